@@ -1,0 +1,1 @@
+"""Routes each message to a free stage, and to whoever listens."""

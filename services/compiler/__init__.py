@@ -1,0 +1,1 @@
+"""Beliefs, goal and knowledge to the smallest program that answers."""

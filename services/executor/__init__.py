@@ -1,0 +1,1 @@
+"""Each task's life, from acceptance to its one result."""

@@ -1,0 +1,1 @@
+"""What was done in states like this one."""

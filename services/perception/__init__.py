@@ -1,0 +1,1 @@
+"""Earlier beliefs and a new observation to beliefs."""

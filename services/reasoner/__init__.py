@@ -1,0 +1,1 @@
+"""Plans, proofs and justifications, from clingo."""

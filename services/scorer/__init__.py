@@ -1,0 +1,1 @@
+"""Picks the candidate with the best chance for its cost."""

@@ -1,0 +1,1 @@
+"""Holds the worlds, and carries out actions in them."""

@@ -1,0 +1,1 @@
+"""What every stage may import: messages, the bus client, settings and knowledge."""

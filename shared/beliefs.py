@@ -1,0 +1,71 @@
+"""What the agent holds true of its world."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from msgspec import Raw, Struct
+
+ROOM = "rooms"  # the category of a room
+HANDS = ("holds_rh", "holds_lh")
+
+# Relation, then source, then targets: links["on"][328] == [231].
+Links = dict[str, dict[int, list[int]]]
+# A predicate and its arguments: ("on", 328, 231), ("state", 265, "off").
+Fact = tuple[str | int, ...]
+
+
+class Thing(Struct, array_like=True, frozen=True, gc=False):
+    type: str
+    category: str = ""
+    attributes: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+    label: str = ""  # the world's own name for it, where that is not its type
+
+
+class Beliefs(Struct, omit_defaults=True):
+    """All names are in lower case, but for labels."""
+
+    world: str  # names a file of rules in kb/worlds
+    agent: int
+    things: dict[int, Thing]
+    links: Links
+    visible: list[int] | None = None  # None where everything is in sight
+    searched: list[int] = []  # rooms and containers whose contents have been seen
+    unseen: dict[int, str] = {}  # the class of each id that is known of, but not where it is
+    phase: str = "searching"
+    quirks: list[str] = []  # what the world has shown of its own ways, such as its grammar
+
+    def targets(self, relation: str, source: int) -> Sequence[int]:
+        return self.links.get(relation, {}).get(source, ())
+
+    def sources(self, relation: str, target: int) -> list[int]:
+        return [x for x, targets in self.links.get(relation, {}).items() if target in targets]
+
+    def held(self) -> list[int]:
+        return [x for hand in HANDS for x in self.targets(hand, self.agent)]
+
+    def is_room(self, x: int) -> bool:
+        return self.things[x].category == ROOM
+
+    def holders(self, x: int) -> Iterator[int]:
+        """What a thing lies on or in, rooms aside."""
+        yield from (y for y in self.targets("inside", x) if not self.is_room(y))
+        yield from (y for y in self.targets("on", x) if not self.is_room(y))
+
+    def room_of(self, x: int) -> int | None:
+        """The room that a thing is in: its own, or its one container's."""
+        passed = set()
+        while x not in passed and not self.is_room(x):
+            passed.add(x)
+            outer = self.targets("inside", x)
+            if len(outer) != 1:
+                return next(filter(self.is_room, outer), None)
+            x = outer[0]
+        return x if self.is_room(x) else None
+
+    def pack(self) -> Raw:
+        """Beliefs travel packed, so a stage that only passes them on never decodes them."""
+        return Raw(msgspec.msgpack.encode(self))
+
+
+unpack = msgspec.msgpack.Decoder(Beliefs).decode

@@ -1,0 +1,5 @@
+"""Errors whose text is written for the user."""
+
+
+class BadInputError(ValueError):
+    """Input that is malformed or past a limit. A task that raises it ends `rejected`."""

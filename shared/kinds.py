@@ -1,0 +1,58 @@
+"""The knowledge graph: kinds of things, what they afford, and where they usually are."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from hearth.shared.kb import watched
+
+
+class Kind(Struct, forbid_unknown_fields=True):
+    parents: list[str] = msgspec.field(default_factory=list, name="is")
+    called: str = ""  # in English, where the name is not: `kitchencounter`
+    affords: list[str] = []  # what it does to other things: a microwave affords `heat`
+    can: list[str] = []  # attributes that it has by default
+    cannot: list[str] = []  # exceptions to those of its parents
+    usually: list[str] = []  # kinds of place, the likeliest first
+
+
+class Graph:
+    def __init__(self, kinds: dict[str, Kind]) -> None:
+        self.kinds = kinds
+        self._lineages = {name: self._climb(name) for name in kinds}
+
+    def lineage(self, name: str) -> tuple[str, ...]:
+        """A kind and all that it is, the nearest first."""
+        return self._lineages.get(name) or (name,)
+
+    def called(self, name: str) -> str:
+        kind = self.kinds.get(name)
+        return kind.called if kind and kind.called else name.replace("_", " ")
+
+    def inherited(self, name: str, field: str) -> list[str]:
+        """A list field of a kind, followed by its ancestors'."""
+        known = (self.kinds[each] for each in self.lineage(name) if each in self.kinds)
+        return list(dict.fromkeys(value for kind in known for value in getattr(kind, field)))
+
+    def _climb(self, name: str) -> tuple[str, ...]:
+        lineage = [name]
+        for each in lineage:
+            parents = self.kinds[each].parents if each in self.kinds else []
+            lineage += [parent for parent in parents if parent not in lineage]
+        return tuple(lineage)
+
+
+def _read(paths: list[Path]) -> Graph:
+    """Files add to one another, so a kind may be described in several."""
+    kinds: dict[str, Kind] = {}
+    for path in paths:
+        for name, new in msgspec.toml.decode(path.read_bytes(), type=dict[str, Kind]).items():
+            kind = kinds.setdefault(name, Kind())
+            kind.called = new.called or kind.called
+            for field in ("parents", "affords", "can", "cannot", "usually"):
+                setattr(kind, field, getattr(new, field) + getattr(kind, field))
+    return Graph(kinds)
+
+
+graph = watched("kinds/*.toml", _read)

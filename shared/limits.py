@@ -1,0 +1,8 @@
+"""The most that Hearth takes. Past a limit, the refusal names it."""
+
+MESSAGE_BYTES = 32 * 2**20
+SCENE_NODES = 50_000
+TEXT_CHARACTERS = 4_000
+GOAL_LITERALS = 200
+WAITING_TASKS = 10_000
+LARGEST_ID = 2**31 - 1  # clingo's numbers have 32 bits

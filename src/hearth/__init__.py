@@ -1,0 +1,1 @@
+"""Hearth: a household task agent."""
