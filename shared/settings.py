@@ -1,17 +1,31 @@
-"""Settings: config/defaults.toml, overlaid by settings.toml in the agent's home."""
+"""config/defaults.toml, overlaid by settings.toml in the home, then HEARTH_SECTION_KEY."""
 
 import os
 import tomllib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import platformdirs
 
+from hearth.shared.errors import SetupError
+
 
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
+
+
+class Bus(Section):
+    listen: str
+    connect: str
+    silence: Annotated[float, msgspec.Meta(ge=2)]
+    patience: Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Recording(Section):
+    megabytes: Annotated[float, msgspec.Meta(ge=0)]
 
 
 class Compiler(Section):
@@ -35,6 +49,8 @@ class Knowledge(Section):
 
 
 class Settings(Section):
+    bus: Bus
+    recording: Recording
     compiler: Compiler
     learning: Learning
     executor: Executor
@@ -46,7 +62,31 @@ def home() -> Path:
     return Path(os.environ.get("HEARTH_HOME") or platformdirs.user_data_dir("hearth")).resolve()
 
 
+def make_home() -> Path:
+    try:
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(f"the agent's home can't be made: {error}") from error
+    return home()
+
+
 @cache
 def settings() -> Settings:
     values = tomllib.loads((files("hearth") / "config" / "defaults.toml").read_text())
-    return msgspec.convert(values, Settings)
+    path = home() / "settings.toml"
+    try:
+        own = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+        for name, section in own.items():
+            values[name] = values.get(name, {}) | section if isinstance(section, dict) else section
+        result = msgspec.convert(values, Settings)
+    except (OSError, ValueError) as error:
+        raise SetupError(f"{path}: {error}") from error
+    for name, section in values.items():
+        for key in section:
+            if (variable := f"HEARTH_{name}_{key}".upper()) in os.environ:
+                section[key] = os.environ[variable]
+                try:
+                    result = msgspec.convert(values, Settings, strict=False)
+                except msgspec.ValidationError as error:
+                    raise SetupError(f"{variable}: {error}") from error
+    return result
