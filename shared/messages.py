@@ -54,7 +54,7 @@ class Fetch(Message, kw_only=True):
 class Disturb(Message, kw_only=True):
     """Change a task's world from outside, or the home if `task` is empty."""
 
-    change: typing.Literal["move", "shut", "fail"]
+    change: typing.Literal["move", "shut", "fail", "reset"]  # only the home can be reset
     thing: int | str | None = None  # an id or a class
     place: int | str | None = None
     after: int = 0  # wait until the task has taken this many steps
@@ -70,6 +70,14 @@ class Accepted(Message, kw_only=True):
 
 class Unknown(Message, kw_only=True):
     reason: str
+
+
+class Disturbed(Message, kw_only=True):
+    """The simulator's answer to `Disturb`."""
+
+    key: str = ""
+    waiting: bool = False  # kept until its time comes
+    refusal: str = ""
 
 
 class Planned(Message, kw_only=True):
@@ -154,6 +162,13 @@ class Observation(Message, kw_only=True):
 
 class Changed(Message, kw_only=True):
     """Something in the agent's sight has changed since its last observation."""
+
+
+class Tick(Message, kw_only=True):
+    """The simulator's clock, for whoever taps the bus. Its `task` is empty."""
+
+    number: int
+    at: float
 
 
 # --- Round the ring

@@ -28,6 +28,12 @@ class Recording(Section):
     megabytes: Annotated[float, msgspec.Meta(ge=0)]
 
 
+class Simulator(Section):
+    tick: Annotated[float, msgspec.Meta(ge=0.01, le=5)]
+    pace: Annotated[float, msgspec.Meta(ge=0)]
+    unity: str
+
+
 class Compiler(Section):
     rooms: bool
     dependencies: bool
@@ -51,6 +57,7 @@ class Knowledge(Section):
 class Settings(Section):
     bus: Bus
     recording: Recording
+    simulator: Simulator
     compiler: Compiler
     learning: Learning
     executor: Executor

@@ -1,0 +1,76 @@
+"""Changes made to a scene from outside, which obey none of the agent's rules."""
+
+from msgspec.structs import replace
+
+from hearth.shared.errors import BadInputError
+from hearth.shared.messages import Disturb
+from hearth.shared.scene import HANDS, ROOMS, Scene
+
+
+def disturbed(scene: Scene, disturb: Disturb) -> Scene:
+    if disturb.thing is None:
+        raise BadInputError(f"say which thing to {disturb.change}")
+    candidates = matching(scene, disturb.thing)
+    if disturb.change == "shut":
+        standing_open = (x for x in candidates if "OPEN" in scene.things[x].states)
+        return _shut(scene, next(standing_open, candidates[0]))
+    if disturb.place is None:
+        raise BadInputError("say where to move it")
+    return _moved(scene, candidates[0], matching(scene, disturb.place)[0])
+
+
+def matching(scene: Scene, name: int | str) -> list[int]:
+    """The things that an id or a class names."""
+    wanted = str(name).lower()
+    found = [x for x, thing in scene.things.items() if wanted in (str(x), thing.type.lower())]
+    if not found:
+        raise BadInputError(f"the scene has no {name}")
+    return sorted(found)
+
+
+def _shut(scene: Scene, x: int) -> Scene:
+    thing = scene.things[x]
+    if "CAN_OPEN" not in thing.attributes and "OPEN" not in thing.states:
+        raise BadInputError(f"the {thing.type} ({x}) can't be shut")
+    states = tuple(sorted({*thing.states, "CLOSED"} - {"OPEN"}))
+    return replace(scene, things=scene.things | {x: replace(thing, states=states)})
+
+
+def _moved(scene: Scene, x: int, place: int) -> Scene:
+    """Put a thing in a room or a container, or on anything else, with all that lies on or in it."""
+    thing, rooms = scene.things[x], scene.rooms()
+    if x == scene.agent or x in rooms:
+        raise BadInputError(f"the {thing.type} ({x}) can't be moved")
+    load = _load(scene, x) - rooms
+    if scene.agent in load:
+        raise BadInputError(f"the {thing.type} ({x}) can't be moved with the agent on it")
+    if place in load:
+        raise BadInputError(f"the {thing.type} ({x}) can't be put on or in itself")
+    target = scene.things[place]
+    within = target.category == ROOMS or "CONTAINERS" in target.attributes
+    links = {relation: dict(sources) for relation, sources in scene.links.items()}
+    for relation in {"ON", "INSIDE", "CLOSE", "FACING", *HANDS} & links.keys():
+        kept = {
+            source: [y for y in targets if (source in load) == (y in load)]
+            for source, targets in links[relation].items()
+        }
+        links[relation] = {source: targets for source, targets in kept.items() if targets}
+    surroundings = [y for y in scene.targets(place, "INSIDE") if y in rooms or within]
+    for each in load:
+        outer = [*links["INSIDE"].get(each, ()), *surroundings, *[place] * within]
+        if outer:
+            links["INSIDE"][each] = sorted(set(outer))
+    if not within:
+        links.setdefault("ON", {})[x] = [place]
+    return replace(scene, links=links)
+
+
+def _load(scene: Scene, x: int) -> set[int]:
+    """A thing and all that it bears."""
+    load: set[int] = set()
+    added = {x}
+    while added:
+        load |= added
+        added = {y for y in scene.things if added.intersection(scene.targets(y, "ON", "INSIDE"))}
+        added -= load
+    return load

@@ -1,0 +1,139 @@
+"""VirtualHome's Evolving Graph simulator, with its bugs mended."""
+
+import importlib
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from hearth.shared import wheels
+from hearth.shared.plans import Action
+from hearth.shared.scene import HANDS, ROOMS, Scene
+
+
+@cache
+def engine() -> Any:
+    """The wheel's `execution` module, imported past its broken top-level package."""
+    sys.path.append(str(wheels.locate(wheels.VIRTUALHOME) / "simulation"))
+    vh: Any = importlib.import_module("evolving_graph.execution")
+
+    def character_now(state: Any, index: int, *_: Any) -> Any:
+        return state.get_node(next(state.get_char_node(index)).id)
+
+    def each_in_turn(joined: Any, *arguments: Any) -> Iterator[Any]:
+        for part in joined.executors:
+            yield from part.execute(*arguments)
+
+    check_putoff = vh.PutOffExecutor.check_putoff
+    vh._get_character_node = character_now  # it read the first graph, so nobody ever sat
+    vh._get_room_node = _room_of  # it never left a cycle of INSIDE edges
+    vh.JoinedExecutor.execute = each_in_turn  # FIND of something far away raised TypeError
+    vh.PutOffExecutor.check_putoff = lambda *given: check_putoff(*given, 0)  # as PUTOFF always did
+    vh.TimeMeasurement.start = lambda name: None  # it kept a record of every change for ever
+    return vh
+
+
+def _room_of(state: Any, node: Any) -> Any:
+    inside = engine().Relation.INSIDE
+    outer = state.get_nodes_from(node, inside)
+    if node.category != ROOMS and len(outer) > 1:
+        return next((each for each in outer if each.category == ROOMS), None)
+    passed = set()
+    while node.category != ROOMS:
+        if node.id in passed or not outer:
+            return None
+        passed.add(node.id)
+        node = outer[0]
+        outer = state.get_nodes_from(node, inside)
+    return node
+
+
+def _known(names: Iterable[str], enum: Any) -> set[Any]:
+    members = enum.__members__
+    return {members[name] for name in names if name in members}
+
+
+class EvolvingGraph:
+    """One scene in the simulator. What the simulator has no name for is passed on untouched."""
+
+    name = "virtualhome"
+
+    def __init__(self, scene: Scene) -> None:
+        self.stage(scene)
+
+    def stage(self, scene: Scene) -> None:
+        """Start afresh from a scene."""
+        vh = engine()
+        graph, nodes = vh.EnvironmentGraph(), {}
+        for x, thing in scene.things.items():
+            traits = _known(thing.attributes, vh.Property), _known(thing.states, vh.State)
+            nodes[x] = vh.GraphNode(x, thing.type, *traits, thing.category, None, None)
+            graph.add_node(nodes[x])
+        for relation in _known(scene.links, vh.Relation):
+            for x, targets in scene.links[relation.name].items():
+                graph._edge_map[x, relation] = {y: nodes[y] for y in targets}
+        self._scene = scene
+        self._executor = vh.ScriptExecutor(graph, {})
+        self._state = vh.EnvironmentState(graph, {}, instance_selection=True)
+
+    def scene(self) -> Scene:
+        return self._scene
+
+    def step(self, action: Action) -> str:
+        """Carry out an action, or say why it is refused."""
+        vh, things = engine(), self._scene.things
+        verb = vh.Action.__members__.get(action.verb.upper())
+        if verb not in self._executor._action_executors:
+            return f"VirtualHome has no action {action.verb!r}"
+        if len(action.things) != verb.value[1]:
+            return f"{action.verb} takes {verb.value[1]} things, not {len(action.things)}"
+        if absent := [x for x in action.things if x not in things]:
+            return f"the scene has no thing {absent[0]}"
+        named = [vh.ScriptObject(things[x].type, x) for x in action.things]
+        script = vh.Script([vh.ScriptLine(verb, named, 1)])
+        errors = self._executor.info.messages
+        errors.clear()
+        done, self._state = self._executor.execute_one_step(script, self._state, in_place=True)
+        if not done:
+            return errors[0].partition(" when executing")[0] if errors else "there is no way to it"
+        self._mend(verb.name, action.things)
+        self._scene = self._read_changes()
+        return ""
+
+    def _mend(self, verb: str, named: tuple[int, ...]) -> None:
+        vh, state, rooms = engine(), self._state, self._scene.rooms()
+        agent, node = self._scene.agent, state.get_node
+        if verb == "STANDUP":
+            for seat in self._targets(agent, "ON"):
+                state.delete_edge(node(agent), vh.Relation.ON, node(seat))
+        held, here = self._targets(agent, *HANDS), self._targets(agent, "INSIDE") & rooms
+        for x in held:
+            for room in (self._targets(x, "INSIDE") & rooms) - here:
+                state.delete_edge(node(x), vh.Relation.INSIDE, node(room))
+            for room in here:
+                state.add_edge(node(x), vh.Relation.INSIDE, node(room))
+        for x in set(named) - held:  # what was worn or poured stayed "already grabbed"
+            state.executor_data.pop((vh.Action.GRAB, x), None)
+
+    def _targets(self, source: int, *relations: str) -> set[int]:
+        kinds = engine().Relation
+        return {y for name in relations for y in self._state.get_node_ids_from(source, kinds[name])}
+
+    def _read_changes(self) -> Scene:
+        """The state is an overlay on the first graph, so only the overlay needs reading."""
+        state, known = self._state, engine().State.__members__
+        things = dict(self._scene.things)
+        for x, node in state._new_nodes.items():
+            foreign = [name for name in things[x].states if name not in known]
+            states = sorted(foreign + [each.name for each in node.states])
+            things[x] = replace(things[x], states=tuple(states))
+        links = {relation: dict(sources) for relation, sources in self._scene.links.items()}
+        for x, relation in state._new_edges_from.keys() | state._removed_edges_from.keys():
+            sources = links.setdefault(relation.name, {})
+            if targets := state.get_node_ids_from(x, relation):
+                sources[x] = sorted(targets)
+            else:
+                sources.pop(x, None)
+        return Scene(self._scene.agent, things, links)

@@ -1,0 +1,86 @@
+"""What the simulator keeps on disk: enough to rebuild every open world by replay."""
+
+import time
+
+import msgspec
+
+from hearth.shared import store
+from hearth.shared.messages import Act, Disturb, Disturbed, Open
+
+Event = Open | Act | Disturb
+KINDS: dict[str, type[Event]] = {"Open": Open, "Act": Act, "Disturb": Disturb}
+HOME = ""  # the task of disturbances that wait for whichever task next acts in the home
+KEPT_DAYS = 30
+SCHEMA = """
+CREATE TABLE events (id INTEGER PRIMARY KEY, task TEXT, at REAL, kind TEXT, body BLOB);
+CREATE INDEX events_by_task ON events (task);
+CREATE TABLE closed (task TEXT PRIMARY KEY, at REAL);
+CREATE TABLE answers (key TEXT PRIMARY KEY, at REAL, body BLOB);
+CREATE TABLE home (scene BLOB, tenant TEXT);
+INSERT INTO home VALUES (NULL, NULL)
+"""
+
+
+class Logbook:
+    """Nothing is final until the `with logbook.db:` round it ends."""
+
+    def __init__(self) -> None:
+        self.db = store.connect("simulator", 1, SCHEMA)
+
+    def append(self, event: Event, at: float) -> None:
+        row = event.task, at, type(event).__name__, msgspec.msgpack.encode(event)
+        self.db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", row)
+
+    def events(self, task: str) -> list[tuple[Event, float]]:
+        query = "SELECT kind, body, at FROM events WHERE task = ? ORDER BY id"
+        return [
+            (msgspec.msgpack.decode(body, type=KINDS[kind]), at)
+            for kind, body, at in self.db.execute(query, (task,))
+        ]
+
+    def close(self, task: str) -> None:
+        self.db.execute("DELETE FROM events WHERE task = ?", (task,))
+        self.db.execute("INSERT OR IGNORE INTO closed VALUES (?, ?)", (task, time.time()))
+
+    def is_closed(self, task: str) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM closed WHERE task = ?", (task,)).fetchone())
+
+    def earlier_answer(self, key: str) -> Disturbed | None:
+        row = self.db.execute("SELECT body FROM answers WHERE key = ?", (key,)).fetchone()
+        return msgspec.msgpack.decode(row[0], type=Disturbed) if row else None
+
+    def note_answer(self, key: str, answer: Disturbed) -> None:
+        row = key, time.time(), msgspec.msgpack.encode(answer)
+        self.db.execute("INSERT INTO answers VALUES (?, ?, ?)", row)
+
+    def home(self) -> bytes | None:
+        """The home as its last task left it, if any has been there."""
+        scene: bytes | None = self.db.execute("SELECT scene FROM home").fetchone()[0]
+        return scene
+
+    def tenant(self) -> str | None:
+        """The task that is acting in the home."""
+        task: str | None = self.db.execute("SELECT tenant FROM home").fetchone()[0]
+        return task
+
+    def enter_home(self, task: str) -> None:
+        self.db.execute("UPDATE home SET tenant = ?", (task,))
+        self.db.execute("UPDATE events SET task = ? WHERE task = ?", (task, HOME))
+
+    def leave_home(self, scene: bytes | None) -> None:
+        self.db.execute("UPDATE home SET scene = ?, tenant = NULL", (scene,))
+
+    def reset_home(self) -> None:
+        self.leave_home(None)
+        self.db.execute("DELETE FROM events WHERE task = ?", (HOME,))
+
+    def sweep(self) -> None:
+        """Drop what belongs to tasks that were never closed, and what no late message can need."""
+        cutoff = (time.time() - KEPT_DAYS * 86_400,)
+        self.db.execute(
+            "DELETE FROM events WHERE task IN (SELECT task FROM events"
+            " WHERE task IS NOT (SELECT tenant FROM home) GROUP BY task HAVING max(at) < ?)",
+            cutoff,
+        )
+        self.db.execute("DELETE FROM closed WHERE at < ?", cutoff)
+        self.db.execute("DELETE FROM answers WHERE at < ?", cutoff)

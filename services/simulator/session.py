@@ -1,0 +1,58 @@
+"""One task's life in its world. The same messages in the same order give the same answers."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from hearth.services.simulator.worlds import World
+from hearth.shared.errors import BadInputError
+from hearth.shared.messages import Act, Disturb, Observation, Open
+
+
+class Session:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self._pending: list[Disturb] = []  # those whose time has not come
+        self._steps = 0
+        self._answers: dict[tuple[str, int], Observation] = {}
+
+    def earlier_answer(self, request: Open | Act) -> Observation | None:
+        return self._answers.get((type(request).__name__, request.turn))
+
+    def answer(self, request: Open | Act, at: float, *, only_look: bool = False) -> Observation:
+        refusal, skipped = "", False
+        if isinstance(request, Act) and (request.action or request.line) and not only_look:
+            skipped = self.world.changed()
+            refusal = "" if skipped else self._try(request)
+        seen = self.world.observe(whole=only_look or isinstance(request, Open))
+        answer = replace(
+            seen, task=request.task, turn=request.turn, at=at, refusal=refusal, skipped=skipped
+        )
+        self._answers[type(request).__name__, request.turn] = answer
+        return answer
+
+    def disturb(self, disturb: Disturb) -> bool:
+        """Make a disturbance, or keep it until its time comes and say so."""
+        waits = disturb.change == "fail" or disturb.after > self._steps
+        self.world.disturb(disturb, trial=waits)
+        if waits:
+            self._pending.append(disturb)
+        return waits
+
+    def _try(self, act: Act) -> str:
+        for fault in self._due():
+            if fault.thing is None or self.world.names(act, fault.thing):
+                self._pending.remove(fault)
+                return "something got in the way"
+        if refusal := self.world.act(act):
+            return refusal
+        self._steps += 1
+        for disturb in self._due():  # before the step is observed, so that none comes too late
+            if disturb.change != "fail":
+                self._pending.remove(disturb)
+                with suppress(BadInputError):  # the agent's own doing has ruled it out
+                    self.world.disturb(disturb)
+        return ""
+
+    def _due(self) -> list[Disturb]:
+        return [disturb for disturb in self._pending if disturb.after <= self._steps]

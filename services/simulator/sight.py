@@ -1,0 +1,51 @@
+"""What the agent sees of a scene, and what is news to it."""
+
+from hearth.shared.beliefs import Links
+from hearth.shared.scene import HANDS, Scene
+
+
+def visible(scene: Scene) -> set[int]:
+    """The rooms, what the agent holds, and what is in its room and not shut away."""
+    rooms = scene.rooms()
+    here = rooms.intersection(scene.targets(scene.agent, "INSIDE"))
+    shut = {x for x, thing in scene.things.items() if "CLOSED" in thing.states} - rooms
+    about = {
+        x
+        for x, holders in scene.links["INSIDE"].items()
+        if not here.isdisjoint(holders) and shut.isdisjoint(holders)
+    }
+    return rooms | about | {scene.agent, *scene.targets(scene.agent, *HANDS)}
+
+
+def narrowed(scene: Scene, kept: set[int]) -> Scene:
+    """Some of a scene's things and the links among them, in order."""
+    order = sorted(kept)
+    links = {
+        relation: {
+            x: targets for x in order if (targets := sorted(kept.intersection(sources.get(x, ()))))
+        }
+        for relation, sources in sorted(scene.links.items())
+    }
+    things = {x: scene.things[x] for x in order}
+    return Scene(scene.agent, things, {relation: of for relation, of in links.items() if of})
+
+
+def in_order(scene: Scene) -> Scene:
+    links = {
+        relation: {x: sorted(sources[x]) for x in sorted(sources)}
+        for relation, sources in sorted(scene.links.items())
+        if sources
+    }
+    return Scene(scene.agent, dict(sorted(scene.things.items())), links)
+
+
+def changes(before: Scene, after: Scene) -> Scene:
+    """The things that differ, and all the targets of each source whose targets differ."""
+    links: Links = {}
+    for relation in sorted(before.links.keys() | after.links.keys()):
+        old, new = before.links.get(relation, {}), after.links.get(relation, {})
+        touched = [x for x, ys in new.items() if old.get(x) != ys and {*old.get(x, ())} != {*ys}]
+        if touched := touched + list(old.keys() - new.keys()):
+            links[relation] = {x: sorted(new.get(x, ())) for x in sorted(touched)}
+    things = {x: thing for x, thing in after.things.items() if before.things.get(x) != thing}
+    return Scene(after.agent, dict(sorted(things.items())), links)

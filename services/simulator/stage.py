@@ -1,0 +1,183 @@
+"""The simulator: holds each task's world and ticks, whether or not anyone is thinking."""
+
+import sqlite3
+import time
+from collections import OrderedDict
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from hearth.services.simulator.apartment import apartment
+from hearth.services.simulator.disturbances import disturbed
+from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.logbook import HOME, Logbook
+from hearth.services.simulator.session import Session
+from hearth.services.simulator.worlds import GraphWorld, World
+from hearth.shared.errors import BadInputError
+from hearth.shared.messages import (
+    NOTHING,
+    Act,
+    Changed,
+    Close,
+    Disturb,
+    Disturbed,
+    Halt,
+    Message,
+    Open,
+    Status,
+    Tick,
+)
+from hearth.shared.scene import Scene, read_scene, write_scene
+from hearth.shared.settings import settings
+
+WORLDS_IN_MEMORY = 256  # the rest are rebuilt from the logbook when they are next needed
+TICKS_A_SWEEP = 10_000
+
+
+class Simulator:
+    def __init__(self) -> None:
+        self._log = Logbook()
+        self._sessions: OrderedDict[str, Session] = OrderedDict()
+        self._under_way: dict[str, tuple[float, Act]] = {}  # paced actions, and when each ends
+        self._ticks = 0
+
+    def handle(self, message: Message) -> list[Message]:
+        try:
+            with self._log.db:
+                return self._dispatch(message)
+        except BadInputError as error:
+            return [_halt(message, "rejected", str(error))]
+        except sqlite3.Error:
+            self._sessions.clear()  # they may be ahead of the disk
+            raise
+
+    def tick(self) -> list[Message]:
+        if self._ticks % TICKS_A_SWEEP == 0:
+            with self._log.db:
+                self._log.sweep()
+        self._ticks += 1
+        out: list[Message] = [Tick(task="", number=self._ticks, at=time.time())]
+        for end, act in list(self._under_way.values()):
+            if end <= time.monotonic():
+                out += self.handle(act)
+        return out
+
+    def _dispatch(self, message: Message) -> list[Message]:
+        match message:
+            case Act() if self._still_under_way(message):
+                return []
+            case Open() | Act():
+                return [self._answer(message)]
+            case Disturb():
+                return self._disturb(message)
+            case Close():
+                self._close(message.task)
+        return []
+
+    def _still_under_way(self, act: Act) -> bool:
+        if not (settings().simulator.pace and (act.action or act.line)):
+            return False
+        if act.task not in self._under_way or self._under_way[act.task][1].turn < act.turn:
+            self._under_way[act.task] = time.monotonic() + settings().simulator.pace, act
+        if time.monotonic() < self._under_way[act.task][0]:
+            return True
+        del self._under_way[act.task]
+        return False
+
+    def _answer(self, request: Open | Act) -> Message:
+        session = self._session(request.task)
+        if session is None:
+            if isinstance(request, Act) or self._log.is_closed(request.task):
+                return _halt(request, "failed", "the simulator has no world for this task")
+            session = self._open(request)
+        answer = session.earlier_answer(request)
+        if answer is None:
+            at = time.time()
+            self._log.append(replace(request, case=NOTHING), at)
+            answer = session.answer(request, at)
+        return replace(answer, case=request.case)
+
+    def _open(self, opening: Open) -> Session:
+        if opening.scene is None and opening.game is None:
+            if (tenant := self._log.tenant()) is not None:
+                self._close(tenant)  # its own Close was lost
+            self._log.enter_home(opening.task)
+        return self._replay(opening)
+
+    def _session(self, task: str) -> Session | None:
+        if task in self._sessions:
+            self._sessions.move_to_end(task)
+            return self._sessions[task]
+        openings = (event for event, _ in self._log.events(task) if isinstance(event, Open))
+        opening = next(openings, None)
+        return opening and self._replay(opening)
+
+    def _replay(self, opening: Open) -> Session:
+        session = Session(self._world(opening))
+        for event, at in self._log.events(opening.task):
+            if isinstance(event, Disturb):
+                with suppress(BadInputError):  # it came before the world that could refuse it
+                    session.disturb(event)
+            else:
+                session.answer(event, at)
+        self._sessions[opening.task] = session
+        if len(self._sessions) > WORLDS_IN_MEMORY:
+            self._sessions.popitem(last=False)
+        return session
+
+    def _world(self, opening: Open) -> World:
+        if opening.game is not None:
+            raise BadInputError("games need ALFWorld: pip install 'hearth-agent[alfworld]'")
+        scene = self._home() if opening.scene is None else read_scene(opening.scene)
+        return GraphWorld(EvolvingGraph(scene), opening)
+
+    def _home(self) -> Scene:
+        kept = self._log.home()
+        return read_scene(kept) if kept else apartment()
+
+    def _close(self, task: str) -> None:
+        if task == self._log.tenant():
+            session = self._session(task)
+            assert session and isinstance(session.world, GraphWorld)
+            self._log.leave_home(write_scene(session.world.engine.scene()))
+        self._log.close(task)
+        self._sessions.pop(task, None)
+        self._under_way.pop(task, None)
+
+    def _disturb(self, disturb: Disturb) -> list[Message]:
+        key = f"{disturb.task}/{disturb.key}"
+        if disturb.key and (answer := self._log.earlier_answer(key)):
+            return [answer]
+        task = disturb.task or self._log.tenant() or HOME
+        session = self._session(task)
+        answer = Disturbed(task=disturb.task, key=disturb.key)
+        try:
+            answer.waiting = self._change(task, session, disturb)
+        except BadInputError as error:
+            answer.refusal = str(error)
+        if disturb.key:
+            self._log.note_answer(key, answer)
+        noticed = session and not answer.refusal and session.world.changed()
+        return [answer, Changed(task=task)] if noticed else [answer]
+
+    def _change(self, task: str, session: Session | None, disturb: Disturb) -> bool:
+        """Make a disturbance, or keep it for later and say so."""
+        if disturb.change == "reset":
+            if task != HOME:
+                raise BadInputError("only the home can be reset, while no task acts in it")
+            self._log.reset_home()
+            return False
+        if task == HOME:
+            if disturb.change != "fail" and not disturb.after:
+                self._log.leave_home(write_scene(disturbed(self._home(), disturb)))
+                return False
+            self._world(Open(task=HOME)).disturb(disturb, trial=True)
+        elif self._log.is_closed(task):
+            raise BadInputError("that task is over")
+        waiting = session.disturb(disturb) if session else True
+        self._log.append(replace(disturb, task=task), time.time())
+        return waiting
+
+
+def _halt(request: Message, status: Status, reason: str) -> Halt:
+    return Halt(task=request.task, turn=request.turn, status=status, reason=reason)

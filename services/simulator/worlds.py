@@ -1,0 +1,98 @@
+"""A task's world as its agent meets it: actions in, observations out."""
+
+from typing import Protocol
+
+from hearth.services.simulator import sight
+from hearth.services.simulator.disturbances import disturbed, matching
+from hearth.shared.messages import Act, Disturb, Observation, Open
+from hearth.shared.plans import Action
+from hearth.shared.scene import Scene
+
+
+class World(Protocol):
+    def act(self, act: Act) -> str:
+        """Carry out an action, or say why it is refused."""
+
+    def observe(self, whole: bool) -> Observation:
+        """What is in sight, or only what is new. The caller fills in the task, turn and time."""
+
+    def changed(self) -> bool:
+        """Whether the agent would now see something that its last observation lacked."""
+
+    def disturb(self, disturb: Disturb, *, trial: bool = False) -> None:
+        """Raises `BadInputError` if it can't be done. A trial only finds that out."""
+
+    def names(self, act: Act, thing: int | str) -> bool:
+        """Whether an action is done with that thing."""
+
+
+class GraphEngine(Protocol):
+    name: str
+
+    def scene(self) -> Scene: ...
+
+    def step(self, action: Action) -> str: ...
+
+    def stage(self, scene: Scene) -> None: ...
+
+
+class GraphWorld:
+    """Either of VirtualHome's simulators, seen in full or in part."""
+
+    def __init__(self, engine: GraphEngine, opening: Open) -> None:
+        self.engine = engine
+        self._partial = opening.observe == "partial"
+        self._named = sorted(opening.named)
+        self._observed = self._shown = engine.scene()
+        self._seen: set[int] = set()
+
+    def act(self, act: Act) -> str:
+        if act.action is None:
+            return "a scene takes an action, not a line alone"
+        if self._partial and (unseen := set(act.action.things) - self._seen):
+            return f"the agent has not seen thing {min(unseen)}"
+        return self.engine.step(act.action)
+
+    def observe(self, whole: bool) -> Observation:
+        scene = self._observed = self.engine.scene()
+        before, self._shown = self._shown, self._view(scene)
+        if self._partial:
+            self._seen.update(self._shown.things)
+            news, whole = self._shown, True
+        elif whole or before.things.keys() != scene.things.keys():
+            news, whole = sight.in_order(scene), True
+        else:
+            news = sight.changes(before, scene)
+        return Observation(
+            task="",
+            at=0.0,
+            world=self.engine.name,
+            agent=scene.agent,
+            things=news.things,
+            links=news.links,
+            whole=whole,
+            partial=self._partial,
+            classes={x: scene.things[x].type for x in self._named if whole and x in scene.things},
+        )
+
+    def changed(self) -> bool:
+        scene = self.engine.scene()
+        if scene is self._observed:
+            return False
+        return sight.in_order(self._view(scene)) != sight.in_order(self._shown)
+
+    def disturb(self, disturb: Disturb, *, trial: bool = False) -> None:
+        scene = self.engine.scene()
+        if disturb.change != "fail":
+            scene = disturbed(scene, disturb)
+            if not trial:
+                self.engine.stage(scene)
+        elif disturb.thing is not None:
+            matching(scene, disturb.thing)
+
+    def names(self, act: Act, thing: int | str) -> bool:
+        named = act.action.things if act.action else ()
+        return not set(named).isdisjoint(matching(self.engine.scene(), thing))
+
+    def _view(self, scene: Scene) -> Scene:
+        return sight.narrowed(scene, sight.visible(scene)) if self._partial else scene
