@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from hearth.services.simulator.alfworld import TextWorld
 from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.disturbances import disturbed
 from hearth.services.simulator.evolving import EvolvingGraph
@@ -127,7 +128,7 @@ class Simulator:
 
     def _world(self, opening: Open) -> World:
         if opening.game is not None:
-            raise BadInputError("games need ALFWorld: pip install 'hearth-agent[alfworld]'")
+            return TextWorld(opening)
         scene = self._home() if opening.scene is None else read_scene(opening.scene)
         return GraphWorld(EvolvingGraph(scene), opening)
 
