@@ -25,6 +25,8 @@ class _GameFile(msgspec.Struct):
 
 
 class TextWorld:
+    live = False
+
     def __init__(self, opening: Open) -> None:
         file = _read(opening.game or b"")
         try:

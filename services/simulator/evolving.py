@@ -59,6 +59,7 @@ class EvolvingGraph:
     """One scene in the simulator. What the simulator has no name for is passed on untouched."""
 
     name = "virtualhome"
+    live = False
 
     def __init__(self, scene: Scene) -> None:
         self.stage(scene)

@@ -67,11 +67,14 @@ class Logbook:
         self.db.execute("UPDATE home SET tenant = ?", (task,))
         self.db.execute("UPDATE events SET task = ? WHERE task = ?", (task, HOME))
 
-    def leave_home(self, scene: bytes | None) -> None:
-        self.db.execute("UPDATE home SET scene = ?, tenant = NULL", (scene,))
+    def leave_home(self) -> None:
+        self.db.execute("UPDATE home SET tenant = NULL")
+
+    def keep_home(self, scene: bytes | None) -> None:
+        self.db.execute("UPDATE home SET scene = ?", (scene,))
 
     def reset_home(self) -> None:
-        self.leave_home(None)
+        self.keep_home(None)
         self.db.execute("DELETE FROM events WHERE task = ?", (HOME,))
 
     def sweep(self) -> None:

@@ -14,6 +14,7 @@ class Session:
         self.world = world
         self._pending: list[Disturb] = []  # those whose time has not come
         self._steps = 0
+        self._told = False
         self._answers: dict[tuple[str, int], Observation] = {}
 
     def earlier_answer(self, request: Open | Act) -> Observation | None:
@@ -21,10 +22,13 @@ class Session:
 
     def answer(self, request: Open | Act, at: float, *, only_look: bool = False) -> Observation:
         refusal, skipped = "", False
-        if isinstance(request, Act) and (request.action or request.line) and not only_look:
+        if only_look:
+            self._pending.clear()  # there is no telling which of them have happened
+        elif isinstance(request, Act) and (request.action or request.line):
             skipped = self.world.changed()
             refusal = "" if skipped else self._try(request)
-        seen = self.world.observe(whole=only_look or isinstance(request, Open))
+        self._told = False
+        seen = self.world.observe(whole=isinstance(request, Open))
         answer = replace(
             seen, task=request.task, turn=request.turn, at=at, refusal=refusal, skipped=skipped
         )
@@ -38,6 +42,12 @@ class Session:
         if waits:
             self._pending.append(disturb)
         return waits
+
+    def has_news(self) -> bool:
+        """True once for each time that the agent's view falls behind its world."""
+        news = not self._told and self.world.changed()
+        self._told |= news
+        return news
 
     def _try(self, act: Act) -> str:
         for fault in self._due():

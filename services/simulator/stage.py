@@ -13,7 +13,8 @@ from hearth.services.simulator.disturbances import disturbed
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.logbook import HOME, Logbook
 from hearth.services.simulator.session import Session
-from hearth.services.simulator.worlds import GraphWorld, World
+from hearth.services.simulator.unity import Unity
+from hearth.services.simulator.worlds import GraphWorld, World, WorldError
 from hearth.shared.errors import BadInputError
 from hearth.shared.messages import (
     NOTHING,
@@ -48,6 +49,8 @@ class Simulator:
                 return self._dispatch(message)
         except BadInputError as error:
             return [_halt(message, "rejected", str(error))]
+        except WorldError as error:
+            return [_halt(message, "failed", str(error))]
         except sqlite3.Error:
             self._sessions.clear()  # they may be ahead of the disk
             raise
@@ -61,6 +64,8 @@ class Simulator:
         for end, act in list(self._under_way.values()):
             if end <= time.monotonic():
                 out += self.handle(act)
+        if settings().simulator.unity and (tenant := self._log.tenant()):
+            out += self._news(tenant)
         return out
 
     def _dispatch(self, message: Message) -> list[Message]:
@@ -95,6 +100,8 @@ class Simulator:
         if answer is None:
             at = time.time()
             self._log.append(replace(request, case=NOTHING), at)
+            if session.world.live:
+                self._log.db.commit()  # what is done there can't be taken back
             answer = session.answer(request, at)
         return replace(answer, case=request.case)
 
@@ -111,7 +118,7 @@ class Simulator:
             return self._sessions[task]
         openings = (event for event, _ in self._log.events(task) if isinstance(event, Open))
         opening = next(openings, None)
-        return opening and self._replay(opening)
+        return self._replay(opening) if opening else None
 
     def _replay(self, opening: Open) -> Session:
         session = Session(self._world(opening))
@@ -120,7 +127,7 @@ class Simulator:
                 with suppress(BadInputError):  # it came before the world that could refuse it
                     session.disturb(event)
             else:
-                session.answer(event, at)
+                session.answer(event, at, only_look=session.world.live)
         self._sessions[opening.task] = session
         if len(self._sessions) > WORLDS_IN_MEMORY:
             self._sessions.popitem(last=False)
@@ -129,6 +136,8 @@ class Simulator:
     def _world(self, opening: Open) -> World:
         if opening.game is not None:
             return TextWorld(opening)
+        if opening.scene is None and settings().simulator.unity:
+            return GraphWorld(Unity(settings().simulator.unity), opening)
         scene = self._home() if opening.scene is None else read_scene(opening.scene)
         return GraphWorld(EvolvingGraph(scene), opening)
 
@@ -138,9 +147,10 @@ class Simulator:
 
     def _close(self, task: str) -> None:
         if task == self._log.tenant():
-            session = self._session(task)
-            assert session and isinstance(session.world, GraphWorld)
-            self._log.leave_home(write_scene(session.world.engine.scene()))
+            session = None if settings().simulator.unity else self._session(task)
+            if session and isinstance(session.world, GraphWorld):
+                self._log.keep_home(write_scene(session.world.engine.scene()))
+            self._log.leave_home()
         self._log.close(task)
         self._sessions.pop(task, None)
         self._under_way.pop(task, None)
@@ -150,19 +160,25 @@ class Simulator:
         if disturb.key and (answer := self._log.earlier_answer(key)):
             return [answer]
         task = disturb.task or self._log.tenant() or HOME
-        session = self._session(task)
         answer = Disturbed(task=disturb.task, key=disturb.key)
         try:
-            answer.waiting = self._change(task, session, disturb)
-        except BadInputError as error:
+            answer.waiting = self._change(task, disturb)
+        except (BadInputError, WorldError) as error:
             answer.refusal = str(error)
         if disturb.key:
             self._log.note_answer(key, answer)
-        noticed = session and not answer.refusal and session.world.changed()
-        return [answer, Changed(task=task)] if noticed else [answer]
+        return [answer, *self._news(task)]
 
-    def _change(self, task: str, session: Session | None, disturb: Disturb) -> bool:
+    def _news(self, task: str) -> list[Message]:
+        with suppress(WorldError):  # the task hears of that at its next action
+            if task in self._sessions and self._sessions[task].has_news():
+                return [Changed(task=task)]
+        return []
+
+    def _change(self, task: str, disturb: Disturb) -> bool:
         """Make a disturbance, or keep it for later and say so."""
+        if task == HOME and disturb.change != "fail" and settings().simulator.unity:
+            raise BadInputError("Unity's apartment can be changed only in Unity")
         if disturb.change == "reset":
             if task != HOME:
                 raise BadInputError("only the home can be reset, while no task acts in it")
@@ -170,11 +186,12 @@ class Simulator:
             return False
         if task == HOME:
             if disturb.change != "fail" and not disturb.after:
-                self._log.leave_home(write_scene(disturbed(self._home(), disturb)))
+                self._log.keep_home(write_scene(disturbed(self._home(), disturb)))
                 return False
             self._world(Open(task=HOME)).disturb(disturb, trial=True)
         elif self._log.is_closed(task):
             raise BadInputError("that task is over")
+        session = self._session(task)
         waiting = session.disturb(disturb) if session else True
         self._log.append(replace(disturb, task=task), time.time())
         return waiting

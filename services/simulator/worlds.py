@@ -9,7 +9,13 @@ from hearth.shared.plans import Action
 from hearth.shared.scene import Scene
 
 
+class WorldError(Exception):
+    """A world outside this process has stopped working. The task ends `failed`."""
+
+
 class World(Protocol):
+    live: bool  # it goes on outside this process, so its past can't be replayed
+
     def act(self, act: Act) -> str:
         """Carry out an action, or say why it is refused."""
 
@@ -28,6 +34,7 @@ class World(Protocol):
 
 class GraphEngine(Protocol):
     name: str
+    live: bool
 
     def scene(self) -> Scene: ...
 
@@ -41,6 +48,7 @@ class GraphWorld:
 
     def __init__(self, engine: GraphEngine, opening: Open) -> None:
         self.engine = engine
+        self.live = engine.live
         self._partial = opening.observe == "partial"
         self._named = sorted(opening.named)
         self._observed = self._shown = engine.scene()
@@ -59,7 +67,7 @@ class GraphWorld:
         if self._partial:
             self._seen.update(self._shown.things)
             news, whole = self._shown, True
-        elif whole or before.things.keys() != scene.things.keys():
+        elif whole or self.live:
             news, whole = sight.in_order(scene), True
         else:
             news = sight.changes(before, scene)
@@ -85,7 +93,7 @@ class GraphWorld:
         scene = self.engine.scene()
         if disturb.change != "fail":
             scene = disturbed(scene, disturb)
-            if not trial:
+            if not trial or self.live:  # a live world refuses, and should say so at once
                 self.engine.stage(scene)
         elif disturb.thing is not None:
             matching(scene, disturb.thing)

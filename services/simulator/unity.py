@@ -1,0 +1,183 @@
+"""VirtualHome's Unity simulator, over its HTTP protocol."""
+
+import json
+import time
+import urllib.request
+from contextlib import suppress
+from http.client import HTTPException
+
+import msgspec
+from msgspec.structs import replace
+
+from hearth.services.simulator.worlds import WorldError
+from hearth.shared import limits
+from hearth.shared.errors import BadInputError
+from hearth.shared.plans import Action
+from hearth.shared.scene import CHARACTER, HANDS, Scene, read_scene
+
+TIMEOUT = 30.0  # seconds, as in VirtualHome's own client
+FRESH = 1.0  # seconds for which a graph is not read again, unless the agent acts
+RESTLESS = ("CLOSE", "FACING")  # measured from geometry, so they may flicker as the character idles
+VERBS = {
+    *("walk", "sit", "standup", "grab", "open", "close", "putback", "putin"),
+    *("switchon", "switchoff", "drink", "touch", "turnto", "lookat"),
+}
+STATE_AFTER = {"open": "OPEN", "close": "CLOSED", "switchon": "ON", "switchoff": "OFF"}
+NEW_CHARACTER = {
+    "character_resource": "Chars/Male1",
+    "mode": "random",
+    "character_position": {"x": 0, "y": 0, "z": 0},
+    "initial_room": "",
+}
+RENDERING = {
+    "randomize_execution": False,
+    "random_seed": -1,
+    "processing_time_limit": 10,
+    "skip_execution": False,
+    "find_solution": False,  # the ids in a line are the graph's own
+    "skip_animation": False,
+    "time_scale": 1.0,
+    "recording": False,
+    "output_folder": "Output/",
+    "file_name_prefix": "hearth",
+    "frame_rate": 5,
+    "image_synthesis": [],
+    "image_width": 640,
+    "image_height": 480,
+    "camera_mode": ["AUTO"],
+    "save_pose_data": False,
+    "save_scene_states": False,
+}
+
+
+class _Reply(msgspec.Struct):
+    success: bool
+    message: str | None = None
+
+
+class _Node(msgspec.Struct):
+    class_name: str
+
+
+class _Cast(msgspec.Struct):
+    nodes: list[_Node] = []
+
+
+class Unity:
+    """Takes the apartment that Unity has loaded, or else its first, and adds a character."""
+
+    name = "unity"
+    live = True
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        if not (classes := self._classes()):
+            self._post("environment", numbers=[0])
+            classes = self._classes()
+        if CHARACTER not in classes:
+            self._post("add_character", strings=[json.dumps(NEW_CHARACTER)])
+        self._scene = self._read()
+
+    def scene(self) -> Scene:
+        if time.monotonic() - self._read_at > FRESH:
+            now = self._read()
+            if now.things != self._scene.things or _settled(now) != _settled(self._scene):
+                self._scene = now
+        return self._scene
+
+    def step(self, action: Action) -> str:
+        things = self._scene.things
+        if action.verb not in VERBS:
+            return f"Unity has no action {action.verb!r}"
+        if absent := [x for x in action.things if x not in things]:
+            return f"the scene has no thing {absent[0]}"
+        named = "".join(f" <{things[x].type}> ({x})" for x in action.things)
+        script = [json.dumps(RENDERING), f"<char0> [{action.verb}]{named}"]
+        reply = self._post("render_script", strings=script)
+        self._scene = self._read()
+        if not reply.success:
+            return _complaint(reply.message or "")
+        return (
+            "" if _shows(self._scene, action) else "Unity reported a success that it doesn't show"
+        )
+
+    def stage(self, scene: Scene) -> None:
+        raise BadInputError("Unity's apartment can be changed only in Unity")
+
+    def _classes(self) -> set[str]:
+        reply = self._post("environment_graph")
+        try:
+            cast = msgspec.json.decode(reply.message or "", type=_Cast)
+        except msgspec.DecodeError:
+            return set()
+        return {node.class_name for node in cast.nodes}
+
+    def _read(self) -> Scene:
+        graph = self._post("environment_graph").message or ""
+        self._read_at = time.monotonic()
+        try:
+            return _restated(read_scene(graph.encode()))
+        except BadInputError as error:
+            raise WorldError(f"Unity sent a graph that can't be used: {error}") from None
+
+    def _post(
+        self, action: str, numbers: list[int] | None = None, strings: list[str] | None = None
+    ) -> _Reply:
+        body = {
+            "id": str(time.time()),
+            "action": action,
+            "intParams": numbers or [],
+            "stringParams": strings or [],
+        }
+        headers = {"Content-Type": "application/json"}
+        try:
+            request = urllib.request.Request(self._address, json.dumps(body).encode(), headers)
+            with self._opener.open(request, timeout=TIMEOUT) as response:
+                return msgspec.json.decode(response.read(limits.UNZIPPED_BYTES), type=_Reply)
+        except (OSError, HTTPException, ValueError, msgspec.DecodeError) as error:
+            raise WorldError(f"Unity at {self._address} did not answer {action}: {error}") from None
+
+
+def _restated(scene: Scene) -> Scene:
+    """Say as the Evolving Graph does that the agent sits, and what room a stored thing is in."""
+    things, links, rooms = dict(scene.things), dict(scene.links), scene.rooms()
+    if seats := links.pop("SITTING", {}).get(scene.agent):
+        sitter = things[scene.agent]
+        things[scene.agent] = replace(sitter, states=tuple(sorted({*sitter.states, "SITTING"})))
+        links["ON"] = links.get("ON", {}) | {scene.agent: seats}
+    links["INSIDE"] = {
+        x: outer + [room for y in outer for room in scene.targets(y, "INSIDE") if room in rooms][:1]
+        if rooms.isdisjoint(outer)
+        else outer
+        for x, outer in links["INSIDE"].items()
+    }
+    return Scene(scene.agent, things, links)
+
+
+def _settled(scene: Scene) -> set[tuple[str, int, int]]:
+    return {
+        (relation, x, y)
+        for relation, sources in scene.links.items()
+        if relation not in RESTLESS
+        for x, targets in sources.items()
+        for y in targets
+    }
+
+
+def _shows(scene: Scene, action: Action) -> bool:
+    """Unity may report a success and change nothing, or take another thing of the same class."""
+    if action.verb in ("sit", "standup"):
+        return ("SITTING" in scene.things[scene.agent].states) == (action.verb == "sit")
+    if action.verb in ("grab", "putback", "putin"):
+        return (action.things[0] in scene.targets(scene.agent, *HANDS)) == (action.verb == "grab")
+    if state := STATE_AFTER.get(action.verb):
+        return all(x in scene.things and state in scene.things[x].states for x in action.things)
+    return True
+
+
+def _complaint(message: str) -> str:
+    """A script's failure comes as text, or as JSON with a message for each character."""
+    with suppress(ValueError, LookupError, TypeError):
+        message = json.loads(message)["0"]["message"]
+    return " ".join(str(message).split()) or "Unity refused"
