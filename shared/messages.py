@@ -80,6 +80,12 @@ class Disturbed(Message, kw_only=True):
     refusal: str = ""
 
 
+class Trouble(Message, kw_only=True):
+    """A request or a step could not be carried out. A task that was accepted goes on."""
+
+    reason: str
+
+
 class Planned(Message, kw_only=True):
     """The plan from here on, which replaces what was left of any earlier one."""
 

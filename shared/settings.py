@@ -4,16 +4,15 @@ import os
 import tomllib
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
-import platformdirs
 
 from hearth.shared.errors import SetupError
+from hearth.shared.home import home as home
 
 
-class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Section(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
@@ -22,6 +21,10 @@ class Bus(Section):
     connect: str
     silence: Annotated[float, msgspec.Meta(ge=2)]
     patience: Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Log(Section):
+    level: Literal["debug", "info", "warning", "error"]
 
 
 class Recording(Section):
@@ -56,25 +59,13 @@ class Knowledge(Section):
 
 class Settings(Section):
     bus: Bus
+    log: Log
     recording: Recording
     simulator: Simulator
     compiler: Compiler
     learning: Learning
     executor: Executor
     knowledge: Knowledge
-
-
-def home() -> Path:
-    """The folder for all that this agent stores."""
-    return Path(os.environ.get("HEARTH_HOME") or platformdirs.user_data_dir("hearth")).resolve()
-
-
-def make_home() -> Path:
-    try:
-        home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(f"the agent's home can't be made: {error}") from error
-    return home()
 
 
 @cache

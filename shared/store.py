@@ -3,7 +3,7 @@
 import sqlite3
 
 from hearth.shared.errors import SetupError
-from hearth.shared.settings import make_home
+from hearth.shared.home import make_home
 
 
 def connect(name: str, version: int, schema: str) -> sqlite3.Connection:

@@ -1,0 +1,9 @@
+bus: exec python -m hearth.shared.keeper bus
+simulator: exec python -m hearth.shared.keeper simulator
+perception: exec python -m hearth.shared.keeper perception
+interpreter: exec python -m hearth.shared.keeper interpreter
+memory: exec python -m hearth.shared.keeper memory
+compiler: exec python -m hearth.shared.keeper compiler
+reasoner: exec python -m hearth.shared.keeper reasoner
+scorer: exec python -m hearth.shared.keeper scorer
+executor: exec python -m hearth.shared.keeper executor

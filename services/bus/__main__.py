@@ -1,0 +1,3 @@
+from hearth.services.bus.server import Server
+
+Server().run()

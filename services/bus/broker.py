@@ -1,0 +1,237 @@
+"""Who gets which message. There is no socket here, and no body is decoded to route it."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import msgspec
+
+from hearth.shared import limits, stages, wire
+from hearth.shared.errors import BadInputError
+from hearth.shared.log import log
+from hearth.shared.messages import Halt, Message, Trouble
+from hearth.shared.topics import CLIENTS, NOBODY, TOPICS
+from hearth.shared.wire import Envelope, Health, Hello, StageHealth
+
+Peer = bytes  # ZeroMQ's name for a connection
+DEATHS = 3  # of workers holding one message, before its task is failed
+
+
+@dataclass(eq=False, slots=True)
+class Job:
+    envelope: Envelope
+    asker: Peer | None  # the client whose request this is
+    deaths: int = 0
+    dropped: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Worker:
+    peer: Peer
+    hello: Hello
+    job: Job | None = None
+    handled: int = 0
+    leaving: bool = False
+
+
+class Broker:
+    def __init__(
+        self,
+        send: Callable[[Peer, Envelope], bool],
+        witness: Callable[[Envelope, str], None],
+        address: str = "",
+    ) -> None:
+        """`send` says whether the peer is still there. `witness` sees each message, and sender."""
+        self.send, self.witness, self.address = send, witness, address
+        self.workers: dict[Peer, Worker] = {}
+        self.queues: dict[str, deque[Job]] = {name: deque() for name in stages.PROCESSES[1:]}
+        self.free: dict[str, list[Worker]] = {name: [] for name in self.queues}
+        self.jobs: dict[str, dict[tuple[str, int], Job]] = {}  # by task, then topic and turn
+        self.followers: dict[str, set[Peer]] = {}
+
+    def receive(self, peer: Peer, frames: list[bytes]) -> None:
+        if frames == [b""]:  # ZeroMQ's probe, on each new connection
+            self.send(peer, wire.signal("welcome"))
+            return
+        worker = self.workers.get(peer)
+        finished = None
+        try:
+            for envelope in wire.parse(frames):
+                if envelope.topic in TOPICS:
+                    self._admit(envelope, peer, finished.asker if finished else None)
+                elif envelope.topic == "done":
+                    finished = self._finish(worker) if worker else None
+                elif envelope.topic == "hello":
+                    self._enrol(peer, envelope)
+                elif envelope.topic == "status":
+                    self.send(peer, wire.signal("health", self.health()))
+                else:
+                    raise BadInputError(f"there is no topic {envelope.topic[:50]!r}")
+        except BadInputError as error:
+            log.warning("malformed message", reason=str(error))
+            self.send(peer, wire.signal("refused", {"reason": str(error)}))
+        if worker and finished:
+            self._offer(worker)
+
+    def busy(self) -> list[Worker]:
+        return [worker for worker in self.workers.values() if worker.job]
+
+    def call_roll(self, workers: list[Worker]) -> None:
+        """ZeroMQ tells of a dead peer only when something is sent to it."""
+        for worker in workers:
+            if worker.peer in self.workers and not self.send(worker.peer, wire.signal("ping")):
+                self._lose(worker)
+
+    def health(self) -> Health:
+        self.call_roll(list(self.workers.values()))
+        present = [StageHealth("bus", os.getpid(), os.uname().nodename)]
+        for w in self.workers.values():
+            task = w.job.envelope.header.task if w.job else None
+            present.append(StageHealth(w.hello.name, w.hello.pid, w.hello.host, w.handled, task))
+        present.sort(key=lambda stage: stages.PROCESSES.index(stage.name))
+        missing = [name for name in stages.RING if all(name != each.name for each in present)]
+        queued = {name: sum(not job.dropped for job in self.queues[name]) for name in stages.RING}
+        return Health(not missing, present, missing, queued, self.address)
+
+    def _admit(self, envelope: Envelope, peer: Peer, asker: Peer | None) -> None:
+        topic, task = TOPICS[envelope.topic], envelope.header.task
+        if not topic.request:
+            sender = self.workers.get(peer)
+            self._route(envelope, sender.hello.name if sender else "client", asker)
+        elif not task and envelope.topic != "disturb":
+            raise BadInputError(f"a {envelope.topic} message needs a task key in its header")
+        elif len(envelope.body) > limits.MESSAGE_BYTES:
+            reason = wire.too_big(len(envelope.body))
+            self._tell(peer, wire.refuse(envelope, "rejected", reason), envelope)
+        elif len(self.queues[topic.consumer]) >= 2 * limits.WAITING_TASKS:
+            reason = f"at most {limits.WAITING_TASKS:,} tasks may wait"
+            self._tell(peer, Trouble(task=task, reason=reason), envelope)
+        else:
+            if envelope.topic in ("task", "fetch"):
+                self.followers.setdefault(task, set()).add(peer)
+            self._route(envelope, "client", peer)
+
+    def _tell(self, peer: Peer, message: Message, cause: Envelope) -> None:
+        envelope = wire.seal(message, cause.header.id)
+        self.send(peer, envelope)
+        self.witness(envelope, "bus")
+
+    def _route(self, envelope: Envelope, sender: str, asker: Peer | None) -> None:
+        topic, header = TOPICS[envelope.topic], envelope.header
+        if topic.consumer == CLIENTS:
+            self._deliver(envelope, asker)
+        elif topic.consumer != NOBODY:
+            job = Job(envelope, asker if topic.request else None)
+            if topic.once:
+                live = self.jobs.setdefault(header.task, {})
+                if live.setdefault((envelope.topic, header.turn), job) is not job:
+                    return
+            self.queues[topic.consumer].append(job)
+            self._dispatch(topic.consumer)
+        self.witness(envelope, sender)
+
+    def _deliver(self, envelope: Envelope, asker: Peer | None) -> None:
+        task = envelope.header.task
+        followers = self.followers.get(task, set())
+        for peer in followers | {asker} if asker else list(followers):
+            if not self.send(peer, envelope):
+                followers.discard(peer)
+        if envelope.topic in ("result", "unknown") or not followers:
+            self.followers.pop(task, None)
+        if envelope.topic == "result":
+            self._abandon(task)
+
+    def _abandon(self, task: str) -> None:
+        for job in list(self.jobs.get(task, {}).values()):
+            if TOPICS[job.envelope.topic].perishable:
+                self._forget(job)
+                job.dropped = True
+                for worker in self.busy():
+                    if worker.job is job:
+                        self.send(worker.peer, wire.signal("abandon", task=task))
+
+    def _dispatch(self, stage: str) -> None:
+        queue, free = self.queues[stage], self.free[stage]
+        while queue and free:
+            if queue[0].dropped:
+                queue.popleft()
+                continue
+            worker = free.pop()  # the one that worked last has the warmest caches
+            if self.send(worker.peer, queue[0].envelope):
+                worker.job = queue.popleft()
+            else:
+                del self.workers[worker.peer]
+
+    def _offer(self, worker: Worker) -> None:
+        if worker.peer not in self.workers:
+            return
+        if worker.leaving:
+            self.send(worker.peer, wire.signal("leave"))
+            self._lose(worker)
+        else:
+            self.free[worker.hello.name].append(worker)
+            self._dispatch(worker.hello.name)
+
+    def _finish(self, worker: Worker) -> Job | None:
+        job, worker.job = worker.job, None
+        if job:
+            worker.handled += 1
+            self._forget(job)
+        return job
+
+    def _forget(self, job: Job) -> None:
+        header = job.envelope.header
+        live, key = self.jobs.get(header.task, {}), (job.envelope.topic, header.turn)
+        if live.get(key) is job:
+            del live[key]
+            if not live:
+                del self.jobs[header.task]
+
+    def _enrol(self, peer: Peer, envelope: Envelope) -> None:
+        try:
+            hello = msgspec.msgpack.decode(envelope.body, type=Hello)
+        except (ValueError, RecursionError) as error:
+            raise BadInputError(f"the hello message can't be read: {error}") from None
+        if hello.name not in self.queues:
+            raise BadInputError(f"there is no stage {hello.name[:50]!r}")
+        if peer in self.workers:
+            return
+        self.call_roll(list(self.workers.values()))
+        for other in [w for w in self.workers.values() if w.hello.name == hello.name]:
+            if hello.name in stages.SINGLE:
+                raise BadInputError(f"another {hello.name} is on the bus; there can be only one")
+            if hello.replaces and (other.hello.pid, other.hello.host) == (
+                hello.replaces,
+                hello.host,
+            ):
+                other.leaving = True
+                if not other.job:
+                    self._offer(other)
+        self.workers[peer] = Worker(peer, hello)
+        self._offer(self.workers[peer])
+
+    def _lose(self, worker: Worker) -> None:
+        stage, job = worker.hello.name, worker.job
+        del self.workers[worker.peer]
+        if worker in self.free[stage]:
+            self.free[stage].remove(worker)
+        if not job or job.dropped:
+            return
+        job.deaths += 1
+        log.warning("worker died", worker=stage, task=job.envelope.header.task, deaths=job.deaths)
+        if job.deaths < DEATHS:
+            self.queues[stage].appendleft(job)
+            self._dispatch(stage)
+        else:
+            self._give_up(job, f"the {stage} died {DEATHS} times on this task")
+
+    def _give_up(self, job: Job, reason: str) -> None:
+        self._forget(job)
+        header = job.envelope.header
+        word: Message
+        if job.asker or job.envelope.topic == "halt":
+            word = Trouble(task=header.task, reason=reason)
+        else:
+            word = Halt(task=header.task, turn=header.turn, status="failed", reason=reason)
+        self._route(wire.seal(word, header.id), "bus", job.asker)

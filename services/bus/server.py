@@ -1,0 +1,85 @@
+"""The broker's sockets."""
+
+import signal
+import time
+
+import zmq
+
+from hearth.services.bus.broker import Broker, Peer
+from hearth.services.bus.recorder import Recorder
+from hearth.shared import home, limits, wire
+from hearth.shared.log import log
+from hearth.shared.pulse import Pulse
+from hearth.shared.recording import Record
+from hearth.shared.settings import settings
+from hearth.shared.topics import NOBODY, TOPICS
+from hearth.shared.wire import Envelope
+
+ROLL_CALL_SECONDS = 0.1
+TAP_BACKLOG = 2_000  # messages that a slow tap may fall behind, before it misses some
+
+
+class Server:
+    def __init__(self) -> None:
+        context: zmq.Context[wire.Socket] = zmq.Context.instance()
+        self.recorder = Recorder()
+        self.tap: wire.Socket = context.socket(zmq.PUB)
+        self.tap.sndhwm = TAP_BACKLOG
+        self.tap.linger = 0
+        self.tap.bind(home.address("tap"))
+        self.router: wire.Socket = context.socket(zmq.ROUTER)
+        self.router.router_mandatory = 1
+        self.router.sndhwm = self.router.linger = 0
+        self.router.maxmsgsize = 4 * limits.MESSAGE_BYTES  # below this, a refusal can be sent
+        self.router.bind(home.address())
+        if listen := settings().bus.listen:
+            from hearth.shared import curve
+
+            curve.listen(self.router, listen)
+        self.seen: list[Record] = []
+        self.broker = Broker(self._send, self._witness, home.address())
+
+    def run(self) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        log.info("listening", address=self.broker.address)
+        try:
+            self._loop()
+        except KeyboardInterrupt:
+            self._publish()
+            self.recorder.close()
+
+    def _loop(self) -> None:
+        pulse = Pulse()
+        roll_call, timeout = 0.0, 0
+        while True:
+            if (now := time.monotonic()) >= roll_call:
+                roll_call = now + ROLL_CALL_SECONDS
+                pulse.beat()
+                self.broker.call_roll(self.broker.busy())
+            self._publish()
+            wanted = int(1000 * (ROLL_CALL_SECONDS if self.broker.busy() else pulse.period))
+            if wanted != timeout:
+                self.router.rcvtimeo = timeout = wanted
+            try:
+                peer, *frames = self.router.recv_multipart()
+            except zmq.Again:
+                continue
+            self.broker.receive(peer, frames)
+
+    def _send(self, peer: Peer, envelope: Envelope) -> bool:
+        try:
+            wire.send_frames(self.router, [peer, *envelope.frames()])
+        except zmq.ZMQError:
+            return False
+        return True
+
+    def _witness(self, envelope: Envelope, sender: str) -> None:
+        self.seen.append(Record(time.time(), sender, *envelope))
+
+    def _publish(self) -> None:
+        """Taps and the recorder come after the stages have been served."""
+        for record in self.seen:
+            wire.send_frames(self.tap, record.frames())
+            if TOPICS[record.topic].consumer != NOBODY:
+                self.recorder.add(record)
+        self.seen.clear()

@@ -1,0 +1,21 @@
+"""The processes of an agent."""
+
+RING = (
+    "simulator",
+    "perception",
+    "interpreter",
+    "memory",
+    "compiler",
+    "reasoner",
+    "scorer",
+    "executor",
+)
+PROCESSES = ("bus", *RING, "console")
+SINGLE = ("bus", "simulator", "executor", "console")
+STATELESS = ("perception", "interpreter", "compiler", "reasoner")
+SOLVERS = ("compiler", "reasoner")  # grounding can't be interrupted, so these are restarted instead
+LEAKY = ("reasoner",)  # clingo never frees a symbol
+
+
+def module(name: str) -> str:
+    return "hearth.tools.console" if name == "console" else f"hearth.services.{name}"

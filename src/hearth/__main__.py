@@ -1,0 +1,3 @@
+from hearth.tools.cli import main
+
+main()

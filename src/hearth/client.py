@@ -1,0 +1,288 @@
+"""Hearth's Python client, blocking and asyncio.
+
+    with Client() as client:
+        result = client.run(Task(task=new_key(), text="feed me"))
+
+It carries on through restarts of the agent, and gives each task's result once.
+"""
+
+import os
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Iterator
+from typing import Self
+
+import msgspec
+
+from hearth.shared import limits, wire
+from hearth.shared.errors import BadInputError
+from hearth.shared.messages import (
+    Accepted,
+    Cancel,
+    Disturb,
+    Disturbed,
+    Fetch,
+    Message,
+    Planned,
+    Result,
+    Stepped,
+    Task,
+    Trouble,
+    Unknown,
+)
+from hearth.shared.topics import TOPICS
+from hearth.shared.wire import Envelope, Health
+
+__all__ = [
+    "Accepted",
+    "AsyncClient",
+    "BadInputError",
+    "Client",
+    "Disturb",
+    "Health",
+    "NoAgentError",
+    "Planned",
+    "Result",
+    "Stepped",
+    "Task",
+    "Trouble",
+    "new_key",
+]
+
+ASK_AGAIN_SECONDS = 3.0
+_POLL_MS = 500
+
+
+class NoAgentError(ConnectionError):
+    """The bus has not answered for the client's whole timeout."""
+
+
+def new_key() -> str:
+    """A key for `Task.task`. Sending the same key again never starts a second task."""
+    return os.urandom(12).hex()
+
+
+class _Ledger:
+    """What a client is waiting for, and what it must say again. There is no socket here."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        self.requests: dict[str, Message] = {}
+        self.accepted: set[str] = set()
+        self.due: dict[str, float] = {}  # when to ask after each task again, soonest first
+        self.outbox: list[Envelope] = []
+        self.events: deque[Message] = deque()
+        self.welcomed = False
+        self.heard_at = time.monotonic()
+
+    def add(self, request: Message) -> None:
+        if not self.requests:
+            self.heard_at = time.monotonic()
+        envelope = wire.seal(request)
+        if (size := len(envelope.body)) > limits.MESSAGE_BYTES:
+            self.events.append(wire.refuse(envelope, "rejected", wire.too_big(size)))
+            return
+        wire.parse(envelope.frames())  # a key that the bus would refuse is refused here
+        if not request.task and not isinstance(request, Disturb):
+            raise BadInputError("a task needs a key, such as new_key() gives")
+        self.requests[request.task] = request
+        self.outbox.append(envelope)
+        self._postpone(request.task)
+
+    def hear(self, frames: list[bytes]) -> None:
+        self.heard_at = time.monotonic()
+        for envelope in wire.parse(frames):
+            if envelope.topic == "welcome":
+                if self.welcomed:
+                    self.due = dict.fromkeys(self.due, 0.0)
+                self.welcomed = True
+            elif envelope.topic == "refused":
+                raise BadInputError(msgspec.msgpack.decode(envelope.body)["reason"])
+            elif envelope.topic in TOPICS and envelope.header.task in self.requests:
+                self._note(envelope.open())
+
+    def to_send(self) -> list[Envelope]:
+        now = time.monotonic()
+        if self.due and next(iter(self.due.values())) <= now:
+            self.outbox.append(wire.signal("status"))  # answered even while the executor is away
+            for key in [key for key, due in self.due.items() if due <= now]:
+                request = self.requests[key]
+                known = key in self.accepted and isinstance(request, Task)
+                self.outbox.append(wire.seal(Fetch(task=key) if known else request))
+                self._postpone(key)
+        outbox, self.outbox = self.outbox, []
+        return outbox
+
+    def hear_nothing(self) -> None:
+        if time.monotonic() - self.heard_at > self.timeout:
+            raise NoAgentError(f"the agent has not answered for {self.timeout:g} seconds")
+
+    def _note(self, event: Message) -> None:
+        key, request = event.task, self.requests[event.task]
+        self._postpone(key)
+        if isinstance(request, Disturb):
+            final = isinstance(event, Disturbed | Trouble)
+        elif isinstance(event, Unknown) or (
+            isinstance(event, Trouble) and key not in self.accepted
+        ):
+            final = True
+            if isinstance(request, Task):
+                event = Result(task=key, id=request.id, status="failed", reason=event.reason)
+        elif isinstance(event, Accepted) and key in self.accepted:
+            return
+        else:
+            final = isinstance(event, Result)
+            self.accepted.add(key)
+        self.events.append(event)
+        if final:
+            del self.requests[key], self.due[key]
+            self.accepted.discard(key)
+
+    def _postpone(self, key: str) -> None:
+        self.due.pop(key, None)
+        self.due[key] = time.monotonic() + min(ASK_AGAIN_SECONDS, self.timeout / 2)
+
+
+class Client:
+    """A connection to the agent of $HEARTH_HOME, or at an ipc `address`. It is for one thread."""
+
+    def __init__(self, timeout: float = 60.0, address: str | None = None) -> None:
+        """`timeout` is how long the bus may be away. A task's own limit is its deadline."""
+        self._address = address
+        self._socket = wire.connect(address)
+        self._ledger = _Ledger(timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._socket.close(linger=200 if self._ledger.welcomed else 0)
+
+    def submit(self, task: Task) -> None:
+        """Send a task without waiting. `events` tells what becomes of it."""
+        self._ledger.add(task)
+        self._flush()
+
+    def events(self) -> Iterator[Message]:
+        """The events of all submitted tasks, until each has had its `Result`."""
+        ledger = self._ledger
+        while ledger.events or ledger.requests:
+            if ledger.events:
+                yield ledger.events.popleft()
+                continue
+            self._flush()
+            if self._socket.poll(_POLL_MS):
+                ledger.hear(self._socket.recv_multipart())
+            else:
+                ledger.hear_nothing()
+
+    def follow(self, task: Task) -> Iterator[Message]:
+        """`Accepted`, then each `Planned` and `Stepped`, and last the `Result`."""
+        return self._ask(task)
+
+    def run(self, task: Task) -> Result:
+        return _result(list(self._ask(task)))
+
+    def fetch(self, key: str) -> Result:
+        """An earlier task's result, once it has one. An unknown key raises `LookupError`."""
+        return _result(list(self._ask(Fetch(task=key))))
+
+    def cancel(self, key: str) -> Result:
+        """Stop a task. Its result says `cancelled`, unless it had already ended."""
+        self._ledger.add(Fetch(task=key))
+        return _result(list(self._ask(Cancel(task=key))))
+
+    def disturb(self, change: Disturb) -> None:
+        """Change a world from outside. A change that can't be made raises `BadInputError`."""
+        with Client(
+            self._ledger.timeout, self._address
+        ) as aside:  # this client may be following the same task
+            _check(list(aside._ask(_keyed(change))))
+
+    def status(self, timeout: float = 2.0) -> Health:
+        wire.send(self._socket, [wire.signal("status")])
+        end = time.monotonic() + timeout
+        while self._socket.poll(max(0, int(1000 * (end - time.monotonic())))):
+            frames = self._socket.recv_multipart()
+            self._ledger.hear(frames)
+            if frames[0] == b"health":
+                return msgspec.msgpack.decode(frames[2], type=Health)
+        raise NoAgentError(f"the agent has not answered for {timeout:g} seconds")
+
+    def _ask(self, request: Message) -> Iterator[Message]:
+        self._ledger.add(request)
+        others = []
+        try:
+            for event in self.events():
+                if event.task != request.task:
+                    others.append(event)
+                    continue
+                yield event
+                if request.task not in self._ledger.requests:
+                    return
+        finally:
+            self._ledger.events.extendleft(reversed(others))
+
+    def _flush(self) -> None:
+        for envelope in self._ledger.to_send():
+            wire.send(self._socket, [envelope])
+
+
+class AsyncClient:
+    """The same for asyncio. Each call has its own connection, so any number may run at once."""
+
+    def __init__(self, timeout: float = 60.0, address: str | None = None) -> None:
+        self._timeout, self._address = timeout, address
+
+    def follow(self, task: Task) -> AsyncIterator[Message]:
+        return self._ask(task)
+
+    async def run(self, task: Task) -> Result:
+        return _result([event async for event in self._ask(task)])
+
+    async def fetch(self, key: str) -> Result:
+        return _result([event async for event in self._ask(Fetch(task=key))])
+
+    async def cancel(self, key: str) -> Result:
+        return _result([event async for event in self._ask(Fetch(task=key), Cancel(task=key))])
+
+    async def disturb(self, change: Disturb) -> None:
+        _check([event async for event in self._ask(_keyed(change))])
+
+    async def _ask(self, *requests: Message) -> AsyncIterator[Message]:
+        import zmq.asyncio  # here, for asyncio would slow every command's start
+
+        ledger = _Ledger(self._timeout)
+        for request in requests:
+            ledger.add(request)
+        with zmq.asyncio.Context.instance().socket(zmq.DEALER) as socket:
+            wire.dial(socket, self._address)
+            while ledger.events or ledger.requests:
+                if ledger.events:
+                    yield ledger.events.popleft()
+                    continue
+                for envelope in ledger.to_send():
+                    await socket.send_multipart(envelope.frames())
+                if await socket.poll(_POLL_MS):
+                    ledger.hear(await socket.recv_multipart())
+                else:
+                    ledger.hear_nothing()
+
+
+def _keyed(change: Disturb) -> Disturb:
+    return msgspec.structs.replace(change, key=change.key or new_key())
+
+
+def _result(events: list[Message]) -> Result:
+    if isinstance(last := events[-1], Result):
+        return last
+    raise LookupError(last.reason if isinstance(last, Unknown | Trouble) else last.task)
+
+
+def _check(events: list[Message]) -> None:
+    match events[-1]:
+        case Trouble(reason=reason) | Disturbed(refusal=reason) if reason:
+            raise BadInputError(reason)

@@ -1,0 +1,41 @@
+import contextlib
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from hearth.shared.settings import settings
+from tests.agents import Agent
+
+hypothesis_settings.register_profile("hearth", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("hearth")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_users_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("HEARTH_")]:
+            patch.delenv(name)
+        patch.setenv("HEARTH_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def fresh_settings():
+    settings.cache_clear()
+    yield
+    settings.cache_clear()
+
+
+@pytest.fixture(scope="session")
+def agent(tmp_path_factory):
+    """One running agent that all tests share. Don't kill its stages or count on its home's state."""
+    with Agent(tmp_path_factory.mktemp("agent")) as shared:
+        yield shared.start()
+
+
+@pytest.fixture
+def new_agent(tmp_path_factory):
+    """Makes private agents, as `new_agent(simulator_pace=0.1).start(reasoner=2, console=1)`."""
+    with contextlib.ExitStack() as stack:
+        yield lambda **values: stack.enter_context(Agent(tmp_path_factory.mktemp("own"), **values))

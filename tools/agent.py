@@ -1,0 +1,83 @@
+"""A client of the running agent, or else of one that lasts while commands are using it."""
+
+import contextlib
+import fcntl
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+
+from hearth.client import Client, NoAgentError
+from hearth.shared import home, stages
+from hearth.shared.errors import SetupError
+from hearth.shared.settings import settings
+
+KEEPER = [sys.executable, "-P", "-m", "hearth.shared.keeper"]
+READY_SECONDS = 60
+
+
+def is_running() -> bool:
+    return bool(settings().bus.connect) or home.is_claimed("agent")
+
+
+def running_agent() -> Client:
+    if not is_running():
+        raise NoAgentError(f"no agent is running in {home.home()}; start one with `hearth up`")
+    return Client()
+
+
+@contextlib.contextmanager
+def agent() -> Iterator[Client]:
+    with contextlib.ExitStack() as stack:
+        use = _hold(stack, "users", fcntl.LOCK_SH)
+        keeper = None
+        with contextlib.ExitStack() as starting:
+            _hold(starting, "starting", fcntl.LOCK_EX)
+            if not is_running():
+                keeper = _start()
+                stack.callback(_stop_unless_used, keeper, use)
+                while keeper.poll() is None and not is_running():
+                    time.sleep(0.02)
+        client = stack.enter_context(Client())
+        _await_ready(client, keeper)
+        yield client
+
+
+def _hold(stack: contextlib.ExitStack, name: str, mode: int) -> int:
+    descriptor = home.lock(name, mode)
+    assert descriptor is not None  # without LOCK_NB, it waits
+    stack.callback(os.close, descriptor)
+    return descriptor
+
+
+def _start() -> subprocess.Popen[bytes]:
+    with (home.home() / "agent.log").open("w") as log:
+        command = [*KEEPER, "--while-used", "bus", *stages.RING]
+        return subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=log, start_new_session=True
+        )
+
+
+def _stop_unless_used(keeper: subprocess.Popen[bytes], use: int) -> None:
+    """If another command is using the agent, the keeper ends by itself after the last one."""
+    with contextlib.suppress(BlockingIOError):
+        fcntl.flock(use, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        keeper.terminate()
+        keeper.wait()
+
+
+def _await_ready(client: Client, keeper: subprocess.Popen[bytes] | None) -> None:
+    """A task would only queue meanwhile, but its deadline and `plan_ms` would be running."""
+    end = time.monotonic() + READY_SECONDS
+    missing = ["bus"]
+    while time.monotonic() < end:
+        with contextlib.suppress(NoAgentError):
+            if not (missing := client.status(timeout=0.5).missing):
+                return
+        if not is_running():
+            raise SetupError("the agent could not start" if keeper else "the agent has stopped")
+        time.sleep(0.05)
+    if missing == ["bus"]:
+        raise NoAgentError(f"the bus has not answered for {READY_SECONDS} seconds")
+    print(f"hearth: still waiting for {', '.join(missing)}", file=sys.stderr)

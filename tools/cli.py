@@ -1,0 +1,61 @@
+"""The `hearth` command. Only the module of the command that is run gets imported."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from hearth.shared.errors import BadInputError, SetupError
+
+# A command's name, and its function or Typer group as "module:name" under hearth.tools.
+COMMANDS = {
+    "do": "do:do",
+    "batch": "batch:batch",
+    "up": "processes:up",
+    "stage": "processes:stage",
+    "status": "processes:status",
+    "cancel": "steer:cancel",
+    "fetch": "steer:fetch",
+    "disturb": "steer:disturb",
+}
+BAD_INPUT = 2
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"hearth {version('hearth-agent')}")
+        raise typer.Exit
+
+
+def _hearth(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A household task agent. Try: hearth do "feed me"."""
+
+
+def main() -> None:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_hearth)
+    for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
+        module, _, attribute = COMMANDS[name].partition(":")
+        command = getattr(import_module(f"hearth.tools.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    try:
+        app(prog_name="hearth")
+    except (BadInputError, SetupError, OSError) as error:
+        print(f"hearth: {error}", file=sys.stderr)
+        codes = {
+            BadInputError: BAD_INPUT,
+            SetupError: os.EX_CONFIG,
+            ConnectionError: os.EX_UNAVAILABLE,
+        }
+        sys.exit(next((c for kind, c in codes.items() if isinstance(error, kind)), os.EX_IOERR))
