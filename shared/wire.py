@@ -89,8 +89,12 @@ _DECODERS = {name: msgspec.msgpack.Decoder(topic.type) for name, topic in TOPICS
 _ids = map(f"{os.urandom(5).hex()}-{{}}".format, itertools.count())
 
 
+def new_id() -> str:
+    return next(_ids)
+
+
 def seal(message: Message, parent: str = "") -> Envelope:
-    header = Header(VERSION, message.task, message.turn, next(_ids), parent)
+    header = Header(VERSION, message.task, message.turn, new_id(), parent)
     return Envelope(topic_of(message), header, encode(message))
 
 

@@ -29,7 +29,7 @@ def fresh_settings():
 
 @pytest.fixture(scope="session")
 def agent(tmp_path_factory):
-    """One running agent that all tests share. Don't kill its stages or count on its home's state."""
+    """One running agent for all tests. Don't kill its stages or count on its home's state."""
     with Agent(tmp_path_factory.mktemp("agent")) as shared:
         yield shared.start()
 

@@ -16,9 +16,13 @@ COMMANDS = {
     "up": "processes:up",
     "stage": "processes:stage",
     "status": "processes:status",
+    "console": "console.address:console",
     "cancel": "steer:cancel",
     "fetch": "steer:fetch",
     "disturb": "steer:disturb",
+    "tap": "tap:tap",
+    "replay": "replay:replay",
+    "keys": "keys:keys",
 }
 BAD_INPUT = 2
 

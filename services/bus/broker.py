@@ -96,6 +96,7 @@ class Broker:
 
     def _admit(self, envelope: Envelope, peer: Peer, asker: Peer | None) -> None:
         topic, task = TOPICS[envelope.topic], envelope.header.task
+        envelope.header.id = envelope.header.id or wire.new_id()
         if not topic.request:
             sender = self.workers.get(peer)
             self._route(envelope, sender.hello.name if sender else "client", asker)
