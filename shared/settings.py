@@ -37,6 +37,10 @@ class Simulator(Section):
     unity: str
 
 
+class Console(Section):
+    port: Annotated[int, msgspec.Meta(ge=0, le=65535)]
+
+
 class Compiler(Section):
     rooms: bool
     dependencies: bool
@@ -62,6 +66,7 @@ class Settings(Section):
     log: Log
     recording: Recording
     simulator: Simulator
+    console: Console
     compiler: Compiler
     learning: Learning
     executor: Executor
