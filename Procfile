@@ -7,3 +7,4 @@ compiler: exec python -m hearth.shared.keeper compiler
 reasoner: exec python -m hearth.shared.keeper reasoner
 scorer: exec python -m hearth.shared.keeper scorer
 executor: exec python -m hearth.shared.keeper executor
+console: exec python -m hearth.shared.keeper console

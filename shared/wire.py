@@ -1,5 +1,6 @@
 """Messages as ZeroMQ frames: [topic, header, body]. docs/protocol.md is the specification."""
 
+import contextlib
 import itertools
 import os
 from collections.abc import Iterable
@@ -18,7 +19,6 @@ from hearth.shared.topics import TOPICS, topic_of
 VERSION = 1
 Socket = zmq.Socket[bytes]
 _Name = Annotated[str, Meta(max_length=200)]
-_MORE, _NO_WAIT = int(zmq.SNDMORE), int(zmq.DONTWAIT)  # arithmetic on the enums is slow
 
 
 class Header(Struct, omit_defaults=True):
@@ -135,18 +135,21 @@ def parse(frames: list[bytes]) -> list[Envelope]:
 
 def send_frames(socket: Socket, frames: list[bytes]) -> None:
     for frame in frames[:-1]:
-        socket.send(frame, _MORE | _NO_WAIT)
-    socket.send(frames[-1], _NO_WAIT)
+        socket.send(frame, zmq.SNDMORE)
+    socket.send(frames[-1])
 
 
 def send(socket: Socket, envelopes: Iterable[Envelope]) -> None:
+    """While the bus is away this sends nothing. Its `welcome` is the cue to say things again."""
     if frames := [frame for envelope in envelopes for frame in envelope.frames()]:
-        send_frames(socket, frames)
+        with contextlib.suppress(zmq.Again):
+            send_frames(socket, frames)
 
 
 def dial(socket: zmq.Socket[Any], address: str | None = None) -> None:
     """Connect a DEALER to the bus, which says `welcome` now and whenever it has restarted."""
-    socket.probe_router = 1
+    socket.probe_router = socket.immediate = 1  # without `immediate`, it probes only once
+    socket.sndtimeo = 1
     socket.linger = 0
     socket.sndhwm = socket.rcvhwm = 0
     socket.reconnect_ivl = 50

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 HEARTH = [sys.executable, "-m", "hearth"]
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=60):
     """The condition's first true value. The limit only keeps a broken test from hanging."""
     end = time.monotonic() + seconds
     while not (value := condition()):
@@ -68,6 +68,9 @@ class Agent:
 
         wait_until(all_there)
         return self
+
+    def start_only(self, *names):
+        return self.start(**{name: names.count(name) for name in stages.PROCESSES})
 
     def spawn(self, *command):
         """Start a process that logs with the agent, and is stopped with it."""

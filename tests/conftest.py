@@ -6,6 +6,7 @@ from hypothesis import settings as hypothesis_settings
 
 from hearth.shared.settings import settings
 from tests.agents import Agent
+from tests.peers import Peer
 
 hypothesis_settings.register_profile("hearth", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("hearth")
@@ -39,3 +40,12 @@ def new_agent(tmp_path_factory):
     """Makes private agents, as `new_agent(simulator_pace=0.1).start(reasoner=2, console=1)`."""
     with contextlib.ExitStack() as stack:
         yield lambda **values: stack.enter_context(Agent(tmp_path_factory.mktemp("own"), **values))
+
+
+@pytest.fixture
+def peer():
+    """Makes bare peers of an agent's bus, as `peer(agent)` or `peer(agent, "reasoner")`."""
+    with contextlib.ExitStack() as stack:
+        yield lambda agent, stage=None: stack.enter_context(
+            contextlib.closing(Peer(agent.address, stage))
+        )

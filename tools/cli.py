@@ -17,6 +17,7 @@ COMMANDS = {
     "stage": "processes:stage",
     "status": "processes:status",
     "console": "console.address:console",
+    "bench": "bench.command:bench",
     "cancel": "steer:cancel",
     "fetch": "steer:fetch",
     "disturb": "steer:disturb",

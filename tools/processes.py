@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from importlib.util import find_spec
 from typing import Annotated
 
 import msgspec
@@ -23,7 +22,6 @@ def up(
 ) -> None:
     """Run the agent until it is interrupted."""
     counts = dict.fromkeys(stages.PROCESSES, 1)
-    counts["console"] = int(bool(find_spec("hearth.tools.console")))
     for entry in filter(None, ",".join(concurrency or []).split(",")):
         name, _, count = (part.strip() for part in entry.partition("="))
         _check_name(name)

@@ -78,8 +78,8 @@ class Server:
 
     def _publish(self) -> None:
         """Taps and the recorder come after the stages have been served."""
-        for record in self.seen:
+        seen, self.seen = self.seen, []
+        for record in seen:
             wire.send_frames(self.tap, record.frames())
             if TOPICS[record.topic].consumer != NOBODY:
                 self.recorder.add(record)
-        self.seen.clear()

@@ -6,6 +6,7 @@
 It carries on through restarts of the agent, and gives each task's result once.
 """
 
+import contextlib
 import os
 import time
 from collections import deque
@@ -102,6 +103,8 @@ class _Ledger:
                 self._note(envelope.open())
 
     def to_send(self) -> list[Envelope]:
+        if not self.welcomed:
+            return []
         now = time.monotonic()
         if self.due and next(iter(self.due.values())) <= now:
             self.outbox.append(wire.signal("status"))  # answered even while the executor is away
@@ -162,8 +165,10 @@ class Client:
         self._socket.close(linger=200 if self._ledger.welcomed else 0)
 
     def submit(self, task: Task) -> None:
-        """Send a task without waiting. `events` tells what becomes of it."""
+        """Send a task without waiting for it. `events` tells what becomes of it."""
         self._ledger.add(task)
+        while not self._ledger.welcomed:
+            self._listen()
         self._flush()
 
     def events(self) -> Iterator[Message]:
@@ -174,10 +179,7 @@ class Client:
                 yield ledger.events.popleft()
                 continue
             self._flush()
-            if self._socket.poll(_POLL_MS):
-                ledger.hear(self._socket.recv_multipart())
-            else:
-                ledger.hear_nothing()
+            self._listen()
 
     def follow(self, task: Task) -> Iterator[Message]:
         """`Accepted`, then each `Planned` and `Stepped`, and last the `Result`."""
@@ -203,12 +205,15 @@ class Client:
             _check(list(aside._ask(_keyed(change))))
 
     def status(self, timeout: float = 2.0) -> Health:
-        wire.send(self._socket, [wire.signal("status")])
+        if self._ledger.welcomed:
+            wire.send(self._socket, [wire.signal("status")])
         end = time.monotonic() + timeout
         while self._socket.poll(max(0, int(1000 * (end - time.monotonic())))):
             frames = self._socket.recv_multipart()
             self._ledger.hear(frames)
-            if frames[0] == b"health":
+            if frames[0] == b"welcome":
+                wire.send(self._socket, [wire.signal("status")])
+            elif frames[0] == b"health":
                 return msgspec.msgpack.decode(frames[2], type=Health)
         raise NoAgentError(f"the agent has not answered for {timeout:g} seconds")
 
@@ -225,6 +230,12 @@ class Client:
                     return
         finally:
             self._ledger.events.extendleft(reversed(others))
+
+    def _listen(self) -> None:
+        if self._socket.poll(_POLL_MS):
+            self._ledger.hear(self._socket.recv_multipart())
+        else:
+            self._ledger.hear_nothing()
 
     def _flush(self) -> None:
         for envelope in self._ledger.to_send():
@@ -265,7 +276,8 @@ class AsyncClient:
                     yield ledger.events.popleft()
                     continue
                 for envelope in ledger.to_send():
-                    await socket.send_multipart(envelope.frames())
+                    with contextlib.suppress(zmq.Again):
+                        await socket.send_multipart(envelope.frames())
                 if await socket.poll(_POLL_MS):
                     ledger.hear(await socket.recv_multipart())
                 else:

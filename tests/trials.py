@@ -1,0 +1,196 @@
+"""Long runs against a real agent: `python -m tests.trials --help`. The tests run short ones.
+
+Each prints its figures as JSON, and exits 1 if it has found a fault.
+"""
+
+import contextlib
+import itertools
+import json
+import os
+import random
+import re
+import signal
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import psutil
+import typer
+
+from hearth.client import Disturb
+from hearth.shared import recording, stages
+from hearth.shared.scene import read_scene
+from hearth.tools.batch import parse_line, read_lines, run_all
+from hearth.tools.tasks import result_line
+from tests.agents import Agent, wait_until
+from tests.witness import Witness, errands, movable, surfaces
+
+app = typer.Typer(add_completion=False)
+
+
+def tasks_from(suite, count, seed):
+    """Tasks from a suite, over and over, or else errands drawn in the built-in apartment."""
+    if suite is None:
+        return itertools.islice(errands(random.Random(seed)), count)
+    lines = itertools.islice(itertools.cycle(read_lines(suite)), count)
+    return (parse_line(number, line, suite.parent) for number, line in lines)
+
+
+def run_chaos(agent, tasks, seed, pause):
+    """Kill each process in turn, and then at random, while the tasks run."""
+    witness, draw, kills = Witness(agent), random.Random(seed), Counter()
+    names = ["bus", *stages.RING]
+    victims = itertools.chain(draw.sample(names, len(names)), iter(lambda: draw.choice(names), 0))
+    results = []
+    with agent.client() as client:
+        for result in run_all(client, tasks, jobs=8):
+            results.append(result)
+            if len(results) % pause == 0:
+                name = next(victims)
+                pid = draw.choice(wait_until(lambda name=name: agent.pids(name)))
+                threading.Timer(draw.uniform(0, 0.03), os.kill, (pid, signal.SIGKILL)).start()
+                kills[name] += 1
+        fetched = [client.fetch(task.task) for task in tasks]
+    endings = defaultdict(set)
+    with agent.as_home():
+        for record in recording.read():
+            if record.topic == "result":
+                endings[record.header.task].add(result_line(record.open()))
+    faults = []
+    for task, result, again in zip(tasks, results, fetched, strict=True):
+        if again != result or endings[task.task] - {result_line(result)}:
+            faults.append(f"{task.id}: two results")
+        if result.status != "done":
+            faults.append(f"{task.id}: {result.status}: {result.reason}")
+        faults += witness.faults(task, result)
+    return results, {"tasks": len(results), "kills": kills, "faults": faults}
+
+
+def run_disturbed(agent, tasks, seed):
+    """Give each task one disturbance, aimed at its goal, after one of its first steps."""
+    witness, draw, kinds = Witness(agent), random.Random(seed), Counter()
+    with agent.client() as client:
+        for task in tasks:
+            change = _disturbance(task, draw)
+            kinds[change.change] += 1
+            client.disturb(change)
+        results = list(run_all(client, tasks, jobs=4))
+    pairs = list(zip(tasks, results, strict=True))
+    return {
+        "disturbances": kinds,
+        "statuses": Counter(result.status for result in results),
+        "not_done": [f"{r.id}: {r.reason}" for r in results if r.status != "done"],
+        "faults": [fault for pair in pairs for fault in witness.faults(*pair)],
+    }
+
+
+def _disturbance(task, draw):
+    scene = read_scene(task.scene)
+    named = sorted({int(x) for x in re.findall(r"\d+", " ".join(task.goal))})
+    after = draw.randint(1, 3)
+    choices = [Disturb(task=task.task, change="fail", after=after)]
+    if loose := sorted(set(named) & set(movable(scene))):
+        thing, place = draw.choice(loose), draw.choice(surfaces(scene))
+        choices += 2 * [
+            Disturb(task=task.task, change="move", thing=thing, place=place, after=after)
+        ]
+    doors = [x for x, thing in scene.things.items() if thing.type == "door" or x in named]
+    if doors := [x for x in doors if "CAN_OPEN" in scene.things[x].attributes]:
+        choices.append(
+            Disturb(task=task.task, change="shut", thing=draw.choice(doors), after=after)
+        )
+    return draw.choice(choices)
+
+
+@app.command()
+def chaos(
+    suite: Path | None = None,
+    count: int = 1000,
+    seed: int = 0,
+    pause: int = typer.Option(15, help="Tasks between kills."),
+    results: Path | None = typer.Option(None, help="Write the result lines here."),  # noqa: B008
+):
+    """Kill processes under `honcho start` during many tasks."""
+    with _scratch_agent() as agent:
+        tasks = list(tasks_from(suite, count, seed))
+        ended, report = run_chaos(agent.start(honcho=True), tasks, seed, pause)
+    if results:
+        results.write_text("".join(f"{result_line(result)}\n" for result in ended))
+    _report(report)
+
+
+@app.command()
+def disturb(suite: Path | None = None, count: int = 90, seed: int = 0):
+    """Disturb every task's world once."""
+    with _scratch_agent() as agent:
+        report = run_disturbed(agent.start(), list(tasks_from(suite, count, seed)), seed)
+    _report(report)
+
+
+@app.command()
+def soak(suite: Path | None = None, count: int = 10_000, seed: int = 0):
+    """Compare each process's resident MB after a tenth of the tasks with its most since."""
+    first, most, statuses, reasoners = {}, Counter(), Counter(), set()
+    with _scratch_agent() as agent, agent.start().client() as client:
+        for result in run_all(client, tasks_from(suite, count, seed), jobs=4):
+            statuses[result.status] += 1
+            if statuses.total() % (count // 10) == 0:
+                now = {s.name: _megabytes(psutil.Process(s.pid)) for s in agent.stages()}
+                reasoners.update(agent.pids("reasoner"))
+                print(statuses.total(), now, file=sys.stderr)
+                first, most = now | first, most | Counter(now)
+    grown = [name for name in first if most[name] > 1.1 * first[name] and name != "memory"]
+    figures = {"statuses": statuses, "first": first, "most": most, "reasoners": len(reasoners)}
+    _report(figures | {"faults": [f"{name} grew" for name in grown]})
+
+
+@app.command()
+def footprint(honcho: bool = False, seconds: int = 30):
+    """Time to ready, idle cost, and the whole process of `hearth do` against a running agent."""
+    with _scratch_agent() as agent:
+        start = _timed(lambda: agent.start(honcho=honcho, console=1))
+        root = psutil.Process(agent.processes[0].pid)
+        family = [root, *root.children(recursive=True)]
+        time.sleep(2)
+        before = sum(sum(each.cpu_times()[:2]) for each in family)
+        time.sleep(seconds)
+        used = sum(sum(each.cpu_times()[:2]) for each in family) - before
+        figures = {
+            "ready_s": round(start, 2),
+            "processes": len(family),
+            "idle_percent_of_a_core": round(100 * used / seconds, 2),
+            "rss_mb": round(sum(map(_megabytes, family))),
+            "pss_mb": round(sum(each.memory_full_info().pss for each in family) / 1e6),
+        }
+        goals = [f"state(tv, {state})" for state in ("on", "off")] * 8
+        times = [_timed(lambda g=g: agent.run("do", "--goal", g, check=True)) for g in goals]
+    _report(figures | {"do_median_s": round(statistics.median(times), 3), "faults": []})
+
+
+@contextlib.contextmanager
+def _scratch_agent():
+    with tempfile.TemporaryDirectory() as folder, Agent(folder) as agent:
+        yield agent
+
+
+def _timed(action):
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def _megabytes(process):
+    return round(process.memory_info().rss / 1e6, 1)
+
+
+def _report(figures):
+    print(json.dumps(figures, indent=1))
+    raise typer.Exit(bool(figures["faults"]))
+
+
+if __name__ == "__main__":
+    app()
