@@ -16,13 +16,13 @@ from hearth.shared.errors import BadInputError
 class Wheel(NamedTuple):
     requirement: str
     package: str
-    sha256: str
+    hashes: tuple[str, ...]  # SHA-256, one for each platform
 
 
 VIRTUALHOME = Wheel(
     "virtualhome==2.3.0",
     "virtualhome",
-    "68d299d649aaaf0229a3f25a633c4b44dffbad2cc68e963d2ba265106460f858",
+    ("68d299d649aaaf0229a3f25a633c4b44dffbad2cc68e963d2ba265106460f858",),
 )
 
 
@@ -42,7 +42,7 @@ def _install(wheel: Wheel, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         pinned, staged = Path(scratch, "pinned.txt"), Path(scratch, "staged")
-        pinned.write_text(f"{wheel.requirement} --hash=sha256:{wheel.sha256}\n")
+        pinned.write_text(" --hash=sha256:".join([wheel.requirement, *wheel.hashes]))
         options = ["--no-deps", "--require-hashes", "--only-binary", ":all:"]
         command = [*_installer(scratch), *options, "--target", str(staged), "-r", str(pinned)]
         run = subprocess.run(command, capture_output=True, text=True)

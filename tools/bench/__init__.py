@@ -1,0 +1,1 @@
+"""`hearth bench`: Hearth measured, beside a peer in the same run."""

@@ -1,0 +1,66 @@
+"""`hearth bench`."""
+
+import os
+import platform
+import tempfile
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from typer import Argument, Option
+
+from hearth.tools.bench.games import games
+from hearth.tools.bench.official import official
+from hearth.tools.bench.passes import passes
+from hearth.tools.bench.report import Table
+from hearth.tools.bench.speed import speed
+from hearth.tools.bench.suites import Suites
+
+
+class Part(StrEnum):
+    speed = "speed"
+    passes = "passes"
+    official = "official"
+    games = "games"
+
+
+def bench(
+    parts: Annotated[list[Part] | None, Argument(help="By default, speed and passes.")] = None,
+    suites: Annotated[
+        Path | None,
+        Option(exists=True, file_okay=False, help="A folder of suites, such as eai.jsonl."),
+    ] = None,
+    sample: Annotated[int | None, Option(min=1, help="At most this many tasks a suite.")] = None,
+    limit: Annotated[float, Option(min=0.1, help="Seconds for each task of `passes`.")] = 4.0,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Measure Hearth, in agents of its own.
+
+    speed: times beside Fast Downward's. passes: the pruning passes, one by one. official: Embodied
+    Agent Interface's own score. games: ALFWorld, before and after learning. Without --suites, tasks
+    come from the eai-eval wheel and from $ALFWORLD_DATA.
+    """
+    measures: dict[Part, Callable[[Suites], list[Table]]] = {
+        Part.speed: speed,
+        Part.passes: partial(passes, seconds=limit),
+        Part.official: official,
+        Part.games: games,
+    }
+    machine = f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}"
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    tables = []
+    with tempfile.TemporaryDirectory(prefix="hearth-bench-") as scratch:
+        for part in parts or [Part.speed, Part.passes]:
+            with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
+                measured = measures[part](Suites(suites, sample, Path(scratch), progress))
+            tables += measured
+            for table in [] if as_json else measured:
+                table.show(Console())
+    print(
+        msgspec.json.encode({"machine": machine, "tables": tables}).decode() if as_json else machine
+    )

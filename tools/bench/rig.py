@@ -1,0 +1,104 @@
+"""A fresh agent in a home of its own, driven as a user would drive it."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from unittest import mock
+
+import msgspec
+import psutil
+from msgspec import Struct
+from rich.progress import Progress
+
+from hearth.client import Client, NoAgentError
+from hearth.shared import stages
+from hearth.shared.errors import SetupError
+from hearth.shared.messages import Status
+from hearth.tools.tasks import TaskLine
+
+HEARTH = [sys.executable, "-m", "hearth"]
+READY_SECONDS = 120
+
+
+class Outcome(Struct):
+    id: str | int | None
+    key: str
+    status: Status
+    steps: list[str]
+    reason: str
+    plan_ms: float | None
+
+
+class Rig(Struct):
+    home: Path
+    keeper: subprocess.Popen[bytes]
+    progress: Progress
+    start_ms: float = 0.0
+
+    def batch(self, title: str, tasks: Sequence[TaskLine], *options: str) -> list[Outcome]:
+        """Run `hearth batch`, one task at a time unless the options say otherwise."""
+        path = self.home / "tasks.jsonl"
+        path.write_bytes(msgspec.json.Encoder().encode_lines(tasks))
+        command = [*HEARTH, "batch", str(path), "--jobs", "1", *options]
+        with (
+            (self.home / "batch.log").open("w+") as log,
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as run,
+        ):
+            lines = self.progress.track(run.stdout or (), len(tasks), description=title)
+            outcomes = [msgspec.json.decode(line, type=Outcome) for line in lines]
+        if run.returncode:
+            raise SetupError(f"hearth batch failed: {Path(log.name).read_text()[-500:]}")
+        return outcomes
+
+    def command_ms(self, *arguments: str) -> float:
+        began = time.perf_counter()
+        run = subprocess.run([*HEARTH, *arguments], capture_output=True, text=True)
+        if run.returncode:
+            raise SetupError(f"hearth {arguments[0]} failed: {run.stdout}{run.stderr}")
+        return since(began)
+
+    def idle(self, seconds: float) -> tuple[float, float]:
+        """The percentage of a core, and the resident megabytes, of all the agent's processes."""
+        keeper = psutil.Process(self.keeper.pid)
+        processes = [keeper, *keeper.children(recursive=True)]
+        before = sum(sum(each.cpu_times()[:2]) for each in processes)
+        time.sleep(seconds)
+        used = sum(sum(each.cpu_times()[:2]) for each in processes) - before
+        return 100 * used / seconds, sum(each.memory_info().rss for each in processes) / 1e6
+
+
+@contextlib.contextmanager
+def fresh_agent(progress: Progress, **settings: object) -> Iterator[Rig]:
+    """`hearth up` with an empty memory. Keywords are settings, as `compiler_rooms=False`."""
+    overrides = {f"HEARTH_{key.upper()}": str(value).lower() for key, value in settings.items()}
+    with (
+        tempfile.TemporaryDirectory(prefix="hearth-bench-") as home,
+        mock.patch.dict(os.environ, overrides, HEARTH_HOME=home),
+        Path(home, "agent.log").open("w") as log,
+    ):
+        began = time.perf_counter()
+        with subprocess.Popen([*HEARTH, "up"], stdout=log, stderr=log) as keeper:
+            try:
+                while not _is_ready():
+                    if keeper.poll() is not None or since(began) > 1000 * READY_SECONDS:
+                        said = Path(log.name).read_text()[-500:]
+                        raise SetupError(f"the agent did not start: {said}")
+                    time.sleep(0.05)
+                yield Rig(Path(home), keeper, progress, since(began))
+            finally:
+                keeper.terminate()
+
+
+def since(began: float) -> float:
+    return 1000 * (time.perf_counter() - began)
+
+
+def _is_ready() -> bool:
+    with contextlib.suppress(NoAgentError), Client() as client:
+        return {each.name for each in client.status(timeout=0.2).stages} >= set(stages.PROCESSES)
+    return False

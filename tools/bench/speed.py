@@ -1,0 +1,98 @@
+"""Hearth's times, each as a ratio to Fast Downward's median in the same run."""
+
+import math
+import re
+import time
+from collections import defaultdict
+from statistics import mean, median
+
+from hearth.shared.errors import SetupError
+from hearth.tools.bench.peer import Peer
+from hearth.tools.bench.report import Cell, Table, done, planning_times
+from hearth.tools.bench.rig import Outcome, Rig, fresh_agent, since
+from hearth.tools.bench.suites import Suites
+from hearth.tools.tasks import TaskLine
+
+REPEATS = 3  # of the small suites, frozen so that nothing is remembered from one to the next
+IDLE_SECONDS = 10
+SCALE_ID = re.compile(r"(?P<large>-x10)?-\d+-(?P<moves>\d+)$")
+
+
+def speed(suites: Suites) -> list[Table]:
+    eai, paper, scale = suites.eai(), suites.paper(), suites.scale()
+    peer = Peer(suites.scratch)
+    problems, track = suites.sample(peer.problems), suites.progress.track
+    # Half before Hearth and half after, so that a change in the machine's load meets both.
+    runs = [peer.solve(each) for each in track(problems[::2], description="Fast Downward")]
+    with fresh_agent(suites.progress) as rig:
+        papers = rig.batch("paper", paper * REPEATS, "--frozen")
+        command_ms = median(_do_ms(rig, task) for task in eai[:9])
+        cpu, megabytes = rig.idle(IDLE_SECONDS)
+        began = time.perf_counter()
+        eais = rig.batch("eai", eai)
+        batch_ms = since(began)
+        scales = rig.batch("scale", scale * REPEATS, "--frozen") if scale else []
+    runs += [peer.solve(each) for each in track(problems[1::2], description="Fast Downward")]
+    if not (solved := [run for run in runs if run]):
+        raise SetupError("Fast Downward solved none of the problems, so it can't run here")
+    unit = median(run.whole_ms for run in solved)
+
+    def timed(measure: str, ms: float, bound: float | None = None) -> dict[str, Cell]:
+        return {"measure": measure, "ms": ms, **_against("ratio", ms / unit, bound)}
+
+    times, by_size = sorted(planning_times(eais)), _by_size(scales)
+    rows = [
+        timed("Fast Downward, whole process, median", unit),
+        timed("Fast Downward, search alone, median", median(run.search_ms for run in solved)),
+        timed("plan_ms, eai, median", median(times), 0.1),
+        timed("plan_ms, eai, 99th percentile", times[math.ceil(0.99 * len(times)) - 1], 0.5),
+        timed("plan_ms, paper, mean", mean(planning_times(papers)), 0.2),
+        timed("A whole batch of eai, per task", batch_ms / len(eai), 1),
+        *(
+            timed(f"plan_ms, 40 moves, {'ten apartments' if large else 'one apartment'}", ms, 4)
+            for (large, moves), ms in by_size.items()
+            if moves == 40
+        ),
+        timed("From start to ready", rig.start_ms, 50),
+        timed("hearth do, whole process, median", command_ms, 3),
+    ]
+    counts = (
+        f"Fast Downward solved {len(solved)} of {len(runs)}. Hearth said done to "
+        f"{done(eais)} of {len(eais)} eai runs, {done(papers)} of {len(papers)} paper runs "
+        f"and {done(scales)} of {len(scales)} scale runs."
+    )
+    growth = [
+        *_growth(by_size),
+        {"measure": "Idle, % of a core"} | _against("value", cpu, 2),
+        {"measure": "Idle, resident MB of all processes"} | _against("value", megabytes, 700),
+    ]
+    notes = [] if scale else ["Growth is measured on scale.jsonl, which --suites must supply."]
+    return [Table("Speed", rows, [counts]), Table("Growth and rest", growth, notes)]
+
+
+def _against(name: str, value: float, bound: float | None) -> dict[str, Cell]:
+    return {name: value, "at most": bound, "met": None if bound is None else value <= bound}
+
+
+def _do_ms(rig: Rig, task: TaskLine) -> float:
+    goal = [word for literal in task.goal or () for word in ("--goal", literal)]
+    return rig.command_ms("do", "--frozen", "--scene", str(task.scene), *goal)
+
+
+def _by_size(outcomes: list[Outcome]) -> dict[tuple[bool, int], float]:
+    """Median `plan_ms`, by whether the scene is the large one and by the number of moves."""
+    times = defaultdict(list)
+    for outcome in outcomes:
+        if (size := SCALE_ID.search(str(outcome.id))) and outcome.plan_ms is not None:
+            times[bool(size["large"]), int(size["moves"])].append(outcome.plan_ms)
+    return {size: median(each) for size, each in times.items()}
+
+
+def _growth(ms: dict[tuple[bool, int], float]) -> list[dict[str, Cell]]:
+    scene = [ms[True, n] / ms[False, n] for large, n in ms if large and (False, n) in ms]
+    moves = [ms[large, 10 * n] / ms[large, n] for large, n in ms if (large, 10 * n) in ms]
+    return [
+        {"measure": f"Ten times the {what}, worst factor"} | _against("value", max(factors), bound)
+        for what, factors, bound in (("scene", scene, 5), ("moves", moves, 15))
+        if factors
+    ]
