@@ -96,7 +96,11 @@ class EvolvingGraph:
         script = vh.Script([vh.ScriptLine(verb, named, 1)])
         errors = self._executor.info.messages
         errors.clear()
-        done, self._state = self._executor.execute_one_step(script, self._state, in_place=True)
+        try:
+            done, self._state = self._executor.execute_one_step(script, self._state, in_place=True)
+        except (AttributeError, AssertionError):  # its way of saying that it found no room
+            self.stage(self._scene)
+            return "the thing or the agent is in no room"
         if not done:
             return errors[0].partition(" when executing")[0] if errors else "there is no way to it"
         self._mend(verb.name, action.things)

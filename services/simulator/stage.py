@@ -50,6 +50,7 @@ class Simulator:
         except BadInputError as error:
             return [_halt(message, "rejected", str(error))]
         except WorldError as error:
+            self._sessions.pop(message.task, None)  # the action may or may not have been done
             return [_halt(message, "failed", str(error))]
         except sqlite3.Error:
             self._sessions.clear()  # they may be ahead of the disk

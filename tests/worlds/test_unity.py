@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from hearth.services.simulator import unity as adapter
+from hearth.shared.messages import Act, Changed, Disturb, Open
+from hearth.shared.plans import Action
+from hearth.shared.scene import read_scene
+from tests.worlds import flat as f
+from tests.worlds.flat import Player
+from tests.worlds.unity_server import UnityServer
+
+TWIN = 13
+
+
+@pytest.fixture
+def unity():
+    graph = f.graph([*f.EDGES, (TWIN, "INSIDE", f.KITCHEN), (TWIN, "ON", f.TABLE)])
+    graph["nodes"].append(graph["nodes"][f.APPLE - 1] | {"id": TWIN})
+    with UnityServer(read_scene(json.dumps(graph).encode())) as server:
+        yield server
+
+
+@pytest.fixture
+def player(unity, new_simulator):
+    return Player(new_simulator(unity=unity.address), scene=None)
+
+
+def test_unity_is_the_home_and_its_graph_is_said_as_the_evolving_graph_says_it(unity, player):
+    assert (player.first.world, player.first.agent) == ("unity", f.AGENT)
+    assert player.links[f.MILK, "INSIDE"] == [f.KITCHEN, f.FRIDGE]
+    player.does(("walk", f.BED), ("sit", f.BED))
+    assert player.things[f.AGENT].states == ("SITTING",)
+    assert (f.AGENT, "ON", f.BED) in player.edges
+    assert player.act("lie", f.BED).refusal == "Unity has no action 'lie'"
+    assert unity.lines == ["<char0> [walk] <bed> (6)", "<char0> [sit] <bed> (6)"]
+    assert Player(player.simulator, "with a scene").first.world == "virtualhome"
+
+
+@pytest.mark.parametrize(
+    ("fault", "refusal", "held"),
+    [
+        ("geometry", "Can not select object: apple. REASON: No interaction positions", None),
+        ("unchanged", "a success that it doesn't show", None),
+        ("twin", "a success that it doesn't show", [TWIN]),
+    ],
+)
+def test_a_fault_is_a_refusal_and_the_truth_is_observed(unity, player, fault, refusal, held):
+    unity.faults["grab"] = [fault]
+    player.does(("walk", f.APPLE))
+    assert refusal in player.act("grab", f.APPLE).refusal
+    assert player.links.get((f.AGENT, "HOLDS_RH")) == held
+
+
+def test_an_action_is_never_sent_twice_though_its_answer_was_lost(unity, player, new_simulator):
+    unity.faults["walk"] = ["silence"]
+    walk = Act(task="t", turn=1, action=Action("walk", (f.BED,)))
+    (halt,) = player.simulator.handle(walk)
+    assert halt.status == "failed" and unity.address in halt.reason
+    for simulator in player.simulator, new_simulator():
+        player.simulator = simulator
+        player.send(walk)
+        assert (f.AGENT, "CLOSE", f.BED) in player.edges
+    assert len(unity.lines) == 1
+
+
+def test_a_change_in_unity_is_noticed_at_a_tick(unity, player, monkeypatch):
+    monkeypatch.setattr(adapter, "FRESH", 0)
+    assert Changed(task="t") not in player.simulator.tick()
+    unity.world.step(Action("walk", (f.BED,)))
+    assert Changed(task="t") in player.simulator.tick()
+    assert Changed(task="t") not in player.simulator.tick()
+    assert player.act("walk", f.TABLE).skipped
+
+
+def test_unity_is_not_changed_from_outside(player):
+    (answer,) = player.simulator.handle(Disturb(task="", change="shut", thing="fridge"))
+    assert "only in Unity" in answer.refusal
+
+
+def test_a_unity_that_has_gone_fails_the_task(new_simulator):
+    with UnityServer(read_scene(f.FLAT)) as server:
+        simulator = new_simulator(unity=server.address)
+    (halt,) = simulator.handle(Open(task="t"))
+    assert halt.status == "failed" and "did not answer" in halt.reason
+
+
+def test_the_agent_gets_round_unitys_faults(unity, new_agent):
+    agent = new_agent(simulator_unity=unity.address).start()
+    unity.faults = {"open": ["unchanged"], "grab": ["twin"], "putin": ["geometry"]}
+    goals = [f"inside({f.APPLE}, fridge)", "state(agent, sitting)"], ["state(agent, lying)"]
+    stored, lain = agent.batch({"goal": goal} for goal in goals)
+    assert stored["status"] == "done", stored
+    assert not any(unity.faults.values())
+    end = unity.world.scene()
+    assert f.FRIDGE in end.targets(f.APPLE, "INSIDE")
+    assert end.things[f.FRIDGE].states == ("CLOSED",)
+    assert (lain["status"], lain["steps"]) == ("impossible", [])

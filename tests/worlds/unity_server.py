@@ -1,0 +1,89 @@
+"""A local server that speaks Unity's protocol, and can show the faults that users report."""
+
+import json
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.shared.plans import Action
+from hearth.shared.scene import write_scene
+
+VERBS = "walk run find sit standup grab open close put putback putin switchon switchoff drink"
+VERBS = [*VERBS.split(), "touch", "turnto", "lookat"]
+IMPOSSIBLE = "EXECUTION_GENERAL: Script is impossible to execute\n\n"
+
+
+class UnityServer(HTTPServer):
+    """`faults` maps a verb to what befalls its next uses: geometry, unchanged, twin or silence."""
+
+    def __init__(self, scene):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.address = f"http://127.0.0.1:{self.server_port}"
+        self.world, self.faults, self.lines = EvolvingGraph(scene), {}, []
+        self.loaded = self.peopled = False
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def answer(self, action, strings):
+        self.loaded |= action == "environment"
+        self.peopled |= action == "add_character"
+        if action == "environment_graph":
+            return True, json.dumps(self.graph())
+        if action == "render_script":
+            config, line = strings
+            assert self.peopled and json.loads(config)["find_solution"] is False
+            return self.render(line)
+        return action in ("environment", "add_character"), None
+
+    def graph(self):
+        """As in Unity, a seat is a SITTING edge, and what is put away has no edge to its room."""
+        scene = self.world.scene()
+        graph, rooms = json.loads(write_scene(scene)), scene.rooms()
+        kept = set(scene.things) - (set() if self.peopled else {scene.agent}) if self.loaded else ()
+        for node in graph["nodes"]:
+            node["states"] = [state for state in node["states"] if state != "SITTING"]
+        edges = []
+        for edge in graph["edges"]:
+            x, relation, y = edge.values()
+            stored = relation == "INSIDE" and y in rooms and len(scene.targets(x, "INSIDE")) > 1
+            if x in kept and y in kept and not stored:
+                seat = {"relation_type": "SITTING"} if (x, relation) == (scene.agent, "ON") else {}
+                edges.append(edge | seat)
+        return {"nodes": [node for node in graph["nodes"] if node["id"] in kept], "edges": edges}
+
+    def render(self, line):
+        self.lines.append(line)
+        verb = re.match(r"<char0> \[([a-z]+)\]", line)[1]
+        ids, things = list(map(int, re.findall(r"\((\d+)\)", line))), self.world.scene().things
+        fault = self.faults[verb].pop(0) if self.faults.get(verb) else None
+        if fault == "twin":
+            ids[0] = next(x for x in things if x != ids[0] and things[x] == things[ids[0]])
+        if fault == "geometry":
+            trouble = (
+                f"Can not select object: {things[ids[0]].type}. REASON: No interaction positions"
+            )
+        elif verb not in VERBS:
+            trouble = f"Unknown action {verb}"
+        else:
+            trouble = fault != "unchanged" and self.world.step(Action(verb, tuple(ids)))
+        if fault == "silence":
+            return None
+        message = f"ScriptExcutor 0: {trouble}\n{IMPOSSIBLE}" if trouble else "Success"
+        return not trouble, json.dumps({"0": {"message": message}})
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if answer := self.server.answer(request["action"], request["stringParams"]):
+            self.send_response(200)
+            self.end_headers()
+            reply = {"id": request["id"], "success": answer[0], "message": answer[1], "value": 0}
+            self.wfile.write(json.dumps(reply).encode())
+
+    def log_message(self, *_):
+        pass
