@@ -17,6 +17,7 @@ from hearth.shared.errors import BadInputError
 ROOMS = "Rooms"
 CHARACTER = "character"
 HANDS = ("HOLDS_RH", "HOLDS_LH")
+RELATIONS = ("ON", "INSIDE", "BETWEEN", "CLOSE", "FACING", "SITTING", *HANDS)
 GZIP_MAGIC = b"\x1f\x8b"
 
 Id = Annotated[int, Meta(ge=0, le=limits.LARGEST_ID)]
@@ -59,7 +60,7 @@ class _Graph(Struct):
 def read_scene(content: bytes) -> Scene:
     """Read a graph's JSON, gzipped or not. A scene with no character is given one."""
     try:
-        graph = msgspec.json.decode(unzip(content, "scene"), type=_Graph)
+        graph = msgspec.json.decode(unzip(content, "scene"), type=_Graph, strict=False)
     except msgspec.ValidationError as error:
         raise BadInputError(f"the scene is not a VirtualHome graph: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -115,8 +116,11 @@ def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
         if edge.from_id not in things or edge.to_id not in things:
             missing = edge.to_id if edge.from_id in things else edge.from_id
             raise BadInputError(f"an edge of the scene names node {missing}, which it doesn't have")
-        sources = found.setdefault(edge.relation_type.upper(), {})
+        sources = found.setdefault(edge.relation_type.strip().upper(), {})
         sources.setdefault(edge.from_id, []).append(edge.to_id)
+    if unknown := found.keys() - RELATIONS:
+        known = ", ".join(RELATIONS)
+        raise BadInputError(f"the scene's relation {min(unknown)!r} is not one of {known}")
     return {
         relation: {x: list(dict.fromkeys(targets)) for x, targets in sources.items()}
         for relation, sources in found.items()

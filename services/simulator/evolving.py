@@ -72,8 +72,9 @@ class EvolvingGraph:
             traits = _known(thing.attributes, vh.Property), _known(thing.states, vh.State)
             nodes[x] = vh.GraphNode(x, thing.type, *traits, thing.category, None, None)
             graph.add_node(nodes[x])
-        for relation in _known(scene.links, vh.Relation):
-            for x, targets in scene.links[relation.name].items():
+        for name, sources in scene.links.items():
+            relation = vh.Relation[name]
+            for x, targets in sources.items():
                 graph._edge_map[x, relation] = {y: nodes[y] for y in targets}
         self._scene = scene
         self._executor = vh.ScriptExecutor(graph, {})

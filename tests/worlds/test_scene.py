@@ -30,9 +30,10 @@ def dumps(value):
         dumps({"nodes": graph()["nodes"][::-1] * 2, "edges": graph()["edges"] * 2, "more": 1}),
         FLAT.replace(b"INSIDE", b"inside").replace(b"CLOSED", b"closed"),
         FLAT.replace(b"[]", b"null"),
+        FLAT.replace(b'"id": 1,', b'"id": "1",').replace(b'"id": 2,', b'"id": 2.0,'),
         write_scene(read_scene(FLAT)),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_scene_reads_the_same_however_it_is_saved(saved):
     scene = read_scene(saved)
@@ -60,9 +61,10 @@ def test_a_scene_with_no_character_gets_one_in_its_first_room():
         (b'{"nodes": [{"id": 4294967296, "class_name": "a"}]}', "2147483647"),
         (b'{"nodes": []}', "no room"),
         (dumps(graph([(AGENT, "ON", 99)])), "node 99"),
+        (dumps(graph([(AGENT, "UNDER", FRIDGE)])), "'UNDER' is not one of"),
         (dumps({"nodes": [{"id": x, "class_name": "a"} for x in range(50_001)]}), "50,000"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_scene_is_refused_with_its_cause(content, cause):
     with pytest.raises(BadInputError, match=cause):
@@ -98,7 +100,7 @@ def test_a_damaged_scene_is_refused_or_can_be_walked_in(at, cut, put):
 
 
 ids = st.integers(1, 12)
-relations = st.sampled_from(["INSIDE", "ON", "CLOSE", "HOLDS_RH", "FACING", "BETWEEN", "UNDER"])
+relations = st.sampled_from(["INSIDE", "ON", "CLOSE", "HOLDS_RH", "FACING", "BETWEEN"])
 
 
 @given(st.lists(st.tuples(ids, relations, ids), max_size=30), st.integers())
