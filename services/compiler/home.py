@@ -1,0 +1,132 @@
+"""The questions that the compiler asks of one set of beliefs."""
+
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
+
+from hearth.shared.beliefs import ROOM, Beliefs, Thing
+from hearth.shared.goals import AGENT, Literal
+from hearth.shared.kinds import graph
+from hearth.shared.messages import Case
+from hearth.shared.spots import Atlas
+from hearth.shared.worlds import name_of, world
+
+PLACING = ("on", "inside")
+RECEPTACLE = "receptacle"
+
+
+class Home:
+    def __init__(self, beliefs: Beliefs, case: Case) -> None:
+        self.beliefs = beliefs
+        self.things = beliefs.things
+        self.agent = beliefs.agent
+        self.world = world(beliefs.world)
+        self.graph = graph()
+        self.atlas = Atlas(beliefs)
+        self.notes = set(case.notes)
+        self.width = case.width
+        self.held = beliefs.held()
+        self.room = cache(beliefs.room_of)
+        self.troubled = {action.things[-1] for action in case.banned if action.things}
+
+    def name(self, x: int) -> str:
+        return name_of(x, self.beliefs, self.graph)
+
+    def symbol(self, x: int) -> int | str:
+        return AGENT if x == self.agent else x
+
+    def is_a(self, x: int, kind: int | str) -> bool:
+        return x == kind or self._fits(self.things[x], kind)
+
+    def of_kind(self, kind: int | str) -> list[int]:
+        if kind == AGENT:
+            return [self.agent]
+        if isinstance(kind, int):
+            return [kind] * (kind in self.things)
+        return sorted(x for thing, xs in self._alike.items() if self._fits(thing, kind) for x in xs)
+
+    def portable(self, x: int) -> bool:
+        thing = self.things[x]
+        if self.world.portable:
+            return self.world.portable in thing.attributes
+        return thing.category != RECEPTACLE and x != self.agent
+
+    def suits(self, x: int, literal: Literal) -> bool:
+        """Whether a thing has what the literal would need of it."""
+        if literal.name in PLACING:
+            return self.portable(x)
+        wanted = [self.world.suits.get(word) for word in literal.words or [literal.name]]
+        return any(not each or each in self.things[x].attributes for each in wanted)
+
+    def shut_away(self, x: int) -> bool:
+        return any("closed" in self.things[y].states for y in self.beliefs.targets("inside", x))
+
+    def nearest_first(self, things: Iterable[int], company: Collection[int] = ()) -> list[int]:
+        """By the trouble of using each, along with things that are to be used anyway."""
+        rooms = {self.room(x) for x in company}
+        near = self.beliefs.targets("close", self.agent)
+        beside = {y for x in company for y in self.beliefs.targets("close", x)}
+        here = self.room(self.agent)
+        return sorted(
+            things,
+            key=lambda x: (
+                x in self.troubled,
+                x not in company,
+                x not in self.held,
+                self.shut_away(x),
+                self.room(x) is None,
+                self.room(x) not in rooms,
+                self.room(x) != here,
+                self.world.game and not self._stands_open(x),
+                x not in beside,
+                x not in near,
+                x,
+            ),
+        )
+
+    def tools(self, kinds: str) -> list[int]:
+        """The things of the first of the alternatives that the home has."""
+        return next(filter(None, map(self.of_kind, kinds.split("|"))), [])
+
+    def imagine(self, kind: str) -> int:
+        """Add a thing that has not been seen."""
+        x = min(0, *self.things) - 1
+        self.things[x] = Thing(kind)
+        return x
+
+    @cached_property
+    def doors(self) -> list[int]:
+        return [x for x, thing in self.things.items() if thing.type == self.world.doors]
+
+    @cached_property
+    def hideouts(self) -> list[int]:
+        """Where something not yet seen could be."""
+        if self.beliefs.visible is None:
+            return []
+        searched = set(self.beliefs.searched)
+        return [x for x in sorted(self.things) if x not in searched and self._could_hide(x)]
+
+    def _could_hide(self, x: int) -> bool:
+        thing = self.things[x]
+        if thing.category in (ROOM, RECEPTACLE):
+            return True
+        openable = self.world.suits.get("open") in thing.attributes
+        return openable and "closed" in thing.states and x not in self.doors
+
+    def _stands_open(self, x: int) -> bool:
+        return x in self.beliefs.searched and "closed" not in self.things[x].states
+
+    def _fits(self, thing: Thing, kind: int | str) -> bool:
+        return (
+            kind in self.graph.lineage(thing.type)
+            or kind in thing.attributes
+            or (kind == thing.category and kind == RECEPTACLE)
+            or (self.world.game and kind in self.graph.inherited(thing.type, "affords"))
+        )
+
+    @cached_property
+    def _alike(self) -> dict[Thing, list[int]]:
+        alike: dict[Thing, list[int]] = {}
+        for x, thing in self.things.items():
+            if x >= 0 and x != self.agent:
+                alike.setdefault(thing, []).append(x)
+        return alike

@@ -1,0 +1,87 @@
+"""The places where something unseen may be assumed to be."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from hearth.services.compiler.home import Home
+from hearth.shared.plans import Assumption, Memory, Recollection
+
+MOST_CANDIDATES = 12
+# The chance that one place holds the thing, by how the knowledge graph speaks of its kind.
+LIKELIEST = 0.6
+FALLS_BY = 0.75  # with each rank in `usually`
+ANY_ROOM = 0.2
+ANY_CONTAINER = 0.03
+ANYTHING_THAT_OPENS = 0.001
+
+
+def assumptions(
+    sought: tuple[str, ...],
+    recollection: Recollection,
+    home: Home,
+    destinations: Collection[str] = (),
+) -> list[Assumption]:
+    """The remembered places, and the handiest unsearched one of each kind, likeliest first."""
+    memories = [memory for memory in recollection.memories if memory.sought in sought]
+    evidence = sum(memory.weight for memory in memories)
+    handiest: dict[tuple[str, int | None], int] = {}
+    for x in home.nearest_first(home.hideouts):
+        if x not in home.troubled:
+            handiest.setdefault((home.things[x].type, home.room(x)), x)
+    support = _support(memories, list(handiest.values()), home)
+    found = [
+        Assumption(
+            sought,
+            x,
+            home.things[x].type,
+            home.atlas.share(x),
+            prior(sought, x, home),
+            support[x],
+            evidence,
+            home.things[x].type in destinations,
+        )
+        for x in dict.fromkeys([*handiest.values(), *support])
+    ]
+    here = home.room(home.agent)
+    found.sort(key=lambda a: (-a.support - a.prior, home.room(a.place) != here))
+    return found[:MOST_CANDIDATES]
+
+
+def prior(sought: tuple[str, ...], place: int, home: Home) -> float:
+    """The chance, by the knowledge graph alone, that a place holds any of these kinds."""
+    thing = home.things[place]
+    if home.beliefs.is_room(place):
+        floor = ANY_ROOM
+    elif home.world.game or home.world.container in thing.attributes:
+        floor = ANY_CONTAINER
+    else:
+        floor = ANYTHING_THAT_OPENS
+    miss = 1.0
+    for kind in sought:
+        usual = home.graph.inherited(kind, "usually")
+        if home.beliefs.is_room(place):  # milk is in the fridge, and that is in the kitchen
+            usual += [room for each in usual[:1] for room in home.graph.inherited(each, "usually")]
+            usual = [each for each in usual if "room" in home.graph.lineage(each)]
+        else:
+            usual = [each for each in usual if home.of_kind(each)]
+        rank = next((at for at, each in enumerate(usual) if home.is_a(place, each)), None)
+        miss *= 1 - max(
+            floor, 0 if rank is None else LIKELIEST * FALLS_BY**rank
+        ) * home.atlas.share(place)
+    return 1 - miss
+
+
+def _support(memories: list[Memory], handiest: list[int], home: Home) -> defaultdict[int, float]:
+    """Where the remembered continuations lead: in another home, to any place of that kind."""
+    support: defaultdict[int, float] = defaultdict(float)
+    total = sum(memory.weight for memory in memories)
+    for memory in memories:
+        spots = [spot for move in memory.continuation for spot in move.spots]
+        if memory.same_home:
+            places = {x: 1.0 for x in map(home.atlas.find, spots) if x in home.hideouts}
+        else:
+            kinds = {spot.kind for spot in spots}
+            places = {x: home.atlas.share(x) for x in handiest if home.things[x].type in kinds}
+        for place, part in places.items():
+            support[place] += part * memory.weight / total
+    return support

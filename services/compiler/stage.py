@@ -1,0 +1,173 @@
+"""The compiler: beliefs, goal and knowledge to the smallest program that answers."""
+
+from collections.abc import Iterator
+
+from hearth.services.compiler import facts
+from hearth.services.compiler.casting import Cast, cast_roles
+from hearth.services.compiler.demands import Picker
+from hearth.services.compiler.facts import Statement
+from hearth.services.compiler.home import Home
+from hearth.services.compiler.library import library
+from hearth.services.compiler.outline import literals_left, outline
+from hearth.services.compiler.scope import Grounder, Scope, in_rooms
+from hearth.shared.beliefs import Fact, unpack
+from hearth.shared.goals import AGENT
+from hearth.shared.messages import Case, Message, Program, Recalled
+from hearth.shared.plans import Action, Leg, Problem, Recollection, Rule
+from hearth.shared.settings import Compiler, settings
+from hearth.shared.terms import term
+from hearth.shared.truth import resolve
+
+PROOF_AT = 1  # the width at which the goal is first put to the proof
+DESPERATE_FROM = 2
+
+
+def handle(message: Message) -> Iterator[Message]:
+    assert isinstance(message, Recalled)
+    cast, problem = compile_case(message.case, message.recollection, settings().compiler)
+    yield Program(
+        task=message.task,
+        turn=message.turn,
+        case=message.case,
+        recollection=message.recollection,
+        cast=cast,
+        problem=problem,
+    )
+
+
+def compile_case(case: Case, recollection: Recollection, passes: Compiler) -> tuple[Cast, Problem]:
+    home = Home(unpack(case.beliefs), case)
+    cast, able = cast_roles(case.goal, case.cast, home)
+    plan = outline(case, cast, recollection, home)
+    if plan.absence:
+        return cast, Problem([], [], [], {}, absence=plan.absence)
+    scopes = _ground(plan.stages, passes, home)
+    advice = [*_bans(case, able, home), *_advice(recollection, home)]
+    advice += [("desperate",)] * (case.width >= DESPERATE_FROM)
+    problem = Problem(
+        *link(scopes, advice, "stops", passes.dependencies, home),
+        names={x: home.name(x) for scope in scopes for x in _named(scope, home)},
+        whole=plan.whole,
+        hidden=bool(home.hideouts) and _turns_on_kinds(case, home),
+        mistakes=library().mistakes,
+    )
+    if case.width == PROOF_AT:
+        _add_proofs(problem, case, able, home)
+    return cast, problem
+
+
+def link(
+    scopes: list[Scope], extras: list[Statement], engine: str, prune: bool, home: Home
+) -> tuple[list[Rule], list[Fact], list[Leg]]:
+    """One set of rules for all the legs, their first state, and each one's own facts."""
+    things = set().union(*(scope.things for scope in scopes))
+    rooms = {room for x in (*things, home.agent) if (room := home.room(x)) is not None}
+    if things.intersection(home.doors):
+        rooms = set(filter(home.beliefs.is_room, home.things))
+    state = list(facts.state(things, [d for scope in scopes for d in scope.stage], home))
+    state += [("inside", x, place) for scope in scopes for x, place in scope.guesses.items()]
+    stated = [
+        [
+            *facts.about(scope, rooms, home),
+            *facts.goal(scope, home),
+            *(("later", x) for x in _needed_again(scope, scopes[at + 1 : at + 2])),
+            *(fact for fact in extras if scope.things.issuperset(_ids(fact))),
+        ]
+        for at, scope in enumerate(scopes)
+    ]
+    everything = [*(("init", fact) for fact in state), *(fact for leg in stated for fact in leg)]
+    rules, read = library().link(home.world.rules, engine, everything, home.graph, prune)
+    legs = [
+        Leg(
+            sorted(scope.things),
+            sorted(filter(home.portable, scope.things)),
+            [term(fact) for fact in own if fact in read],
+            {number: str(demand.literal) for number, demand in facts.numbered(scope).items()},
+            {number: facts.words(demand, home) for number, demand in facts.numbered(scope).items()},
+            scope.assumptions,
+        )
+        for scope, own in zip(scopes, stated, strict=True)
+    ]
+    return rules, [fact for fact in state if ("init", fact) in read], legs
+
+
+def _ground(stages: list[list[Scope]], passes: Compiler, home: Home) -> list[Scope]:
+    grounder = Grounder(home, library().house_kinds)
+    for stage in stages:
+        planned = [demand for scope in stage for demand in scope.demands]
+        done = [demand for demand in stage[0].stage if demand.met and demand not in planned]
+        for scope in stage:
+            grounder.ground(scope, done)
+            done = done + [d for d in scope.demands if d.literal.name != "did"]
+            if not passes.grounding:
+                everything = home.things.keys() - {home.agent}
+                scope.things |= in_rooms(scope.things, home) if passes.rooms else everything
+        # What a stage wants on or open is tidied in the next.
+        wishes = (demand for demand in stage[0].stage if demand.literal.name == "state")
+        grounder.untidy = {x for demand in wishes for x in demand.movers}
+    return [scope for stage in stages for scope in stage]
+
+
+def _add_proofs(problem: Problem, case: Case, able: Cast, home: Home) -> None:
+    """Each stage with every thing that could serve it, so that pruning proves nothing."""
+    picker = Picker(case.goal, able, home)
+    scopes = []
+    for literals in literals_left(case, able, home):
+        demands = [demand for demand in map(picker.unpicked, literals) if not demand.lacks]
+        for demand in demands:
+            demand.movers, demand.places = demand.subjects, demand.objects
+        scopes.append(Scope(demands, demands))
+        Grounder(home, library().house_kinds, whole=True).ground(scopes[-1], [])
+    bans = [ban for ban in _bans(case, able, home) if ban[0] != "banned"]
+    extras = [*bans, ("proving",), ("desperate",)]
+    linked = link(scopes, extras, "proof", True, home)
+    problem.proof_rules, problem.proof_state, problem.proofs = linked
+    problem.names |= {x: home.name(x) for scope in scopes for x in _named(scope, home)}
+
+
+def _bans(case: Case, able: Cast, home: Home) -> Iterator[Statement]:
+    yield from (("banned", _do(action)) for action in case.banned)
+    for literal in case.goal.literals():
+        if literal.name == "did" and literal.negated:
+            things = (
+                resolve(literal.subject, home.beliefs, able) if literal.subject else home.things
+            )
+            yield from (("barred_deed", v, home.symbol(x)) for v in literal.words for x in things)
+
+
+def _advice(recollection: Recollection, home: Home) -> Iterator[Statement]:
+    remembered = [move for memory in recollection.memories[:1] for move in memory.continuation]
+    for name, moves in (("remembered", remembered), ("refused", recollection.refused)):
+        yield from ((name, _do(action)) for action in map(home.atlas.action, moves) if action)
+
+
+def _needed_again(scope: Scope, following: list[Scope]) -> list[int]:
+    places = [assumption.place for assumption in scope.assumptions]
+    return places + [x for after in following for x in sorted(scope.things & after.things)]
+
+
+def _named(scope: Scope, home: Home) -> set[int]:
+    return scope.things | {
+        room for x in (*scope.things, home.agent) if (room := home.room(x)) is not None
+    }
+
+
+def _turns_on_kinds(case: Case, home: Home) -> bool:
+    """Whether the goal could be served by a thing other than those it names by id."""
+    return any(
+        any(isinstance(choice, str) and choice != AGENT for choice in each.subject + each.object)
+        or not home.world.requires.keys().isdisjoint(each.words)
+        for each in case.goal.literals()
+    )
+
+
+def _do(action: Action) -> Statement:
+    return "do", action.verb, *action.things
+
+
+def _ids(fact: Statement) -> Iterator[int]:
+    for part in fact:
+        if isinstance(part, tuple):
+            yield from _ids(part)
+        elif isinstance(part, int):
+            yield part

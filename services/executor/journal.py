@@ -1,0 +1,104 @@
+"""Every accepted task, on disk: its request, how far it has got, its decisions and its result."""
+
+import time
+import zlib
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from hearth.services.executor.run import Run
+from hearth.shared.messages import Decision, Result, Task
+from hearth.shared.store import connect
+
+SCHEMA = """
+CREATE TABLE tasks (
+    number INTEGER PRIMARY KEY, key TEXT UNIQUE, id TEXT, at REAL, in_home INTEGER, result BLOB);
+CREATE INDEX tasks_by_id ON tasks (id);
+CREATE TABLE requests (key TEXT PRIMARY KEY, body BLOB);
+CREATE TABLE runs (key TEXT PRIMARY KEY, body BLOB);
+CREATE TABLE laps (task INTEGER, turn INTEGER, body BLOB, PRIMARY KEY (task, turn))
+"""
+EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
+
+_encode = msgspec.msgpack.encode
+_run = msgspec.msgpack.Decoder(Run).decode
+
+
+class Lap(Struct):
+    decision: Decision  # without its beliefs
+    done: int  # steps taken before it
+    cause: str
+    refused: bool = False  # the plan before it ended at a step that the world refused
+
+
+class Journal:
+    """Changes are made inside `with journal.db:`."""
+
+    def __init__(self) -> None:
+        self.db = connect("journal", 1, SCHEMA)
+
+    def accept(self, task: Task, run: Run) -> None:
+        """Written through to the disk itself, for the client is about to be promised a result."""
+        self.db.execute("PRAGMA synchronous = FULL")
+        try:
+            with self.db:
+                row = task.task, str(task.id), time.time(), in_home(task)
+                self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL)", row)
+                self.db.execute("INSERT INTO requests VALUES (?, ?)", (task.task, _encode(task)))
+                self.save(run)
+        finally:
+            self.db.execute("PRAGMA synchronous = NORMAL")
+
+    def request(self, key: str) -> Task:
+        return msgspec.msgpack.decode(
+            self._one("SELECT body FROM requests WHERE key = ?", key), type=Task
+        )
+
+    def run(self, key: str) -> Run | None:
+        body = self._one("SELECT body FROM runs WHERE key = ?", key)
+        return _run(body) if body else None
+
+    def save(self, run: Run) -> None:
+        self.db.execute("REPLACE INTO runs VALUES (?, ?)", (run.key, _encode(run)))
+
+    def conclude(self, result: Result) -> None:
+        self.db.execute("UPDATE tasks SET result = ? WHERE key = ?", (_encode(result), result.task))
+        self.db.execute("DELETE FROM requests WHERE key = ?", (result.task,))
+        self.db.execute("DELETE FROM runs WHERE key = ?", (result.task,))
+        newest = "(SELECT max(number) FROM tasks)"
+        self.db.execute(f"DELETE FROM laps WHERE task <= {newest} - ?", (EXPLAINED_TASKS,))
+
+    def result(self, key: str) -> Result | None:
+        body = self._one("SELECT result FROM tasks WHERE key = ?", key)
+        return msgspec.msgpack.decode(body, type=Result) if body else None
+
+    def unfinished(self) -> Iterator[tuple[Run, bool]]:
+        """Oldest first, each with whether it acts in the home."""
+        query = "SELECT body, in_home FROM runs JOIN tasks USING (key) ORDER BY number"
+        return ((_run(body), bool(home)) for body, home in self.db.execute(query))
+
+    def add_lap(self, lap: Lap) -> None:
+        self.db.execute(
+            "REPLACE INTO laps SELECT number, ?, ? FROM tasks WHERE key = ?",
+            (lap.decision.turn, zlib.compress(_encode(lap), 1), lap.decision.task),
+        )
+
+    def laps(self, key: str) -> list[Lap]:
+        query = "SELECT body FROM laps JOIN tasks ON task = number WHERE key = ? ORDER BY turn"
+        bodies = self.db.execute(query, (key,))
+        return [msgspec.msgpack.decode(zlib.decompress(body), type=Lap) for (body,) in bodies]
+
+    def find(self, id_or_key: str) -> str | None:
+        """The key of the latest task that goes by this name."""
+        query = "SELECT key FROM tasks WHERE key = ?1 OR id = ?1 ORDER BY number DESC"
+        row = self.db.execute(query, (id_or_key,)).fetchone()
+        return str(row[0]) if row else None
+
+    def _one(self, query: str, key: str) -> bytes:
+        row = self.db.execute(query, (key,)).fetchone()
+        return bytes(row[0] or b"") if row else b""
+
+
+def in_home(task: Task) -> bool:
+    return task.scene is None and task.game is None

@@ -1,0 +1,316 @@
+"""One task's life. Each method takes what has arrived, and gives what to send."""
+
+import time
+import typing
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from hearth.services.executor import monitor
+from hearth.services.executor.diary import Diary
+from hearth.shared.beliefs import Beliefs, Fact, unpack
+from hearth.shared.goals import Goal, Literal, is_role
+from hearth.shared.messages import (
+    Act,
+    Case,
+    Decision,
+    Message,
+    Percept,
+    Planned,
+    Result,
+    Situation,
+    Status,
+    Stepped,
+)
+from hearth.shared.phrases import listed, phrase
+from hearth.shared.plans import Action, Plan, Problem, Step
+from hearth.shared.truth import resolve, spelled_out, unmet
+from hearth.shared.worlds import World, world
+
+WIDEST = 3
+STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
+MOST_SETBACKS = 30
+APPROACHES = ("walk", "run", "find", "go")
+
+Awaiting = typing.Literal["start", "decision", "percept", "learned", "nothing"]
+
+
+class Run(Struct):
+    key: str
+    result: Result
+    case: Case
+    deadline: float | None = None
+    turn: int = 0
+    awaiting: Awaiting = "start"
+    opened: bool = False  # its first lap is over
+    line: str = ""  # of the action under way
+    plan: list[Step] = []  # what is left of it
+    whole: bool = False  # it reaches the goal
+    searching: bool = False
+    cast: dict[str, list[int]] = {}
+    names: dict[int, str] = {}
+    strikes: list[Action] = []
+    refusal: str = ""  # the last, in words
+    setbacks: int = 0
+    cause: str = ""  # of the lap under way
+    task_type: str = ""
+    given_up: bool = False  # and only tidying
+    diary: Diary = field(default_factory=Diary)
+
+    def outstanding(self) -> Message:
+        """The message whose answer is awaited. It may be sent any number of times."""
+        if self.awaiting == "decision":
+            return Situation(task=self.key, turn=self.turn, case=self.case)
+        if self.awaiting == "learned":
+            return self.diary.episode(
+                self.key, self.turn, self.task_type, self.result.status == "done"
+            )
+        sight = Case(beliefs=self.case.beliefs, last=self.case.last, text=self.case.text)
+        packed = msgspec.Raw(msgspec.msgpack.encode(sight))
+        return Act(
+            task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed
+        )
+
+    def decided(self, decision: Decision, problem: Problem) -> Iterator[Message]:
+        if self.result.plan_ms is None and (decision.plans or decision.conflict):
+            self.result.plan_ms = round(1000 * (time.time() - decision.case.observed_at), 2)
+        self.case, self.cast, self.opened = decision.case, decision.cast, True
+        self.names = problem.names
+        beliefs = unpack(self.case.beliefs)
+        self.diary.decided(beliefs, decision.recollection)
+        if not self.given_up:
+            self._describe_goal(problem)
+        explored, self.case.explore = self.case.explore, False
+        conflict = decision.conflict
+        if decision.plans:
+            yield from self._adopt(decision.plans[0], problem.whole, beliefs)
+        elif not conflict and self.case.width < WIDEST:
+            self.case.explore = explored
+            self.case.width += 1
+            yield self._lap()
+        elif (
+            problem.hidden
+            and not explored
+            and not (conflict and conflict.rules)
+            and not world(beliefs.world).game
+        ):
+            self.case.explore, self.case.width = True, 0
+            yield self._lap()
+        elif conflict:
+            yield from self._give_up("impossible", conflict.reason, beliefs)
+        else:
+            stuck = f"no plan was found by which {listed(decision.stuck) or 'the search goes on'}"
+            yield from self._give_up(
+                "failed", listed([self.refusal] * bool(self.case.banned) + [stuck]), beliefs
+            )
+
+    def perceived(self, percept: Percept) -> Iterator[Message]:
+        before, after = unpack(self.case.beliefs), unpack(percept.beliefs)
+        rules = world(after.world)
+        step = self.plan.pop(0) if self.case.last and not percept.skipped else None
+        self.case.beliefs = percept.beliefs
+        missed = monitor.missed(step, after, rules) if step and not percept.refusal else []
+        if step:
+            yield self._record(step, percept.refusal, missed, before, after)
+        if percept.won:
+            yield from self.finish("done")
+        elif len(self.result.steps) >= rules.step_limit:
+            yield from self.finish("failed", f"the limit of {rules.step_limit} steps was reached")
+        elif percept.refusal and step:
+            yield from self._setback(self.refusal, after)
+        elif changes := [
+            *map(_negated, missed),
+            *monitor.surprises(step, before, after, self.names),
+        ]:
+            self._advance_stages(after)
+            yield from self._setback(_in_words(changes[0], self.names), after)
+        elif not step or (after.searched != before.searched and not self.whole and self.searching):
+            self._advance_stages(after)
+            yield self._lap("" if step else "the world changed")
+        else:
+            yield from self._proceed(after)
+
+    def look(self) -> Message:
+        """The world has changed under a plan that is still being made."""
+        self.case.last, self.line = None, ""
+        return self._await("percept")
+
+    def finish(self, status: Status, reason: str = "", learn: bool = True) -> Iterator[Message]:
+        if not self.given_up or status == "cancelled":
+            self.result.status, self.result.reason = status, reason
+        if (
+            learn
+            and self.opened
+            and self.result.steps
+            and not (self.case.frozen or self.result.dry_run)
+        ):
+            yield self._await("learned")
+        else:
+            self.awaiting = "nothing"
+
+    def _describe_goal(self, problem: Problem) -> None:
+        goal, result = self.case.goal, self.result
+        self.task_type = goal.task_type()
+        roles = (f"{name} = {role}" for name, role in goal.roles.items())
+        result.goal = [*map(str, goal.literals()), *roles]
+        result.understood = (
+            goal.words
+            or result.understood
+            or listed([w for leg in problem.legs for w in leg.words.values()])
+        )
+        skipped = (f"a house rule was not read: {mistake}" for mistake in problem.mistakes)
+        result.caveat = "; ".join(filter(None, [goal.caveat, *skipped]))
+
+    def _adopt(self, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Message]:
+        rules, guess = world(beliefs.world), plan.assumption
+        self.plan, self.whole, self.searching = plan.steps[: plan.probe or None], whole, bool(guess)
+        self._note(plan.given, [], rules)
+        roles = self.case.goal.roles
+        self.case.cast |= {
+            name: xs for name, xs in self.cast.items() if roles[name].quantity != "one"
+        }
+        if rules.game:
+            places = (
+                resolve(each.object, beliefs, self.cast) for each in self.case.goal.literals()
+            )
+            self.diary.destinations = [beliefs.things[x].type for xs in places for x in xs]
+        words = [rules.words(step.action, self.names) for step in plan.steps]
+        yield Planned(
+            task=self.key,
+            turn=self.turn,
+            understood=self.result.understood,
+            goal=self.result.goal,
+            done=len(self.result.steps),
+            words=words,
+            things=sorted({x for step in plan.steps for x in step.action.things if x >= 0}),
+            cause=self.cause,
+            assumption=guess.words(self.names) if guess else "",
+        )
+        if self.result.dry_run:
+            self.result.steps = [rules.line(step.action, beliefs) for step in self.plan]
+            self.result.words = words[: len(self.plan)]
+            yield from self.finish("done")
+        elif self.plan:
+            yield from self._proceed(beliefs)
+        else:
+            self.setbacks += 1  # or a plan that changes nothing would be made for ever
+            yield from self._proceed(beliefs)
+
+    def _proceed(self, beliefs: Beliefs) -> Iterator[Message]:
+        rules = world(beliefs.world)
+        left = self._advance_stages(beliefs)
+        if self.plan:
+            self.case.last = self.plan[0].action
+            self.line = rules.line(self.case.last, beliefs)
+            yield self._await("percept")
+        elif not self.whole and self.setbacks <= MOST_SETBACKS:
+            yield self._lap()
+        elif left or not self.whole:
+            yield from self._setback(
+                f"{listed([str(each) for each in left[:3]])} was not seen to hold", beliefs
+            )
+        elif rules.game and not self.given_up:
+            yield from self._give_up(
+                "failed", "the goal as understood holds, but the game is not won", beliefs
+            )
+        else:
+            yield from self.finish("done")
+
+    def _record(
+        self, step: Step, refusal: str, missed: list[Fact], before: Beliefs, after: Beliefs
+    ) -> Stepped:
+        rules, action = world(after.world), step.action
+        words = rules.words(action, self.names)
+        self.diary.stepped(action, before, after, not (refusal or missed))
+        if not refusal or rules.game:  # a game counts every command
+            self.result.steps.append(self.line)
+            self.result.words.append(words)
+        if not refusal:
+            self.case.history.append(action)
+            self._note(step.gains, step.losses, rules)
+        if refusal or missed:
+            self.refusal = (
+                f"the world would not let the agent {words}: {refusal or 'nothing changed'}"
+            )
+            self._strike(action, 1 if rules.game and refusal else STRIKES)
+        elif action.verb not in APPROACHES:
+            self.case.cast |= {
+                name: xs for name, xs in self.cast.items() if xs and set(xs) <= set(action.things)
+            }
+        number = len(self.result.steps) + bool(refusal and not rules.game)
+        return Stepped(
+            task=self.key,
+            turn=self.turn,
+            number=number,
+            line=self.line,
+            words=words,
+            refusal=refusal,
+        )
+
+    def _strike(self, action: Action, allowed: int) -> None:
+        self.strikes.append(action)
+        if self.strikes.count(action) >= allowed:
+            self.case.banned.append(action)
+            self.case.cast = {
+                name: xs for name, xs in self.case.cast.items() if xs != [*action.things[-1:]]
+            }
+
+    def _note(self, gains: list[Fact], losses: list[Fact], rules: World) -> None:
+        kept = (note for note in self.case.notes if note not in losses and note not in gains)
+        self.case.notes = [*kept, *(fact for fact in gains if monitor.is_note(fact, rules))]
+
+    def _advance_stages(self, beliefs: Beliefs) -> list[Literal]:
+        """Pass each stage that is seen to hold, and give what is unmet of the one reached."""
+        case, goal = self.case, self.case.goal
+        while True:
+            stage = goal.stages[case.stage]
+            literals = [part for each in stage for part in spelled_out(each, goal.roles, self.cast)]
+            left = unmet(literals, beliefs, self.cast, case.notes, case.history[case.since :])
+            if left or self.searching or case.stage + 1 == len(goal.stages):
+                return left
+            named = {c for each in stage for c in each.subject + each.object if is_role(c)}
+            case.cast |= {name: xs for name, xs in self.cast.items() if name in named and xs}
+            case.stage, case.since = case.stage + 1, len(case.history)
+
+    def _setback(self, cause: str, beliefs: Beliefs) -> Iterator[Message]:
+        self.setbacks += 1
+        if self.setbacks > MOST_SETBACKS:
+            yield from self.finish(
+                "failed", f"gave up after {MOST_SETBACKS} setbacks, the last that {cause}"
+            )
+        else:
+            yield self._lap(cause)
+
+    def _give_up(self, status: Status, reason: str, beliefs: Beliefs) -> Iterator[Message]:
+        """Try the next reading of the words; or with none, close what was opened, and stop."""
+        readings = self.case.readings[1:]
+        untidy = any(note[0] != "state" for note in self.case.notes)
+        if self.given_up or not (readings or untidy):
+            yield from self.finish(status, reason)
+            return
+        if not readings:
+            self.result.status, self.result.reason, self.given_up = status, reason, True
+        since = len(self.case.history)
+        self.case = replace(
+            self.case, readings=readings or [Goal([[]])], stage=0, since=since, cast={}, width=0
+        )
+        yield self._lap(reason)
+
+    def _lap(self, cause: str = "") -> Message:
+        self.plan, self.cause, self.case.last = [], cause, None
+        return self._await("decision")
+
+    def _await(self, awaiting: Awaiting) -> Message:
+        self.turn += 1
+        self.awaiting = awaiting
+        return self.outstanding()
+
+
+def _negated(fact: Fact) -> Fact:
+    return fact[1:] if fact[0] == "no" else ("no", *fact)
+
+
+def _in_words(change: Fact, names: dict[int, str]) -> str:
+    return phrase(change[-3:], names, true=change[0] != "no")

@@ -1,0 +1,4 @@
+from hearth.services.memory.stage import Memory
+from hearth.shared.runtime import serve
+
+serve("memory", Memory().handle)

@@ -1,0 +1,4 @@
+from hearth.services.perception.stage import handle
+from hearth.shared.runtime import serve
+
+serve("perception", handle)

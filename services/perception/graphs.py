@@ -1,0 +1,66 @@
+"""Beliefs from a scene graph, of either flavour."""
+
+from functools import lru_cache
+
+from hearth.shared.beliefs import Beliefs, Links, Thing
+from hearth.shared.messages import Observation
+
+
+def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:
+    things = {x: _plain(thing) for x, thing in seen.things.items()}
+    links = {relation.lower(): targets for relation, targets in seen.links.items()}
+    if earlier is None or (seen.whole and not seen.partial):
+        beliefs = Beliefs(seen.world, seen.agent, things, links)
+        beliefs.unseen = {x: name.lower() for x, name in seen.classes.items()}
+    else:
+        beliefs = earlier
+        if seen.whole:
+            _clear_links_from(beliefs, things)
+        beliefs.things |= things
+        _merge(beliefs.links, links)
+    if seen.partial:
+        _note_what_is_in_sight(beliefs, set(things))
+    beliefs.unseen = {x: kind for x, kind in beliefs.unseen.items() if x not in beliefs.things}
+    return beliefs
+
+
+@lru_cache(maxsize=8192)
+def _plain(thing: Thing) -> Thing:
+    return Thing(
+        thing.type.lower(),
+        thing.category.lower(),
+        tuple(attribute.lower() for attribute in thing.attributes),
+        tuple(state.lower() for state in thing.states),
+        "" if thing.type.islower() else thing.type.lower().replace(" ", "_"),
+    )
+
+
+def _merge(links: Links, changes: Links) -> None:
+    for relation, targets in changes.items():
+        links.setdefault(relation, {}).update(targets)
+
+
+def _clear_links_from(beliefs: Beliefs, sources: dict[int, Thing]) -> None:
+    for relation, targets in beliefs.links.items():
+        beliefs.links[relation] = {x: ys for x, ys in targets.items() if x not in sources}
+
+
+def _note_what_is_in_sight(beliefs: Beliefs, visible: set[int]) -> None:
+    """Beliefs persist out of sight, but what should be in sight and is not has gone."""
+    here = beliefs.room_of(beliefs.agent)
+    gone = {
+        x
+        for x in beliefs.things.keys() - visible
+        if here in beliefs.targets("inside", x)
+        and not any("closed" in beliefs.things[y].states for y in beliefs.targets("inside", x))
+    }
+    if gone:
+        beliefs.unseen |= {x: beliefs.things.pop(x).type for x in gone}
+        beliefs.links = {
+            relation: {x: [y for y in ys if y not in gone] for x, ys in to.items() if x not in gone}
+            for relation, to in beliefs.links.items()
+        }
+        beliefs.searched = []  # they may have gone anywhere
+    opened = (x for x in visible if "open" in beliefs.things[x].states)
+    beliefs.searched = sorted({*beliefs.searched, *opened, *([] if here is None else [here])})
+    beliefs.visible = sorted(visible)

@@ -1,0 +1,48 @@
+"""Perception: earlier beliefs and a new observation to beliefs."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from hearth.services.perception import graphs, texts
+from hearth.services.perception.phases import phase
+from hearth.shared.beliefs import Beliefs, unpack
+from hearth.shared.errors import BadInputError
+from hearth.shared.messages import NOTHING, Case, Message, Observation, Perceived, Percept
+from hearth.shared.worlds import world
+
+_read_case = msgspec.msgpack.Decoder(Case).decode
+
+
+def handle(message: Message) -> Iterator[Message]:
+    assert isinstance(message, Observation)
+    case = _read_case(message.case)
+    earlier = None if case.beliefs == NOTHING else unpack(case.beliefs)
+    refusal = message.refusal
+    if world(message.world).game:
+        reports = texts.read(message.text)
+        beliefs = texts.perceive(earlier, message.world, reports, case.last)
+        refusal = refusal or texts.refusal(reports, case.last)
+        if not (case.text or case.literals):
+            case.text = " ".join(report.words for report in reports if report.event == "task")
+    else:
+        beliefs = graphs.perceive(earlier, message)
+        _check(beliefs)
+    beliefs.phase = phase(beliefs)
+    if earlier is None:
+        case.beliefs, case.observed_at = beliefs.pack(), message.at
+        yield Perceived(task=message.task, turn=message.turn, case=case)
+    else:
+        yield Percept(
+            task=message.task,
+            turn=message.turn,
+            beliefs=beliefs.pack(),
+            won=message.won,
+            refusal=refusal,
+            skipped=message.skipped,
+        )
+
+
+def _check(beliefs: Beliefs) -> None:
+    if beliefs.agent not in beliefs.things:
+        raise BadInputError(f"the world's agent, {beliefs.agent}, is not among its things")

@@ -1,0 +1,41 @@
+"""Puts a leg's program together, for the reasoner or for plain clingo."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+import clingo
+
+from hearth.shared.beliefs import Fact
+from hearth.shared.goals import AGENT
+from hearth.shared.kb import BUILT_IN
+from hearth.shared.plans import Leg, Rule
+from hearth.shared.terms import term
+
+
+def seen_by(leg: Leg, state: Iterable[Fact]) -> list[Fact]:
+    things, bearers = {AGENT, *leg.things}, set(leg.bearers)
+    return [fact for fact in state if fact[1] in things or fact[-1] in bearers]
+
+
+def program(engine: str, rules: list[Rule], leg: Leg, state: Iterable[Fact]) -> str:
+    facts = [*leg.facts, *(term(("init", fact)) for fact in seen_by(leg, state))]
+    lines = [*(f"{fact}." for fact in facts), *(rule.text for rule in rules)]
+    return "\n".join([*lines, _encoding("change"), _encoding(engine)])
+
+
+def control(text: str, *options: str) -> clingo.Control:
+    solver = clingo.Control(["--warn=none", *options])
+    solver.add("base", [], text)
+    return solver
+
+
+def parts(number: int) -> list[tuple[str, list[clingo.Symbol]]]:
+    """What to ground for a stop; the first is the start."""
+    stop = [clingo.Number(number)]
+    return [("step", stop) if number else ("base", []), ("check", stop)]
+
+
+@cache
+def _encoding(name: str) -> str:
+    return re.sub(r"(?m)^%.*\n", "", (BUILT_IN / f"planner/{name}.lp").read_text("utf-8"))

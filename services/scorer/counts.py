@@ -1,0 +1,59 @@
+"""How often each action has advanced a task, in contexts from the most exact to the least."""
+
+from typing import NamedTuple
+
+from hearth.shared.messages import Lesson
+from hearth.shared.plans import Trial
+from hearth.shared.store import connect
+
+SCHEMA = """
+CREATE TABLE counts (context TEXT PRIMARY KEY, successes REAL, trials REAL) WITHOUT ROWID;
+CREATE TABLE lessons (task TEXT PRIMARY KEY) WITHOUT ROWID
+"""
+
+
+class Count(NamedTuple):
+    successes: float = 0.0
+    trials: float = 0.0  # a look in one of many like places is only part of a trial of that kind
+
+
+def contexts(world: str, task_type: str, trial: Trial) -> list[str]:
+    """Everything; without the region; and the action alone."""
+    action = "|".join((world, *trial.action))
+    task = f"{task_type}|{trial.phase}"
+    return [f"{action}|{task}|{trial.region}", f"{action}|{task}", action]
+
+
+def destination_context(world: str, task_type: str) -> str:
+    """Whether things are found at the kind of place that this type of task wants them at."""
+    return f"{world}|at the destination|{task_type}"
+
+
+class Counts:
+    def __init__(self) -> None:
+        self._db = connect("scorer", 1, SCHEMA)
+
+    def __getitem__(self, context: str) -> Count:
+        query = "SELECT successes, trials FROM counts WHERE context = ?"
+        return Count(*self._db.execute(query, (context,)).fetchone() or ())
+
+    def learn(self, lesson: Lesson) -> None:
+        rows = []
+        for trial in lesson.trials:
+            keys = contexts(lesson.world, lesson.task_type, trial)
+            keys = keys if trial.phase else keys[-1:]
+            if trial.destination:  # a thing is not where it is to go, whatever its kind's habits
+                keys = [destination_context(lesson.world, lesson.task_type)]
+            rows += ((key, trial.success, trial.share) for key in keys)
+        with self._db as db:
+            if db.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.task,)).rowcount:
+                db.executemany(
+                    """INSERT INTO counts VALUES (?1, ?2, ?3) ON CONFLICT DO
+                    UPDATE SET successes = successes + ?2, trials = trials + ?3""",
+                    rows,
+                )
+
+    def clear(self) -> None:
+        with self._db as db:
+            db.execute("DELETE FROM counts")
+            db.execute("DELETE FROM lessons")
