@@ -1,15 +1,19 @@
 """The knowledge graph: kinds of things, what they afford, and where they usually are."""
 
+import re
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from hearth.shared.kb import watched
+from hearth.shared.kb import Source, commas, raise_mistakes, watched
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 
 
 class Kind(Struct, forbid_unknown_fields=True):
     parents: list[str] = msgspec.field(default_factory=list, name="is")
+    includes: str = ""  # kinds that are this one, between commas: `is` from the other side
     called: str = ""  # in English, where the name is not: `kitchencounter`
     affords: list[str] = []  # what it does to other things: a microwave affords `heat`
     can: list[str] = []  # attributes that it has by default
@@ -46,12 +50,21 @@ class Graph:
 def _read(paths: list[Path]) -> Graph:
     """Files add to one another, so a kind may be described in several."""
     kinds: dict[str, Kind] = {}
-    for path in paths:
-        for name, new in msgspec.toml.decode(path.read_bytes(), type=dict[str, Kind]).items():
-            kind = kinds.setdefault(name, Kind())
+    sources = [Source(path) for path in paths]
+    for source in sources:
+        for name, new in source.entries(Kind):
+            members = commas(new.includes)
+            for each in (name, *new.parents, *members):
+                kinds.setdefault(each, Kind())
+                if not _NAME.fullmatch(each):
+                    source.blame(f"{each!r} should be one word in lower case", name, each)
+            kind = kinds[name]
             kind.called = new.called or kind.called
             for field in ("parents", "affords", "can", "cannot", "usually"):
                 setattr(kind, field, getattr(new, field) + getattr(kind, field))
+            for member in members:
+                kinds[member].parents.append(name)
+    raise_mistakes(sources)
     return Graph(kinds)
 
 

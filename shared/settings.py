@@ -61,6 +61,12 @@ class Knowledge(Section):
     folder: str
 
 
+class LanguageModel(Section):
+    url: str
+    name: str
+    timeout: Annotated[float, msgspec.Meta(gt=0)]
+
+
 class Settings(Section):
     bus: Bus
     log: Log
@@ -71,6 +77,7 @@ class Settings(Section):
     learning: Learning
     executor: Executor
     knowledge: Knowledge
+    language_model: LanguageModel
 
 
 @cache

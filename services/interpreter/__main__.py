@@ -1,4 +1,5 @@
-from hearth.services.interpreter.stage import handle
+from hearth.services.interpreter import grammar, stage
 from hearth.shared.runtime import serve
 
-serve("interpreter", handle)
+grammar.prepare()
+serve("interpreter", stage.handle)

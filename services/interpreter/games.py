@@ -1,0 +1,134 @@
+"""A game's goal: read exactly from the game's own sentence, or guessed from a person's.
+
+People call a mug a cup and a cart a shelf, and the game says whether a guess was right. So a small
+model ranks the goals that the game could have, and the executor tries them in turn.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from hearth.services.interpreter.cues import cues
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.lexicon import Token
+from hearth.services.interpreter.syntax import UnclearError
+from hearth.services.interpreter.wording import Wording
+from hearth.shared.goals import Goal, Role, parse_literal
+from hearth.shared.kb import BUILT_IN
+
+FOLDER = BUILT_IN / "words" / "games"
+GUESSES = 12  # more than a game has steps for
+TELLING = 1.0  # the weight of a cue that names a thing
+
+Choice = tuple[str, str, str]  # a shape, a thing and a place
+Scores = NDArray[np.float64]
+
+
+class Shape(Struct, forbid_unknown_fields=True):
+    says: list[str]
+    goal: list[str]
+    needs: str = ""  # a kind that the room must have
+    place: str = ""  # the kind of the Place, where the words don't choose it
+
+
+class Model(Struct):
+    """Three logistic regressions over the same cues, and how well their answers go together."""
+
+    shapes: list[str]
+    things: list[str]
+    places: list[str]
+    affinity: dict[str, dict[str, float]]
+    weights: dict[str, dict[str, float]]  # by cue, and then by answer; the cue "" is the bias
+
+    def names_a_thing(self, found: list[str]) -> bool:
+        weights = (self.weights.get(cue, {}) for cue in found if cue.startswith("what"))
+        return any(each.get(thing, 0) >= TELLING for each in weights for thing in self.things)
+
+    def scores(self, found: list[str]) -> Scores:
+        """The log odds of each shape, thing and place together."""
+        weights = [self.weights[cue] for cue in ("", *found) if cue in self.weights]
+        shapes, things, places = (
+            np.array([sum(each.get(name, 0) for each in weights) for name in names], float)
+            for names in (self.shapes, self.things, self.places)
+        )
+        total: Scores = shapes[:, None, None] + things[:, None] + places
+        total += self._pairs(self.shapes, self.things)[:, :, None]
+        total += self._pairs(self.shapes, self.places)[:, None, :]
+        return total + self._pairs(self.things, self.places)
+
+    def ranked(self, found: list[str]) -> Iterator[Choice]:
+        scores = self.scores(found)
+        for index in np.argsort(-scores, axis=None, kind="stable"):
+            shape, thing, place = np.unravel_index(index, scores.shape)
+            yield self.shapes[shape], self.things[thing], self.places[place]
+
+    def _pairs(self, rows: list[str], columns: list[str]) -> Scores:
+        return np.array([[self.affinity[row][column] for column in columns] for row in rows])
+
+
+@cache
+def shapes(world: str) -> dict[str, Shape]:
+    """Empty for a world that is no game."""
+    path = next((path for path in FOLDER.glob("*.toml") if path.stem == world), None)
+    return msgspec.toml.decode(path.read_bytes(), type=dict[str, Shape]) if path else {}
+
+
+@cache
+def model(world: str) -> Model:
+    return msgspec.toml.decode((FOLDER / f"{world}-weights.toml").read_bytes(), type=Model)
+
+
+def readings(text: str, tokens: list[Token], home: Home) -> list[Goal]:
+    world = home.beliefs.world
+    if doubt := next((t.text for t in tokens if t.has("not", "if", "question")), ""):
+        raise UnclearError(f"a game's goal can't be read from a sentence with {doubt!r}")
+    choices = dict.fromkeys(_as_the_game_says(text, shapes(world)))
+    found = cues(tokens)
+    if model(world).names_a_thing(found):
+        for choice in possible(model(world).ranked(found), shapes(world), home):
+            choices[choice] = None
+            if len(choices) == GUESSES:
+                break
+    if not choices:
+        nearest = dict.fromkeys(thing for _, thing, _ in model(world).ranked(found))
+        names = ", ".join(map(home.graph.called, list(nearest)[:3]))
+        raise UnclearError(f"it names nothing that can be carried here; the nearest are {names}")
+    weighed = {cue.split()[-1] for cue in found if cue in model(world).weights}
+    unused = [
+        t.text for t in tokens if not t.known and weighed.isdisjoint(cues([t])[0].split()[1:])
+    ]
+    if len(unused) > 2:
+        raise UnclearError(f"too many of its words are unknown: {', '.join(unused)}")
+    note = f" (can't tell what is meant by {' or '.join(map(repr, unused))})" if unused else ""
+    return [
+        _goal(shapes(world)[shape], thing, place, home, note) for shape, thing, place in choices
+    ]
+
+
+def possible(ranked: Iterator[Choice], known: dict[str, Shape], home: Home) -> Iterator[Choice]:
+    """The choices that the room has the furniture for."""
+    able = {name for name, shape in known.items() if not shape.needs or home.things((shape.needs,))}
+    for shape, thing, place in ranked:
+        kind = known[shape].place
+        if shape in able and (home.is_a((place,), kind) if kind else place in home.classes):
+            yield shape, thing, kind or place
+
+
+def _as_the_game_says(text: str, known: dict[str, Shape]) -> Iterator[Choice]:
+    for name, shape in known.items():
+        for saying in shape.says:
+            pattern = saying.format(thing="(?P<thing>[a-z]+)", place="(?P<place>[a-z]+)")
+            if match := re.fullmatch(rf"{pattern}\.?", text.strip()):
+                yield name, match["thing"], shape.place or match["place"]
+
+
+def _goal(shape: Shape, thing: str, place: str, home: Home, note: str) -> Goal:
+    literals = [parse_literal(text) for text in shape.goal]
+    several = any(literal.count > 1 for literal in literals)
+    roles = {"Thing": Role((thing,), "any" if several else "one"), "Place": Role((place,))}
+    return Goal([literals], roles, words=Wording(roles, home.graph).stage(literals) + note)

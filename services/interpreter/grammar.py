@@ -1,0 +1,43 @@
+"""The offline reading of a request: words to tokens, to clauses, to goals."""
+
+from functools import lru_cache
+
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.lexicon import Lexicon, Token
+from hearth.services.interpreter.meaning import goal_of
+from hearth.services.interpreter.names import ActivityNames
+from hearth.services.interpreter.parser import parse
+from hearth.services.interpreter.words import Words, words
+from hearth.shared.activities import Activity, activities
+from hearth.shared.goals import Goal
+from hearth.shared.kinds import Graph, graph
+
+
+def lexicon() -> Lexicon:
+    return _lexicon(words(), graph())
+
+
+def prepare() -> None:
+    """Read the knowledge now, so that the first task doesn't wait for it."""
+    _names(lexicon(), tuple(activities().values()))
+
+
+def readings(tokens: list[Token], home: Home) -> list[Goal]:
+    """The goal as said and, in a home not all in sight, as it would be if things lie elsewhere."""
+    vocabulary, chores = lexicon(), activities()
+    request = parse(tokens, vocabulary, _names(vocabulary, tuple(chores.values())))
+    strict = goal_of(request, home, vocabulary, chores, loose=False)
+    if home.whole:
+        return [strict]
+    loose = goal_of(request, home, vocabulary, chores, loose=True)
+    return [strict] if loose == strict else [strict, loose]
+
+
+@lru_cache(maxsize=1)
+def _lexicon(known: Words, kinds: Graph) -> Lexicon:
+    return Lexicon(known, kinds)
+
+
+@lru_cache(maxsize=1)
+def _names(vocabulary: Lexicon, chores: tuple[Activity, ...]) -> ActivityNames:
+    return ActivityNames({each.names[0]: each for each in chores}, vocabulary)

@@ -1,0 +1,276 @@
+"""Clauses to a goal."""
+
+from copy import deepcopy
+from itertools import pairwise
+
+from hearth.services.interpreter.agenda import Agenda, renamed
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.lexicon import Lexicon
+from hearth.services.interpreter.referents import PORTABLE, Referent, Referents
+from hearth.services.interpreter.senses import FETCHING, PUTTING, TOWARDS, Senses
+from hearth.services.interpreter.syntax import Clause, Link, Phrase, Request, UnclearError
+from hearth.services.interpreter.words import IT, TOOL, Sense
+from hearth.shared.activities import Activity
+from hearth.shared.goals import AGENT, Goal, Literal, parse_literal, parse_role
+from hearth.shared.kb import commas
+
+_MADE_STATES = ("clean", "hot", "cold", "cooked")  # "a chilled mug" is one to be chilled
+_BEARERS = {"on": "machine", "off": "machine", "open": "container", "closed": "container"}
+
+
+def goal_of(
+    request: Request, home: Home, lexicon: Lexicon, activities: dict[str, Activity], loose: bool
+) -> Goal:
+    reader = _Reader(Referents(home, lexicon.words, loose), lexicon, activities)
+    reader.ahead = deepcopy(request.clauses)
+    while reader.ahead:
+        reader.read(reader.ahead.pop(0))
+    return reader.finish(request.notes)
+
+
+class _Reader:
+    def __init__(self, known: Referents, lexicon: Lexicon, activities: dict[str, Activity]) -> None:
+        self.known = known
+        self.home = known.home
+        self.lexicon = lexicon
+        self.activities = activities
+        self.senses = Senses(lexicon, known)
+        self.agenda = Agenda(known)
+        self.ahead: list[Clause] = []
+        self.stranded: list[Referent] = []  # to be put, though their own clause didn't say where
+        self.unfilled: Clause | None = None  # "load the dishwasher", until it is said with what
+
+    def read(self, clause: Clause) -> None:
+        self.agenda.begin(clause.later)
+        if clause.activity:
+            self._activity(clause)
+            return
+        sense = self.senses.choose(clause)
+        if clause.negated:
+            self._forbid(clause, sense)
+        elif sense.goal:
+            self._act(clause, sense)
+        elif sense.frame == "go":
+            self._go(clause)
+        elif sense.frame == "clear":
+            self._clear(clause)
+        elif sense.frame != "note":
+            self._carry(clause, sense)
+        elif named := [phrase.text for phrase in clause.objects if phrase.kinds]:
+            raise UnclearError(f"can't tell what it is to {clause.text} {named[0]}")
+
+    def finish(self, notes: list[str]) -> Goal:
+        if stranded := [each for each in self.stranded if each in self.known.in_hand]:
+            if not self.known.target:
+                name = self.home.graph.called(str(stranded[0].kinds[0]))
+                raise UnclearError(f"can't tell what to do with the {name}, or where it should go")
+            self._put(stranded, *self.known.target)
+        if self.unfilled:
+            raise UnclearError(f"can't tell what to {self.unfilled.text} there")
+        return self.agenda.goal([*notes, *self.known.notes])
+
+    def _activity(self, clause: Clause) -> None:
+        if clause.negated:
+            raise UnclearError(f"can't tell which actions are ruled out with {clause.activity!r}")
+        rooms = [self.known.place(link.phrases[0]) for link in clause.links]
+        if clause.particles or not all(self.home.is_a(room.kinds, "room") for room in rooms):
+            raise UnclearError(f"can't tell where or how to {clause.activity}")
+        self.agenda.include(self.home.first_choices(self.activities[clause.activity].goal), rooms)
+
+    def _act(self, clause: Clause, sense: Sense) -> None:
+        tool = self.senses.tool(clause, sense)
+        onward = [link for link in clause.links if link.preposition in TOWARDS]
+        clause.links = [k for k in clause.links if k not in onward and k.phrases[0] is not tool]
+        for phrase in clause.objects:
+            phrase.where = None if phrase.where and phrase.where[1] is tool else phrase.where
+        if clause.objects and not sense.names(IT):
+            raise UnclearError(f"can't tell what it is to {clause.text} {clause.objects[0].text}")
+        things = self._objects(clause, sense)
+        if sense.names(IT) and not things:
+            things = self._implied(clause, sense)
+        names = {TOOL: self.known.place(tool).name} if tool and sense.names(TOOL) else {}
+        casts = [names | {IT: thing.name} for thing in things] or [names]
+        self.agenda.add(
+            [renamed(parse_literal(text), cast) for text in sense.goal for cast in casts]
+        )
+        self._add_states(things, clause.states)
+        for link in onward[:1] if onward and onward[0].phrases[0] is not tool else ():
+            self._put(things, *self._destination(link))  # "cut the bread onto the plate"
+
+    def _objects(self, clause: Clause, sense: Sense) -> list[Referent]:
+        """The clause's objects. Its links, of which no destination is left, say where they are."""
+        phrases = [phrase for phrase in clause.objects if not phrase.heading]
+        for link in clause.links:
+            if link.preposition == "with":
+                raise UnclearError(f"can't tell how to {clause.text} with {link.phrases[0].text!r}")
+        for link, further in pairwise(clause.links):
+            _situate(link.phrases[-1], further)
+        for link in clause.links[:1]:
+            for phrase in phrases if link.preposition == "from" else phrases[-1:]:
+                _situate(phrase, link)
+            if phrases and link.phrases[0].kinds:
+                self.known.mention([self.known.place(link.phrases[0])])
+        # Among plates and forks, "a glass of wine" is a wine glass.
+        others = [phrase for phrase in phrases if not phrase.vessel]
+        if others and all(self.home.is_a(phrase.kinds, "tableware") for phrase in others):
+            for phrase in phrases:
+                phrase.kinds = phrase.vessel or phrase.kinds
+        prefers = commas(sense.prefers or sense.takes) * bool(sense.goal or sense.frame == "clear")
+        prefers += [_BEARERS[state] for state in clause.states if state in _BEARERS]
+        things: list[Referent] = []
+        for phrase in phrases:
+            found = self.known.things(phrase, bool(sense.frame and not prefers), prefers)
+            things += [each for each in found if each not in things]
+            self._add_states(found, [s for s in phrase.states if s in _MADE_STATES])
+        self.known.mention(things)
+        return things
+
+    def _implied(self, clause: Clause, sense: Sense) -> list[Referent]:
+        """The object of a verb that names none."""
+        link = clause.links[0] if clause.links else None
+        if link and not self.home.is_a(link.phrases[0].kinds, "room"):
+            return [self.known.place(link.phrases[0])]
+        if sense.default and (sense.names(AGENT) or not self.known.in_hand):
+            phrase = Phrase(clause.text, tuple(map(str, parse_role(sense.default).kinds)))
+            return self.known.things(_situate(phrase, link) if link else phrase)
+        if link or not self.known.mentions:
+            raise UnclearError(f"can't tell what to {clause.text}")
+        prefers = commas(sense.prefers or sense.takes)
+        return self.known.things(Phrase(clause.text, pronoun="it"), prefers=prefers)
+
+    def _add_states(self, things: list[Referent], states: list[str], negated: bool = False) -> None:
+        self.agenda.add(
+            [
+                Literal("state", (t.name,), words=(s,), negated=negated)
+                for t in things
+                for s in states
+            ]
+        )
+
+    def _forbid(self, clause: Clause, sense: Sense) -> None:
+        if not (clause.objects or clause.links) and sense.frame in ("go", *FETCHING):
+            return  # "I don't want you to ..."
+        if clause.states:  # "don't leave it on"
+            self._add_states(self._objects(clause, sense), clause.states, negated=True)
+            return
+        if not sense.forbids:
+            raise UnclearError(f"can't tell which actions \"don't {clause.text}\" rules out")
+        phrases = clause.objects or [phrase for link in clause.links[:1] for phrase in link.phrases]
+        sent = sense.frame and clause.objects and self.senses.destination(clause, sense, [])
+        for link in clause.links[:1] if clause.objects else ():
+            _situate(phrases[-1], link)
+        if not phrases or any(phrase.pronoun == "things" for phrase in phrases):
+            self.agenda.forbid(commas(sense.forbids), None)
+            return
+        placed = [each.kinds for each in self.known.all if each.destination]
+        for thing in (thing for phrase in phrases for thing in self.known.any_of(phrase)):
+            if not (sent and thing.kinds in placed):  # else it is going somewhere else already
+                self.agenda.forbid(commas(sense.forbids), thing)
+
+    def _go(self, clause: Clause) -> None:
+        links = [Link("to", "", [phrase]) for phrase in clause.objects] + clause.links
+        links = [link for link in links if link.preposition != "from"]
+        for link, further in pairwise(links):
+            _situate(link.phrases[0], further)
+        if links and (links[0].phrases[0].kinds or links[0].phrases[0].pronoun == "it"):
+            self.known.whereabouts = None
+            place = self.known.whereabouts = self.known.place(links[0].phrases[0])
+            self.known.mention([place])
+            self.agenda.visit(place)
+
+    def _clear(self, clause: Clause) -> None:
+        for place in self._objects(clause, Sense("")):
+            everything = self.known.add((PORTABLE,))
+            everything.every = True
+            self.known.locate(everything, "from", place, firm=True)
+            self.known.in_hand.append(everything)
+            self.stranded.append(everything)
+
+    def _carry(self, clause: Clause, sense: Sense) -> None:
+        self._gather_objects(clause, sense)
+        link = self.senses.destination(clause, sense, self.ahead) or self._unspoken(clause, sense)
+        things = self._objects(clause, sense)
+        self._add_states(things, clause.states)
+        if not clause.objects and (link or sense.frame not in FETCHING):
+            last = self.known.mentions[-1] if self.known.mentions else []
+            treated = [each for each in last if not (self.known.is_fixed(each) or each.destination)]
+            things = list(self.known.in_hand) or treated
+        if link:
+            self.known.target = self._destination(link)
+            self.unfilled = clause
+            waiting = [each for each in self.stranded if each in self.known.in_hand]
+            self._put(list(dict.fromkeys(waiting + things)), *self.known.target)
+        elif (sense.default or sense.frame == "stow") and not self._told_where_next(clause):
+            for thing in things:
+                self._put([thing], *self._destination(self._usual_place(thing, sense)))
+        elif not clause.states:
+            self._fetch(things, clause, sense)
+
+    def _gather_objects(self, clause: Clause, sense: Sense) -> None:
+        """What comes "with" the objects is carried too, and what is loaded is the place."""
+        company = [p for link in clause.links if link.preposition == "with" for p in link.phrases]
+        clause.links = [link for link in clause.links if link.preposition != "with"]
+        if sense.frame == "load":
+            place = clause.objects or [Phrase("it", pronoun="it")]
+            clause.objects, clause.links = [], [Link("to", "", place)]
+        # "Prepare a snack" only heads what is named next.
+        named_next = company or any(p.kinds for each in self.ahead for p in each.objects)
+        for phrase in clause.objects[-1:] if named_next and len(clause.objects) == 1 else ():
+            unplaced = sense.frame == "bring" and not clause.links and phrase.article != "the"
+            phrase.heading |= self.lexicon.is_broad(phrase.kinds) and bool(company or unplaced)
+        clause.objects += company
+
+    def _unspoken(self, clause: Clause, sense: Sense) -> Link | None:
+        """The place of "and put the milk in", which is named before or else next."""
+        if sense.frame not in PUTTING or not {"in", "inside", "on"} & {*clause.particles}:
+            return None
+        following = [phrase for each in self.ahead[:1] for phrase in each.objects if phrase.kinds]
+        known = any(self.known.is_fixed(each) for each in self.known.all)
+        return Link(
+            "to", "", [Phrase("in", pronoun="there")] if known or not following else following
+        )
+
+    def _told_where_next(self, clause: Clause) -> bool:
+        return any(
+            each.verb and each.links for each in self.ahead[:1] if not each.continued
+        ) and all(phrase.pronoun for phrase in self.ahead[0].objects)
+
+    def _destination(self, link: Link) -> tuple[str, Referent]:
+        phrase, opened = link.phrases[0], self.agenda.opened()
+        place = opened if phrase.part and opened and not phrase.where else self.known.place(phrase)
+        self.known.mention([place])
+        if link.preposition in ("near", "under"):
+            return place.destination or ("close", place)
+        inside = phrase.interior or (phrase.part and place is opened)
+        return self.known.relation_to(place, "to" if inside else link.preposition), place
+
+    def _usual_place(self, thing: Referent, sense: Sense) -> Link:
+        graph, kind = self.home.graph, str(thing.kinds[0])
+        places = [sense.default] if sense.default else graph.inherited(kind, "usually")
+        stores = [p for p in places if self.home.is_a((p,), "fridge", "storage", "shelf")] or places
+        present = [p for p in stores if not self.home.whole or self.home.things((p,))] or stores
+        if not present:
+            raise UnclearError(f"can't tell where the {graph.called(kind)} belongs")
+        return Link("to", "", [Phrase("", (present[0],))])
+
+    def _fetch(self, things: list[Referent], clause: Clause, sense: Sense) -> None:
+        if sense.frame in PUTTING:
+            things = [each for each in things if not each.destination]
+            self.stranded += things
+        elif clause.mood != "fact":
+            relation = "holds" if sense.frame in FETCHING else "close"
+            self.agenda.add([Literal(relation, (AGENT,), (t.name,)) for t in things], means=True)
+        self.known.in_hand += [each for each in things if each not in self.known.in_hand]
+
+    def _put(self, things: list[Referent], relation: str, place: Referent) -> None:
+        for thing in things:
+            if thing is place:
+                raise UnclearError("can't tell what is to go where")
+            thing.destination, self.unfilled = (relation, place), None
+            self.agenda.place(thing, relation, place)
+        self.known.in_hand = [each for each in self.known.in_hand if each not in things]
+
+
+def _situate(phrase: Phrase, link: Link) -> Phrase:
+    phrase.where = phrase.where or (link.preposition, link.phrases[0])
+    return phrase

@@ -1,0 +1,49 @@
+"""Finds the names of activities among tokens, whatever the articles, synonyms and endings."""
+
+from hearth.services.interpreter.lexicon import Lexicon, Token, stem
+from hearth.services.interpreter.phrases import BREAKS
+from hearth.shared.activities import Activity
+
+_IDLE = ("a", "the", "me", "filler")
+_ENDINGS = (*BREAKS, "remark", "for", "after", "before", "when", "not")
+
+
+class ActivityNames:
+    def __init__(self, activities: dict[str, Activity], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._names: dict[tuple[str, ...], str] = {}
+        spelt = [(a, name) for a, activity in activities.items() for name in activity.names[1:]]
+        for activity, name in [*spelt, *((name, name) for name in activities)]:
+            self._names[self.key(lexicon.tokens(name))] = activity
+        self._longest = max(map(len, self._names), default=0)
+
+    def key(self, tokens: list[Token]) -> tuple[str, ...]:
+        return tuple(_meaning(token) for token in tokens if not token.has(*_IDLE))
+
+    def match(self, tokens: list[Token], start: int) -> tuple[str, int]:
+        """The activity whose name fills a clause from `start`, and how many tokens it takes."""
+        found, key = ("", 0), []
+        if start >= len(tokens) or tokens[start].has("filler"):
+            return found
+        for end in range(start + 1, len(tokens) + 1):
+            if not tokens[end - 1].has(*_IDLE):
+                key.append(_meaning(tokens[end - 1]))
+            if len(key) > self._longest:
+                break
+            if tuple(key) in self._names and self._ends_clause(tokens[end : end + 4]):
+                found = self._names[tuple(key)], end - start
+        return found
+
+    def _ends_clause(self, rest: list[Token]) -> bool:
+        if not rest or rest[0].has(*_ENDINGS):
+            return True
+        # A room may follow: "vacuum the bedroom", "read in the living room".
+        place = next((token for token in rest if not token.has("in", "the")), rest[0])
+        lineage = self._lexicon.graph.lineage
+        return any("room" in lineage(kind) for kind in place.kinds)
+
+
+def _meaning(token: Token) -> str:
+    if token.number is not None:
+        return str(token.number)
+    return token.kinds[0] if token.kinds and not token.verb else stem(token.text)

@@ -1,0 +1,97 @@
+"""Learns which words point to which of a game's goals, from people's sentences.
+
+    python -m hearth.tools.learn_words SENTENCES.jsonl.gz > kb/words/games/alfworld-weights.toml
+
+A line has `text`, `task_type`, `object` and `place`. With --measure, a fifth of the lines is held
+out, and what is printed is how often the right goal is among the first guesses.
+"""
+
+import gzip
+import json
+import math
+from collections import Counter, defaultdict
+from itertools import islice, product
+from pathlib import Path
+
+import typer
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from hearth.services.interpreter.cues import cues
+from hearth.services.interpreter.games import Choice, Model
+from hearth.services.interpreter.grammar import lexicon
+
+SMALLEST_WEIGHT = 0.3
+PAIRS = {(0, 1): 0.7, (0, 2): 0.7, (1, 2): 0.35}  # how much each affinity counts
+BLOCK = 9  # neighbouring lines describe one game, and are held out together
+CREDIT = """\
+# Made by `python -m hearth.tools.learn_words` from the training sentences of ALFRED (Shridhar et
+# al. 2020, MIT licence), which its annotators wrote. It holds weights of single words, no sentences.
+"""
+
+Example = tuple[list[str], Choice]
+
+
+def learn(examples: list[Example]) -> Model:
+    vectorizer = DictVectorizer()
+    features = vectorizer.fit_transform([dict.fromkeys(found, 1) for found, _ in examples])
+    names = ["", *vectorizer.feature_names_]
+    weights: dict[str, dict[str, float]] = defaultdict(dict)
+    answers = []
+    for part in range(3):
+        fit = LogisticRegression(C=2, max_iter=300).fit(features, [y[part] for _, y in examples])
+        answers.append([str(answer) for answer in fit.classes_])
+        for answer, bias, row in zip(answers[-1], fit.intercept_, fit.coef_, strict=True):
+            for cue, weight in zip(names, [bias, *row], strict=True):
+                if abs(weight) >= SMALLEST_WEIGHT:
+                    weights[cue][answer] = round(float(weight), 1)
+    shapes, things, places = answers
+    return Model(shapes, things, places, _affinity({y for _, y in examples}), dict(weights))
+
+
+def _affinity(goals: set[Choice]) -> dict[str, dict[str, float]]:
+    """How much more often two answers are in one goal than chance would have it."""
+    table: dict[str, dict[str, float]] = defaultdict(dict)
+    for (first, second), share in PAIRS.items():
+        together = Counter((goal[first], goal[second]) for goal in goals)
+        rows, columns = (Counter(goal[part] for goal in goals) for part in (first, second))
+        for row, column in product(sorted(rows), sorted(columns)):
+            by_chance = rows[row] * columns[column] / len(goals)
+            lift = (together[row, column] + 0.05) / (by_chance + 0.05)
+            table[row][column] = round(share * math.log(lift), 1)
+    return dict(table)
+
+
+def as_toml(model: Model) -> str:
+    lines = [
+        f"{name} = {json.dumps(getattr(model, name))}" for name in ("shapes", "things", "places")
+    ]
+    for title, table in (("affinity", model.affinity), ("weights", model.weights)):
+        lines.append(f"\n[{title}]")
+        for key, row in sorted(table.items()):
+            cells = ", ".join(f"{name} = {value}" for name, value in row.items())
+            lines.append(f"{json.dumps(key)} = {{ {cells} }}")
+    return CREDIT + "\n" + "\n".join(lines)
+
+
+def main(sentences: Path, measure: bool = False) -> None:
+    with gzip.open(sentences, "rt", encoding="utf-8") as file:
+        rows = [json.loads(line) for line in file]
+    tokens = lexicon().tokens
+    examples = [
+        (cues(tokens(row["text"])), (row["task_type"], row["object"].lower(), row["place"].lower()))
+        for row in rows
+    ]
+    if not measure:
+        print(as_toml(learn(examples)))
+        return
+    model = learn([each for n, each in enumerate(examples) if n // BLOCK % 5])
+    held = [each for n, each in enumerate(examples) if not n // BLOCK % 5]
+    guesses = [(list(islice(model.ranked(found), 5)), goal) for found, goal in held]
+    for first in (1, 3, 5):
+        right = sum(goal in ranked[:first] for ranked, goal in guesses)
+        print(f"among the first {first}: {right / len(held):.1%} of {len(held):,}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
