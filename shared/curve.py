@@ -45,7 +45,12 @@ class _Allowed:
 
     def callback(self, domain: str, key: bytes) -> bool:
         allowed = folder() / "allowed"
-        return allowed.is_dir() and key in zmq.auth.load_certificates(allowed)
+        known = allowed.is_dir() and key in zmq.auth.load_certificates(allowed)
+        if not known:
+            from hearth.shared.log import log  # here, for clients import this module too
+
+            log.warning("unknown key", key=key.decode())
+        return known
 
 
 def _load(name: str) -> tuple[bytes, bytes | None]:

@@ -1,5 +1,6 @@
 """Runs a stage's plain functions as a process on the bus."""
 
+import contextlib
 import math
 import os
 import resource
@@ -9,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 import msgspec
+import zmq
 from structlog.contextvars import bind_contextvars, clear_contextvars
 
 from hearth.shared import stages, wire
@@ -89,6 +91,7 @@ class _Worker:
         self.socket_lock = threading.Lock()  # the watchdog has the socket only during `handle`
         self.task: str | None = None
         self.awake_at = time.monotonic()
+        self.timeout = math.inf
         self.handled = 0
         self.memory_limit = math.inf
 
@@ -103,10 +106,17 @@ class _Worker:
                 next_tick += self.period * (1 + (now - next_tick) // self.period)
                 self._do(self.tick)
             pause = min(self.pulse.period, max(0, next_tick - time.monotonic()))
-            if not self.inbox and self.socket.poll(math.ceil(pause * 1000)):
-                self.inbox += wire.parse(self.socket.recv_multipart())
+            if not self.inbox:
+                self._listen(pause)
             if self.inbox and not self._obey(self.inbox.popleft()):
                 return
+
+    def _listen(self, seconds: float) -> None:
+        """A timeout costs less than a poll, and the bus always sends three frames."""
+        if seconds != self.timeout:
+            self.socket.rcvtimeo, self.timeout = math.ceil(seconds * 1000), seconds
+        with contextlib.suppress(zmq.Again):
+            self.inbox += wire.parse([self.socket.recv() for _ in range(3)])
 
     def _obey(self, envelope: Envelope) -> bool:
         match envelope.topic:
@@ -169,7 +179,7 @@ class _Worker:
                 self.pulse.beat()
             if solver and self.socket_lock.acquire(blocking=False):
                 while self.socket.poll(0):
-                    self.inbox += wire.parse(self.socket.recv_multipart())
+                    self._listen(0)
                 if any(e.topic == "abandon" and e.header.task == self.task for e in self.inbox):
                     log.info("abandoned", task=self.task)
                     os._exit(0)

@@ -16,6 +16,7 @@ from hearth.shared.topics import NOBODY, TOPICS
 from hearth.shared.wire import Envelope
 
 ROLL_CALL_SECONDS = 0.1
+LULL_SECONDS = 0.003
 TAP_BACKLOG = 2_000  # messages that a slow tap may fall behind, before it misses some
 
 
@@ -50,21 +51,25 @@ class Server:
 
     def _loop(self) -> None:
         pulse = Pulse()
-        roll_call, timeout = 0.0, 0
+        roll_call, timeout = 0.0, 0.0
         while True:
             if (now := time.monotonic()) >= roll_call:
                 roll_call = now + ROLL_CALL_SECONDS
                 pulse.beat()
                 self.broker.call_roll(self.broker.busy())
-            self._publish()
-            wanted = int(1000 * (ROLL_CALL_SECONDS if self.broker.busy() else pulse.period))
+                self._publish()
+            if self.seen:
+                wanted = LULL_SECONDS
+            else:
+                wanted = ROLL_CALL_SECONDS if self.broker.busy() else pulse.period
             if wanted != timeout:
-                self.router.rcvtimeo = timeout = wanted
+                self.router.rcvtimeo, timeout = int(1000 * wanted), wanted
             try:
                 peer, *frames = self.router.recv_multipart()
             except zmq.Again:
-                continue
-            self.broker.receive(peer, frames)
+                self._publish()
+            else:
+                self.broker.receive(peer, frames)
 
     def _send(self, peer: Peer, envelope: Envelope) -> bool:
         try:
@@ -77,7 +82,7 @@ class Server:
         self.seen.append(Record(time.time(), sender, *envelope))
 
     def _publish(self) -> None:
-        """Taps and the recorder come after the stages have been served."""
+        """Taps and the recorder wait for a lull, so that they cost a task nothing."""
         seen, self.seen = self.seen, []
         for record in seen:
             wire.send_frames(self.tap, record.frames())

@@ -1,0 +1,87 @@
+"""The stage runtime, with handlers that misbehave."""
+
+import itertools
+import sys
+
+import pytest
+
+from hearth.shared import runtime, wire
+from hearth.shared.errors import BadInputError
+from hearth.shared.messages import Changed, Close, Disturb
+from tests.agents import is_alive, wait_until
+
+
+@pytest.mark.parametrize(
+    ("stage", "message", "error", "topic", "status"),
+    [
+        ("simulator", Close(task="k", turn=3), BadInputError, "halt", "rejected"),
+        ("simulator", Close(task="k", turn=3), KeyError, "halt", "failed"),
+        ("simulator", Disturb(task="k", change="fail"), KeyError, "trouble", None),
+        ("executor", Changed(task="k"), OSError, "trouble", None),
+    ],
+)
+def test_an_exception_replaces_the_whole_answer(stage, message, error, topic, status):
+    def handle(_):
+        yield Close(task="half an answer")
+        raise error("the cause")
+
+    [reply] = runtime.answer(stage, handle, sent := wire.seal(message))
+    assert reply.topic == topic and getattr(reply.open(), "status", None) == status
+    assert (reply.header.task, reply.header.turn) == ("k", message.turn)
+    assert reply.header.parent == sent.header.id and "the cause" in reply.open().reason
+
+
+def kept(agent, name, code, folder):
+    """Run `code` under a real keeper, in place of the stage `name`."""
+    (folder / "sitecustomize.py").write_text(
+        "from hearth.shared import stages\nstages.module = lambda name: 'stand_in'"
+    )
+    (folder / "stand_in.py").write_text(f"from hearth.shared.runtime import *\n{code}")
+    agent.env["PYTHONPATH"] = str(folder)
+    agent.spawn(sys.executable, "-m", "hearth.shared.keeper", name)
+    return wait_until(lambda: agent.pids(name))[0]
+
+
+def test_a_stage_that_hangs_on_a_message_is_replaced(new_agent, peer, tmp_path):
+    agent = new_agent(bus_silence=2, bus_patience=0.1).start_only("bus")
+    first = kept(agent, "simulator", "serve('simulator', lambda _: time.sleep(999))", tmp_path)
+    peer(agent).send("close", "k")
+    wait_until(lambda: agent.pids("simulator") not in ([], [first]))
+    assert not is_alive(first)
+
+
+def test_a_reasoner_that_grows_hands_over_without_losing_a_message(new_agent, peer, tmp_path):
+    agent = new_agent().start_only("bus")
+    code = """
+import hearth.shared.runtime as runtime
+leak = []
+def answer(name, handle, envelope):
+    leak.append(b"x" * 50_000)
+    return [envelope._replace(topic="halt")]
+runtime.answer = answer
+serve("reasoner", None)
+"""
+    first, executor = kept(agent, "reasoner", code, tmp_path), peer(agent, "executor")
+    for turn in itertools.count():
+        executor.send("program", "k", turn=turn)
+        assert executor.receive()[1].get("turn", 0) == turn
+        executor.finish()
+        if turn % 20 == 0 and not is_alive(first):
+            break
+        assert turn < 20_000
+    assert "died" not in agent.log() and agent.pids("reasoner")
+
+
+def test_ticks_go_on_while_the_queue_is_never_empty(new_agent, peer, tmp_path):
+    agent = new_agent().start_only("bus")
+    code = """
+from hearth.shared.messages import Changed
+serve("simulator", lambda message: [message], lambda: [Changed(task="tick")], period=0.01)
+"""
+    kept(agent, "simulator", code, tmp_path)
+    client = peer(agent)
+    for key in "abc":
+        client.send("close", key)
+    before = client.sync()["queued"]["executor"]
+    wait_until(lambda: client.sync()["queued"]["executor"] > before + 20)
+    assert client.sync()["queued"]["simulator"] >= 2
