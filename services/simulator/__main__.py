@@ -1,6 +1,12 @@
+from contextlib import suppress
+
+from hearth.services.simulator.evolving import engine
 from hearth.services.simulator.stage import Simulator
+from hearth.shared.errors import BadInputError
 from hearth.shared.runtime import serve
 from hearth.shared.settings import settings
 
+with suppress(BadInputError):  # with no network, each task that needs it is told what to run
+    engine()
 simulator = Simulator()
 serve("simulator", simulator.handle, tick=simulator.tick, period=settings().simulator.tick)

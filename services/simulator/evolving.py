@@ -4,6 +4,7 @@ import importlib
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,12 +13,15 @@ from hearth.shared import wheels
 from hearth.shared.plans import Action
 from hearth.shared.scene import HANDS, ROOMS, Scene
 
+PACKAGE = "mended_evolving_graph"
+
 
 @cache
 def engine() -> Any:
-    """The wheel's `execution` module, imported past its broken top-level package."""
-    sys.path.append(str(wheels.locate(wheels.VIRTUALHOME) / "simulation"))
-    vh: Any = importlib.import_module("evolving_graph.execution")
+    """The wheel's `execution` module, past two `__init__` files: one broken, one loading numpy."""
+    package = sys.modules[PACKAGE] = ModuleType(PACKAGE)
+    package.__path__ = [str(wheels.locate(wheels.VIRTUALHOME) / "simulation" / "evolving_graph")]
+    vh: Any = importlib.import_module(f"{PACKAGE}.execution")
 
     def character_now(state: Any, index: int, *_: Any) -> Any:
         return state.get_node(next(state.get_char_node(index)).id)

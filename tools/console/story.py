@@ -100,7 +100,9 @@ class Teller:
             case m.Act():
                 self._action = message.action or self._action
             case m.Decision(plans=[plan, *_]) if guess := plan.assumption:
-                moments[-1].guess = Guess(kinds.graph().called(guess.sought[0]), guess.place)
+                moments[-1].guess = Guess(
+                    kinds.graph().called(next(iter(guess.sought), "")), guess.place
+                )
             case m.Planned():
                 moments[-1].things |= self._changes()
                 moments[-1].plan = message
@@ -130,7 +132,8 @@ def _depict(beliefs: Beliefs) -> dict[int, Shown]:
     visible = things if beliefs.visible is None else set(beliefs.visible)
     shown = {}
     for x, thing in things.items():
-        holders = (y for y in beliefs.holders(x) if y in things)
+        is_seat = "sittable" in thing.attributes  # drawn in its room, not on the rug under it
+        holders = (y for y in beliefs.holders(x) if y in things and not is_seat)
         holder = beliefs.agent if x in held else next(holders, None)
         shown[x] = Shown(
             name=thing.label or called(thing.type),
@@ -138,7 +141,7 @@ def _depict(beliefs: Beliefs) -> dict[int, Shown]:
             room=beliefs.room_of(x),
             holder=holder,
             inside=holder in beliefs.targets("inside", x),
-            portable="grabbable" in thing.attributes,
+            portable="grabbable" in thing.attributes and not is_seat,
             states=thing.states,
             believed=x not in visible,
         )

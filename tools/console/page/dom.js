@@ -13,7 +13,17 @@ export function el(selector, properties = {}, ...children) {
 
 export const fill = (id, ...children) => byId(id).replaceChildren(...children.flat().filter(Boolean));
 
+/** Scroll its panel to an element. `scrollIntoView` would move the whole page too. */
+export function keepInView(element) {
+  const panel = element.closest(".scroll, #map");
+  const offset = element.getBoundingClientRect().top - panel.getBoundingClientRect().top;
+  if (offset < 0 || offset > panel.clientHeight - 40) panel.scrollTop += offset - panel.clientHeight / 2;
+}
+
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Literals stay as they were written. Only a game needs neither words nor literals. */
+export const taskName = (text) => (text.includes("(") ? text : sentence(text) || "A game");
 
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 

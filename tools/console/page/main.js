@@ -1,6 +1,6 @@
 // Keeps the page in step with the agent, and plays each task at a pace that eyes can follow.
 import { call } from "./api.js";
-import { byId, count, el, fill, sentence } from "./dom.js";
+import { byId, count, el, fill, sentence, taskName } from "./dom.js";
 import { drawHome } from "./map.js";
 import { drawPlan } from "./plan.js";
 import { drawTimeline, markTime } from "./timeline.js";
@@ -93,7 +93,7 @@ function drawTasks(tasks) {
     });
     return el("button", { type: "button", value: task.key, title: task.text, onclick },
       el(`span.dot.${task.status || "running"}`),
-      el("span.grow", {}, sentence(task.text) || task.id || task.key,
+      el("span.grow", {}, taskName(task.text),
         el("span.aside", {}, [task.status || "running", time, task.id].filter(Boolean).join(" · "))));
   });
   fill("tasks", tasks.length ? buttons.map((button) => el("li", {}, button)) : el("li.aside.none", {}, "None yet"));

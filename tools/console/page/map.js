@@ -1,5 +1,5 @@
 // The home as the agent believes it to be at one moment: rooms, furniture and what lies on it.
-import { byId, el, fill } from "./dom.js";
+import { byId, el, fill, keepInView } from "./dom.js";
 
 const NOTABLE = ["on", "open", "dirty", "sitting", "lying", "plugged_out"];
 const NOWHERE = "nowhere"; // stands for the room of what is in none
@@ -10,10 +10,7 @@ export function drawHome(story, cursor, everything) {
   fill("map", new Picture(story, cursor, everything).rooms());
   const map = byId("map");
   const agent = map.querySelector(".agent");
-  if (agent && map.scrollHeight > map.clientHeight) {
-    const offset = agent.getBoundingClientRect().top - map.getBoundingClientRect().top;
-    if (offset < 0 || offset > map.clientHeight - 40) map.scrollTop += offset - map.clientHeight / 2;
-  }
+  if (agent) keepInView(agent);
   if (map.dataset.task === story.key && !calm.matches) glide(before);
   map.dataset.task = story.key;
 }
@@ -42,6 +39,7 @@ class Picture {
     const piece = spot && this.chain(spot).at(-1);
     const beside = shown.includes(piece) && this.roomOf(piece) === this.roomOf(me);
     this.standsAt = beside ? piece.id : this.roomOf(me);
+    this.seated = beside && me.holder !== undefined;
   }
 
   /** A thing, its holder and so on outwards. Things that hold each other are drawn side by side. */
@@ -87,7 +85,8 @@ class Picture {
     const rank = ([thing]) => (this.matters.has(thing.id) ? 0 : 1);
     const drawn = groups.sort((a, b) => rank(a) - rank(b)).map((alike) => this.thing(alike[0], alike.length));
     if (this.guess?.place === id) drawn.push(el("span.thing.guess", {}, `${this.guess.name}?`));
-    if (this.standsAt === id) drawn.unshift(this.figure());
+    const isPiece = this.things.has(id) && !this.things.get(id).is_room;
+    if (this.standsAt === id && (this.seated || !isPiece)) drawn.unshift(this.figure());
     return drawn;
   }
 
@@ -101,7 +100,7 @@ class Picture {
       el("span.name", {}, thing.name, number > 1 && el("span.aside", {}, `×${number}`), this.states(thing)),
       contents.length && el("div.load", {}, contents));
     if (matters && thing.portable) drawn.dataset.mover = thing.id;
-    return drawn;
+    return this.standsAt === thing.id && !this.seated ? el("div.beside", {}, drawn, this.figure()) : drawn;
   }
 
   figure() {

@@ -1,6 +1,6 @@
 // The steps taken and still planned at one moment, each of which opens its why.
 import { call } from "./api.js";
-import { byId, count, duration, el, fill, sentence } from "./dom.js";
+import { byId, count, duration, el, fill, keepInView, sentence, taskName } from "./dom.js";
 
 // Rows outlive a redraw, so that what is open and in focus stays so.
 let rows = new Map();
@@ -13,7 +13,7 @@ export function drawPlan(story, cursor) {
   const { moments, result } = story;
   const ended = result && cursor >= moments.length - 1;
   const status = ended ? result.status : result ? "replay" : "running";
-  fill("title", story.text ? sentence(story.text) : "A game");
+  fill("title", taskName(story.text));
   fill("status", status);
   byId("status").className = `status ${status}`;
 
@@ -29,6 +29,7 @@ export function drawPlan(story, cursor) {
     figures && el("p.aside", {}, figures.filter(Boolean).join(" · ")));
   arrange(byId("plan"), steps(story, cursor, plan));
   arrange(byId("outcome"), ended ? outcome(result) : []);
+  if (!byId("task").querySelector("[open]")) keepInView(byId("plan").querySelector(".step:not(.taken)") ?? byId("outcome"));
 }
 
 function steps({ moments }, cursor, plan) {
@@ -37,7 +38,7 @@ function steps({ moments }, cursor, plan) {
   moments.slice(0, cursor + 1).forEach(({ step, plan: made }, at) => {
     if (step?.refusal) list.push(row(`refused ${at}`, () => el("li.note.refused", {}, `${sentence(step.words)}: ${step.refusal}`)));
     else if (step) list.push(stepRow((taken = step.number), step.words, true));
-    const note = made && [made.cause && `New plan: ${made.cause}`, made.assumption].filter(Boolean).map(sentence).join(". ");
+    const note = made && [made.cause && `New plan: ${made.cause}`, made.assumption && `Assuming that ${made.assumption}`].filter(Boolean).map(sentence).join(". ");
     if (note) list.push(row(`note ${at} ${note}`, () => el("li.note", {}, note)));
   });
   const ahead = plan?.words.slice(Math.max(0, taken - plan.done)) ?? [];
