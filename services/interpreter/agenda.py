@@ -113,7 +113,10 @@ class Agenda:
         wording = Wording(roles, self._known.home.graph)
         told = (
             "; ".join(
-                filter(None, (part.activity and part.activity.words, wording.stage(part.literals)))
+                filter(
+                    None,
+                    (part.activity.words if part.activity else "", wording.stage(part.literals)),
+                )
             )
             for part in parts
         )
