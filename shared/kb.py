@@ -66,13 +66,19 @@ class Source:
                 self.blame(f"{name}: {error}", name, field[1] or field[2] if field else "")
 
     def blame(self, text: str, key: str, quoted: str = "") -> None:
-        """Note a mistake at a key, or at the first line from there on that has some text."""
+        self.mistakes.append(self.mistake(text, key, quoted))
+
+    def mistake(self, text: str, key: str, quoted: str = "") -> Mistake:
+        """A mistake at a key, or at the first line from there on that quotes some text."""
         lines = [line.split("#")[0] for line in self._text.split("\n")]
         defines = re.compile(rf"""[\s\[]*(\w+\.)?["']?{re.escape(key)}["']?\s*[\].=]""")
         start = next((n for n, line in enumerate(lines) if defines.match(line)), 0)
-        has_text = re.compile(rf"(?<!\w){re.escape(quoted)}(?!\w)" if quoted else "")
-        line = next((n for n in range(start, len(lines)) if has_text.search(lines[n])), start)
-        self.mistakes.append(Mistake(self.path, line + 1, text))
+        spelling = re.escape(quoted).replace("_", "_?")  # `raw_food` may be written `RawFood`
+        has_text = re.compile(rf"(?<!\w){spelling}(?!\w)" if quoted else "", re.IGNORECASE)
+        # A heading, or a description in prose, may have the same word by chance.
+        bare = [re.sub(r"^\[.*|(?<=^means).*|(?<=^also).*|(?<=^caveat).*", "", x) for x in lines]
+        line = next((n for n in range(start, len(lines)) if has_text.search(bare[n])), start)
+        return Mistake(self.path, line + 1, text)
 
 
 def raise_mistakes(sources: Sequence[Source]) -> None:

@@ -24,6 +24,8 @@ COMMANDS = {
     "tap": "tap:tap",
     "replay": "replay:replay",
     "keys": "keys:keys",
+    "activities": "knowledge:activities",
+    "kb": "knowledge:kb",
 }
 BAD_INPUT = 2
 

@@ -50,29 +50,27 @@ class Home:
         return {state for thing in self.beliefs.things.values() for state in thing.states}
 
     def lacks(self, goal: Goal) -> list[str]:
-        """The kinds that a goal needs and that are not to be seen."""
-        needed = (role for role in goal.roles.values() if role.quantity != "every")
-        placed = (
-            replace(role, place=())
-            if role.relation != "in" or any(map(is_role, role.place))
-            else role
-            for role in needed
-        )
-        return [
-            " ".join([*r.states, self.graph.called(str(r.kinds[0]))])
-            for r in placed
-            if not self.has(r)
-        ]
+        """What a goal needs that is not to be seen, in words."""
+        missing = []
+        for role in goal.roles.values():
+            placed = role.relation in ("in", "on")
+            place = [k for p in role.place for k in (goal.roles[p].kinds if is_role(p) else [p])]
+            if role.quantity != "every" and not self.has(replace(role, place=(*place,) * placed)):
+                where = [role.relation, "the", self.graph.called(str(place[0]))] if placed else []
+                missing.append(
+                    " ".join([*role.states, self.graph.called(str(role.kinds[0])), *where])
+                )
+        return list(dict.fromkeys(missing))
 
     def first_choices(self, goal: Goal) -> Goal:
-        """Of an activity's alternatives for one thing, keep the first that the home is seen to have."""
+        """Of an activity's alternatives for one thing, keep the first that is seen to be here."""
         roles = dict(goal.roles)
-        for name, role in roles.items():
-            if role.quantity == "one" and len(role.kinds) > 1:
-                for kind in role.kinds if self.whole else role.kinds[:1]:
-                    if self.has(Role((kind,), states=role.states)):
-                        roles[name] = replace(role, kinds=(kind,))
-                        break
+        for name, role in goal.roles.items():
+            # A later choice is taken only when the earlier ones are known to be absent.
+            choices = role.kinds if self.whole else role.kinds[:1]
+            present = (kind for kind in choices if self.has(Role((kind,), states=role.states)))
+            if role.quantity == "one" and (first := next(present, None)):
+                roles[name] = replace(role, kinds=(first,))
         return replace(goal, roles=roles)
 
     def _around(self, x: int) -> list[int | None]:

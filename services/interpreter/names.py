@@ -1,11 +1,11 @@
 """Finds the names of activities among tokens, whatever the articles, synonyms and endings."""
 
 from hearth.services.interpreter.lexicon import Lexicon, Token, stem
-from hearth.services.interpreter.phrases import BREAKS
+from hearth.services.interpreter.phrases import BREAKS, PRONOUNS
 from hearth.shared.activities import Activity
 
 _IDLE = ("a", "the", "me", "filler")
-_ENDINGS = (*BREAKS, "remark", "for", "after", "before", "when", "not")
+_ENDINGS = (*BREAKS, "by", "remark", "for", "after", "before", "when", "not")
 
 
 class ActivityNames:
@@ -34,6 +34,22 @@ class ActivityNames:
                 found = self._names[tuple(key)], end - start
         return found
 
+    def is_plain_speech(self, tokens: list[Token], start: int, end: int) -> bool:
+        """Whether words that name an activity are better read with the rest of the request."""
+        name, after = tokens[start:end], tokens[end:]
+        frames = {sense.frame for sense in self._lexicon.verbs.get(name[0].verb, [])}
+        lineage = self._lexicon.graph.lineage
+        earlier = {
+            each for token in tokens[:start] for kind in token.kinds for each in lineage(kind)
+        }
+        if any(earlier & {*token.kinds} or (earlier and token.has("lid")) for token in name[1:]):
+            return True  # "go to the fridge and open the door"
+        if "go" in frames and any("room" in lineage(kind) for kind in name[-1].kinds):
+            return bool(earlier) or any(token.kinds for token in after)
+        if frames & {"clear", "take", "bring"} and any(token.has(*PRONOUNS[:3]) for token in after):
+            return True  # "clear the table and put everything away"
+        return "load" in frames and is_spelt_out(after)
+
     def _ends_clause(self, rest: list[Token]) -> bool:
         if not rest or rest[0].has(*_ENDINGS):
             return True
@@ -41,6 +57,12 @@ class ActivityNames:
         place = next((token for token in rest if not token.has("in", "the")), rest[0])
         lineage = self._lexicon.graph.lineage
         return any("room" in lineage(kind) for kind in place.kinds)
+
+
+def is_spelt_out(rest: list[Token]) -> bool:
+    """Whether what follows gives details, as after "set the table:", and not the next task."""
+    words = [token for token in rest if not token.has("filler", "stop", "comma")]
+    return any(token.kinds for token in words) and not words[0].has("and", "then")
 
 
 def _meaning(token: Token) -> str:

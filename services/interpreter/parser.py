@@ -1,7 +1,7 @@
 """Tokens to clauses. Every word is used, noted as passed over, or makes the request unclear."""
 
 from hearth.services.interpreter.lexicon import PREPOSITIONS, Lexicon, Token
-from hearth.services.interpreter.names import ActivityNames
+from hearth.services.interpreter.names import ActivityNames, is_spelt_out
 from hearth.services.interpreter.phrases import ARTICLES, BREAKS, PRONOUNS
 from hearth.services.interpreter.remarks import RemarkReader
 from hearth.services.interpreter.syntax import Clause, Link, Phrase, Request, UnclearError
@@ -157,17 +157,11 @@ class _Parser(RemarkReader):
         )
         if not name or not (fresh or (self.breaks and not in_list)):
             return False
-        start, self.at = self.at, self.at + length - 1
-        # "Set the table: ..." and "I want to have a snack, so put ..." are spelt out by the rest.
-        spelt_out = not self.next_word().has("and", "then") and any(
-            t.kinds for t in self.rest("then")
-        )
-        senses = self.lexicon.verbs.get(self.tokens[start].verb, [])
-        if spelt_out and any(sense.frame == "load" for sense in senses):
-            self.at = start
+        start, end = self.at, self.at + length
+        if self.names.is_plain_speech(self.tokens, start, end):
             return False
-        self.at += 1
-        if spelt_out and start and self.tokens[start - 1].has("wish"):
+        self.at = end
+        if self.peek(-length - 1).has("wish") and is_spelt_out(self.tokens[end:]):
             self.notes.append(f"took {self.since(start - 1)!r} as a remark")
         else:
             self._begin(Clause(text=name, activity=name))
