@@ -1,9 +1,10 @@
-"""Runs Embodied Agent Interface's own action-sequencing evaluator, unchanged, on some answers."""
+"""Runs Embodied Agent Interface's own action-sequencing evaluator on some answers."""
 
 import contextlib
 import io
 import json
 import logging
+import pickle
 import sys
 import tempfile
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from msgspec import Struct
 class Verdict(Struct):
     counted: bool = True  # it leaves out a task whose goal the person's own program misses
     passed: bool = False
+    checked: bool = False  # it never checks, and so never passes, the person's own program
     error: str = ""
     action: str = ""  # the one that its simulator refused
 
@@ -46,6 +48,10 @@ def evaluate(
     sys.path.append(str(package.parent))
     from virtualhome_eval.evaluation.action_sequencing.scripts import evaluate_results as official
 
+    # Two changes. It checks required actions in order, yet passes them through a set, whose order
+    # varies from run to run. And it copies every earlier graph at each step, which pickle speeds.
+    official.set = dict.fromkeys
+    official.copy = SimpleNamespace(deepcopy=lambda value: pickle.loads(pickle.dumps(value)))
     verdicts: dict[str, Verdict] = {}
     official.logger.setLevel(logging.INFO)
     official.logger.propagate = False
@@ -66,6 +72,7 @@ def evaluate(
         with contextlib.redirect_stdout(io.StringIO()):
             summary, errors = official.evaluate_results(arguments)["hearth"]
     for key, error in errors.items():
+        verdicts[key].checked = True
         verdicts[key].error = error["error_type"] or ""
         verdicts[key].action = error["error_action"] or ""
     return summary, verdicts

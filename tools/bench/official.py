@@ -31,6 +31,8 @@ def official(suites: Suites) -> list[Table]:
     counted = {key: verdict for key, verdict in verdicts.items() if verdict.counted}
     passed = [key for key, verdict in counted.items() if verdict.passed]
     spaced = sum(NO_OBJECT in answers[key] for key in passed)
+    goals = eai.goals()
+    ordered = sum(len(goals[key]["actions"]) > 1 for key in passed)
     score: dict[str, Cell] = {
         "counted": len(counted),
         "passed": len(passed),
@@ -42,6 +44,8 @@ def official(suites: Suites) -> list[Table]:
         "on which the person's own program fails its check.",
         f"{spaced} of the passes have an action with no object, written {NO_OBJECT}. Written [], "
         "the evaluator would drop that action.",
+        f"{ordered} of the passes need two actions in order. The evaluator is held to the goal's "
+        "order; left alone, it takes one that varies with Python's hash seed.",
     ]
     failures = defaultdict(list)
     for key in sorted(counted.keys() - set(passed)):
@@ -71,6 +75,8 @@ def _cause(outcome: Outcome, verdict: Verdict) -> str:
         return "The goal holds at the start, and an empty answer counts as a parsing error"
     if unknown := [step for step in outcome.steps if step.startswith(UNKNOWN_TO_EVALUATOR)]:
         return f"The evaluator has no {unknown[0].split()[0]}"
+    if not verdict.checked:
+        return "The plan is exactly the person's program, which the evaluator never scores"
     if verdict.error == "hallucination error":
         return "The plan names an object that the person's program did not affect"
     if verdict.action:
