@@ -59,11 +59,11 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
     prior: float  # by the knowledge graph alone
     support: float = 0.0  # the part of memory's weight that leads there
     evidence: float = 0.0  # all of that weight
-    destination: bool = False  # the goal wants the thing at a place of this kind
+    destination: bool = False  # were the thing there, nobody would have asked
 
     def words(self, names: dict[int, str]) -> str:
         sought = " or ".join(kind.replace("_", " ") for kind in self.sought if kind)
-        return f"{f'the {sought}' if sought else 'something of use'} is at {names[self.place]}"
+        return f"{f'the {sought}' if sought else 'something of use'} will be found in {names[self.place]}"
 
 
 class Leg(Struct, omit_defaults=True):
@@ -125,7 +125,6 @@ class Trial(Struct, frozen=True, array_like=True):
     action: tuple[str, ...]
     success: bool
     share: float = 1.0
-    destination: bool = False
 
 
 class Moment(Struct):

@@ -26,11 +26,13 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     shelves: list[str] = []
     seats: list[str] = []
     resting: list[str] = []
+    carried: str = ""
     doors: str = ""
     notes: list[str] = []
     requires: dict[str, list[str]] = {}
     implies: dict[str, dict[str, str]] = {}
     suits: dict[str, str] = {}
+    purposes: dict[str, str] = {}
     quirks: dict[str, dict[str, str]] = {}
 
     def arity(self, verb: str) -> int:

@@ -3,7 +3,6 @@
 #program base.
 
 usable(A) :- script(_,A).
-action(A) :- script(_,A).
 occurs(A,T) :- script(T,A).
 point(0,0).
 point(1,T) :- script(T,_).

@@ -87,7 +87,7 @@ def _suits(x: int, name: str, literal: Literal, home: Home) -> bool:
     if name in literal.subject or literal.name.startswith("holds"):
         return home.suits(x, literal)
     if literal.name == "on" and literal.subject == (AGENT,):
-        return any(home.is_a(x, kind) for kind in home.world.seats)
+        return home.is_seat(x)
     return True
 
 

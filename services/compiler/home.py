@@ -57,6 +57,9 @@ class Home:
         wanted = [self.world.suits.get(word) for word in literal.words or [literal.name]]
         return any(not each or each in self.things[x].attributes for each in wanted)
 
+    def is_seat(self, x: int) -> bool:
+        return any(kind in self.things[x].attributes for kind in self.world.seats)
+
     def shut_away(self, x: int) -> bool:
         return any("closed" in self.things[y].states for y in self.beliefs.targets("inside", x))
 

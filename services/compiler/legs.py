@@ -1,5 +1,7 @@
 """Splits a stage into legs, since the cost of solving grows steeply with the things in play."""
 
+from itertools import chain
+
 from hearth.services.compiler.demands import Demand
 from hearth.services.compiler.home import PLACING, Home
 
@@ -21,13 +23,15 @@ def split(demands: list[Demand], home: Home) -> list[list[Demand]]:
     for demand in rest:
         if demand not in moves:
             hosts = [leg for leg in legs if any(set(d.picks) & set(demand.picks) for d in leg)]
+            if hosts and demand.literal.words == ("on",) and hosts[-1] is not legs[-1]:
+                hosts = []  # a stove is lit once the pan on it is full
             (hosts[-1] if hosts else loose).append(demand)
     loose.sort(key=lambda d: [home.room(x) or 0 for x in d.movers[:1]])
     by_thing: dict[tuple[int, ...], list[Demand]] = {}
     for demand in loose:
         by_thing.setdefault(tuple(demand.movers[:1]), []).append(demand)
     groups = list(by_thing.values())
-    legs += [sum(groups[i : i + ERRANDS], []) for i in range(0, len(groups), ERRANDS)]
+    legs += [list(chain(*groups[i : i + ERRANDS])) for i in range(0, len(groups), ERRANDS)]
     doing = [deeds[i : i + DEEDS] for i in range(0, len(deeds), DEEDS)]
     if any(moved.intersection(deed.movers) for deed in deeds) and len(moves) > 1:
         legs, doing = doing + legs, []  # a carrot is cut before it goes in the pot

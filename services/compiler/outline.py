@@ -93,8 +93,11 @@ def _search(
     terms = list(dict.fromkeys(demand.lacks for demand in lacking))
     if not home.world.game:
         sought = tuple(dict.fromkeys(kind for term in terms for kind in _kinds(term, goal, home)))
-        return Scope([], [], assumptions=search.assumptions(sought, recollection, home))
-    destinations = {home.things[y].type for demand in lacking for y in demand.objects}
+        grab = _take_along(lacking, home)
+        return Scope(grab, grab, assumptions=search.assumptions(sought, recollection, home))
+    mere_move = all(literal.name in PLACING for literal in literals)
+    places = (y for demand in lacking for y in demand.objects if mere_move)
+    destinations = {home.things[y].type for y in places}
     assumptions = search.assumptions(_kinds(terms[0], goal, home), recollection, home, destinations)
     scope = Scope([], [], assumptions=assumptions)
     supposed = dict(cast)
@@ -111,6 +114,17 @@ def _search(
     ]
     scope.things.add(-1)
     return scope
+
+
+def _take_along(lacking: list[Demand], home: Home) -> list[Demand]:
+    """A thing that is at hand, and whose place is still to be found, is picked up now."""
+    near = home.beliefs.targets("close", home.agent)
+    moves = (d for d in lacking if d.literal.name in PLACING and not d.literal.negated)
+    handy = [x for d in moves for x in d.movers[:1] if x in near and home.portable(x)]
+    if home.held or home.width or not handy:
+        return []
+    literal = Literal("holds", (AGENT,), (handy[0],))
+    return [Demand(literal, [home.agent], handy[:1], [home.agent], handy[:1])]
 
 
 def _kinds(term: Term, goal: Goal, home: Home) -> tuple[str, ...]:

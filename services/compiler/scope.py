@@ -18,6 +18,7 @@ class Scope:
     things: set[int] = field(default_factory=set)
     shelves: list[int] = field(default_factory=list)
     clutter: set[int] = field(default_factory=set)
+    uses: set[int] = field(default_factory=set)  # what it is sure to open, fill or switch
     assumptions: list[Assumption] = field(default_factory=list)
     guesses: dict[int, int] = field(default_factory=dict)  # where other unseen things may be
 
@@ -39,6 +40,8 @@ class Grounder:
         home = self._home
         things = scope.things
         things.update(x for demand in scope.demands for x in demand.picks)
+        fetched = things.difference(self._used, home.held)
+        scope.uses = things | {y for x in fetched for y in home.beliefs.targets("inside", x)}
         things.update(each.place for each in scope.assumptions)
         things.update(scope.guesses.values(), (x for x in self.untidy if isinstance(x, int)))
         self.untidy = set()
@@ -71,6 +74,7 @@ class Grounder:
                 company = [*(scope.things - {home.agent}), *self._used]
                 tools = home.nearest_first(able, company)[: self._kept]
                 scope.things.update(tools)
+                scope.uses.update(tools)
                 if demand.literal.name == "holds_lh":
                     scope.clutter.update(tools)
                 else:
@@ -93,9 +97,7 @@ class Grounder:
             or (d.keys == ("on",) and d.movers == [home.agent])
             for d in scope.demands
         )
-        seats = [
-            x for x in scope.things if resting and any(home.is_a(x, s) for s in home.world.seats)
-        ]
+        seats = filter(home.is_seat, scope.things if resting else ())
         scope.clutter.update(y for seat in seats for y in home.beliefs.sources("on", seat))
         for demand in scope.demands:
             if demand.literal.negated and demand.literal.name in PLACING:
@@ -111,9 +113,12 @@ class Grounder:
         home = self._home
         barred = {y for d in scope.stage if d.literal.negated for y in d.objects}
         shelves = home.tools("|".join(home.world.shelves))
-        company = [x for x in scope.things if x not in self._in_hand and x != home.agent]
+        company = sorted(scope.things - self._in_hand - {home.agent})
         able = [x for x in shelves if x not in barred and x not in scope.clutter]
-        scope.shelves = home.nearest_first(able, company)[: 1 + self._roomy]
+        scope.shelves = home.nearest_first(able, company or self._used[-1:])[: 1 + self._roomy]
+        # Best of all, a thing goes back where it came from.
+        origins = (y for x in self._in_hand & scope.things for y in home.beliefs.targets("on", x))
+        scope.shelves += sorted(set(origins).intersection(able).difference(scope.shelves))
         scope.things.update(scope.shelves)
 
     def _add_house_rule_things(self, things: set[int]) -> None:

@@ -1,6 +1,7 @@
 """The compiler: beliefs, goal and knowledge to the smallest program that answers."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from hearth.services.compiler import facts
 from hearth.services.compiler.casting import Cast, cast_roles
@@ -105,7 +106,11 @@ def _ground(stages: list[list[Scope]], passes: Compiler, home: Home) -> list[Sco
         # What a stage wants on or open is tidied in the next.
         wishes = (demand for demand in stage[0].stage if demand.literal.name == "state")
         grounder.untidy = {x for demand in wishes for x in demand.movers}
-    return [scope for stage in stages for scope in stage]
+    scopes = [scope for stage in stages for scope in stage]
+    carried = {x for scope in scopes for x in scope.things if home.is_a(x, home.world.carried)}
+    for scope in scopes:
+        scope.things |= carried
+    return scopes
 
 
 def _add_proofs(problem: Problem, case: Case, able: Cast, home: Home) -> None:
@@ -119,7 +124,12 @@ def _add_proofs(problem: Problem, case: Case, able: Cast, home: Home) -> None:
         scopes.append(Scope(demands, demands))
         Grounder(home, library().house_kinds, whole=True).ground(scopes[-1], [])
     bans = [ban for ban in _bans(case, able, home) if ban[0] != "banned"]
-    extras = [*bans, ("proving",), ("desperate",)]
+    # What one stage puts somewhere, a later one may find there.
+    placings = (d for scope in scopes[:-1] for d in scope.demands if d.literal.name == "on")
+    aims = [("aim", ("on", x, y)) for d in placings for x in d.movers for y in d.places]
+    for scope, following in pairwise(scopes):
+        following.things |= scope.things
+    extras: list[Statement] = [*aims, *bans, ("proving",), ("desperate",)]
     linked = link(scopes, extras, "proof", True, home)
     problem.proof_rules, problem.proof_state, problem.proofs = linked
     problem.names |= {x: home.name(x) for scope in scopes for x in _named(scope, home)}
@@ -143,7 +153,7 @@ def _advice(recollection: Recollection, home: Home) -> Iterator[Statement]:
 
 def _needed_again(scope: Scope, following: list[Scope]) -> list[int]:
     places = [assumption.place for assumption in scope.assumptions]
-    return places + [x for after in following for x in sorted(scope.things & after.things)]
+    return places + [x for after in following for x in sorted(scope.things & after.uses)]
 
 
 def _named(scope: Scope, home: Home) -> set[int]:

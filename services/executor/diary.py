@@ -29,7 +29,6 @@ class Look(Struct):
 class Diary(Struct):
     world: str = ""
     features: list[str] = []  # of the first state
-    destinations: list[str] = []
     region: int = 0
     phase: str = ""
     sought: list[str] = []
@@ -84,19 +83,9 @@ class Diary(Struct):
             sightings += [(kind, look.move.spots[0].kind) for look in hits if _has(look, kind)]
             for look in self.looks:
                 if kind in seen or kind in look.sought:
-                    place, target = look.move.spots[0].kind, kind in self.targets
-                    action = "look", kind, place
-                    destination = target and place in self.destinations
-                    trials.append(
-                        Trial(
-                            look.region,
-                            look.phase * target,
-                            action,
-                            look in hits,
-                            look.share,
-                            destination,
-                        )
-                    )
+                    action = "look", kind, look.move.spots[0].kind
+                    phase = look.phase if kind in self.targets else ""
+                    trials.append(Trial(look.region, phase, action, look in hits, look.share))
         return Episode(
             task=task,
             turn=turn,

@@ -29,7 +29,7 @@ class Lap(Struct):
     decision: Decision  # without its beliefs
     done: int  # steps taken before it
     cause: str
-    refused: bool = False  # the plan before it ended at a step that the world refused
+    refused: int | None = None  # the step of the plan before it that the world refused
 
 
 class Journal:

@@ -26,7 +26,7 @@ from hearth.shared.messages import (
 )
 from hearth.shared.phrases import listed, phrase
 from hearth.shared.plans import Action, Plan, Problem, Step
-from hearth.shared.truth import resolve, spelled_out, unmet
+from hearth.shared.truth import spelled_out, unmet
 from hearth.shared.worlds import World, world
 
 WIDEST = 3
@@ -53,6 +53,8 @@ class Run(Struct):
     names: dict[int, str] = {}
     strikes: list[Action] = []
     refusal: str = ""  # the last, in words
+    refused_at: int | None = None  # its place in the plan, until there is a new one
+    planned: int = 0  # the steps that the plan began with
     setbacks: int = 0
     cause: str = ""  # of the lap under way
     task_type: str = ""
@@ -77,7 +79,7 @@ class Run(Struct):
         if self.result.plan_ms is None and (decision.plans or decision.conflict):
             self.result.plan_ms = round(1000 * (time.time() - decision.case.observed_at), 2)
         self.case, self.cast, self.opened = decision.case, decision.cast, True
-        self.names = problem.names
+        self.names, self.refused_at = problem.names, None
         beliefs = unpack(self.case.beliefs)
         self.diary.decided(beliefs, decision.recollection)
         if not self.given_up:
@@ -119,6 +121,7 @@ class Run(Struct):
         elif len(self.result.steps) >= rules.step_limit:
             yield from self.finish("failed", f"the limit of {rules.step_limit} steps was reached")
         elif percept.refusal and step:
+            self.refused_at = self.planned - len(self.plan) - 1
             yield from self._setback(self.refusal, after)
         elif changes := [
             *map(_negated, missed),
@@ -126,7 +129,7 @@ class Run(Struct):
         ]:
             self._advance_stages(after)
             yield from self._setback(_in_words(changes[0], self.names), after)
-        elif not step or (after.searched != before.searched and not self.whole and self.searching):
+        elif not step or self._learned_something(step, before, after):
             self._advance_stages(after)
             yield self._lap("" if step else "the world changed")
         else:
@@ -166,16 +169,12 @@ class Run(Struct):
     def _adopt(self, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Message]:
         rules, guess = world(beliefs.world), plan.assumption
         self.plan, self.whole, self.searching = plan.steps[: plan.probe or None], whole, bool(guess)
+        self.planned = len(self.plan)
         self._note(plan.given, [], rules)
         roles = self.case.goal.roles
         self.case.cast |= {
             name: xs for name, xs in self.cast.items() if roles[name].quantity != "one"
         }
-        if rules.game:
-            places = (
-                resolve(each.object, beliefs, self.cast) for each in self.case.goal.literals()
-            )
-            self.diary.destinations = [beliefs.things[x].type for xs in places for x in xs]
         words = [rules.words(step.action, self.names) for step in plan.steps]
         yield Planned(
             task=self.key,
@@ -248,6 +247,13 @@ class Run(Struct):
             words=words,
             refusal=refusal,
         )
+
+    def _learned_something(self, step: Step, before: Beliefs, after: Beliefs) -> bool:
+        """A search has had its answer, or a place that the plan uses is not as it was assumed."""
+        new = set(after.searched).difference(before.searched)
+        unforeseen = (x for x in new if ("searched", x) not in step.gains)
+        used = {x for later in self.plan for x in later.action.things}
+        return bool(new) if self.searching else not used.isdisjoint(unforeseen)
 
     def _strike(self, action: Action, allowed: int) -> None:
         self.strikes.append(action)

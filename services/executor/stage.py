@@ -98,8 +98,7 @@ class Executor:
                 return
             case m.Decision() if run.awaiting == "decision":
                 bare = replace(message, case=replace(message.case, beliefs=m.NOTHING))
-                refused = bool(run.cause) and run.cause == run.refusal
-                self._journal.add_lap(Lap(bare, len(run.result.steps), run.cause, refused))
+                self._journal.add_lap(Lap(bare, len(run.result.steps), run.cause, run.refused_at))
                 yield from run.decided(message, _problem(message.problem))
             case m.Percept() if run.awaiting == "percept":
                 yield from run.perceived(message)

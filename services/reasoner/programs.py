@@ -24,6 +24,11 @@ def program(engine: str, rules: list[Rule], leg: Leg, state: Iterable[Fact]) -> 
     return "\n".join([*lines, _encoding("change"), _encoding(engine)])
 
 
+def standalone(rules: list[Rule], leg: Leg, state: Iterable[Fact]) -> str:
+    """A leg's program for plain clingo, which then adds stops until there is a plan."""
+    return f"#include <incmode>.\n{program('stops', rules, leg, state)}"
+
+
 def control(text: str, *options: str) -> clingo.Control:
     solver = clingo.Control(["--warn=none", *options])
     solver.add("base", [], text)

@@ -24,11 +24,6 @@ def contexts(world: str, task_type: str, trial: Trial) -> list[str]:
     return [f"{action}|{task}|{trial.region}", f"{action}|{task}", action]
 
 
-def destination_context(world: str, task_type: str) -> str:
-    """Whether things are found at the kind of place that this type of task wants them at."""
-    return f"{world}|at the destination|{task_type}"
-
-
 class Counts:
     def __init__(self) -> None:
         self._db = connect("scorer", 1, SCHEMA)
@@ -42,8 +37,6 @@ class Counts:
         for trial in lesson.trials:
             keys = contexts(lesson.world, lesson.task_type, trial)
             keys = keys if trial.phase else keys[-1:]
-            if trial.destination:  # a thing is not where it is to go, whatever its kind's habits
-                keys = [destination_context(lesson.world, lesson.task_type)]
             rows += ((key, trial.success, trial.share) for key in keys)
         with self._db as db:
             if db.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.task,)).rowcount:

@@ -5,7 +5,7 @@ from math import prod
 
 from msgspec.structs import asdict
 
-from hearth.services.scorer.counts import Count, Counts, contexts, destination_context
+from hearth.services.scorer.counts import Count, Counts, contexts
 from hearth.services.scorer.network import Source, chances
 from hearth.shared.beliefs import unpack
 from hearth.shared.messages import Candidates, Decision, Learned, Lesson, Message
@@ -16,7 +16,6 @@ from hearth.shared.settings import settings
 HALF_TRUST = (12.0, 12.0, 2.0)
 MEMORY_HALF_TRUST = 1.0
 MEMORY_HALF_TRUST_BESIDE_COUNTS = 4.0
-DESTINATION_HALF_TRUST = 3.0
 LEAST, MOST = 0.0005, 0.98
 
 
@@ -62,20 +61,16 @@ class Scorer:
         answers = iter(chances(queries) if queries else ())
         finds = [1 - prod(1 - next(answers) for _ in group) if group else 1.0 for group in looks]
         for plan, find, group in zip(candidates.plans, finds, risks, strict=True):
-            plan.chance = max(find * prod(next(answers) for _ in group), LEAST)
+            unlikely = plan.assumption and plan.assumption.destination
+            chance = find * prod(next(answers) for _ in group)
+            plan.chance = LEAST if unlikely else max(chance, LEAST)
             plan.cost = _expected_steps(plan)
         candidates.plans.sort(key=lambda plan: plan.cost)
 
     def _look(self, world: str, task_type: str, trial: Trial, guess: Assumption) -> list[Source]:
         counts = self._read(contexts(world, task_type, trial))
-        at_destination = self._read([destination_context(world, task_type)])[0]
         patience = MEMORY_HALF_TRUST_BESIDE_COUNTS if counts[-1].trials else MEMORY_HALF_TRUST
         return [
-            _source(
-                at_destination if guess.destination else Count(),
-                DESTINATION_HALF_TRUST,
-                guess.share,
-            ),
             Source(min(guess.support, MOST), guess.evidence / (guess.evidence + patience)),
             *(
                 _source(count, half, guess.share)
@@ -90,7 +85,7 @@ class Scorer:
         if counts[-1].successes == counts[-1].trials:
             return []
         counted = (_source(count, half) for count, half in zip(counts, HALF_TRUST, strict=True))
-        return [Source(0, 0), Source(0, 0), *counted, Source(1, 1)]
+        return [Source(0, 0), *counted, Source(1, 1)]
 
     def _read(self, keys: list[str]) -> list[Count]:
         return [self._counts[key] if settings().learning.scorer else Count() for key in keys]

@@ -26,6 +26,7 @@ gives(do(go,R),close(agent,X),inside(X,R)) :- option(_,close(agent,X)), may(insi
 action(do(examine,R)) :- receptacle(R), init(close(agent,R)), not init(searched(R)).
 needs(do(examine,R),(close(agent,R);no(state(R,closed)))) :- action(do(examine,R)).
 gives(do(examine,R),searched(R)) :- action(do(examine,R)).
+frown(do(examine,R),no(nothing)) :- action(do(examine,R)), can(R,closable).
 
 action(do(open,R)) :- receptacle(R), can(R,closable).
 action(do(open,R)) :- init(state(R,closed)).

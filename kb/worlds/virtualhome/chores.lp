@@ -8,7 +8,7 @@ slot((lookat;pointat;watch;touch;push;pull;move;type;read;drink;eat;greet;sleep;
 action(do(wash,X)) :- option(_,(state(X,clean);state(X,dirty))), washable(X).
 action(do(wipe,X)) :- option(_,(state(X,clean);state(X,dirty))), not washable(X).
 washable(X) :- can(X,(grabbable;body_part)).
-washable(X) :- thing(X), not is(_,cloth).
+washable(X) :- thing(X), not is(_,wiper).
 
 washing(do(wash,X),X) :- action(do(wash,X)).
 washing(do(rinse,X),X) :- action(do(rinse,X)).
@@ -20,8 +20,8 @@ means(water_for(X),state(T,on)) :- washing(_,X), is(T,tap), not can(X,grabbable)
 drains(T,S) :- is(T,tap), is(S,sink), stands(T,R), stands(S,R).
 
 needs(do(wipe,X),wiper(X)) :- action(do(wipe,X)).
-means(wiper(X),holds(agent,Y)) :- action(do(wipe,X)), is(Y,cloth).
-means(wiper(X),holds(agent,Y)) :- action(do(wipe,X)), can(Y,grabbable), not is(_,cloth).
+means(wiper(X),holds(agent,Y)) :- action(do(wipe,X)), is(Y,wiper).
+means(wiper(X),holds(agent,Y)) :- action(do(wipe,X)), can(Y,grabbable), not is(_,wiper).
 
 cleaning(A,X) :- washing(A,X).
 cleaning(do(wipe,X),X) :- action(do(wipe,X)).
@@ -63,7 +63,7 @@ means(served(X),on(Y,X)) :- may(on(Y,X)), safe(Y).
 means(served(X),both(on(Y,X),state(Y,cooked))) :- may(on(Y,X)), can(Y,eatable), -safe(Y).
 needs(do(eat,X),state(X,cooked)) :- action(do(eat,X)), -safe(X).
 needs(do(eat,X),holds(agent,X)) :- action(do(eat,X)), can(X,grabbable), not dish(X).
-frown(do(eat,X),lit(S)) :- action(do(eat,X)), is(S,attended).
+frown(do((eat;grab),X),lit(S)) :- action(do(eat,X)), is(S,attended).
 
 requires(do(cut,X),X,(eatable;cuttable)) :- action(do(cut,X)).
 handles(do(cut,X),X) :- action(do(cut,X)).
@@ -113,7 +113,7 @@ needs(A,(near(X);no(shut(X)))) :- shifting(A,X).
 needs(do(touch,X),(near(X);no(shut(X)))) :- action(do(touch,X)).
 
 requires(do(greet,X),X,person) :- action(do(greet,X)).
-needs(do(greet,X),with(X)) :- action(do(greet,X)).
+needs(do(greet,X),near(X)) :- action(do(greet,X)).
 
 needs(do(sleep),seated) :- action(do(sleep)).
 needs(do(wakeup),seated) :- action(do(wakeup)).

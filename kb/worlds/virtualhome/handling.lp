@@ -16,6 +16,8 @@ aim(on(X,Y)) :- option(N,(close(X,Y);close(Y,X))), not negated(N), X != agent, Y
 aim(on(X,Y)) :- shelf(Y), can(X,grabbable), X != Y.
 aim(on(X,Y)) :- asked(putback,X), shelf(Y).
 aim(inside(X,Y)) :- asked(putin,X), can(Y,containers), X != Y.
+aim(on(X,Y)) :- scripted(do(putback,X,Y)).
+aim(inside(X,Y)) :- scripted(do(putin,X,Y)).
 may(on(X,Y)) :- init(on(X,Y)).
 may(on(X,Y)) :- aim(on(X,Y)).
 may(inside(X,Y)) :- init(inside(X,Y)).

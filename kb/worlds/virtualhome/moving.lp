@@ -21,7 +21,6 @@ takes(A,inside(Y,X),holds(agent,X)) :- may(inside(Y,X)), can(X,grabbable), walk(
 
 % One walks to the table rather than to the cup on it, and for what is put away, to the cupboard.
 frown(do(walk,X),no(nothing)) :- can(X,grabbable).
-needs(A,no(put_away(X))) :- stored(X,_), walk(A,X).
 stored(X,C) :- may(inside(X,C)), can(C,can_open), not init(inside(C,X)).
 means(put_away(X),both(inside(X,C),state(C,closed))) :- stored(X,C).
 
@@ -32,10 +31,24 @@ needs(A,no(put_away(X))) :- stored(X,_), handles(A,X).
 means(near(X),close(agent,X)) :- thing(X).
 means(near(X),holds(agent,X)) :- can(X,grabbable).
 means(near(X),both(close(agent,Y),on(X,Y))) :- may(on(X,Y)), not is(Y,ground).
+% From a seat, what stands by it; and at a sink or a shelf, what is in it.
+adjoins(S,X) :- can(S,sittable), init(close(S,X)).
+adjoins(C,X) :- may(inside(X,C)), not can(C,can_open).
+means(near(X),both(close(agent,Y),close(Y,X))) :- adjoins(Y,X).
+gives(do(putin,X,C),close(C,X)) :- action(do(putin,X,C)), adjoins(C,X).
+takes(do(grab,(X;Y)),close(Y,X)) :- adjoins(Y,X).
+% A tap goes with its sink.
 means(near(T),close(agent,S)) :- beside(S,T), is(T,tap), is(S,sink).
 means(near(S),close(agent,T)) :- beside(T,S), is(T,tap), is(S,sink).
 
-needs(do(find,X),near(X)) :- action(do(find,X)).
+% To find what is out of reach is to walk to it.
+needs(do(find,X),no(both(no(near(X)),seated))) :- action(do(find,X)).
+takes(do(find,X),close(agent,Y),no(near(X))) :- action(do(find,X)), fluent(close(agent,Y)).
+takes(do(find,X),room(agent,R),no(near(X))) :- action(do(find,X)), room(R).
+gives(do(find,X),room(agent,R),both(no(near(X)),room(X,R))) :- action(do(find,X)), room(R).
+gives(do(find,X),close(agent,Y),both(no(near(X)),on(X,Y))) :- action(do(find,X)), may(on(X,Y)).
+gives(do(find,X),close(agent,Y),both(no(near(X)),inside(X,Y))) :-
+    action(do(find,X)), may(inside(X,Y)).
 gives(do(find,X),close(agent,X)) :- action(do(find,X)).
 takes(do(find,X),facing(agent,Y)) :- action(do(find,X)), fluent(facing(agent,Y)).
 
@@ -102,6 +115,7 @@ gives(A,on(agent,S)) :- rest(A,_,S).
 gives(do(sit,S),state(agent,sitting)) :- action(do(sit,S)).
 gives(do(lie,S),state(agent,lying)) :- action(do(lie,S)).
 gives(do(sit,S),facing(agent,Y)) :- action(do(sit,S)), init(facing(S,Y)).
+needs(do(grab,S),no(on(agent,S))) :- rest(_,_,S), action(do(grab,S)).
 frown(do(sit,S),no(nothing)) :- action(do(sit,S)), restful(lying).
 
 % A seat takes one thing, unless it is known to take more.
