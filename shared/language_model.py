@@ -105,5 +105,5 @@ def _key() -> str:
 
 
 def _without_key(text: str) -> str:
-    """A server may echo the key. A short one is a placeholder, such as "none", and may be a word."""
+    """A server may echo the key. A short one is a placeholder, and may be a word."""
     return text.replace(_key(), "[key]") if len(_key()) >= 12 else text

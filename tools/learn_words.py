@@ -26,7 +26,7 @@ PAIRS = {(0, 1): 0.7, (0, 2): 0.7, (1, 2): 0.35}  # how much each affinity count
 BLOCK = 9  # neighbouring lines describe one game, and are held out together
 CREDIT = """\
 # Made by `python -m hearth.tools.learn_words` from the training sentences of ALFRED (Shridhar et
-# al. 2020, MIT licence), which its annotators wrote. It holds weights of single words, no sentences.
+# al. 2020, MIT licence), which its annotators wrote. It holds words' weights, and no sentence.
 """
 
 Example = tuple[list[str], Choice]

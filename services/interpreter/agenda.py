@@ -87,8 +87,9 @@ class Agenda:
         if rooms:
             last = [stage for stage in stages if stage][-1]
             last.append(Literal("inside", (AGENT,), (rooms[0].name,)))
-        whole = replace(activity, stages=stages)
-        self._deeds.append(_Deed([], activity=whole))
+            room = self._known.home.graph.called(str(rooms[0].kinds[0]))
+            activity = replace(activity, words=f"{activity.words}, in the {room}")
+        self._deeds.append(_Deed([], activity=replace(activity, stages=stages)))
 
     def goal(self, notes: list[str]) -> Goal:
         if not (self._deeds or self._bans):

@@ -7,10 +7,12 @@ _IDLE = ("the", "filler", "stop", "comma", "and", "of")
 
 def cues(tokens: list[Token]) -> list[str]:
     """Each word and kind, marked with its zone: what is handled, or where from, to, or near."""
-    found, zone = [], "what"
+    found, zone, named = [], "what", False
     for token in tokens:
         if token.has(*PREPOSITIONS, "off"):
             found.append(token.text)
+            if not named:
+                continue  # "look at the pen", "to move a vase"
             if token.has("from"):
                 zone = "from"
             elif zone == "what" or (token.has("to", "into", "onto") and zone != "to"):
@@ -18,8 +20,9 @@ def cues(tokens: list[Token]) -> list[str]:
             else:
                 zone = "near"
         elif token.has("and", "comma", "then", "stop"):
-            zone = "what"
+            zone, named = "what", named and not token.has("stop")
         elif not token.has(*_IDLE):
+            named |= bool(token.kinds) or not token.verb
             names = [f"={kind}" for kind in token.kinds[:1]]
             words = [stem(singular(word)) for word in token.text.split()]
             if token.number is not None:

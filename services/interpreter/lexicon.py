@@ -20,7 +20,7 @@ from hearth.shared.kinds import Graph
 LONGEST_PHRASE = 9  # words
 PREPOSITIONS = ("into", "onto", "in", "on", "to", "at", "from", "with", "under", "near")
 _MARKS = {".": "stop", "!": "stop", "?": "stop", ";": "stop", "\n": "stop", ":": "colon"}
-_MARKS |= {",": "comma", "(": "comma", ")": "comma", "&": "and", "+": "and", "/": "or"}
+_MARKS |= {",": "comma", "(": "comma bracket", ")": "comma", "&": "and", "+": "and", "/": "or"}
 _SPELLINGS = [
     (re.compile(pattern, re.MULTILINE), spelt_out)
     for pattern, spelt_out in {
@@ -38,6 +38,10 @@ _SPELLINGS = [
         r"'re\b": " are",
         r"'ve\b": " have",
         r"'s\b": "",
+        r"-+>": " to ",
+        r"\b(\d+) ?x\b": r"\1",
+        r"\bx(\d+)\b": r"x \1",
+        r"\((\d+)\)": r" x \1",
         r"\b(\d+)(?=[a-z]{3})": r"\1 ",
     }.items()
 ]
@@ -159,7 +163,7 @@ class Lexicon:
     def _token(self, words: list[str], typed: list[str], strangers: dict[str, str]) -> Token:
         text = " ".join(words)
         if text in _MARKS:
-            return Token(text, frozenset([_MARKS[text]]))
+            return Token(text, frozenset(_MARKS[text].split()))
         kinds: tuple[str, ...] = ()
         # "me at" is not meat: small words join a noun only where a file has them so.
         small = any(len(word) < 4 and word in self._tags for word in words)

@@ -78,6 +78,7 @@ class _Reader:
         self.agenda.include(self.home.first_choices(self.activities[clause.activity].goal), rooms)
 
     def _act(self, clause: Clause, sense: Sense) -> None:
+        self._load_first(clause, sense)
         tool = self.senses.tool(clause, sense)
         onward = [link for link in clause.links if link.preposition in TOWARDS]
         clause.links = [k for k in clause.links if k not in onward and k.phrases[0] is not tool]
@@ -96,6 +97,14 @@ class _Reader:
         self._add_states(things, clause.states)
         for link in onward[:1] if onward and onward[0].phrases[0] is not tool else ():
             self._put(things, *self._destination(link))  # "cut the bread onto the plate"
+
+    def _load_first(self, clause: Clause, sense: Sense) -> None:
+        """Fill the machine of "run the dishwasher with a plate in it"."""
+        company = [link for link in clause.links if link.preposition == "with"]
+        kinds = clause.objects[0].kinds if clause.objects else ()
+        if company and sense.forbids == "switchon" and self.home.is_a(kinds, "container"):
+            self._carry(Clause(objects=clause.objects, links=company), Sense("", frame="load"))
+            clause.links = []
 
     def _objects(self, clause: Clause, sense: Sense) -> list[Referent]:
         """The clause's objects. Its links, of which no destination is left, say where they are."""
@@ -188,7 +197,9 @@ class _Reader:
 
     def _carry(self, clause: Clause, sense: Sense) -> None:
         self._gather_objects(clause, sense)
-        link = self.senses.destination(clause, sense, self.ahead) or self._unspoken(clause, sense)
+        if not clause.verb and len(clause.links) > 1:  # "the table should have a plate on it"
+            clause.links = [link for link in clause.links if link.phrases[0].pronoun != "it"]
+        link = self._spoken_or_not(clause, sense)
         things = self._objects(clause, sense)
         self._add_states(things, clause.states)
         if not clause.objects and (link or sense.frame not in FETCHING):
@@ -220,15 +231,21 @@ class _Reader:
             phrase.heading |= self.lexicon.is_broad(phrase.kinds) and bool(company or unplaced)
         clause.objects += company
 
-    def _unspoken(self, clause: Clause, sense: Sense) -> Link | None:
-        """The place of "and put the milk in", which is named before or else next."""
-        if sense.frame not in PUTTING or not {"in", "inside", "on"} & {*clause.particles}:
-            return None
-        following = [phrase for each in self.ahead[:1] for phrase in each.objects if phrase.kinds]
-        known = any(self.known.is_fixed(each) for each in self.known.all)
-        return Link(
-            "to", "", [Phrase("in", pronoun="there")] if known or not following else following
-        )
+    def _spoken_or_not(self, clause: Clause, sense: Sense) -> Link | None:
+        """The destination. In "put the milk in" it has been named before, or else is next."""
+        named = any(self.known.is_fixed(each) for each in self.known.all)
+        if named and clause.leading in ("in", "inside") and not self.known.in_hand:
+            first = clause.links[0].phrases[0]
+            if not self.known.is_fixed(first) and not first.part and first.pronoun != "it":
+                clause.objects[:0] = clause.links.pop(0).phrases  # "put in a plate"
+                clause.particles.append("in")
+        link = self.senses.destination(clause, sense, self.ahead)
+        if not link and sense.frame in PUTTING and {"in", "inside", "on"} & {*clause.particles}:
+            link = Link("to", "", [Phrase("in", pronoun="there")])
+        if link and link.phrases[0].pronoun and not named:
+            later = (p for each in self.ahead[:1] for p in each.phrases() if self.known.is_fixed(p))
+            link.phrases = [next(later, link.phrases[0])]
+        return link
 
     def _told_where_next(self, clause: Clause) -> bool:
         return any(

@@ -49,7 +49,7 @@ class _Parser(RemarkReader):
 
     def _break(self, token: Token) -> None:
         self.breaks |= token.tags
-        if token.has("colon"):
+        if token.has("colon") or (token.has("bracket") and self.starts_phrase()):
             self._announce()
         if token.has("stop"):
             if self.negation == "waiting":
@@ -68,6 +68,9 @@ class _Parser(RemarkReader):
             self._negate()
         elif token.has("after", "before", "by") and command:
             self.order = self.take().text
+        elif token.has("ordinal") and self.breaks and (command or self.peek(1).has("comma")):
+            self.breaks.add("then")
+            self.at += 1
         elif token.has("when", "after"):
             self.look_back()
             self.breaks.add("then")
@@ -89,7 +92,9 @@ class _Parser(RemarkReader):
         elif token.has("namely", "of") and self.clause.objects and not self.breaks - {"comma"}:
             self._announce()
             self.at += 1
-        elif token.has("filler") or (token.text == "to" and self._is_verb(1)):
+        elif token.has("filler") or (
+            token.has("to") and self._is_verb(1) and not self.peek(1).kinds
+        ):
             self.at += 1
         else:
             return False
@@ -100,8 +105,10 @@ class _Parser(RemarkReader):
         preposition = next((tag for tag in PREPOSITIONS if token.has(tag)), "")
         if token.has("question") or (token.has("is") and not clause.objects):
             raise UnclearError("that is a question, and Hearth only carries out tasks")
-        if token.has("is", "must"):
+        if token.has("is", "must") or (token.has("contain") and clause.objects):
             self._predicate(token)
+        elif token.verb and clause.objects and not self.breaks and self._participle(token):
+            self.at += 1
         elif token.state and clause.objects and not self.breaks and not self.starts_phrase(1):
             clause.states.append(self.take().state)
         elif token.state and self.breaks and self.peek(1).has(*BREAKS) and not token.verb:
@@ -109,7 +116,9 @@ class _Parser(RemarkReader):
         elif token.has("same") and clause.verb:
             self._begin(Clause(clause.verb, clause.text, particles=[*clause.particles]))
             self.clause.continued = bool(self.take())
-        elif self._is_verb():
+        elif token.has("off") and clause.objects and self.starts_phrase(1) and not self.breaks:
+            self._link("from")
+        elif self._is_verb() and not token.has("with"):
             self._begin(Clause(token.verb, self.take().text))
         elif preposition and self.starts_phrase(1):
             self._link(preposition)
@@ -121,6 +130,19 @@ class _Parser(RemarkReader):
             self._object(self.phrase())
         else:
             raise self.unknown(token)
+
+    def _participle(self, token: Token) -> bool:
+        """Whether a verb straight after a noun is said of it: "I want them placed on the table"."""
+        clause = self.clause
+        if not self.peek(1).has(*PREPOSITIONS) or token.state:
+            return False
+        if not clause.verb and token.verb == "go":
+            clause.mood = "wish"
+        elif not token.text.endswith(("ed", "put", "set", "left", "kept", "brought")):
+            return False
+        elif clause.text in self.lexicon.words.grammar["cause"] or not clause.verb:
+            clause.verb, clause.text = token.verb, token.text
+        return True
 
     def _is_verb(self, ahead: int = 0) -> bool:
         """Many verbs are also nouns or adjectives: microwave, clean, set."""
@@ -179,6 +201,8 @@ class _Parser(RemarkReader):
         earlier = self.clause
         if earlier.links and not (earlier.verb or earlier.activity or earlier.objects):
             clause.links = self.clauses.pop().links  # "in the fridge, put ..."
+        elif earlier.objects and self.tokens[self.at - 2].text == "to" and self._is_use(earlier):
+            clause.links = [Link("at", "", self.clauses.pop().objects)]  # "use the sink to wash"
         order, self.order = self.order, ""
         opens = bool(self.breaks & {"stop", "and", "then"})
         if order == "by" and not opens and earlier.activity:
@@ -187,6 +211,9 @@ class _Parser(RemarkReader):
         clause.later |= order == "before" and not opens
         self.postponed = order == "before" and opens
         self.clauses.append(clause)
+
+    def _is_use(self, clause: Clause) -> bool:
+        return clause.text in self.lexicon.words.grammar["use"] and not clause.negated
 
     def _link(self, preposition: str) -> None:
         word, earlier = self.take().text, self.clause
@@ -202,9 +229,13 @@ class _Parser(RemarkReader):
     def _object(self, phrase: Phrase) -> None:
         clause = self.clause
         last = clause.links[-1] if clause.links else None
-        subject = self.peek().has("is", "must") and bool(self.breaks) and bool(clause.verb or last)
+        finite = self.peek().has("is", "must", "contain") and not self.peek().text.startswith("to ")
+        subject = finite and bool(self.breaks) and bool(clause.verb or last)
         if self.negation == "waiting":
             raise UnclearError(f"can't tell what is not to be done with {phrase.text!r}")
+        for vague in (last.phrases if last else clause.objects)[-1:] if phrase.count else ():
+            if vague.plural and vague.article == "a" and self.breaks == {"comma"}:
+                self._announce()  # "some snacks, one apple and one cupcake"
         if phrase.pronoun == "me":
             clause.for_me = True
         elif "or" in self.breaks and not clause.negated and (last or clause.objects):
@@ -240,7 +271,12 @@ class _Parser(RemarkReader):
     def _predicate(self, token: Token) -> None:
         """A statement tells where a thing is; with "should" or "make sure" it asks."""
         clause, following = self.clause, self.peek(1)
-        if token.has("must") or self.wish:
+        if token.has("contain") and (self.wish or " " in token.text or token.text == "needs"):
+            self.at += 1
+            self.clauses[-1] = Clause(
+                links=[Link("to", "", clause.objects)], negated=clause.negated, mood="wish"
+            )
+        elif token.has("must") or self.wish:
             clause.mood = "wish"
             self.at += 1
             if following.verb and not following.state and not clause.verb:  # "should be loaded"

@@ -75,7 +75,7 @@ class PhraseReader:
         while True:
             token, leads_on = self.peek(), self._noun_follows()
             article = next((tag for tag in ARTICLES if token.has(tag)), "")
-            if article and (leads_on or not token.has(*PRONOUNS)):
+            if article and (leads_on or self.peek(1).number or not token.has(*PRONOUNS)):
                 phrase.article = min(article, phrase.article or article, key=ARTICLES.index)
             elif token.number is not None and (leads_on or self.at == start):
                 phrase.count = token.number
@@ -100,8 +100,8 @@ class PhraseReader:
             self._contents(phrase)
         elif phrase.heading or phrase.article == "all":
             phrase.pronoun = "them"
-        elif token.number == 1:
-            phrase.pronoun = "it"  # "the red one"
+        elif token.number is not None:
+            phrase.pronoun = "it" if token.number == 1 else "them"  # "the red one", "those two"
             self.at += 1
         elif token.has(*BREAKS, *PREPOSITIONS):
             raise UnclearError(f"{self.since(start)!r} names no thing")
@@ -183,7 +183,7 @@ class PhraseReader:
         if self.peek().has("following") and not self.starts_phrase(1):
             phrase.heading = True  # "the items below"
             self.at += 1
-        if self.peek().has("all", "them") and phrase.pronoun and not self._noun_follows():
+        if self.peek().text in ("all", "both", "each") and not self._noun_follows():
             self.at += 1  # "these all"
         if self.peek().text == "x" and self.peek(1).number is not None:
             phrase.count = self.peek(1).number

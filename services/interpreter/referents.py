@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.lexicon import singular
 from hearth.services.interpreter.syntax import Phrase, UnclearError
 from hearth.services.interpreter.words import Words
 from hearth.shared.goals import Role, Term
@@ -72,7 +73,7 @@ class Referents:
         recent = (each for group in reversed(self.mentions) for each in reversed(group))
         return next((each for each in recent if self.home.is_a(each.kinds, *kinds)), None)
 
-    def is_fixed(self, referent: Referent) -> bool:
+    def is_fixed(self, referent: Referent | Phrase) -> bool:
         fixed = ("furniture", "fixture", "appliance", "room", "garbagecan", "tv")
         return self.home.is_a(referent.kinds, *fixed)
 
@@ -84,9 +85,9 @@ class Referents:
             return [self._new(Phrase(phrase.text, (PORTABLE,), article="all", where=phrase.where))]
         if phrase.pronoun:
             return self._antecedent(phrase, carried, prefers or [])
-        if phrase.part and (not phrase.kinds or phrase.part == "lid"):
-            if whole := self.latest("container", "appliance"):
-                return [whole]
+        whole = self.latest("appliance", "storage", "garbagecan") or self.latest("container")
+        if whole and phrase.part and (not phrase.kinds or phrase.part == "lid"):
+            return [whole]
         if not phrase.kinds:
             return self._antecedent(phrase, carried, prefers or [])
         return self._earlier(phrase) or [self._new(phrase, carried)]
@@ -156,27 +157,20 @@ class Referents:
         return alike if several else alike[-1:]
 
     def _is_mass(self, phrase: Phrase, alike: list[Referent]) -> bool:
-        """ "The food" is all of it."""
+        """Whether it takes in several at once, as "the food" does."""
         return len({each.kinds for each in alike}) > 1 and not self.home.is_a(phrase.kinds, "dish")
 
     def _new(self, phrase: Phrase, carried: bool = False, usual: bool = True) -> Referent:
         if phrase.count == 0:
             raise UnclearError(f"{phrase.text!r} names no thing")
-        if phrase.otherwise and not self.home.things(phrase.kinds):
-            phrase = (
-                phrase.otherwise
-                if self.loose or (self.home.has(_plain(phrase.otherwise)) and self.home.whole)
-                else phrase
-            )
+        other = phrase.otherwise if not self.home.things(phrase.kinds) else None
+        if other and (self.loose or (self.home.whole and self.home.has(_plain(other)))):
+            phrase = other
         place = self.place(phrase.where[1]) if phrase.where else None
         referent = self.add(self._kinds(phrase))
         referent.count, referent.portion = phrase.count or 1, phrase.portion
-        own_plural = any(
-            str(kind).endswith("s") and not str(kind).endswith("ss") for kind in phrase.kinds
-        )
-        several = phrase.article == "all" or (
-            phrase.plural and phrase.article != "a" and not (own_plural and self._is_pair(phrase))
-        )
+        plural = phrase.plural and phrase.article != "a" and not self._is_pair(phrase)
+        several = plural or phrase.article == "all"
         # `every` may be none, and so would hide that the home has no such thing.
         absent = self.home.whole and not self.home.things(referent.kinds)
         referent.every = several and not phrase.count and not absent
@@ -200,7 +194,7 @@ class Referents:
 
     def _is_pair(self, phrase: Phrase) -> bool:
         """Trousers and keys are one thing, but bananas are several."""
-        return all(self.home.graph.called(kind).endswith("s") for kind in phrase.kinds)
+        return all(singular(name) != name for name in map(self.home.graph.called, phrase.kinds))
 
     def _kinds(self, phrase: Phrase) -> Term:
         kinds = tuple(dict.fromkeys(phrase.kinds))
@@ -254,10 +248,8 @@ class Referents:
 
     def _prefer_usual(self, referent: Referent) -> None:
         usual = self.words.usual.get(str(referent.kinds[0])) if len(referent.kinds) == 1 else None
-        if usual and (self.home.has(usual) or not (self.home.whole or self.loose)):
-            if not (referent.every and usual.place):
-                referent.kinds, referent.relation, referent.place = (
-                    usual.kinds,
-                    usual.relation,
-                    usual.place,
-                )
+        if not usual or (referent.every and usual.place):
+            return
+        if self.home.has(usual) or not (self.home.whole or self.loose):
+            referent.kinds, referent.relation = usual.kinds, usual.relation
+            referent.place = usual.place

@@ -54,6 +54,9 @@ class Clause:
     ahead: bool = False  # it comes before the clause that was said before it
     continued: bool = False  # its verb is the earlier clause's: "and the milk in the fridge"
 
+    def phrases(self) -> list[Phrase]:
+        return [*self.objects, *(phrase for link in self.links for phrase in link.phrases)]
+
     def __bool__(self) -> bool:
         return bool(self.verb or self.activity or self.objects or self.links)
 
