@@ -28,6 +28,7 @@ Chore = Callable[[], Iterable[Message]]
 WARM_AFTER = 100  # messages, by when a stage's memory should have settled
 WORN_GROWTH = 1.06
 WATCH_SECONDS = 0.25
+DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these end no task: the executor will ask again
 
 
 def serve(
@@ -58,15 +59,16 @@ def answer(name: str, handle: Handler, envelope: Envelope) -> list[Envelope]:
         return [wire.seal(reply, header.id) for reply in handle(envelope.open())]
     except BadInputError as error:
         log.info("bad input", topic=envelope.topic, reason=str(error))
-        rejected, reason = True, str(error)
+        rejected, passing, reason = True, False, str(error)
     except Exception as error:
         log.exception("failed", topic=envelope.topic)
         rejected, reason = False, f"the {name} failed: {type(error).__name__}: {error}"
+        passing = getattr(error, "sqlite_errorname", "").startswith(DISK_FAULTS)
     reason = reason.encode(errors="replace").decode()
     reply: Message
     if rejected and envelope.topic == "task":
         reply = wire.refuse(envelope, "rejected", reason)
-    elif name == "executor" or TOPICS[envelope.topic].request:
+    elif passing or name == "executor" or TOPICS[envelope.topic].request:
         reply = Trouble(task=header.task, reason=reason)
     else:
         status: Status = "rejected" if rejected else "failed"

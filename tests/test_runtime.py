@@ -1,6 +1,8 @@
 """The stage runtime, with handlers that misbehave."""
 
+import contextlib
 import itertools
+import sqlite3
 import sys
 
 import pytest
@@ -29,6 +31,14 @@ def test_an_exception_replaces_the_whole_answer(stage, message, error, topic, st
     assert reply.topic == topic and getattr(reply.open(), "status", None) == status
     assert (reply.header.task, reply.header.turn) == ("k", message.turn)
     assert reply.header.parent == sent.header.id and "the cause" in reply.open().reason
+
+
+def test_a_full_store_leaves_the_task_waiting():
+    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+        db.execute("PRAGMA max_page_count = 1")
+        sent = wire.seal(Close(task="k"))
+        [reply] = runtime.answer("simulator", lambda _: db.execute("CREATE TABLE t (x)"), sent)
+    assert reply.topic == "trouble" and "disk is full" in reply.open().reason
 
 
 def kept(agent, name, code, folder):

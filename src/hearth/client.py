@@ -51,6 +51,7 @@ __all__ = [
 ]
 
 ASK_AGAIN_SECONDS = 3.0
+ASKS_A_SECOND = 200
 _POLL_MS = 500
 
 
@@ -95,7 +96,7 @@ class _Ledger:
         for envelope in wire.parse(frames):
             if envelope.topic == "welcome":
                 if self.welcomed:
-                    self.due = dict.fromkeys(self.due, 0.0)
+                    self.outbox = [wire.seal(self._again(key)) for key in self.requests]
                 self.welcomed = True
             elif envelope.topic == "refused":
                 raise BadInputError(msgspec.msgpack.decode(envelope.body)["reason"])
@@ -107,11 +108,11 @@ class _Ledger:
             return []
         now = time.monotonic()
         if self.due and next(iter(self.due.values())) <= now:
-            self.outbox.append(wire.signal("status"))  # answered even while the executor is away
+            if now - self.heard_at > _POLL_MS / 1000:
+                self.outbox.append(wire.signal("status"))  # answered even with no executor
             for key in [key for key, due in self.due.items() if due <= now]:
-                request = self.requests[key]
-                known = key in self.accepted and isinstance(request, Task)
-                self.outbox.append(wire.seal(Fetch(task=key) if known else request))
+                if key in self.accepted:  # until then, the bus that has the request keeps it
+                    self.outbox.append(wire.seal(self._again(key)))
                 self._postpone(key)
         outbox, self.outbox = self.outbox, []
         return outbox
@@ -119,6 +120,10 @@ class _Ledger:
     def hear_nothing(self) -> None:
         if time.monotonic() - self.heard_at > self.timeout:
             raise NoAgentError(f"the agent has not answered for {self.timeout:g} seconds")
+
+    def _again(self, key: str) -> Message:
+        request = self.requests[key]
+        return Fetch(task=key) if key in self.accepted and isinstance(request, Task) else request
 
     def _note(self, event: Message) -> None:
         key, request = event.task, self.requests[event.task]
@@ -142,8 +147,9 @@ class _Ledger:
             self.accepted.discard(key)
 
     def _postpone(self, key: str) -> None:
+        pause = max(ASK_AGAIN_SECONDS, len(self.requests) / ASKS_A_SECOND)
         self.due.pop(key, None)
-        self.due[key] = time.monotonic() + min(ASK_AGAIN_SECONDS, self.timeout / 2)
+        self.due[key] = time.monotonic() + min(pause, self.timeout / 2)
 
 
 class Client:
