@@ -12,6 +12,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.plans import Action
 
 TOLD = {"task", "perceived", "percept", "act", "decision", "planned", "stepped", "result"}
+SMALL = {"grabbable", "body_part"}  # attributes of what is drawn only when it matters
 STRUCTURE = {"floor", "floors", "walls", "ceiling"}  # categories that a room's outline stands for
 
 
@@ -21,7 +22,7 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     room: int | None = None
     holder: int | None = None
     inside: bool = False  # in its holder, not on it
-    portable: bool = False
+    small: bool = False
     states: tuple[str, ...] = ()
     believed: bool = False  # out of sight
 
@@ -141,7 +142,7 @@ def _depict(beliefs: Beliefs) -> dict[int, Shown]:
             room=beliefs.room_of(x),
             holder=holder,
             inside=holder in beliefs.targets("inside", x),
-            portable="grabbable" in thing.attributes and not is_seat,
+            small=not (is_seat or SMALL.isdisjoint(thing.attributes)),
             states=thing.states,
             believed=x not in visible,
         )

@@ -31,7 +31,7 @@ class Picture {
     const wanted = (thing) =>
       everything || this.matters.has(thing.id) || thing.holder === this.agent || thing.id === this.guess?.place;
     const needed = new Set(all.filter(wanted).flatMap((thing) => this.chain(thing)));
-    const shown = all.filter((thing) => needed.has(thing) || !(thing.portable || this.parent(thing)));
+    const shown = all.filter((thing) => needed.has(thing) || !(thing.small || this.parent(thing)));
     this.left = Map.groupBy(new Set(all).difference(new Set(shown)), (thing) => this.roomOf(thing));
     this.loads = Map.groupBy(shown, (thing) => this.parent(thing)?.id ?? this.roomOf(thing));
     const me = this.things.get(this.agent);
@@ -99,7 +99,7 @@ class Picture {
     const drawn = el(`div.thing.${marks.filter(Boolean).join(".")}`, { title: title.filter(Boolean).join(", ") },
       el("span.name", {}, thing.name, number > 1 && el("span.aside", {}, `×${number}`), this.states(thing)),
       contents.length && el("div.load", {}, contents));
-    if (matters && thing.portable) drawn.dataset.mover = thing.id;
+    if (matters && thing.small) drawn.dataset.mover = thing.id;
     return this.standsAt === thing.id && !this.seated ? el("div.beside", {}, drawn, this.figure()) : drawn;
   }
 

@@ -57,7 +57,7 @@ function outcome({ status, reason, caveat }) {
   return [
     reason && row("reason", () => el(`p.reason.${status}`, {}, sentence(reason))),
     caveat && row("caveat", () => el("p.reason", {}, sentence(caveat))),
-    status === "impossible" && row("why not", () => el("div.step", {}, disclosure("Why not", (why) => why.refusal))),
+    status === "impossible" && row("why not", () => el("div.step", {}, disclosure("What stands in the way", (why) => why.refusal))),
   ].filter(Boolean);
 }
 
