@@ -18,6 +18,7 @@ from hearth.shared.kb import commas
 from hearth.shared.kinds import Graph
 
 LONGEST_PHRASE = 9  # words
+TOWARDS = ("to", "into", "onto")
 PREPOSITIONS = ("into", "onto", "in", "on", "to", "at", "from", "with", "under", "near")
 _MARKS = {".": "stop", "!": "stop", "?": "stop", ";": "stop", "\n": "stop", ":": "colon"}
 _MARKS |= {",": "comma", "(": "comma bracket", ")": "comma", "&": "and", "+": "and", "/": "or"}
@@ -204,6 +205,12 @@ class Lexicon:
 
         def merit(other: str) -> int:
             pairs = ([*typed[at - 1 : at], other], [other, *typed[at + 1 : at + 2]])
+            if (
+                at > 1
+                and typed[at - 1] == "of"
+                and _noun_key([other, typed[at - 2]]) in self._nouns
+            ):
+                return 2  # "a bottle of win"
             if any(len(pair) == 2 and _noun_key(pair) in self._nouns for pair in pairs):
                 return 2
             return singular(other) in self._nouns

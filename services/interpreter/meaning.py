@@ -1,13 +1,13 @@
 """Clauses to a goal."""
 
 from copy import deepcopy
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from hearth.services.interpreter.agenda import Agenda, renamed
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.lexicon import Lexicon
+from hearth.services.interpreter.lexicon import TOWARDS, Lexicon
 from hearth.services.interpreter.referents import PORTABLE, Referent, Referents
-from hearth.services.interpreter.senses import FETCHING, PUTTING, TOWARDS, Senses
+from hearth.services.interpreter.senses import FETCHING, PUTTING, Senses
 from hearth.services.interpreter.syntax import Clause, Link, Phrase, Request, UnclearError
 from hearth.services.interpreter.words import IT, TOOL, Sense
 from hearth.shared.activities import Activity
@@ -124,6 +124,13 @@ class _Reader:
         if others and all(self.home.is_a(phrase.kinds, "tableware") for phrase in others):
             for phrase in phrases:
                 phrase.kinds = phrase.vessel or phrase.kinds
+        # Beside a wine glass, "a glass" is another sort.
+        for phrase, sibling in permutations(phrases, 2):
+            narrower = sibling.kinds != phrase.kinds and self.home.is_a(
+                sibling.kinds, *phrase.kinds
+            )
+            if narrower and not phrase.plural:
+                phrase.without.append(Phrase(sibling.text, sibling.kinds))
         prefers = commas(sense.prefers or sense.takes) * bool(sense.goal or sense.frame == "clear")
         prefers += [_BEARERS[state] for state in clause.states if state in _BEARERS]
         things: list[Referent] = []
@@ -207,14 +214,19 @@ class _Reader:
             treated = [each for each in last if not (self.known.is_fixed(each) or each.destination)]
             things = list(self.known.in_hand) or treated
         if link:
-            self.known.target = self._destination(link)
-            self.unfilled = clause
+            self._narrow(link.phrases[0], things)
+            earlier, self.known.target = self.known.target, self._destination(link)
+            self.unfilled = clause if self.known.target != earlier else self.unfilled
             waiting = [each for each in self.stranded if each in self.known.in_hand]
             self._put(list(dict.fromkeys(waiting + things)), *self.known.target)
         elif (sense.default or sense.frame == "stow") and not self._told_where_next(clause):
             for thing in things:
                 self._put([thing], *self._destination(self._usual_place(thing, sense)))
-        elif not clause.states:
+        elif clause.states:
+            return
+        elif place := self._understood_place(sense):
+            self._put([each for each in things if not each.destination], *place)
+        else:
             self._fetch(things, clause, sense)
 
     def _gather_objects(self, clause: Clause, sense: Sense) -> None:
@@ -230,6 +242,8 @@ class _Reader:
             unplaced = sense.frame == "bring" and not clause.links and phrase.article != "the"
             phrase.heading |= self.lexicon.is_broad(phrase.kinds) and bool(company or unplaced)
         clause.objects += company
+        for phrase in clause.objects if named_next or len(clause.objects) > 1 else ():
+            phrase.heading |= phrase.pronoun == "them" and not self.known.portables()
 
     def _spoken_or_not(self, clause: Clause, sense: Sense) -> Link | None:
         """The destination. In "put the milk in" it has been named before, or else is next."""
@@ -246,6 +260,20 @@ class _Reader:
             later = (p for each in self.ahead[:1] for p in each.phrases() if self.known.is_fixed(p))
             link.phrases = [next(later, link.phrases[0])]
         return link
+
+    def _understood_place(self, sense: Sense) -> tuple[str, Referent] | None:
+        """Where "and add a fork" puts it, if no later clause is going to say."""
+        meant = sense.frame in PUTTING or (self.unfilled and sense.frame in FETCHING)
+        if not meant or any(each.links and not each.leading for each in self.ahead):
+            return None
+        opened = self.agenda.opened()
+        return ("inside", opened) if opened else self.known.target
+
+    def _narrow(self, place: Phrase, things: list[Referent]) -> None:
+        """Of the places that a word may mean, as "washer" may, keep where such things belong."""
+        inherited = self.home.graph.inherited
+        usual = {kind for each in things for kind in inherited(str(each.kinds[0]), "usually")}
+        place.kinds = tuple(kind for kind in place.kinds if kind in usual) or place.kinds
 
     def _told_where_next(self, clause: Clause) -> bool:
         return any(

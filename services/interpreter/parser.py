@@ -1,9 +1,9 @@
 """Tokens to clauses. Every word is used, noted as passed over, or makes the request unclear."""
 
-from hearth.services.interpreter.lexicon import PREPOSITIONS, Lexicon, Token
+from hearth.services.interpreter.lexicon import PREPOSITIONS, TOWARDS, Lexicon, Token
 from hearth.services.interpreter.names import ActivityNames, is_spelt_out
 from hearth.services.interpreter.phrases import ARTICLES, BREAKS, PRONOUNS
-from hearth.services.interpreter.remarks import RemarkReader
+from hearth.services.interpreter.remarks import CLAUSE_ENDS, RemarkReader
 from hearth.services.interpreter.syntax import Clause, Link, Phrase, Request, UnclearError
 
 
@@ -82,6 +82,11 @@ class _Parser(RemarkReader):
             self.breaks.add(self.take().text)
         elif token.has("remark") or self._is_purpose(token):
             self.remark()
+        elif self.is_telling():  # after a noun, it ends where the errand goes on
+            within = self.clause.objects and not self.breaks
+            self.remark(until=(*CLAUSE_ENDS, *(("and", "in", "on", *TOWARDS) if within else ())))
+        elif not token.known and token.text.endswith("ly"):
+            self.notes.append(f"can't tell how to do it {self.take().text!r}")
         elif token.has("for"):
             self.remark(until=(*BREAKS, *PREPOSITIONS))
         elif token.has("ensure", "exists"):
@@ -116,6 +121,9 @@ class _Parser(RemarkReader):
         elif token.has("same") and clause.verb:
             self._begin(Clause(clause.verb, clause.text, particles=[*clause.particles]))
             self.clause.continued = bool(self.take())
+        elif token.text == "on to" and self._is_verb(1) and not self.peek(1).kinds:
+            clause.particles.append("on")  # "turn it on to wash them"
+            self.remark()
         elif token.has("off") and clause.objects and self.starts_phrase(1) and not self.breaks:
             self._link("from")
         elif self._is_verb() and not token.has("with"):
@@ -134,7 +142,7 @@ class _Parser(RemarkReader):
     def _participle(self, token: Token) -> bool:
         """Whether a verb straight after a noun is said of it: "I want them placed on the table"."""
         clause = self.clause
-        if not self.peek(1).has(*PREPOSITIONS) or token.state:
+        if not self.peek(1).has(*PREPOSITIONS) or token.state in ("open", "closed"):
             return False
         if not clause.verb and token.verb == "go":
             clause.mood = "wish"

@@ -8,6 +8,7 @@ from hearth.services.interpreter.syntax import Phrase, UnclearError
 END = Token("", frozenset(["stop"]))
 ARTICLES = ("all", "another", "the", "a")
 PRONOUNS = ("it", "them", "things", "there", "me")
+_ADJECTIVE_ENDINGS = ("ed", "ful", "ous", "ic", "able", "less")
 BREAKS = ("stop", "comma", "colon", "and", "or", "but", "then")
 
 
@@ -37,7 +38,7 @@ class PhraseReader:
 
     def starts_phrase(self, ahead: int = 0) -> bool:
         token = self.peek(ahead)
-        if token.state or token.has("quality", "of"):
+        if token.state or token.has("quality", "of") or self._may_describe(ahead):
             return self.starts_phrase(ahead + 1)
         counted = token.number is not None
         return counted or bool(token.kinds) or token.has(*ARTICLES, *PRONOUNS, "portion", "part")
@@ -54,6 +55,12 @@ class PhraseReader:
             phrase.otherwise = replace(phrase, kinds=self.lexicon.kinds(noun), where=where)
         self._postmodifiers(phrase)
         return phrase
+
+    def _may_describe(self, ahead: int = 0) -> bool:
+        """Whether an unknown word is placed or spelt like an adjective, and so is no verb."""
+        token, before = self.peek(ahead), self.peek(ahead - 1)
+        governed = before.has(*PREPOSITIONS) and not before.has("to")
+        return not token.known and (governed or token.text.endswith(_ADJECTIVE_ENDINGS))
 
     def _is_noun(self, ahead: int = 0) -> bool:
         token = self.peek(ahead)
@@ -83,7 +90,10 @@ class PhraseReader:
                 phrase.heading = True
             elif token.state and leads_on:
                 phrase.states.append(token.state)
-            elif leads_on and (token.has("quality") or (not token.known and self.at > start)):
+            elif leads_on and (
+                token.has("quality")
+                or (not token.known and (self.at > start or self._may_describe()))
+            ):
                 self.notes.append(f"can't tell what is {token.text!r}")
             elif not (token.has("of") and self.at > start):
                 return
@@ -96,6 +106,7 @@ class PhraseReader:
             self.at += 1
         elif self._is_noun():
             self._name(phrase, self.take())
+            self._share_head(phrase)
             self._compound(phrase)
             self._contents(phrase)
         elif phrase.heading or phrase.article == "all":
@@ -117,6 +128,13 @@ class PhraseReader:
     def _name(self, phrase: Phrase, token: Token) -> None:
         phrase.kinds, phrase.plural = token.kinds, token.plural
         phrase.part = next((tag for tag in ("lid", "part") if token.has(tag)), "")
+
+    def _share_head(self, phrase: Phrase) -> None:
+        """The first noun of "wine and water glasses" is a glass too."""
+        second = self.peek(1)
+        if self.peek().has("and", "or") and second.plural and " " in second.text:
+            kinds = self.lexicon.kinds(f"{self.peek(-1).text} {second.text.split()[-1]}")
+            phrase.kinds = kinds or phrase.kinds
 
     def _compound(self, phrase: Phrase) -> None:
         """Nouns side by side are one thing, unless they are a list with no commas."""

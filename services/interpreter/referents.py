@@ -81,7 +81,7 @@ class Referents:
         self, phrase: Phrase, carried: bool = False, prefers: list[str] | None = None
     ) -> list[Referent]:
         """What a verb's object means. `carried` says that the verb moves it."""
-        if phrase.pronoun == "things" and phrase.where and not self._portables():
+        if phrase.pronoun == "things" and phrase.where and not self.portables():
             return [self._new(Phrase(phrase.text, (PORTABLE,), article="all", where=phrase.where))]
         if phrase.pronoun:
             return self._antecedent(phrase, carried, prefers or [])
@@ -113,7 +113,7 @@ class Referents:
             each.banned, each.count = True, 1
         return named
 
-    def _portables(self) -> list[Referent]:
+    def portables(self) -> list[Referent]:
         return [each for each in self.all if not (self.is_fixed(each) or each.banned)]
 
     def _antecedent(self, phrase: Phrase, carried: bool, prefers: list[str]) -> list[Referent]:
@@ -121,8 +121,8 @@ class Referents:
             return [preferred]
         if self.in_hand and (carried or phrase.pronoun != "it"):
             return list(self.in_hand)
-        if phrase.pronoun == "things" and self._portables():
-            return self._portables()
+        if phrase.pronoun == "things" and self.portables():
+            return self.portables()
         groups = [g for g in self.mentions if not all(map(self.is_fixed, g))]
         if groups := groups or ([] if carried else self.mentions):
             return groups[-1]
@@ -147,7 +147,7 @@ class Referents:
 
     def _earlier(self, phrase: Phrase) -> list[Referent]:
         alike = self._alike(phrase)
-        if phrase.article == "another":
+        if phrase.article == "another" or phrase.without:
             return []
         if phrase.article == "a" or (phrase.count and phrase.article != "the"):
             alike = [r for r in alike if r in self.in_hand and r.count == (phrase.count or 1)]
@@ -211,7 +211,8 @@ class Referents:
         rest = (
             k for k in known if not home.is_a((k,), *unwanted) and not home.is_a(tuple(unwanted), k)
         )
-        if not (kept := tuple(sorted(rest))):
+        names = set(rest)
+        if not (kept := tuple(k for k in sorted(names) if names.isdisjoint(graph.lineage(k)[1:]))):
             raise UnclearError(f"nothing is left of {phrase.text!r}")
         return kept
 

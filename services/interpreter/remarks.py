@@ -3,10 +3,14 @@
 from itertools import takewhile
 
 from hearth.services.interpreter.lexicon import PREPOSITIONS, Token
-from hearth.services.interpreter.phrases import END, PhraseReader
+from hearth.services.interpreter.phrases import END, PRONOUNS, PhraseReader
 from hearth.services.interpreter.syntax import UnclearError
 
 CLAUSE_ENDS = ("stop", "comma", "then", "but")
+
+
+def _is_past(token: Token) -> bool:
+    return token.text.endswith(("ed", "left", "got")) and token.verb != token.text
 
 
 class RemarkReader(PhraseReader):
@@ -16,7 +20,7 @@ class RemarkReader(PhraseReader):
         denied = False
         self.at += 1
         while not self.peek().has(*until):
-            denied |= self.peek().has("not")
+            denied |= self.peek().has("not") or self.peek().text == "you"  # "I forbid you to"
             joins = self.peek().has("and") or self.peek().text == "so"
             if joins and self.next_word().verb and not denied and "comma" in until:
                 break
@@ -37,6 +41,22 @@ class RemarkReader(PhraseReader):
         if not named:
             raise UnclearError(f"can't wait for a moment such as {self.since(start)!r}")
 
+    def is_telling(self) -> bool:
+        """Whether a clause tells of something unknown: "I bought these", "supper is over"."""
+        token, following = self.peek(), self.peek(1 + self.peek().has("which"))
+        if self.peek(int(token.has("which"))).has("speaker"):
+            return not following.known or _is_past(following)
+        subject = list(takewhile(lambda t: not t.has("is"), [token, *self.rest(*CLAUSE_ENDS)]))
+        opens = self.peek(-1).has("stop", "comma") and self.peek(len(subject)).has("is")
+        plain = not any(t.verb or t.has("question", "not", "if", "when", "ensure") for t in subject)
+        return (
+            opens
+            and plain
+            and bool(subject)
+            and not subject[-1].kinds
+            and not subject[-1].has(*PRONOUNS, "filler")
+        )
+
     def next_word(self) -> Token:
         return next((t for t in self.tokens[self.at + 1 :] if not t.has("filler")), END)
 
@@ -56,6 +76,10 @@ class RemarkReader(PhraseReader):
 
     def _is_command(self) -> bool:
         token, before = self.peek(), self.peek(-1)
-        governed = before.has("is", "remark", "when", "after") or before.text in ("you", "have")
+        governed = (
+            before.has("is", "remark", "when", "after")
+            or before.text == "in"
+            or before.text in ("you", "have")
+        )
         plain = bool(token.verb) and not token.text.endswith(("ed", "ing"))
         return plain and not governed and token.text != "have" and not token.kinds

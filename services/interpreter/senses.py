@@ -1,8 +1,9 @@
 """Which sense of its verb a clause has, and which of its links says where things go."""
 
 from copy import deepcopy
+from itertools import pairwise
 
-from hearth.services.interpreter.lexicon import Lexicon
+from hearth.services.interpreter.lexicon import TOWARDS, Lexicon
 from hearth.services.interpreter.referents import Referents
 from hearth.services.interpreter.syntax import Clause, Link, Phrase, UnclearError
 from hearth.services.interpreter.words import TOOL, Sense
@@ -10,7 +11,6 @@ from hearth.shared.kb import commas
 
 FETCHING = ("take", "bring")
 PUTTING = ("put", "stow", "load")
-TOWARDS = ("to", "into", "onto")
 
 
 class Senses:
@@ -22,6 +22,7 @@ class Senses:
     def choose(self, clause: Clause) -> Sense:
         """The first sense that fits, with a particle or else without. It uses up its particle."""
         self._sort_particles(clause)
+        self._sort_places(clause)
         sense = self._first_fit(clause)
         if unused := set(clause.particles) - {*self._lexicon.words.grammar["idle"]}:
             raise UnclearError(f"can't tell what {min(unused)!r} means after {clause.text!r}")
@@ -41,6 +42,11 @@ class Senses:
     def destination(self, clause: Clause, sense: Sense, ahead: list[Clause]) -> Link | None:
         """Take out the link that says where things go, with those after it that describe it."""
         links = clause.links = [link for link in clause.links if link.phrases[0].pronoun != "me"]
+        for link, further in pairwise(links):
+            whole = self._home.is_a(link.phrases[0].kinds, "appliance", "storage")
+            if whole and further.phrases[0].part and further.preposition in ("in", "on"):
+                links.remove(further)  # "in the fridge on the top shelf"
+                break
         chosen = self._likeliest_destination(clause, sense, ahead)
         if not chosen:
             return None
@@ -62,6 +68,21 @@ class Senses:
             if machine and f"{clause.verb} {word}" not in self._lexicon.verbs:
                 clause.particles.remove(word)
                 clause.states.append(word)  # "I want the radio on"
+
+    def _sort_places(self, clause: Clause) -> None:
+        for at, link in enumerate(clause.links):
+            if link.preposition == "from" and link.phrases[0].part and not link.phrases[0].kinds:
+                ends = (
+                    n for n, k in enumerate(clause.links) if n > at and k.preposition in TOWARDS
+                )
+                del clause.links[at : next(ends, len(clause.links))]  # "from its location"
+                break
+        loads = any(sense.frame == "load" for sense in self._lexicon.verbs.get(clause.verb, []))
+        fixed = [self._known.is_fixed(phrase) for phrase in clause.objects]
+        if loads and not clause.links and fixed[:2] == [True, False]:  # "set the table: a plate"
+            clause.links = [Link("with", "", clause.objects[1:])]
+            clause.objects = clause.objects[:1]
+            clause.particles = [word for word in clause.particles if word != "with"]
 
     def _first_fit(self, clause: Clause) -> Sense:
         if not clause.verb:
