@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 
-from hearth.shared.goals import AGENT
+from hearth.shared.goals import AGENT, Literal
 from hearth.shared.kb import BUILT_IN
 from hearth.shared.terms import Nested
 
@@ -30,6 +30,23 @@ def phrase(condition: Nested, names: Mapping[int, str], true: bool = True) -> st
     if forms := _phrases()[table].get(str(name)):
         return forms[not true].format(*nouns)
     return f"{_noun(name, names)} {'holds' if true else 'fails'} for {listed(nouns) or 'the agent'}"
+
+
+def literal_in_words(
+    literal: Literal, subjects: list[str], objects: list[str], verbs: Mapping[str, str]
+) -> str:
+    """A literal whose two terms may each be any of these things."""
+    names = {
+        at: listed(list(dict.fromkeys(things))[:3], "or") or "anything"
+        for at, things in enumerate((subjects, objects))
+    }
+    if literal.name == "did":
+        verb = literal.words[0]
+        deed = verbs[verb].format(names[0], "something") if verb in verbs else verb
+        return f"the agent is {'not ' * literal.negated}to {deed}"
+    second = literal.words[0] if literal.name == "state" else 1
+    count = f" ({literal.count} of them)" if literal.count > 1 else ""
+    return phrase((literal.name, 0, second), names, not literal.negated) + count
 
 
 def listed(words: list[str], joint: str = "and") -> str:

@@ -63,7 +63,8 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
 
     def words(self, names: dict[int, str]) -> str:
         sought = " or ".join(kind.replace("_", " ") for kind in self.sought if kind)
-        return f"{f'the {sought}' if sought else 'something of use'} will be found in {names[self.place]}"
+        what = f"the {sought}" if sought else "something of use"
+        return f"{what} will be found in {names[self.place]}"
 
 
 class Leg(Struct, omit_defaults=True):
@@ -71,6 +72,7 @@ class Leg(Struct, omit_defaults=True):
 
     things: list[int]  # it sees the state of these, and of the agent
     bearers: list[int]  # and what lies on or in these
+    rules: list[int]  # of the problem's
     facts: list[str]
     literals: dict[int, str] = {}  # by the numbers that the facts give them
     words: dict[int, str] = {}  # the same in English

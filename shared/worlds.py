@@ -8,8 +8,10 @@ from msgspec import Struct
 
 from hearth.shared.beliefs import Beliefs
 from hearth.shared.errors import BadInputError
+from hearth.shared.goals import AGENT, Goal
 from hearth.shared.kb import BUILT_IN
-from hearth.shared.kinds import Graph
+from hearth.shared.kinds import Graph, graph
+from hearth.shared.phrases import listed, literal_in_words
 from hearth.shared.plans import Action
 
 
@@ -32,6 +34,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     requires: dict[str, list[str]] = {}
     implies: dict[str, dict[str, str]] = {}
     suits: dict[str, str] = {}
+    habits: dict[str, list[str]] = {}
     purposes: dict[str, str] = {}
     quirks: dict[str, dict[str, str]] = {}
 
@@ -62,9 +65,28 @@ def world(name: str) -> World:
     return msgspec.convert(tables.get(table.pop("like", ""), {}) | table, World)
 
 
-def name_of(x: int, beliefs: Beliefs, graph: Graph) -> str:
+def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     """A thing in words: `the kitchen table`."""
     if x == beliefs.agent:
         return "the agent"
     thing = beliefs.things[x]
-    return thing.label if thing.label[-1:].isdigit() else f"the {graph.called(thing.type)}"
+    return thing.label if thing.label[-1:].isdigit() else f"the {kinds.called(thing.type)}"
+
+
+def goal_in_words(goal: Goal, beliefs: Beliefs) -> str:
+    """An explicit goal in English."""
+    kinds = graph()
+
+    def name(choice: int | str) -> str:
+        if isinstance(choice, int) and choice in beliefs.things:
+            return name_of(choice, beliefs, kinds)
+        kind = beliefs.unseen.get(choice, f"thing {choice}") if isinstance(choice, int) else choice
+        return "the agent" if kind == AGENT else f"the {kinds.called(kind)}"
+
+    verbs = world(beliefs.world).verbs
+    return listed(
+        [
+            literal_in_words(each, [*map(name, each.subject)], [*map(name, each.object)], verbs)
+            for each in goal.literals()
+        ]
+    )

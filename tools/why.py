@@ -13,7 +13,7 @@ from rich.tree import Tree
 
 from hearth.services.executor.journal import Journal, Lap
 from hearth.services.reasoner.justification import Justifier, Node, source
-from hearth.services.reasoner.planning import starts
+from hearth.services.reasoner.planning import HORIZONS, starts
 from hearth.services.reasoner.programs import standalone
 from hearth.shared.errors import BadInputError
 from hearth.shared.messages import Result
@@ -61,7 +61,9 @@ def programs(
         states = starts(problem, plans[0]) if plans else [problem.state]
         for at, (leg, state) in enumerate(zip(problem.legs, states, strict=False), 1):
             path = folder / f"plan-{number}-leg-{at}.lp"
-            path.write_text(standalone(problem.rules, leg, state), "utf-8")
+            steps = [step for plan in plans[:1] for step in plan.steps if step.leg == at - 1]
+            stops = len(steps) if plans else HORIZONS[-1]
+            path.write_text(standalone(problem.rules, leg, state, stops), "utf-8")
             print(path)
 
 
@@ -127,7 +129,7 @@ def _choice(lap: Lap, following: Lap | None, problem: Problem) -> Iterator[Node]
         if recollection.memories:
             episodes = [
                 Node(
-                    f"episode {m.episode}, weight {m.weight:.2f}: {'; '.join(map(_move, m.continuation))}"
+                    f"episode {m.episode} ({m.weight:.2f}): {listed(list(map(_move, m.continuation)))}"
                 )
                 for m in recollection.memories[:MEMORIES_SHOWN]
             ]

@@ -39,9 +39,10 @@ class Picker:
         self._goal, self._cast, self._home = goal, cast, home
         self._in_play: list[int] = [x for xs in cast.values() if len(xs) == 1 for x in xs]
         self._placed: set[int] = set()
+        self._before: list[Demand] | None = None  # the last stage's
+        self._touched: set[int] = set()
 
-    def demands(self, literals: list[Literal], current: bool) -> list[Demand]:
-        """Only of the current stage is it known what will be true already."""
+    def demands(self, literals: list[Literal]) -> list[Demand]:
         demands = [self.unpicked(literal) for literal in literals]
         true = {demand: self._witnesses(demand) for demand in demands}
         self._placed = {
@@ -53,9 +54,20 @@ class Picker:
             ]
         }
         picked = [part for demand in demands for part in self._pick(demand, true[demand])]
-        for demand in picked:
-            demand.met &= current
+        for demand in picked if self._before is not None else ():
+            demand.met = self._will_hold(demand, self._before or [])
+        self._before = picked
+        self._touched.update(x for demand in picked if not demand.met for x in demand.picks)
         return picked
+
+    def _will_hold(self, demand: Demand, before: list[Demand]) -> bool:
+        """Whether a later stage begins with a thing in its place: put there, or never moved."""
+        if demand.literal.name not in PLACING or demand.literal.negated or self._home.width:
+            return False
+        same = (each for each in before if each.picks == demand.picks)
+        return any(each.literal == demand.literal for each in same) or (
+            demand.met and self._touched.isdisjoint(filter(self._home.portable, demand.picks))
+        )
 
     def unpicked(self, literal: Literal) -> Demand:
         home = self._home

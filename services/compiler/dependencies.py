@@ -3,8 +3,9 @@
 It works on shapes, in which ids are all alike, so its answer holds for every goal of that form.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from hearth.services.compiler.rules import Atom, Clause, Shape, built_in
 from hearth.shared.terms import Nested
@@ -37,50 +38,85 @@ def alike(one: Shape, other: Shape) -> bool:
     return len(one) == len(other) and all(map(alike, one, other))
 
 
+class Selection(NamedTuple):
+    clauses: list[Clause]
+    read: set[Atom]
+    wanted: frozenset[Shape]  # the fluents and conditions, of those that rules are about
+    conditions: set[Shape]
+    leaves: frozenset[Atom]  # the atoms about the state that its actions can make true
+
+
 class Dependencies:
     """The graph of which rules feed which."""
 
     def __init__(self, clauses: Sequence[Clause], engine: str) -> None:
         self.clauses = clauses
         core = (*built_in("planner/change.lp"), *built_in(f"planner/{engine}.lp"))
-        self._roots = {atom[0] for clause in core for atom in clause.reads}
+        self._roots = {atom[0] for clause in core for atom in clause.reads} - {"can", "init"}
         provided = {atom[0] for clause in core for atom in clause.heads[:1]} - {"action", *STATE}
         self._premises = {c: {a for a in c.premises if a[0] not in provided} for c in clauses}
         self._read: dict[Shape, set[Atom]] = {}
         for clause in clauses:
-            for atom in clause.reads:
+            for atom in _reads(clause):
                 self._read.setdefault(atom[0], set()).add(atom)
         self._about = {c: c.heads[0][ABOUT[n]] for c in clauses if (n := _name(c)) in ABOUT}
         self._subjects = set(self._about.values())
-        self._feeds = cache(self._atoms_fed_by)
-        self._wants = cache(self._subjects_wanted_by)
-        self._prune = lru_cache(maxsize=1024)(self._prune_anew)
+        self._feeds = lru_cache(maxsize=8192)(self._atoms_fed_by)
+        self._wants = lru_cache(maxsize=8192)(self._subjects_wanted_by)
+        self._prune = lru_cache(maxsize=512)(self._prune_anew)
 
-    def select(self, facts: Iterable[Atom]) -> tuple[list[Clause], set[Atom]]:
-        """The rules to keep, given facts of these shapes, and the shapes that those rules read."""
-        shapes = set(facts)
-        given = frozenset().union(*map(self._feeds, shapes))
-        kept, read, wanted = self._prune(given, frozenset().union(*map(self._wants, shapes)))
-        conditions = {c for fact in shapes for c in _conditions(fact)} | wanted
-        needed = {f for f in shapes if self._feeds(f) & read or f[0] in self._roots - {"init"}}
-        state = (fact for fact in shapes - needed if fact[0] == "init")
-        return kept, needed | {f for f in state if any(alike(f[1], c) for c in conditions)}
+    def select(
+        self, state: set[Atom], legs: list[set[Atom]]
+    ) -> tuple[list[list[Clause]], set[Atom]]:
+        """The rules for each leg, given facts of these shapes, and the shapes that are read.
 
-    def _prune_anew(
-        self, given: frozenset[Atom], asked: frozenset[Shape]
-    ) -> tuple[list[Clause], set[Atom], set[Shape]]:
-        live = self._applicable(given)
+        Every leg keeps track of whatever any leg turns on, for each starts where the last ended.
+        """
+        shapes = state.union(*legs)
+        asked = frozenset().union(*map(self._wants, shapes))
+        whole = self._prune(self._fed(shapes), asked)
+        selections, left = [whole], self._fed(state)
+        if len(legs) > 1:
+            selections = []
+            for facts in legs:
+                selections.append(self._prune(left | self._fed(facts), whole.wanted))
+                left |= selections[-1].leaves
+        conditions = whole.conditions.union(*map(_conditions, shapes))
+        read = {
+            fact
+            for fact in shapes
+            if fact[0] in self._roots
+            or not self._feeds(fact).isdisjoint(whole.read)
+            or (fact[0] == "init" and any(alike(fact[1], each) for each in conditions))
+        }
+        return [selection.clauses for selection in selections], read
+
+    def _fed(self, facts: set[Atom]) -> frozenset[Atom]:
+        return frozenset().union(*map(self._feeds, facts))
+
+    def _prune_anew(self, given: frozenset[Atom], asked: frozenset[Shape]) -> Selection:
+        applicable = set(self._applicable(given))
+        live = [clause for clause in self.clauses if clause in applicable]
+        actions = (atom for clause in live for atom in clause.heads if atom[0] == "action")
+        verbs = {do[1] for _, do in (*actions, *(a for a in given if a[0] == "action")) if do}
+        waiting = [c for c in live if _name(c) != "slot" or {c.heads[0][1], None} & verbs]
         kept: set[Clause] = set()
         read: set[Atom] = set()
         wanted = set(asked)
-        while new := [c for c in live if c not in kept and self._matters(c, read, wanted)]:
+        while new := [c for c in waiting if self._matters(c, read, wanted)]:
             kept.update(new)
-            read.update(atom for clause in new for atom in clause.reads)
+            waiting = [clause for clause in waiting if clause not in kept]
+            read.update(atom for clause in new for atom in _reads(clause))
             wanted.update(*(self._wants(head) for clause in new for head in clause.heads))
-        conditions = {c for clause in kept for head in clause.heads for c in _conditions(head)}
-        # Rules that only go through the fluents, such as "a walk ends all closeness", want none.
-        read = {atom for atom in read if atom[0] != "fluent"}
-        return [clause for clause in self.clauses if clause in kept], read, conditions
+        heads = [head for clause in kept for head in clause.heads]
+        return Selection(
+            [clause for clause in live if clause in kept],
+            # Rules that only go through the fluents, as "a walk ends all closeness", want none.
+            {atom for atom in read if atom[0] != "fluent"},
+            frozenset(wanted),
+            {condition for head in heads for condition in _conditions(head)},
+            frozenset(atom for head in heads for atom in self._feeds(head) if atom[0] in STATE),
+        )
 
     def _applicable(self, given: frozenset[Atom]) -> list[Clause]:
         true, live, waiting = set(given), [], list(self.clauses)
@@ -105,6 +141,14 @@ class Dependencies:
 
     def _subjects_wanted_by(self, head: Atom) -> frozenset[Shape]:
         return frozenset(s for c in _conditions(head) for s in self._subjects if alike(c, s))
+
+
+def _reads(clause: Clause) -> tuple[Atom, ...]:
+    """The planner itself looks up the attribute that an action requires, and gives it a slot."""
+    head = clause.heads[0] if clause.heads else ("",)
+    if head[0] == "slot":
+        return tuple(("action", ("do", head[1], *[None] * things)) for things in range(3))
+    return (*clause.reads, ("can", None, head[3])) if head[0] == "requires" else clause.reads
 
 
 def _name(clause: Clause) -> str:

@@ -7,7 +7,7 @@ from hearth.services.compiler.home import Home
 from hearth.services.compiler.scope import Scope
 from hearth.shared.beliefs import HANDS, Fact
 from hearth.shared.goals import AGENT
-from hearth.shared.phrases import listed, phrase
+from hearth.shared.phrases import literal_in_words
 from hearth.shared.terms import Nested
 
 Statement = tuple[Nested, ...]
@@ -109,19 +109,9 @@ def numbered(scope: Scope) -> dict[int, Demand]:
 
 
 def words(demand: Demand, home: Home) -> str:
-    literal = demand.literal
-    names = {
-        at: listed(list(dict.fromkeys(map(home.name, things)))[:3], "or") or "anything"
-        for at, things in enumerate(
-            (demand.movers or demand.subjects, demand.places or demand.objects)
-        )
-    }
-    if literal.name == "did":
-        verb = home.world.verbs.get(literal.words[0], literal.words[0].replace("{", "{{"))
-        return f"the agent is to {verb.format(names[0], 'something')}"
-    second = literal.words[0] if literal.name == "state" else 1
-    count = f" ({literal.count} of them)" if literal.count > 1 else ""
-    return phrase((literal.name, 0, second), names, not literal.negated) + count
+    things = demand.movers or demand.subjects, demand.places or demand.objects
+    subjects, objects = ([home.name(x) for x in xs] for xs in things)
+    return literal_in_words(demand.literal, subjects, objects, home.world.verbs)
 
 
 def _options(demand: Demand, things: set[int], home: Home) -> Iterator[tuple[int | str, Statement]]:

@@ -1,14 +1,13 @@
 """The rules that a program may draw on: a world's, the user's, and the knowledge graph's."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from hearth.services.compiler.dependencies import ID, Dependencies, shape
 from hearth.services.compiler.facts import Statement
 from hearth.services.compiler.rules import Atom, Clause, built_in, house_rules
 from hearth.shared.kb import watched
-from hearth.shared.kinds import Graph
+from hearth.shared.kinds import Graph, graph
 from hearth.shared.plans import Rule
 from hearth.shared.terms import term
 
@@ -39,36 +38,55 @@ class Library:
         return Dependencies(clauses, engine)
 
     def link(
-        self, world: str, engine: str, facts: Iterable[Statement], graph: Graph, prune: bool
-    ) -> tuple[list[Rule], set[Statement]]:
-        """The rules of a program with these facts, and the facts that they read."""
-        shapes = {fact: shape(fact) for fact in set(facts)}
-        types = sorted({str(fact[2]) for fact in shapes if fact[0] == "type"})
-        known = [(kind, *each) for kind in types for each in _graph_rules(kind, graph)]
+        self,
+        world: str,
+        engine: str,
+        state: list[Statement],
+        legs: list[list[Statement]],
+        prune: bool,
+    ) -> tuple[list[list[Rule]], set[Statement]]:
+        """The rules for legs with these facts, and the facts that are read."""
+        shapes = {fact: shape(fact) for facts in (state, *legs) for fact in facts}
+        kinds = graph()
+        types = [sorted({str(fact[2]) for fact in leg if fact[0] == "type"}) for leg in legs]
+        known = [[each for name in names for each in _graph_rules(name, kinds)] for names in types]
         dependencies = self.dependencies(world, engine)
-        if not prune:
-            rules = [clause.rule for clause in dependencies.clauses]
-            return rules + [rule for *_, rule in known], set(shapes)
-        clauses, read = dependencies.select([*shapes.values(), *(head for _, head, _ in known)])
-        used = [(kind, rule) for kind, head, rule in known if head in read]
-        read |= {("type", ID, kind) for kind, _ in used}
-        rules = [clause.rule for clause in clauses] + [rule for _, rule in used]
+        if prune:
+            forms = [
+                {*map(shapes.__getitem__, facts), *(head for head, *_ in rules)}
+                for facts, rules in zip(legs, known, strict=True)
+            ]
+            clauses, read = dependencies.select({shapes[fact] for fact in state}, forms)
+            known = [[each for each in rules if each[0] in read] for rules in known]
+            read |= {premise for rules in known for _, premise, _ in rules}
+        else:
+            clauses, read = [list(dependencies.clauses)] * len(legs), set(shapes.values())
+        rules = [
+            [*(clause.rule for clause in own), *(rule for *_, rule in graphed)]
+            for own, graphed in zip(clauses, known, strict=True)
+        ]
         return rules, {fact for fact, form in shapes.items() if form in read}
 
 
-def _graph_rules(kind: str, graph: Graph) -> Iterator[tuple[Atom, Rule]]:
-    """What the knowledge graph says of one type of thing, as rules with their heads' shapes."""
+@lru_cache(maxsize=2048)
+def _graph_rules(kind: str, kinds: Graph) -> list[tuple[Atom, Atom, Rule]]:
+    """What the knowledge graph says of one type of thing: rules, with their head and premise."""
 
-    def rule(name: str, value: str, exception: str = "") -> tuple[Atom, Rule]:
-        text = f"{name}(X,{term(value)}) :- type(X,{term(kind)}){exception}."
-        return (name, ID, value), Rule(text, KINDS, 0)
+    def rule(name: str, value: str, body: str = "", sign: str = "") -> tuple[Atom, Atom, Rule]:
+        text = f"{sign}{name}(X,{term(value)}) :- type(X,{term(kind)}){body}."
+        return (name, ID, value), ("type", ID, kind), Rule(text, KINDS, 0)
 
-    yield from (rule("is", ancestor) for ancestor in graph.lineage(kind))
-    yield from (rule("affords", verb) for verb in graph.inherited(kind, "affords"))
-    for attribute in graph.inherited(kind, "can"):
-        yield rule("can", attribute, f", not -can(X,{term(attribute)})")
-        if attribute in graph.inherited(kind, "cannot"):
-            yield ("can", ID, attribute), rule("-can", attribute)[1]
+    defaults = kinds.inherited(kind, "can")
+    return [
+        *(rule("is", ancestor) for ancestor in kinds.lineage(kind)),
+        *(rule("affords", verb) for verb in kinds.inherited(kind, "affords")),
+        *(rule("can", each, f", not -can(X,{term(each)})") for each in defaults),
+        *(
+            rule("can", each, sign="-")
+            for each in kinds.inherited(kind, "cannot")
+            if each in defaults
+        ),
+    ]
 
 
 library = watched("rules/*.lp", Library)

@@ -49,7 +49,7 @@ def outline(case: Case, cast: Cast, recollection: Recollection, home: Home) -> O
         )
     picker = Picker(goal, cast, home)
     stages = literals_left(case, cast, home)
-    demanded = [picker.demands(stage, current=not at) for at, stage in enumerate(stages)]
+    demanded = [picker.demands(stage) for stage in stages]
     lacking = [demand for stage in demanded for demand in stage if demand.lacks]
     if absence := _absence(lacking, goal, cast, home) or _nothing_to_do(case, stages, home):
         return Outline(absence=absence)
@@ -108,7 +108,7 @@ def _search(
             supposed[role] = [*cast.get(role, []), ghost]
         if term != terms[0]:
             scope.guesses[ghost] = max(home.hideouts, key=lambda x: search.prior(kinds, x, home))
-    scope.stage = Picker(goal, supposed, home).demands(literals, current=True)
+    scope.stage = Picker(goal, supposed, home).demands(literals)
     scope.demands = [
         d for d in scope.stage if not d.lacks and not (d.met and home.agent not in d.movers)
     ]

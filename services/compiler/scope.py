@@ -19,6 +19,7 @@ class Scope:
     shelves: list[int] = field(default_factory=list)
     clutter: set[int] = field(default_factory=set)
     uses: set[int] = field(default_factory=set)  # what it is sure to open, fill or switch
+    tidies: bool = False  # something may have been left on or open
     assumptions: list[Assumption] = field(default_factory=list)
     guesses: dict[int, int] = field(default_factory=dict)  # where other unseen things may be
 
@@ -44,7 +45,7 @@ class Grounder:
         scope.uses = things | {y for x in fetched for y in home.beliefs.targets("inside", x)}
         things.update(each.place for each in scope.assumptions)
         things.update(scope.guesses.values(), (x for x in self.untidy if isinstance(x, int)))
-        self.untidy = set()
+        scope.tidies, self.untidy = bool(self.untidy), set()
         in_hand = self._in_hand.copy()
         self._add_tools(scope)
         self._add_clutter(scope)

@@ -26,8 +26,7 @@ def assumptions(
     evidence = sum(memory.weight for memory in memories)
     handiest: dict[tuple[str, int | None], int] = {}
     for x in home.nearest_first(home.hideouts):
-        if x not in home.troubled:
-            handiest.setdefault((home.things[x].type, home.room(x)), x)
+        handiest.setdefault((home.things[x].type, home.room(x)), x)
     support = _support(memories, list(handiest.values()), home)
     found = [
         Assumption(

@@ -1,11 +1,11 @@
 """The compiler: beliefs, goal and knowledge to the smallest program that answers."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from hearth.services.compiler import facts
 from hearth.services.compiler.casting import Cast, cast_roles
-from hearth.services.compiler.demands import Picker
+from hearth.services.compiler.demands import Demand, Picker
 from hearth.services.compiler.facts import Statement
 from hearth.services.compiler.home import Home
 from hearth.services.compiler.library import library
@@ -13,11 +13,14 @@ from hearth.services.compiler.outline import literals_left, outline
 from hearth.services.compiler.scope import Grounder, Scope, in_rooms
 from hearth.shared.beliefs import Fact, unpack
 from hearth.shared.goals import AGENT
+from hearth.shared.kb import BUILT_IN
+from hearth.shared.kinds import graph
 from hearth.shared.messages import Case, Message, Program, Recalled
 from hearth.shared.plans import Action, Leg, Problem, Recollection, Rule
 from hearth.shared.settings import Compiler, settings
 from hearth.shared.terms import term
 from hearth.shared.truth import resolve
+from hearth.shared.worlds import world
 
 PROOF_AT = 1  # the width at which the goal is first put to the proof
 DESPERATE_FROM = 2
@@ -34,6 +37,14 @@ def handle(message: Message) -> Iterator[Message]:
         cast=cast,
         problem=problem,
     )
+
+
+def warm_up() -> None:
+    """Read the rules now, so that the first task doesn't wait for it."""
+    graph()
+    for name in {world(path.stem).rules for path in BUILT_IN.glob("worlds/*.toml")}:
+        library().dependencies(name, "stops")
+        library().dependencies(name, "proof")
 
 
 def compile_case(case: Case, recollection: Recollection, passes: Compiler) -> tuple[Cast, Problem]:
@@ -60,7 +71,7 @@ def compile_case(case: Case, recollection: Recollection, passes: Compiler) -> tu
 def link(
     scopes: list[Scope], extras: list[Statement], engine: str, prune: bool, home: Home
 ) -> tuple[list[Rule], list[Fact], list[Leg]]:
-    """One set of rules for all the legs, their first state, and each one's own facts."""
+    """All the rules that the legs use, their first state, and the legs."""
     things = set().union(*(scope.things for scope in scopes))
     rooms = {room for x in (*things, home.agent) if (room := home.room(x)) is not None}
     if things.intersection(home.doors):
@@ -76,20 +87,22 @@ def link(
         ]
         for at, scope in enumerate(scopes)
     ]
-    everything = [*(("init", fact) for fact in state), *(fact for leg in stated for fact in leg)]
-    rules, read = library().link(home.world.rules, engine, everything, home.graph, prune)
+    initial: list[Statement] = [("init", fact) for fact in state]
+    rules, read = library().link(home.world.rules, engine, initial, stated, prune)
+    numbers = {rule: at for at, rule in enumerate(dict.fromkeys(chain(*rules)))}
     legs = [
         Leg(
             sorted(scope.things),
             sorted(filter(home.portable, scope.things)),
+            [numbers[rule] for rule in own_rules],
             [term(fact) for fact in own if fact in read],
             {number: str(demand.literal) for number, demand in facts.numbered(scope).items()},
             {number: facts.words(demand, home) for number, demand in facts.numbered(scope).items()},
             scope.assumptions,
         )
-        for scope, own in zip(scopes, stated, strict=True)
+        for scope, own, own_rules in zip(scopes, stated, rules, strict=True)
     ]
-    return rules, [fact for fact in state if ("init", fact) in read], legs
+    return list(numbers), [fact for fact in state if ("init", fact) in read], legs
 
 
 def _ground(stages: list[list[Scope]], passes: Compiler, home: Home) -> list[Scope]:
@@ -105,12 +118,17 @@ def _ground(stages: list[list[Scope]], passes: Compiler, home: Home) -> list[Sco
                 scope.things |= in_rooms(scope.things, home) if passes.rooms else everything
         # What a stage wants on or open is tidied in the next.
         wishes = (demand for demand in stage[0].stage if demand.literal.name == "state")
-        grounder.untidy = {x for demand in wishes for x in demand.movers}
-    scopes = [scope for stage in stages for scope in stage]
+        grounder.untidy = {x for d in wishes for x in d.movers if _has_habit(d, x, home)}
+    scopes = [scope for stage in stages for scope in stage if scope.demands or scope.tidies]
+    scopes = scopes or stages[0][:1]
     carried = {x for scope in scopes for x in scope.things if home.is_a(x, home.world.carried)}
     for scope in scopes:
         scope.things |= carried
     return scopes
+
+
+def _has_habit(wish: Demand, x: int, home: Home) -> bool:
+    return any(home.is_a(x, kind) for kind in home.world.habits.get(wish.literal.words[0], ()))
 
 
 def _add_proofs(problem: Problem, case: Case, able: Cast, home: Home) -> None:

@@ -27,7 +27,7 @@ from hearth.shared.messages import (
 from hearth.shared.phrases import listed, phrase
 from hearth.shared.plans import Action, Plan, Problem, Step
 from hearth.shared.truth import spelled_out, unmet
-from hearth.shared.worlds import World, world
+from hearth.shared.worlds import World, goal_in_words, world
 
 WIDEST = 3
 STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
@@ -83,7 +83,7 @@ class Run(Struct):
         beliefs = unpack(self.case.beliefs)
         self.diary.decided(beliefs, decision.recollection)
         if not self.given_up:
-            self._describe_goal(problem)
+            self._describe_goal(problem, beliefs)
         explored, self.case.explore = self.case.explore, False
         conflict = decision.conflict
         if decision.plans:
@@ -153,16 +153,12 @@ class Run(Struct):
         else:
             self.awaiting = "nothing"
 
-    def _describe_goal(self, problem: Problem) -> None:
+    def _describe_goal(self, problem: Problem, beliefs: Beliefs) -> None:
         goal, result = self.case.goal, self.result
         self.task_type = goal.task_type()
         roles = (f"{name} = {role}" for name, role in goal.roles.items())
         result.goal = [*map(str, goal.literals()), *roles]
-        result.understood = (
-            goal.words
-            or result.understood
-            or listed([w for leg in problem.legs for w in leg.words.values()])
-        )
+        result.understood = goal.words or result.understood or goal_in_words(goal, beliefs)
         skipped = (f"a house rule was not read: {mistake}" for mistake in problem.mistakes)
         result.caveat = "; ".join(filter(None, [goal.caveat, *skipped]))
 

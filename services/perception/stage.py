@@ -6,21 +6,33 @@ import msgspec
 
 from hearth.services.perception import graphs, texts
 from hearth.services.perception.phases import phase
+from hearth.shared import language_model
 from hearth.shared.beliefs import Beliefs, unpack
 from hearth.shared.errors import BadInputError
-from hearth.shared.messages import NOTHING, Case, Message, Observation, Perceived, Percept
+from hearth.shared.messages import NOTHING, Case, Halt, Message, Observation, Perceived, Percept
 from hearth.shared.worlds import world
 
 _read_case = msgspec.msgpack.Decoder(Case).decode
 
 
+class UnreadError(Exception):
+    pass
+
+
 def handle(message: Message) -> Iterator[Message]:
     assert isinstance(message, Observation)
+    try:
+        yield from _perceive(message)
+    except UnreadError as error:
+        yield Halt(task=message.task, turn=message.turn, status="unclear", reason=str(error))
+
+
+def _perceive(message: Observation) -> Iterator[Message]:
     case = _read_case(message.case)
     earlier = None if case.beliefs == NOTHING else unpack(case.beliefs)
     refusal = message.refusal
     if world(message.world).game:
-        reports = texts.read(message.text)
+        reports = texts.read(message.text) or _ask_model(message.text)
         beliefs = texts.perceive(earlier, message.world, reports, case.last)
         refusal = refusal or texts.refusal(reports, case.last)
         if not (case.text or case.literals):
@@ -41,6 +53,16 @@ def handle(message: Message) -> Iterator[Message]:
             refusal=refusal,
             skipped=message.skipped,
         )
+
+
+def _ask_model(text: str) -> list[texts.Report]:
+    """What a language model makes of a text that no known sentence matches, if there is one."""
+    if not (text and language_model.enabled()):
+        return []
+    try:
+        return texts.grounded(language_model.ask(texts.INSTRUCTIONS, text, texts.Reading), text)
+    except language_model.LanguageModelError as error:
+        raise UnreadError(f"what the game said could not be read: {error}") from None
 
 
 def _check(beliefs: Beliefs) -> None:

@@ -39,6 +39,28 @@ class Report(Struct):
     words: str = ""
 
 
+class Reading(Struct):
+    reports: list[Report]
+
+
+INSTRUCTIONS = (
+    "Report what this text from a household game says has happened or can be seen. "
+    "Name each thing and place exactly as the text does, with its number, such as 'mug 1'."
+)
+
+
+def grounded(reading: Reading, text: str) -> list[Report]:
+    """The reports that have every part their event calls for, and name only what the text does."""
+    names = {"", *re.findall(_NAME, text)}
+
+    def complete(report: Report) -> bool:
+        parts = _sentences()[report.event].groupindex.keys() & {"thing", "place"}
+        given = [bool(getattr(report, part)) for part in parts]
+        return any(given) if report.event == "closed" else all(given)
+
+    return [r for r in reading.reports if complete(r) and names >= {r.thing, r.place, *r.things}]
+
+
 def read(text: str) -> list[Report]:
     found = []
     for event, pattern in _sentences().items():
@@ -103,6 +125,8 @@ class _Scene:
                 self.inside[self._id(report.thing)] = [self._id(report.place, RECEPTACLE)]
             case "hot" | "cold" | "clean" | "on" | "off":
                 self._set(self._id(report.thing), report.event)
+            case "nothing" if last and last.verb == "open":
+                self._set(last.things[0], "open")  # it has no door
             case "nothing" if last and last.verb == "go":
                 self.here = list(dict.fromkeys([*self.here, last.things[0]]))
                 self.close |= {x: [y for y in self.here if y != x] for x in self.here}

@@ -1,6 +1,7 @@
 """Why each step of a plan is there, as a tree in English. It is worked out only on request."""
 
 from collections.abc import Iterator, Mapping
+from typing import TypeGuard
 
 from msgspec import Struct
 
@@ -21,6 +22,10 @@ class Node(Struct, omit_defaults=True):
 
 def source(rule: Rule | None) -> str:
     return "" if rule is None else f"{rule.file}:{rule.line}" if rule.line else rule.file
+
+
+def _is_literal(condition: Nested) -> TypeGuard[tuple[Nested, ...]]:
+    return isinstance(condition, tuple) and condition[0] == "met"
 
 
 class Justifier:
@@ -110,7 +115,7 @@ class Justifier:
             via = [
                 Node(f"step {self._first + index - at + s} builds on it") for s in sorted(chain[at])
             ]
-            if isinstance(inner, tuple) and inner[0] == "met":
+            if _is_literal(inner):
                 yield Node(f"serves the goal that {leg.words[int(str(inner[1]))]}", children=via)
             else:
                 kind = "habit" if (due,) in replay["habit"] else "aim"
@@ -135,7 +140,10 @@ class Justifier:
                 new = at not in chain
                 chain.setdefault(at, set()).update([user] if user not in (0, at) else [])
                 action = replay.actions[at - 1]
-                conditions = [c for a, f, c in replay["gives"] if (a, f) == (action, support.fact)]
+                effect = action, support.fact
+                conditions = [
+                    c for a, f, c in replay["gives"] if (a, f) == effect and _is_literal(f)
+                ]
                 for condition in conditions + (replay.needs(at) if new else []):
                     waiting += ((each, at) for each in replay.supports(condition, at - 1))
                 if (support.fact,) in replay["lasting"] and new:

@@ -20,13 +20,18 @@ def seen_by(leg: Leg, state: Iterable[Fact]) -> list[Fact]:
 
 def program(engine: str, rules: list[Rule], leg: Leg, state: Iterable[Fact]) -> str:
     facts = [*leg.facts, *(term(("init", fact)) for fact in seen_by(leg, state))]
-    lines = [*(f"{fact}." for fact in facts), *(rule.text for rule in rules)]
+    lines = [*(f"{fact}." for fact in facts), *(rules[at].text for at in leg.rules)]
     return "\n".join([*lines, _encoding("change"), _encoding(engine)])
 
 
-def standalone(rules: list[Rule], leg: Leg, state: Iterable[Fact]) -> str:
-    """A leg's program for plain clingo, which then adds stops until there is a plan."""
-    return f"#include <incmode>.\n{program('stops', rules, leg, state)}"
+def standalone(rules: list[Rule], leg: Leg, state: Iterable[Fact], stops: int) -> str:
+    """A leg's program with its stops written out, so that plain clingo runs it."""
+    base, *sections = re.split(r"#program (\w+)(?:\(t\))?\.\n", program("stops", rules, leg, state))
+    lines = [base]
+    for name, text in zip(sections[::2], sections[1::2], strict=True):
+        numbers = {"base": [0], "step": range(1, stops + 1), "check": range(stops + 1)}[name]
+        lines += (re.sub(r"\bt\b", str(number), text) for number in numbers)
+    return "".join([*lines, f"query({stops}).\n"])
 
 
 def control(text: str, *options: str) -> clingo.Control:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from clingo import ast
@@ -37,8 +38,9 @@ class Replay:
         self.actions: list[Nested] = [("do", action.verb, *action.things) for action in actions]
         script = [term(("script", at, action)) for at, action in enumerate(self.actions, 1)]
         extras = [":- wary", *([] if supposed is None else [f":- not suppose({supposed})"])]
-        leg = replace(leg, facts=[*leg.facts, *script, *extras])
-        solver = control(program("replay", [*rules, *_citations(rules)], leg, state))
+        citations = [_citation(at, rules[at]) for at in leg.rules if _is_cited(rules[at])]
+        leg = replace(leg, facts=[*leg.facts, *script, *extras, *citations])
+        solver = control(program("replay", rules, leg, state))
         solver.ground([*parts(0), *parts(1)])
         self._atoms: defaultdict[str, list[tuple[Nested, ...]]] = defaultdict(list)
         with solver.solve(yield_=True) as models:
@@ -85,13 +87,13 @@ class Replay:
         return [support for group in groups for support in group]
 
 
-def _citations(rules: list[Rule]) -> list[Rule]:
-    """For each rule, a twin that records which rule it was that gave an atom."""
-    twins = []
-    for number, rule in enumerate(rules):
-        if rule.text.partition("(")[0] in CITED:
-            statements: list[ast.AST] = []
-            ast.parse_string(rule.text, statements.append)
-            body = "; ".join(map(str, statements[1].body))
-            twins.append(replace(rule, text=f"cited({number},{statements[1].head}) :- {body}."))
-    return twins
+def _is_cited(rule: Rule) -> bool:
+    return rule.text.partition("(")[0] in CITED
+
+
+@lru_cache(maxsize=4096)
+def _citation(number: int, rule: Rule) -> str:
+    """A twin of a rule, which records that it was this rule that gave an atom."""
+    statements: list[ast.AST] = []
+    ast.parse_string(rule.text, statements.append)
+    return f"cited({number},{statements[1].head}) :- {'; '.join(map(str, statements[1].body))}"

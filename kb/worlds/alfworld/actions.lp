@@ -13,7 +13,7 @@ may(inside(X,R)) :- action(do(put,X,R)).
 % --- Going and looking. What normally has a door is taken to be closed until it is seen into.
 
 means(shut(R),state(R,closed)) :- receptacle(R).
-means(shut(R),no(searched(R))) :- receptacle(R), can(R,closable).
+means(shut(R),no(searched(R))) :- can(R,closable), not init(state(R,open)).
 
 action(do(go,R)) :- receptacle(R).
 needs(do(go,R),no(close(agent,R))) :- action(do(go,R)).

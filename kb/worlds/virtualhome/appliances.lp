@@ -32,9 +32,9 @@ requires(do(switchon,X),X,has_switch) :- action(do(switchon,X)).
 handles(do(switchon,X),X) :- action(do(switchon,X)).
 needs(do(switchon,X),state(X,off)) :- action(do(switchon,X)).
 needs(do(switchon,X),no(state(X,plugged_out))) :- action(do(switchon,X)), fluent(state(X,plugged_out)).
-needs(do(switchon,X),no(state(X,open))) :- is(X,machine), action(do(switchon,X)), not -shut_to_run(X).
+needs(do(switchon,X),no(state(X,open))) :- is(X,loadable), action(do(switchon,X)), not -shut_to_run(X).
 -shut_to_run(X) :- wish(X,open;X,no(closed)).
--shut_to_run(X) :- is(X,machine), not can(X,can_open).
+-shut_to_run(X) :- is(X,loadable), not can(X,can_open).
 gives(do(switchon,X),state(X,on)) :- action(do(switchon,X)).
 gives(do(switchon,X),lit(X)) :- action(do(switchon,X)), is(X,attended).
 takes(do(switchon,X),(state(X,off);paused(X))) :- action(do(switchon,X)).
@@ -48,7 +48,7 @@ gives(do(switchoff,X),paused(X)) :- action(do(switchoff,X)), is(X,fridge).
 takes(do(switchoff,X),(state(X,on);lit(X))) :- action(do(switchoff,X)).
 
 % Nobody loads what is running, or wanders off from a lit stove.
-frown(A,state(X,on)) :- is(X,machine), lets_go(A,_).
+frown(A,state(X,on)) :- is(X,loadable), lets_go(A,_).
 frown(A,lit(X)) :- is(X,attended), walk(A,_).
 
 % --- Plugs
