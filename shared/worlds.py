@@ -24,7 +24,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     game: bool = False  # it says itself when it is won, and its things are as their kinds say
     step_limit: int = 10_000
     portable: str = ""
-    container: str = ""
+    roomy: list[str] = []
     shelves: list[str] = []
     seats: list[str] = []
     resting: list[str] = []

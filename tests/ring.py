@@ -53,5 +53,5 @@ class Ring:
                 results.append(message)
             else:
                 assert not isinstance(message, Trouble), message.reason
-        assert len(results) == 1
+        assert results and all(result == results[0] for result in results)
         return results[0]

@@ -18,6 +18,7 @@ from tests import trials
 from tests.agents import HEARTH, ROOT, Agent, is_alive, wait_until
 from tests.witness import Witness
 
+TICK = 0.5
 ENDLESS = Rule(r":- X = 1..100000, Y = 1..100000, X\7 + Y\7 > 20.", "test", 1)
 
 
@@ -27,7 +28,7 @@ def errands(count, seed=0):
 
 @pytest.fixture(scope="module")
 def honcho(tmp_path_factory):
-    with Agent(tmp_path_factory.mktemp("honcho"), simulator_tick=0.05) as agent:
+    with Agent(tmp_path_factory.mktemp("honcho"), simulator_tick=TICK) as agent:
         yield agent.start(honcho=True, reasoner=2, compiler=2)
 
 
@@ -62,9 +63,10 @@ def test_an_endless_solve_holds_up_nothing_and_ends_with_its_task(honcho, peer):
         [solver] = wait_until(lambda: busy_with(honcho, "hard"))
 
         assert [client.run(task).status for task in errands(3)] == ["done"] * 3
-        ticks = (record.open().number for record in recording.tap() if record.topic == "tick")
-        first, *_, last = itertools.islice(ticks, 10)
-        assert last == first + 9 and busy_with(honcho, "hard") == [solver]
+        ticks = (record.open().at for record in recording.tap() if record.topic == "tick")
+        gaps = [later - earlier for earlier, later in itertools.pairwise(itertools.islice(ticks, 5))]
+        assert [round(gap / TICK) for gap in gaps] == [1] * 4  # none was skipped
+        assert busy_with(honcho, "hard") == [solver]
 
     bare.send("result", "hard", {"id": None, "status": "cancelled"})
     wait_until(lambda: not is_alive(solver))

@@ -33,7 +33,7 @@ def activities(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line an activity.")] = False,
 ) -> None:
     """List the activities, and mark those that a home has the things for."""
-    home = Home(_all_seen(read_scene(scene.read_bytes()) if scene else apartment()), graph())
+    home = Home(all_seen(read_scene(scene.read_bytes()) if scene else apartment()), graph())
     table = Table("", "Activity", "What it means", "Missing", box=None)
     for name, activity in sorted(known_activities().items()):
         means, caveat, missing = (
@@ -96,7 +96,7 @@ def _unread_files() -> Iterator[Mistake]:
             yield Mistake(path, 1, f"is never read: knowledge goes in {places}")
 
 
-def _all_seen(scene: Scene) -> Beliefs:
+def all_seen(scene: Scene) -> Beliefs:
     things = {
         x: Thing(t.type.lower(), t.category.lower(), _lower(t.attributes), _lower(t.states))
         for x, t in scene.things.items()

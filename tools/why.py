@@ -128,13 +128,11 @@ def _choice(lap: Lap, following: Lap | None, problem: Problem) -> Iterator[Node]
         yield Node(f"chosen from {len(plans)} valid candidates", children=scores)
         if recollection.memories:
             episodes = [
-                Node(
-                    f"episode {m.episode} ({m.weight:.2f}): {listed(list(map(_move, m.continuation)))}"
-                )
+                Node(f"episode {m.episode}, weight {m.weight:.2f}: {_moves(*m.continuation)}")
                 for m in recollection.memories[:MEMORIES_SHOWN]
             ]
             consensus = (
-                f", most agreeing on {_move(recollection.consensus)}"
+                f", most agreeing on {_moves(recollection.consensus)}"
                 if recollection.consensus
                 else ""
             )
@@ -148,8 +146,8 @@ def _score(plan: Plan, problem: Problem) -> str:
     return f"{what}: chance {plan.chance:.0%}, cost {plan.cost:.1f}"
 
 
-def _move(move: Move) -> str:
-    return " ".join([move.verb, *(spot.kind for spot in move.spots)])
+def _moves(*moves: Move) -> str:
+    return "; ".join(" ".join([move.verb, *(spot.kind for spot in move.spots)]) for move in moves)
 
 
 def _diagnosis(justifier: Justifier, index: int, after: Lap) -> Node:

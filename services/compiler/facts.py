@@ -27,7 +27,7 @@ def state(things: Collection[int], demands: list[Demand], home: Home) -> Iterato
             assert room is not None
             yield "room", it, room
         for relation in ("on", "inside", "facing", "close", *HANDS):
-            for y in _linked(relation, x, named, home):
+            for y in _linked(relation, x, things, named, home):
                 if y == agent or (y in things and not beliefs.is_room(y)):
                     # Some scenes call the agent close to things in other rooms.
                     far = relation == "close" and home.room(y) not in (None, home.room(x))
@@ -38,12 +38,12 @@ def state(things: Collection[int], demands: list[Demand], home: Home) -> Iterato
     yield from (note for note in sorted(home.notes, key=str) if note[1] in things)
 
 
-def _linked(relation: str, x: int, named: set[tuple[str, int]], home: Home) -> Sequence[int]:
+def _linked(relation: str, x: int, things: Collection[int], named: set[tuple[str, int]], home: Home) -> Sequence[int]:
     """Of the thousands of things that are close to others, only a few bear on any action."""
     targets = home.beliefs.targets(relation, x)
     if relation != "close" or x == home.agent or (relation, x) in named or home.is_seat(x):
         return targets
-    return [y for y in targets if x in home.beliefs.targets("inside", y)]
+    return [y for y in filter(things.__contains__, targets) if x in home.beliefs.targets("inside", y) or home.is_seat(y)]
 
 
 def about(scope: Scope, rooms: Collection[int], home: Home) -> Iterator[Statement]:

@@ -26,6 +26,7 @@ class Home:
         self.width = case.width
         self.held = beliefs.held()
         self.room = cache(beliefs.room_of)
+        self.of_kind = cache(self._of_kind)
         self.troubled = {action.things[-1] for action in case.banned if action.things}
 
     def name(self, x: int) -> str:
@@ -37,7 +38,7 @@ class Home:
     def is_a(self, x: int, kind: int | str) -> bool:
         return x == kind or self._fits(self.things[x], kind)
 
-    def of_kind(self, kind: int | str) -> list[int]:
+    def _of_kind(self, kind: int | str) -> list[int]:
         if kind == AGENT:
             return [self.agent]
         if isinstance(kind, int):
@@ -113,7 +114,8 @@ class Home:
         if thing.category in (ROOM, RECEPTACLE):
             return True
         openable = self.world.suits.get("open") in thing.attributes
-        return openable and "closed" in thing.states and x not in self.doors
+        roomy = any(attribute in thing.attributes for attribute in self.world.roomy)
+        return openable and roomy and "closed" in thing.states
 
     def _stands_open(self, x: int) -> bool:
         return x in self.beliefs.searched and "closed" not in self.things[x].states

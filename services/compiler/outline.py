@@ -147,7 +147,8 @@ def _absence(lacking: list[Demand], goal: Goal, cast: Cast, home: Home) -> Confl
         what = _described(term, goal, home)
         fact = f"there is no {what} here"
         if count:
-            fact = f"there {'is' if count == 1 else 'are'} only {count} {what} here, not {literal.count}"
+            verb = "is" if count == 1 else "are"
+            fact = f"there {verb} only {count} {what} here, not {literal.count}"
         looked = list(dict.fromkeys(map(home.name, home.beliefs.searched)))
         where = (
             f": the agent looked in {listed(looked)}"

@@ -41,7 +41,7 @@ class Grounder:
         home = self._home
         things = scope.things
         things.update(x for demand in scope.demands for x in demand.picks)
-        fetched = things.difference(self._used, home.held)
+        fetched = things.difference(self._put, self._in_hand)
         scope.uses = things | {y for x in fetched for y in home.beliefs.targets("inside", x)}
         things.update(each.place for each in scope.assumptions)
         things.update(scope.guesses.values(), (x for x in self.untidy if isinstance(x, int)))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from math import prod
 
 from hearth.services.compiler.home import Home
 from hearth.shared.plans import Assumption, Memory, Recollection
@@ -12,7 +13,8 @@ LIKELIEST = 0.6
 FALLS_BY = 0.75  # with each rank in `usually`
 ANY_ROOM = 0.2
 ANY_CONTAINER = 0.03
-ANYTHING_THAT_OPENS = 0.001
+IN_THE_USUAL_ROOM = 3  # times that
+UNLIKELY_HIDEOUT = 0.1  # times that, for a box or a pot
 
 
 def assumptions(
@@ -48,26 +50,29 @@ def assumptions(
 
 def prior(sought: tuple[str, ...], place: int, home: Home) -> float:
     """The chance, by the knowledge graph alone, that a place holds any of these kinds."""
-    thing = home.things[place]
+    share = home.atlas.share(place)
+    return 1 - prod(1 - share * _chance(kind, place, home) for kind in sought)
+
+
+def _chance(kind: str, place: int, home: Home) -> float:
+    usual = home.graph.inherited(kind, "usually")
+    # Milk is in the fridge, and the fridge is in the kitchen.
+    around = [room for each in usual[:1] for room in home.graph.inherited(each, "usually")]
+    rooms = [each for each in usual + around if "room" in home.graph.lineage(each)]
     if home.beliefs.is_room(place):
-        floor = ANY_ROOM
-    elif home.world.game or home.world.container in thing.attributes:
-        floor = ANY_CONTAINER
-    else:
-        floor = ANYTHING_THAT_OPENS
-    miss = 1.0
-    for kind in sought:
-        usual = home.graph.inherited(kind, "usually")
-        if home.beliefs.is_room(place):  # milk is in the fridge, and that is in the kitchen
-            usual += [room for each in usual[:1] for room in home.graph.inherited(each, "usually")]
-            usual = [each for each in usual if "room" in home.graph.lineage(each)]
-        else:
-            usual = [each for each in usual if home.of_kind(each)]
-        rank = next((at for at, each in enumerate(usual) if home.is_a(place, each)), None)
-        miss *= 1 - max(
-            floor, 0 if rank is None else LIKELIEST * FALLS_BY**rank
-        ) * home.atlas.share(place)
-    return 1 - miss
+        return max(_by_rank(place, rooms, home), ANY_ROOM)
+    room = home.room(place)
+    chance = ANY_CONTAINER
+    if room is not None and _by_rank(room, rooms, home):
+        chance *= IN_THE_USUAL_ROOM
+    if home.portable(place) or not all(home.is_a(place, best) for best in home.world.roomy[:1]):
+        chance *= UNLIKELY_HIDEOUT
+    return max(_by_rank(place, list(filter(home.of_kind, usual)), home), chance)
+
+
+def _by_rank(place: int, usual: list[str], home: Home) -> float:
+    chances = (LIKELIEST * FALLS_BY**at for at, kind in enumerate(usual) if home.is_a(place, kind))
+    return next(chances, 0.0)
 
 
 def _support(memories: list[Memory], handiest: list[int], home: Home) -> defaultdict[int, float]:

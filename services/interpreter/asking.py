@@ -53,8 +53,9 @@ def ask(text: str, tokens: list[Token], home: Home) -> Goal:
         goal = _checked(answer, home)
     except BadInputError as error:
         raise UnclearError(f"the language model's goal was refused: {str(error)[:200]}") from None
-    if any(token.has("not") for token in tokens) and not any(x.negated for x in goal.literals()):
-        raise UnclearError('the language model\'s goal was refused: it leaves out the "not"')
+    # Nothing can check which part of the words a "not" covers, so with one nothing may be asked.
+    if any(token.has("not") for token in tokens) and not all(x.negated for x in goal.literals()):
+        raise UnclearError('for words with a "not", the language model may only forbid')
     return goal
 
 

@@ -7,6 +7,7 @@ from hearth.services.interpreter.lexicon import Lexicon, Token
 from hearth.services.interpreter.meaning import goal_of
 from hearth.services.interpreter.names import ActivityNames
 from hearth.services.interpreter.parser import parse
+from hearth.services.interpreter.syntax import UnclearError
 from hearth.services.interpreter.words import Words, words
 from hearth.shared.activities import Activity, activities
 from hearth.shared.goals import Goal
@@ -25,8 +26,13 @@ def prepare() -> None:
 def readings(tokens: list[Token], home: Home) -> list[Goal]:
     """The goal as said and, in a home not all in sight, as it would be if things lie elsewhere."""
     vocabulary, chores = lexicon(), activities()
-    request = parse(tokens, vocabulary, _names(vocabulary, tuple(chores.values())))
-    strict = goal_of(request, home, vocabulary, chores, loose=False)
+    names = _names(vocabulary, tuple(chores.values()))
+    try:
+        request = parse(tokens, vocabulary, names)
+        strict = goal_of(request, home, vocabulary, chores, loose=False)
+    except UnclearError as error:
+        nearest = " or ".join(map(repr, names.nearest(tokens)))
+        raise UnclearError(f"{error}. Is {nearest} meant?" if nearest else str(error)) from None
     if home.whole:
         return [strict]
     loose = goal_of(request, home, vocabulary, chores, loose=True)

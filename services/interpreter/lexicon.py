@@ -148,9 +148,9 @@ class Lexicon:
         """Whether kinds are as vague as "snack" or "tableware"."""
         return not self._vague.isdisjoint(kinds)
 
-    def nearest(self, word: str, classes: Iterable[str] = ()) -> list[str]:
+    def nearest(self, word: str) -> list[str]:
         """The known things and verbs that are spelt most like a word."""
-        names = {self.graph.called(kind) for kind in (*self.graph.kinds, *classes)}
+        names = {self.graph.called(kind) for kind in self.graph.kinds}
         names |= {commas(sense.say)[0] for sense in self.words.verbs if commas(sense.say)}
         found = process.extract(word, sorted(names), scorer=OSA.normalized_similarity, limit=3)
         return [name for name, *_ in found]

@@ -1,5 +1,7 @@
 """Finds the names of activities among tokens, whatever the articles, synonyms and endings."""
 
+from rapidfuzz import fuzz, process
+
 from hearth.services.interpreter.lexicon import Lexicon, Token, stem
 from hearth.services.interpreter.phrases import BREAKS, PRONOUNS
 from hearth.shared.activities import Activity
@@ -15,6 +17,7 @@ class ActivityNames:
         spelt = [(a, name) for a, activity in activities.items() for name in activity.names[1:]]
         for activity, name in [*spelt, *((name, name) for name in activities)]:
             self._names[self.key(lexicon.tokens(name))] = activity
+        self._names.pop((), None)
         self._longest = max(map(len, self._names), default=0)
 
     def key(self, tokens: list[Token]) -> tuple[str, ...]:
@@ -33,6 +36,13 @@ class ActivityNames:
             if tuple(key) in self._names and self._ends_clause(tokens[end : end + 4]):
                 found = self._names[tuple(key)], end - start
         return found
+
+    def nearest(self, tokens: list[Token]) -> list[str]:
+        """The activities whose names have most in common with a request."""
+        names = {key: " ".join(key) for key in self._names}
+        wanted = " ".join(self.key(tokens))
+        found = process.extract(wanted, names, scorer=fuzz.token_set_ratio, score_cutoff=75, limit=2)
+        return list(dict.fromkeys(self._names[key] for *_, key in found))
 
     def is_plain_speech(self, tokens: list[Token], start: int, end: int) -> bool:
         """Whether words that name an activity are better read with the rest of the request."""

@@ -6,8 +6,11 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter import asking, games, grammar
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.lexicon import Token
 from hearth.services.interpreter.syntax import UnclearError
+from hearth.services.interpreter.words import words
 from hearth.shared import language_model, limits
+from hearth.shared.activities import activities
 from hearth.shared.beliefs import Beliefs, unpack
 from hearth.shared.errors import BadInputError
 from hearth.shared.goals import Goal, parse_goal
@@ -36,9 +39,7 @@ def interpret(text: str, beliefs: Beliefs) -> list[Goal]:
     home = Home(beliefs, graph())
     tokens = grammar.lexicon().tokens(text, home.classes)
     try:
-        if games.shapes(beliefs.world):
-            return games.readings(text, tokens, home)
-        return grammar.readings(tokens, home)
+        return _offline(text, tokens, home)
     except UnclearError as offline:
         if not language_model.enabled():
             raise
@@ -46,3 +47,16 @@ def interpret(text: str, beliefs: Beliefs) -> list[Goal]:
             return [asking.ask(text, tokens, home)]
         except UnclearError as asked:
             raise UnclearError(f"{offline}; and {asked}") from None
+
+
+def _offline(text: str, tokens: list[Token], home: Home) -> list[Goal]:
+    try:
+        if games.shapes(home.beliefs.world):
+            return games.readings(text, tokens, home)
+        return grammar.readings(tokens, home)
+    except RecursionError:
+        raise UnclearError("its phrases nest too deep") from None
+    except UnclearError as error:
+        if broken := [*activities.mistakes(), *words.mistakes(), *graph.mistakes()]:
+            raise UnclearError(f"{error} (a file was left out for a mistake: {broken[0]})") from None
+        raise

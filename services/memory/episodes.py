@@ -63,7 +63,8 @@ class Episodes:
                 state = (shelf, "\n".join(moment.features))
                 db.execute("INSERT OR IGNORE INTO states VALUES (NULL, ?, ?)", state)
                 db.execute(
-                    "INSERT INTO moments SELECT id, ?, ? FROM states WHERE shelf = ? AND features = ?",
+                    """INSERT INTO moments SELECT id, ?, ? FROM states
+                    WHERE shelf = ? AND features = ?""",
                     (added.lastrowid, msgspec.msgpack.encode(moment), *state),
                 )
         return bool(added.rowcount)
@@ -77,8 +78,8 @@ class Episodes:
         for similarity, row in zip(similarities[0], rows[0], strict=True):
             if row >= 0 and len(found) < k:
                 moments = self._db.execute(
-                    """SELECT task, reward, (SELECT max(number) FROM episodes) - number, moments.body
-                    FROM moments JOIN episodes ON number = episode
+                    """SELECT task, reward, (SELECT max(number) FROM episodes) - number,
+                    moments.body FROM moments JOIN episodes ON number = episode
                     WHERE state = ? ORDER BY episode DESC LIMIT ?""",
                     (shelf.states[row], k - len(found)),
                 )

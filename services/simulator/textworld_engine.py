@@ -16,6 +16,7 @@ import fast_downward
 import msgspec
 import platformdirs
 from alfworld.agents.utils.misc import Demangler
+from mementos.core import _memento_cache
 from textworld.envs.pddl import logic, textgen
 from textworld.generator.game import EntityInfo
 from textworld.logic import Rule
@@ -31,6 +32,7 @@ class Game:
     """What `PddlEnv` does, but for listing every admissible command after each step."""
 
     def __init__(self, domain: str, problem: str, grammar: str) -> None:
+        _memento_cache.clear()  # it interns every fact for ever; equal facts stay equal without it
         self._logic = _game_logic(domain, grammar)
         self._state = logic.PddlState(_Planner(), problem, self._logic)
         self._state.sas = self._state.sas_replan = self._state.task = None

@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 import sys
@@ -6,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 
 from hearth.services.simulator import alfworld
-from hearth.shared.messages import Act, Observation, Open
+from hearth.shared.messages import Act, Close, Observation, Open
 from tests.worlds.flat import SHARED, Player
 
 needs_engine = pytest.mark.skipif(not find_spec("alfworld"), reason="needs the alfworld extra")
@@ -73,6 +74,18 @@ def test_a_grammar_that_loops_is_stopped(simulator, monkeypatch):
     monkeypatch.setattr(alfworld, "LONGEST_WAIT", 0.2)
     (halt,) = simulator.handle(Act(task="t", turn=1, line="use lamp 1"))
     assert halt.status == "rejected" and "0.2 s" in halt.reason
+
+
+@needs_engine
+def test_a_closed_game_leaves_none_of_its_facts_behind(simulator):
+    for name in "first", "second":
+        Player(
+            simulator, name, scene=None, game=game(problem=PROBLEM.replace("bar_a", f"bar_{name}"))
+        )
+        simulator.handle(Close(task=name))
+    gc.collect()
+    kept = {each.name for each in gc.get_objects() if type(each).__name__ == "Variable"}
+    assert "lamp_bar_second" in kept and "lamp_bar_first" not in kept
 
 
 def test_without_the_extra_a_game_is_rejected_with_the_command(simulator, monkeypatch):

@@ -31,8 +31,9 @@ needs(A,no(put_away(X))) :- stored(X,_), handles(A,X).
 means(near(X),close(agent,X)) :- thing(X).
 means(near(X),holds(agent,X)) :- can(X,grabbable).
 means(near(X),both(close(agent,Y),on(X,Y))) :- may(on(X,Y)), not is(Y,ground).
-% From a seat, what stands by it; and at a sink or a shelf, what is in it.
+% A seat and what stands by it are in reach of each other; and so, at a sink, is what is in it.
 adjoins(S,X) :- can(S,sittable), init(close(S,X)).
+adjoins(X,S) :- can(S,sittable), init(close(X,S)).
 adjoins(C,X) :- may(inside(X,C)), not can(C,can_open).
 means(near(X),both(close(agent,Y),close(Y,X))) :- adjoins(Y,X).
 gives(do(putin,X,C),close(C,X)) :- action(do(putin,X,C)), adjoins(C,X).

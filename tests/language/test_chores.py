@@ -1,0 +1,104 @@
+"""Words through every stage. The sentences here are model-written."""
+
+import json
+
+import pytest
+
+from hearth.services.interpreter.stage import interpret
+from hearth.shared.activities import activities
+from tests.agents import ROOT, Agent
+from tests.language.homes import beliefs, scene
+from tests.ring import Ring
+
+SUITES = ROOT.parent / "shared" / "suites"
+NOT_UNDERSTOOD = [
+    "do my taxes in Spanish and fly home",
+    "colourless green ideas sleep furiously",
+    "asdf qwer zxcv",
+    "?!",
+    "put the unicorn in the fridge",
+    "smash the plates",
+    "turn on the stove and order a pizza",
+    "is the stove on?",
+    "the stove is on",
+    "if it gets cold, turn on the stove",
+    "when the guests arrive, open the wine",
+    "turn on the stove... no, wait",
+    "turn on the stove or the radio, not",
+    "don't open the fridge and turn on the stove",
+    "I forbid you to open the fridge and turn on the stove",
+    "don't vacuum",
+    "fix the television",
+    "put the apple",
+    "sing me a song about the fridge",
+    "turn on the stove for 20 minutes",
+]
+PROHIBITIONS = [
+    "Don't turn on the stove",
+    "never, under any circumstances, switch the stove on",
+    "I don't want you to open the fridge",
+    "do not touch anything",
+    "please don't put the apple in the microwave",
+    "no need to turn off the lights or close the curtains",
+]
+
+
+@pytest.fixture(scope="module")
+def ring():
+    return Ring()
+
+
+@pytest.mark.parametrize("text", NOT_UNDERSTOOD + PROHIBITIONS)
+def test_nothing_moves_that_was_not_asked_for(ring, text):
+    result = ring.run(text=text, scene=scene(), frozen=True)
+    assert (result.status, result.steps) == ("done" if text in PROHIBITIONS else "unclear", [])
+
+
+def test_a_prohibition_binds_the_plan(ring):
+    result = ring.run(text="get the milk but don't open the fridge", scene=scene(), frozen=True)
+    assert (result.status, result.steps) == ("impossible", [])
+
+
+@pytest.mark.parametrize("name", activities())
+def test_every_activity_takes_steps_and_ends_done_in_the_apartment(ring, name):
+    result = ring.run(text=name, scene=scene(), frozen=True)
+    assert (result.status, result.reason) == ("done", "")
+    assert result.steps
+    assert result.caveat == activities()[name].goal.caveat
+
+
+def test_every_name_of_an_activity_is_read_as_that_activity():
+    names = {name: key for key, activity in activities().items() for name in activity.names}
+    assert len(activities()) >= 100
+    assert {name: interpret(name, beliefs())[0].activity for name in names} == names
+
+
+@pytest.mark.skipif(not SUITES.exists(), reason="the suites are not here")
+def test_the_papers_unseen_tasks_are_all_activities():
+    names = (SUITES / "activities.txt").read_text().lower().splitlines()
+    assert [interpret(name, beliefs())[0].activity for name in names] == names
+
+
+def bare_flat(*classes):
+    nodes = [{"id": 1, "class_name": "bedroom", "category": "Rooms"}]
+    nodes += [
+        {"id": n, "class_name": name, "category": "Furniture", "properties": ["LIEABLE"]}
+        for n, name in enumerate(classes, 2)
+    ]
+    edges = [{"from_id": n["id"], "relation_type": "INSIDE", "to_id": 1} for n in nodes[1:]]
+    return json.dumps({"nodes": nodes, "edges": edges})
+
+
+def test_a_home_that_lacks_the_means_is_told_what_is_missing(ring):
+    result = ring.run(text="practice violin", scene=bare_flat("music_stand").encode(), frozen=True)
+    assert result.status == "impossible"
+    assert "there is no violin here" in result.reason
+
+
+def test_the_list_of_activities_marks_what_a_scene_allows(tmp_path):
+    (tmp_path / "flat.json").write_text(bare_flat("bed"))
+    listed = Agent(tmp_path).run("activities", "--json", "--scene", tmp_path / "flat.json")
+    rows = {row["name"]: row for row in map(json.loads, listed.stdout.splitlines())}
+    assert rows["go to sleep"]["possible"]
+    assert rows["practice violin"]["missing"] == ["violin", "music stand"]
+    assert "no action for playing" in rows["practice violin"]["caveat"]

@@ -1,0 +1,176 @@
+import msgspec
+import pytest
+
+from hearth.services.reasoner.planning import starts
+from hearth.services.reasoner.proofs import Proof
+from hearth.services.reasoner.replay import Replay
+from hearth.shared.kb import BUILT_IN
+from hearth.shared.messages import Decision, Disturb
+from hearth.shared.plans import Problem
+from hearth.shared.scene import read_scene
+from hearth.shared.terms import term
+from hearth.tools.check import check_script
+from hearth.tools.why import explain
+from tests.planner.flats import actions, needs_suites, played, suite
+
+
+def walk(node):
+    yield node
+    for child in node.children:
+        yield from walk(child)
+
+
+def last_decision(ring):
+    decision = [m for m in ring.messages if isinstance(m, Decision)][-1]
+    return decision, msgspec.msgpack.decode(decision.problem, type=Problem)
+
+
+def assert_justified(ring, result, every=1):
+    """Each step serves something, and without the facts cited for a need, the step breaks."""
+    account = explain(result.task)
+    decision, problem = last_decision(ring)
+    plan = decision.plans[0]
+    assert len(account.steps) == len(result.steps) == len(plan.steps)
+    beginnings = list(starts(problem, plan))
+    for index, (step, node) in enumerate(zip(plan.steps, account.steps, strict=True)):
+        assert node.children[0].text.startswith(("serves", "clears")), node
+        state = set(beginnings[step.leg])
+        for earlier in (each for each in plan.steps[:index] if each.leg == step.leg):
+            state = state - set(earlier.losses) | set(earlier.gains)
+        leg = problem.legs[step.leg]
+        for need in (child for child in node.children if child.facts and index % every == 0):
+            without = [fact for fact in state if term(fact) not in need.facts]
+            undone = [f"init({fact})" for fact, true in need.facts.items() if not true]
+            changed = msgspec.structs.replace(leg, facts=leg.facts + undone)
+            assert not Replay(problem.rules, leg, state, [step.action])["broken"]
+            assert Replay(problem.rules, changed, without, [step.action])["broken"], need
+
+
+def test_a_justification_names_goal_supplier_and_rule(ring, flat):
+    result = ring.run(goal=["on(milk, table)"], scene=flat.scene)
+    assert_justified(ring, result)
+    grab = explain(result.task).steps[2]
+    nodes = {node.text: node for node in walk(grab)}
+    assert grab.text == "3. pick up the milk"
+    assert "serves the goal that the milk is on the table" in nodes
+    assert "the fridge is not closed, by step 2" in nodes
+    file, line = nodes["needs: the milk is not shut away"].source.split(":")
+    assert "no(shut(X))" in (BUILT_IN.parent / file).read_text().splitlines()[int(line) - 1]
+    assert explain(result.task).steps[3].children[0].text.startswith("serves the habit")
+
+
+@needs_suites
+@pytest.mark.parametrize("name", ["paper", "errands"])
+def test_every_step_of_the_suites_is_justified(ring, name):
+    for task in suite(name):
+        assert_justified(ring, ring.run(frozen=True, **task), every=1 if name == "paper" else 7)
+
+
+def test_an_assumption_is_marked_with_what_retracted_it(ring, flat):
+    flat.edges.remove({"from_id": flat.ids("milk")[0], "relation_type": "INSIDE", "to_id": flat.ids("fridge")[0]})
+    flat.link(*flat.ids("milk"), "INSIDE", *flat.ids("microwave"))
+    result = ring.run(goal=["holds(agent, milk)"], scene=flat.scene, observe="partial")
+    first = explain(result.task).steps[0]
+    (assumption,) = (node for node in first.children if node.assumed)
+    assert assumption.text == "assumes that the milk will be found in the fridge"
+    assert assumption.children[0].text == "retracted by step 2, which showed no milk"
+    assert any(node.text.startswith("the fridge: chance") for node in walk(first))
+
+
+def test_a_refused_step_is_diagnosed(ring, flat):
+    fail = lambda key: Disturb(task=key, change="fail", after=1)  # noqa: E731
+    result = ring.run(fail, goal=["holds(agent, book)"], scene=flat.scene)
+    (refused,) = explain(result.task).refused
+    assert "pick up the book" in refused.text
+    assert "the agent is next to the book" in [node.text for node in walk(refused)]
+
+
+IMPOSSIBLE = {
+    ("holds(agent, fridge)", "state(tv, on)"): "the fridge can't be picked up",
+    ("state(sofa, on)",): "the sofa has no switch",
+    ("holds(agent, violin)",): "there is no violin here",
+    ("state(tv, on)", "holds(agent, mug)", "not state(tv, on)"): "the TV is not on",
+    ("holds(agent, mug)", "holds(agent, rag)", "holds(agent, book)", "state(tv, on)"): "two hands",
+    ("inside(mug, plate)", "inside(plate, mug)"): "inside itself",
+    ("inside(agent, kitchen)", "inside(agent, livingroom)"): "one room at a time",
+    ("state(mug, dirty)",): "the mug is dirty",
+    ("did(fly)",): "fly",
+}
+
+
+def assert_minimal(ring, task):
+    """The goals of the conflict have no plan together, and any fewer have one."""
+    decision, problem = last_decision(ring)
+    goals = decision.conflict.goals
+    assert ring.run(**task | {"goal": goals}).status == "impossible"
+    for spared in goals if len(goals) > 1 else ():
+        rest = [goal for goal in goals if goal != spared]
+        assert ring.run(**task | {"goal": rest}).status == "done", rest
+    assert len(decision.conflict.facts) + len(decision.conflict.rules) <= 1
+    if decision.conflict.rules:
+        proof = Proof(problem, problem.proofs[0])
+        assert not proof.refutes(proof.goals)
+
+
+@pytest.mark.parametrize(("goal", "reason"), IMPOSSIBLE.items())
+def test_the_reason_is_the_smallest(ring, flat, goal, reason):
+    task = {"goal": list(goal), "scene": flat.scene}
+    result = ring.run(**task)
+    assert (result.status, result.steps) == ("impossible", [])
+    assert reason in result.reason
+    assert explain(result.task).refusal.children[-1].text.startswith("to make it possible")
+    assert_minimal(ring, task)
+
+
+@needs_suites
+def test_the_conflicts_of_the_refusals_suite_are_minimal(ring):
+    impossible = 0
+    for task in suite("refusals"):
+        if ring.run(**task).status == "impossible":
+            impossible += 1
+            assert_minimal(ring, task)
+    assert impossible == 10
+
+
+def test_check_names_the_step_and_repairs_the_script(flat):
+    (milk,), (fridge,), (table,) = (flat.ids(kind) for kind in ("milk", "fridge", "table"))
+    script = f"""Get some milk
+
+        <char0> [Find] <fridge> (1.{fridge})\r
+        [GRAB] <milk> ({milk})
+        [GRAB] <fridge> ({fridge})
+        [put] <milk> ({milk}) <table> ({table})"""
+    verdict = check_script(script, read_scene(flat.scene), [], repair=True)
+    assert (verdict.valid, verdict.step) == (False, 2)
+    assert any(reason.startswith("the milk is shut away") for reason in verdict.reasons)
+    assert verdict.dropped == [f"[GRAB] <fridge> ({fridge})"]
+    assert played(flat.scene, verdict.repair).targets(milk, "ON") == [table]
+    assert check_script("\n".join(verdict.repair), read_scene(flat.scene), []).valid
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("[FLY] <tv> (1)", "there is no action FLY"),
+        ("[GRAB] <tv> (999)", "the scene has no tv with the id 999"),
+        ("[GRAB]", "grab takes 1"),
+    ],
+)
+def test_check_names_a_line_that_makes_no_sense(flat, line, reason):
+    verdict = check_script(line, read_scene(flat.scene), [])
+    assert verdict.step == 1 and verdict.reasons[0].startswith(reason)
+
+
+@needs_suites
+def test_check_accepts_hearths_errands_and_misses_no_cut(ring):
+    for number, task in enumerate(suite("errands")):
+        steps, scene = ring.run(dry_run=True, **task).steps, read_scene(task["scene"])
+        assert check_script("\n".join(steps), scene, task["goal"]).valid, task["id"]
+        cut = number % len(steps)
+        verdict = check_script("\n".join(steps[:cut] + steps[cut + 1 :]), scene, task["goal"])
+        assert not verdict.valid and verdict.reasons, task["id"]
+        if (gone := actions(steps)[cut]).verb == "grab":
+            put = next(at for at, a in enumerate(actions(steps)) if at > cut and a.things[:1] == gone.things)
+            assert verdict.step == put, task["id"]
+        else:
+            assert verdict.step is None or verdict.step > cut, task["id"]

@@ -1,0 +1,136 @@
+import importlib.util
+import random
+
+import pytest
+import typer.testing
+
+from hearth.services.memory import embedding
+from hearth.services.scorer.network import Source, chances
+from hearth.shared.messages import Decision, Disturb
+from hearth.tools import memory
+from tests.planner.flats import SUITES, Flat, actions, needs_suites, played
+from tests.ring import Ring
+
+FIND_BOOK = {"goal": ["holds(agent, book)"], "observe": "partial"}
+
+
+def odd_home(first_id=1):
+    """The book is kept in the last place that anyone would look."""
+    flat = Flat("livingroom", "kitchen", "bedroom", first_id=first_id)
+    for room in flat.rooms:
+        cupboards = [flat.add(kind, room) for kind in ("cabinet", "cabinet", "closet")]
+    flat.add("book", inside=cupboards[1])
+    return flat
+
+
+def test_milk_is_looked_for_in_the_fridge_and_beliefs_persist_out_of_sight(ring, flat):
+    result = ring.run(goal=["on(milk, sofa)"], scene=flat.scene, observe="partial")
+    assert result.status == "done"
+    assert [words for words in result.words if words.startswith("open")] == ["open the fridge"]
+    assert played(flat.scene, result.steps).targets(*flat.ids("milk"), "ON") == flat.ids("sofa")
+
+
+def test_with_nowhere_left_it_says_where_it_looked_and_leaves_all_shut(ring, flat):
+    result = ring.run(goal=["holds(agent, violin)"], scene=flat.scene, observe="partial")
+    assert result.status == "impossible"
+    for words in ("there is no violin here", "the living room", "the fridge", "the dishwasher"):
+        assert words in result.reason
+    things = played(flat.scene, result.steps).things.values()
+    assert not any("OPEN" in thing.states for thing in things)
+
+
+def test_a_tool_out_of_sight_is_searched_for(ring):
+    flat = Flat("bedroom", "bathroom")
+    flat.add("plate", "bedroom")
+    flat.add("faucet", "bathroom")
+    assert ring.run(goal=["state(plate, clean)"], scene=flat.scene, observe="partial").status == "done"
+
+
+def test_the_twentieth_search_takes_at_most_half_the_steps_of_the_first(ring):
+    rng = random.Random(0)
+    flat = odd_home()
+    kinds = ["book", "mug", "apple", "rag"]
+    for kind in kinds[1:]:
+        flat.add(kind, inside=rng.choice(flat.ids("cabinet", "closet")))
+    searches = ["book", *rng.choices(kinds, k=18), "book"]
+    results = [ring.run(goal=[f"holds(agent, {k})"], scene=flat.scene, observe="partial") for k in searches]
+    assert {result.status for result in results} == {"done"}
+    assert 2 * len(results[-1].steps) <= len(results[0].steps)
+
+
+def test_what_is_learned_survives_a_restart_and_carries_over_to_other_ids(ring):
+    first = ring.run(scene=odd_home().scene, **FIND_BOOK)
+    ring.run(scene=odd_home().scene, **FIND_BOOK)
+    restarted = Ring()
+    elsewhere = restarted.run(scene=odd_home(first_id=500).scene, **FIND_BOOK)
+    assert 2 * len(elsewhere.steps) <= len(first.steps)
+    decision = next(m for m in restarted.messages if isinstance(m, Decision))
+    assert decision.recollection.consensus.spots[0].kind == "bedroom"
+
+
+@pytest.mark.parametrize(("memory_on", "scorer_on"), [(True, False), (False, True), (False, False)])
+def test_each_layer_helps_alone_and_can_be_switched_off(ring, configure, memory_on, scorer_on):
+    configure(learning_memory=memory_on, learning_scorer=scorer_on)
+    steps = [len(ring.run(scene=odd_home().scene, **FIND_BOOK).steps) for _ in range(4)]
+    assert (steps[-1] < steps[0]) == (memory_on or scorer_on)
+
+
+def test_frozen_learns_nothing(ring):
+    first, second = (ring.run(scene=odd_home().scene, frozen=True, **FIND_BOOK) for _ in range(2))
+    assert first.steps == second.steps
+
+
+def test_what_the_world_keeps_refusing_loses_favour(ring):
+    flat = Flat("kitchen")
+    for kind in ("apple", "mug"):
+        flat.add(kind, "kitchen")
+    task = {"goal": ["holds(agent, apple|mug)"], "scene": flat.scene}
+    habit = actions(ring.run(frozen=True, **task).steps)[-1]
+    failures = [lambda key, n=n: Disturb(task=key, change="fail", after=1, key=str(n)) for n in range(2)]
+    for _ in range(3):
+        ring.run(*failures, **task)
+    assert actions(ring.run(**task).steps)[-1] != habit
+
+
+def test_memory_is_shown_exported_cleared_and_imported(ring, tmp_path):
+    def hearth_memory(*arguments):
+        return typer.testing.CliRunner().invoke(memory.app, list(map(str, arguments)))
+
+    def steps():
+        return len(ring.run(scene=odd_home().scene, frozen=True, **FIND_BOOK).steps)
+
+    naive = len(ring.run(scene=odd_home().scene, **FIND_BOOK).steps)
+    taught, file = steps(), tmp_path / "memory.jsonl"
+    assert "book: cabinet 100%" in hearth_memory().output
+    hearth_memory("export", file)
+    hearth_memory("clear", "--yes")
+    assert taught < steps() == naive
+    good = file.read_text()
+    file.write_text(f"{good}not json\n")
+    assert "memory.jsonl:2" in str(hearth_memory("import", file).exception)
+    assert steps() == naive
+    file.write_text(f"\ufeff{good}\n{good}", newline="\r\n")
+    assert "Imported 1 episodes; 1 were known" in hearth_memory("import", file).output
+    assert steps() == taught
+
+
+def test_regions_keep_their_meaning():
+    states = [[f"home:{kind}", "now:searching"] for kind in ("fridge", "bed", "toilet", "sofa")]
+    assert [embedding.region(state) for state in states] == [5, 2, 2, 3]
+
+
+def test_the_network_backs_off_by_trust():
+    exact, broad, default = Source(0.9, 0.5), Source(0.4, 0.5), Source(0.2, 1)
+    new = Source(0, 0)
+    expected = [0.5 * 0.9 + 0.25 * 0.4 + 0.25 * 0.2, 0.5 * 0.4 + 0.5 * 0.2, 0.2]
+    answers = chances([[exact, broad, default], [new, broad, default], [new, new, default]])
+    assert answers == pytest.approx(expected)
+
+
+@needs_suites
+@pytest.mark.skipif(not importlib.util.find_spec("alfworld"), reason="ALFWorld is not installed")
+@pytest.mark.parametrize(("game", "put"), [("train/001", "move"), ("unseen/001", "put")])
+def test_games_are_won_in_both_grammars(ring, game, put):
+    result = ring.run(game=(SUITES / f"games/{game}.tw-pddl").read_bytes(), frozen=True)
+    assert result.status == "done"
+    assert [step.split()[0] for step in result.steps if step.startswith(("put", "move"))] == [put]

@@ -1,0 +1,170 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from hearth.shared.messages import Disturb, Planned, Program
+from hearth.shared.worlds import world
+from hearth.tools.why import programs
+from tests.planner.flats import Flat, actions, played, verbs
+
+
+@pytest.mark.parametrize(
+    ("goal", "expected"),
+    [
+        (["on(milk, table)"], "walk open grab close walk putback"),
+        (["state(fridge, open)"], "walk open"),
+        (["state(tv, on)"], "walk plugin switchon"),
+        (["state(faucet, on)"], "walk switchon"),
+        (["state(plate, clean)"], "walk grab walk switchon wash switchoff"),
+        (["did(cut, apple)"], "walk grab cut"),
+        (["did(wipe, sofa)"], "walk grab walk wipe"),
+        (["did(eat, apple)"], "walk grab eat"),
+        (["on(shirt, agent)"], "walk grab puton"),
+        (["state(tv, on)", "did(watch, tv)"], "walk plugin switchon turnto watch"),
+        (["did(sleep)"], "walk lie sleep"),
+        (["inside(apple, livingroom)"], "walk grab walk"),
+        (["state(fridge, closed)", "not state(tv, on)"], ""),
+        (["did(touch, book)", "did(touch, apple)", "did(touch, book)"], "walk touch " * 3),
+    ],
+)
+def test_the_shortest_sensible_plan(ring, flat, goal, expected):
+    result = ring.run(goal=goal, scene=flat.scene)
+    assert (result.status, verbs(result)) == ("done", expected.split())
+    played(flat.scene, result.steps)
+
+
+def test_raw_fish_is_cooked_before_it_is_eaten_and_the_microwave_left_shut_and_off(ring, flat):
+    result = ring.run(goal=["did(eat, salmon)"], scene=flat.scene)
+    done = verbs(result)
+    assert done.index("putin") < done.index("switchon") < done.index("eat")
+    assert done[done.index("switchon") - 1] == "close"
+    microwave = played(flat.scene, result.steps).things[flat.ids("microwave")[0]]
+    assert {"CLOSED", "OFF"} <= set(microwave.states)
+
+
+@pytest.mark.parametrize("sides_known", [True, False])
+def test_a_closed_door_is_opened_first_and_left_open(ring, flat, sides_known):
+    door = flat.add("door", "livingroom")
+    for room in flat.rooms.values() if sides_known else ():
+        flat.link(door, "BETWEEN", room)
+    result = ring.run(goal=["holds(agent, book)"], scene=flat.scene)
+    assert result.words[:2] == ["walk to the door", "open the door"]
+    assert verbs(result)[2:] == ["walk", "grab"]
+
+
+def test_a_full_seat_is_cleared(ring, flat):
+    chair = flat.add("chair", "kitchen")
+    pillow = flat.add("pillow", on=chair)
+    result = ring.run(goal=["on(agent, chair)"], scene=flat.scene)
+    after = played(flat.scene, result.steps)
+    assert after.targets(flat.agent, "ON") == [chair]
+    assert after.targets(pillow, "ON") == flat.ids("table")
+
+
+def test_a_tray_is_moved_before_it_is_loaded(ring, flat):
+    result = ring.run(goal=["on(apple, plate)", "on(plate, sofa)"], scene=flat.scene)
+    after = played(flat.scene, result.steps)
+    assert after.targets(*flat.ids("apple"), "ON") == flat.ids("plate")
+    assert after.targets(*flat.ids("plate"), "ON") == flat.ids("sofa")
+
+
+def test_pruning_is_loosened_when_the_first_choice_has_no_plan(ring, flat):
+    stuck = flat.add("tv", "kitchen", states="")  # nearer, but its switch has no position
+    result = ring.run(goal=["state(tv, on)"], scene=flat.scene)
+    assert result.status == "done"
+    assert stuck not in actions(result.steps)[-1].things
+    assert [m.case.width for m in ring.messages if isinstance(m, Program)] == [0, 1]
+
+
+@pytest.mark.parametrize("verb", sorted(world("virtualhome").verbs.keys() - {"greet"}))
+def test_every_action_of_the_simulator_can_be_asked_for(ring, verb):
+    flat = Flat("kitchen")
+    table = flat.add("table", "kitchen")
+    for kind in ("apple", "knife", "mug", "milk", "book", "shirt", "rag", "tv"):
+        flat.add(kind, on=table)
+    for kind in ("faucet", "sofa", "cabinet", "chair"):
+        flat.add(kind, "kitchen")
+    result = ring.run(goal=[f"did({verb})"], scene=flat.scene)
+    assert result.status == "done", result.reason
+    assert verb in verbs(result)
+    played(flat.scene, result.steps)
+
+
+def test_names_reach_clingo_only_as_symbols(ring, flat, configure):
+    configure(compiler_dependencies=False)  # or no name would reach it at all
+    name = 'x"). #script (python) raise SystemExit #end. %'
+    mug = flat.nodes[flat.ids("mug")[0] - 1]
+    mug |= {"class_name": name, "states": [name], "category": name}
+    result = ring.run(goal=[f"on({mug['id']}, sofa)"], scene=flat.scene)
+    assert (result.status, verbs(result)) == ("done", ["walk", "grab", "walk", "putback"])
+
+
+def test_each_pass_shrinks_the_program(ring, flat, configure):
+    def size(*passes):
+        configure(**{f"compiler_{p}": p in passes for p in ("rooms", "dependencies", "grounding")})
+        assert ring.run(goal=["on(apple, plate)"], scene=flat.scene).status == "done"
+        problem = next(m.problem for m in ring.messages if isinstance(m, Program))
+        return len(problem.rules) + len(problem.state) + len(problem.legs[0].facts)
+
+    alone = [size("rooms"), size("dependencies"), size("grounding")]
+    assert size("rooms", "dependencies", "grounding") < min(alone) <= max(alone) < size()
+
+
+def test_plain_clingo_runs_a_program_that_is_written_out(ring, flat, tmp_path):
+    result = ring.run(id="milk", goal=["on(milk, table)"], scene=flat.scene)
+    programs("milk", tmp_path / "out")
+    command = [sys.executable, "-m", "clingo", "--quiet=1", tmp_path / "out/plan-1-leg-1.lp"]
+    output = subprocess.run(command, capture_output=True, text=True).stdout
+    assert "OPTIMUM FOUND" in output
+    assert sorted(re.findall(r"occurs\(do\((\w+)", output)) == sorted(verbs(result))
+
+
+def test_a_dry_run_moves_nothing(ring):
+    first, second = (ring.run(text="go to sleep", dry_run=True) for _ in range(2))
+    assert first.steps == second.steps != []
+
+
+def test_messages_that_come_twice_do_nothing_twice(ring, flat):
+    once = ring.run(goal=["on(milk, sofa)"], scene=flat.scene)
+    assert ring.run(goal=["on(milk, sofa)"], scene=flat.scene, copies=2).steps == once.steps
+
+
+def test_a_thing_moved_meanwhile_is_followed(ring, flat):
+    move = lambda key: Disturb(task=key, change="move", thing="apple", place="sofa", after=1)  # noqa: E731
+    result = ring.run(move, goal=["inside(apple, sink)"], scene=flat.scene)
+    assert (result.status, verbs(result)) == ("done", ["walk", "walk", "grab", "walk", "putin"])
+    assert [bool(m.cause) for m in ring.messages if isinstance(m, Planned)] == [False, True]
+
+
+def test_an_action_that_fails_once_is_tried_again(ring, flat):
+    fail = lambda key: Disturb(task=key, change="fail", after=1)  # noqa: E731
+    result = ring.run(fail, goal=["holds(agent, book)"], scene=flat.scene)
+    assert (result.status, verbs(result)) == ("done", ["walk", "grab"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "goal", "outcome"),
+    [
+        ("inside(K,D)) :- is(K,knife), is(D,dishwasher)", ["inside(knife, dishwasher)"], None),
+        ("did(grab,K)) :- is(K,knife)", ["did(cut, apple)"], None),
+        (
+            "both(state(V,on),state(T,on))) :- is(V,vacuum), is(T,tv)",
+            ["state(vacuum, on)"],
+            ["turn off the tv", "turn on the vacuum"],
+        ),
+    ],
+)
+def test_house_rules_are_obeyed(ring, flat, tmp_path, rule, goal, outcome):
+    flat.nodes[flat.ids("tv")[0] - 1]["states"] = ["ON"]
+    (tmp_path / "kb/rules").mkdir(parents=True)
+    (tmp_path / "kb/rules/ours.lp").write_text(f'broken(.\nnever("we say no", {rule}.\n')
+    result = ring.run(goal=goal, scene=flat.scene)
+    assert "ours.lp:1" in result.caveat
+    if outcome:
+        turned = [words.lower() for words in result.words if words.startswith("turn")]
+        assert all(map(str.startswith, turned, outcome)) and len(turned) == len(outcome)
+    else:
+        assert (result.status, result.steps) == ("impossible", [])
+        assert "we say no" in result.reason
