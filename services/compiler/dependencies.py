@@ -97,8 +97,9 @@ class Dependencies:
     def _prune_anew(self, given: frozenset[Atom], asked: frozenset[Shape]) -> Selection:
         applicable = set(self._applicable(given))
         live = [clause for clause in self.clauses if clause in applicable]
-        actions = (atom for clause in live for atom in clause.heads if atom[0] == "action")
-        verbs = {do[1] for _, do in (*actions, *(a for a in given if a[0] == "action")) if do}
+        actions = [atom for clause in live for atom in clause.heads if atom[0] == "action"]
+        actions += (atom for atom in given if atom[0] == "action")
+        verbs = {do[1] if isinstance(do, tuple) else None for _, do in actions}
         waiting = [c for c in live if _name(c) != "slot" or {c.heads[0][1], None} & verbs]
         kept: set[Clause] = set()
         read: set[Atom] = set()
