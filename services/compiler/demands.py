@@ -132,9 +132,9 @@ class Picker:
         places = self._linked(demand, ranked[: len(true)][:1])[:1]
         others = [y for y in demand.objects if y not in places and y not in ranked[:1]]
         places += self._rank_places(others, literal, ranked[:1]) or demand.objects
-        demand.places = list(dict.fromkeys(places))[:kept]
+        demand.places = list(dict.fromkeys(places))[: kept + self._doubts(places)]
         if literal.count == 1 or (home.width and not demand.lacks):
-            demand.movers = ranked[: literal.count + kept - 1]
+            demand.movers = ranked[: literal.count + kept - 1 + self._doubts(ranked)]
             demand.met = len(true) >= literal.count
             yield self._noted(demand)
             return
@@ -144,6 +144,9 @@ class Picker:
             yield self._noted(Demand(one, [x], demand.objects, [x], places, met=x in true))
         if demand.lacks:
             yield Demand(literal, [], demand.objects, [], demand.places, lacks=demand.lacks)
+
+    def _doubts(self, ranked: list[int]) -> bool:
+        return not self._home.doubted.isdisjoint(ranked[:1])
 
     def _noted(self, demand: Demand) -> Demand:
         self._in_play += demand.movers[:1] + demand.places[:1]

@@ -98,7 +98,7 @@ class Dependencies:
         applicable = set(self._applicable(given))
         live = [clause for clause in self.clauses if clause in applicable]
         actions = [atom for clause in live for atom in clause.heads if atom[0] == "action"]
-        actions += (atom for atom in given if atom[0] == "action")
+        actions += (atom for atom in given if atom[0] == "action" and atom[1])
         verbs = {do[1] if isinstance(do, tuple) else None for _, do in actions}
         waiting = [c for c in live if _name(c) != "slot" or {c.heads[0][1], None} & verbs]
         kept: set[Clause] = set()

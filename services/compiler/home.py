@@ -7,6 +7,7 @@ from hearth.shared.beliefs import ROOM, Beliefs, Thing
 from hearth.shared.goals import AGENT, Literal
 from hearth.shared.kinds import graph
 from hearth.shared.messages import Case
+from hearth.shared.plans import Move
 from hearth.shared.spots import Atlas
 from hearth.shared.worlds import name_of, world
 
@@ -15,7 +16,7 @@ RECEPTACLE = "receptacle"
 
 
 class Home:
-    def __init__(self, beliefs: Beliefs, case: Case) -> None:
+    def __init__(self, beliefs: Beliefs, case: Case, refused: Iterable[Move] = ()) -> None:
         self.beliefs = beliefs
         self.things = beliefs.things
         self.agent = beliefs.agent
@@ -28,6 +29,8 @@ class Home:
         self.room = cache(beliefs.room_of)
         self.of_kind = cache(self._of_kind)
         self.troubled = {action.things[-1] for action in case.banned if action.things}
+        # What the world refused in earlier tasks: the scorer is given another choice.
+        self.doubted = {self.atlas.find(spot) for move in refused for spot in move.spots[-1:]}
 
     def name(self, x: int) -> str:
         return name_of(x, self.beliefs, self.graph)
@@ -55,8 +58,8 @@ class Home:
         """Whether a thing has what the literal would need of it."""
         if literal.name in PLACING:
             return self.portable(x)
-        wanted = [self.world.suits.get(word) for word in literal.words or [literal.name]]
-        return any(not each or each in self.things[x].attributes for each in wanted)
+        wanted = [self.world.suits.get(word, "") for word in literal.words or [literal.name]]
+        return any(not kind or self.is_a(x, kind) for each in wanted for kind in each.split("|"))
 
     def is_seat(self, x: int) -> bool:
         return any(kind in self.things[x].attributes for kind in self.world.seats)

@@ -37,7 +37,7 @@ class Grounder:
         self._used: list[int] = []
         self.untidy = {x for name, x, *_ in home.notes if name != "state" and x in home.things}
 
-    def ground(self, scope: Scope, done: list[Demand]) -> None:
+    def ground(self, scope: Scope) -> None:
         home = self._home
         things = scope.things
         things.update(x for demand in scope.demands for x in demand.picks)
@@ -54,12 +54,15 @@ class Grounder:
             self._add_shelves(scope)
         self._add_house_rule_things(things)
         self._add_holders(things)
-        scope.kept = [demand for demand in done if self._at_risk(demand, things)]
-        if self._roomy:
-            things.update(x for demand in scope.kept for x in demand.picks)
         things.update(self._closed_doors())
         things.discard(home.agent)
         self._remember(scope)
+
+    def keep(self, scope: Scope, done: list[Demand]) -> None:
+        """What is met already, and could be undone with the things in scope, must hold again."""
+        scope.kept = [demand for demand in done if self._at_risk(demand, scope.things)]
+        if self._roomy:
+            scope.things.update(x for d in scope.kept for x in d.picks if x != self._home.agent)
 
     def _add_tools(self, scope: Scope) -> None:
         home = self._home

@@ -25,7 +25,7 @@ def compile_script(actions: list[Action], goal: Goal, beliefs: Beliefs) -> Probl
         for action in actions
     ]
     scope = Scope([*demands, *deeds], demands)
-    Grounder(home, library().house_kinds, whole=True).ground(scope, [])
+    Grounder(home, library().house_kinds, whole=True).ground(scope)
     scope.things |= {y for x in scope.things for y in beliefs.holders(x) if y != home.agent}
     scope.demands, scope.shelves, scope.clutter = demands, [], set()
     extras = [fact for action in actions for fact in _makes_possible(action)]

@@ -76,12 +76,12 @@ def _by_rank(place: int, usual: list[str], home: Home) -> float:
 
 
 def _support(memories: list[Memory], handiest: list[int], home: Home) -> defaultdict[int, float]:
-    """Where the remembered continuations lead: in another home, to any place of that kind."""
+    """Where the remembered continuations lead: in a home laid out otherwise, to any such place."""
     support: defaultdict[int, float] = defaultdict(float)
     total = sum(memory.weight for memory in memories)
     for memory in memories:
         spots = [spot for move in memory.continuation for spot in move.spots]
-        if memory.same_home:
+        if memory.same_home or all(spot.room for spot in spots):
             places = {x: 1.0 for x in map(home.atlas.find, spots) if x in home.hideouts}
         else:
             kinds = {spot.kind for spot in spots}

@@ -48,7 +48,7 @@ def warm_up() -> None:
 
 
 def compile_case(case: Case, recollection: Recollection, passes: Compiler) -> tuple[Cast, Problem]:
-    home = Home(unpack(case.beliefs), case)
+    home = Home(unpack(case.beliefs), case, recollection.refused)
     cast, able = cast_roles(case.goal, case.cast, home)
     plan = outline(case, cast, recollection, home)
     if plan.absence:
@@ -73,6 +73,7 @@ def link(
 ) -> tuple[list[Rule], list[Fact], list[Leg]]:
     """All the rules that the legs use, their first state, and the legs."""
     things = set().union(*(scope.things for scope in scopes))
+    things |= {x for scope in scopes for d in scope.kept for x in d.picks} - {home.agent}
     rooms = {room for x in (*things, home.agent) if (room := home.room(x)) is not None}
     if things.intersection(home.doors):
         rooms = set(filter(home.beliefs.is_room, home.things))
@@ -111,11 +112,12 @@ def _ground(stages: list[list[Scope]], passes: Compiler, home: Home) -> list[Sco
         planned = [demand for scope in stage for demand in scope.demands]
         done = [demand for demand in stage[0].stage if demand.met and demand not in planned]
         for scope in stage:
-            grounder.ground(scope, done)
-            done = done + [d for d in scope.demands if d.literal.name != "did"]
+            grounder.ground(scope)
             if not passes.grounding:
                 everything = home.things.keys() - {home.agent}
                 scope.things |= in_rooms(scope.things, home) if passes.rooms else everything
+            grounder.keep(scope, done)
+            done = done + [d for d in scope.demands if d.literal.name != "did"]
         # What a stage wants on or open is tidied in the next.
         wishes = (demand for demand in stage[0].stage if demand.literal.name == "state")
         grounder.untidy = {x for d in wishes for x in d.movers if _has_habit(d, x, home)}
@@ -140,7 +142,7 @@ def _add_proofs(problem: Problem, case: Case, able: Cast, home: Home) -> None:
         for demand in demands:
             demand.movers, demand.places = demand.subjects, demand.objects
         scopes.append(Scope(demands, demands))
-        Grounder(home, library().house_kinds, whole=True).ground(scopes[-1], [])
+        Grounder(home, library().house_kinds, whole=True).ground(scopes[-1])
     bans = [ban for ban in _bans(case, able, home) if ban[0] != "banned"]
     # What one stage puts somewhere, a later one may find there.
     placings = (d for scope in scopes[:-1] for d in scope.demands if d.literal.name == "on")

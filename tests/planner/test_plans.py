@@ -26,7 +26,7 @@ from tests.planner.flats import Flat, actions, played, verbs
         (["did(sleep)"], "walk lie sleep"),
         (["inside(apple, livingroom)"], "walk grab walk"),
         (["state(fridge, closed)", "not state(tv, on)"], ""),
-        (["did(touch, book)", "did(touch, apple)", "did(touch, book)"], "walk touch " * 3),
+        (["did(touch, tv)", "did(touch, apple)", "did(touch, tv)"], "walk touch " * 3),
     ],
 )
 def test_the_shortest_sensible_plan(ring, flat, goal, expected):

@@ -50,6 +50,8 @@ gives(do(find,X),room(agent,R),both(no(near(X)),room(X,R))) :- action(do(find,X)
 gives(do(find,X),close(agent,Y),both(no(near(X)),on(X,Y))) :- action(do(find,X)), may(on(X,Y)).
 gives(do(find,X),close(agent,Y),both(no(near(X)),inside(X,Y))) :-
     action(do(find,X)), may(inside(X,Y)).
+gives(do(find,X),close(agent,Y),both(no(near(X)),inside(Y,X))) :-
+    action(do(find,X)), may(inside(Y,X)), can(X,can_open).
 gives(do(find,X),close(agent,X)) :- action(do(find,X)).
 takes(do(find,X),facing(agent,Y)) :- action(do(find,X)), fluent(facing(agent,Y)).
 
@@ -116,7 +118,7 @@ gives(A,on(agent,S)) :- rest(A,_,S).
 gives(do(sit,S),state(agent,sitting)) :- action(do(sit,S)).
 gives(do(lie,S),state(agent,lying)) :- action(do(lie,S)).
 gives(do(sit,S),facing(agent,Y)) :- action(do(sit,S)), init(facing(S,Y)).
-needs(do(grab,S),no(on(agent,S))) :- rest(_,_,S), action(do(grab,S)).
+needs(do(grab,S),(no(on(agent,S));no(crowded(V,S)))) :- rest(_,V,S), action(do(grab,S)).
 frown(do(sit,S),no(nothing)) :- action(do(sit,S)), restful(lying).
 
 % A seat takes one thing, unless it is known to take more.
@@ -130,6 +132,6 @@ quota(crowded(lie,S),2) :- rest(_,lie,S), type(S,(couch;sofa;loveseat;bathtub)).
 
 action(do(turnto,X)) :- option(_,facing(agent,X)), X != agent.
 action(do(turnto,X)) :- asked((lookat;pointat;watch),X).
-needs(do(turnto,X),with(X)) :- action(do(turnto,X)), not nowhere(X).
+needs(do(turnto,X),with(X)) :- action(do(turnto,X)), not nowhere(X), not desperate.
 takes(do(turnto,X),facing(agent,Y)) :- action(do(turnto,X)), fluent(facing(agent,Y)).
 gives(do(turnto,X),facing(agent,X)) :- action(do(turnto,X)).
