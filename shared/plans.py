@@ -77,6 +77,7 @@ class Leg(Struct, omit_defaults=True):
     literals: dict[int, str] = {}  # by the numbers that the facts give them
     words: dict[int, str] = {}  # the same in English
     assumptions: list[Assumption] = []  # each gives a candidate plan
+    stops: int = 1  # the fewest that are worth trying
 
 
 class Conflict(Struct, omit_defaults=True):

@@ -44,6 +44,20 @@ def split(demands: list[Demand], home: Home) -> list[list[Demand]]:
     return legs
 
 
+def fewest_stops(leg: list[Demand], home: Home) -> int:
+    """One where each thing lies, and one where it goes. A wrong guess costs only time."""
+    places: set[int] = set()
+    for demand in leg:
+        if _is_move(demand, home) and not (demand.met or demand.literal.negated):
+            fetched = (x for x in demand.movers[:1] if x not in home.held)
+            places.update(demand.places[:1], (min(_supports(x, home), default=x) for x in fetched))
+    return min(max(len(places), 1), 2 * AT_ONCE)
+
+
+def _supports(x: int, home: Home) -> set[int]:
+    return {y for y in home.beliefs.holders(x) if not home.is_a(y, "ground")}
+
+
 def _is_move(demand: Demand, home: Home) -> bool:
     linked = demand.literal.name in (*PLACING, "close")
     return linked and home.agent not in demand.movers
@@ -66,8 +80,7 @@ def _pair(moves: list[Demand], home: Home) -> list[list[Demand]]:
         return 0 if demand.literal.negated else len(below)
 
     def source(demand: Demand) -> set[int]:
-        holders = {y for x in demand.movers[:1] for y in home.beliefs.holders(x)}
-        return {y for y in holders if not home.is_a(y, "ground")}
+        return {y for x in demand.movers[:1] for y in _supports(x, home)}
 
     waiting = sorted(moves, key=lambda d: (depth(d), not set(d.movers) & set(home.held)))
     hands = 1 if home.world.game else AT_ONCE

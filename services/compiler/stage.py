@@ -8,6 +8,7 @@ from hearth.services.compiler.casting import Cast, cast_roles
 from hearth.services.compiler.demands import Demand, Picker
 from hearth.services.compiler.facts import Statement
 from hearth.services.compiler.home import Home
+from hearth.services.compiler.legs import fewest_stops
 from hearth.services.compiler.library import library
 from hearth.services.compiler.outline import literals_left, outline
 from hearth.services.compiler.scope import Grounder, Scope, in_rooms
@@ -100,6 +101,7 @@ def link(
             {number: str(demand.literal) for number, demand in facts.numbered(scope).items()},
             {number: facts.words(demand, home) for number, demand in facts.numbered(scope).items()},
             scope.assumptions,
+            fewest_stops(scope.demands, home),
         )
         for scope, own, own_rules in zip(scopes, stated, rules, strict=True)
     ]

@@ -75,9 +75,11 @@ class Run(Struct):
             task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed
         )
 
-    def decided(self, decision: Decision, problem: Problem) -> Iterator[Message]:
+    def time(self, decision: Decision) -> None:
         if self.result.plan_ms is None and (decision.plans or decision.conflict):
             self.result.plan_ms = round(1000 * (time.time() - decision.case.observed_at), 2)
+
+    def decided(self, decision: Decision, problem: Problem) -> Iterator[Message]:
         self.case, self.cast, self.opened = decision.case, decision.cast, True
         self.names, self.refused_at = problem.names, None
         beliefs = unpack(self.case.beliefs)

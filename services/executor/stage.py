@@ -97,6 +97,7 @@ class Executor:
             case _ if message.turn != run.turn:
                 return
             case m.Decision() if run.awaiting == "decision":
+                run.time(message)
                 bare = replace(message, case=replace(message.case, beliefs=m.NOTHING))
                 self._journal.add_lap(Lap(bare, len(run.result.steps), run.cause, run.refused_at))
                 yield from run.decided(message, _problem(message.problem))

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import clingo
 from clingo import Function, Number, Symbol
 
-from hearth.services.reasoner.programs import control, parts, program
+from hearth.services.reasoner.programs import beginning, parts
+from hearth.services.reasoner.solvers import solvers
 from hearth.shared.beliefs import Fact
 from hearth.shared.plans import Action, Assumption, Leg, Plan, Problem, Step
 
@@ -51,9 +52,9 @@ def starts(problem: Problem, plan: Plan) -> Iterator[list[Fact]]:
 def _plan(problem: Problem, width: int, wary: bool) -> Plan:
     plan = Plan([])
     state = dict.fromkeys(problem.state)
-    for number, leg in enumerate(problem.legs):
+    for number, (leg, solver) in enumerate(zip(problem.legs, solvers(problem), strict=True)):
         shuns = any(fact.startswith("refused(") for fact in leg.facts)
-        traces = _solve(problem, leg, list(state), [[(Function("wary"), wary)] * shuns], width)
+        traces = _solve(solver, leg, list(state), [[(Function("wary"), wary)] * shuns], width)
         if not traces:
             raise StuckError(leg)
         _follow(traces[0], number, state, plan)
@@ -63,7 +64,8 @@ def _plan(problem: Problem, width: int, wary: bool) -> Plan:
 def _searches(problem: Problem, width: int) -> Iterator[Plan]:
     leg = problem.legs[0]
     suppositions = [[(Function("suppose", [Number(a.place)]), True)] for a in leg.assumptions]
-    traces = _solve(problem, leg, problem.state, suppositions, width)
+    for solver in solvers(problem):  # of its one leg
+        traces = _solve(solver, leg, problem.state, suppositions, width)
     if not traces:
         raise StuckError(leg)
     for at in sorted(traces):
@@ -74,14 +76,18 @@ def _searches(problem: Problem, width: int) -> Iterator[Plan]:
 
 
 def _solve(
-    problem: Problem, leg: Leg, state: list[Fact], suppositions: Sequence[Supposition], width: int
+    solver: clingo.Control,
+    leg: Leg,
+    state: list[Fact],
+    suppositions: Sequence[Supposition],
+    width: int,
 ) -> dict[int, Trace]:
     """The best plan found under each supposition that has one."""
-    budget = f"--solve-limit={CONFLICTS * 4**width}"
-    solver = control(program("stops", problem.rules, leg, state), "--heuristic=Domain", budget)
+    solver.configuration.solve.solve_limit = str(CONFLICTS * 4**width)  # type: ignore[union-attr]
+    solver.add(beginning(leg, state))
     traces: dict[int, Trace] = {}
     grounded, patience = -1, len(HORIZONS)
-    for horizon in HORIZONS:
+    for horizon in (each for each in HORIZONS if each >= leg.stops):
         solver.ground([part for stop in range(grounded + 1, horizon + 1) for part in parts(stop)])
         grounded, query = horizon, Function("query", [Number(horizon)])
         solver.assign_external(query, True)

@@ -13,15 +13,25 @@ from hearth.shared.plans import Leg, Rule
 from hearth.shared.terms import term
 
 
-def seen_by(leg: Leg, state: Iterable[Fact]) -> list[Fact]:
-    things, bearers = {AGENT, *leg.things}, set(leg.bearers)
-    return [fact for fact in state if fact[1] in things or fact[-1] in bearers]
-
-
 def program(engine: str, rules: list[Rule], leg: Leg, state: Iterable[Fact]) -> str:
-    facts = [*leg.facts, *(term(("init", fact)) for fact in seen_by(leg, state))]
-    lines = [*(f"{fact}." for fact in facts), *(rules[at].text for at in leg.rules)]
-    return "\n".join([*lines, _encoding("change"), _encoding(engine)])
+    return "\n".join([beginning(leg, state), statics(rules, leg), encoding(engine)])
+
+
+def beginning(leg: Leg, state: Iterable[Fact]) -> str:
+    """As much of the state as a leg sees."""
+    things, bearers = {AGENT, *leg.things}, set(leg.bearers)
+    seen = (fact for fact in state if fact[1] in things or fact[-1] in bearers)
+    return "\n".join(f"init({term(fact)})." for fact in seen)
+
+
+def statics(rules: list[Rule], leg: Leg) -> str:
+    return "\n".join([*(f"{fact}." for fact in leg.facts), *(rules[at].text for at in leg.rules)])
+
+
+@cache
+def encoding(engine: str) -> str:
+    texts = ((BUILT_IN / f"planner/{name}.lp").read_text("utf-8") for name in ("change", engine))
+    return re.sub(r"(?m)^%.*\n", "", "".join(texts))
 
 
 def standalone(rules: list[Rule], leg: Leg, state: Iterable[Fact], stops: int) -> str:
@@ -44,8 +54,3 @@ def parts(number: int) -> list[tuple[str, list[clingo.Symbol]]]:
     """What to ground for a stop; the first is the start."""
     stop = [clingo.Number(number)]
     return [("step", stop) if number else ("base", []), ("check", stop)]
-
-
-@cache
-def _encoding(name: str) -> str:
-    return re.sub(r"(?m)^%.*\n", "", (BUILT_IN / f"planner/{name}.lp").read_text("utf-8"))

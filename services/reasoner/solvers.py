@@ -1,0 +1,46 @@
+"""Solvers for planning, loaded ahead of need.
+
+A third of a small solve goes on reading the rules and on freeing them. clingo lets go of the GIL,
+so another thread does both: the planner's own rules before a task comes, and each leg's while the
+leg before it is solved.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from clingo import Control
+
+from hearth.services.reasoner.programs import control, encoding, statics
+from hearth.shared.plans import Leg, Problem
+
+_aside = ThreadPoolExecutor(1)
+_spares: list[Future[Control]] = []
+_spent: list[Control] = []
+
+
+def solvers(problem: Problem) -> Iterator[Control]:
+    """For each leg, a solver that lacks only the state in which the leg begins."""
+    solver = _load(_spares.pop().result() if _spares else _planner(), problem, problem.legs[0])
+    try:
+        for leg in problem.legs[1:]:
+            following = _aside.submit(lambda leg: _load(_planner(), problem, leg), leg)
+            yield solver
+            _spent.append(solver)
+            solver = following.result()
+        yield solver
+    finally:
+        _spent.append(solver)
+        _spares.append(_aside.submit(_planner))
+
+
+def _planner() -> Control:
+    solver = control(encoding("stops"), "--heuristic=Domain")
+    solver.ground([])  # grounds nothing, but has the rules checked and rewritten
+    _spent.clear()
+    return solver
+
+
+def _load(solver: Control, problem: Problem, leg: Leg) -> Control:
+    solver.add(statics(problem.rules, leg))
+    solver.ground([])
+    return solver
