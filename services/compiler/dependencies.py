@@ -3,7 +3,8 @@
 It works on shapes, in which ids are all alike, so its answer holds for every goal of that form.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,7 +19,6 @@ RELIES_ON = {
     "needs": 2, "gives": 3, "takes": 3, "means": 2, "never": 2, "invariant": 2, "frown": 2,
     "habit": 1, "due": 1, "goal": 2, "option": 2, "counts": 3,
 }  # fmt: skip
-STATE = ("init", "fluent")  # true of whatever an action gives, too: a later leg starts from it
 
 
 @lru_cache(maxsize=20_000)
@@ -46,6 +46,21 @@ class Selection(NamedTuple):
     leaves: frozenset[Atom]  # the atoms about the state that its actions can make true
 
 
+@dataclass(eq=False, slots=True)
+class Node:
+    """A rule's edges in the graph."""
+
+    clause: Clause
+    premises: frozenset[Atom]
+    reads: frozenset[Atom]
+    feeds: frozenset[Atom]
+    leaves: frozenset[Atom]  # and what it feeds in the legs that follow
+    wants: frozenset[Shape]
+    conditions: frozenset[Shape]
+    subject: frozenset[Shape]  # if it has one, it matters only when that is wanted
+    rooted: bool  # the planner itself reads it
+
+
 class Dependencies:
     """The graph of which rules feed which."""
 
@@ -53,34 +68,29 @@ class Dependencies:
         self.clauses = clauses
         core = (*built_in("planner/change.lp"), *built_in(f"planner/{engine}.lp"))
         self._roots = {atom[0] for clause in core for atom in clause.reads} - {"can", "init"}
-        provided = {atom[0] for clause in core for atom in clause.heads[:1]} - {"action", *STATE}
-        self._premises = {c: {a for a in c.premises if a[0] not in provided} for c in clauses}
+        provided = {atom[0] for clause in core for atom in clause.heads[:1]} - {"action", "fluent"}
         self._read: dict[Shape, set[Atom]] = {}
         for clause in clauses:
             for atom in _reads(clause):
                 self._read.setdefault(atom[0], set()).add(atom)
-        self._about = {c: c.heads[0][ABOUT[n]] for c in clauses if (n := _name(c)) in ABOUT}
-        self._subjects = set(self._about.values())
+        self._subjects = {c.heads[0][ABOUT[n]] for c in clauses if (n := _name(c)) in ABOUT}
         self._feeds = lru_cache(maxsize=8192)(self._atoms_fed_by)
         self._wants = lru_cache(maxsize=8192)(self._subjects_wanted_by)
         self._prune = lru_cache(maxsize=512)(self._prune_anew)
+        self._nodes = [self._node(clause, provided) for clause in clauses]
 
-    def select(
-        self, state: set[Atom], legs: list[set[Atom]]
-    ) -> tuple[list[list[Clause]], set[Atom]]:
+    def select(self, legs: list[set[Atom]]) -> tuple[list[list[Clause]], set[Atom]]:
         """The rules for each leg, given facts of these shapes, and the shapes that are read.
 
         Every leg keeps track of whatever any leg turns on, for each starts where the last ended.
         """
-        shapes = state.union(*legs)
+        shapes = set().union(*legs)
         asked = frozenset().union(*map(self._wants, shapes))
-        whole = self._prune(self._fed(shapes), asked)
-        selections, left = [whole], self._fed(state)
-        if len(legs) > 1:
-            selections = []
-            for facts in legs:
-                selections.append(self._prune(left | self._fed(facts), whole.wanted))
-                left |= selections[-1].leaves
+        whole = self._prune(self._fed(shapes), asked, chained=len(legs) > 1)
+        selections = [whole] if len(legs) == 1 else []
+        for facts in legs[len(selections) :]:
+            given = self._fed(facts).union(*(earlier.leaves for earlier in selections))
+            selections.append(self._prune(given, whole.wanted))
         conditions = whole.conditions.union(*map(_conditions, shapes))
         read = {
             fact
@@ -91,53 +101,63 @@ class Dependencies:
         }
         return [selection.clauses for selection in selections], read
 
-    def _fed(self, facts: set[Atom]) -> frozenset[Atom]:
+    def _fed(self, facts: Iterable[Atom]) -> frozenset[Atom]:
         return frozenset().union(*map(self._feeds, facts))
 
-    def _prune_anew(self, given: frozenset[Atom], asked: frozenset[Shape]) -> Selection:
-        applicable = set(self._applicable(given))
-        live = [clause for clause in self.clauses if clause in applicable]
-        actions = [atom for clause in live for atom in clause.heads if atom[0] == "action"]
-        actions += (atom for atom in given if atom[0] == "action" and atom[1])
-        verbs = {do[1] if isinstance(do, tuple) else None for _, do in actions}
-        waiting = [c for c in live if _name(c) != "slot" or {c.heads[0][1], None} & verbs]
-        kept: set[Clause] = set()
+    def _node(self, clause: Clause, provided: set[Shape]) -> Node:
+        name, heads = _name(clause), clause.heads
+        premises = _reads(clause) if name == "slot" else clause.premises
+        lasts = [head[ABOUT[name]] for head in heads if name in ("gives", "lasting")]
+        return Node(
+            clause,
+            premises=frozenset(atom for atom in premises if atom[0] not in provided),
+            reads=frozenset(_reads(clause)),
+            feeds=self._fed(heads[:1]),
+            leaves=self._fed(("init", fluent) for fluent in lasts),
+            wants=frozenset().union(*map(self._wants, heads)),
+            conditions=frozenset().union(*map(_conditions, heads)),
+            subject=frozenset([heads[0][ABOUT[name]]] if name in ABOUT else []),
+            rooted=name not in ABOUT and (len(heads) != 1 or name in self._roots),
+        )
+
+    def _prune_anew(
+        self, given: frozenset[Atom], asked: frozenset[Shape], chained: bool = False
+    ) -> Selection:
+        waiting = live = self._applicable(given, chained)
         read: set[Atom] = set()
         wanted = set(asked)
-        while new := [c for c in waiting if self._matters(c, read, wanted)]:
+        kept: set[Node] = set()
+        while new := [
+            node
+            for node in waiting
+            if node.rooted or (node.subject <= wanted if node.subject else node.feeds & read)
+        ]:
             kept.update(new)
-            waiting = [clause for clause in waiting if clause not in kept]
-            read.update(atom for clause in new for atom in _reads(clause))
-            wanted.update(*(self._wants(head) for clause in new for head in clause.heads))
-        heads = [head for clause in kept for head in clause.heads]
+            waiting = [node for node in waiting if node not in kept]
+            read.update(*(node.reads for node in new))
+            wanted.update(*(node.wants for node in new))
         return Selection(
-            [clause for clause in live if clause in kept],
+            [node.clause for node in live if node in kept],
             # Rules that only go through the fluents, as "a walk ends all closeness", want none.
             {atom for atom in read if atom[0] != "fluent"},
             frozenset(wanted),
-            {condition for head in heads for condition in _conditions(head)},
-            frozenset(atom for head in heads for atom in self._feeds(head) if atom[0] in STATE),
+            set().union(*(node.conditions for node in kept)),
+            frozenset().union(*(node.leaves for node in kept)),
         )
 
-    def _applicable(self, given: frozenset[Atom]) -> list[Clause]:
-        true, live, waiting = set(given), [], list(self.clauses)
-        while new := [clause for clause in waiting if self._premises[clause] <= true]:
-            live += new
-            waiting = [clause for clause in waiting if not self._premises[clause] <= true]
-            true.update(*(self._feeds(head) for clause in new for head in clause.heads[:1]))
-        return live
-
-    def _matters(self, clause: Clause, read: set[Atom], wanted: set[Shape]) -> bool:
-        if clause in self._about:
-            return self._about[clause] in wanted
-        if len(clause.heads) != 1 or _name(clause) in self._roots:
-            return True
-        return bool(self._feeds(clause.heads[0]) & read)
+    def _applicable(self, given: frozenset[Atom], chained: bool) -> list[Node]:
+        true, waiting = set(given), self._nodes
+        while new := [node for node in waiting if node.premises <= true]:
+            waiting = [node for node in waiting if not node.premises <= true]
+            true.update(*(node.feeds | node.leaves if chained else node.feeds for node in new))
+        return [node for node in self._nodes if node.premises <= true]
 
     def _atoms_fed_by(self, head: Atom) -> frozenset[Atom]:
         heads = [head]
         if head[0] in ("gives", "lasting", "init"):
-            heads += [(name, head[2 if head[0] == "gives" else 1]) for name in STATE]
+            heads.append(("fluent", head[2 if head[0] == "gives" else 1]))
+        elif head[0] == "action":
+            heads.append(("verb", head[1][1] if isinstance(head[1], tuple) else None))
         return frozenset(a for h in heads for a in self._read.get(h[0], ()) if alike(h, a))
 
     def _subjects_wanted_by(self, head: Atom) -> frozenset[Shape]:
@@ -145,10 +165,10 @@ class Dependencies:
 
 
 def _reads(clause: Clause) -> tuple[Atom, ...]:
-    """The planner itself looks up the attribute that an action requires, and gives it a slot."""
+    """The planner itself looks up the attribute that an action requires, and its verb's slot."""
     head = clause.heads[0] if clause.heads else ("",)
     if head[0] == "slot":
-        return tuple(("action", ("do", head[1], *[None] * things)) for things in range(3))
+        return (("verb", head[1]),)
     return (*clause.reads, ("can", None, head[3])) if head[0] == "requires" else clause.reads
 
 

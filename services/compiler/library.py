@@ -5,9 +5,10 @@ from pathlib import Path
 
 from hearth.services.compiler.dependencies import ID, Dependencies, shape
 from hearth.services.compiler.facts import Statement
+from hearth.services.compiler.home import Home
 from hearth.services.compiler.rules import Atom, Clause, built_in, house_rules
 from hearth.shared.kb import watched
-from hearth.shared.kinds import Graph, graph
+from hearth.shared.kinds import Graph
 from hearth.shared.plans import Rule
 from hearth.shared.terms import term
 
@@ -39,24 +40,23 @@ class Library:
 
     def link(
         self,
-        world: str,
+        home: Home,
         engine: str,
-        state: list[Statement],
         legs: list[list[Statement]],
         prune: bool,
     ) -> tuple[list[list[Rule]], set[Statement]]:
         """The rules for legs with these facts, and the facts that are read."""
-        shapes = {fact: shape(fact) for facts in (state, *legs) for fact in facts}
-        kinds = graph()
+        shapes = {fact: shape(fact) for facts in legs for fact in facts}
+        kinds = home.graph
         types = [sorted({str(fact[2]) for fact in leg if fact[0] == "type"}) for leg in legs]
         known = [[each for name in names for each in _graph_rules(name, kinds)] for names in types]
-        dependencies = self.dependencies(world, engine)
+        dependencies = self.dependencies(home.world.rules, engine)
         if prune:
             forms = [
                 {*map(shapes.__getitem__, facts), *(head for head, *_ in rules)}
                 for facts, rules in zip(legs, known, strict=True)
             ]
-            clauses, read = dependencies.select({shapes[fact] for fact in state}, forms)
+            clauses, read = dependencies.select(forms)
             known = [[each for each in rules if each[0] in read] for rules in known]
             read |= {premise for rules in known for _, premise, _ in rules}
         else:

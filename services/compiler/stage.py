@@ -89,8 +89,11 @@ def link(
         ]
         for at, scope in enumerate(scopes)
     ]
-    initial: list[Statement] = [("init", fact) for fact in state]
-    rules, read = library().link(home.world.rules, engine, initial, stated, prune)
+    shown = [
+        [*own, *(("init", fact) for fact in state if _bears_on(scope, fact))]
+        for scope, own in zip(scopes, stated, strict=True)
+    ]
+    rules, read = library().link(home, engine, shown, prune)
     numbers = {rule: at for at, rule in enumerate(dict.fromkeys(chain(*rules)))}
     legs = [
         Leg(
@@ -106,6 +109,10 @@ def link(
         for scope, own, own_rules in zip(scopes, stated, rules, strict=True)
     ]
     return list(numbers), [fact for fact in state if ("init", fact) in read], legs
+
+
+def _bears_on(scope: Scope, fact: Fact) -> bool:
+    return fact[1] == AGENT or fact[1] in scope.things or fact[-1] in scope.things
 
 
 def _ground(stages: list[list[Scope]], passes: Compiler, home: Home) -> list[Scope]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -57,7 +58,7 @@ def wanted(goal: Goal, beliefs: Beliefs) -> tuple[list[str], list[str]]:
     return sorted(counts), [kind for kind in counts if kind in unseen or seen[kind] < counts[kind]]
 
 
-def embed(state: list[str]) -> Vector:
+def embed(state: Sequence[str]) -> Vector:
     vector = np.zeros(SIZE, np.float32)
     for block, (span, weight) in BLOCKS.items():
         if parts := [_direction(f, span.stop - span.start) for f in state if f.startswith(block)]:
@@ -66,9 +67,10 @@ def embed(state: list[str]) -> Vector:
     return vector
 
 
-def region(state: list[str]) -> int:
+@lru_cache(maxsize=1024)
+def region(*state: str) -> int:
     """Which side of a few fixed planes a state lies on, so a region never changes its meaning."""
-    vector = embed([feature for feature in state if not feature.startswith("want")])
+    vector = embed(state)
     sides = (vector @ _direction(f"plane {bit}", SIZE) > 0 for bit in range(REGION_BITS))
     return sum(int(side) << bit for bit, side in enumerate(sides))
 

@@ -45,7 +45,7 @@ class Memory:
         named, sought = embedding.wanted(case.goal, beliefs)
         state = embedding.features(beliefs)
         features = [*state, *(f"want:{kind}" for kind in named)]
-        recollection = Recollection(features, sought, embedding.region(state), beliefs.phase)
+        recollection = Recollection(features, sought, embedding.region(*state), beliefs.phase)
         if not settings().learning.memory:
             return recollection
         for kind in sought[:MOST_SOUGHT] or [""]:

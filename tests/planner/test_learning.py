@@ -43,7 +43,9 @@ def test_a_tool_out_of_sight_is_searched_for(ring):
     flat = Flat("bedroom", "bathroom")
     flat.add("plate", "bedroom")
     flat.add("faucet", "bathroom")
-    assert ring.run(goal=["state(plate, clean)"], scene=flat.scene, observe="partial").status == "done"
+    assert (
+        ring.run(goal=["state(plate, clean)"], scene=flat.scene, observe="partial").status == "done"
+    )
 
 
 def test_the_twentieth_search_takes_at_most_half_the_steps_of_the_first(ring):
@@ -53,7 +55,9 @@ def test_the_twentieth_search_takes_at_most_half_the_steps_of_the_first(ring):
     for kind in kinds[1:]:
         flat.add(kind, inside=rng.choice(flat.ids("cabinet", "closet")))
     searches = ["book", *rng.choices(kinds, k=18), "book"]
-    results = [ring.run(goal=[f"holds(agent, {k})"], scene=flat.scene, observe="partial") for k in searches]
+    results = [
+        ring.run(goal=[f"holds(agent, {k})"], scene=flat.scene, observe="partial") for k in searches
+    ]
     assert {result.status for result in results} == {"done"}
     assert 2 * len(results[-1].steps) <= len(results[0].steps)
 
@@ -86,7 +90,9 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
         flat.add(kind, "kitchen")
     task = {"goal": ["holds(agent, apple|mug)"], "scene": flat.scene}
     habit = actions(ring.run(frozen=True, **task).steps)[-1]
-    failures = [lambda key, n=n: Disturb(task=key, change="fail", after=1, key=str(n)) for n in range(2)]
+    failures = [
+        lambda key, n=n: Disturb(task=key, change="fail", after=1, key=str(n)) for n in range(2)
+    ]
     for _ in range(3):
         ring.run(*failures, **task)
     assert actions(ring.run(**task).steps)[-1] != habit
@@ -116,7 +122,7 @@ def test_memory_is_shown_exported_cleared_and_imported(ring, tmp_path):
 
 def test_regions_keep_their_meaning():
     states = [[f"home:{kind}", "now:searching"] for kind in ("fridge", "bed", "toilet", "sofa")]
-    assert [embedding.region(state) for state in states] == [5, 2, 2, 3]
+    assert [embedding.region(*state) for state in states] == [5, 2, 2, 3]
 
 
 def test_the_network_backs_off_by_trust():

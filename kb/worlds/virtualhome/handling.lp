@@ -104,12 +104,12 @@ gives(do(putobjback,X),F) :- origin(X,F,_), 1 = #count { Y : origin(X,_,Y) }.
 
 % --- Clothes
 
-action(do(puton,X)) :- aim(on(X,agent)).
+action(do(puton,X)) :- option(N,on(X,agent)), not negated(N).
 action(do(puton,X)) :- asked(putoff,X).
 requires(do(puton,X),X,clothes) :- action(do(puton,X)).
 lets_go(do(puton,X),X) :- action(do(puton,X)).
 gives(do(puton,X),on(X,agent)) :- action(do(puton,X)).
-action(do(putoff,X)) :- init(on(X,agent)).
+action(do(putoff,X)) :- init(on(X,agent)), can(X,clothes).
 requires(do(putoff,X),X,clothes) :- action(do(putoff,X)).
 needs(do(putoff,X),on(X,agent)) :- action(do(putoff,X)).
 takes(do(putoff,X),on(X,agent)) :- action(do(putoff,X)).
