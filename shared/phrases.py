@@ -6,6 +6,8 @@ from functools import cache
 
 from hearth.shared.goals import AGENT, Literal
 from hearth.shared.kb import BUILT_IN
+from hearth.shared.kinds import graph
+from hearth.shared.plans import Assumption
 from hearth.shared.terms import Nested
 
 
@@ -64,3 +66,9 @@ def _noun(value: Nested, names: Mapping[int, str]) -> str:
 @cache
 def _phrases() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((BUILT_IN / "planner/phrases.toml").read_text("utf-8"))
+
+
+def assumption_in_words(guess: Assumption, names: Mapping[int, str]) -> str:
+    sought = listed([graph().called(kind) for kind in guess.sought if kind], "or")
+    what = f"the {sought}" if sought else "something of use"
+    return f"{what} will be found in {names[guess.place]}"

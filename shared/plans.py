@@ -61,11 +61,6 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
     evidence: float = 0.0  # all of that weight
     destination: bool = False  # were the thing there, nobody would have asked
 
-    def words(self, names: dict[int, str]) -> str:
-        sought = " or ".join(kind.replace("_", " ") for kind in self.sought if kind)
-        what = f"the {sought}" if sought else "something of use"
-        return f"{what} will be found in {names[self.place]}"
-
 
 class Leg(Struct, omit_defaults=True):
     """A part of the goal, small enough to solve at once."""

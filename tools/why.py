@@ -17,10 +17,8 @@ from hearth.services.reasoner.planning import HORIZONS, starts
 from hearth.services.reasoner.programs import standalone
 from hearth.shared.errors import BadInputError
 from hearth.shared.messages import Result
-from hearth.shared.phrases import listed
+from hearth.shared.phrases import assumption_in_words, listed
 from hearth.shared.plans import Conflict, Move, Plan, Problem
-
-__all__ = ["Node", "Why", "explain", "programs", "why"]
 
 TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
 MEMORIES_SHOWN = 5
@@ -121,8 +119,9 @@ def _choice(lap: Lap, following: Lap | None, problem: Problem) -> Iterator[Node]
             ]
             verdict = f"retracted by step {following.done}, which showed no {listed(missing, 'or')}"
             outcome = [Node(verdict if missing else f"settled by step {following.done}")]
-        text = f"assumes that {guess.words(problem.names)}"
-        yield Node(text, "kb/planner/search.lp:4", assumed=True, children=outcome)
+        text = f"assumes that {assumption_in_words(guess, problem.names)}"
+        default = next(rule for rule in problem.rules if rule.text.startswith("assumed("))
+        yield Node(text, source(default), assumed=True, children=outcome)
     if len(plans) > 1:
         scores = [Node(_score(plan, problem)) for plan in plans]
         yield Node(f"chosen from {len(plans)} valid candidates", children=scores)

@@ -66,7 +66,8 @@ class Picker:
             return False
         same = (each for each in before if each.picks == demand.picks)
         return any(each.literal == demand.literal for each in same) or (
-            demand.met and self._touched.isdisjoint(filter(self._home.portable, demand.picks))
+            demand.met
+            and not any(map(self._home.portable, self._touched.intersection(demand.picks)))
         )
 
     def unpicked(self, literal: Literal) -> Demand:

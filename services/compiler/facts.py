@@ -38,12 +38,18 @@ def state(things: Collection[int], demands: list[Demand], home: Home) -> Iterato
     yield from (note for note in sorted(home.notes, key=str) if note[1] in things)
 
 
-def _linked(relation: str, x: int, things: Collection[int], named: set[tuple[str, int]], home: Home) -> Sequence[int]:
+def _linked(
+    relation: str, x: int, things: Collection[int], named: set[tuple[str, int]], home: Home
+) -> Sequence[int]:
     """Of the thousands of things that are close to others, only a few bear on any action."""
     targets = home.beliefs.targets(relation, x)
     if relation != "close" or x == home.agent or (relation, x) in named or home.is_seat(x):
         return targets
-    return [y for y in filter(things.__contains__, targets) if x in home.beliefs.targets("inside", y) or home.is_seat(y)]
+    return [
+        y
+        for y in filter(things.__contains__, targets)
+        if x in home.beliefs.targets("inside", y) or home.is_seat(y)
+    ]
 
 
 def about(scope: Scope, rooms: Collection[int], home: Home) -> Iterator[Statement]:

@@ -19,7 +19,7 @@ def split(demands: list[Demand], home: Home) -> list[list[Demand]]:
     rest = [d for d in demands if d not in deeds + pose and (not d.met or moved & set(d.places))]
     moves = [d for d in rest if _is_move(d, home)]
     legs = _pair(moves, home)
-    loose = []
+    loose: list[Demand] = []
     for demand in rest:
         if demand not in moves:
             hosts = [leg for leg in legs if any(set(d.picks) & set(demand.picks) for d in leg)]

@@ -24,7 +24,7 @@ from hearth.shared.messages import (
     Status,
     Stepped,
 )
-from hearth.shared.phrases import listed, phrase
+from hearth.shared.phrases import assumption_in_words, listed, phrase
 from hearth.shared.plans import Action, Plan, Problem, Step
 from hearth.shared.truth import spelled_out, unmet
 from hearth.shared.worlds import World, goal_in_words, world
@@ -183,16 +183,14 @@ class Run(Struct):
             words=words,
             things=sorted({x for step in plan.steps for x in step.action.things if x >= 0}),
             cause=self.cause,
-            assumption=guess.words(self.names) if guess else "",
+            assumption=assumption_in_words(guess, self.names) if guess else "",
         )
         if self.result.dry_run:
             self.result.steps = [rules.line(step.action, beliefs) for step in self.plan]
             self.result.words = words[: len(self.plan)]
             yield from self.finish("done")
-        elif self.plan:
-            yield from self._proceed(beliefs)
         else:
-            self.setbacks += 1  # or a plan that changes nothing would be made for ever
+            self.setbacks += not self.plan  # or a plan that changes nothing would be made for ever
             yield from self._proceed(beliefs)
 
     def _proceed(self, beliefs: Beliefs) -> Iterator[Message]:

@@ -33,7 +33,7 @@ class Counts:
         return Count(*self._db.execute(query, (context,)).fetchone() or ())
 
     def learn(self, lesson: Lesson) -> None:
-        rows = []
+        rows: list[tuple[str, bool, float]] = []
         for trial in lesson.trials:
             keys = contexts(lesson.world, lesson.task_type, trial)
             keys = keys if trial.phase else keys[-1:]

@@ -67,7 +67,9 @@ def test_every_step_of_the_suites_is_justified(ring, name):
 
 
 def test_an_assumption_is_marked_with_what_retracted_it(ring, flat):
-    flat.edges.remove({"from_id": flat.ids("milk")[0], "relation_type": "INSIDE", "to_id": flat.ids("fridge")[0]})
+    flat.edges.remove(
+        {"from_id": flat.ids("milk")[0], "relation_type": "INSIDE", "to_id": flat.ids("fridge")[0]}
+    )
     flat.link(*flat.ids("milk"), "INSIDE", *flat.ids("microwave"))
     result = ring.run(goal=["holds(agent, milk)"], scene=flat.scene, observe="partial")
     first = explain(result.task).steps[0]
@@ -170,7 +172,11 @@ def test_check_accepts_hearths_errands_and_misses_no_cut(ring):
         verdict = check_script("\n".join(steps[:cut] + steps[cut + 1 :]), scene, task["goal"])
         assert not verdict.valid and verdict.reasons, task["id"]
         if (gone := actions(steps)[cut]).verb == "grab":
-            put = next(at for at, a in enumerate(actions(steps)) if at > cut and a.things[:1] == gone.things)
+            put = next(
+                at
+                for at, a in enumerate(actions(steps))
+                if at > cut and a.things[:1] == gone.things
+            )
             assert verdict.step == put, task["id"]
         else:
             assert verdict.step is None or verdict.step > cut, task["id"]

@@ -13,7 +13,9 @@ LOOSE = ["apple", "mug", "plate", "book", "box", "pillow", "vacuum", "chair"]
 
 def draw_flat(rng):
     flat = Flat("kitchen", "bedroom")
-    holders = [flat.add(kind, rng.choice(list(flat.rooms))) for kind in ["table", *rng.sample(FIXED, 4)]]
+    holders = [
+        flat.add(kind, rng.choice(list(flat.rooms))) for kind in ["table", *rng.sample(FIXED, 4)]
+    ]
     for kind in rng.choices(LOOSE, k=4):
         holder = rng.choice(holders)
         hollow = "CONTAINERS" in flat.nodes[holder - 1]["properties"]
@@ -63,7 +65,11 @@ def test_the_simulator_accepts_every_plan_and_no_pass_loses_one(ring, configure,
     literals = [draw_literal(rng, flat) for _ in range(rng.randint(1, 3))]
     goal = [f"{'not ' * negated}{name}({a}, {b})" for negated, name, a, b in literals]
     statuses = set()
-    for passes in (["rooms", "dependencies", "grounding"], [], [rng.choice(["rooms", "grounding"])]):
+    for passes in (
+        ["rooms", "dependencies", "grounding"],
+        [],
+        [rng.choice(["rooms", "grounding"])],
+    ):
         configure(**{f"compiler_{p}": p in passes for p in ("rooms", "dependencies", "grounding")})
         result = ring.run(goal=goal, scene=flat.scene, frozen=True)
         statuses.add(result.status)
