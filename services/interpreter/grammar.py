@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 
+from hearth.services.interpreter.gist import gist
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.lexicon import Lexicon, Token
 from hearth.services.interpreter.meaning import goal_of
 from hearth.services.interpreter.names import ActivityNames
 from hearth.services.interpreter.parser import parse
-from hearth.services.interpreter.syntax import UnclearError
+from hearth.services.interpreter.syntax import Request, UnclearError
 from hearth.services.interpreter.words import Words, words
 from hearth.shared.activities import Activity, activities
 from hearth.shared.goals import Goal
@@ -28,11 +29,17 @@ def readings(tokens: list[Token], home: Home) -> list[Goal]:
     vocabulary, chores = lexicon(), activities()
     names = _names(vocabulary, tuple(chores.values()))
     try:
-        request = parse(tokens, vocabulary, names)
-        strict = goal_of(request, home, vocabulary, chores, loose=False)
+        return _goals(parse(tokens, vocabulary, names), home)
     except UnclearError as error:
+        if request := gist(tokens, vocabulary):
+            return _goals(request, home)
         nearest = " or ".join(map(repr, names.nearest(tokens)))
         raise UnclearError(f"{error}. Is {nearest} meant?" if nearest else str(error)) from None
+
+
+def _goals(request: Request, home: Home) -> list[Goal]:
+    vocabulary, chores = lexicon(), activities()
+    strict = goal_of(request, home, vocabulary, chores, loose=False)
     if home.whole:
         return [strict]
     loose = goal_of(request, home, vocabulary, chores, loose=True)

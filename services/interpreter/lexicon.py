@@ -12,7 +12,7 @@ import snowballstemmer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from hearth.services.interpreter.spelling import common_words, respelt
+from hearth.services.interpreter.spelling import common_words, respelt, unglued
 from hearth.services.interpreter.words import Sense, Words
 from hearth.shared.kb import commas
 from hearth.shared.kinds import Graph
@@ -39,6 +39,7 @@ _SPELLINGS = [
         r"'re\b": " are",
         r"'ve\b": " have",
         r"'s\b": "",
+        r"\bw/ ?": "with ",
         r"-+>": " to ",
         r"\b(\d+) ?x\b": r"\1",
         r"\bx(\d+)\b": r"x \1",
@@ -66,7 +67,8 @@ class Token:
 
     @property
     def known(self) -> bool:
-        return bool(self.tags or self.kinds or self.verb or self.state) or self.number is not None
+        meanings = self.tags - {"small"} or self.kinds or self.verb or self.state
+        return bool(meanings) or self.number is not None
 
 
 def split(text: str) -> list[str]:
@@ -126,7 +128,12 @@ class Lexicon:
         present = set(classes)
         strangers = {_noun_key(split(name)): name for name in present - self.graph.kinds.keys()}
         typed = split(text)
-        words = [self._respelt(typed, at, strangers) for at in range(len(typed))]
+        spelt = [
+            (meant, word)
+            for at, word in enumerate(typed)
+            for meant in self._unglued(self._respelt(typed, at, strangers), strangers)
+        ]
+        words, typed = [meant for meant, _ in spelt], [word for _, word in spelt]
         tokens, at = [], 0
         while at < len(words):
             span = takewhile(lambda word: word not in _MARKS, words[at : at + LONGEST_PHRASE])
@@ -193,6 +200,10 @@ class Lexicon:
     def _broadest(self, kinds: list[str]) -> tuple[str, ...]:
         unique = dict.fromkeys(kinds)
         return tuple(k for k in unique if unique.keys().isdisjoint(self.graph.lineage(k)[1:]))
+
+    def _unglued(self, word: str, strangers: dict[str, str]) -> list[str]:
+        known = word in self._spellings or self._token([word], [word], strangers).known
+        return [word] if known else unglued(word, self._spellings)
 
     def _respelt(self, typed: list[str], at: int, strangers: dict[str, str]) -> str:
         word = typed[at]

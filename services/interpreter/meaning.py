@@ -15,14 +15,16 @@ from hearth.shared.goals import AGENT, Goal, Literal, parse_literal, parse_role
 from hearth.shared.kb import commas
 
 _MADE_STATES = ("clean", "hot", "cold", "cooked")  # "a chilled mug" is one to be chilled
+_ADVERBS = ("in", "inside", "over")  # prepositions that may govern nothing: "put in a plate"
 _BEARERS = {"on": "machine", "off": "machine", "open": "container", "closed": "container"}
 
 
 def goal_of(
     request: Request, home: Home, lexicon: Lexicon, activities: dict[str, Activity], loose: bool
 ) -> Goal:
-    reader = _Reader(Referents(home, lexicon.words, loose), lexicon, activities)
-    reader.ahead = deepcopy(request.clauses)
+    request = deepcopy(request)
+    reader = _Reader(Referents(home, lexicon.words, request.asides, loose), lexicon, activities)
+    reader.ahead, reader.speaker = request.clauses, request.speaker
     while reader.ahead:
         reader.read(reader.ahead.pop(0))
     return reader.finish(request.notes)
@@ -39,12 +41,15 @@ class _Reader:
         self.ahead: list[Clause] = []
         self.stranded: list[Referent] = []  # to be put, though their own clause didn't say where
         self.unfilled: Clause | None = None  # "load the dishwasher", until it is said with what
+        self.speaker: Phrase | None = None
 
     def read(self, clause: Clause) -> None:
         self.agenda.begin(clause.later)
         if clause.activity:
             self._activity(clause)
             return
+        if clause.shares:
+            self._share_objects(clause)
         sense = self.senses.choose(clause)
         if clause.negated:
             self._forbid(clause, sense)
@@ -68,6 +73,12 @@ class _Reader:
         if self.unfilled:
             raise UnclearError(f"can't tell what to {self.unfilled.text} there")
         return self.agenda.goal([*notes, *self.known.notes])
+
+    def _share_objects(self, clause: Clause) -> None:
+        senses = self.lexicon.verbs[clause.verb]
+        needy = any(s.names(IT) and not s.default for s in senses) and not self.known.mentions
+        if needy and (owner := next((each for each in self.ahead if not each.shares), None)):
+            clause.objects, owner.objects = owner.objects, [Phrase("them", pronoun="them")]
 
     def _activity(self, clause: Clause) -> None:
         if clause.negated:
@@ -211,7 +222,7 @@ class _Reader:
         self._add_states(things, clause.states)
         if not clause.objects and (link or sense.frame not in FETCHING):
             last = self.known.mentions[-1] if self.known.mentions else []
-            treated = [each for each in last if not (self.known.is_fixed(each) or each.destination)]
+            treated = [each for each in last if not self.known.is_settled(each)]
             things = list(self.known.in_hand) or treated
         if link:
             self._narrow(link.phrases[0], things)
@@ -240,30 +251,46 @@ class _Reader:
         named_next = company or any(p.kinds for each in self.ahead for p in each.objects)
         for phrase in clause.objects[-1:] if named_next and len(clause.objects) == 1 else ():
             unplaced = sense.frame == "bring" and not clause.links and phrase.article != "the"
-            phrase.heading |= self.lexicon.is_broad(phrase.kinds) and bool(company or unplaced)
+            vague = self.lexicon.is_broad(phrase.kinds) or self._is_unknown_lot(phrase)
+            phrase.heading |= vague and bool(company or unplaced or self._is_list_next())
         clause.objects += company
         for phrase in clause.objects if named_next or len(clause.objects) > 1 else ():
             phrase.heading |= phrase.pronoun == "them" and not self.known.portables()
 
+    def _is_unknown_lot(self, phrase: Phrase) -> bool:
+        return phrase.pronoun == "things" and not (phrase.where or self.known.portables())
+
+    def _is_list_next(self) -> bool:
+        """Whether the rest only names things, or asks for them: "I'd like a pear and a plum"."""
+        rest = [each for each in self.ahead if any(phrase.kinds for phrase in each.objects)][:1]
+        return any(
+            not (each.links or each.negated or any(map(self.known.is_fixed, each.objects)))
+            and (not each.verb or each.text in self.lexicon.words.grammar["cause"])
+            for each in rest
+        )
+
     def _spoken_or_not(self, clause: Clause, sense: Sense) -> Link | None:
         """The destination. In "put the milk in" it has been named before, or else is next."""
         named = any(self.known.is_fixed(each) for each in self.known.all)
-        if named and clause.leading in ("in", "inside") and not self.known.in_hand:
+        later = [p for each in (clause, *self.ahead[:1]) for p in each.phrases()]
+        places = [*filter(self.known.is_fixed, later)]
+        if (named or places) and clause.leading in _ADVERBS and not self.known.in_hand:
             first = clause.links[0].phrases[0]
             if not self.known.is_fixed(first) and not first.part and first.pronoun != "it":
                 clause.objects[:0] = clause.links.pop(0).phrases  # "put in a plate"
-                clause.particles.append("in")
+                clause.particles.append(clause.leading)
         link = self.senses.destination(clause, sense, self.ahead)
         if not link and sense.frame in PUTTING and {"in", "inside", "on"} & {*clause.particles}:
             link = Link("to", "", [Phrase("in", pronoun="there")])
+        if not link and sense.frame in FETCHING and self.speaker and not self.ahead:
+            link = Link("to", "", [self.speaker])
         if link and link.phrases[0].pronoun and not named:
-            later = (p for each in self.ahead[:1] for p in each.phrases() if self.known.is_fixed(p))
-            link.phrases = [next(later, link.phrases[0])]
+            link.phrases = places[-1:] or link.phrases
         return link
 
     def _understood_place(self, sense: Sense) -> tuple[str, Referent] | None:
         """Where "and add a fork" puts it, if no later clause is going to say."""
-        meant = sense.frame in PUTTING or (self.unfilled and sense.frame in FETCHING)
+        meant = sense.frame in PUTTING or (self.unfilled and sense.frame in (*FETCHING, "find"))
         if not meant or any(each.links and not each.leading for each in self.ahead):
             return None
         opened = self.agenda.opened()
@@ -282,9 +309,13 @@ class _Reader:
 
     def _destination(self, link: Link) -> tuple[str, Referent]:
         phrase, opened = link.phrases[0], self.agenda.opened()
+        beside = link.preposition in ("near", "under")
+        placed = [each for each in self.known.all if each.destination]
+        if beside and phrase.pronoun and placed and placed[-1].destination:
+            return placed[-1].destination  # "and the fork next to it"
         place = opened if phrase.part and opened and not phrase.where else self.known.place(phrase)
         self.known.mention([place])
-        if link.preposition in ("near", "under"):
+        if beside:
             return place.destination or ("close", place)
         inside = phrase.interior or (phrase.part and place is opened)
         return self.known.relation_to(place, "to" if inside else link.preposition), place
@@ -311,9 +342,14 @@ class _Reader:
         for thing in things:
             if thing is place:
                 raise UnclearError("can't tell what is to go where")
+            if thing.kinds == (PORTABLE,):
+                thing.kinds = self.known.load_for(place)
             thing.destination, self.unfilled = (relation, place), None
             self.agenda.place(thing, relation, place)
         self.known.in_hand = [each for each in self.known.in_hand if each not in things]
+        if self.home.is_a(place.kinds, "room"):
+            self.known.whereabouts = place
+            self.known.mention(things)  # "take it to the kitchen and put on the table"
 
 
 def _situate(phrase: Phrase, link: Link) -> Phrase:

@@ -21,7 +21,8 @@ class ActivityNames:
         self._longest = max(map(len, self._names), default=0)
 
     def key(self, tokens: list[Token]) -> tuple[str, ...]:
-        return tuple(_meaning(token) for token in tokens if not token.has(*_IDLE))
+        words = (token for token in tokens if not token.has(*_IDLE))
+        return tuple(_meaning(token, first=not at) for at, token in enumerate(words))
 
     def match(self, tokens: list[Token], start: int) -> tuple[str, int]:
         """The activity whose name fills a clause from `start`, and how many tokens it takes."""
@@ -30,7 +31,7 @@ class ActivityNames:
             return found
         for end in range(start + 1, len(tokens) + 1):
             if not tokens[end - 1].has(*_IDLE):
-                key.append(_meaning(tokens[end - 1]))
+                key.append(_meaning(tokens[end - 1], first=not key))
             if len(key) > self._longest:
                 break
             if tuple(key) in self._names and self._ends_clause(tokens[end : end + 4]):
@@ -41,7 +42,9 @@ class ActivityNames:
         """The activities whose names have most in common with a request."""
         names = {key: " ".join(key) for key in self._names}
         wanted = " ".join(self.key(tokens))
-        found = process.extract(wanted, names, scorer=fuzz.token_set_ratio, score_cutoff=75, limit=2)
+        found = process.extract(
+            wanted, names, scorer=fuzz.token_sort_ratio, score_cutoff=70, limit=2
+        )
         return list(dict.fromkeys(self._names[key] for *_, key in found))
 
     def is_plain_speech(self, tokens: list[Token], start: int, end: int) -> bool:
@@ -60,6 +63,17 @@ class ActivityNames:
             return True  # "clear the table and put everything away"
         return "load" in frames and is_spelt_out(after)
 
+    def is_heading(self, tokens: list[Token], start: int, end: int) -> bool:
+        """Whether the request goes on to spell a name out: "Make lunch. Put a pie on the table"."""
+        lineage = self._lexicon.graph.lineage
+        vague = (token for token in tokens[start:end] if self._lexicon.is_broad(token.kinds))
+        named, later = (
+            {each for token in words for kind in token.kinds for each in lineage(kind)}
+            for words in (vague, tokens[end:])
+        )
+        kin = "groceries" in named & later or ("dish" in named and "dishwasher" in later)
+        return kin and is_spelt_out(tokens[end:])
+
     def _ends_clause(self, rest: list[Token]) -> bool:
         if not rest or rest[0].has(*_ENDINGS):
             return True
@@ -75,7 +89,8 @@ def is_spelt_out(rest: list[Token]) -> bool:
     return any(token.kinds for token in words) and not words[0].has("and", "then")
 
 
-def _meaning(token: Token) -> str:
+def _meaning(token: Token, first: bool) -> str:
+    """A name begins with a verb, which has no synonyms among things: "study" is not a room."""
     if token.number is not None:
         return str(token.number)
-    return token.kinds[0] if token.kinds and not token.verb else stem(token.text)
+    return token.kinds[0] if token.kinds and not (token.verb or first) else stem(token.text)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hearth.services.interpreter.lexicon import PREPOSITIONS, Lexicon, Token
-from hearth.services.interpreter.syntax import Phrase, UnclearError
+from hearth.services.interpreter.syntax import FIXED, Phrase, UnclearError
 
 END = Token("", frozenset(["stop"]))
 ARTICLES = ("all", "another", "the", "a")
@@ -39,7 +39,7 @@ class PhraseReader:
     def starts_phrase(self, ahead: int = 0) -> bool:
         token = self.peek(ahead)
         if token.state or token.has("quality", "of") or self._may_describe(ahead):
-            return self.starts_phrase(ahead + 1)
+            return self.starts_phrase(ahead + 1 + self._joins_adjectives(ahead + 1))
         counted = token.number is not None
         return counted or bool(token.kinds) or token.has(*ARTICLES, *PRONOUNS, "portion", "part")
 
@@ -62,6 +62,13 @@ class PhraseReader:
         governed = before.has(*PREPOSITIONS) and not before.has("to")
         return not token.known and (governed or token.text.endswith(_ADJECTIVE_ENDINGS))
 
+    def _joins_adjectives(self, ahead: int) -> bool:
+        """As in "a red and gold vase" and "a clean, cold mug"."""
+        before, joint, after = (self.peek(ahead + n) for n in (-1, 0, 1))
+        described = all(t.has("quality") or t.state for t in (before, after))
+        counted = self.peek(ahead - 2).has(*ARTICLES) or before.has("quality")
+        return joint.has("and", "comma") and described and counted
+
     def _is_noun(self, ahead: int = 0) -> bool:
         token = self.peek(ahead)
         return bool(token.kinds) or token.has("portion", "part", "things")
@@ -73,6 +80,7 @@ class PhraseReader:
             if self._is_noun(ahead):
                 return True
             modifies = token.has(*ARTICLES, "quality", "following", "of") or token.state
+            modifies = modifies or self._joins_adjectives(ahead)
             if token.known and not modifies and token.number is None:
                 return False
         return False
@@ -95,7 +103,7 @@ class PhraseReader:
                 or (not token.known and (self.at > start or self._may_describe()))
             ):
                 self.notes.append(f"can't tell what is {token.text!r}")
-            elif not (token.has("of") and self.at > start):
+            elif self.at == start or not (token.has("of") or self._joins_adjectives(0)):
                 return
             self.at += 1
 
@@ -111,6 +119,7 @@ class PhraseReader:
             self._contents(phrase)
         elif phrase.heading or phrase.article == "all":
             phrase.pronoun = "them"
+            self.at += token.number is not None  # "all three"
         elif token.number is not None:
             phrase.pronoun = "it" if token.number == 1 else "them"  # "the red one", "those two"
             self.at += 1
@@ -149,8 +158,14 @@ class PhraseReader:
             elif self.is_a(phrase.kinds, "room") and not self.is_a(token.kinds, "room"):
                 phrase.where = ("in", Phrase(self.peek(-1).text, phrase.kinds))
                 self._name(phrase, token)
+            elif token.verb and not token.kinds:
+                return  # "I want the table set"
+            elif self.is_a(phrase.kinds, *FIXED) and self.is_a(
+                token.kinds, "groceries", "tableware"
+            ):
+                return  # "put in fridge milk"
             elif token.has("part") and phrase.kinds:
-                phrase.interior = token.text != "top"
+                phrase.interior = not token.has("outside")
             elif not self.is_a(phrase.kinds, *token.kinds):
                 if any(
                     self._both(phrase.kinds, token.kinds, k) for k in ("groceries", "kitchenware")
@@ -177,7 +192,7 @@ class PhraseReader:
         if of_whole and (
             self.is_a(inner.kinds, "appliance") or (joint.has("of") and not self._stands(phrase))
         ):
-            phrase.interior = head.text != "top"
+            phrase.interior = not head.has("outside")
             phrase.kinds, phrase.plural, phrase.part = inner.kinds, False, inner.part
             phrase.where, phrase.pronoun = inner.where, inner.pronoun
         elif not joint.has("of"):

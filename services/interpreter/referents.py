@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.lexicon import singular
-from hearth.services.interpreter.syntax import Phrase, UnclearError
+from hearth.services.interpreter.syntax import FIXED, Phrase, UnclearError
 from hearth.services.interpreter.words import Words
 from hearth.shared.goals import Role, Term
 
@@ -48,9 +48,10 @@ def _plain(phrase: Phrase) -> Role:
 class Referents:
     """A `loose` reading drops what was said of where things are, in case that was mistaken."""
 
-    def __init__(self, home: Home, words: Words, loose: bool) -> None:
+    def __init__(self, home: Home, words: Words, asides: list[Phrase], loose: bool) -> None:
         self.home = home
         self.words = words
+        self.asides = asides
         self.loose = loose
         self.all: list[Referent] = []
         self.mentions: list[list[Referent]] = []  # the latest last
@@ -74,8 +75,12 @@ class Referents:
         return next((each for each in recent if self.home.is_a(each.kinds, *kinds)), None)
 
     def is_fixed(self, referent: Referent | Phrase) -> bool:
-        fixed = ("furniture", "fixture", "appliance", "room", "garbagecan", "tv")
-        return self.home.is_a(referent.kinds, *fixed)
+        return self.home.is_a(referent.kinds, *FIXED)
+
+    def is_settled(self, referent: Referent) -> bool:
+        """Whether it stays where it is, or has been sent somewhere more exact than a room."""
+        sent = referent.destination and not self.home.is_a(referent.destination[1].kinds, "room")
+        return self.is_fixed(referent) or bool(sent)
 
     def things(
         self, phrase: Phrase, carried: bool = False, prefers: list[str] | None = None
@@ -113,6 +118,13 @@ class Referents:
             each.banned, each.count = True, 1
         return named
 
+    def load_for(self, place: Referent) -> Term:
+        """What "everything" means on its way to a place: no juice goes in the dishwasher."""
+        loads = (
+            kinds for kind, kinds in self.words.loads.items() if self.home.is_a(place.kinds, kind)
+        )
+        return tuple(next(loads, [PORTABLE]))
+
     def portables(self) -> list[Referent]:
         return [each for each in self.all if not (self.is_fixed(each) or each.banned)]
 
@@ -126,7 +138,19 @@ class Referents:
         groups = [g for g in self.mentions if not all(map(self.is_fixed, g))]
         if groups := groups or ([] if carried else self.mentions):
             return groups[-1]
+        if spoken := self._spoken_of(carried, prefers):
+            return spoken
         raise UnclearError(f"can't tell what {phrase.text!r} stands for")
+
+    def _spoken_of(self, carried: bool, prefers: list[str]) -> list[Referent]:
+        """What was named only in remarks: "the milk is sour, so bin it"."""
+        named = [
+            each for each in self.asides if each.kinds and not (carried and self.is_fixed(each))
+        ]
+        named = [each for each in named if self.home.is_a(each.kinds, *prefers)] or named
+        vague = set(self.words.grammar["vague"])
+        named = [each for each in named if vague.isdisjoint(each.kinds)] or named
+        return [self._new(each, carried) for each in {p.kinds: p for p in named}.values()]
 
     def _alike(self, phrase: Phrase) -> list[Referent]:
         """Those named before that the phrase also fits."""
@@ -170,7 +194,7 @@ class Referents:
         referent = self.add(self._kinds(phrase))
         referent.count, referent.portion = phrase.count or 1, phrase.portion
         plural = phrase.plural and phrase.article != "a" and not self._is_pair(phrase)
-        several = plural or phrase.article == "all"
+        several = plural or phrase.article == "all" or (carried and self._is_collective(phrase))
         # `every` may be none, and so would hide that the home has no such thing.
         absent = self.home.whole and not self.home.things(referent.kinds)
         referent.every = several and not phrase.count and not absent
@@ -181,16 +205,25 @@ class Referents:
                 referent.states += (state,)
         if phrase.where and place:
             self.locate(referent, phrase.where[0], place, firm=not carried)
-        elif (
-            usual
-            and self.whereabouts
-            and self.whereabouts is not place
-            and not self.home.is_a(referent.kinds, "room")
-        ):
+        elif usual and self.whereabouts and self._may_be_at(referent, self.whereabouts):
             self.locate(referent, "from", self.whereabouts, firm=False, guess=True)
         if usual and not referent.place:
             self._prefer_usual(referent)
         return referent
+
+    def _may_be_at(self, referent: Referent, place: Referent) -> bool:
+        """Whether a thing named after "go to the kitchen" is likely to be there."""
+        if self.home.is_a(referent.kinds, "room") or (self.target and self.target[1] is place):
+            return False
+        rooms = self.home.graph.inherited(str(referent.kinds[0]), "usually")
+        return not (self.is_fixed(referent) and rooms) or self.home.is_a(place.kinds, *rooms)
+
+    def _is_collective(self, phrase: Phrase) -> bool:
+        """Whether it is like "the cutlery"."""
+        grammar = self.words.grammar
+        return phrase.article == "the" and {*phrase.kinds} <= {*grammar["vague"]} & {
+            *grammar["mass"]
+        }
 
     def _is_pair(self, phrase: Phrase) -> bool:
         """Trousers and keys are one thing, but bananas are several."""

@@ -83,6 +83,11 @@ class Senses:
             clause.links = [Link("with", "", clause.objects[1:])]
             clause.objects = clause.objects[:1]
             clause.particles = [word for word in clause.particles if word != "with"]
+        elif not (clause.verb or clause.links or clause.mood) and fixed.count(True) == 1:
+            place = clause.objects[fixed.index(True)]  # "coffee table: an apple"
+            if len(fixed) > 1 and not (clause.particles or clause.states):
+                clause.objects.remove(place)
+                clause.links = [Link("to", "", [place])]
 
     def _first_fit(self, clause: Clause) -> Sense:
         if not clause.verb:

@@ -1,6 +1,6 @@
 """Mends slips of the keyboard, and leaves alone the ordinary words that Hearth doesn't know."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 
 from rapidfuzz import process
@@ -14,6 +14,19 @@ COMMON = 1000  # times in the spelling checker's corpus: about 19,000 words reac
 def common_words() -> frozenset[str]:
     counts = SpellChecker().word_frequency.dictionary
     return frozenset(word for word, count in counts.items() if count >= COMMON)
+
+
+def may_be_verb(word: str) -> bool:
+    """Whether English has the word's -ing form."""
+    forms = (word, word.removesuffix("e"), word + word[-1:])
+    return any(f"{form}ing" in common_words() for form in forms)
+
+
+def unglued(word: str, known: Container[str]) -> list[str]:
+    """Two known words with no space between them, or else the word itself."""
+    halves = ([word[:at], word[at:]] for at in range(2, len(word) - 1))
+    pairs = (pair for pair in halves if all(half in known for half in pair))
+    return [word] if word in common_words() or len(word) < 5 else next(pairs, [word])
 
 
 def respelt(word: str, known: Iterable[str], merit: Callable[[str], int]) -> str:

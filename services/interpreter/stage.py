@@ -58,5 +58,7 @@ def _offline(text: str, tokens: list[Token], home: Home) -> list[Goal]:
         raise UnclearError("its phrases nest too deep") from None
     except UnclearError as error:
         if broken := [*activities.mistakes(), *words.mistakes(), *graph.mistakes()]:
-            raise UnclearError(f"{error} (a file was left out for a mistake: {broken[0]})") from None
+            raise UnclearError(
+                f"{error} (a file was left out for a mistake: {broken[0]})"
+            ) from None
         raise

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+FIXED = ("furniture", "fixture", "appliance", "room", "garbagecan", "tv")  # places, not loads
+
 
 class UnclearError(Exception):
     """The words can't be made a goal. The text says why, for the user."""
@@ -52,6 +54,7 @@ class Clause:
     mood: str = ""  # `fact` where it says where a thing is, `wish` where it should be
     for_me: bool = False
     ahead: bool = False  # it comes before the clause that was said before it
+    shares: bool = False  # its object may be the next clause's: "rinse and heat an apple"
     continued: bool = False  # its verb is the earlier clause's: "and the milk in the fridge"
 
     def phrases(self) -> list[Phrase]:
@@ -65,3 +68,5 @@ class Clause:
 class Request:
     clauses: list[Clause] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was passed over or taken for a slip
+    asides: list[Phrase] = field(default_factory=list)  # things named in remarks, for pronouns
+    speaker: Phrase | None = None  # where the user says they are

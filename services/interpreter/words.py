@@ -10,7 +10,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.goals import AGENT, Role, parse_literal, parse_role
 from hearth.shared.kb import Source, commas, raise_mistakes, watched
 
-SECTIONS = ("things", "usual", "states", "numbers", "grammar", "deeds", "verbs")
+SECTIONS = ("things", "usual", "states", "numbers", "grammar", "deeds", "loads", "verbs")
 IT, TOOL = "It", "Tool"
 
 
@@ -41,6 +41,7 @@ class Words:
     numbers: dict[str, list[str]] = field(default_factory=dict)
     grammar: dict[str, list[str]] = field(default_factory=dict)
     deeds: dict[str, list[str]] = field(default_factory=dict)
+    loads: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
     verbs: list[Sense] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
@@ -51,7 +52,7 @@ def _read(paths: list[Path]) -> Words:
     for source in found.sources:
         for section in source.table.keys() - SECTIONS:
             source.blame(f"{section} is not one of {', '.join(SECTIONS)}", section)
-        for section in ("things", "states", "numbers", "grammar", "deeds"):
+        for section in ("things", "states", "numbers", "grammar", "deeds", "loads"):
             for name, phrases in source.entries(str, section):
                 getattr(found, section).setdefault(name, []).extend(commas(phrases))
                 if section == "numbers" and not (name.isdecimal() and len(name) < 4):

@@ -25,10 +25,26 @@ def readings(text, room):
     [
         ("put a cool cup in cabinet.", KITCHEN, "state(cup, cold) inside(cup, cabinet)"),
         ("find two teddybear and put them in bed.", BEDROOM, "inside(any teddybear, bed, 2)"),
-        ("Warm a spud, er, potato and bin it", KITCHEN, "state(potato, hot) inside(potato, garbagecan)"),
-        ("Leave a rinsed cup under the coffee maker", KITCHEN, "state(mug, clean) inside(mug, coffeemachine)"),
-        ("Move both phones from the bed to the night stand", BEDROOM, "inside(any cellphone, sidetable, 2)"),
-        ("Look at a disc by lamplight", BEDROOM, "holds(agent, cd) state(lamp, on) close(agent, lamp)"),
+        (
+            "Warm a spud, er, potato and bin it",
+            KITCHEN,
+            "state(potato, hot) inside(potato, garbagecan)",
+        ),
+        (
+            "Leave a rinsed cup under the coffee maker",
+            KITCHEN,
+            "state(mug, clean) inside(mug, coffeemachine)",
+        ),
+        (
+            "Move both phones from the bed to the night stand",
+            BEDROOM,
+            "inside(any cellphone, sidetable, 2)",
+        ),
+        (
+            "Look at a disc by lamplight",
+            BEDROOM,
+            "holds(agent, cd) state(lamp, on) close(agent, lamp)",
+        ),
     ],
 )
 def test_the_likeliest_reading_comes_first(text, room, first):

@@ -75,7 +75,7 @@ MEANINGS = {
     "heat the salmon and eat it": "state(salmon, hot) / did(eat, salmon)",
     "take the towel off the towel rack and throw it away": "inside(towel on towelrack, garbagecan)",
     "put the apple on the sofa and the milk in the fridge": "on(apple, sofa) inside(milk, fridge)",
-    "put the fruit except the bananas on the bed": "on(apple, bed)",
+    "put the fruit except the bananas on the bed": "on(every apple, bed)",
     "put wine and water glasses on the desk": "on(wineglass, desk) on(every waterglass, desk)",
     "put a wine glass and a glass on the desk": "on(wineglass, desk) on(waterglass, desk)",
     "put everything that is on the desk in the box": "inside(every grabbable on desk, box)",
@@ -165,7 +165,10 @@ def vocabulary():
     verbs = st.sampled_from([verb for sense in known.verbs for verb in commas(sense.say)])
     nouns = st.sampled_from(["apple", "plates", "fridge", "the stove", "kitchen", "it", "read"])
     marks = st.sampled_from([",", ".", ":", "(", "and", "in", "on", "the"])
-    return st.lists(st.one_of(verbs, nouns, nouns.map(str), marks, st.sampled_from(small).flatmap(lambda s: s)), max_size=12)
+    return st.lists(
+        st.one_of(verbs, nouns, nouns.map(str), marks, st.sampled_from(small).flatmap(lambda s: s)),
+        max_size=12,
+    )
 
 
 @settings(max_examples=1500)
@@ -181,7 +184,9 @@ def test_any_text_gives_a_sound_goal_or_is_unclear(text, partial):
 
 @settings(max_examples=300)
 @given(
-    st.sampled_from(["don't", "do not", "never", "please don't ever", "you must not", "no need to"]),
+    st.sampled_from(
+        ["don't", "do not", "never", "please don't ever", "you must not", "no need to"]
+    ),
     st.sampled_from(["", "open the fridge or", "open the fridge and", "sit,", "try to", "go and"]),
     st.sampled_from(["turn on the stove", "switch the stove on", "light the hob", "cook a meal"]),
 )

@@ -56,7 +56,9 @@ def test_new_kinds_words_and_verbs_work_together(write):
 
 
 def test_an_activity_of_the_same_name_replaces_hearths_in_those_built_from_it(write):
-    write("activities/mine.toml", '["sit on the sofa"]\nmeans = "perch"\nend = ["on(agent, Bench)"]')
+    write(
+        "activities/mine.toml", '["sit on the sofa"]\nmeans = "perch"\nend = ["on(agent, Bench)"]'
+    )
     assert goal_of("listen to music") == "state(radio, on) on(agent, bench)"
 
 

@@ -32,7 +32,11 @@ class Handler(BaseHTTPRequestHandler):
 
 def completion(content, finish="stop"):
     text = content if isinstance(content, str | None) else json.dumps(content)
-    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish}
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": text},
+        "finish_reason": finish,
+    }
     return json.dumps({"object": "chat.completion", "choices": [choice]}).encode()
 
 
