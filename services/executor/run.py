@@ -229,7 +229,8 @@ class Run(Struct):
             self.refusal = (
                 f"the world would not let the agent {words}: {refusal or 'nothing changed'}"
             )
-            self._strike(action, 1 if rules.game and refusal else STRIKES)
+            wordings = 1 + (before.quirks != after.quirks)
+            self._strike(action, wordings if rules.game and refusal else STRIKES)
         elif action.verb not in APPROACHES:
             self.case.cast |= {
                 name: xs for name, xs in self.cast.items() if xs and set(xs) <= set(action.things)

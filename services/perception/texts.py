@@ -14,7 +14,9 @@ from hearth.shared.plans import Action
 
 AGENT = 0
 RECEPTACLE = "receptacle"
-OLD_GRAMMAR = "old_grammar"
+# Older games name spots, not places, and word `put` otherwise. Until a put has been understood,
+# each one that is refused has the other wording tried.
+OLD_GRAMMAR, DOUBTED, UNDERSTOOD = "old_grammar", "doubted", "understood"
 _NAME = r"[a-z]+ \d+"
 _UNDOES = {
     "hot": "cold",
@@ -112,7 +114,8 @@ class _Scene:
                     self._id(name, RECEPTACLE)
             case "arrive" | "arrive_at_spot" if last and last.things:
                 self.here = [last.things[0], *self.close.get(last.things[0], [])]
-                self.beliefs.quirks = [OLD_GRAMMAR] * (report.event == "arrive_at_spot")
+                if report.event == "arrive_at_spot" and not self.beliefs.quirks:
+                    self.beliefs.quirks = [OLD_GRAMMAR]
             case "contents" | "open":
                 self._see_into(self._id(report.place, RECEPTACLE), report)
             case "closed":
@@ -122,9 +125,12 @@ class _Scene:
                 self.inside.pop(self.hand[0], None)
             case "put":
                 self.hand.clear()
+                self.beliefs.quirks = sorted({*self.beliefs.quirks, UNDERSTOOD})
                 self.inside[self._id(report.thing)] = [self._id(report.place, RECEPTACLE)]
             case "hot" | "cold" | "clean" | "on" | "off":
                 self._set(self._id(report.thing), report.event)
+            case "nothing" if last and last.verb == "put" and UNDERSTOOD not in self.beliefs.quirks:
+                self.beliefs.quirks = sorted({*self.beliefs.quirks, DOUBTED} ^ {OLD_GRAMMAR})
             case "nothing" if last and last.verb == "open":
                 self._set(last.things[0], "open")  # it has no door
             case "nothing" if last and last.verb == "go":
