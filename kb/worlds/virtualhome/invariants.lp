@@ -24,3 +24,9 @@ invariant("a thing is in one room at a time",both(inside(X,R),inside(X,S))) :-
     option(_,inside(X,R)), option(_,inside(X,S)), room(R), room(S), R < S.
 invariant("the agent is on a seat only when sitting or lying",both(on(agent,S),no(seated))) :-
     option(_,on(agent,S)).
+
+% A scene may leave a door or a switch in neither position, and then nothing can move it.
+jammed(X,hinged,closed) :- can(X,can_open), proving, not init(state(X,open)), not init(state(X,closed)).
+jammed(X,wired,off) :- can(X,has_switch), proving, not init(state(X,on)), not init(state(X,off)).
+offer(can(X,P),1) :- jammed(X,P,_).
+reach(state(X,S)) :- jammed(X,P,S), granted(can(X,P)).
