@@ -48,10 +48,12 @@ class Grounder:
         scope.tidies, self.untidy = bool(self.untidy), set()
         in_hand = self._in_hand.copy()
         self._add_tools(scope)
+        self._add_holders(things)
         self._add_clutter(scope)
         things |= in_hand
         if in_hand or scope.clutter or self._roomy:
             self._add_shelves(scope)
+        self._add_landings(scope)
         self._add_house_rule_things(things)
         self._add_holders(things)
         things.update(self._closed_doors())
@@ -107,23 +109,32 @@ class Grounder:
             if demand.literal.negated and demand.literal.name in PLACING:
                 scope.clutter.update(demand.movers)
         scope.things |= scope.clutter
-        holding = (
-            d for d in scope.stage if d.literal.name.startswith("holds") and not d.literal.negated
-        )
-        scope.clutter -= {home.agent, *(x for demand in holding for x in demand.objects)}
-        scope.clutter = set(filter(home.portable, scope.clutter))
+        scope.clutter = set(filter(home.portable, scope.clutter - _to_hold(scope)))
 
     def _add_shelves(self, scope: Scope) -> None:
         home = self._home
         barred = {y for d in scope.stage if d.literal.negated for y in d.objects}
         shelves = home.tools("|".join(home.world.shelves))
         company = sorted(scope.things - self._in_hand - {home.agent})
-        able = [x for x in shelves if x not in barred and x not in scope.clutter]
+        able = [x for x in shelves if x not in barred | scope.clutter and not home.is_seat(x)]
         scope.shelves = home.nearest_first(able, company or self._used[-1:])[: 1 + self._roomy]
         # Best of all, a thing goes back where it came from.
         origins = (y for x in self._in_hand & scope.things for y in home.beliefs.targets("on", x))
         scope.shelves += sorted(set(origins).intersection(able).difference(scope.shelves))
         scope.things.update(scope.shelves)
+
+    def _add_landings(self, scope: Scope) -> None:
+        """What is brought to a room is put down there."""
+        home = self._home
+        for demand in scope.demands:
+            brought = set(filter(home.portable, demand.movers)) - _to_hold(scope)
+            rooms = set(filter(home.beliefs.is_room, demand.places))
+            if demand.literal.name == "inside" and brought and rooms and not demand.literal.negated:
+                shelves = (x for kind in home.world.shelves for x in home.of_kind(kind))
+                able = [x for x in shelves if home.room(x) in rooms and not home.portable(x)]
+                scope.shelves += able[:1]
+                scope.things.update(able[:1])
+                scope.clutter.update(brought if able else ())
 
     def _add_house_rule_things(self, things: set[int]) -> None:
         """A rule about one thing in play may turn on any other that it speaks of."""
@@ -162,13 +173,22 @@ class Grounder:
         for demand in scope.demands:
             literal = demand.literal
             self._used += demand.picks
-            if literal.name in PLACING and not literal.negated:
+            roomwards = any(map(self._home.beliefs.is_room, demand.places))
+            if literal.name in PLACING and not literal.negated and not roomwards:
                 self._in_hand.difference_update(demand.movers[: len(demand.movers) == 1])
                 for x in demand.movers:
                     self._put.setdefault(x, set()).update(demand.places)
             elif literal.name != "state" or set(literal.words) & self._home.world.requires.keys():
                 self._in_hand.update(filter(self._home.portable, demand.picks))
+        for x in scope.clutter if scope.shelves else ():
+            self._in_hand.discard(x)
+            self._put.setdefault(x, set()).update(scope.shelves)
         self._used = [x for x in self._used if x != self._home.agent]
+
+
+def _to_hold(scope: Scope) -> set[int]:
+    holding = (d for d in scope.stage if d.literal.name.startswith("holds"))
+    return {x for demand in holding if not demand.literal.negated for x in demand.objects}
 
 
 def in_rooms(needed: Iterable[int], home: Home) -> set[int]:
