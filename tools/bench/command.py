@@ -14,9 +14,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from typer import Argument, Option
 
+from hearth.shared.errors import BadInputError
 from hearth.tools.bench.games import games
 from hearth.tools.bench.official import official
 from hearth.tools.bench.passes import passes
+from hearth.tools.bench.recall import recall
 from hearth.tools.bench.report import Table
 from hearth.tools.bench.speed import speed
 from hearth.tools.bench.suites import Suites
@@ -27,6 +29,7 @@ class Part(StrEnum):
     passes = "passes"
     official = "official"
     games = "games"
+    recall = "recall"
 
 
 def bench(
@@ -37,19 +40,27 @@ def bench(
     ] = None,
     sample: Annotated[int | None, Option(min=1, help="At most this many tasks a suite.")] = None,
     limit: Annotated[float, Option(min=0.1, help="Seconds for each task of `passes`.")] = 4.0,
+    curve: Annotated[
+        Path | None, Option(dir_okay=False, help="Draw the learning curve of `games`, as SVG.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Measure Hearth, in agents of its own.
 
     speed: times beside Fast Downward's. passes: the pruning passes, one by one. official: Embodied
-    Agent Interface's own score. games: ALFWorld, before and after learning. Without --suites, tasks
-    come from the eai-eval wheel and from $ALFWORLD_DATA.
+    Agent Interface's own score. games: ALFWorld, with each layer of learning. recall: a decision's
+    cost as memory grows. Without --suites, tasks come from the eai-eval wheel and $ALFWORLD_DATA.
     """
+    if curve and Part.games not in (parts or ()):
+        raise BadInputError("--curve goes with `hearth bench games`")
+    if curve and not os.access(curve.parent, os.W_OK):
+        raise BadInputError(f"the curve can't be written in {curve.parent}")
     measures: dict[Part, Callable[[Suites], list[Table]]] = {
         Part.speed: speed,
         Part.passes: partial(passes, seconds=limit),
         Part.official: official,
-        Part.games: games,
+        Part.games: partial(games, picture=curve),
+        Part.recall: recall,
     }
     machine = f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}"
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

@@ -1,17 +1,14 @@
 """VECSR's Table 2 for Hearth: its ten tasks with no pruning, each pass alone, and all three."""
 
-import time
 from statistics import mean
 
 from msgspec.structs import replace
 
-from hearth.shared import recording
 from hearth.shared.messages import Program
 from hearth.tools.bench.report import Cell, Table, done
-from hearth.tools.bench.rig import Outcome, fresh_agent
+from hearth.tools.bench.rig import Outcome, fresh_agent, recorded
 from hearth.tools.bench.suites import Suites
 
-RECORDING_LAG = 0.3  # seconds
 PASSES = ("rooms", "dependencies", "grounding")
 VARIANTS = {"none": (), **{name: (name,) for name in PASSES}, "all": PASSES}
 
@@ -25,7 +22,6 @@ def passes(suites: Suites, seconds: float) -> list[Table]:
         switches = {f"compiler_{name}": name in chosen for name in PASSES}
         with fresh_agent(suites.progress, **switches) as rig:
             outcomes = rig.batch(f"passes: {variant}", tasks, "--frozen")
-            time.sleep(RECORDING_LAG)
             for outcome, timed, sized in zip(outcomes, times, sizes, strict=True):
                 timed[variant] = outcome.plan_ms if outcome.status == "done" else None
                 sized[variant] = _size(outcome)
@@ -38,7 +34,7 @@ def passes(suites: Suites, seconds: float) -> list[Table]:
 
 
 def _size(outcome: Outcome) -> int | None:
-    for record in recording.read(outcome.key):
+    for record in recorded(outcome):
         if record.topic == "program" and isinstance(program := record.open(), Program):
             problem = program.problem
             facts = {*problem.state, *(fact for leg in problem.legs for fact in leg.facts)}

@@ -29,6 +29,10 @@ class Table(Struct):
         console.print(Text(self.title, "bold"), table, *map(Text, self.notes), "", sep="\n")
 
 
+def against(name: str, value: float, bound: float | None) -> dict[str, Cell]:
+    return {name: value, "at most": bound, "met": None if bound is None else value <= bound}
+
+
 def planning_times(outcomes: Sequence[Outcome]) -> list[float]:
     return [each.plan_ms for each in outcomes if each.plan_ms is not None]
 

@@ -16,13 +16,15 @@ from msgspec import Struct
 from rich.progress import Progress
 
 from hearth.client import Client, NoAgentError
-from hearth.shared import stages
+from hearth.shared import recording, stages
 from hearth.shared.errors import SetupError
 from hearth.shared.messages import Status
+from hearth.shared.recording import Record
 from hearth.tools.tasks import TaskLine
 
 HEARTH = [sys.executable, "-m", "hearth"]
 READY_SECONDS = 120
+RECORDING_SECONDS = 10
 
 
 class Outcome(Struct):
@@ -75,11 +77,20 @@ class Rig(Struct):
 @contextlib.contextmanager
 def fresh_agent(progress: Progress, **settings: object) -> Iterator[Rig]:
     """`hearth up` with an empty memory. Keywords are settings, as `compiler_rooms=False`."""
-    overrides = {f"HEARTH_{key.upper()}": str(value).lower() for key, value in settings.items()}
     with (
         tempfile.TemporaryDirectory(prefix="hearth-bench-") as home,
-        mock.patch.dict(os.environ, overrides, HEARTH_HOME=home),
-        Path(home, "agent.log").open("w") as log,
+        agent_in(Path(home), progress, **settings) as rig,
+    ):
+        yield rig
+
+
+@contextlib.contextmanager
+def agent_in(home: Path, progress: Progress, **settings: object) -> Iterator[Rig]:
+    """`hearth up` with whatever an earlier agent in that home has learned."""
+    overrides = {f"HEARTH_{key.upper()}": str(value).lower() for key, value in settings.items()}
+    with (
+        mock.patch.dict(os.environ, overrides, HEARTH_HOME=str(home)),
+        (home / "agent.log").open("w") as log,
     ):
         began = time.perf_counter()
         with subprocess.Popen([*HEARTH, "up"], stdout=log, stderr=log) as keeper:
@@ -89,9 +100,20 @@ def fresh_agent(progress: Progress, **settings: object) -> Iterator[Rig]:
                         said = Path(log.name).read_text()[-500:]
                         raise SetupError(f"the agent did not start: {said}")
                     time.sleep(0.05)
-                yield Rig(Path(home), keeper, progress, since(began))
+                yield Rig(home, keeper, progress, since(began))
             finally:
                 keeper.terminate()
+
+
+def recorded(outcome: Outcome) -> list[Record]:
+    """A task's messages, once the recorder has caught up with its result."""
+    end = time.monotonic() + RECORDING_SECONDS
+    while time.monotonic() < end:
+        records = list(recording.read(outcome.key))
+        if any(record.topic == "result" for record in records):
+            return records
+        time.sleep(0.05)
+    raise SetupError(f"the recording lacks the task {outcome.id}")
 
 
 def since(began: float) -> float:

@@ -8,7 +8,7 @@ from statistics import mean, median
 
 from hearth.shared.errors import SetupError
 from hearth.tools.bench.peer import Peer
-from hearth.tools.bench.report import Cell, Table, done, planning_times
+from hearth.tools.bench.report import Cell, Table, against, done, planning_times
 from hearth.tools.bench.rig import Outcome, Rig, fresh_agent, since
 from hearth.tools.bench.suites import Suites
 from hearth.tools.tasks import TaskLine
@@ -38,7 +38,7 @@ def speed(suites: Suites) -> list[Table]:
     unit = median(run.whole_ms for run in solved)
 
     def timed(measure: str, ms: float, bound: float | None = None) -> dict[str, Cell]:
-        return {"measure": measure, "ms": ms, **_against("ratio", ms / unit, bound)}
+        return {"measure": measure, "ms": ms, **against("ratio", ms / unit, bound)}
 
     times, by_size = sorted(planning_times(eais)), _by_size(scales)
     rows = [
@@ -63,15 +63,11 @@ def speed(suites: Suites) -> list[Table]:
     )
     growth = [
         *_growth(by_size),
-        {"measure": "Idle, % of a core"} | _against("value", cpu, 2),
-        {"measure": "Idle, resident MB of all processes"} | _against("value", megabytes, 700),
+        {"measure": "Idle, % of a core"} | against("value", cpu, 2),
+        {"measure": "Idle, resident MB of all processes"} | against("value", megabytes, 700),
     ]
     notes = [] if scale else ["Growth is measured on scale.jsonl, which --suites must supply."]
     return [Table("Speed", rows, [counts]), Table("Growth and rest", growth, notes)]
-
-
-def _against(name: str, value: float, bound: float | None) -> dict[str, Cell]:
-    return {name: value, "at most": bound, "met": None if bound is None else value <= bound}
 
 
 def _do_ms(rig: Rig, task: TaskLine) -> float:
@@ -92,7 +88,7 @@ def _growth(ms: dict[tuple[bool, int], float]) -> list[dict[str, Cell]]:
     scene = [ms[True, n] / ms[False, n] for large, n in ms if large and (False, n) in ms]
     moves = [ms[large, 10 * n] / ms[large, n] for large, n in ms if (large, 10 * n) in ms]
     return [
-        {"measure": f"Ten times the {what}, worst factor"} | _against("value", max(factors), bound)
+        {"measure": f"Ten times the {what}, worst factor"} | against("value", max(factors), bound)
         for what, factors, bound in (("scene", scene, 5), ("moves", moves, 15))
         if factors
     ]

@@ -43,10 +43,14 @@ class Suites(Struct):
         """VECSR's ten tasks: in its own scene, or else each in a new built-in apartment."""
         if tasks := self._read("paper"):
             return self.sample(tasks)
-        scene = self.scratch / "apartment.json"
-        scene.write_bytes(write_scene(apartment()))
+        scene = self.apartment()
         names = (files(__package__) / "paper.txt").read_text().splitlines()
         return [TaskLine(id=name, text=name, scene=str(scene)) for name in self.sample(names)]
+
+    def apartment(self) -> Path:
+        scene = self.scratch / "apartment.json"
+        scene.write_bytes(write_scene(apartment()))
+        return scene
 
     def scale(self) -> list[TaskLine]:
         return self._read("scale")
