@@ -64,7 +64,9 @@ def test_an_endless_solve_holds_up_nothing_and_ends_with_its_task(honcho, peer):
 
         assert [client.run(task).status for task in errands(3)] == ["done"] * 3
         ticks = (record.open().at for record in recording.tap() if record.topic == "tick")
-        gaps = [later - earlier for earlier, later in itertools.pairwise(itertools.islice(ticks, 5))]
+        gaps = [
+            later - earlier for earlier, later in itertools.pairwise(itertools.islice(ticks, 5))
+        ]
         assert [round(gap / TICK) for gap in gaps] == [1] * 4  # none was skipped
         assert busy_with(honcho, "hard") == [solver]
 

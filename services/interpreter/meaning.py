@@ -4,6 +4,7 @@ from copy import deepcopy
 from itertools import pairwise, permutations
 
 from hearth.services.interpreter.agenda import Agenda, renamed
+from hearth.services.interpreter.destinations import Destinations
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.lexicon import TOWARDS, Lexicon
 from hearth.services.interpreter.referents import PORTABLE, Referent, Referents
@@ -15,7 +16,6 @@ from hearth.shared.goals import AGENT, Goal, Literal, parse_literal, parse_role
 from hearth.shared.kb import commas
 
 _MADE_STATES = ("clean", "hot", "cold", "cooked")  # "a chilled mug" is one to be chilled
-_ADVERBS = ("in", "inside", "over")  # prepositions that may govern nothing: "put in a plate"
 _BEARERS = {"on": "machine", "off": "machine", "open": "container", "closed": "container"}
 
 
@@ -23,25 +23,27 @@ def goal_of(
     request: Request, home: Home, lexicon: Lexicon, activities: dict[str, Activity], loose: bool
 ) -> Goal:
     request = deepcopy(request)
-    reader = _Reader(Referents(home, lexicon.words, request.asides, loose), lexicon, activities)
-    reader.ahead, reader.speaker = request.clauses, request.speaker
+    known = Referents(home, lexicon.words, request.asides, loose)
+    reader = _Reader(request, known, lexicon, activities)
     while reader.ahead:
         reader.read(reader.ahead.pop(0))
     return reader.finish(request.notes)
 
 
 class _Reader:
-    def __init__(self, known: Referents, lexicon: Lexicon, activities: dict[str, Activity]) -> None:
+    def __init__(
+        self, request: Request, known: Referents, lexicon: Lexicon, activities: dict[str, Activity]
+    ) -> None:
         self.known = known
         self.home = known.home
         self.lexicon = lexicon
         self.activities = activities
         self.senses = Senses(lexicon, known)
         self.agenda = Agenda(known)
-        self.ahead: list[Clause] = []
+        self.ahead = request.clauses
+        self.places = Destinations(known, self.senses, self.agenda, self.ahead, request.speaker)
         self.stranded: list[Referent] = []  # to be put, though their own clause didn't say where
         self.unfilled: Clause | None = None  # "load the dishwasher", until it is said with what
-        self.speaker: Phrase | None = None
 
     def read(self, clause: Clause) -> None:
         self.agenda.begin(clause.later)
@@ -107,7 +109,7 @@ class _Reader:
         )
         self._add_states(things, clause.states)
         for link in onward[:1] if onward and onward[0].phrases[0] is not tool else ():
-            self._put(things, *self._destination(link))  # "cut the bread onto the plate"
+            self._put(things, *self.places.resolve(link))  # "cut the bread onto the plate"
 
     def _load_first(self, clause: Clause, sense: Sense) -> None:
         """Fill the machine of "run the dishwasher with a plate in it"."""
@@ -217,7 +219,7 @@ class _Reader:
         self._gather_objects(clause, sense)
         if not clause.verb and len(clause.links) > 1:  # "the table should have a plate on it"
             clause.links = [link for link in clause.links if link.phrases[0].pronoun != "it"]
-        link = self._spoken_or_not(clause, sense)
+        link = self.places.spoken(clause, sense)
         things = self._objects(clause, sense)
         self._add_states(things, clause.states)
         if not clause.objects and (link or sense.frame not in FETCHING):
@@ -225,17 +227,17 @@ class _Reader:
             treated = [each for each in last if not self.known.is_settled(each)]
             things = list(self.known.in_hand) or treated
         if link:
-            self._narrow(link.phrases[0], things)
-            earlier, self.known.target = self.known.target, self._destination(link)
+            self.places.narrow(link.phrases[0], things)
+            earlier, self.known.target = self.known.target, self.places.resolve(link)
             self.unfilled = clause if self.known.target != earlier else self.unfilled
             waiting = [each for each in self.stranded if each in self.known.in_hand]
             self._put(list(dict.fromkeys(waiting + things)), *self.known.target)
-        elif (sense.default or sense.frame == "stow") and not self._told_where_next(clause):
+        elif (sense.default or sense.frame == "stow") and not self.places.told_next(clause):
             for thing in things:
-                self._put([thing], *self._destination(self._usual_place(thing, sense)))
+                self._put([thing], *self.places.resolve(self.places.usual(thing, sense)))
         elif clause.states:
             return
-        elif place := self._understood_place(sense):
+        elif place := self.places.understood(sense, bool(self.unfilled)):
             self._put([each for each in things if not each.destination], *place)
         else:
             self._fetch(things, clause, sense)
@@ -268,66 +270,6 @@ class _Reader:
             and (not each.verb or each.text in self.lexicon.words.grammar["cause"])
             for each in rest
         )
-
-    def _spoken_or_not(self, clause: Clause, sense: Sense) -> Link | None:
-        """The destination. In "put the milk in" it has been named before, or else is next."""
-        named = any(self.known.is_fixed(each) for each in self.known.all)
-        later = [p for each in (clause, *self.ahead[:1]) for p in each.phrases()]
-        places = [*filter(self.known.is_fixed, later)]
-        if (named or places) and clause.leading in _ADVERBS and not self.known.in_hand:
-            first = clause.links[0].phrases[0]
-            if not self.known.is_fixed(first) and not first.part and first.pronoun != "it":
-                clause.objects[:0] = clause.links.pop(0).phrases  # "put in a plate"
-                clause.particles.append(clause.leading)
-        link = self.senses.destination(clause, sense, self.ahead)
-        if not link and sense.frame in PUTTING and {"in", "inside", "on"} & {*clause.particles}:
-            link = Link("to", "", [Phrase("in", pronoun="there")])
-        if not link and sense.frame in FETCHING and self.speaker and not self.ahead:
-            link = Link("to", "", [self.speaker])
-        if link and link.phrases[0].pronoun and not named:
-            link.phrases = places[-1:] or link.phrases
-        return link
-
-    def _understood_place(self, sense: Sense) -> tuple[str, Referent] | None:
-        """Where "and add a fork" puts it, if no later clause is going to say."""
-        meant = sense.frame in PUTTING or (self.unfilled and sense.frame in (*FETCHING, "find"))
-        if not meant or any(each.links and not each.leading for each in self.ahead):
-            return None
-        opened = self.agenda.opened()
-        return ("inside", opened) if opened else self.known.target
-
-    def _narrow(self, place: Phrase, things: list[Referent]) -> None:
-        """Of the places that a word may mean, as "washer" may, keep where such things belong."""
-        inherited = self.home.graph.inherited
-        usual = {kind for each in things for kind in inherited(str(each.kinds[0]), "usually")}
-        place.kinds = tuple(kind for kind in place.kinds if kind in usual) or place.kinds
-
-    def _told_where_next(self, clause: Clause) -> bool:
-        return any(
-            each.verb and each.links for each in self.ahead[:1] if not each.continued
-        ) and all(phrase.pronoun for phrase in self.ahead[0].objects)
-
-    def _destination(self, link: Link) -> tuple[str, Referent]:
-        phrase, opened = link.phrases[0], self.agenda.opened()
-        beside = link.preposition in ("near", "under")
-        placed = [each for each in self.known.all if each.destination]
-        if beside and phrase.pronoun and placed and placed[-1].destination:
-            return placed[-1].destination  # "and the fork next to it"
-        place = opened if phrase.part and opened and not phrase.where else self.known.place(phrase)
-        self.known.mention([place])
-        if beside:
-            return place.destination or ("close", place)
-        inside = phrase.interior or (phrase.part and place is opened)
-        return self.known.relation_to(place, "to" if inside else link.preposition), place
-
-    def _usual_place(self, thing: Referent, sense: Sense) -> Link:
-        graph, kind = self.home.graph, str(thing.kinds[0])
-        places = [sense.default] if sense.default else graph.inherited(kind, "usually")
-        stores = [p for p in places if self.home.is_a((p,), "fridge", "storage", "shelf")] or places
-        present = [p for p in stores if not self.home.whole or self.home.things((p,))] or stores
-        if not present:
-            raise UnclearError(f"can't tell where the {graph.called(kind)} belongs")
-        return Link("to", "", [Phrase("", (present[0],))])
 
     def _fetch(self, things: list[Referent], clause: Clause, sense: Sense) -> None:
         if sense.frame in PUTTING:

@@ -26,7 +26,8 @@ class ActivityNames:
 
     def match(self, tokens: list[Token], start: int) -> tuple[str, int]:
         """The activity whose name fills a clause from `start`, and how many tokens it takes."""
-        found, key = ("", 0), []
+        found = "", 0
+        key: list[str] = []
         if start >= len(tokens) or tokens[start].has("filler"):
             return found
         for end in range(start + 1, len(tokens) + 1):

@@ -79,7 +79,7 @@ class PhraseReader:
             token = self.peek(ahead)
             if self._is_noun(ahead):
                 return True
-            modifies = token.has(*ARTICLES, "quality", "following", "of") or token.state
+            modifies = token.has(*ARTICLES, "quality", "following", "of") or bool(token.state)
             modifies = modifies or self._joins_adjectives(ahead)
             if token.known and not modifies and token.number is None:
                 return False

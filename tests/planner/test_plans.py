@@ -24,7 +24,10 @@ from tests.planner.flats import Flat, actions, played, verbs
         (["on(shirt, agent)"], "walk grab puton"),
         (["state(tv, on)", "did(watch, tv)"], "walk plugin switchon turnto watch"),
         (["did(sleep)"], "walk lie sleep"),
-        (["inside(apple, livingroom)", "state(faucet, on)"], "walk grab walk putback walk switchon"),
+        (
+            ["inside(apple, livingroom)", "state(faucet, on)"],
+            "walk grab walk putback walk switchon",
+        ),
         (["inside(apple, livingroom)", "holds(agent, apple)"], "walk grab walk"),
         (["state(fridge, closed)", "not state(tv, on)"], ""),
         (["did(touch, tv)", "did(touch, apple)", "did(touch, tv)"], "walk touch " * 3),
