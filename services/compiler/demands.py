@@ -121,11 +121,7 @@ class Picker:
     def _pick(self, demand: Demand, true: list[int]) -> Iterator[Demand]:
         literal, home = demand.literal, self._home
         if literal.negated:
-            demand.met = len(true) < literal.count
-            few = len(demand.subjects) <= CHOICES[-1]
-            demand.movers = demand.subjects if few else true
-            demand.places = self._linked(demand, true) or demand.objects[: len(demand.objects) == 1]
-            yield demand
+            yield from self._pick_against(demand, true)
             return
         kept = CHOICES[home.width]
         rest = [x for x in demand.subjects if x not in true]
@@ -145,6 +141,21 @@ class Picker:
             yield self._noted(Demand(one, [x], demand.objects, [x], places, met=x in true))
         if demand.lacks:
             yield Demand(literal, [], demand.objects, [], demand.places, lacks=demand.lacks)
+
+    def _pick_against(self, demand: Demand, true: list[int]) -> Iterator[Demand]:
+        """Many things that must leave a place are a demand each, so that legs can share them."""
+        literal = demand.literal
+        surplus = true[literal.count - 1 :]
+        if literal.name in PLACING and len(true) > 2 and surplus:
+            one = replace(literal, count=1)
+            for x in surplus:
+                yield Demand(one, [x], demand.objects, [x], self._linked(demand, [x]))
+            demand.met = True  # once those are
+        else:
+            demand.met = not surplus
+            demand.movers = demand.subjects if len(demand.subjects) <= CHOICES[-1] else true
+            demand.places = self._linked(demand, true) or demand.objects[: len(demand.objects) == 1]
+        yield demand
 
     def _doubts(self, ranked: list[int]) -> bool:
         return not self._home.doubted.isdisjoint(ranked[:1])

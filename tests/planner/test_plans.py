@@ -74,6 +74,17 @@ def test_a_tray_is_moved_before_it_is_loaded(ring, flat):
     assert after.targets(*flat.ids("plate"), "ON") == flat.ids("sofa")
 
 
+@pytest.mark.parametrize(("count", "left"), [("", 0), (", 4", 3)])
+def test_a_full_cupboard_is_emptied_a_pair_at_a_time(ring, flat, count, left):
+    cabinet = flat.add("cabinet", "kitchen")
+    mugs = [flat.add("mug", inside=cabinet) for _ in range(9)]
+    result = ring.run(goal=[f"not inside(mug, cabinet{count})"], scene=flat.scene)
+    after = played(flat.scene, result.steps)
+    assert sum(cabinet in after.targets(mug, "INSIDE") for mug in mugs) == left
+    assert verbs(result).count("grab") == verbs(result).count("putback") == 9 - left
+    assert [m.case.width for m in ring.messages if isinstance(m, Program)] == [0]
+
+
 def test_pruning_is_loosened_when_the_first_choice_has_no_plan(ring, flat):
     stuck = flat.add("tv", "kitchen", states="")  # nearer, but its switch has no position
     result = ring.run(goal=["state(tv, on)"], scene=flat.scene)
