@@ -2,13 +2,14 @@
 
     python -m hearth.tools.learn_words SENTENCES.jsonl.gz > kb/words/games/alfworld-weights.toml
 
-A line has `text`, `task_type`, `object` and `place`. With --measure, a fifth of the lines is held
-out, and what is printed is how often the right goal is among the first guesses.
+A line has `text`, `task_type`, `object` and `place`. With --measure, a fifth of the games is held
+out, and then a fifth of the goals. What is printed is how often the right goal is guessed early.
 """
 
 import gzip
 import json
 import math
+import zlib
 from collections import Counter, defaultdict
 from itertools import islice, product
 from pathlib import Path
@@ -22,7 +23,11 @@ from hearth.services.interpreter.games import Choice, Model
 from hearth.services.interpreter.grammar import lexicon
 
 SMALLEST_WEIGHT = 0.3
-PAIRS = {(0, 1): 0.7, (0, 2): 0.7, (1, 2): 0.35}  # how much each affinity counts
+PAIRS = {(0, 1): 0.3, (0, 2): 0.7, (1, 2): 0.2}  # how much each affinity counts
+THING = 1  # its place in a Choice
+# How much a word for the thing says of the rest, and the reverse. At full strength the model learns
+# which pairs the training had, and misreads a new pair.
+ASIDE = 0.15
 BLOCK = 9  # neighbouring lines describe one game, and are held out together
 CREDIT = """\
 # Made by `python -m hearth.tools.learn_words` from the training sentences of ALFRED (Shridhar et
@@ -33,20 +38,26 @@ Example = tuple[list[str], Choice]
 
 
 def learn(examples: list[Example]) -> Model:
-    vectorizer = DictVectorizer()
-    features = vectorizer.fit_transform([dict.fromkeys(found, 1) for found, _ in examples])
-    names = ["", *vectorizer.feature_names_]
     weights: dict[str, dict[str, float]] = defaultdict(dict)
     answers = []
     for part in range(3):
+        vectorizer = DictVectorizer()
+        strengths = [{cue: _strength(cue, part) for cue in found} for found, _ in examples]
+        features = vectorizer.fit_transform(strengths)
+        names = vectorizer.feature_names_
         fit = LogisticRegression(C=2, max_iter=300).fit(features, [y[part] for _, y in examples])
         answers.append([str(answer) for answer in fit.classes_])
         for answer, bias, row in zip(answers[-1], fit.intercept_, fit.coef_, strict=True):
-            for cue, weight in zip(names, [bias, *row], strict=True):
+            scaled = row * [_strength(cue, part) for cue in names]
+            for cue, weight in zip(["", *names], [bias, *scaled], strict=True):
                 if abs(weight) >= SMALLEST_WEIGHT:
                     weights[cue][answer] = round(float(weight), 1)
     shapes, things, places = answers
     return Model(shapes, things, places, _affinity({y for _, y in examples}), dict(weights))
+
+
+def _strength(cue: str, part: int) -> float:
+    return 1 if cue.startswith("what") == (part == THING) else ASIDE
 
 
 def _affinity(goals: set[Choice]) -> dict[str, dict[str, float]]:
@@ -85,12 +96,15 @@ def main(sentences: Path, measure: bool = False) -> None:
     if not measure:
         print(as_toml(learn(examples)))
         return
-    model = learn([each for n, each in enumerate(examples) if n // BLOCK % 5])
-    held = [each for n, each in enumerate(examples) if not n // BLOCK % 5]
-    guesses = [(list(islice(model.ranked(found), 5)), goal) for found, goal in held]
-    for first in (1, 3, 5):
-        right = sum(goal in ranked[:first] for ranked, goal in guesses)
-        print(f"among the first {first}: {right / len(held):.1%} of {len(held):,}")
+    games = [n // BLOCK for n in range(len(examples))]
+    goals = [zlib.crc32(str(goal).encode()) for _, goal in examples]
+    for name, groups in (("games", games), ("goals", goals)):
+        model = learn([each for each, group in zip(examples, groups, strict=True) if group % 5])
+        held = [each for each, group in zip(examples, groups, strict=True) if not group % 5]
+        guesses = [(list(islice(model.ranked(found), 5)), goal) for found, goal in held]
+        for first in (1, 3, 5):
+            right = sum(goal in ranked[:first] for ranked, goal in guesses)
+            print(f"new {name}, among the first {first}: {right / len(held):.1%} of {len(held):,}")
 
 
 if __name__ == "__main__":

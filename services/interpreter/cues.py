@@ -2,13 +2,14 @@
 
 from hearth.services.interpreter.lexicon import PREPOSITIONS, Token, singular, stem
 
-_IDLE = ("the", "filler", "stop", "comma", "and", "of")
+_IDLE = ("filler", "of")
+_BREAKS = ("and", "comma", "then", "stop")
 
 
 def cues(tokens: list[Token]) -> list[str]:
-    """Each word and kind, marked with its zone: what is handled, or where from, to, or near."""
+    """Each word and kind, with its zone: what is handled, how, or where from, to, or near."""
     found, zone, named = [], "what", False
-    for token in tokens:
+    for before, token in zip([None, *tokens], tokens, strict=False):
         if token.has(*PREPOSITIONS, "off"):
             found.append(token.text)
             if not named:
@@ -19,7 +20,7 @@ def cues(tokens: list[Token]) -> list[str]:
                 zone = "to"
             else:
                 zone = "near"
-        elif token.has("and", "comma", "then", "stop"):
+        elif token.has(*_BREAKS):
             zone, named = "what", named and not token.has("stop")
         elif not token.has(*_IDLE):
             named |= bool(token.kinds) or not token.verb
@@ -27,6 +28,13 @@ def cues(tokens: list[Token]) -> list[str]:
             words = [stem(singular(word)) for word in token.text.split()]
             if token.number is not None:
                 words = [str(token.number)]
-            found += [f"{zone} {name}" for name in (*names, *words)]
-            found += [f"{zone} s"] * token.plural + [f"{zone} ~{token.state}"] * bool(token.state)
+            order = token.verb and (before is None or before.has(*_BREAKS))  # "bin it"
+            how = "how" if zone == "what" else zone
+            mark = zone if is_noun(token) and not order else how
+            found += [f"{mark} {name}" for name in (*names, *words)]
+            found += [f"{how} s"] * token.plural + [f"{how} ~{token.state}"] * bool(token.state)
     return list(dict.fromkeys(found))
+
+
+def is_noun(token: Token) -> bool:
+    return bool(token.kinds) or token.has("portion", "things") or not token.known

@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from hearth.services.interpreter.cues import cues
+from hearth.services.interpreter.cues import cues, is_noun
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.lexicon import Token
 from hearth.services.interpreter.syntax import UnclearError
@@ -45,8 +45,9 @@ class Model(Struct):
     affinity: dict[str, dict[str, float]]
     weights: dict[str, dict[str, float]]  # by cue, and then by answer; the cue "" is the bias
 
-    def names_a_thing(self, found: list[str]) -> bool:
-        weights = (self.weights.get(cue, {}) for cue in found if cue.startswith("what"))
+    def names_a_thing(self, tokens: list[Token]) -> bool:
+        found = (cue.split()[-1] for noun in filter(is_noun, tokens) for cue in cues([noun]))
+        weights = (self.weights.get(f"what {word}", {}) for word in found)
         return any(each.get(thing, 0) >= TELLING for each in weights for thing in self.things)
 
     def scores(self, found: list[str]) -> Scores:
@@ -89,7 +90,7 @@ def readings(text: str, tokens: list[Token], home: Home) -> list[Goal]:
         raise UnclearError(f"a game's goal can't be read from a sentence with {doubt!r}")
     choices = dict.fromkeys(_as_the_game_says(text, shapes(world)))
     found = cues(tokens)
-    if model(world).names_a_thing(found):
+    if model(world).names_a_thing(tokens):
         for choice in possible(model(world).ranked(found), shapes(world), home):
             choices[choice] = None
             if len(choices) == GUESSES:

@@ -80,7 +80,7 @@ def split(text: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def singular(word: str) -> str:
-    return inflection.singularize(word) if word.endswith(("s", "ren", "ice")) else word
+    return inflection.singularize(word) if word.endswith(("s", "ren", "mice")) else word
 
 
 @lru_cache(maxsize=8192)

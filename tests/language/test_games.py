@@ -53,7 +53,7 @@ def test_the_likeliest_reading_comes_first(text, room, first):
 
 def test_other_readings_follow_and_all_fit_the_room():
     found = readings("put a glass on the counter", KITCHEN)
-    assert {"inside(cup, countertop)", "inside(mug, countertop)"} <= set(found)
+    assert found[0] == "inside(cup, countertop)" and "inside(glassbottle, countertop)" in found
     assert len(found) == len(set(found)) == games.GUESSES
     assert not any("hot" in each for each in readings("put a warm pen on the desk", BEDROOM))
 
