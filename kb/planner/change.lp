@@ -43,6 +43,8 @@ h(did(V,X),T) :- condition(did(V,X)), previous(t,_,T), deed(A,V,X), occurs(A,T).
 #program check(t).
 
 h(no(C),T) :- point(t,T), condition(no(C)), not h(C,T).
-h(both(C,D),T) :- point(t,T), condition(both(C,D)), h(C,T), h(D,T).
+% In two halves, or the grounder would try each pair of conditions.
+halfway(C,D,T) :- point(t,T), condition(both(C,D)), h(C,T).
+h(both(C,D),T) :- point(t,T), halfway(C,D,T), h(D,T).
 h(C,T) :- point(t,T), condition(C), means(C,D), not quota(C,_), h(D,T).
 h(C,T) :- point(t,T), condition(C), quota(C,N), N { h(D,T) : means(C,D) }.

@@ -42,7 +42,8 @@ reach(no(F)) :- possible(A), takes(A,F,_).
 reach(no(C)) :- condition(no(C)), not init(C), not compound(C).
 reach(no(C)) :- lasting(C), not init(C).
 reach(no(no(C))) :- condition(no(no(C))), reach(C).
-reach(both(C,D)) :- condition(both(C,D)), reach(C), reach(D).
+half_reached(C,D) :- condition(both(C,D)), reach(C).
+reach(both(C,D)) :- half_reached(C,D), reach(D).
 reach(no(both(C,D))) :- condition(both(C,D)), reach(no(C;D)).
 enough(C,N) :- quota(C,N).
 enough(C,1) :- means(C,_), not quota(C,_).

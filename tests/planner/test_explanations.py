@@ -124,6 +124,23 @@ def test_the_reason_is_the_smallest(ring, flat, goal, reason):
     assert_minimal(ring, task)
 
 
+def test_a_thing_in_neither_position_is_named(ring, flat):
+    tv = flat.add("tv", "kitchen", states="")
+    reasons = [
+        ring.run(goal=[f"state({tv}, {state})"], scene=flat.scene).reason
+        for state in ("on", "plugged_in", "plugged_out")
+    ]
+    assert reasons[0] == "the TV is stuck: it is neither on nor off"
+    assert reasons[1] == reasons[2] == "the TV has a plug that is neither in nor out"
+
+
+def test_a_proof_copes_with_hundreds_of_options(ring, flat):
+    for kind in ["box"] * 25 + ["apple"] * 8:
+        flat.add(kind, "kitchen")
+    result = ring.run(goal=["inside(apple, box)", "holds(agent, fridge)"], scene=flat.scene)
+    assert result.reason == "the fridge can't be picked up"
+
+
 @needs_suites
 def test_the_conflicts_of_the_refusals_suite_are_minimal(ring):
     impossible = 0
@@ -168,6 +185,8 @@ def test_check_accepts_hearths_errands_and_misses_no_cut(ring):
     for number, task in enumerate(suite("errands")):
         steps, scene = ring.run(dry_run=True, **task).steps, read_scene(task["scene"])
         assert check_script("\n".join(steps), scene, task["goal"]).valid, task["id"]
+        if not steps:
+            continue  # its goal holds from the start
         cut = number % len(steps)
         verdict = check_script("\n".join(steps[:cut] + steps[cut + 1 :]), scene, task["goal"])
         assert not verdict.valid and verdict.reasons, task["id"]

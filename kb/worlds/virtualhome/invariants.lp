@@ -25,8 +25,10 @@ invariant("a thing is in one room at a time",both(inside(X,R),inside(X,S))) :-
 invariant("the agent is on a seat only when sitting or lying",both(on(agent,S),no(seated))) :-
     option(_,on(agent,S)).
 
-% A scene may leave a door or a switch in neither position, and then nothing can move it.
+% A scene may leave a door, a switch or a plug in neither position, and then nothing can move it.
 jammed(X,hinged,closed) :- can(X,can_open), proving, not init(state(X,open)), not init(state(X,closed)).
 jammed(X,wired,off) :- can(X,has_switch), proving, not init(state(X,on)), not init(state(X,off)).
+jammed(X,corded,(plugged_in;plugged_out)) :-
+    can(X,has_plug), proving, not init(state(X,plugged_in)), not init(state(X,plugged_out)).
 offer(can(X,P),1) :- jammed(X,P,_).
 reach(state(X,S)) :- jammed(X,P,S), granted(can(X,P)).

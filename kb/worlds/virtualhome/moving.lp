@@ -17,7 +17,7 @@ gives(A,close(agent,Y),inside(X,Y)) :- walk(A,X), may(inside(X,Y)).
 gives(A,close(agent,Y),inside(Y,X)) :- walk(A,X), may(inside(Y,X)), can(X,can_open).
 gives(A,close(agent,Y)) :- can(Y,body_part), walk(A,X), not room(X).
 gives(A,close(agent,Y),holds(agent,Y)) :- option(_,close(agent,Y)), walk(A,_).
-takes(A,inside(Y,X),holds(agent,X)) :- may(inside(Y,X)), can(X,grabbable), walk(A,_).
+takes(A,inside(Y,X),holds(agent,X)) :- may(inside(Y,X)), can(X,grabbable), walk(A,_), not proving.
 
 % One walks to the table rather than to the cup on it, and for what is put away, to the cupboard.
 frown(do(walk,X),no(nothing)) :- can(X,grabbable).
