@@ -58,8 +58,9 @@ def test_an_endless_solve_holds_up_nothing_and_ends_with_its_task(honcho, peer):
             lambda: [r for r in recording.read(sample.task) if r.topic == "program"]
         )
         program, bare = records[0].open(), peer(honcho)
-        problem = replace(program.problem, rules=[*program.problem.rules, ENDLESS])
-        wire.send(bare.socket, [wire.seal(replace(program, task="hard", problem=problem))])
+        program.problem.legs[0].rules.append(len(program.problem.rules))
+        program.problem.rules.append(ENDLESS)
+        wire.send(bare.socket, [wire.seal(replace(program, task="hard"))])
         [solver] = wait_until(lambda: busy_with(honcho, "hard"))
 
         assert [client.run(task).status for task in errands(3)] == ["done"] * 3
