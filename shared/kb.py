@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from hearth.shared.settings import home, settings
+from hearth.shared.settings import settings
 
 BUILT_IN = Path(str(files("hearth"))) / "kb"
 FILE_BYTES = 2**20
@@ -92,7 +92,7 @@ def commas(text: str) -> list[str]:
 
 
 def user_folder() -> Path:
-    return home() / Path(settings().knowledge.folder).expanduser()
+    return Path(settings().knowledge.folder)
 
 
 def user_files(pattern: str) -> list[Path]:

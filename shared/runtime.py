@@ -1,6 +1,7 @@
 """Runs a stage's plain functions as a process on the bus."""
 
 import contextlib
+import gc
 import math
 import os
 import resource
@@ -28,6 +29,7 @@ Chore = Callable[[], Iterable[Message]]
 WARM_AFTER = 100  # messages, by when a stage's memory should have settled
 WORN_GROWTH = 1.06
 WATCH_SECONDS = 0.25
+YOUNG_OBJECTS = 20_000  # between collections: more than one scene decodes to
 DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these end no task: the executor will ask again
 
 
@@ -44,6 +46,8 @@ def serve(
     every `period` seconds, between messages, and `reconnected` on joining each new bus.
     """
     start_logging(name)
+    gc.freeze()  # or a task would now and then wait while all that is loaded is searched for cycles
+    gc.set_threshold(YOUNG_OBJECTS)
     _Worker(name, handle, tick, period, reconnected).run()
 
 

@@ -4,12 +4,13 @@ import os
 import tomllib
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 
 from hearth.shared.errors import SetupError
-from hearth.shared.home import home as home
+from hearth.shared.home import home
 
 
 class Section(msgspec.Struct, forbid_unknown_fields=True):
@@ -99,4 +100,8 @@ def settings() -> Settings:
                     result = msgspec.convert(values, Settings, strict=False)
                 except msgspec.ValidationError as error:
                     raise SetupError(f"{variable}: {error}") from error
+    try:
+        result.knowledge.folder = str(home() / Path(result.knowledge.folder).expanduser())
+    except RuntimeError as error:
+        raise SetupError(f"knowledge.folder, {result.knowledge.folder}: {error}") from error
     return result

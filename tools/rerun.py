@@ -83,13 +83,12 @@ def _fresh(stage: str) -> Iterator[runtime.Handler]:
     if stage in stages.STATELESS:
         yield module.handle
         return
-    own = home.home()
     with tempfile.TemporaryDirectory() as scratch:
         with contextlib.suppress(FileNotFoundError):
-            shutil.copy(own / "settings.toml", scratch)
+            shutil.copy(home.home() / "settings.toml", scratch)
         overrides = {
             "HEARTH_HOME": scratch,
-            "HEARTH_KNOWLEDGE_FOLDER": str(own / settings().knowledge.folder),
+            "HEARTH_KNOWLEDGE_FOLDER": settings().knowledge.folder,
             "HEARTH_SIMULATOR_UNITY": "",  # a rerun must never act in an outside world
             "HEARTH_SIMULATOR_PACE": "0",
         }

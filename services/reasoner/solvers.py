@@ -30,7 +30,11 @@ def solvers(problem: Problem) -> Iterator[Control]:
         yield solver
     finally:
         _spent.append(solver)
-        _spares.append(_aside.submit(_planner))
+        keep_a_spare()
+
+
+def keep_a_spare() -> None:
+    _spares.append(_aside.submit(_planner))
 
 
 def _planner() -> Control:
