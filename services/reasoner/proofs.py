@@ -71,9 +71,11 @@ def _explain(proof: Proof, problem: Problem, leg: Leg) -> Conflict:
         return Conflict(f"it can't be that {wanted}: {broken}", goals, [], rules, way_out)
     grants = proof.remedy(on)
     lacking = [grant for grant in grants if isinstance(grant, tuple) and grant[0] == "can"]
-    facts = [phrase(grant, problem.names, true=False) for grant in lacking or grants]
+    facts = list(dict.fromkeys(phrase(g, problem.names, true=False) for g in lacking or grants))
     if not facts:
         verb = "nothing that the agent can do makes it so" if len(goals) == 1 else "it can't be"
         return Conflict(f"{verb} that {wanted}", goals, remedy="drop a goal")
-    remedy = listed([phrase(grant, problem.names) for grant in lacking or grants])
-    return Conflict(listed(facts), goals, facts, remedy=f"make it so that {remedy}")
+    remedy = listed(list(dict.fromkeys(phrase(g, problem.names) for g in lacking or grants)))
+    blamed = (problem.names.get(grant[1], "") for grant in lacking if isinstance(grant[1], int))
+    lead = "" if all(name in wanted for name in blamed) else f"it can't be that {wanted}: "
+    return Conflict(lead + listed(facts), goals, facts, remedy=f"make it so that {remedy}")

@@ -134,6 +134,13 @@ def test_a_thing_in_neither_position_is_named(ring, flat):
     assert reasons[1] == reasons[2] == "the TV has a plug that is neither in nor out"
 
 
+def test_a_reason_that_blames_another_thing_names_the_goal(ring, flat):
+    chair = flat.add("chair", "kitchen")
+    flat.add("tv", on=chair), flat.add("tv", on=chair)
+    result = ring.run(goal=[f"on(agent, {chair})"], scene=flat.scene)
+    assert result.reason == "it can't be that the agent is on the chair: the TV can't be picked up"
+
+
 def test_a_proof_copes_with_hundreds_of_options(ring, flat):
     for kind in ["box"] * 25 + ["apple"] * 8:
         flat.add(kind, "kitchen")
