@@ -39,8 +39,8 @@ class Peer:
         self.solve(self.problems[0])  # so that no timed run compiles or reads from a cold disk
 
     def solve(self, problem: Path) -> Run | None:
-        options = ["--alias", "lama-first", "--overall-time-limit", "10s"]
-        command = [*self._command, *options, str(self._domain), str(problem)]
+        """With no time limit, for under one the planner's own clock counts only whole ticks."""
+        command = [*self._command, "--alias", "lama-first", str(self._domain), str(problem)]
         began = time.perf_counter()
         run = subprocess.run(command, cwd=self._folder, capture_output=True, text=True)
         whole_ms = since(began)

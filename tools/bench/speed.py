@@ -7,13 +7,13 @@ from collections import defaultdict
 from statistics import mean, median
 
 from hearth.shared.errors import SetupError
-from hearth.tools.bench.peer import Peer
+from hearth.tools.bench.peer import Peer, Run
 from hearth.tools.bench.report import Cell, Table, against, done, planning_times
 from hearth.tools.bench.rig import Outcome, Rig, fresh_agent, since
 from hearth.tools.bench.suites import Suites
 from hearth.tools.tasks import TaskLine
 
-REPEATS = 3  # of the small suites, frozen so that nothing is remembered from one to the next
+TURNS = 6  # the small suites are run again, frozen so that nothing is remembered
 IDLE_SECONDS = 10
 SCALE_ID = re.compile(r"(?P<large>-x10)?-\d+-(?P<moves>\d+)$")
 
@@ -22,17 +22,20 @@ def speed(suites: Suites) -> list[Table]:
     eai, paper, scale = suites.eai(), suites.paper(), suites.scale()
     peer = Peer(suites.scratch)
     problems, track = suites.sample(peer.problems), suites.progress.track
-    # Half before Hearth and half after, so that a change in the machine's load meets both.
-    runs = [peer.solve(each) for each in track(problems[::2], description="Fast Downward")]
+    runs: list[Run | None] = []
+    papers, scales = [], []
     with fresh_agent(suites.progress) as rig:
-        papers = rig.batch("paper", paper * REPEATS, "--frozen")
-        command_ms = median(_do_ms(rig, task) for task in eai[:9])
+        # The two take turns, so that a change in the machine's load meets both.
+        for turn in range(TURNS):
+            runs += map(peer.solve, track(problems[turn::TURNS], description="Fast Downward"))
+            papers += rig.batch("paper", paper, "--frozen")
+            scales += rig.batch("scale", scale, "--frozen") if scale and not turn % 2 else []
+            if turn == TURNS // 2:
+                command_ms = median(_do_ms(rig, task) for task in eai[:9])
+                began = time.perf_counter()
+                eais = rig.batch("eai", eai)
+                batch_ms = since(began)
         cpu, megabytes = rig.idle(IDLE_SECONDS)
-        began = time.perf_counter()
-        eais = rig.batch("eai", eai)
-        batch_ms = since(began)
-        scales = rig.batch("scale", scale * REPEATS, "--frozen") if scale else []
-    runs += [peer.solve(each) for each in track(problems[1::2], description="Fast Downward")]
     if not (solved := [run for run in runs if run]):
         raise SetupError("Fast Downward solved none of the problems, so it can't run here")
     unit = median(run.whole_ms for run in solved)
