@@ -24,11 +24,11 @@ class Home:
         return any(other in self.graph.lineage(str(kind)) for kind in kinds for other in others)
 
     def things(self, kinds: tuple[str | int, ...]) -> list[int]:
-        things = self.beliefs.things
+        things, wanted = self.beliefs.things, set(kinds)
         return [
             x
-            for name, xs in self._by_class.items()
-            if self.is_a((name,), *kinds) or any(kind in things[xs[0]].attributes for kind in kinds)
+            for name, xs in (self._by_class.items() if kinds else ())
+            if not wanted.isdisjoint(self.graph.lineage(name) + things[xs[0]].attributes)
             for x in xs
         ]
 

@@ -40,7 +40,7 @@ def keep_a_spare() -> None:
 def _planner() -> Control:
     solver = control(encoding("stops"), "--heuristic=Domain")
     solver.ground([])  # grounds nothing, but has the rules checked and rewritten
-    _spent.clear()
+    del _spent[:-1]  # the last may still be in use, and would then be freed by its user
     return solver
 
 
