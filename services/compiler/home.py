@@ -112,13 +112,15 @@ class Home:
         searched = set(self.beliefs.searched)
         return [x for x in sorted(self.things) if x not in searched and self._could_hide(x)]
 
+    def is_roomy(self, x: int) -> bool:
+        thing = self.things[x]
+        roomy = any(attribute in thing.attributes for attribute in self.world.roomy)
+        return roomy or thing.category in (ROOM, RECEPTACLE)
+
     def _could_hide(self, x: int) -> bool:
         thing = self.things[x]
-        if thing.category in (ROOM, RECEPTACLE):
-            return True
-        openable = self.world.suits.get("open") in thing.attributes
-        roomy = any(attribute in thing.attributes for attribute in self.world.roomy)
-        return openable and roomy and "closed" in thing.states
+        shut = self.world.suits.get("open") in thing.attributes and "closed" in thing.states
+        return thing.category in (ROOM, RECEPTACLE) or (shut and self.is_roomy(x))
 
     def _stands_open(self, x: int) -> bool:
         return x in self.beliefs.searched and "closed" not in self.things[x].states

@@ -149,7 +149,7 @@ def _absence(lacking: list[Demand], goal: Goal, cast: Cast, home: Home) -> Confl
         if count:
             verb = "is" if count == 1 else "are"
             fact = f"there {verb} only {count} {what} here, not {literal.count}"
-        looked = list(dict.fromkeys(map(home.name, home.beliefs.searched)))
+        looked = list(dict.fromkeys(map(home.name, filter(home.is_roomy, home.beliefs.searched))))
         where = (
             f": the agent looked in {listed(looked)}"
             if looked and not unheard_of and not furniture
