@@ -33,7 +33,7 @@ app = typer.Typer(add_completion=False)
 
 
 def tasks_from(suite, count, seed):
-    """Tasks from a suite, over and over, or else errands drawn in the built-in apartment."""
+    """Errands drawn in the built-in apartment, or a suite whose goals name ids, over and over."""
     if suite is None:
         return itertools.islice(errands(random.Random(seed)), count)
     lines = itertools.islice(itertools.cycle(read_lines(suite)), count)
