@@ -51,6 +51,12 @@ def test_do_has_an_exit_status_for_each_outcome(agent, scene, arguments, status,
     assert (json.loads(done.stdout)["status"], done.returncode) == (status, code)
 
 
+def test_results_are_utf8_in_any_locale(agent, monkeypatch):
+    monkeypatch.setitem(agent.env, "PYTHONIOENCODING", "ascii")
+    [result] = agent.batch([{"id": "café", "text": "qwerty"}])
+    assert result["id"] == "café"
+
+
 def test_batch_gives_every_line_one_result_in_order(agent, scene, tmp_path):
     with (tmp_path / "huge.json").open("wb") as huge:
         huge.truncate(limits.MESSAGE_BYTES + 1)

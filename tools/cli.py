@@ -1,5 +1,6 @@
 """The `hearth` command. Only the module of the command that is run gets imported."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -51,6 +52,8 @@ def _hearth(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON is, in any locale
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_hearth)
     for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
