@@ -13,6 +13,7 @@ from hearth.shared.worlds import name_of, world
 
 PLACING = ("on", "inside")
 RECEPTACLE = "receptacle"
+BULKY = "bulky_item"
 
 
 class Home:
@@ -111,6 +112,10 @@ class Home:
             return []
         searched = set(self.beliefs.searched)
         return [x for x in sorted(self.things) if x not in searched and self._could_hide(x)]
+
+    def hideouts_for(self, kinds: Iterable[str]) -> list[int]:
+        bulky = all(BULKY in self.graph.lineage(kind) for kind in kinds)
+        return [x for x in self.hideouts if not (bulky and self.portable(x))]
 
     def is_roomy(self, x: int) -> bool:
         thing = self.things[x]

@@ -141,7 +141,7 @@ def _absence(lacking: list[Demand], goal: Goal, cast: Cast, home: Home) -> Confl
             c == AGENT or (isinstance(c, int) and c not in home.beliefs.unseen) for c in term
         )
         furniture = home.world.game and literal.name in PLACING and term == literal.object
-        if home.hideouts and not unheard_of and not furniture:
+        if home.hideouts_for(_kinds(term, goal, home)) and not unheard_of and not furniture:
             continue
         count = len(resolve(term, home.beliefs, cast))
         what = _described(term, goal, home)

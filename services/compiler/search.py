@@ -27,7 +27,7 @@ def assumptions(
     memories = [memory for memory in recollection.memories if memory.sought in sought]
     evidence = sum(memory.weight for memory in memories)
     handiest: dict[tuple[str, int | None], int] = {}
-    for x in home.nearest_first(home.hideouts):
+    for x in home.nearest_first(home.hideouts_for(sought)):
         handiest.setdefault((home.things[x].type, home.room(x)), x)
     support = _support(memories, list(handiest.values()), home)
     found = [

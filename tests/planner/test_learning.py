@@ -8,7 +8,7 @@ from hearth.services.memory import embedding
 from hearth.services.scorer.network import Source, chances
 from hearth.shared.messages import Decision, Disturb
 from hearth.tools import memory
-from tests.planner.flats import SUITES, Flat, actions, needs_suites, played
+from tests.planner.flats import SUITES, Flat, actions, needs_suites, played, verbs
 from tests.ring import Ring
 
 FIND_BOOK = {"goal": ["holds(agent, book)"], "observe": "partial"}
@@ -37,6 +37,16 @@ def test_with_nowhere_left_it_says_where_it_looked_and_leaves_all_shut(ring, fla
         assert words in result.reason
     things = played(flat.scene, result.steps).things.values()
     assert not any("OPEN" in thing.states for thing in things)
+
+
+@pytest.mark.parametrize(("sought", "opened"), [("fridge", 1), ("apple", 2)])
+def test_a_box_is_searched_only_for_what_would_fit_in_it(ring, sought, opened):
+    flat = Flat("bedroom")
+    flat.add("box", inside=flat.add("closet", "bedroom"))
+    result = ring.run(goal=[f"close(agent, {sought})"], scene=flat.scene, observe="partial")
+    assert result.status == "impossible"
+    assert verbs(result).count("open") == verbs(result).count("close") == opened
+    assert "grab" not in verbs(result)
 
 
 def test_a_tool_out_of_sight_is_searched_for(ring):
