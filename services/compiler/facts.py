@@ -75,6 +75,7 @@ def about(scope: Scope, rooms: Collection[int], home: Home) -> Iterator[Statemen
             yield from (("between", door, side) for side in sides if len(sides) > 1)
     yield from (("shelf", x) for x in scope.shelves)
     yield from (("clutter", x) for x in sorted(scope.clutter))
+    yield from (("bystander", x) for x in sorted(scope.bystanders))
     if home.world.only:
         yield from (
             ("unavailable", verb) for verb in home.world.verbs if verb not in home.world.only

@@ -18,6 +18,7 @@ class Scope:
     things: set[int] = field(default_factory=set)
     shelves: list[int] = field(default_factory=list)
     clutter: set[int] = field(default_factory=set)
+    bystanders: set[int] = field(default_factory=set)  # portable, but not to be picked up
     uses: set[int] = field(default_factory=set)  # what it is sure to open, fill or switch
     tidies: bool = False  # something may have been left on or open
     assumptions: list[Assumption] = field(default_factory=list)
@@ -43,13 +44,19 @@ class Grounder:
         things.update(x for demand in scope.demands for x in demand.picks)
         fetched = things.difference(self._put, self._in_hand)
         scope.uses = things | {y for x in fetched for y in home.beliefs.targets("inside", x)}
-        things.update(each.place for each in scope.assumptions)
-        things.update(scope.guesses.values(), (x for x in self.untidy if isinstance(x, int)))
+        visited = {*(each.place for each in scope.assumptions), *scope.guesses.values()}
+        visited = visited.union(x for x in self.untidy if isinstance(x, int)) - things
+        things |= visited
         scope.tidies, self.untidy = bool(self.untidy), set()
         in_hand = self._in_hand.copy()
         self._add_tools(scope)
+        handled = things - visited
         self._add_holders(things)
         self._add_clutter(scope)
+        if not self._roomy:
+            scope.bystanders = set(
+                filter(home.portable, things - handled - scope.clutter - in_hand)
+            )
         things |= in_hand
         if in_hand or scope.clutter or self._roomy:
             self._add_shelves(scope)

@@ -31,10 +31,7 @@ means(right_full,holds_rh(agent,X)) :- fluent(holds_rh(agent,X)).
 means(left_full,holds_lh(agent,X)) :- fluent(holds_lh(agent,X)).
 needs(A,no(both(right_full,left_full))) :- one_handed(A).
 
-% A box that is being searched stays where it is.
-action(do(grab,X)) :- can(X,grabbable), not place(X).
-action(do(grab,X)) :- can(X,grabbable), place(X), desperate.
-action(do(grab,X)) :- can(X,grabbable), place(X), option(_,holds(agent,X)).
+action(do(grab,X)) :- can(X,grabbable), not bystander(X).
 requires(do(grab,X),X,grabbable) :- action(do(grab,X)).
 needs(do(grab,X),(near(X);no(holds(agent,X)))) :- action(do(grab,X)).
 needs(do(grab,X),no(shut(X))) :- action(do(grab,X)), may(inside(X,_)).
