@@ -24,6 +24,11 @@ def contexts(world: str, task_type: str, trial: Trial) -> list[str]:
     return [f"{action}|{task}|{trial.region}", f"{action}|{task}", action]
 
 
+def anything(world: str, trial: Trial) -> str:
+    """The context of a look in this kind of place, whatever was sought."""
+    return f"{world}|look||{trial.action[-1]}"
+
+
 class Counts:
     def __init__(self) -> None:
         self._db = connect("scorer", 1, SCHEMA)
@@ -37,6 +42,7 @@ class Counts:
         for trial in lesson.trials:
             keys = contexts(lesson.world, lesson.task_type, trial)
             keys = keys if trial.phase else keys[-1:]
+            keys += [anything(lesson.world, trial)] * (trial.action[0] == "look")
             rows += ((key, trial.success, trial.share) for key in keys)
         with self._db as db:
             if db.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.task,)).rowcount:

@@ -5,15 +5,18 @@ from math import prod
 
 from msgspec.structs import asdict
 
-from hearth.services.scorer.counts import Count, Counts, contexts
+from hearth.services.scorer.counts import Count, Counts, anything, contexts
 from hearth.services.scorer.network import Source, chances
 from hearth.shared.beliefs import unpack
 from hearth.shared.messages import Candidates, Decision, Learned, Lesson, Message
 from hearth.shared.plans import Assumption, Plan, Trial
 from hearth.shared.settings import settings
 
+# Chosen on training games, with their rooms held out in turn.
 # The trials after which a context is trusted as much as all that is broader, most exact first.
-HALF_TRUST = (12.0, 12.0, 2.0)
+HALF_TRUST = (100.0, 100.0, 4.0)
+PLACE_HALF_TRUST = 20.0
+PLACE_SHARE = 0.7  # of the rest, for how often the kind of place holds whatever is sought
 MEMORY_HALF_TRUST = 1.0
 MEMORY_HALF_TRUST_BESIDE_COUNTS = 4.0
 LEAST, MOST = 0.0005, 0.98
@@ -70,12 +73,15 @@ class Scorer:
     def _look(self, world: str, task_type: str, trial: Trial, guess: Assumption) -> list[Source]:
         counts = self._read(contexts(world, task_type, trial))
         patience = MEMORY_HALF_TRUST_BESIDE_COUNTS if counts[-1].trials else MEMORY_HALF_TRUST
+        [place] = self._read([anything(world, trial)])
+        roomy = _source(place, PLACE_HALF_TRUST, guess.share)
         return [
             Source(min(guess.support, MOST), guess.evidence / (guess.evidence + patience)),
             *(
                 _source(count, half, guess.share)
                 for count, half in zip(counts, HALF_TRUST, strict=True)
             ),
+            Source(roomy.chance, PLACE_SHARE * roomy.trust),
             Source(1 - (1 - guess.prior) ** (1 / len(guess.sought)), 1),
         ]
 
@@ -85,7 +91,7 @@ class Scorer:
         if counts[-1].successes == counts[-1].trials:
             return []
         counted = (_source(count, half) for count, half in zip(counts, HALF_TRUST, strict=True))
-        return [Source(0, 0), *counted, Source(1, 1)]
+        return [Source(0, 0), *counted, Source(0, 0), Source(1, 1)]
 
     def _read(self, keys: list[str]) -> list[Count]:
         return [self._counts[key] if settings().learning.scorer else Count() for key in keys]
