@@ -58,6 +58,16 @@ def test_a_closed_door_is_opened_first_and_left_open(ring, flat, sides_known):
     assert verbs(result)[2:] == ["walk", "grab"]
 
 
+def test_every_door_can_be_closed_whichever_room_it_stands_in(ring):
+    flat = Flat("livingroom", "kitchen", "bedroom")
+    doors = [flat.add("door", room, states="OPEN") for room in ("kitchen", "bedroom")]
+    for door in doors:
+        flat.link(door, "BETWEEN", flat.rooms["livingroom"])
+        flat.link(door, "BETWEEN", flat.room_of[door])
+    result = ring.run(goal=[f"state({door}, closed)" for door in doors], scene=flat.scene)
+    assert verbs(result) == ["walk", "close"] * 2
+
+
 def test_a_full_seat_is_cleared(ring, flat):
     chair = flat.add("chair", "kitchen")
     pillow = flat.add("pillow", on=chair)

@@ -87,6 +87,10 @@ gives(A,crossing(D),no(passable(R))) :- doorway(D), walk(A,D), init(room(D,R)).
 takes(do(open,D),crossing(D)) :- doorway(D).
 needs(A,no(crossing(D))) :- doorway(D), walk(A,_).
 habit(no(crossing(D))) :- doorway(D).
+% If nothing else will do, a door is closed from whichever side the agent is to go on from.
+gives(do(close,D),threshold(D)) :- between(D,_), desperate.
+takes(A,threshold(D)) :- fluent(threshold(D)), walk(A,_).
+means(passable(R),threshold(D)) :- between(D,R), desperate.
 
 % --- Sitting and lying
 
