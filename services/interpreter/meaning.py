@@ -192,7 +192,8 @@ class _Reader:
             self.agenda.forbid(commas(sense.forbids), None)
             return
         placed = [each.kinds for each in self.known.all if each.destination]
-        for thing in (thing for phrase in phrases for thing in self.known.any_of(phrase)):
+        prefers = commas(sense.prefers or sense.takes) * bool(sense.goal)
+        for thing in (each for phrase in phrases for each in self.known.any_of(phrase, prefers)):
             if not (sent and thing.kinds in placed):  # else it is going somewhere else already
                 self.agenda.forbid(commas(sense.forbids), thing)
 

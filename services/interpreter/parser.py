@@ -74,6 +74,8 @@ class _Parser(ClauseReader):
             raise UnclearError(f"can't act on a condition, such as {token.text!r} sets")
         elif token.text == "so" and command:
             self.breaks.add(self.take().text)
+        elif length := self._wisher():
+            self.at += length
         elif token.has("hoping"):
             self._hope()
         elif token.has("remark") or self._is_purpose(token) or self._is_thanks(token):
@@ -106,6 +108,12 @@ class _Parser(ClauseReader):
         else:
             return False
         return True
+
+    def _wisher(self) -> int:
+        """How many words say whose wish it is, as in "the guests would like some wine"."""
+        at = int(self.peek().has(*ARTICLES))
+        wishes = self.is_a(self.peek(at).kinds, "person") and self.peek(at + 1).has("cause")
+        return at + 1 if wishes and self.peek(-1).has(*BREAKS) else 0
 
     def _orders_list(self) -> bool:
         """Whether it joins two things, as in "put in the glass before the plate"."""

@@ -109,10 +109,10 @@ class Referents:
         fresh = phrase.article == "another"
         return next(iter([] if fresh else self._alike(phrase)[-1:]), None) or self._new(phrase)
 
-    def any_of(self, phrase: Phrase) -> list[Referent]:
+    def any_of(self, phrase: Phrase, prefers: list[str]) -> list[Referent]:
         """What a prohibition is about: whatever fits, wherever such things usually are."""
         named = [self._new(phrase, usual=False)] if phrase.kinds else []
-        for each in [] if named else self.things(phrase):
+        for each in [] if named else self.things(phrase, prefers=prefers):
             named.append(self.add(each.kinds))
         for each in named:
             each.banned, each.count = True, 1

@@ -90,6 +90,10 @@ MEANINGS = {
     "open the window, then close it": "state(window, open) / state(window, closed)",
     "the milk is in the fridge. put it on the desk": "on(milk in fridge, desk)",
     "don't turn on the stove": "not did(switchon, any stove)",
+    "put the apple on the stove, but don't turn it on": (
+        "on(apple, stove) not did(switchon, any stove)"
+    ),
+    "the guests would like an apple on the desk": "on(apple, desk)",
     "don't leave the stove on": "not state(stove, on)",
     "get the apple without opening the fridge": "holds(agent, apple) not did(open, any fridge)",
     "never open the box or the fridge": "not did(open, any box) not did(open, any fridge)",
