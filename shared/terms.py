@@ -25,6 +25,7 @@ def _symbol(name: str) -> str:
     return name if _CONSTANT.fullmatch(name) else str(clingo.String(name))
 
 
+@lru_cache(maxsize=20_000)
 def nested(symbol: clingo.Symbol) -> Nested:
     """The other way: one of clingo's terms as a tuple, a name or a number."""
     if symbol.type == clingo.SymbolType.Number:

@@ -45,8 +45,8 @@ class Replay:
         self._atoms: defaultdict[str, list[tuple[Nested, ...]]] = defaultdict(list)
         with solver.solve(yield_=True) as models:
             for symbol in sorted(next(iter(models)).symbols(atoms=True)):
-                if READ.get(symbol.name) == len(symbol.arguments):
-                    self._atoms[symbol.name].append(tuple(map(nested, symbol.arguments)))
+                if (name := symbol.name) in READ and READ[name] == len(terms := symbol.arguments):
+                    self._atoms[name].append(tuple(map(nested, terms)))
         self._true = set(self._atoms["h"])
         self._rules = {head: rules[int(str(number))] for number, head in self._atoms["cited"][::-1]}
 
