@@ -131,11 +131,10 @@ class Home:
         return x in self.beliefs.searched and "closed" not in self.things[x].states
 
     def _fits(self, thing: Thing, kind: int | str) -> bool:
-        return (
-            kind in self.graph.lineage(thing.type)
-            or kind in thing.attributes
-            or (kind == thing.category and kind == RECEPTACLE)
-            or (self.world.game and kind in self.graph.inherited(thing.type, "affords"))
+        if kind in self.graph.lineage(thing.type) or kind in thing.attributes:
+            return True
+        return thing.category == RECEPTACLE and (
+            kind == RECEPTACLE or kind in self.graph.inherited(thing.type, "affords")
         )
 
     @cached_property

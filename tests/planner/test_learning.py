@@ -8,7 +8,7 @@ from hearth.services.memory import embedding
 from hearth.services.scorer.network import Source, chances
 from hearth.shared.messages import Decision, Disturb
 from hearth.tools import memory
-from tests.planner.flats import SUITES, Flat, actions, needs_suites, played, verbs
+from tests.planner.flats import SUITES, Flat, actions, played, verbs
 from tests.ring import Ring
 
 FIND_BOOK = {"goal": ["holds(agent, book)"], "observe": "partial"}
@@ -143,8 +143,20 @@ def test_the_network_backs_off_by_trust():
     assert answers == pytest.approx(expected)
 
 
-@needs_suites
-@pytest.mark.skipif(not importlib.util.find_spec("alfworld"), reason="ALFWorld is not installed")
+needs_games = pytest.mark.skipif(
+    not (SUITES.exists() and importlib.util.find_spec("alfworld")), reason="needs ALFWorld's games"
+)
+
+
+@needs_games
+def test_a_sink_that_is_only_seen_on_a_counter_is_not_washed_at(ring):
+    result = ring.run(game=(SUITES / "games/train/070.tw-pddl").read_bytes(), frozen=True)
+    assert [step for step in result.steps if "clean" in step] == [
+        "clean soapbar 1 with sinkbasin 1"
+    ]
+
+
+@needs_games
 @pytest.mark.parametrize(("game", "put"), [("train/001", "move"), ("unseen/001", "put")])
 def test_games_are_won_in_both_grammars(ring, game, put):
     result = ring.run(game=(SUITES / f"games/{game}.tw-pddl").read_bytes(), frozen=True)

@@ -61,7 +61,7 @@ takes(do(put,X,R),holds_rh(agent,X)) :- action(do(put,X,R)).
 % --- Treating. The knowledge graph says what affords it; the appliance may stay closed.
 
 leaves(heat,hot;cool,cold;clean,clean).
-treatment(do(V,X,R),X,R,S) :- option(_,state(X,S)), leaves(V,S), affords(R,V).
+treatment(do(V,X,R),X,R,S) :- option(_,state(X,S)), leaves(V,S), affords(R,V), receptacle(R).
 action(A) :- treatment(A,_,_,_).
 needs(A,(close(agent,R);holds(agent,X))) :- treatment(A,X,R,_).
 gives(A,state(X,S)) :- treatment(A,X,_,S).
