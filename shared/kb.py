@@ -1,6 +1,7 @@
 """Finds knowledge files, Hearth's and the user's, and reads them again when they change."""
 
 import contextlib
+import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
@@ -119,7 +120,8 @@ class Watched(Generic[T]):
 
     def _stamps(self) -> tuple[tuple[Path, int, int], ...]:
         stamps = []
-        for path in user_files(self._pattern):
+        any_files = os.access(settings().knowledge.folder, os.F_OK)  # asked several times a lap
+        for path in user_files(self._pattern) if any_files else ():
             with contextlib.suppress(FileNotFoundError):  # it is being replaced
                 status = path.stat()
                 stamps.append((path, status.st_mtime_ns, status.st_size))

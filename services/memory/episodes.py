@@ -69,6 +69,9 @@ class Episodes:
                 )
         return bool(added.rowcount)
 
+    def index(self, episode: Episode) -> None:
+        self._shelf(f"{episode.world} {episode.task_type}")
+
     def nearest(self, world: str, task_type: str, features: list[str], k: int) -> list[Neighbour]:
         shelf = self._shelf(f"{world} {task_type}")
         if not shelf.states:

@@ -28,6 +28,7 @@ class Memory:
         if isinstance(message, Episode):
             if settings().learning.memory:
                 self._episodes.add(message)
+                self._episodes.index(message)  # now, so that the next task doesn't wait for it
             yield Lesson(
                 task=task,
                 turn=turn,

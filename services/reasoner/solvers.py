@@ -20,10 +20,11 @@ _spent: list[Control] = []
 
 def solvers(problem: Problem) -> Iterator[Control]:
     """For each leg, a solver that lacks only the state in which the leg begins."""
-    solver = _load(_spares.pop().result() if _spares else _planner(), problem, problem.legs[0])
+    solver = _spares.pop().result() if _spares else _planner()
+    solver.add(statics(problem.rules, problem.legs[0]))
     try:
         for leg in problem.legs[1:]:
-            following = _aside.submit(lambda leg: _load(_planner(), problem, leg), leg)
+            following = _aside.submit(_loaded, problem, leg)
             yield solver
             _spent.append(solver)
             solver = following.result()
@@ -44,7 +45,8 @@ def _planner() -> Control:
     return solver
 
 
-def _load(solver: Control, problem: Problem, leg: Leg) -> Control:
+def _loaded(problem: Problem, leg: Leg) -> Control:
+    solver = _planner()
     solver.add(statics(problem.rules, leg))
     solver.ground([])
     return solver
