@@ -7,12 +7,16 @@ leg before it is solved.
 
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 
 from clingo import Control
 
 from hearth.services.reasoner.programs import control, encoding, statics
 from hearth.shared.plans import Leg, Problem
 
+YIELD_SECONDS = 0.004  # the plan just made has the cores to itself on its way to the executor
+
+_wanted = Event()
 _aside = ThreadPoolExecutor(1)
 _spares: list[Future[Control]] = []
 _spent: list[Control] = []
@@ -20,6 +24,7 @@ _spent: list[Control] = []
 
 def solvers(problem: Problem) -> Iterator[Control]:
     """For each leg, a solver that lacks only the state in which the leg begins."""
+    _wanted.set()
     solver = _spares.pop().result() if _spares else _planner()
     solver.add(statics(problem.rules, problem.legs[0]))
     try:
@@ -35,7 +40,12 @@ def solvers(problem: Problem) -> Iterator[Control]:
 
 
 def keep_a_spare() -> None:
-    _spares.append(_aside.submit(_planner))
+    def load() -> Control:
+        _wanted.wait(YIELD_SECONDS)
+        return _planner()
+
+    _wanted.clear()
+    _spares.append(_aside.submit(load))
 
 
 def _planner() -> Control:
