@@ -23,18 +23,17 @@ def speed(suites: Suites) -> list[Table]:
     peer = Peer(suites.scratch)
     problems, track = suites.sample(peer.problems), suites.progress.track
     runs: list[Run | None] = []
-    papers, scales = [], []
+    papers, scales, eais, commands, batch_ms = [], [], [], [], 0.0
     with fresh_agent(suites.progress) as rig:
         # The two take turns, so that a change in the machine's load meets both.
         for turn in range(TURNS):
             runs += map(peer.solve, track(problems[turn::TURNS], description="Fast Downward"))
             papers += rig.batch("paper", paper, "--frozen")
             scales += rig.batch("scale", scale, "--frozen") if scale and not turn % 2 else []
-            if turn == TURNS // 2:
-                command_ms = median(_do_ms(rig, task) for task in eai[:9])
-                began = time.perf_counter()
-                eais = rig.batch("eai", eai)
-                batch_ms = since(began)
+            commands += [_do_ms(rig, task) for task in eai[turn::TURNS][:2]]
+            began = time.perf_counter()
+            eais += rig.batch("eai", eai[turn::TURNS])
+            batch_ms += since(began)
         cpu, megabytes = rig.idle(IDLE_SECONDS)
     if not (solved := [run for run in runs if run]):
         raise SetupError("Fast Downward solved none of the problems, so it can't run here")
@@ -57,7 +56,7 @@ def speed(suites: Suites) -> list[Table]:
             if moves == 40
         ),
         timed("From start to ready", rig.start_ms, 50),
-        timed("hearth do, whole process, median", command_ms, 3),
+        timed("hearth do, whole process, median", median(commands), 3),
     ]
     counts = (
         f"Fast Downward solved {len(solved)} of {len(runs)}. Hearth said done to "
