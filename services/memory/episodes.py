@@ -47,6 +47,10 @@ class _Shelf:
     states: list[int] = field(default_factory=list)
 
 
+def _shelf_name(world: str, task_type: str) -> str:
+    return f"{world} {task_type}"
+
+
 class Episodes:
     def __init__(self) -> None:
         self._db = connect("memory", 1, SCHEMA)
@@ -55,7 +59,7 @@ class Episodes:
 
     def add(self, episode: Episode) -> bool:
         """False if it was there already."""
-        shelf = f"{episode.world} {episode.task_type}"
+        shelf = _shelf_name(episode.world, episode.task_type)
         with self._db as db:
             row = (episode.task, episode.world, episode.reward, msgspec.msgpack.encode(episode))
             added = db.execute("INSERT OR IGNORE INTO episodes VALUES (NULL, ?, ?, ?, ?)", row)
@@ -70,10 +74,10 @@ class Episodes:
         return bool(added.rowcount)
 
     def index(self, episode: Episode) -> None:
-        self._shelf(f"{episode.world} {episode.task_type}")
+        self._shelf(_shelf_name(episode.world, episode.task_type))
 
     def nearest(self, world: str, task_type: str, features: list[str], k: int) -> list[Neighbour]:
-        shelf = self._shelf(f"{world} {task_type}")
+        shelf = self._shelf(_shelf_name(world, task_type))
         if not shelf.states:
             return []
         similarities, rows = shelf.index.search(embed(features)[np.newaxis], k)
