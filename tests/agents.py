@@ -10,7 +10,8 @@ from pathlib import Path
 from unittest import mock
 
 from hearth.client import Client, NoAgentError
-from hearth.shared import home, stages
+from hearth.shared.config import folders
+from hearth.shared.process import stages
 
 ROOT = Path(__file__).parent.parent
 HEARTH = [sys.executable, "-m", "hearth"]
@@ -42,7 +43,7 @@ class Agent:
         self.env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         self.processes = []
         with self.as_home():
-            self.address = home.address()
+            self.address = folders.address()
 
     def __enter__(self):
         return self

@@ -11,9 +11,10 @@ from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.scorer.stage import Scorer
 from hearth.services.simulator.stage import Simulator
-from hearth.shared import runtime, wire
-from hearth.shared.messages import Result, Task, Trouble
-from hearth.shared.topics import TOPICS
+from hearth.shared.bus import wire
+from hearth.shared.bus.messages import Result, Task, Trouble
+from hearth.shared.bus.topics import TOPICS
+from hearth.shared.process import runtime
 
 
 class Ring:

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 import zmq
 
-from hearth.shared import limits, recording
+from hearth.shared.bus import recording
+from hearth.shared.config import limits
 from tests.agents import HEARTH, Agent, wait_until
 from tests.peers import frames
 

@@ -11,8 +11,8 @@ import pytest
 
 from hearth.client import Accepted, AsyncClient, Result, Stepped, Task, new_key
 from hearth.services.simulator.apartment import apartment
-from hearth.shared import limits
-from hearth.shared.scene import write_scene
+from hearth.shared.config import limits
+from hearth.shared.model.scene import write_scene
 from tests.agents import HEARTH, ROOT, is_alive, wait_until
 
 GOAL = ["on(apple, coffeetable)"]
@@ -148,6 +148,6 @@ def test_commands_share_an_agent_of_their_own_and_the_last_stops_it(new_agent, s
 
 
 def test_do_imports_nothing_heavy():
-    code = "import sys, hearth.tools.cli, hearth.tools.do; print(*sys.modules)"
+    code = "import sys, hearth.tools.cli, hearth.tools.commands.do; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"asyncio", "clingo", "numpy", "rich", "structlog"} & set(loaded)

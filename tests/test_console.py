@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hearth.client import Task, new_key
-from hearth.shared import stages
+from hearth.shared.process import stages
 from tests.agents import Agent
 from tests.worlds import flat
 

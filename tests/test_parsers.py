@@ -11,14 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearth.services.bus.broker import Broker
-from hearth.shared import messages, store, wire
+from hearth.shared.bus import messages, wire
+from hearth.shared.bus.recording import Record
+from hearth.shared.bus.topics import TOPICS
+from hearth.shared.config import store
+from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
-from hearth.shared.goals import parse_literal
-from hearth.shared.recording import Record
-from hearth.shared.settings import settings
-from hearth.shared.topics import TOPICS
+from hearth.shared.model.goals import parse_literal
 from hearth.tools import records
-from hearth.tools.batch import parse_line, read_lines
+from hearth.tools.commands.batch import parse_line, read_lines
 from hearth.tools.tasks import TaskLine, result_line
 from tests.agents import ROOT
 from tests.peers import frames

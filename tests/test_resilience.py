@@ -12,8 +12,9 @@ import pytest
 from msgspec.structs import replace
 
 from hearth.client import Stepped, Trouble, new_key
-from hearth.shared import recording, stages, wire
-from hearth.shared.plans import Rule
+from hearth.shared.bus import recording, wire
+from hearth.shared.model.plans import Rule
+from hearth.shared.process import stages
 from tests import trials
 from tests.agents import HEARTH, ROOT, Agent, is_alive, wait_until
 from tests.witness import Witness

@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from hearth.shared import runtime, wire
+from hearth.shared.bus import wire
+from hearth.shared.bus.messages import Changed, Close, Disturb
 from hearth.shared.errors import BadInputError
-from hearth.shared.messages import Changed, Close, Disturb
+from hearth.shared.process import runtime
 from tests.agents import is_alive, wait_until
 
 
@@ -44,11 +45,11 @@ def test_a_full_store_leaves_the_task_waiting():
 def kept(agent, name, code, folder):
     """Run `code` under a real keeper, in place of the stage `name`."""
     (folder / "sitecustomize.py").write_text(
-        "from hearth.shared import stages\nstages.module = lambda name: 'stand_in'"
+        "from hearth.shared.process import stages\nstages.module = lambda name: 'stand_in'"
     )
-    (folder / "stand_in.py").write_text(f"from hearth.shared.runtime import *\n{code}")
+    (folder / "stand_in.py").write_text(f"from hearth.shared.process.runtime import *\n{code}")
     agent.env["PYTHONPATH"] = str(folder)
-    agent.spawn(sys.executable, "-m", "hearth.shared.keeper", name)
+    agent.spawn(sys.executable, "-m", "hearth.shared.process.keeper", name)
     return wait_until(lambda: agent.pids(name))[0]
 
 
@@ -63,7 +64,7 @@ def test_a_stage_that_hangs_on_a_message_is_replaced(new_agent, peer, tmp_path):
 def test_a_reasoner_that_grows_hands_over_without_losing_a_message(new_agent, peer, tmp_path):
     agent = new_agent().start_only("bus")
     code = """
-import hearth.shared.runtime as runtime
+import hearth.shared.process.runtime as runtime
 leak = []
 def answer(name, handle, envelope):
     leak.append(b"x" * 50_000)
@@ -85,7 +86,7 @@ serve("reasoner", None)
 def test_ticks_go_on_while_the_queue_is_never_empty(new_agent, peer, tmp_path):
     agent = new_agent().start_only("bus")
     code = """
-from hearth.shared.messages import Changed
+from hearth.shared.bus.messages import Changed
 serve("simulator", lambda message: [message], lambda: [Changed(task="tick")], period=0.01)
 """
     kept(agent, "simulator", code, tmp_path)

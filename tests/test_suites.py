@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from hearth.shared import wheels
+from hearth.shared.config import wheels
 from tests.planner.flats import SUITES, needs_suites
 
 

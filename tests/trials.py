@@ -22,9 +22,10 @@ import psutil
 import typer
 
 from hearth.client import Disturb
-from hearth.shared import recording, stages
-from hearth.shared.scene import read_scene
-from hearth.tools.batch import parse_line, read_lines, run_all
+from hearth.shared.bus import recording
+from hearth.shared.model.scene import read_scene
+from hearth.shared.process import stages
+from hearth.tools.commands.batch import parse_line, read_lines, run_all
 from hearth.tools.tasks import result_line
 from tests.agents import Agent, wait_until
 from tests.witness import Witness, errands, movable, surfaces

@@ -12,9 +12,9 @@ from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.logbook import KINDS
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.worlds import GraphWorld
-from hearth.shared.goals import parse_literal
-from hearth.shared.messages import Act, Open
-from hearth.shared.scene import read_scene, write_scene
+from hearth.shared.bus.messages import Act, Open
+from hearth.shared.model.goals import parse_literal
+from hearth.shared.model.scene import read_scene, write_scene
 
 
 class Witness:

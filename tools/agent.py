@@ -9,21 +9,22 @@ import time
 from collections.abc import Iterator
 
 from hearth.client import Client, NoAgentError
-from hearth.shared import home, stages
-from hearth.shared.errors import SetupError
-from hearth.shared.settings import settings
+from hearth.shared.config import folders
+from hearth.shared.config.settings import settings
+from hearth.shared.errors import BadInputError, SetupError
+from hearth.shared.process import stages
 
-KEEPER = [sys.executable, "-P", "-m", "hearth.shared.keeper"]
+KEEPER = [sys.executable, "-P", "-m", "hearth.shared.process.keeper"]
 READY_SECONDS = 60
 
 
 def is_running() -> bool:
-    return bool(settings().bus.connect) or home.is_claimed("agent")
+    return bool(settings().bus.connect) or folders.is_claimed("agent")
 
 
 def running_agent() -> Client:
     if not is_running():
-        raise NoAgentError(f"no agent is running in {home.home()}; start one with `hearth up`")
+        raise NoAgentError(f"no agent is running in {folders.home()}; start one with `hearth up`")
     return Client()
 
 
@@ -45,14 +46,14 @@ def agent() -> Iterator[Client]:
 
 
 def _hold(stack: contextlib.ExitStack, name: str, mode: int) -> int:
-    descriptor = home.lock(name, mode)
+    descriptor = folders.lock(name, mode)
     assert descriptor is not None  # without LOCK_NB, it waits
     stack.callback(os.close, descriptor)
     return descriptor
 
 
 def _start() -> subprocess.Popen[bytes]:
-    with (home.home() / "agent.log").open("w") as log:
+    with (folders.home() / "agent.log").open("w") as log:
         command = [*KEEPER, "--while-used", "bus", *stages.RING]
         return subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=log, start_new_session=True
@@ -81,3 +82,14 @@ def _await_ready(client: Client, keeper: subprocess.Popen[bytes] | None) -> None
     if missing == ["bus"]:
         raise NoAgentError(f"the bus has not answered for {READY_SECONDS} seconds")
     print(f"hearth: still waiting for {', '.join(missing)}", file=sys.stderr)
+
+
+def check_process(name: str) -> None:
+    if name not in stages.PROCESSES:
+        raise BadInputError(f"{name!r} is not one of {', '.join(stages.PROCESSES)}")
+
+
+def keep(names: list[str]) -> None:
+    """Become the keeper of these processes."""
+    settings()  # a mistake in them is told once, not by every process
+    os.execv(KEEPER[0], [*KEEPER, *names])

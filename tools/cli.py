@@ -10,28 +10,11 @@ import typer
 
 from hearth.shared.errors import BadInputError, SetupError
 
-# A command's name, and its function or Typer group as "module:name" under hearth.tools.
-COMMANDS = {
-    "do": "do:do",
-    "batch": "batch:batch",
-    "up": "processes:up",
-    "stage": "processes:stage",
-    "status": "processes:status",
-    "console": "console.address:console",
-    "bench": "bench.command:bench",
-    "cancel": "steer:cancel",
-    "fetch": "steer:fetch",
-    "disturb": "steer:disturb",
-    "why": "why:why",
-    "programs": "why:programs",
-    "check": "check:check",
-    "memory": "memory:app",
-    "tap": "tap:tap",
-    "replay": "replay:replay",
-    "keys": "keys:keys",
-    "activities": "knowledge:activities",
-    "kb": "knowledge:kb",
-}
+# Each is a module of hearth.tools.commands, with a function or a Typer group of the same name.
+COMMANDS = (
+    *("do", "batch", "up", "stage", "status", "console", "bench", "cancel", "fetch", "disturb"),
+    *("why", "programs", "check", "memory", "tap", "replay", "keys", "activities", "kb"),
+)
 BAD_INPUT = 2
 
 
@@ -57,8 +40,7 @@ def main() -> None:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_hearth)
     for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
-        module, _, attribute = COMMANDS[name].partition(":")
-        command = getattr(import_module(f"hearth.tools.{module}"), attribute)
+        command = getattr(import_module(f"hearth.tools.commands.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -24,8 +24,8 @@ from hearth.services.interpreter.games import Choice, Model
 from hearth.services.interpreter.grammar import lexicon, readings
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.syntax import UnclearError
-from hearth.shared.beliefs import Beliefs, Thing
-from hearth.shared.kinds import graph
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model.beliefs import Beliefs, Thing
 
 SMALLEST_WEIGHT = 0.3
 PAIRS = {(0, 1): 0.3, (0, 2): 0.7, (1, 2): 0.2}  # how much each affinity counts

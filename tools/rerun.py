@@ -14,13 +14,14 @@ from unittest import mock
 
 import msgpack
 
-from hearth.shared import home, runtime, stages
+from hearth.shared.bus.recording import Record
+from hearth.shared.bus.topics import TOPICS
+from hearth.shared.bus.wire import Envelope
+from hearth.shared.config import folders
+from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.log import start_logging
-from hearth.shared.recording import Record
-from hearth.shared.settings import settings
-from hearth.shared.topics import TOPICS
-from hearth.shared.wire import Envelope
+from hearth.shared.process import runtime, stages
+from hearth.shared.process.log import start_logging
 
 CLOCKS = {"at", "observed_at", "plan_ms"}  # fields that no rerun can match
 SHOWN = 5  # differences for each input
@@ -85,7 +86,7 @@ def _fresh(stage: str) -> Iterator[runtime.Handler]:
         return
     with tempfile.TemporaryDirectory() as scratch:
         with contextlib.suppress(FileNotFoundError):
-            shutil.copy(home.home() / "settings.toml", scratch)
+            shutil.copy(folders.home() / "settings.toml", scratch)
         overrides = {
             "HEARTH_HOME": scratch,
             "HEARTH_KNOWLEDGE_FOLDER": settings().knowledge.folder,

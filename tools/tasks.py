@@ -4,13 +4,16 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+import typer
 
 from hearth.client import Result, Task, new_key
-from hearth.shared import limits, wire
+from hearth.shared.bus import recording, wire
+from hearth.shared.bus.messages import Observe
+from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.messages import Observe
 
 Id = str | Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)] | None
+TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
 EXIT_STATUS = {"done": 0, "failed": 1, "rejected": 2, "impossible": 3, "unclear": 4, "cancelled": 5}
 
 
@@ -40,6 +43,13 @@ class TaskLine(msgspec.Struct):
             frozen=frozen,
             dry_run=dry_run,
         )
+
+
+def key_of(name: str) -> str:
+    try:
+        return recording.find(name)
+    except BadInputError:
+        return name  # the journal may know a key that the recording doesn't
 
 
 def rejected(name: str | int | None, reason: object) -> Result:

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import msgspec
 
-from hearth.shared import limits, stages, wire
+from hearth.shared.bus import wire
+from hearth.shared.bus.messages import Halt, Message, Trouble
+from hearth.shared.bus.topics import CLIENTS, NOBODY, TOPICS
+from hearth.shared.bus.wire import Envelope, Health, Hello, StageHealth
+from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.log import log
-from hearth.shared.messages import Halt, Message, Trouble
-from hearth.shared.topics import CLIENTS, NOBODY, TOPICS
-from hearth.shared.wire import Envelope, Health, Hello, StageHealth
+from hearth.shared.process import stages
+from hearth.shared.process.log import log
 
 Peer = bytes  # ZeroMQ's name for a connection
 DEATHS = 3  # of workers holding one message, before its task is failed

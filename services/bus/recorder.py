@@ -8,12 +8,12 @@ import time
 
 import zstandard
 
-from hearth.shared import recording
+from hearth.shared.bus import recording
+from hearth.shared.bus.messages import Result, Task
+from hearth.shared.bus.recording import Record
+from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
-from hearth.shared.log import log
-from hearth.shared.messages import Result, Task
-from hearth.shared.recording import Record
-from hearth.shared.settings import settings
+from hearth.shared.process.log import log
 
 GATHER_SECONDS = 0.05
 BACKLOG = 20_000  # messages; a disk that falls further behind misses some

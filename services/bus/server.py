@@ -7,13 +7,14 @@ import zmq
 
 from hearth.services.bus.broker import Broker, Peer
 from hearth.services.bus.recorder import Recorder
-from hearth.shared import home, limits, wire
-from hearth.shared.log import log
-from hearth.shared.pulse import Pulse
-from hearth.shared.recording import Record
-from hearth.shared.settings import settings
-from hearth.shared.topics import NOBODY, TOPICS
-from hearth.shared.wire import Envelope
+from hearth.shared.bus import wire
+from hearth.shared.bus.recording import Record
+from hearth.shared.bus.topics import NOBODY, TOPICS
+from hearth.shared.bus.wire import Envelope
+from hearth.shared.config import folders, limits
+from hearth.shared.config.settings import settings
+from hearth.shared.process.heartbeat import Heartbeat
+from hearth.shared.process.log import log
 
 ROLL_CALL_SECONDS = 0.1
 LULL_SECONDS = 0.003
@@ -27,18 +28,18 @@ class Server:
         self.tap: wire.Socket = context.socket(zmq.PUB)
         self.tap.sndhwm = TAP_BACKLOG
         self.tap.linger = 0
-        self.tap.bind(home.address("tap"))
+        self.tap.bind(folders.address("tap"))
         self.router: wire.Socket = context.socket(zmq.ROUTER)
         self.router.router_mandatory = 1
         self.router.sndhwm = self.router.linger = 0
         self.router.maxmsgsize = 4 * limits.MESSAGE_BYTES  # below this, a refusal can be sent
-        self.router.bind(home.address())
+        self.router.bind(folders.address())
         if listen := settings().bus.listen:
-            from hearth.shared import curve
+            from hearth.shared.bus import curve
 
             curve.listen(self.router, listen)
         self.seen: list[Record] = []
-        self.broker = Broker(self._send, self._witness, home.address())
+        self.broker = Broker(self._send, self._witness, folders.address())
 
     def run(self) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -50,18 +51,18 @@ class Server:
             self.recorder.close()
 
     def _loop(self) -> None:
-        pulse = Pulse()
+        heartbeat = Heartbeat()
         roll_call, timeout = 0.0, 0.0
         while True:
             if (now := time.monotonic()) >= roll_call:
                 roll_call = now + ROLL_CALL_SECONDS
-                pulse.beat()
+                heartbeat.beat()
                 self.broker.call_roll(self.broker.busy())
                 self._publish()
             if self.seen:
                 wanted = LULL_SECONDS
             else:
-                wanted = ROLL_CALL_SECONDS if self.broker.busy() else pulse.period
+                wanted = ROLL_CALL_SECONDS if self.broker.busy() else heartbeat.period
             if wanted != timeout:
                 self.router.rcvtimeo, timeout = int(1000 * wanted), wanted
             try:

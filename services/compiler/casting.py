@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from hearth.services.compiler.home import PLACING, Home
-from hearth.shared.goals import AGENT, Goal, Literal, Role, Term, is_role
-from hearth.shared.truth import resolve, witnesses
+from hearth.shared.model.goals import AGENT, Goal, Literal, Role, Term, is_role
+from hearth.shared.model.truth import resolve, witnesses
 
 Cast = dict[str, list[int]]
 

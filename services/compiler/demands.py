@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from hearth.services.compiler.casting import Cast
 from hearth.services.compiler.home import PLACING, Home
-from hearth.shared.goals import Goal, Literal, Term, is_role
-from hearth.shared.truth import relations, resolve, witnesses
+from hearth.shared.model.goals import Goal, Literal, Term, is_role
+from hearth.shared.model.truth import relations, resolve, witnesses
 
 CHOICES = (1, 3, 3, 8)  # things kept for each term, as pruning is loosened
 

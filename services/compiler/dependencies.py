@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hearth.services.compiler.rules import Atom, Clause, Shape, built_in
-from hearth.shared.terms import Nested
+from hearth.shared.model.terms import Nested
 
 ID = "#"
 # Where a predicate's arguments name the fluent or condition that it is about,

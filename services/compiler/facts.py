@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from hearth.services.compiler.demands import Demand
 from hearth.services.compiler.home import Home
 from hearth.services.compiler.scope import Scope
-from hearth.shared.beliefs import HANDS, Fact
-from hearth.shared.goals import AGENT
-from hearth.shared.phrases import literal_in_words
-from hearth.shared.terms import Nested
+from hearth.shared.knowledge.phrases import literal_in_words
+from hearth.shared.model.beliefs import HANDS, Fact
+from hearth.shared.model.goals import AGENT
+from hearth.shared.model.terms import Nested
 
 Statement = tuple[Nested, ...]
 

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
-from hearth.shared.beliefs import ROOM, Beliefs, Thing
-from hearth.shared.goals import AGENT, Literal
-from hearth.shared.kinds import graph
-from hearth.shared.messages import Case
-from hearth.shared.plans import Move
-from hearth.shared.spots import Atlas
-from hearth.shared.worlds import name_of, world
+from hearth.shared.bus.messages import Case
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge.worlds import name_of, world
+from hearth.shared.model.beliefs import ROOM, Beliefs, Thing
+from hearth.shared.model.goals import AGENT, Literal
+from hearth.shared.model.plans import Move
+from hearth.shared.model.spots import Atlas
 
 PLACING = ("on", "inside")
 RECEPTACLE = "receptacle"

@@ -7,10 +7,10 @@ from hearth.services.compiler.dependencies import ID, Dependencies, shape
 from hearth.services.compiler.facts import Statement
 from hearth.services.compiler.home import Home
 from hearth.services.compiler.rules import Atom, Clause, built_in, house_rules
-from hearth.shared.kb import watched
-from hearth.shared.kinds import Graph
-from hearth.shared.plans import Rule
-from hearth.shared.terms import term
+from hearth.shared.knowledge.files import watched
+from hearth.shared.knowledge.kinds import Graph
+from hearth.shared.model.plans import Rule
+from hearth.shared.model.terms import term
 
 KINDS = "kb/kinds"
 

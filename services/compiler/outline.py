@@ -8,11 +8,11 @@ from hearth.services.compiler.demands import Demand, Picker
 from hearth.services.compiler.home import PLACING, Home
 from hearth.services.compiler.legs import split
 from hearth.services.compiler.scope import Scope
-from hearth.shared.goals import AGENT, Goal, Literal, Term, is_role
-from hearth.shared.messages import Case
-from hearth.shared.phrases import listed
-from hearth.shared.plans import Conflict, Recollection
-from hearth.shared.truth import deeds_left, resolve, spelled_out
+from hearth.shared.bus.messages import Case
+from hearth.shared.knowledge.phrases import listed
+from hearth.shared.model.goals import AGENT, Goal, Literal, Term, is_role
+from hearth.shared.model.plans import Conflict, Recollection
+from hearth.shared.model.truth import deeds_left, resolve, spelled_out
 
 UNSPLIT_FROM = 2  # the width from which a stage is one leg,
 UNSPLIT_UP_TO = 12  # if it has no more literals than this

@@ -11,8 +11,8 @@ import clingo
 from clingo import ast
 from clingo.ast import AST, ASTType
 
-from hearth.shared.kb import BUILT_IN
-from hearth.shared.plans import Rule
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.model.plans import Rule
 
 # A term with all but its names left out: `on(X,agent)` is ("on", None, "agent").
 Shape: TypeAlias = str | tuple["Shape", ...] | None

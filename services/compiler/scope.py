@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from hearth.services.compiler.demands import CHOICES, Demand
 from hearth.services.compiler.home import PLACING, Home
-from hearth.shared.plans import Assumption
+from hearth.shared.model.plans import Assumption
 
 
 @dataclass

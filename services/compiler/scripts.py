@@ -8,10 +8,10 @@ from hearth.services.compiler.home import Home
 from hearth.services.compiler.library import library
 from hearth.services.compiler.scope import Grounder, Scope
 from hearth.services.compiler.stage import link
-from hearth.shared.beliefs import Beliefs
-from hearth.shared.goals import Goal, Literal
-from hearth.shared.messages import Case
-from hearth.shared.plans import Action, Problem
+from hearth.shared.bus.messages import Case
+from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.model.goals import Goal, Literal
+from hearth.shared.model.plans import Action, Problem
 
 
 def compile_script(actions: list[Action], goal: Goal, beliefs: Beliefs) -> Problem:

@@ -12,16 +12,16 @@ from hearth.services.compiler.legs import fewest_stops
 from hearth.services.compiler.library import library
 from hearth.services.compiler.outline import literals_left, outline
 from hearth.services.compiler.scope import Grounder, Scope, in_rooms
-from hearth.shared.beliefs import Fact, unpack
-from hearth.shared.goals import AGENT
-from hearth.shared.kb import BUILT_IN
-from hearth.shared.kinds import graph
-from hearth.shared.messages import Case, Message, Program, Recalled
-from hearth.shared.plans import Action, Leg, Problem, Recollection, Rule
-from hearth.shared.settings import Compiler, settings
-from hearth.shared.terms import term
-from hearth.shared.truth import resolve
-from hearth.shared.worlds import world
+from hearth.shared.bus.messages import Case, Message, Program, Recalled
+from hearth.shared.config.settings import Compiler, settings
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge.worlds import world
+from hearth.shared.model.beliefs import Fact, unpack
+from hearth.shared.model.goals import AGENT
+from hearth.shared.model.plans import Action, Leg, Problem, Recollection, Rule
+from hearth.shared.model.terms import term
+from hearth.shared.model.truth import resolve
 
 PROOF_AT = 1  # the width at which the goal is first put to the proof
 DESPERATE_FROM = 2

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from hearth.services.executor.run import Run
-from hearth.shared.messages import Decision, Result, Task
-from hearth.shared.store import connect
+from hearth.shared.bus.messages import Decision, Result, Task
+from hearth.shared.config.store import connect
 
 SCHEMA = """
 CREATE TABLE tasks (

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from hearth.shared.beliefs import HANDS, Beliefs, Fact
-from hearth.shared.goals import AGENT
-from hearth.shared.plans import Step
-from hearth.shared.truth import holds
-from hearth.shared.worlds import World
+from hearth.shared.knowledge.worlds import World
+from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
+from hearth.shared.model.goals import AGENT
+from hearth.shared.model.plans import Step
+from hearth.shared.model.truth import holds
 
 PLACES = ("on", "inside")
 SHOWN = ("state", *PLACES, *HANDS)

@@ -9,10 +9,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hearth.services.executor import monitor
-from hearth.services.executor.diary import Diary
-from hearth.shared.beliefs import Beliefs, Fact, unpack
-from hearth.shared.goals import Goal, Literal, is_role
-from hearth.shared.messages import (
+from hearth.services.executor.episode import EpisodeDraft
+from hearth.shared.bus.messages import (
     Act,
     Case,
     Decision,
@@ -24,10 +22,12 @@ from hearth.shared.messages import (
     Status,
     Stepped,
 )
-from hearth.shared.phrases import assumption_in_words, listed, phrase
-from hearth.shared.plans import Action, Plan, Problem, Step
-from hearth.shared.truth import spelled_out, unmet
-from hearth.shared.worlds import World, goal_in_words, world
+from hearth.shared.knowledge.phrases import assumption_in_words, listed, phrase
+from hearth.shared.knowledge.worlds import World, goal_in_words, world
+from hearth.shared.model.beliefs import Beliefs, Fact, unpack
+from hearth.shared.model.goals import Goal, Literal, is_role
+from hearth.shared.model.plans import Action, Plan, Problem, Step
+from hearth.shared.model.truth import spelled_out, unmet
 
 WIDEST = 3
 STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
@@ -59,7 +59,7 @@ class Run(Struct):
     cause: str = ""  # of the lap under way
     task_type: str = ""
     given_up: bool = False  # and only tidying
-    diary: Diary = field(default_factory=Diary)
+    diary: EpisodeDraft = field(default_factory=EpisodeDraft)
 
     def outstanding(self) -> Message:
         """The message whose answer is awaited. It may be sent any number of times."""

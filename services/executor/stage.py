@@ -13,13 +13,13 @@ from msgspec.structs import replace
 
 from hearth.services.executor.journal import Journal, Lap, in_home
 from hearth.services.executor.run import Run
-from hearth.shared import limits
-from hearth.shared import messages as m
+from hearth.shared.bus import messages as m
+from hearth.shared.bus.messages import Message
+from hearth.shared.config import limits
+from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.goals import parse_goal
-from hearth.shared.messages import Message
-from hearth.shared.plans import Problem
-from hearth.shared.settings import settings
+from hearth.shared.model.goals import parse_goal
+from hearth.shared.model.plans import Problem
 
 AT_ONCE = 64  # tasks under way; the rest wait their turn
 SILENCE = 5.0  # seconds without an answer, after which a message is sent again

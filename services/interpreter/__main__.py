@@ -1,5 +1,5 @@
 from hearth.services.interpreter import grammar, stage
-from hearth.shared.runtime import serve
+from hearth.shared.process.runtime import serve
 
 grammar.prepare()
 serve("interpreter", stage.handle)

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from hearth.services.interpreter.referents import Referent, Referents
 from hearth.services.interpreter.syntax import UnclearError
 from hearth.services.interpreter.wording import Wording
-from hearth.shared import limits
-from hearth.shared.goals import AGENT, COUNTED, Goal, Literal, Role, is_role
+from hearth.shared.config import limits
+from hearth.shared.model.goals import AGENT, COUNTED, Goal, Literal, Role, is_role
 
 _PLACINGS = ("on", "inside", "close")
 # States that stay as they are left, each under the name of its pair.

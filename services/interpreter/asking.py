@@ -7,12 +7,12 @@ from hearth.services.interpreter.lexicon import Token
 from hearth.services.interpreter.syntax import UnclearError
 from hearth.services.interpreter.wording import Wording
 from hearth.services.interpreter.words import words
-from hearth.shared import language_model
-from hearth.shared.activities import Entry, activities, build
 from hearth.shared.errors import BadInputError
-from hearth.shared.goals import Goal
-from hearth.shared.kb import commas
-from hearth.shared.vetting import faults
+from hearth.shared.knowledge import language_model
+from hearth.shared.knowledge.activities import Entry, activities, build
+from hearth.shared.knowledge.files import commas
+from hearth.shared.knowledge.vetting import faults
+from hearth.shared.model.goals import Goal
 
 _INSTRUCTIONS = """\
 Turn a request to a household robot into a goal. Each stage is a list of conditions that hold at \

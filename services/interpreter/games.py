@@ -18,8 +18,8 @@ from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.lexicon import Token
 from hearth.services.interpreter.syntax import UnclearError
 from hearth.services.interpreter.wording import Wording
-from hearth.shared.goals import Goal, Role, parse_literal
-from hearth.shared.kb import BUILT_IN
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.model.goals import Goal, Role, parse_literal
 
 FOLDER = BUILT_IN / "words" / "games"
 GUESSES = 12  # more than a game has steps for

@@ -10,9 +10,9 @@ from hearth.services.interpreter.names import ActivityNames
 from hearth.services.interpreter.parser import parse
 from hearth.services.interpreter.syntax import Request, UnclearError
 from hearth.services.interpreter.words import Words, words
-from hearth.shared.activities import Activity, activities
-from hearth.shared.goals import Goal
-from hearth.shared.kinds import Graph, graph
+from hearth.shared.knowledge.activities import Activity, activities
+from hearth.shared.knowledge.kinds import Graph, graph
+from hearth.shared.model.goals import Goal
 
 
 def lexicon() -> Lexicon:

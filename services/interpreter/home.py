@@ -4,9 +4,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from hearth.shared.beliefs import Beliefs
-from hearth.shared.goals import Goal, Role, is_role
-from hearth.shared.kinds import Graph
+from hearth.shared.knowledge.kinds import Graph
+from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.model.goals import Goal, Role, is_role
 
 
 class Home:

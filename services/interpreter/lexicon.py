@@ -14,8 +14,8 @@ from rapidfuzz.distance import OSA
 
 from hearth.services.interpreter.spelling import common_words, respelt, unglued
 from hearth.services.interpreter.words import Sense, Words
-from hearth.shared.kb import commas
-from hearth.shared.kinds import Graph
+from hearth.shared.knowledge.files import commas
+from hearth.shared.knowledge.kinds import Graph
 
 LONGEST_PHRASE = 9  # words
 TOWARDS = ("to", "into", "onto")

@@ -11,9 +11,9 @@ from hearth.services.interpreter.referents import PORTABLE, Referent, Referents
 from hearth.services.interpreter.senses import FETCHING, PUTTING, Senses
 from hearth.services.interpreter.syntax import Clause, Link, Phrase, Request, UnclearError
 from hearth.services.interpreter.words import IT, TOOL, Sense
-from hearth.shared.activities import Activity
-from hearth.shared.goals import AGENT, Goal, Literal, parse_literal, parse_role
-from hearth.shared.kb import commas
+from hearth.shared.knowledge.activities import Activity
+from hearth.shared.knowledge.files import commas
+from hearth.shared.model.goals import AGENT, Goal, Literal, parse_literal, parse_role
 
 _MADE_STATES = ("clean", "hot", "cold", "cooked")  # "a chilled mug" is one to be chilled
 _BEARERS = {"on": "machine", "off": "machine", "open": "container", "closed": "container"}

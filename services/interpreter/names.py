@@ -4,7 +4,7 @@ from rapidfuzz import fuzz, process
 
 from hearth.services.interpreter.lexicon import Lexicon, Token, stem
 from hearth.services.interpreter.phrases import BREAKS, PRONOUNS
-from hearth.shared.activities import Activity
+from hearth.shared.knowledge.activities import Activity
 
 _IDLE = ("a", "the", "me", "filler")
 _ENDINGS = (*BREAKS, "by", "remark", "for", "after", "before", "when", "not")

@@ -9,7 +9,7 @@ from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.lexicon import singular
 from hearth.services.interpreter.syntax import FIXED, Phrase, UnclearError
 from hearth.services.interpreter.words import Words
-from hearth.shared.goals import Role, Term
+from hearth.shared.model.goals import Role, Term
 
 PORTABLE = "grabbable"
 _RELATIONS = {"into": "in", "onto": "on", "at": "near", "with": "near", "to": "near"}

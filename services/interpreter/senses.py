@@ -7,7 +7,7 @@ from hearth.services.interpreter.lexicon import TOWARDS, Lexicon
 from hearth.services.interpreter.referents import Referents
 from hearth.services.interpreter.syntax import Clause, Link, Phrase, UnclearError
 from hearth.services.interpreter.words import TOOL, Sense
-from hearth.shared.kb import commas
+from hearth.shared.knowledge.files import commas
 
 FETCHING = ("take", "bring")
 PUTTING = ("put", "stow", "load")

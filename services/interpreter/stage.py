@@ -9,13 +9,14 @@ from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.lexicon import Token
 from hearth.services.interpreter.syntax import UnclearError
 from hearth.services.interpreter.words import words
-from hearth.shared import language_model, limits
-from hearth.shared.activities import activities
-from hearth.shared.beliefs import Beliefs, unpack
+from hearth.shared.bus.messages import Halt, Message, Perceived, Situation
+from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.goals import Goal, parse_goal
-from hearth.shared.kinds import graph
-from hearth.shared.messages import Halt, Message, Perceived, Situation
+from hearth.shared.knowledge import language_model
+from hearth.shared.knowledge.activities import activities
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model.beliefs import Beliefs, unpack
+from hearth.shared.model.goals import Goal, parse_goal
 
 
 def handle(message: Message) -> Iterator[Message]:

@@ -6,8 +6,8 @@ import inflection
 from msgspec.structs import replace
 
 from hearth.services.interpreter.words import words
-from hearth.shared.goals import AGENT, Literal, Role, Term
-from hearth.shared.kinds import Graph
+from hearth.shared.knowledge.kinds import Graph
+from hearth.shared.model.goals import AGENT, Literal, Role, Term
 
 _RELATIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
 

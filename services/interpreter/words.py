@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.goals import AGENT, Role, parse_literal, parse_role
-from hearth.shared.kb import Source, commas, raise_mistakes, watched
+from hearth.shared.knowledge.files import Source, commas, raise_mistakes, watched
+from hearth.shared.model.goals import AGENT, Role, parse_literal, parse_role
 
 SECTIONS = ("things", "usual", "states", "numbers", "grammar", "deeds", "loads", "verbs")
 IT, TOOL = "It", "Tool"

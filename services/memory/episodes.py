@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 
 from hearth.services.memory.embedding import SIZE, embed
-from hearth.shared.messages import Episode
-from hearth.shared.plans import Moment
-from hearth.shared.store import connect
+from hearth.shared.bus.messages import Episode
+from hearth.shared.config.store import connect
+from hearth.shared.model.plans import Moment
 
 # A state that comes again is indexed once: many copies of one point would trap HNSW's search.
 SCHEMA = """

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from hearth.services.memory import embedding
 from hearth.services.memory.episodes import Episodes, Neighbour
-from hearth.shared import plans
-from hearth.shared.beliefs import Beliefs, unpack
-from hearth.shared.messages import Case, Episode, Lesson, Message, Recalled, Situation
-from hearth.shared.plans import Move, Recollection
-from hearth.shared.settings import settings
-from hearth.shared.worlds import world
+from hearth.shared.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
+from hearth.shared.config.settings import settings
+from hearth.shared.knowledge.worlds import world
+from hearth.shared.model import plans
+from hearth.shared.model.beliefs import Beliefs, unpack
+from hearth.shared.model.plans import Move, Recollection
 
 NEIGHBOURS = 12
 MOST_SOUGHT = 4

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from hearth.shared.beliefs import Beliefs, Links, Thing
-from hearth.shared.messages import Observation
+from hearth.shared.bus.messages import Observation
+from hearth.shared.model.beliefs import Beliefs, Links, Thing
 
 
 def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:

@@ -6,11 +6,11 @@ import msgspec
 
 from hearth.services.perception import graphs, texts
 from hearth.services.perception.phases import phase
-from hearth.shared import language_model
-from hearth.shared.beliefs import Beliefs, unpack
+from hearth.shared.bus.messages import NOTHING, Case, Halt, Message, Observation, Perceived, Percept
 from hearth.shared.errors import BadInputError
-from hearth.shared.messages import NOTHING, Case, Halt, Message, Observation, Perceived, Percept
-from hearth.shared.worlds import world
+from hearth.shared.knowledge import language_model
+from hearth.shared.knowledge.worlds import world
+from hearth.shared.model.beliefs import Beliefs, unpack
 
 _read_case = msgspec.msgpack.Decoder(Case).decode
 

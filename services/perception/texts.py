@@ -8,9 +8,9 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.beliefs import Beliefs, Thing
-from hearth.shared.kb import BUILT_IN
-from hearth.shared.plans import Action
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.model.beliefs import Beliefs, Thing
+from hearth.shared.model.plans import Action
 
 AGENT = 0
 RECEPTACLE = "receptacle"

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from hearth.services.reasoner.planning import starts
 from hearth.services.reasoner.replay import Replay, Support
-from hearth.shared.phrases import listed, phrase
-from hearth.shared.plans import Plan, Problem, Rule
-from hearth.shared.terms import Nested, term
+from hearth.shared.knowledge.phrases import listed, phrase
+from hearth.shared.model.plans import Plan, Problem, Rule
+from hearth.shared.model.terms import Nested, term
 
 
 class Node(Struct, omit_defaults=True):

@@ -8,8 +8,8 @@ from clingo import Function, Number, Symbol
 
 from hearth.services.reasoner.programs import beginning, parts
 from hearth.services.reasoner.solvers import solvers
-from hearth.shared.beliefs import Fact
-from hearth.shared.plans import Action, Assumption, Leg, Plan, Problem, Step
+from hearth.shared.model.beliefs import Fact
+from hearth.shared.model.plans import Action, Assumption, Leg, Plan, Problem, Step
 
 HORIZONS = (1, 2, 3, 4, 6, 8, 11, 15)
 CONFLICTS = 200  # for each horizon, and more with each widening; a count, so that runs repeat

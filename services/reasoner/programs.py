@@ -6,11 +6,11 @@ from functools import cache
 
 import clingo
 
-from hearth.shared.beliefs import Fact
-from hearth.shared.goals import AGENT
-from hearth.shared.kb import BUILT_IN
-from hearth.shared.plans import Leg, Rule
-from hearth.shared.terms import term
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.model.beliefs import Fact
+from hearth.shared.model.goals import AGENT
+from hearth.shared.model.plans import Leg, Rule
+from hearth.shared.model.terms import term
 
 
 def program(engine: str, rules: list[Rule], leg: Leg, state: Iterable[Fact]) -> str:

@@ -6,9 +6,9 @@ import clingo
 from clingo import Function, Number, Symbol
 
 from hearth.services.reasoner.programs import control, parts, program
-from hearth.shared.phrases import listed, phrase
-from hearth.shared.plans import Conflict, Leg, Problem
-from hearth.shared.terms import Nested, nested
+from hearth.shared.knowledge.phrases import listed, phrase
+from hearth.shared.model.plans import Conflict, Leg, Problem
+from hearth.shared.model.terms import Nested, nested
 
 GRANTS = Function("grants")
 

@@ -9,9 +9,9 @@ from clingo import ast
 from msgspec.structs import replace
 
 from hearth.services.reasoner.programs import control, parts, program
-from hearth.shared.beliefs import Fact
-from hearth.shared.plans import Action, Leg, Rule
-from hearth.shared.terms import Nested, nested, term
+from hearth.shared.model.beliefs import Fact
+from hearth.shared.model.plans import Action, Leg, Rule
+from hearth.shared.model.terms import Nested, nested, term
 
 CITED = ("needs", "requires", "gives", "takes", "means", "habit", "never", "can", "assumed")
 READ = {"h": 2, "needs": 2, "requires": 3, "gives": 3, "means": 2, "quota": 2, "due": 1, "never": 2}

@@ -12,7 +12,7 @@ from threading import Event
 from clingo import Control
 
 from hearth.services.reasoner.programs import control, encoding, statics
-from hearth.shared.plans import Leg, Problem
+from hearth.shared.model.plans import Leg, Problem
 
 YIELD_SECONDS = 0.004  # the plan just made has the cores to itself on its way to the executor
 

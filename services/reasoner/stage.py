@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from hearth.services.reasoner import planning, proofs
-from hearth.shared.messages import Candidates, Message, Program
+from hearth.shared.bus.messages import Candidates, Message, Program
 
 
 def handle(message: Message) -> Iterator[Message]:

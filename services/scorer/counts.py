@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from hearth.shared.messages import Lesson
-from hearth.shared.plans import Trial
-from hearth.shared.store import connect
+from hearth.shared.bus.messages import Lesson
+from hearth.shared.config.store import connect
+from hearth.shared.model.plans import Trial
 
 SCHEMA = """
 CREATE TABLE counts (context TEXT PRIMARY KEY, successes REAL, trials REAL) WITHOUT ROWID;

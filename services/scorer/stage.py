@@ -7,10 +7,10 @@ from msgspec.structs import asdict
 
 from hearth.services.scorer.counts import Count, Counts, anything, contexts
 from hearth.services.scorer.network import Source, chances
-from hearth.shared.beliefs import unpack
-from hearth.shared.messages import Candidates, Decision, Learned, Lesson, Message
-from hearth.shared.plans import Assumption, Plan, Trial
-from hearth.shared.settings import settings
+from hearth.shared.bus.messages import Candidates, Decision, Learned, Lesson, Message
+from hearth.shared.config.settings import settings
+from hearth.shared.model.beliefs import unpack
+from hearth.shared.model.plans import Assumption, Plan, Trial
 
 # Chosen on training games, with their rooms held out in turn.
 # The trials after which a context is trusted as much as all that is broader, most exact first.

@@ -4,8 +4,8 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-from hearth.shared.beliefs import Links, Thing
-from hearth.shared.scene import CHARACTER, ROOMS, Scene
+from hearth.shared.model.beliefs import Links, Thing
+from hearth.shared.model.scene import CHARACTER, ROOMS, Scene
 
 AGENT = 1
 # The state that an attribute implies, unless a thing is said to be in the other one.

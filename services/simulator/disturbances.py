@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from hearth.shared.bus.messages import Disturb
 from hearth.shared.errors import BadInputError
-from hearth.shared.messages import Disturb
-from hearth.shared.scene import HANDS, ROOMS, Scene
+from hearth.shared.model.scene import HANDS, ROOMS, Scene
 
 
 def disturbed(scene: Scene, disturb: Disturb) -> Scene:

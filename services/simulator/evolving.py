@@ -9,9 +9,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hearth.shared import wheels
-from hearth.shared.plans import Action
-from hearth.shared.scene import HANDS, ROOMS, Scene
+from hearth.shared.config import wheels
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import HANDS, ROOMS, Scene
 
 PACKAGE = "mended_evolving_graph"
 

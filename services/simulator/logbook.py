@@ -4,8 +4,8 @@ import time
 
 import msgspec
 
-from hearth.shared import store
-from hearth.shared.messages import Act, Disturb, Disturbed, Open
+from hearth.shared.bus.messages import Act, Disturb, Disturbed, Open
+from hearth.shared.config import store
 
 Event = Open | Act | Disturb
 KINDS: dict[str, type[Event]] = {"Open": Open, "Act": Act, "Disturb": Disturb}

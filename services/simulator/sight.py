@@ -1,7 +1,7 @@
 """What the agent sees of a scene, and what is news to it."""
 
-from hearth.shared.beliefs import Links
-from hearth.shared.scene import HANDS, Scene
+from hearth.shared.model.beliefs import Links
+from hearth.shared.model.scene import HANDS, Scene
 
 
 def visible(scene: Scene) -> set[int]:

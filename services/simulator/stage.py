@@ -15,8 +15,7 @@ from hearth.services.simulator.logbook import HOME, Logbook
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.unity import Unity
 from hearth.services.simulator.worlds import GraphWorld, World, WorldError
-from hearth.shared.errors import BadInputError
-from hearth.shared.messages import (
+from hearth.shared.bus.messages import (
     NOTHING,
     Act,
     Changed,
@@ -29,8 +28,9 @@ from hearth.shared.messages import (
     Status,
     Tick,
 )
-from hearth.shared.scene import Scene, read_scene, write_scene
-from hearth.shared.settings import settings
+from hearth.shared.config.settings import settings
+from hearth.shared.errors import BadInputError
+from hearth.shared.model.scene import Scene, read_scene, write_scene
 
 WORLDS_IN_MEMORY = 256  # the rest are rebuilt from the logbook when they are next needed
 TICKS_A_SWEEP = 10_000

@@ -10,10 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from hearth.services.simulator.worlds import WorldError
-from hearth.shared import limits
+from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.plans import Action
-from hearth.shared.scene import CHARACTER, HANDS, Scene, read_scene
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import CHARACTER, HANDS, Scene, read_scene
 
 TIMEOUT = 30.0  # seconds, as in VirtualHome's own client
 FRESH = 1.0  # seconds for which a graph is not read again, unless the agent acts

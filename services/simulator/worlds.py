@@ -4,9 +4,9 @@ from typing import Protocol
 
 from hearth.services.simulator import sight
 from hearth.services.simulator.disturbances import disturbed, matching
-from hearth.shared.messages import Act, Disturb, Observation, Open
-from hearth.shared.plans import Action
-from hearth.shared.scene import Scene
+from hearth.shared.bus.messages import Act, Disturb, Observation, Open
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import Scene
 
 
 class WorldError(Exception):

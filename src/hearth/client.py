@@ -15,9 +15,10 @@ from typing import Self
 
 import msgspec
 
-from hearth.shared import limits, wire
+from hearth.shared.config import limits
+from hearth.shared.bus import wire
 from hearth.shared.errors import BadInputError
-from hearth.shared.messages import (
+from hearth.shared.bus.messages import (
     Accepted,
     Cancel,
     Disturb,
@@ -31,8 +32,8 @@ from hearth.shared.messages import (
     Trouble,
     Unknown,
 )
-from hearth.shared.topics import TOPICS
-from hearth.shared.wire import Envelope, Health
+from hearth.shared.bus.topics import TOPICS
+from hearth.shared.bus.wire import Envelope, Health
 
 __all__ = [
     "Accepted",

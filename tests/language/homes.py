@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.stage import interpret
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.beliefs import Thing
-from hearth.shared.goals import is_role
-from hearth.shared.scene import write_scene
-from hearth.tools.knowledge import all_seen
+from hearth.shared.model.beliefs import Thing
+from hearth.shared.model.goals import is_role
+from hearth.shared.model.scene import write_scene
+from hearth.tools.commands.activities import all_seen
 
 
 @cache

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hearth.services.interpreter.stage import interpret
-from hearth.shared.activities import activities
+from hearth.shared.knowledge.activities import activities
 from tests.agents import ROOT, Agent
 from tests.language.homes import beliefs, scene
 from tests.ring import Ring

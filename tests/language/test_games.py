@@ -7,8 +7,8 @@ import pytest
 from hearth.services.interpreter import games
 from hearth.services.interpreter.stage import interpret
 from hearth.services.interpreter.syntax import UnclearError
-from hearth.shared.beliefs import Beliefs, Thing
-from hearth.shared.kinds import graph
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model.beliefs import Beliefs, Thing
 from tests.language.homes import spelt
 
 KITCHEN = "cabinet countertop fridge microwave sinkbasin coffeemachine garbagecan"

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from hearth.services.interpreter.stage import handle, interpret
 from hearth.services.interpreter.syntax import UnclearError
 from hearth.services.interpreter.words import words
+from hearth.shared.bus.messages import Case, Perceived
 from hearth.shared.errors import BadInputError
-from hearth.shared.goals import is_role
-from hearth.shared.kb import commas
-from hearth.shared.messages import Case, Perceived
+from hearth.shared.knowledge.files import commas
+from hearth.shared.model.goals import is_role
 from tests.language.homes import beliefs, goal_of, spelt
 
 CHILLED = "inside(apple, fridge) inside(milk, fridge)"

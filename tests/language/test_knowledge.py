@@ -5,8 +5,8 @@ from codecs import BOM_UTF8
 import pytest
 
 from hearth.services.interpreter.syntax import UnclearError
-from hearth.shared.kinds import graph
-from hearth.tools.knowledge import mistakes
+from hearth.shared.knowledge.kinds import graph
+from hearth.tools.commands.kb import mistakes
 from tests.agents import ROOT, Agent
 from tests.language.homes import goal_of
 

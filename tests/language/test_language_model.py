@@ -6,8 +6,8 @@ import pytest
 
 from hearth.services.interpreter.stage import interpret
 from hearth.services.interpreter.syntax import UnclearError
-from hearth.shared import language_model
-from hearth.shared.settings import settings
+from hearth.shared.config.settings import settings
+from hearth.shared.knowledge import language_model
 from tests.language.homes import beliefs, goal_of, scene
 from tests.ring import Ring
 

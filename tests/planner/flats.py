@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.shared.plans import Action
-from hearth.shared.scene import read_scene
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import read_scene
 
 SUITES = Path(__file__).parents[3] / "shared" / "suites"
 needs_suites = pytest.mark.skipif(not SUITES.exists(), reason="the task suites are not here")

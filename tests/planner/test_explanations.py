@@ -4,13 +4,13 @@ import pytest
 from hearth.services.reasoner.planning import starts
 from hearth.services.reasoner.proofs import Proof
 from hearth.services.reasoner.replay import Replay
-from hearth.shared.kb import BUILT_IN
-from hearth.shared.messages import Decision, Disturb
-from hearth.shared.plans import Problem
-from hearth.shared.scene import read_scene
-from hearth.shared.terms import term
-from hearth.tools.check import check_script
-from hearth.tools.why import explain
+from hearth.shared.bus.messages import Decision, Disturb
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.model.plans import Problem
+from hearth.shared.model.scene import read_scene
+from hearth.shared.model.terms import term
+from hearth.tools.commands.check import check_script
+from hearth.tools.commands.why import explain
 from tests.planner.flats import actions, needs_suites, played, suite
 
 

@@ -6,8 +6,8 @@ import typer.testing
 
 from hearth.services.memory import embedding
 from hearth.services.scorer.network import Source, chances
-from hearth.shared.messages import Decision, Disturb
-from hearth.tools import memory
+from hearth.shared.bus.messages import Decision, Disturb
+from hearth.tools.commands import memory
 from tests.planner.flats import SUITES, Flat, actions, played, verbs
 from tests.ring import Ring
 
@@ -110,7 +110,7 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
 
 def test_memory_is_shown_exported_cleared_and_imported(ring, tmp_path):
     def hearth_memory(*arguments):
-        return typer.testing.CliRunner().invoke(memory.app, list(map(str, arguments)))
+        return typer.testing.CliRunner().invoke(memory.memory, list(map(str, arguments)))
 
     def steps():
         return len(ring.run(scene=odd_home().scene, frozen=True, **FIND_BOOK).steps)

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from hearth.shared.messages import Disturb, Planned, Program
-from hearth.shared.worlds import world
-from hearth.tools.why import programs
+from hearth.shared.bus.messages import Disturb, Planned, Program
+from hearth.shared.knowledge.worlds import world
+from hearth.tools.commands.programs import programs
 from tests.planner.flats import Flat, actions, played, verbs
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from hearth.shared.messages import Planned
+from hearth.shared.bus.messages import Planned
 from tests.planner.flats import Flat, actions, played
 
 FIXED = ["table", "sofa", "bed", "cabinet", "fridge", "dishwasher", "sink", "faucet", "tv"]

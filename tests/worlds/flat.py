@@ -2,8 +2,8 @@
 
 import json
 
-from hearth.shared.messages import Act, Open
-from hearth.shared.plans import Action
+from hearth.shared.bus.messages import Act, Open
+from hearth.shared.model.plans import Action
 from tests.agents import ROOT
 
 SHARED = ROOT.parent / "shared"

@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from hearth.services.simulator import logbook, stage
-from hearth.shared.messages import Act, Changed, Close, Disturb, Disturbed, Observation, Open
-from hearth.shared.plans import Action
-from hearth.shared.wire import seal
+from hearth.shared.bus.messages import Act, Changed, Close, Disturb, Disturbed, Observation, Open
+from hearth.shared.bus.wire import seal
+from hearth.shared.model.plans import Action
 from tests.agents import wait_until
 from tests.worlds import flat as f
 from tests.worlds.flat import FLAT, Player

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from hearth.services.simulator import unity as adapter
-from hearth.shared.messages import Act, Changed, Disturb, Open
-from hearth.shared.plans import Action
-from hearth.shared.scene import read_scene
+from hearth.shared.bus.messages import Act, Changed, Disturb, Open
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import read_scene
 from tests.worlds import flat as f
 from tests.worlds.flat import Player
 from tests.worlds.unity_server import UnityServer

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from hearth.shared import wheels
+from hearth.shared.config import wheels
 from hearth.shared.errors import BadInputError
 
 

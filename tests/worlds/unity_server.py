@@ -6,8 +6,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.shared.plans import Action
-from hearth.shared.scene import write_scene
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import write_scene
 
 VERBS = "walk run find sit standup grab open close put putback putin switchon switchoff drink"
 VERBS = [*VERBS.split(), "touch", "turnto", "lookat"]

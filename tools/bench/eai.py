@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hearth.shared import wheels
+from hearth.shared.config import wheels
 from hearth.tools.tasks import TaskLine
 
 EAI_EVAL = wheels.Wheel(

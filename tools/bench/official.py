@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 
-from hearth.shared import wheels
+from hearth.shared.config import wheels
 from hearth.shared.errors import BadInputError
 from hearth.tools.bench import eai
 from hearth.tools.bench.evaluator import Verdict, evaluate

@@ -8,9 +8,9 @@ from statistics import fmean
 import msgspec
 from msgspec.structs import replace
 
+from hearth.shared.bus.messages import Candidates, Episode
+from hearth.shared.bus.recording import Record
 from hearth.shared.errors import SetupError
-from hearth.shared.messages import Candidates, Episode
-from hearth.shared.recording import Record
 from hearth.tools.bench.report import Cell, Table, against
 from hearth.tools.bench.rig import Outcome, Rig, fresh_agent, recorded
 from hearth.tools.bench.suites import Suites
@@ -74,7 +74,7 @@ def _varied(lived: list[Episode], draw: random.Random) -> Iterator[Episode]:
 
 def _teach(rig: Rig, episodes: Iterator[Episode], wanted: int) -> int:
     """Import episodes that hold at least this many steps, and say how many they hold."""
-    from hearth.tools.memory import FORMAT  # here, for faiss would slow `hearth --help`
+    from hearth.tools.commands.memory import FORMAT  # here, for faiss would slow `hearth --help`
 
     path, steps = rig.home / "episodes.jsonl", 0
     with path.open("wb") as file:

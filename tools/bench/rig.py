@@ -16,10 +16,11 @@ from msgspec import Struct
 from rich.progress import Progress
 
 from hearth.client import Client, NoAgentError
-from hearth.shared import recording, stages
+from hearth.shared.bus import recording
+from hearth.shared.bus.messages import Status
+from hearth.shared.bus.recording import Record
 from hearth.shared.errors import SetupError
-from hearth.shared.messages import Status
-from hearth.shared.recording import Record
+from hearth.shared.process import stages
 from hearth.tools.tasks import TaskLine
 
 HEARTH = [sys.executable, "-m", "hearth"]

@@ -13,9 +13,9 @@ from rich.progress import Progress
 
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.errors import BadInputError
-from hearth.shared.scene import write_scene
-from hearth.tools.batch import read_lines
+from hearth.shared.model.scene import write_scene
 from hearth.tools.bench import eai
+from hearth.tools.commands.batch import read_lines
 from hearth.tools.tasks import TaskLine
 
 T = TypeVar("T")

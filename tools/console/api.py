@@ -6,10 +6,11 @@ from functools import lru_cache
 import msgspec
 
 from hearth.client import Client, Disturb, NoAgentError, Result, Task, new_key
-from hearth.shared import recording, stages
+from hearth.shared.bus import recording
+from hearth.shared.bus.messages import Observe
+from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.messages import Observe
-from hearth.shared.settings import settings
+from hearth.shared.process import stages
 from hearth.tools.console.story import Teller
 
 PATIENCE = 10.0  # seconds for which a request waits for the bus
@@ -46,7 +47,9 @@ def story(request: Request) -> object:
 
 
 def why(request: Request) -> object:
-    from hearth.tools.why import explain  # with it comes clingo, which an idle console can spare
+    from hearth.tools.commands.why import (
+        explain,  # with it comes clingo, which an idle console can spare
+    )
 
     with _explaining:
         return explain(request.key)

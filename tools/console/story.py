@@ -5,11 +5,12 @@ from itertools import islice
 
 from msgspec import Raw, Struct
 
-from hearth.shared import kinds, recording
-from hearth.shared import messages as m
-from hearth.shared.beliefs import Beliefs, unpack
+from hearth.shared.bus import messages as m
+from hearth.shared.bus import recording
 from hearth.shared.errors import BadInputError
-from hearth.shared.plans import Action
+from hearth.shared.knowledge import kinds
+from hearth.shared.model.beliefs import Beliefs, unpack
+from hearth.shared.model.plans import Action
 
 TOLD = {"task", "perceived", "percept", "act", "decision", "planned", "stepped", "result"}
 SMALL = {"grabbable", "body_part"}  # attributes of what is drawn only when it matters

@@ -1,0 +1,1 @@
+"""Messages, their topics, and how they travel and are recorded."""

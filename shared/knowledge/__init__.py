@@ -1,0 +1,1 @@
+"""Readers of kb/, and of what a language model knows."""

@@ -1,0 +1,1 @@
+"""What a world, a goal and a plan are."""

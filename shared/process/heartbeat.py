@@ -1,0 +1,33 @@
+"""A process's line to its keeper, if it has one."""
+
+import os
+import time
+
+from hearth.shared.config.settings import settings
+from hearth.shared.process.keeper import HEARTBEAT, REPLACES, WORN
+
+
+class Heartbeat:
+    def __init__(self) -> None:
+        self.line = int(os.environ.pop(HEARTBEAT, 0))
+        self.replaces = int(os.environ.pop(REPLACES, 0))
+        self.period = min(2.0, settings().bus.silence / 4)
+        self.due = 0.0
+        if self.line:
+            os.set_inheritable(self.line, False)
+
+    def beat(self) -> None:
+        """Call this often. If the calls stop, the keeper replaces the process."""
+        if (now := time.monotonic()) >= self.due:
+            self.due = now + self.period
+            self._write(b"%f" % settings().bus.silence)
+
+    def ask_for_successor(self) -> None:
+        self._write(WORN)
+
+    def _write(self, word: bytes) -> None:
+        try:
+            if self.line:
+                os.write(self.line, word + b"\n")
+        except BrokenPipeError:
+            os._exit(1)  # the keeper has been killed, and nobody else would stop us

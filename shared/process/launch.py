@@ -1,0 +1,26 @@
+"""What a keeper runs: one process of the agent, with a plain word if it can't start."""
+
+import os
+import runpy
+import sys
+
+from hearth.shared.config import folders
+from hearth.shared.errors import BadInputError, SetupError
+from hearth.shared.process import stages
+
+
+def launch(name: str) -> None:
+    try:
+        if name in stages.SINGLE:
+            folders.claim(name)
+        from hearth.shared.process.log import start_logging
+
+        start_logging(name)
+        runpy.run_module(stages.module(name), run_name="__main__")
+    except (SetupError, BadInputError) as error:
+        print(f"hearth: {name}: {error}", file=sys.stderr)
+        sys.exit(os.EX_CONFIG)
+
+
+if __name__ == "__main__":
+    launch(sys.argv.pop())

@@ -1,0 +1,195 @@
+"""Runs a stage's plain functions as a process on the bus."""
+
+import contextlib
+import gc
+import math
+import os
+import resource
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+
+import msgspec
+import zmq
+from structlog.contextvars import bind_contextvars, clear_contextvars
+
+from hearth.shared.bus import wire
+from hearth.shared.bus.messages import Halt, Message, Result, Status, Trouble
+from hearth.shared.bus.topics import TOPICS
+from hearth.shared.bus.wire import Envelope
+from hearth.shared.config.settings import settings
+from hearth.shared.errors import BadInputError, SetupError
+from hearth.shared.process import stages
+from hearth.shared.process.heartbeat import Heartbeat
+from hearth.shared.process.log import log, start_logging
+
+Handler = Callable[[Message], Iterable[Message]]
+Chore = Callable[[], Iterable[Message]]
+
+WARM_AFTER = 100  # messages, by when a stage's memory should have settled
+WORN_GROWTH = 1.06
+WATCH_SECONDS = 0.25
+YOUNG_OBJECTS = 20_000  # between collections: more than one scene decodes to
+DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these end no task: the executor will ask again
+
+
+def serve(
+    name: str,
+    handle: Handler,
+    tick: Chore | None = None,
+    period: float = 1.0,
+    reconnected: Chore | None = None,
+) -> None:
+    """Work as the stage `name` until stopped.
+
+    What `handle` gives is sent all at once when it has returned, or not at all. `tick` is called
+    every `period` seconds, between messages, and `reconnected` on joining each new bus.
+    """
+    start_logging(name)
+    gc.freeze()  # or a task would now and then wait while all that is loaded is searched for cycles
+    gc.set_threshold(YOUNG_OBJECTS)
+    _Worker(name, handle, tick, period, reconnected).run()
+
+
+def attend(name: str) -> None:
+    """For a process with a loop of its own: show in `hearth status`, and answer the keeper."""
+    threading.Thread(target=serve, args=(name, lambda _: ()), daemon=True).start()
+
+
+def answer(name: str, handle: Handler, envelope: Envelope) -> list[Envelope]:
+    """What a stage says to one message, whatever goes wrong."""
+    header = envelope.header
+    try:
+        return [wire.seal(reply, header.id) for reply in handle(envelope.open())]
+    except BadInputError as error:
+        log.info("bad input", topic=envelope.topic, reason=str(error))
+        rejected, passing, reason = True, False, str(error)
+    except Exception as error:
+        log.exception("failed", topic=envelope.topic)
+        rejected, reason = False, f"the {name} failed: {type(error).__name__}: {error}"
+        passing = getattr(error, "sqlite_errorname", "").startswith(DISK_FAULTS)
+    reason = reason.encode(errors="replace").decode()
+    reply: Message
+    if rejected and envelope.topic == "task":
+        reply = wire.refuse(envelope, "rejected", reason)
+    elif passing or name == "executor" or TOPICS[envelope.topic].request:
+        reply = Trouble(task=header.task, reason=reason)
+    else:
+        status: Status = "rejected" if rejected else "failed"
+        reply = Halt(task=header.task, turn=header.turn, status=status, reason=reason)
+    return [wire.seal(reply, header.id)]
+
+
+class _Worker:
+    def __init__(
+        self,
+        name: str,
+        handle: Handler,
+        tick: Chore | None,
+        period: float,
+        reconnected: Chore | None,
+    ) -> None:
+        self.name, self.handle, self.reconnected = name, handle, reconnected
+        self.tick, self.period = tick, period
+        self.socket = wire.connect()
+        self.heartbeat = Heartbeat()
+        self.inbox: deque[Envelope] = deque()
+        self.socket_lock = threading.Lock()  # the watchdog has the socket only during `handle`
+        self.task: str | None = None
+        self.awake_at = time.monotonic()
+        self.timeout = math.inf
+        self.handled = 0
+        self.memory_limit = math.inf
+
+    def run(self) -> None:
+        self.socket_lock.acquire()
+        threading.Thread(target=self._watch, daemon=True).start()
+        next_tick = time.monotonic() + self.period if self.tick else math.inf
+        while True:
+            now = self.awake_at = time.monotonic()
+            self.heartbeat.beat()
+            if now >= next_tick:
+                next_tick += self.period * (1 + (now - next_tick) // self.period)
+                self._do(self.tick)
+            pause = min(self.heartbeat.period, max(0, next_tick - time.monotonic()))
+            if not self.inbox:
+                self._listen(pause)
+            if self.inbox and not self._obey(self.inbox.popleft()):
+                return
+
+    def _listen(self, seconds: float) -> None:
+        """A timeout costs less than a poll, and the bus always sends three frames."""
+        if seconds != self.timeout:
+            self.socket.rcvtimeo, self.timeout = math.ceil(seconds * 1000), seconds
+        with contextlib.suppress(zmq.Again):
+            self.inbox += wire.parse([self.socket.recv() for _ in range(3)])
+
+    def _obey(self, envelope: Envelope) -> bool:
+        match envelope.topic:
+            case topic if topic in TOPICS:
+                self._work(envelope)
+            case "welcome":
+                hello = wire.Hello(
+                    self.name, os.getpid(), os.uname().nodename, self.heartbeat.replaces
+                )
+                wire.send(self.socket, [wire.signal("hello", hello)])
+                self._do(self.reconnected)
+                log.info("ready", pid=os.getpid())
+            case "refused":
+                raise SetupError(msgspec.msgpack.decode(envelope.body)["reason"])
+        return envelope.topic != "leave"
+
+    def _work(self, envelope: Envelope) -> None:
+        began = self.awake_at = time.monotonic()
+        self.task = envelope.header.task
+        bind_contextvars(task=self.task)
+        self.socket_lock.release()
+        replies = answer(self.name, self.handle, envelope)
+        self.socket_lock.acquire()
+        wire.send(self.socket, [wire.signal("done"), *replies])
+        log.debug("handled", topic=envelope.topic, ms=round(1000 * (time.monotonic() - began), 2))
+        clear_contextvars()
+        self._log_results(replies)
+        if self.name in stages.LEAKY:
+            self._check_wear()
+
+    def _do(self, chore: Chore | None) -> None:
+        try:
+            envelopes = [wire.seal(message) for message in chore()] if chore else []
+        except Exception:
+            log.exception("failed")
+        else:
+            wire.send(self.socket, envelopes)
+            self._log_results(envelopes)
+
+    def _log_results(self, envelopes: list[Envelope]) -> None:
+        for envelope in envelopes:
+            if envelope.topic == "result" and isinstance(end := envelope.open(), Result):
+                log.info(end.status, task=end.task, id=end.id, reason=end.reason)
+
+    def _check_wear(self) -> None:
+        """Have a successor started while we go on working, so that no task waits for it."""
+        self.handled += 1
+        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        if self.handled == WARM_AFTER:
+            self.memory_limit = memory * WORN_GROWTH
+        elif memory > self.memory_limit:
+            self.memory_limit = math.inf
+            self.heartbeat.ask_for_successor()
+
+    def _watch(self) -> None:
+        """While the main thread is busy: keep the heartbeat, and hear if its task has ended."""
+        solver = self.name in stages.SOLVERS
+        patience = math.inf if solver else settings().bus.patience
+        while True:
+            time.sleep(WATCH_SECONDS if solver else self.heartbeat.period)
+            if time.monotonic() - self.awake_at < patience:
+                self.heartbeat.beat()
+            if solver and self.socket_lock.acquire(blocking=False):
+                while self.socket.poll(0):
+                    self._listen(0)
+                if any(e.topic == "abandon" and e.header.task == self.task for e in self.inbox):
+                    log.info("abandoned", task=self.task)
+                    os._exit(0)
+                self.socket_lock.release()

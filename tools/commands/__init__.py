@@ -1,0 +1,1 @@
+"""The `hearth` commands, a file for each."""

@@ -1,0 +1,109 @@
+"""`hearth batch`: a result line for each task line."""
+
+import codecs
+import contextlib
+import gzip
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from hearth.client import Client, NoAgentError, Result, Task, Trouble
+from hearth.shared.errors import BadInputError
+from hearth.tools.agent import agent
+from hearth.tools.commands.do import Frozen
+from hearth.tools.tasks import Id, TaskLine, rejected, result_line
+
+
+class _Named(msgspec.Struct):
+    id: Id = None
+
+
+def batch(
+    tasks: Annotated[Path, typer.Argument(help="A file of JSON task lines, or - for stdin.")],
+    jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, help="Tasks at a time.")] = 4,
+    frozen: Frozen = False,
+) -> None:
+    """Do every task in a file, and print a JSON result line for each, in the file's order."""
+    lines = read_lines(tasks)
+    counts: Counter[str] = Counter()
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    progress = Progress(*columns, console=console, redirect_stdout=False, refresh_per_second=4)
+    progress.disable = not console.is_terminal or sys.stdout.isatty()
+    with agent() as client, progress:
+        work = (parse_line(number, line, tasks.parent, frozen) for number, line in lines)
+        bar = progress.add_task(tasks.name, total=len(lines))
+        for result in run_all(client, work, jobs):
+            print(result_line(result), flush=True)
+            counts[result.status] += 1
+            progress.advance(bar)
+            if progress.disable and counts.total() % 100 == 0:
+                print(f"{counts.total()}/{len(lines)}", file=sys.stderr)
+    summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    print(f"{counts.total()}/{len(lines)} tasks: {summary or 'none'}", file=sys.stderr)
+
+
+def read_lines(path: Path) -> list[tuple[int, bytes]]:
+    """The lines that aren't blank, with their numbers."""
+    try:
+        content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        content = gzip.decompress(content) if path.suffix == ".gz" else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise BadInputError(f"the tasks can't be read: {error}") from None
+    lines = (line.removeprefix(codecs.BOM_UTF8) for line in content.splitlines())
+    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def parse_line(number: int, line: bytes, folder: Path, frozen: bool = False) -> Task | Result:
+    """The line's task, or else its rejection."""
+    name = None
+    try:
+        name = msgspec.json.decode(line, type=_Named).id
+        return msgspec.json.decode(line, type=TaskLine).task(folder, frozen)
+    except (ValueError, RecursionError) as error:
+        return rejected(name, f"line {number}: {error}")
+
+
+def run_all(client: Client, work: Iterable[Task | Result], jobs: int) -> Iterator[Result]:
+    """Results in the order of the work, with `jobs` tasks under way whichever is slow."""
+    running: dict[str, int] = {}
+    finished: dict[int, Result] = {}
+    todo, given = enumerate(work), 0
+    try:
+        while True:
+            while len(running) < jobs and (item := next(todo, None)):
+                place, task = item
+                if isinstance(task, Result):
+                    finished[place] = task
+                else:
+                    running[task.task] = place
+                    client.submit(task)
+            while given in finished:
+                yield finished.pop(given)
+                given += 1
+            if not running:
+                return
+            result = _next_result(client)
+            finished[running.pop(result.task)] = result
+    except KeyboardInterrupt:
+        with contextlib.suppress(LookupError, NoAgentError):
+            for key in running:
+                client.cancel(key)
+        raise
+
+
+def _next_result(client: Client) -> Result:
+    for event in client.events():
+        if isinstance(event, Result):
+            return event
+        if isinstance(event, Trouble):
+            print(f"hearth: {event.reason}", file=sys.stderr)
+    raise AssertionError("every submitted task has a result")

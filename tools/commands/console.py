@@ -1,0 +1,12 @@
+"""`hearth console`: where the live page is."""
+
+from hearth.shared.config import folders
+from hearth.shared.errors import SetupError
+from hearth.tools.console.address import address_file
+
+
+def console() -> None:
+    """Print the address of the running agent's console."""
+    if not (folders.is_claimed("console") and address_file().exists()):
+        raise SetupError("no console is running; `hearth up` starts one")
+    print(address_file().read_text())

@@ -1,0 +1,111 @@
+"""`hearth do`: one task, shown as it happens."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer import Option, secho
+
+from hearth.client import Planned, Result, Stepped, Task, Trouble, new_key
+from hearth.shared.bus.messages import Message
+from hearth.shared.errors import BadInputError
+from hearth.tools.agent import agent
+from hearth.tools.tasks import EXIT_STATUS, TaskLine, rejected, result_line
+
+AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
+Frozen = Annotated[bool, Option("--frozen", help="Learn nothing.")]
+
+
+class Observe(StrEnum):
+    full = "full"
+    partial = "partial"
+
+
+def do(
+    words: Annotated[
+        list[str] | None, typer.Argument(help="The task in words, or more literals after --goal.")
+    ] = None,
+    goal: Annotated[list[str] | None, Option(help="A literal, as 'on(apple, table)'.")] = None,
+    scene: Annotated[str | None, Option(help="A VirtualHome graph, instead of the home.")] = None,
+    game: Annotated[str | None, Option(help="An ALFWorld game, instead of the home.")] = None,
+    observe: Annotated[Observe, Option(help="How much the agent sees.")] = Observe.full,
+    dry_run: Annotated[bool, Option("--dry-run", help="Plan, and do nothing.")] = False,
+    as_json: AsJson = False,
+    frozen: Frozen = False,
+    deadline: Annotated[float | None, Option(help="Seconds before giving up.")] = None,
+) -> None:
+    """Do one task, given in words or as goal literals."""
+    given = [os.fsencode(each).decode(errors="replace") for each in (goal or []) + (words or [])]
+    if not given and not game:
+        raise BadInputError('say what to do, as in: hearth do "feed me"')
+    line = TaskLine(new_key()[:6], scene=scene, game=game, observe=observe.value, deadline=deadline)
+    line.goal, line.text = (given, None) if goal else (None, " ".join(given))
+    try:
+        task = line.task(Path(), frozen, dry_run)
+    except BadInputError as error:
+        conclude(rejected(line.id, error), as_json)
+    conclude(_carry_out(task, as_json), as_json)
+
+
+def conclude(result: Result, as_json: bool) -> NoReturn:
+    """Print a result, and exit with its status."""
+    if as_json:
+        print(result_line(result))
+    elif result.status == "done":
+        steps = f"{len(result.steps)} step{'s' * (len(result.steps) != 1)}"
+        secho(
+            f"Planned {steps}, and did none." if result.dry_run else f"Done in {steps}.", fg="green"
+        )
+    else:
+        secho(f"{result.status.capitalize()}: {result.reason}", fg="red")
+    if not as_json and result.caveat:
+        secho(f"Note: {result.caveat}", fg="yellow")
+    if not as_json and (result.steps or result.status == "impossible"):
+        secho(f"For the reasons: hearth why {result.id or result.task}", dim=True)
+    raise typer.Exit(EXIT_STATUS[result.status])
+
+
+def _carry_out(task: Task, quiet: bool) -> Result:
+    with agent() as client:
+        narrator = _Narrator()
+        try:
+            for event in client.follow(task):
+                if not quiet:
+                    narrator.tell(event)
+        except KeyboardInterrupt:
+            return client.cancel(task.task)
+    assert isinstance(event, Result)
+    return event
+
+
+class _Narrator:
+    def __init__(self) -> None:
+        self.understood = ""
+        self.told = 0
+
+    def tell(self, event: Message) -> None:
+        match event:
+            case Planned():
+                if event.understood != self.understood:
+                    secho(f"Goal: {event.understood}", bold=True)
+                    self.understood = event.understood
+                if event.cause:
+                    secho(f"     New plan: {event.cause}", fg="yellow")
+                if event.assumption:
+                    secho(f"     Assuming: {event.assumption}", dim=True)
+            case Stepped() if event.refusal:
+                secho(f"     Could not {event.words}: {event.refusal}", fg="yellow")
+            case Stepped():
+                self._step(event.number, event.words)
+            case Trouble():
+                secho(f"hearth: {event.reason}", fg="red", err=True)
+            case Result():
+                for number, words in enumerate(event.words, 1):
+                    self._step(number, words)
+
+    def _step(self, number: int, words: str) -> None:
+        if number > self.told:
+            secho(f"{number:3}. {words}")
+            self.told = number

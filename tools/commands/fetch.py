@@ -1,0 +1,16 @@
+"""`hearth fetch`: an earlier task's result."""
+
+from hearth.shared.errors import BadInputError
+from hearth.tools.agent import agent
+from hearth.tools.commands.do import AsJson, conclude
+from hearth.tools.tasks import TaskName, key_of
+
+
+def fetch(task: TaskName, as_json: AsJson = False) -> None:
+    """Print an earlier task's result, once it has one."""
+    with agent() as client:
+        try:
+            result = client.fetch(key_of(task))
+        except LookupError:
+            raise BadInputError(f"the agent knows no task {task!r}") from None
+    conclude(result, as_json)

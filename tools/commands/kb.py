@@ -1,0 +1,62 @@
+"""`hearth kb`: check the user's knowledge."""
+
+from collections.abc import Iterator
+
+import typer
+
+from hearth.services.compiler import rules
+from hearth.services.interpreter.words import words
+from hearth.shared.knowledge import vetting
+from hearth.shared.knowledge.activities import activities as known_activities
+from hearth.shared.knowledge.files import Mistake, commas, user_files, user_folder
+from hearth.shared.knowledge.kinds import graph
+
+READ = {"kinds": ".toml", "activities": ".toml", "words": ".toml", "rules": ".lp"}
+
+kb = typer.Typer(help="Your own activities, words, kinds and house rules.", no_args_is_help=True)
+
+
+@kb.command()
+def check() -> None:
+    """Report each mistake in your knowledge files, with its file and line."""
+    found = mistakes()
+    for mistake in found:
+        print(mistake)
+    if found:
+        raise typer.Exit(1)
+    count = sum(len(user_files(f"{folder}/*{suffix}")) for folder, suffix in READ.items())
+    print(f"No mistakes in {count} file{'s' * (count != 1)} under {user_folder()}")
+
+
+def mistakes() -> list[Mistake]:
+    found = [*graph.mistakes(), *known_activities.mistakes(), *words.mistakes()]
+    found += [*_unknown_names(), *_unread_files()]
+    for path in user_files("rules/*.lp"):
+        found += [Mistake(path, line, text) for line, text in rules.check(path)]
+    return sorted(set(found))
+
+
+def _unknown_names() -> Iterator[Mistake]:
+    """These leave a file in use, since a scene may have a class that no file knows."""
+    for name, activity in known_activities().items():
+        for word, fault in vetting.faults(activity.goal):
+            yield activity.source.mistake(f"{name}: {fault}", name, word)
+    for source in words().sources:
+        for kind in source.table.get("things", {}):
+            for _, fault in vetting.unknown(kind, graph().kinds, "kind of thing"):
+                yield source.mistake(fault, kind)
+        for name, sense in source.table.get("verbs", {}).items():
+            kinds = commas(
+                ",".join(sense.get(field, "") for field in ("takes", "prefers", "using"))
+            )
+            for kind in kinds:
+                for _, fault in vetting.unknown(kind, graph().kinds, "kind of thing"):
+                    yield source.mistake(fault, name, kind)
+
+
+def _unread_files() -> Iterator[Mistake]:
+    places = ", ".join(f"{folder}/*{suffix}" for folder, suffix in READ.items())
+    for path in user_files("**/*"):
+        folder = path.parent.relative_to(user_folder()).as_posix()
+        if path.suffix.lower() in READ.values() and READ.get(folder) != path.suffix:
+            yield Mistake(path, 1, f"is never read: knowledge goes in {places}")

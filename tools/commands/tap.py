@@ -1,0 +1,37 @@
+"""`hearth tap`: the bus, live."""
+
+import contextlib
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from hearth.shared.bus import recording
+from hearth.shared.bus.messages import Task
+from hearth.shared.errors import BadInputError
+from hearth.tools import records
+from hearth.tools.agent import is_running
+
+Topics = Annotated[list[str] | None, Option("--topic", help="Only this topic; may be repeated.")]
+OneTask = Annotated[str | None, Option("--task", help="Only the task with this id or key.")]
+JsonLines = Annotated[bool, Option("--json", help="Print each message whole, as a line of JSON.")]
+
+
+def tap(topics: Topics = None, task: OneTask = None, as_json: JsonLines = False) -> None:
+    """Print messages as they pass on the bus."""
+    records.check_topics(topics or [])
+    keys = {task}
+    if task:
+        with contextlib.suppress(BadInputError):  # it may be yet to come
+            keys.add(recording.find(task))
+    if not is_running():
+        print("hearth: waiting for an agent to start", file=sys.stderr)
+    show = records.as_json if as_json else records.as_text
+    for record in recording.tap():
+        if task and record.topic == "task":
+            with contextlib.suppress(BadInputError):
+                if isinstance(message := record.open(), Task) and str(message.id) == task:
+                    keys.add(message.task)
+        wanted = record.topic in topics if topics else record.topic != "tick"
+        if wanted and (not task or record.header.task in keys):
+            print(show(record), flush=True)
