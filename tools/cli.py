@@ -4,17 +4,16 @@ import io
 import os
 import sys
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from hearth.shared.errors import BadInputError, SetupError
+from hearth.tools import commands
 
 # Each is a module of hearth.tools.commands, with a function or a Typer group of the same name.
-COMMANDS = (
-    *("do", "batch", "up", "stage", "status", "console", "bench", "cancel", "fetch", "disturb"),
-    *("why", "programs", "check", "memory", "tap", "replay", "keys", "activities", "kb"),
-)
+COMMANDS = tuple(module.name for module in iter_modules(commands.__path__))
 BAD_INPUT = 2
 
 

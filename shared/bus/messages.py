@@ -41,6 +41,9 @@ class Task(Message, kw_only=True):
     dry_run: bool = False
     frozen: bool = False
     deadline: float | None = None  # seconds from acceptance
+    domain: bytes | None = None  # with `problem`, a world and its goal in PDDL
+    problem: bytes | None = None
+    after: str = ""  # the key of the task whose world and conversation this one takes up
 
 
 class Cancel(Message, kw_only=True):
@@ -116,6 +119,9 @@ class Result(Message, kw_only=True, omit_defaults=False):
     goal: list[str] = []
     caveat: str = ""
     dry_run: bool = False  # if so, `done` means only that the steps are a plan
+    answer: str = ""  # the reply to a question
+    question: str = ""  # what Hearth asks back
+    options: list[str] = []
 
 
 # --- Between the executor and a world
@@ -198,6 +204,9 @@ class Case(Struct, omit_defaults=True):
     banned: list[Action] = []  # refused too often
     width: int = 0  # how many times pruning has been loosened
     explore: bool = False  # look everywhere before giving up
+    in_home: bool = False  # the task acts in the lasting home
+    earlier: Result | None = None  # of the task before this one in its conversation
+    deadline: float | None = None  # seconds since the epoch
 
     @property
     def goal(self) -> Goal:
@@ -256,6 +265,9 @@ class Halt(Message, kw_only=True):
 
     status: Status
     reason: str
+    answer: str = ""
+    question: str = ""
+    options: list[str] = []
 
 
 # --- Learning, before the result is given

@@ -68,6 +68,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     activity: str = ""
     words: str = ""  # the goal as understood, for the user
     caveat: str = ""  # a step of the chore for which the simulator has no action
+    rules: list[str] = []  # house rules that bind this task alone, as a user would write them
 
     def literals(self) -> list[Literal]:
         return [literal for stage in self.stages for literal in stage]
