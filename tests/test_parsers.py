@@ -19,7 +19,7 @@ from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
 from hearth.shared.model.goals import parse_literal
 from hearth.tools import records
-from hearth.tools.commands.batch import parse_line, read_lines
+from hearth.tools.commands.batch import parse_lines, read_lines
 from hearth.tools.tasks import TaskLine, result_line
 from tests.agents import ROOT
 from tests.peers import frames
@@ -80,7 +80,8 @@ def test_a_literal_is_refused_or_reads_back_the_same(text):
 )
 def test_any_task_line_is_a_task_or_a_rejection(tmp_path_factory, line):
     # A drawn path must stay in a folder of ours.
-    parsed = parse_line(3, line.replace(b"/", b"_"), tmp_path_factory.getbasetemp() / "empty")
+    folder = tmp_path_factory.getbasetemp() / "empty"
+    [parsed] = parse_lines([(3, line.replace(b"/", b"_"))], folder)
     if isinstance(parsed, messages.Task):
         assert wire.seal(parsed).open() == parsed
     else:
@@ -91,7 +92,7 @@ def test_any_task_line_is_a_task_or_a_rejection(tmp_path_factory, line):
 def test_a_task_file_as_windows_saves_it(tmp_path):
     path = tmp_path / "tasks.jsonl"
     path.write_bytes('\ufeff{"id": "é", "expect": 1}\r\n\r\n {"id": 2, "text": null} '.encode())
-    assert [parse_line(*line, Path()).id for line in read_lines(path)] == ["é", 2]
+    assert [task.id for task in parse_lines(read_lines(path), Path())] == ["é", 2]
 
 
 def test_every_message_has_a_topic_and_a_place_in_the_protocol():

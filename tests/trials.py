@@ -25,7 +25,7 @@ from hearth.client import Disturb
 from hearth.shared.bus import recording
 from hearth.shared.model.scene import read_scene
 from hearth.shared.process import stages
-from hearth.tools.commands.batch import parse_line, read_lines, run_all
+from hearth.tools.commands.batch import parse_lines, read_lines, run_all
 from hearth.tools.tasks import result_line
 from tests.agents import Agent, wait_until
 from tests.witness import Witness, errands, movable, surfaces
@@ -38,7 +38,7 @@ def tasks_from(suite, count, seed):
     if suite is None:
         return itertools.islice(errands(random.Random(seed)), count)
     lines = itertools.islice(itertools.cycle(read_lines(suite)), count)
-    return (parse_line(number, line, suite.parent) for number, line in lines)
+    return parse_lines(lines, suite.parent)
 
 
 def run_chaos(agent, tasks, seed, pause):

@@ -27,8 +27,10 @@ class TaskLine(msgspec.Struct):
     game: str | None = None
     observe: Observe | None = None
     deadline: float | None = None
+    after: Id = None
 
     def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
+        """Its `after` is still as the user wrote it."""
         if self.deadline is not None and not self.deadline > 0:
             raise BadInputError("a deadline is a number of seconds above zero")
         return Task(
@@ -40,6 +42,7 @@ class TaskLine(msgspec.Struct):
             game=_content("game", folder, self.game),
             observe=self.observe or "full",
             deadline=self.deadline,
+            after="" if self.after is None else str(self.after),
             frozen=frozen,
             dry_run=dry_run,
         )

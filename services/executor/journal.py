@@ -13,12 +13,19 @@ from hearth.shared.config.store import connect
 
 SCHEMA = """
 CREATE TABLE tasks (
-    number INTEGER PRIMARY KEY, key TEXT UNIQUE, id TEXT, at REAL, in_home INTEGER, result BLOB);
+    number INTEGER PRIMARY KEY, key TEXT UNIQUE, id TEXT, at REAL, in_home INTEGER, result BLOB,
+    follows TEXT DEFAULT '', client TEXT DEFAULT '');
 CREATE INDEX tasks_by_id ON tasks (id);
 CREATE TABLE requests (key TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE runs (key TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE laps (task INTEGER, turn INTEGER, body BLOB, PRIMARY KEY (task, turn))
 """
+UPGRADES = [
+    """
+    ALTER TABLE tasks ADD follows TEXT DEFAULT '';
+    ALTER TABLE tasks ADD client TEXT DEFAULT ''
+    """
+]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
 
 _encode = msgspec.msgpack.encode
@@ -36,15 +43,15 @@ class Journal:
     """Changes are made inside `with journal.db:`."""
 
     def __init__(self) -> None:
-        self.db = connect("journal", 1, SCHEMA)
+        self.db = connect("journal", 2, SCHEMA, UPGRADES)
 
     def accept(self, task: Task, run: Run) -> None:
         """Written through to the disk itself, for the client is about to be promised a result."""
         self.db.execute("PRAGMA synchronous = FULL")
         try:
             with self.db:
-                row = task.task, str(task.id), time.time(), in_home(task)
-                self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL)", row)
+                row = task.task, str(task.id), time.time(), run.case.in_home, task.after
+                self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, '')", row)
                 self.db.execute("INSERT INTO requests VALUES (?, ?)", (task.task, _encode(task)))
                 self.save(run)
         finally:
@@ -73,10 +80,23 @@ class Journal:
         body = self._one("SELECT result FROM tasks WHERE key = ?", key)
         return msgspec.msgpack.decode(body, type=Result) if body else None
 
-    def unfinished(self) -> Iterator[tuple[Run, bool]]:
-        """Oldest first, each with whether it acts in the home."""
-        query = "SELECT body, in_home FROM runs JOIN tasks USING (key) ORDER BY number"
-        return ((_run(body), bool(home)) for body, home in self.db.execute(query))
+    def in_home(self, key: str) -> bool | None:
+        """Whether a task acts in the home, if there is such a task."""
+        row = self.db.execute("SELECT in_home FROM tasks WHERE key = ?", (key,)).fetchone()
+        return bool(row[0]) if row else None
+
+    def latest_in_home(self, before: str) -> Result | None:
+        body = self._one(
+            "SELECT result FROM tasks WHERE in_home AND result NOT NULL"
+            " AND number < (SELECT number FROM tasks WHERE key = ?) ORDER BY number DESC LIMIT 1",
+            before,
+        )
+        return msgspec.msgpack.decode(body, type=Result) if body else None
+
+    def unfinished(self) -> Iterator[tuple[Run, bool, str]]:
+        """Oldest first, each with whether it acts in the home, and the task that it follows."""
+        query = "SELECT body, in_home, follows FROM runs JOIN tasks USING (key) ORDER BY number"
+        return ((_run(body), bool(home), after) for body, home, after in self.db.execute(query))
 
     def add_lap(self, lap: Lap) -> None:
         self.db.execute(
@@ -98,7 +118,3 @@ class Journal:
     def _one(self, query: str, key: str) -> bytes:
         row = self.db.execute(query, (key,)).fetchone()
         return bytes(row[0] or b"") if row else b""
-
-
-def in_home(task: Task) -> bool:
-    return task.scene is None and task.game is None

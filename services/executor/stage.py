@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.executor.journal import Journal, Lap, in_home
+from hearth.services.executor.journal import Journal, Lap
 from hearth.services.executor.run import Run
 from hearth.shared.bus import messages as m
 from hearth.shared.bus.messages import Message
@@ -30,6 +30,7 @@ _problem = msgspec.msgpack.Decoder(Problem).decode
 @dataclass(slots=True)
 class _Ticket:
     in_home: bool
+    after: str
     deadline: float
     sent_at: float = 0.0
 
@@ -39,9 +40,9 @@ class Executor:
         self._journal = Journal()
         self._running: dict[str, _Ticket] = {}
         self._waiting: dict[str, _Ticket] = {}
-        for run, home in self._journal.unfinished():
+        for run, home, after in self._journal.unfinished():
             tickets = self._waiting if run.awaiting == "start" else self._running
-            tickets[run.key] = _Ticket(home, run.deadline or math.inf)
+            tickets[run.key] = _Ticket(home, after, run.deadline or math.inf)
 
     def handle(self, message: Message) -> list[Message]:
         key = message.task
@@ -83,10 +84,19 @@ class Executor:
             raise BadInputError(f"at most {limits.WAITING_TASKS:,} tasks may wait")
         result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
         case = m.Case(task.text.strip(), task.goal, frozen=task.frozen or task.dry_run)
+        case.in_home = self._acts_in_home(task)
         run = Run(task.task, result, case, task.deadline and time.time() + task.deadline)
         self._journal.accept(task, run)
-        self._waiting[run.key] = _Ticket(in_home(task), run.deadline or math.inf)
+        self._waiting[run.key] = _Ticket(case.in_home, task.after, run.deadline or math.inf)
         return [m.Accepted(task=run.key), *self._start_waiting()]
+
+    def _acts_in_home(self, task: m.Task) -> bool:
+        if not task.after:
+            return task.scene is None and task.game is None
+        in_home = self._journal.in_home(task.after)
+        if in_home is None:
+            raise BadInputError(f"it is to follow a task that was not accepted: {task.after!r}")
+        return in_home
 
     def _react(self, run: Run, message: Message) -> Iterable[Message]:
         match message:
@@ -106,6 +116,9 @@ class Executor:
             case m.Learned() | m.Halt() if run.awaiting == "learned":
                 run.awaiting = "nothing"
             case m.Halt():
+                result = run.result
+                result.answer, result.question = message.answer, message.question
+                result.options = message.options
                 yield from run.finish(message.status, message.reason, learn=False)
 
     def _stop(self, run: Run, status: m.Status, reason: str) -> Iterable[Message]:
@@ -135,17 +148,31 @@ class Executor:
         """Oldest first; the home takes one task at a time."""
         out: list[Message] = []
         while len(self._running) < AT_ONCE:
-            home_busy = any(ticket.in_home for ticket in self._running.values())
-            key = next((k for k, t in self._waiting.items() if not (t.in_home and home_busy)), None)
+            key = self._next_to_start()
             if key is None or (run := self._journal.run(key)) is None:
                 break
+            ticket = self._waiting[key]
             run.awaiting, run.turn = "decision", 1
             run.deadline = run.deadline or time.time() + settings().executor.deadline
+            run.case.deadline, run.case.in_home = run.deadline, ticket.in_home
+            if ticket.after:
+                run.case.earlier = self._journal.result(ticket.after)
+            elif ticket.in_home:
+                run.case.earlier = self._journal.latest_in_home(before=key)
             with self._journal.db:
                 self._journal.save(run)
-            self._running[key] = _Ticket(self._waiting.pop(key).in_home, run.deadline, time.time())
+            ticket.deadline, ticket.sent_at = run.deadline, time.time()
+            self._running[key] = self._waiting.pop(key)
             out.append(self._outstanding(run))
         return out
+
+    def _next_to_start(self) -> str | None:
+        home_busy = any(ticket.in_home for ticket in self._running.values())
+        for key, ticket in self._waiting.items():
+            too_soon = ticket.after in self._running or ticket.after in self._waiting
+            if not too_soon and not (ticket.in_home and home_busy):
+                return key
+        return None
 
     def _outstanding(self, run: Run) -> Message:
         if run.opened:
@@ -157,6 +184,7 @@ class Executor:
             turn=run.turn,
             scene=task.scene,
             game=task.game,
+            after="" if run.case.in_home else task.after,
             observe=task.observe,
             hide_goal=bool(run.case.text or task.goal),
             named=sorted(
@@ -171,6 +199,8 @@ def _check(task: m.Task) -> None:
         raise BadInputError(f"a text may have at most {limits.TEXT_CHARACTERS:,} characters")
     if task.scene is not None and task.game is not None:
         raise BadInputError("a task has a scene or a game, not both")
+    if task.after and (task.scene is not None or task.game is not None):
+        raise BadInputError("a task that follows another takes up its world, and names none")
     if task.text.strip() and task.goal:
         raise BadInputError("a task has a text or a goal, not both")
     if not (task.text.strip() or task.goal or task.game is not None):

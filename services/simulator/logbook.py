@@ -11,6 +11,7 @@ Event = Open | Act | Disturb
 KINDS: dict[str, type[Event]] = {"Open": Open, "Act": Act, "Disturb": Disturb}
 HOME = ""  # the task of disturbances that wait for whichever task next acts in the home
 KEPT_DAYS = 30
+KEPT_BYTES = 128 * 2**20  # of the logs of tasks that are over, whose worlds others may take up
 SCHEMA = """
 CREATE TABLE events (id INTEGER PRIMARY KEY, task TEXT, at REAL, kind TEXT, body BLOB);
 CREATE INDEX events_by_task ON events (task);
@@ -39,8 +40,19 @@ class Logbook:
         ]
 
     def close(self, task: str) -> None:
-        self.db.execute("DELETE FROM events WHERE task = ?", (task,))
         self.db.execute("INSERT OR IGNORE INTO closed VALUES (?, ?)", (task, time.time()))
+
+    def forget(self, task: str) -> None:
+        self.db.execute("DELETE FROM events WHERE task = ?", (task,))
+
+    def trim(self) -> None:
+        """Drop the oldest logs of tasks that are over."""
+        self.db.execute(
+            "DELETE FROM events WHERE task IN (SELECT task FROM ("
+            " SELECT task, sum(sum(length(body))) OVER (ORDER BY max(id) DESC) AS newer"
+            " FROM events JOIN closed USING (task) GROUP BY task) WHERE newer > ?)",
+            (KEPT_BYTES,),
+        )
 
     def is_closed(self, task: str) -> bool:
         return bool(self.db.execute("SELECT 1 FROM closed WHERE task = ?", (task,)).fetchone())
@@ -75,7 +87,7 @@ class Logbook:
 
     def reset_home(self) -> None:
         self.keep_home(None)
-        self.db.execute("DELETE FROM events WHERE task = ?", (HOME,))
+        self.forget(HOME)
 
     def sweep(self) -> None:
         """Drop what belongs to tasks that were never closed, and what no late message can need."""

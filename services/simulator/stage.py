@@ -34,6 +34,7 @@ from hearth.shared.model.scene import Scene, read_scene, write_scene
 
 WORLDS_IN_MEMORY = 256  # the rest are rebuilt from the logbook when they are next needed
 TICKS_A_SWEEP = 10_000
+CLOSES_A_TRIM = 200
 
 
 class Simulator:
@@ -41,7 +42,7 @@ class Simulator:
         self._log = Logbook()
         self._sessions: OrderedDict[str, Session] = OrderedDict()
         self._under_way: dict[str, tuple[float, Act]] = {}  # paced actions, and when each ends
-        self._ticks = 0
+        self._ticks = self._closes = 0
 
     def handle(self, message: Message) -> list[Message]:
         try:
@@ -96,6 +97,8 @@ class Simulator:
         if session is None:
             if isinstance(request, Act) or self._log.is_closed(request.task):
                 return _halt(request, "failed", "the simulator has no world for this task")
+            if request.after:  # logged with the scene, so that it outlasts the earlier task's log
+                request = replace(request, scene=self._left_by(request.after), after="")
             session = self._open(request)
         answer = session.earlier_answer(request)
         if answer is None:
@@ -113,10 +116,22 @@ class Simulator:
             self._log.enter_home(opening.task)
         return self._replay(opening)
 
+    def _left_by(self, task: str) -> bytes:
+        session = self._sessions.get(task) or self._rebuilt(task)
+        self._sessions.pop(task, None)
+        if session is None:
+            raise WorldError("the task that this one follows had no world, or it is no longer kept")
+        if not isinstance(session.world, GraphWorld):
+            raise BadInputError("only a scene or the home can be taken up by a later task")
+        return write_scene(session.world.engine.scene())
+
     def _session(self, task: str) -> Session | None:
         if task in self._sessions:
             self._sessions.move_to_end(task)
             return self._sessions[task]
+        return None if self._log.is_closed(task) else self._rebuilt(task)
+
+    def _rebuilt(self, task: str) -> Session | None:
         openings = (event for event, _ in self._log.events(task) if isinstance(event, Open))
         opening = next(openings, None)
         return self._replay(opening) if opening else None
@@ -152,7 +167,11 @@ class Simulator:
             if session and isinstance(session.world, GraphWorld):
                 self._log.keep_home(write_scene(session.world.engine.scene()))
             self._log.leave_home()
+            self._log.forget(task)
         self._log.close(task)
+        self._closes += 1
+        if self._closes % CLOSES_A_TRIM == 0:
+            self._log.trim()
         self._sessions.pop(task, None)
         self._under_way.pop(task, None)
 

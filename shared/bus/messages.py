@@ -135,6 +135,7 @@ class Open(Message, kw_only=True):
     observe: Observe = "full"
     hide_goal: bool = False  # cut a game's own goal sentence from its text
     named: list[int] = []  # ids in the goal, whose classes the agent is told
+    after: str = ""  # in place of a scene: the key of the task whose world this one takes up
     case: Raw = NOTHING  # echoed unread in the observation
 
 

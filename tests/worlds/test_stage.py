@@ -47,7 +47,6 @@ def test_a_closed_world_is_gone_and_a_late_open_makes_no_other(simulator):
     for late in Act(task="t", turn=3), Open(task="t", turn=3, scene=FLAT):
         (halt,) = simulator.handle(late)
         assert (halt.status, halt.turn) == ("failed", 3)
-    assert logbook.Logbook().events("t") == []
 
 
 def test_a_world_that_is_never_closed_is_swept_in_the_end(new_simulator, monkeypatch):

@@ -16,6 +16,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from hearth.client import Client, NoAgentError, Result, Task, Trouble
+from hearth.shared.bus.messages import Observe
 from hearth.shared.errors import BadInputError
 from hearth.tools.agent import agent
 from hearth.tools.commands.do import Frozen
@@ -39,7 +40,7 @@ def batch(
     progress = Progress(*columns, console=console, redirect_stdout=False, refresh_per_second=4)
     progress.disable = not console.is_terminal or sys.stdout.isatty()
     with agent() as client, progress:
-        work = (parse_line(number, line, tasks.parent, frozen) for number, line in lines)
+        work = parse_lines(lines, tasks.parent, frozen)
         bar = progress.add_task(tasks.name, total=len(lines))
         for result in run_all(client, work, jobs):
             print(result_line(result), flush=True)
@@ -62,14 +63,29 @@ def read_lines(path: Path) -> list[tuple[int, bytes]]:
     return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 
 
-def parse_line(number: int, line: bytes, folder: Path, frozen: bool = False) -> Task | Result:
-    """The line's task, or else its rejection."""
-    name = None
-    try:
-        name = msgspec.json.decode(line, type=_Named).id
-        return msgspec.json.decode(line, type=TaskLine).task(folder, frozen)
-    except (ValueError, RecursionError) as error:
-        return rejected(name, f"line {number}: {error}")
+def parse_lines(
+    lines: Iterable[tuple[int, bytes]], folder: Path, frozen: bool = False
+) -> Iterator[Task | Result]:
+    """Each line's task, or else its rejection."""
+    earlier: dict[str, tuple[str, Observe]] = {}  # by id: its key, and how much it saw
+    for number, text in lines:
+        name = None
+        try:
+            name = msgspec.json.decode(text, type=_Named).id
+            line = msgspec.json.decode(text, type=TaskLine)
+            if line.after is not None:
+                if str(line.after) not in earlier:
+                    raise BadInputError(f"`after` names no earlier task: {line.after!r}")
+                line.after, observe = earlier[str(line.after)]
+                line.observe = line.observe or observe
+            task = line.task(folder, frozen)
+        except (ValueError, RecursionError) as error:
+            earlier.pop(str(name), None)
+            yield rejected(name, f"line {number}: {error}")
+        else:
+            if name is not None:
+                earlier[str(name)] = task.task, task.observe
+            yield task
 
 
 def run_all(client: Client, work: Iterable[Task | Result], jobs: int) -> Iterator[Result]:

@@ -12,7 +12,7 @@ from hearth.client import Planned, Result, Stepped, Task, Trouble, new_key
 from hearth.shared.bus.messages import Message
 from hearth.shared.errors import BadInputError
 from hearth.tools.agent import agent
-from hearth.tools.tasks import EXIT_STATUS, TaskLine, rejected, result_line
+from hearth.tools.tasks import EXIT_STATUS, TaskLine, key_of, rejected, result_line
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Frozen = Annotated[bool, Option("--frozen", help="Learn nothing.")]
@@ -35,6 +35,9 @@ def do(
     as_json: AsJson = False,
     frozen: Frozen = False,
     deadline: Annotated[float | None, Option(help="Seconds before giving up.")] = None,
+    after: Annotated[
+        str | None, Option(metavar="ID", help="Take up that task's world and conversation.")
+    ] = None,
 ) -> None:
     """Do one task, given in words or as goal literals."""
     given = [os.fsencode(each).decode(errors="replace") for each in (goal or []) + (words or [])]
@@ -42,6 +45,7 @@ def do(
         raise BadInputError('say what to do, as in: hearth do "feed me"')
     line = TaskLine(new_key()[:6], scene=scene, game=game, observe=observe.value, deadline=deadline)
     line.goal, line.text = (given, None) if goal else (None, " ".join(given))
+    line.after = key_of(after) if after else None
     try:
         task = line.task(Path(), frozen, dry_run)
     except BadInputError as error:
@@ -53,6 +57,12 @@ def conclude(result: Result, as_json: bool) -> NoReturn:
     """Print a result, and exit with its status."""
     if as_json:
         print(result_line(result))
+    elif result.answer and not result.steps:
+        print(result.answer)
+    elif result.question:
+        secho(result.question, fg="yellow")
+        for option in result.options:
+            print(f"  - {option}")
     elif result.status == "done":
         steps = f"{len(result.steps)} step{'s' * (len(result.steps) != 1)}"
         secho(
