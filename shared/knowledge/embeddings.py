@@ -1,0 +1,91 @@
+"""Phrases as vectors, by all-MiniLM-L6-v2. They suggest what is alike, and prove nothing.
+
+The model is fetched once into Hugging Face's cache, and loaded when the first phrase is asked for.
+"""
+
+import logging
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+SIZE = 384
+
+
+class _Model(NamedTuple):
+    tokenizer: Any
+    session: Any
+
+
+def embed(phrases: Sequence[str]) -> Vectors | None:
+    """A row of length 1 for each phrase, or None where the model can't be had."""
+    return centroids([[phrase] for phrase in phrases])
+
+
+def centroids(groups: Sequence[Sequence[str]]) -> Vectors | None:
+    """The same for the mean of each group of phrases."""
+    if _model() is None:
+        return None
+    return np.array([_mean(*group) for group in groups], np.float32).reshape(-1, SIZE)
+
+
+def nearest(phrase: str, choices: Sequence[str]) -> list[tuple[str, float]]:
+    """The choices with their cosines to a phrase, the nearest first; none without the model."""
+    vectors = embed([phrase, *choices])
+    if vectors is None:
+        return []
+    cosines = map(float, vectors[1:] @ vectors[0])
+    return sorted(zip(choices, cosines, strict=True), key=lambda pair: -pair[1])
+
+
+def fetch() -> list[str]:
+    """The paths of the model's files. The network is asked only for one that is not here yet."""
+    from huggingface_hub import hf_hub_download
+
+    return [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in FILES]
+
+
+@cache
+def _model() -> _Model | None:
+    try:
+        import onnxruntime  # type: ignore[import-untyped]
+        from tokenizers import Tokenizer
+
+        vocabulary, weights = fetch()
+        tokenizer = Tokenizer.from_file(vocabulary).compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a phrase is too short to share out
+        options.enable_cpu_mem_arena = False
+        session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+    except Exception as error:  # these libraries' errors have no common kind
+        logging.getLogger(__name__).warning("Doing without %s: %s", REPOSITORY, error)
+        return None
+    return _Model(tokenizer, session)
+
+
+@lru_cache(maxsize=8192)
+def _mean(*phrases: str) -> Vectors:
+    """Quantization makes a vector depend on its batch, so only what is averaged is batched."""
+    model = _model()
+    assert model
+    rows = [model.tokenizer.encode(phrase, padding=None).ids for phrase in phrases]
+    tokens = np.zeros((len(rows), max(map(len, rows))), np.int64)
+    for padded, row in zip(tokens, rows, strict=True):
+        padded[: len(row)] = row
+    mask = np.sign(tokens)
+    inputs = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": np.zeros_like(tokens)}
+    sums = (model.session.run(None, inputs)[0] * mask[..., np.newaxis]).sum(axis=1)
+    return unit(unit(sums).mean(axis=0))
+
+
+def unit(vectors: NDArray[Any]) -> Vectors:
+    """Each row scaled to length 1. A row of zeros stays so."""
+    lengths = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return np.asarray(vectors / lengths, np.float32)
