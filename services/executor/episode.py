@@ -4,10 +4,10 @@ import time
 
 from msgspec import Struct
 
-from hearth.shared.bus.messages import Episode
+from hearth.shared.bus.messages import Case, Episode
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.model.beliefs import Beliefs, Survey, unpack
 from hearth.shared.model.plans import Action, Moment, Move, Recollection, Trial
 from hearth.shared.model.spots import Atlas
 
@@ -37,6 +37,7 @@ class EpisodeDraft(Struct):
     moves: list[Move] = []
     refused: list[Move] = []
     trials: list[Trial] = []
+    fetched: dict[int, int] = {}
 
     def decided(self, beliefs: Beliefs, recollection: Recollection) -> None:
         self.world = beliefs.world
@@ -54,6 +55,9 @@ class EpisodeDraft(Struct):
         (self.moves if success else self.refused).append(move)
         kinds = (spot.kind for spot in move.spots)
         self.trials.append(Trial(self.region, before.phase, (action.verb, *kinds), success))
+        for x in set(after.held()).difference(before.held()) & before.things.keys():
+            if (source := next(before.holders(x), before.room_of(x))) is not None:
+                self.fetched.setdefault(x, source)
         places = [x for x in after.searched if x not in before.searched and x in before.things]
         if place := sorted(places, key=lambda x: x not in action.things)[:1]:
             new = after.things.keys() - before.things.keys()
@@ -97,6 +101,9 @@ class EpisodeDraft(Struct):
             trials=trials,
             sightings=sightings,
         )
+
+    def survey(self, case: Case) -> Survey | None:
+        return Survey(unpack(case.beliefs), self.fetched) if case.in_home else None
 
     def _looks_that_found(self, kind: str) -> list[Look]:
         """Entering a room counts too, if the thing was then found in one of its cupboards."""

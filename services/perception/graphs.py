@@ -54,13 +54,12 @@ def _note_what_is_in_sight(beliefs: Beliefs, visible: set[int]) -> None:
         if here in beliefs.targets("inside", x)
         and not any("closed" in beliefs.things[y].states for y in beliefs.targets("inside", x))
     }
-    if gone:
-        beliefs.unseen |= {x: beliefs.things.pop(x).type for x in gone}
-        beliefs.links = {
-            relation: {x: [y for y in ys if y not in gone] for x, ys in to.items() if x not in gone}
-            for relation, to in beliefs.links.items()
-        }
+    if gone - beliefs.remembered.keys():
         beliefs.searched = []  # they may have gone anywhere
+    if gone:
+        beliefs.unseen |= {x: beliefs.things[x].type for x in gone}
+        beliefs.drop(gone)
+    beliefs.remembered = {x: at for x, at in beliefs.remembered.items() if x not in visible}
     opened = (x for x in visible if "open" in beliefs.things[x].states)
     beliefs.searched = sorted({*beliefs.searched, *opened, *([] if here is None else [here])})
     beliefs.visible = sorted(visible)

@@ -1,6 +1,6 @@
 """What the agent holds true of its world."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 from msgspec import Raw, Struct
@@ -34,6 +34,7 @@ class Beliefs(Struct, omit_defaults=True):
     unseen: dict[int, str] = {}  # the class of each id that is known of, but not where it is
     phase: str = "searching"
     quirks: list[str] = []  # what the world has shown of its own ways, such as its grammar
+    remembered: dict[int, float] = {}  # things not seen in this task, and when each last was
 
     def targets(self, relation: str, source: int) -> Sequence[int]:
         return self.links.get(relation, {}).get(source, ())
@@ -63,9 +64,36 @@ class Beliefs(Struct, omit_defaults=True):
             x = outer[0]
         return x if self.is_room(x) else None
 
+    def fixture_of(self, x: int) -> int | None:
+        """What stays put where a thing is: itself, what it lies on or in, or else its room."""
+        passed = set()
+        while "grabbable" in self.things[x].attributes and x not in passed:
+            passed.add(x)
+            holder = next(self.holders(x), None)
+            if holder is None:
+                return self.room_of(x)
+            x = holder
+        return x
+
+    def drop(self, gone: Collection[int]) -> None:
+        """Believe nothing more of some things."""
+        self.things = {x: thing for x, thing in self.things.items() if x not in gone}
+        self.remembered = {x: at for x, at in self.remembered.items() if x not in gone}
+        self.links = {
+            relation: {x: [y for y in ys if y not in gone] for x, ys in to.items() if x not in gone}
+            for relation, to in self.links.items()
+        }
+
     def pack(self) -> Raw:
         """Beliefs travel packed, so a stage that only passes them on never decodes them."""
         return Raw(msgspec.msgpack.encode(self))
+
+
+class Survey(Struct):
+    """What one task saw of the lasting home."""
+
+    beliefs: Beliefs  # as the task left it
+    fetched: dict[int, int] = {}  # where the agent found each thing that it took
 
 
 unpack = msgspec.msgpack.Decoder(Beliefs).decode
