@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hearth.services.executor.run import Run
 from hearth.shared.bus.messages import Decision, Result, Task
@@ -27,6 +28,7 @@ UPGRADES = [
     """
 ]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
+LAP_FORMAT = 1  # of the laps that are written; tools/format1 reads those of the first release
 
 _encode = msgspec.msgpack.encode
 _run = msgspec.msgpack.Decoder(Run).decode
@@ -37,6 +39,8 @@ class Lap(Struct):
     done: int  # steps taken before it
     cause: str
     refused: int | None = None  # the step of the plan before it that the world refused
+    format: int = 1
+    stored: bytes = b""  # filled in on reading: all of it, as it was written
 
 
 class Journal:
@@ -99,6 +103,7 @@ class Journal:
         return ((_run(body), bool(home), after) for body, home, after in self.db.execute(query))
 
     def add_lap(self, lap: Lap) -> None:
+        lap.format = LAP_FORMAT
         self.db.execute(
             "REPLACE INTO laps SELECT number, ?, ? FROM tasks WHERE key = ?",
             (lap.decision.turn, zlib.compress(_encode(lap), 1), lap.decision.task),
@@ -106,8 +111,8 @@ class Journal:
 
     def laps(self, key: str) -> list[Lap]:
         query = "SELECT body FROM laps JOIN tasks ON task = number WHERE key = ? ORDER BY turn"
-        bodies = self.db.execute(query, (key,))
-        return [msgspec.msgpack.decode(zlib.decompress(body), type=Lap) for (body,) in bodies]
+        bodies = (zlib.decompress(body) for (body,) in self.db.execute(query, (key,)))
+        return [replace(msgspec.msgpack.decode(body, type=Lap), stored=body) for body in bodies]
 
     def find(self, id_or_key: str) -> str | None:
         """The key of the latest task that goes by this name."""

@@ -53,6 +53,9 @@ class GraphWorld:
         self._named = sorted(opening.named)
         self._observed = self._shown = engine.scene()
         self._seen: set[int] = set()
+        if opening.scene is None:  # in the home, what can't be carried off may be remembered
+            things = self._observed.things.items()
+            self._seen = {x for x, thing in things if "GRABBABLE" not in thing.attributes}
 
     def act(self, act: Act) -> str:
         if act.action is None:

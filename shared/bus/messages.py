@@ -4,7 +4,7 @@ import typing
 
 from msgspec import Raw, Struct, field
 
-from hearth.shared.model.beliefs import Fact, Links, Thing
+from hearth.shared.model.beliefs import Fact, Links, Survey, Thing
 from hearth.shared.model.goals import Goal
 from hearth.shared.model.plans import (
     Action,
@@ -205,6 +205,7 @@ class Case(Struct, omit_defaults=True):
     banned: list[Action] = []  # refused too often
     width: int = 0  # how many times pruning has been loosened
     explore: bool = False  # look everywhere before giving up
+    doubting: bool = False  # what is only remembered gave no plan, so it is left out
     in_home: bool = False  # the task acts in the lasting home
     earlier: Result | None = None  # of the task before this one in its conversation
     deadline: float | None = None  # seconds since the epoch
@@ -282,6 +283,7 @@ class Episode(Message, kw_only=True):
     moments: list[Moment] = []
     trials: list[Trial] = []
     sightings: list[tuple[str, str]] = []  # kinds of thing, and of the place each was found at
+    survey: Survey | None = None  # of the lasting home
 
 
 class Lesson(Message, kw_only=True):

@@ -1,0 +1,138 @@
+"""What release 0.1 stored opens whole. make.py tells how the archive was made."""
+
+import json
+import sys
+import tarfile
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from hearth.services.executor.journal import Journal
+from hearth.services.scorer.counts import Counts
+from hearth.shared.bus import recording
+from hearth.tools.format1 import laps, programs
+from hearth.tools.format1.justification import Justifier
+from tests.agents import Agent
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("old")
+    with tarfile.open(HERE / "home.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def printed(folder):
+    return json.loads((folder / "printed.json").read_text())
+
+
+@pytest.fixture
+def stopped(folder, tmp_path):
+    """The old home, with no agent in it."""
+    with tarfile.open(HERE / "home.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return Agent(tmp_path / "home")
+
+
+@pytest.fixture(scope="module")
+def upgraded(folder):
+    with Agent(folder / "home") as agent:
+        yield agent.start()
+
+
+def output(agent, *arguments):
+    done = agent.run(*arguments)
+    assert done.stdout and not done.stderr, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_why_says_what_it_said(stopped, printed):
+    for name, account in printed["why"].items():
+        assert output(stopped, "why", name, "--json") == [account]
+
+
+def test_programs_are_those_that_it_wrote(stopped, folder, tmp_path):
+    assert stopped.run("programs", "finished", tmp_path / "now").returncode == 0
+    then, now = (
+        {path.name: path.read_text() for path in each.iterdir()}
+        for each in (folder / "programs", tmp_path / "now")
+    )
+    assert now == then and len(then) == 2
+
+
+def test_the_frozen_reader_explains_its_laps(stopped, folder, printed):
+    with stopped.as_home():
+        journal = Journal()
+        stored = journal.laps(journal.find("finished"))
+    first, second = (laps.read(lap.stored) for lap in stored)
+    account = printed["why"]["finished"]
+    reasons = Justifier(second, first=stored[1].done + 1).step(1)
+    assert (
+        json.loads(msgspec.json.encode(reasons)) == account["steps"][stored[1].done + 1]["children"]
+    )
+    diagnosis = Justifier(first).diagnosis(stored[1].refused, second.problem)
+    assert json.loads(msgspec.json.encode([diagnosis])) == account["refused"][0]["children"]
+    assert [*programs.standalone(first)] == [(folder / "programs/plan-1-leg-1.lp").read_text()]
+
+
+def test_the_recording_and_the_export_play(stopped, folder, printed):
+    assert [line["topic"] for line in output(stopped, "replay", "--json")] == printed["topics"]
+    exported = output(stopped, "replay", folder / "impossible.hearth", "--json")
+    assert exported == output(stopped, "replay", "--task", "impossible", "--json")
+    assert exported[-1]["body"]["status"] == "impossible"
+    with stopped.as_home():
+        assert len([record.open() for record in recording.read()]) == len(printed["topics"])
+
+
+def test_episodes_and_scores_are_kept_and_its_export_is_read(stopped, folder, printed, tmp_path):
+    def knows_it_all(agent):
+        [shown] = output(agent, "memory", "--json")
+        return {name: shown[name] for name in printed["memory"]} == printed["memory"]
+
+    assert knows_it_all(stopped)
+    other = Agent(tmp_path / "other")
+    assert "Imported 2 episodes" in other.run("memory", "import", folder / "episodes.jsonl").stdout
+    assert knows_it_all(other)
+    with stopped.as_home():
+        kept = Counts()["virtualhome|walk|fridge"]
+    with other.as_home():
+        assert kept.trials and kept == Counts()["virtualhome|walk|fridge"]
+
+
+def test_results_are_fetched(upgraded, printed):
+    for then in printed["results"]:
+        [now] = output(upgraded, "fetch", then["id"], "--json")
+        assert {field: now[field] for field in then} == then
+
+
+def test_unfinished_tasks_finish_in_the_home_that_was_left(upgraded):
+    [unfinished] = output(upgraded, "fetch", "unfinished", "--json")
+    assert unfinished["status"] == "done"
+    assert sum(step.startswith("[GRAB]") for step in unfinished["steps"]) == 1
+    assert output(upgraded, "fetch", "waiting", "--json")[0]["status"] == "done"
+    [why] = output(upgraded, "why", "unfinished", "--json")
+    assert len(why["steps"]) == len(unfinished["steps"])
+    left = ["on(apple, coffeetable)", "on(salmon, kitchentable)", "on(mug, desk)", "state(tv, on)"]
+    [result] = upgraded.batch([{"goal": left}])
+    assert (result["status"], result["steps"]) == ("done", [])
+
+
+def test_its_knowledge_still_serves(upgraded):
+    assert upgraded.run("kb", "check").returncode == 0
+    texts = "put the milk on the snuggery", "boop the fridge", "unwind a bit"
+    milk, boop, unwind = upgraded.batch([{"text": text} for text in texts])
+    assert milk["status"] == "impossible" and "no milk on the sofa" in milk["reason"]
+    assert boop["steps"][-1].startswith("[TOUCH] <fridge>")
+    assert unwind["steps"][-1].startswith("[SIT] <sofa>")
+
+
+def test_its_example_world_still_works(new_agent):
+    agent = new_agent().start(simulator=0)
+    agent.spawn(sys.executable, HERE / "world.py", agent.address)
+    [result] = agent.batch([{"goal": ["state(lamp, on)"]}])
+    assert result["status"] == "done" and agent.log().count("switchon [3]") == 1
