@@ -69,6 +69,9 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     words: str = ""  # the goal as understood, for the user
     caveat: str = ""  # a step of the chore for which the simulator has no action
     rules: list[str] = []  # house rules that bind this task alone, as a user would write them
+    # If any, the goal only brings the last of these into view, and then the words are read again.
+    looks: list[str] = []
+    answer: str = ""  # to a question that was asked along with the request
 
     def literals(self) -> list[Literal]:
         return [literal for stage in self.stages for literal in stage]
