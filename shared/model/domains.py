@@ -1,0 +1,108 @@
+"""What is true of a kind of world: its actions, derived predicates and rules."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from msgspec import Struct
+
+from hearth.shared.model.formulas import ALWAYS, Atom, Formula, signed_atoms
+from hearth.shared.model.plans import Rule
+
+DID = "did"  # ("did", verb, thing) holds just after that action
+LACKS = "lacks"  # ("lacks", verb): whoever acts here can't do that
+
+
+class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    """Where one action both adds and deletes a fact, it is added."""
+
+    atom: Atom
+    adds: bool = True
+    variables: tuple[str, ...] = ()  # it happens for each binding of these
+    condition: Formula = ALWAYS  # under which this holds before the action
+    incidental: bool = False  # nobody would act for the sake of it
+
+
+class Schema(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    name: str
+    parameters: tuple[str, ...] = ()
+    precondition: Formula = ALWAYS  # which gives their types too
+    effects: tuple[Effect, ...] = ()
+    costs: tuple[float | Atom, ...] = ()  # numbers and functions, to be added up
+    usually: Formula = ALWAYS  # when it is the usual thing to do, which settles ties
+    event: bool = False  # it happens of itself, and is no step of a plan
+    words: str = ""  # `put {0} on {1}`
+    source: str = ""  # its file and line
+
+
+class Definition(Struct, frozen=True):
+    """A derived predicate."""
+
+    variables: tuple[str, ...]
+    body: Formula
+    source: str = ""
+
+
+class Constraint(Struct, frozen=True, cache_hash=True):
+    """Something that should not be so, for any binding of its variables."""
+
+    rule: Rule
+    variables: tuple[str, ...]
+    condition: Formula
+
+
+@dataclass(eq=False)
+class Domain:
+    requirements: set[str] = field(default_factory=set)
+    supertypes: dict[str, set[str]] = field(default_factory=dict)
+    constants: dict[str, set[str]] = field(default_factory=dict)  # with their types
+    arities: dict[str, int] = field(default_factory=dict)  # of predicates
+    functions: dict[str, int] = field(default_factory=dict)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    schemas: dict[str, Schema] = field(default_factory=dict)
+    rules: list[Constraint] = field(default_factory=list)  # no step makes one so
+    habits: list[Constraint] = field(default_factory=list)  # none is left so, if that can be helped
+    invariants: list[Constraint] = field(default_factory=list)  # none can be so: words for proofs
+    undeclared: dict[str, str] = field(default_factory=dict)  # names left to the problem, and where
+
+    @cached_property
+    def fluents(self) -> set[str]:
+        return {str(effect.atom[0]) for each in self.schemas.values() for effect in each.effects}
+
+    @cached_property
+    def dependencies(self) -> dict[str, set[str]]:
+        """The predicates that each derived one rests on, at any remove."""
+        direct = {
+            name: {str(atom[0]) for atom, _ in signed_atoms(definition.body)}
+            for name, definition in self.definitions.items()
+        }
+        closure = {}
+        for name, predicates in direct.items():
+            found = list(predicates)
+            for predicate in found:
+                found += direct.get(predicate, set()).difference(found)
+            closure[name] = set(found)
+        return closure
+
+    @cached_property
+    def cycles(self) -> dict[str, str]:
+        """For each recursive predicate, the first of those that it shares its recursion with."""
+        below = self.dependencies
+        return {
+            name: min(other for other in below[name] if name in below.get(other, ()))
+            for name in below
+            if name in below[name]
+        }
+
+    @cached_property
+    def achievers(self) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
+        return achievers(list(self.schemas.values()))
+
+
+def achievers(schemas: list[Schema]) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
+    """The effects that add, and those that delete, each predicate."""
+    found: dict[tuple[str, bool], list[tuple[Schema, Effect]]] = {}
+    for schema in schemas:
+        for effect in schema.effects:
+            if not effect.incidental:
+                found.setdefault((str(effect.atom[0]), effect.adds), []).append((schema, effect))
+    return found

@@ -1,0 +1,124 @@
+"""Conditions, in first-order logic with counting. An atom is a tuple: ("on", "?x", 231)."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import TypeAlias
+
+from msgspec import Struct
+
+Term: TypeAlias = int | str  # a thing, a word, or a variable, which begins with `?`
+Atom: TypeAlias = tuple[Term, ...]
+Binding: TypeAlias = dict[Term, Term]
+
+IS = "is"  # ("is", thing, type)
+EQUAL = "="
+ANYTHING = "object"  # the type of all things
+
+
+class _Compound(Struct, frozen=True, tag=True, cache_hash=True, omit_defaults=True):
+    pass
+
+
+class Not(_Compound, frozen=True):
+    part: "Formula"
+
+
+class And(_Compound, frozen=True):
+    parts: tuple["Formula", ...] = ()
+
+
+class Or(_Compound, frozen=True):
+    parts: tuple["Formula", ...] = ()
+    count: int = 1  # of the parts that must hold
+
+
+class Exists(_Compound, frozen=True):
+    variables: tuple[str, ...]
+    body: "Formula"  # which gives their types too
+    count: int = 1  # of the bindings for which it must hold
+
+
+Formula: TypeAlias = Atom | Not | And | Or | Exists
+ALWAYS = And()
+NEVER = Or()
+
+
+def is_variable(term: Term) -> bool:
+    return isinstance(term, str) and term.startswith("?")
+
+
+def substitute(atom: Atom, binding: Mapping[Term, Term]) -> Atom:
+    return tuple(map(binding.get, atom, atom))
+
+
+def unify(atom: Atom, fact: Atom) -> Binding | None:
+    binding: Binding = {}
+    for term, value in zip(atom, fact, strict=True):
+        if (binding.setdefault(term, value) if is_variable(term) else term) != value:
+            return None
+    return binding
+
+
+def all_of(parts: Iterable[Formula]) -> Formula:
+    flat = tuple(each for part in parts for each in conjuncts(part))
+    return flat[0] if len(flat) == 1 else And(flat)
+
+
+def any_of(parts: Iterable[Formula], count: int = 1) -> Formula:
+    parts = tuple(parts)
+    return parts[0] if len(parts) == count == 1 else Or(parts, count)
+
+
+def negation(formula: Formula) -> Formula:
+    """As a conjunction where it can be one, since conjuncts are what bind variables."""
+    if isinstance(formula, Not):
+        return formula.part
+    if isinstance(formula, Or) and formula.count == 1:
+        return all_of(map(negation, formula.parts))
+    return Not(formula)
+
+
+def conjuncts(formula: Formula) -> tuple[Formula, ...]:
+    return formula.parts if isinstance(formula, And) else (formula,)
+
+
+def signed_atoms(formula: Formula, positive: bool = True) -> Iterator[tuple[Atom, bool]]:
+    """Each atom, and whether it stands under an even number of negations."""
+    match formula:
+        case Not(part):
+            yield from signed_atoms(part, not positive)
+        case And(parts) | Or(parts):
+            for part in parts:
+                yield from signed_atoms(part, positive)
+        case Exists(_, body):
+            yield from signed_atoms(body, positive)
+        case _:
+            yield formula, positive
+
+
+def renamed(formula: Formula, names: Mapping[Term, Term]) -> Formula:
+    match formula:
+        case Not(part):
+            return Not(renamed(part, names))
+        case And(parts):
+            return And(tuple(renamed(part, names) for part in parts))
+        case Or(parts, count):
+            return Or(tuple(renamed(part, names) for part in parts), count)
+        case Exists(variables, body, count):
+            return Exists(variables, renamed(body, names), count)
+    return substitute(formula, names)
+
+
+@lru_cache(maxsize=4096)
+def free_variables(formula: Formula) -> tuple[Term, ...]:
+    found: Iterable[Term]
+    match formula:
+        case Not(part):
+            found = free_variables(part)
+        case And(parts) | Or(parts):
+            found = (variable for part in parts for variable in free_variables(part))
+        case Exists(variables, body):
+            found = (variable for variable in free_variables(body) if variable not in variables)
+        case _:
+            found = filter(is_variable, formula)
+    return tuple(dict.fromkeys(found))

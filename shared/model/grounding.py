@@ -1,0 +1,335 @@
+"""A model without its variables, as a graph that grows only where it is looked at.
+
+A node is a number: a fact that can change, a gate over other nodes, or an action. A literal is a
+node or its negative. A quantifier ranges over the facts that hold at the start or that a ground
+action adds, so the graph is exact for any plan made of its own actions.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from itertools import count
+
+from hearth.shared.model.domains import Constraint, Effect, Schema
+from hearth.shared.model.facts import Facts, Pattern, patterns
+from hearth.shared.model.formulas import (
+    ALWAYS,
+    And,
+    Atom,
+    Binding,
+    Exists,
+    Formula,
+    Not,
+    Term,
+    conjuncts,
+    free_variables,
+    signed_atoms,
+    substitute,
+)
+from hearth.shared.model.models import Model
+from hearth.shared.pddl.domains import read_domain
+
+TRUE, FALSE = 1, -1
+UNKNOWN = 2  # only in a proof's picture of the things that it leaves out
+
+Change = tuple[int, int]  # if this literal held before, that one holds after
+
+
+@dataclass(slots=True, eq=False)
+class Gate:
+    """True when at least `quota` of its parts are."""
+
+    quota: int
+    parts: list[int]
+    cycle: str = ""  # names the recursion that it may be part of
+    unfold: Callable[[], object] | None = None  # finds its parts, when they are first needed
+    quantifier: tuple[Exists, Binding] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class GroundAction:
+    node: int
+    schema: Schema
+    arguments: tuple[Term, ...]
+    needs: list[int]
+    cost: float
+    effects: list[list[Change]] = field(default_factory=list)  # some are shared with others
+
+    @property
+    def binding(self) -> Binding:
+        return dict(zip(self.schema.parameters, self.arguments, strict=True))
+
+    @property
+    def atom(self) -> Atom:
+        return self.schema.name, *self.arguments
+
+    def changes(self) -> Iterator[Change]:
+        for changes in self.effects:
+            yield from changes
+
+
+class Grounding:
+    def __init__(self, model: Model, poll: Callable[[], None] = lambda: None) -> None:
+        """`poll` is called often, and may raise to stop the work."""
+        self.model = model
+        self.domain = read_domain(model.domain)
+        self.milestones = model.milestones()
+        own = [*model.events, *self.milestones]
+        self.schemas = self.domain.schemas | {schema.name: schema for schema in own}
+        fluents = self.domain.fluents | {e.atom[0] for schema in own for e in schema.effects}
+        self.table = Facts(model, fluents, self.domain.definitions, poll)
+        self.facts: dict[int, Atom] = {}
+        self.gates: dict[int, Gate] = {}
+        self.actions: dict[int, GroundAction] = {}
+        self.initially = {TRUE}
+        # What can bring a literal about: actions, or gates over an action and a condition.
+        self.givers: dict[int, list[int]] = {}
+        self.growth = 0  # counts the givers and the parts of quantifiers that have been found
+        self._numbers = count(UNKNOWN + 1)
+        self._known: dict[object, int] = {}
+        self.named: dict[Atom, GroundAction | None] = {}
+        self._shared: dict[object, tuple[int, list[Change]]] = {}
+
+    def literal(self, formula: Formula, binding: Binding, cycle: str = "") -> int:
+        if isinstance(formula, tuple):
+            fact = substitute(formula, binding)
+            return self._known.get(fact) or self._atom(fact)
+        if isinstance(formula, Not):
+            return -self.literal(formula.part, binding, cycle)
+        if isinstance(formula, Exists):
+            return self._quantifier(formula, binding, cycle)
+        quota = len(formula.parts) if isinstance(formula, And) else formula.count
+        parts = (self.literal(part, binding, cycle) for part in formula.parts)
+        return self.at_least(quota, parts, len(formula.parts), cycle)
+
+    def at_least(self, quota: int, literals: Iterable[int], total: int, cycle: str = "") -> int:
+        """A literal that holds when so many of these do. No more are read than settle it."""
+        quota, parts = without_constants(quota, literals, total)
+        if not parts:
+            return TRUE if quota <= 0 else FALSE
+        if len(parts) == 1:
+            return parts[0]
+        key = quota, *parts
+        if key not in self._known:
+            self._known[key] = self._add(Gate(quota, parts, cycle))
+        return self._known[key]
+
+    def gate(self, node: int) -> Gate | None:
+        gate = self.gates.get(node)
+        if gate and (unfold := gate.unfold):
+            gate.unfold = None
+            unfold()
+        return gate
+
+    def ways(self, literal: int) -> tuple[int, list[int]] | None:
+        """How many of which literals make this one hold, unless it is of a fact or an action."""
+        gate = self.gate(abs(literal))
+        if gate is None:
+            return None
+        if literal > 0:
+            return gate.quota, gate.parts
+        return len(gate.parts) - gate.quota + 1, [-part for part in gate.parts]
+
+    def action(self, schema: Schema, binding: Binding) -> GroundAction | None:
+        """None if it can never be done. Call `table.settle` before reading the graph again."""
+        name = schema.name, *map(binding.__getitem__, schema.parameters)
+        if name not in self.named:
+            self.named[name] = None
+            self.named[name] = self._action(schema, name[1:])
+        return self.named[name]
+
+    def ground_all(self) -> None:
+        """Every action that could be done if no action undid anything."""
+        for schema in self.schemas.values():
+            atoms = patterns(schema.parameters, schema.precondition)
+            self.table.join(atoms, {}, partial(self.action, schema))
+        self.table.settle()
+
+    @cached_property
+    def forbidden(self) -> dict[int, Constraint]:
+        """The instances of the rules."""
+        return self.instances([*self.domain.rules, *self.model.rules])
+
+    @cached_property
+    def untidy(self) -> dict[int, Constraint]:
+        """The instances of the habits."""
+        return self.instances(self.domain.habits)
+
+    def instances(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
+        found: dict[int, Constraint] = {}
+
+        def keep(constraint: Constraint, binding: Binding) -> None:
+            literal = self._instance(constraint.condition, binding, constraint.variables)
+            if abs(literal) != TRUE:
+                found.setdefault(literal, constraint)
+
+        for each in constraints:
+            self.table.join(patterns(each.variables, each.condition), {}, partial(keep, each))
+        return found
+
+    def fluent(self, fact: Atom) -> int:
+        node = self._known.get(fact)
+        if node is None:
+            node = self._known[fact] = next(self._numbers)
+            self.facts[node] = fact
+            if fact in self.table.initial:
+                self.initially.add(node)
+        return node
+
+    def _atom(self, fact: Atom) -> int:
+        predicate = str(fact[0])
+        if predicate in self.table.fluents:
+            return self.fluent(fact)
+        if definition := self.domain.definitions.get(predicate):
+            binding: Binding = dict(zip(definition.variables, fact[1:], strict=True))
+            if cycle := self.domain.cycles.get(predicate):
+                gate = Gate(1, [], cycle)
+                body = partial(self.literal, definition.body, binding, cycle)
+                gate.unfold = lambda: gate.parts.append(body())
+                literal = self._add(gate)
+            else:
+                literal = self.literal(definition.body, binding)
+        else:
+            literal = TRUE if self.table.may_hold(fact) else FALSE
+        self._known[fact] = literal
+        return literal
+
+    def _quantifier(self, exists: Exists, outer: Binding, cycle: str) -> int:
+        binding = {variable: outer[variable] for variable in free_variables(exists)}
+        key = exists, *binding.values()
+        if key in self._known:
+            return self._known[key]
+        gate = Gate(exists.count, [], cycle, quantifier=(exists, binding))
+        atoms = patterns(exists.variables, exists.body)
+        gate.unfold = partial(self.table.join, atoms, binding, partial(self._witness, gate))
+        literal = self._add(gate)
+        if not cycle and self._is_static(exists):
+            self.gate(literal)
+            literal = self.at_least(gate.quota, gate.parts, len(gate.parts))
+        self._known[key] = literal
+        return literal
+
+    def _witness(self, gate: Gate, binding: Binding) -> None:
+        assert gate.quantifier
+        exists = gate.quantifier[0]
+        part = self._instance(exists.body, binding, exists.variables, gate.cycle)
+        if part != FALSE:
+            gate.parts.append(part)
+            self.growth += 1
+
+    def _instance(
+        self, formula: Formula, binding: Binding, variables: Iterable[str], cycle: str = ""
+    ) -> int:
+        """A formula for one binding of some variables that range over things."""
+        return self.literal(formula, binding, cycle)
+
+    def _is_static(self, formula: Formula) -> bool:
+        below = self.domain.dependencies
+        return all(
+            name not in self.table.fluents and below.get(name, set()).isdisjoint(self.table.fluents)
+            for name in _predicates(formula)
+        )
+
+    def _action(self, schema: Schema, arguments: tuple[Term, ...]) -> GroundAction | None:
+        binding: Binding = dict(zip(schema.parameters, arguments, strict=True))
+        needs = []
+        for part in conjuncts(schema.precondition):
+            need = self.literal(part, binding)
+            if need == FALSE:
+                return None
+            if need != TRUE:
+                needs.append(need)
+        cost = self._cost(schema, binding)
+        if cost is None:
+            return None
+        action = GroundAction(next(self._numbers), schema, arguments, needs, cost)
+        self.actions[action.node] = action
+        own: list[Change] = []
+        action.effects.append(own)
+        for effect in schema.effects:
+            if not effect.variables:
+                self._change(effect, action.node, own, binding)
+            elif len(_parameters(effect)) == len(arguments):
+                self._spread(effect, action.node, own, binding)
+            else:
+                trigger, changes = self._share(effect, binding)
+                self.givers[trigger].append(action.node)
+                action.effects.append(changes)
+        self.growth += 1
+        return action
+
+    def _cost(self, schema: Schema, binding: Binding) -> float | None:
+        """In PDDL an action whose cost is not given can't be done."""
+        values = self.model.values
+        if values is None:
+            return 0 if schema.event else 1
+        total = 0.0
+        for term in schema.costs:
+            value = values.get(substitute(term, binding)) if isinstance(term, tuple) else term
+            if value is None:
+                return None
+            total += value
+        return total
+
+    def _share(self, effect: Effect, binding: Binding) -> tuple[int, list[Change]]:
+        """Many actions have an effect such as `nothing is near now`, which is ground once."""
+        key = effect, *map(binding.__getitem__, _parameters(effect))
+        if key not in self._shared:
+            trigger, changes = self._shared[key] = next(self._numbers), []
+            self.givers[trigger] = []
+            self._spread(effect, trigger, changes, binding)
+        return self._shared[key]
+
+    def _spread(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
+        self.table.join(_binders(effect), binding, partial(self._change, effect, giver, changes))
+
+    def _change(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
+        condition = self._instance(effect.condition, binding, effect.variables)
+        if condition == FALSE:
+            return
+        fact = substitute(effect.atom, binding)
+        if effect.adds:
+            self.table.add(fact)
+        literal = self.fluent(fact) if effect.adds else -self.fluent(fact)
+        changes.append((condition, literal))
+        if condition != TRUE:
+            giver = self._add(Gate(2, [giver, condition]))
+        self.givers.setdefault(literal, []).append(giver)
+        self.growth += 1
+
+    def _add(self, gate: Gate) -> int:
+        node = next(self._numbers)
+        self.gates[node] = gate
+        return node
+
+
+def without_constants(quota: int, literals: Iterable[int], total: int) -> tuple[int, list[int]]:
+    """What is left of `so many of these`. With nothing left, it holds if the quota is 0 or less."""
+    spare, parts = total - quota, []
+    if quota > 0 and spare >= 0:
+        for literal in literals:
+            if literal == TRUE:
+                quota -= 1
+            elif literal == FALSE:
+                spare -= 1
+            else:
+                parts.append(literal)
+            if not quota or spare < 0:
+                return quota, []
+    return quota, parts
+
+
+@lru_cache(maxsize=4096)
+def _predicates(formula: Formula) -> frozenset[str]:
+    return frozenset(str(atom[0]) for atom, _ in signed_atoms(formula))
+
+
+@lru_cache(maxsize=4096)
+def _parameters(effect: Effect) -> tuple[Term, ...]:
+    return free_variables(Exists(effect.variables, And((effect.condition, effect.atom))))
+
+
+@lru_cache(maxsize=4096)
+def _binders(effect: Effect) -> tuple[Pattern, ...]:
+    """Only what may be true needs deleting."""
+    return patterns(effect.variables, effect.condition, ALWAYS if effect.adds else effect.atom)

@@ -1,0 +1,61 @@
+"""The one model that every pass reads: a domain, its things, what is true, and what is asked."""
+
+from msgspec import Struct
+
+from hearth.shared.model.domains import DID, Constraint, Effect, Schema
+from hearth.shared.model.formulas import Atom, Formula, Term, all_of
+
+REACHED = "reached"  # ("reached", n): stage n has held
+
+
+class Text(Struct, frozen=True, array_like=True):
+    """A file of PDDL."""
+
+    name: str
+    content: str
+
+
+class Subgoal(Struct, frozen=True, omit_defaults=True):
+    formula: Formula
+    text: str  # as it was asked
+    words: str  # in English
+
+
+class Stage(Struct, frozen=True, omit_defaults=True):
+    subgoals: tuple[Subgoal, ...]
+    facts: tuple[Atom, ...] = ()  # true while it is the stage in hand
+
+    @property
+    def formula(self) -> Formula:
+        return all_of(subgoal.formula for subgoal in self.subgoals)
+
+
+class Model(Struct, omit_defaults=True):
+    domain: tuple[Text, ...]
+    types: list[frozenset[str]]
+    things: dict[Term, int]  # the place of each one's types in that list; the handiest come first
+    facts: dict[str, list[Atom]]  # by their predicate
+    stages: list[Stage]  # each holds at some moment, in order, and the last at the end
+    events: list[Schema] = []  # besides the domain's
+    rules: list[Constraint] = []  # likewise
+    values: dict[Atom, float] | None = None  # of cost functions; with none, each action costs 1
+    open_world: bool = False  # there may be things that it doesn't list
+
+    def milestones(self) -> list[Schema]:
+        """An event for each stage but the last, which can happen when the stage holds."""
+        milestones = []
+        for number, stage in enumerate(self.stages[:-1]):
+            effects = (
+                Effect((REACHED, number)),
+                Effect((DID, "?verb", "?x"), False, ("?verb", "?x"), incidental=True),
+                *(Effect(fact, False, incidental=True) for fact in stage.facts),
+                *(Effect(fact, incidental=True) for fact in self.stages[number + 1].facts),
+            )
+            condition = self.condition(number)
+            milestones.append(Schema(f"{REACHED} {number}", (), condition, effects, event=True))
+        return milestones
+
+    def condition(self, number: int) -> Formula:
+        """What must hold for a stage to be met in its turn."""
+        formula = self.stages[number].formula
+        return all_of([(REACHED, number - 1), formula]) if number else formula

@@ -1,0 +1,1 @@
+"""Reads PDDL into the model."""
