@@ -1,15 +1,14 @@
-"""Episodes in SQLite, and an HNSW index of their states that is rebuilt from them."""
+"""Episodes in SQLite, with their states on shelves."""
 
+import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import faiss
 import msgspec
-import numpy as np
+from msgspec.structs import replace
 
-from hearth.services.memory.embedding import SIZE, embed
 from hearth.shared.bus.messages import Episode
+from hearth.shared.config.folders import home
 from hearth.shared.config.store import connect
 from hearth.shared.model.plans import Moment
 
@@ -23,77 +22,75 @@ CREATE TABLE states (
 CREATE INDEX states_by_shelf ON states (shelf, id);
 CREATE TABLE moments (state INTEGER, episode INTEGER, body BLOB);
 CREATE INDEX moments_by_state ON moments (state, episode);
+CREATE INDEX moments_by_episode ON moments (episode);
 CREATE TABLE clearings (at TEXT DEFAULT CURRENT_TIMESTAMP)
 """
-LINKS = 16
+# Format 1 shelved searches by task type. States are made anew from the episodes.
+UPGRADES = [
+    "DELETE FROM states; DELETE FROM moments; CREATE INDEX moments_by_episode ON moments (episode)"
+]
 _moment = msgspec.msgpack.Decoder(Moment).decode
+_episode = msgspec.msgpack.Decoder(Episode).decode
 
 
-class Neighbour(NamedTuple):
+class Past(NamedTuple):
     episode: str
-    similarity: float
     reward: float
     age: int  # in episodes
     moment: Moment
 
 
-@dataclass
-class _Shelf:
-    """The states of one world and task type, so that filtering costs a search nothing."""
-
-    index: Any = field(
-        default_factory=lambda: faiss.IndexHNSWFlat(SIZE, LINKS, faiss.METRIC_INNER_PRODUCT)
-    )
-    states: list[int] = field(default_factory=list)
-
-
-def _shelf_name(world: str, task_type: str) -> str:
-    return f"{world} {task_type}"
+def shelf_of(world: str, task_type: str, sought: str) -> str:
+    """Where a thing was found is of use to any task, so a world's searches share a shelf."""
+    return world if sought else f"{world} {task_type}"
 
 
 class Episodes:
     def __init__(self) -> None:
-        self._db = connect("memory", 1, SCHEMA)
-        self._shelves: dict[str, _Shelf] = {}
-        self._clearings = 0
+        self._db = connect("memory", 2, SCHEMA, UPGRADES)
+        with self._db as db:
+            db.execute("BEGIN IMMEDIATE")
+            if not db.execute("SELECT 1 FROM moments").fetchone():
+                for number, body in db.execute("SELECT number, body FROM episodes").fetchall():
+                    self._shelve(number, _episode(body))
 
     def add(self, episode: Episode) -> bool:
         """False if it was there already."""
-        shelf = _shelf_name(episode.world, episode.task_type)
+        body = msgspec.msgpack.encode(replace(episode, survey=None))
         with self._db as db:
-            row = (episode.task, episode.world, episode.reward, msgspec.msgpack.encode(episode))
+            row = (episode.task, episode.world, episode.reward, body)
             added = db.execute("INSERT OR IGNORE INTO episodes VALUES (NULL, ?, ?, ?, ?)", row)
-            for moment in episode.moments if added.rowcount else ():
-                state = (shelf, "\n".join(moment.features))
-                db.execute("INSERT OR IGNORE INTO states VALUES (NULL, ?, ?)", state)
-                db.execute(
-                    """INSERT INTO moments SELECT id, ?, ? FROM states
-                    WHERE shelf = ? AND features = ?""",
-                    (added.lastrowid, msgspec.msgpack.encode(moment), *state),
-                )
+            if added.rowcount and added.lastrowid:
+                self._shelve(added.lastrowid, episode)
         return bool(added.rowcount)
 
-    def index(self, episode: Episode) -> None:
-        self._shelf(_shelf_name(episode.world, episode.task_type))
+    def in_state(self, state: int, most: int) -> list[Past]:
+        """The latest first."""
+        rows = self._db.execute(
+            """SELECT task, reward, (SELECT max(number) FROM episodes) - number, moments.body
+            FROM moments JOIN episodes ON number = episode
+            WHERE state = ? ORDER BY episode DESC LIMIT ?""",
+            (state, most),
+        )
+        return [Past(task, reward, age, _moment(body)) for task, reward, age, body in rows]
 
-    def nearest(self, world: str, task_type: str, features: list[str], k: int) -> list[Neighbour]:
-        shelf = self._shelf(_shelf_name(world, task_type))
-        if not shelf.states:
-            return []
-        similarities, rows = shelf.index.search(embed(features)[np.newaxis], k)
-        found: list[Neighbour] = []
-        for similarity, row in zip(similarities[0], rows[0], strict=True):
-            if row >= 0 and len(found) < k:
-                moments = self._db.execute(
-                    """SELECT task, reward, (SELECT max(number) FROM episodes) - number,
-                    moments.body FROM moments JOIN episodes ON number = episode
-                    WHERE state = ? ORDER BY episode DESC LIMIT ?""",
-                    (shelf.states[row], k - len(found)),
-                )
-                found += (
-                    Neighbour(t, float(similarity), r, a, _moment(m)) for t, r, a, m in moments
-                )
-        return found
+    def shelves(self) -> list[str]:
+        return [shelf for (shelf,) in self._db.execute("SELECT DISTINCT shelf FROM states")]
+
+    def states(self, shelf: str, after: int) -> dict[int, list[str]]:
+        query = "SELECT id, features FROM states WHERE shelf = ? AND id > ? ORDER BY id"
+        return {x: features.split("\n") for x, features in self._db.execute(query, (shelf, after))}
+
+    def first_states(self, shelf: str, count: int) -> list[int]:
+        query = "SELECT id FROM states WHERE shelf = ? ORDER BY id LIMIT ?"
+        return [state for (state,) in self._db.execute(query, (shelf, count))]
+
+    def features(self, state: int) -> list[str]:
+        query = "SELECT features FROM states WHERE id = ?"
+        return str(self._db.execute(query, (state,)).fetchone()[0]).split("\n")
+
+    def clearings(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM clearings").fetchone()[0])
 
     def has_at_least(self, count: int, world: str) -> bool:
         query = "SELECT 1 FROM episodes WHERE world = ? LIMIT 1 OFFSET ?"
@@ -101,24 +98,29 @@ class Episodes:
 
     def __iter__(self) -> Iterator[Episode]:
         for (body,) in self._db.execute("SELECT body FROM episodes ORDER BY number"):
-            yield msgspec.msgpack.decode(body, type=Episode)
+            yield _episode(body)
+
+    def rewrite(self, episode: Episode) -> None:
+        """Put an episode with some part left out in the place of the whole one."""
+        with self._db as db:
+            query = "UPDATE episodes SET body = ? WHERE task = ? RETURNING number"
+            for (number,) in db.execute(query, (msgspec.msgpack.encode(episode), episode.task)):
+                db.execute("DELETE FROM moments WHERE episode = ?", (number,))
+                self._shelve(number, episode)
 
     def clear(self) -> None:
         with self._db as db:
             for table in ("episodes", "states", "moments"):
                 db.execute(f"DELETE FROM {table}")
             db.execute("INSERT INTO clearings DEFAULT VALUES")
+        shutil.rmtree(home() / "index", ignore_errors=True)
 
-    def _shelf(self, name: str) -> _Shelf:
-        """Brought up to date with what any replica, or the command line, has done."""
-        (clearings,) = self._db.execute("SELECT count(*) FROM clearings").fetchone()
-        if clearings != self._clearings:
-            self._shelves, self._clearings = {}, clearings
-        shelf = self._shelves.get(name) or self._shelves.setdefault(name, _Shelf())
-        query = "SELECT id, features FROM states WHERE shelf = ? AND id > ? ORDER BY id"
-        if new := self._db.execute(
-            query, (name, shelf.states[-1] if shelf.states else 0)
-        ).fetchall():
-            shelf.index.add(np.stack([embed(features.split("\n")) for _, features in new]))
-            shelf.states += (state for state, _ in new)
-        return shelf
+    def _shelve(self, number: int, episode: Episode) -> None:
+        for moment in episode.moments:
+            shelf = shelf_of(episode.world, episode.task_type, moment.sought)
+            state = (shelf, "\n".join(moment.features))
+            self._db.execute("INSERT OR IGNORE INTO states VALUES (NULL, ?, ?)", state)
+            self._db.execute(
+                "INSERT INTO moments SELECT id, ?, ? FROM states WHERE shelf = ? AND features = ?",
+                (number, msgspec.msgpack.encode(moment), *state),
+            )

@@ -3,10 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from hearth.services.memory import embedding
-from hearth.services.memory.episodes import Episodes, Neighbour
+from hearth.services.memory.episodes import Episodes, Past, shelf_of
+from hearth.services.memory.index import Indexes
+from hearth.services.memory.reminding import remind
 from hearth.shared.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
 from hearth.shared.config.settings import settings
+from hearth.shared.knowledge import whereabouts
+from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model import plans
 from hearth.shared.model.beliefs import Beliefs, unpack
@@ -22,13 +28,13 @@ SEASONED = 300  # episodes in a world, after which there is no more looking roun
 class Memory:
     def __init__(self) -> None:
         self._episodes = Episodes()
+        self._indexes = Indexes(self._episodes)
 
     def handle(self, message: Message) -> Iterator[Message]:
         task, turn = message.task, message.turn
         if isinstance(message, Episode):
             if settings().learning.memory:
-                self._episodes.add(message)
-                self._episodes.index(message)  # now, so that the next task doesn't wait for it
+                self._learn(message)
             yield Lesson(
                 task=task,
                 turn=turn,
@@ -40,9 +46,24 @@ class Memory:
         assert isinstance(message, Situation)
         case, beliefs = message.case, unpack(message.case.beliefs)
         case.explore |= self._curious(case, beliefs)
-        yield Recalled(task=task, turn=turn, case=case, recollection=self.recall(case, beliefs))
+        leads = []
+        if case.in_home and beliefs.visible is not None and settings().learning.memory:
+            leads = remind(case, beliefs, whereabouts.load())
+            case.beliefs = beliefs.pack()
+        recollection = self.recall(case, beliefs, leads)
+        yield Recalled(task=task, turn=turn, case=case, recollection=recollection)
 
-    def recall(self, case: Case, beliefs: Beliefs) -> Recollection:
+    def _learn(self, episode: Episode) -> None:
+        if episode.survey:
+            with whereabouts.changing() as home:
+                home.learn(episode.task, episode.survey, episode.at)
+        if episode.trials:  # or else it took no step
+            self._episodes.add(episode)
+            for sought in {moment.sought for moment in episode.moments}:
+                # Now, so that the next task doesn't wait for it.
+                self._indexes[shelf_of(episode.world, episode.task_type, sought)].catch_up()
+
+    def recall(self, case: Case, beliefs: Beliefs, leads: list[plans.Memory]) -> Recollection:
         named, sought = embedding.wanted(case.goal, beliefs)
         state = embedding.features(beliefs)
         features = [*state, *(f"want:{kind}" for kind in named)]
@@ -51,17 +72,28 @@ class Memory:
             return recollection
         for kind in sought[:MOST_SOUGHT] or [""]:
             query = [*state, f"want:{kind}"] if kind else features
-            for each in self._episodes.nearest(
-                beliefs.world, case.goal.task_type(), query, NEIGHBOURS
-            ):
-                if each.moment.sought == kind:
-                    recollection.memories.append(_weigh(each, state))
+            shelf = shelf_of(beliefs.world, case.goal.task_type(), kind)
+            for past, similarity in self._nearest(shelf, query):
+                if past.moment.sought == kind:
+                    recollection.memories.append(_weigh(past, similarity, state))
                     recollection.refused += (
-                        m for m in each.moment.refused if m not in recollection.refused
+                        m for m in past.moment.refused if m not in recollection.refused
                     )
+        lineage = graph().lineage
+        for lead in leads:
+            recollection.memories += (
+                replace(lead, sought=kind) for kind in lineage(lead.sought) if kind in sought
+            )
         recollection.memories.sort(key=lambda memory: -memory.weight)
         recollection.consensus = _consensus(recollection.memories)
         return recollection
+
+    def _nearest(self, shelf: str, features: list[str]) -> list[tuple[Past, float]]:
+        found: list[tuple[Past, float]] = []
+        for state, similarity in self._indexes[shelf].nearest(features, NEIGHBOURS):
+            if room := NEIGHBOURS - len(found):
+                found += ((past, similarity) for past in self._episodes.in_state(state, room))
+        return found
 
     def _curious(self, case: Case, beliefs: Beliefs) -> bool:
         """A game costs nobody anything, so while learning, the agent looks round it first."""
@@ -75,14 +107,12 @@ class Memory:
         )
 
 
-def _weigh(neighbour: Neighbour, state: list[str]) -> plans.Memory:
-    moment = neighbour.moment
+def _weigh(past: Past, similarity: float, state: list[str]) -> plans.Memory:
+    moment = past.moment
     same_home = all(f in moment.features for f in state if f.startswith("home"))
-    weight = (
-        max(neighbour.similarity, 0) ** 4 * neighbour.reward * 0.5 ** (neighbour.age / HALF_LIFE)
-    )
+    weight = max(similarity, 0) ** 4 * past.reward * 0.5 ** (past.age / HALF_LIFE)
     weight *= 1 if same_home else OTHER_HOME
-    return plans.Memory(neighbour.episode, weight, moment.continuation, same_home, moment.sought)
+    return plans.Memory(past.episode, weight, moment.continuation, same_home, moment.sought)
 
 
 def _consensus(memories: list[plans.Memory]) -> Move | None:

@@ -1,5 +1,6 @@
 """How often each action has advanced a task, in contexts from the most exact to the least."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hearth.shared.bus.messages import Lesson
@@ -24,9 +25,9 @@ def contexts(world: str, task_type: str, trial: Trial) -> list[str]:
     return [f"{action}|{task}|{trial.region}", f"{action}|{task}", action]
 
 
-def anything(world: str, trial: Trial) -> str:
+def anything(world: str, place: str) -> str:
     """The context of a look in this kind of place, whatever was sought."""
-    return f"{world}|look||{trial.action[-1]}"
+    return f"{world}|look||{place}"
 
 
 class Counts:
@@ -42,7 +43,8 @@ class Counts:
         for trial in lesson.trials:
             keys = contexts(lesson.world, lesson.task_type, trial)
             keys = keys if trial.phase else keys[-1:]
-            keys += [anything(lesson.world, trial)] * (trial.action[0] == "look")
+            if trial.action[0] == "look":
+                keys.append(anything(lesson.world, trial.action[-1]))
             rows += ((key, trial.success, trial.share) for key in keys)
         with self._db as db:
             if db.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.task,)).rowcount:
@@ -51,6 +53,12 @@ class Counts:
                     UPDATE SET successes = successes + ?2, trials = trials + ?3""",
                     rows,
                 )
+
+    def forget(self, world: str, action: Sequence[str]) -> None:
+        """Every count of the actions that begin so."""
+        start = "|".join((world, *action, ""))
+        with self._db as db:
+            db.execute("DELETE FROM counts WHERE instr(context || '|', ?) = 1", (start,))
 
     def clear(self) -> None:
         with self._db as db:

@@ -1,34 +1,27 @@
-"""The Bayesian network, with region, task type and phase fixed at what is observed.
+"""The Bayesian network of a search, and that of an action's risk.
 
-    action ──> source ──> success
-       └──────────────────────^
+    thing, place, task type, phase, region, memory ──> holds (one for each place) ──> present
+    action, thing, task type, phase, region ──> refused
 
-`source` is hidden: it is which body of evidence tells the truth about this action, from the
-exact context back to the knowledge graph's default. Summing it out is what backs off.
+A table's row is learned from its counts, with the row of a broader context as its Dirichlet prior.
+That the thing is `present` in some place not yet looked at is taken as evidence, so each miss makes
+the other places likelier. Both queries have closed forms, which tests hold against pgmpy's answers.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from math import prod
 
-import numpy as np
-from pgmpy.factors import factor_product
-from pgmpy.factors.discrete import TabularCPD
+from hearth.services.scorer.counts import Count
 
-
-class Source(NamedTuple):
-    chance: float
-    trust: float  # the part that it takes of what the sources before it leave
+ABSENT = 0.02  # how often something that is nowhere is asked for, beside something that is there
 
 
-def chances(actions: Sequence[Sequence[Source]]) -> list[float]:
-    """P(success | action) for each action. The last source of each must have full trust."""
-    chance, trust = np.array(actions).transpose(2, 0, 1)
-    count, sources = chance.shape
-    left = np.cumprod(np.hstack([np.ones((count, 1)), 1 - trust[:, :-1]]), axis=1)
-    source = TabularCPD("source", sources, (trust * left).T, ["action"], [count])
-    outcomes = [1 - chance.ravel(), chance.ravel()]
-    success = TabularCPD("success", 2, outcomes, ["action", "source"], [count, sources])
-    given_action = factor_product(source.to_factor(), success.to_factor())
-    given_action.marginalize(["source"])
-    given_action.reduce([("success", 1)])
-    return [float(value) for value in given_action.values]
+def learned(count: Count, prior: float, strength: float) -> float:
+    """The posterior mean of a rate whose prior is worth `strength` trials."""
+    return (count.successes + strength * prior) / (count.trials + strength)
+
+
+def given_present(holds: Sequence[float], copies: Sequence[float]) -> list[float]:
+    """P(a place holds it | it is asked for), where `copies` places are like each one."""
+    nowhere = prod((1 - chance) ** n for chance, n in zip(holds, copies, strict=True))
+    return [chance / (1 - nowhere + ABSENT * nowhere) for chance in holds]

@@ -1,24 +1,23 @@
 """The scorer: of the valid plans, the one with the best chance of success for its cost."""
 
+from collections import Counter
 from collections.abc import Iterator
 from math import prod
 
 from msgspec.structs import asdict
 
 from hearth.services.scorer.counts import Count, Counts, anything, contexts
-from hearth.services.scorer.network import Source, chances
+from hearth.services.scorer.network import given_present, learned
 from hearth.shared.bus.messages import Candidates, Decision, Learned, Lesson, Message
 from hearth.shared.config.settings import settings
-from hearth.shared.model.beliefs import unpack
+from hearth.shared.model.beliefs import Beliefs, unpack
 from hearth.shared.model.plans import Assumption, Plan, Trial
 
 # Chosen on training games, with their rooms held out in turn.
-# The trials after which a context is trusted as much as all that is broader, most exact first.
-HALF_TRUST = (100.0, 100.0, 4.0)
-PLACE_HALF_TRUST = 20.0
-PLACE_SHARE = 0.7  # of the rest, for how often the kind of place holds whatever is sought
-MEMORY_HALF_TRUST = 1.0
-MEMORY_HALF_TRUST_BESIDE_COUNTS = 4.0
+STRENGTHS = (100.0, 100.0, 4.0)  # the trials that each context's prior is worth, most exact first
+PLACE_STRENGTH = 20.0
+PLACE_SHARE = 0.7  # how far it counts that a kind of place often holds whatever is sought
+STRENGTH_BESIDE_MEMORY = 4.0  # in episodes' weight, of a chance that has counts behind it
 LEAST, MOST = 0.0005, 0.98
 
 
@@ -41,65 +40,57 @@ class Scorer:
         """Give each plan its chance and its expected steps, and put the best first."""
         beliefs = unpack(candidates.case.beliefs)
         seen = candidates.recollection
-        context = beliefs.world, candidates.case.goal.task_type()
+        world, task_type = beliefs.world, candidates.case.goal.task_type()
 
-        def trial(*action: str) -> Trial:
-            return Trial(seen.region, seen.phase, action, True)
+        def counts(*action: str) -> list[Count]:
+            trial = Trial(seen.region, seen.phase, action, True)
+            return [self._count(context) for context in contexts(world, task_type, trial)]
 
-        looks: list[list[list[Source]]] = []
-        risks: list[list[list[Source]]] = []
+        def holds(guess: Assumption) -> float:
+            if guess.destination:
+                return LEAST
+            roomy = self._count(anything(world, guess.kind))
+            looks = (_look(counts("look", kind, guess.kind), roomy, guess) for kind in guess.sought)
+            return max(1 - prod(1 - chance for chance in looks), LEAST)
+
+        guesses = list(
+            dict.fromkeys(plan.assumption for plan in candidates.plans if plan.assumption)
+        )
+        finds = given_present(list(map(holds, guesses)), _copies(guesses, beliefs))
+        found = dict(zip(guesses, finds, strict=True))
         for plan in candidates.plans:
-            guess = plan.assumption
-            kinds = guess.sought if guess else ()
-            looks.append(
-                [self._look(*context, trial("look", k, guess.kind), guess) for k in kinds if guess]
-            )
-            actions = (step.action for step in plan.steps[: plan.probe or None])
-            steps = (
-                trial(a.verb, *(beliefs.things[x].type for x in a.things if x >= 0))
-                for a in actions
-            )
-            risks.append([sources for step in steps if (sources := self._risk(*context, step))])
-        queries = [sources for group in (*looks, *risks) for sources in group]
-        answers = iter(chances(queries) if queries else ())
-        finds = [1 - prod(1 - next(answers) for _ in group) if group else 1.0 for group in looks]
-        for plan, find, group in zip(candidates.plans, finds, risks, strict=True):
-            unlikely = plan.assumption and plan.assumption.destination
-            chance = find * prod(next(answers) for _ in group)
-            plan.chance = LEAST if unlikely else max(chance, LEAST)
+            chance = found[plan.assumption] if plan.assumption else 1.0
+            for step in plan.steps[: plan.probe or None]:
+                kinds = (beliefs.things[x].type for x in step.action.things if x in beliefs.things)
+                chance *= _refined(1.0, counts(step.action.verb, *kinds))
+            plan.chance = max(chance, LEAST)
             plan.cost = _expected_steps(plan)
         candidates.plans.sort(key=lambda plan: plan.cost)
 
-    def _look(self, world: str, task_type: str, trial: Trial, guess: Assumption) -> list[Source]:
-        counts = self._read(contexts(world, task_type, trial))
-        patience = MEMORY_HALF_TRUST_BESIDE_COUNTS if counts[-1].trials else MEMORY_HALF_TRUST
-        [place] = self._read([anything(world, trial)])
-        roomy = _source(place, PLACE_HALF_TRUST, guess.share)
-        return [
-            Source(min(guess.support, MOST), guess.evidence / (guess.evidence + patience)),
-            *(
-                _source(count, half, guess.share)
-                for count, half in zip(counts, HALF_TRUST, strict=True)
-            ),
-            Source(roomy.chance, PLACE_SHARE * roomy.trust),
-            Source(1 - (1 - guess.prior) ** (1 / len(guess.sought)), 1),
-        ]
-
-    def _risk(self, world: str, task_type: str, trial: Trial) -> list[Source]:
-        """Nothing for an action that has never been refused."""
-        counts = self._read(contexts(world, task_type, trial))
-        if counts[-1].successes == counts[-1].trials:
-            return []
-        counted = (_source(count, half) for count, half in zip(counts, HALF_TRUST, strict=True))
-        return [Source(0, 0), *counted, Source(0, 0), Source(1, 1)]
-
-    def _read(self, keys: list[str]) -> list[Count]:
-        return [self._counts[key] if settings().learning.scorer else Count() for key in keys]
+    def _count(self, context: str) -> Count:
+        return self._counts[context] if settings().learning.scorer else Count()
 
 
-def _source(count: Count, half_trust: float, share: float = 1.0) -> Source:
-    chance = share * count.successes / count.trials if count.trials else 0
-    return Source(min(chance, MOST), count.trials / (count.trials + half_trust))
+def _look(counts: list[Count], roomy: Count, guess: Assumption) -> float:
+    """P(holds): from the knowledge graph, through ever more exact counts, to like episodes."""
+    rate = (1 - (1 - guess.prior) ** (1 / len(guess.sought))) / guess.share
+    rate += PLACE_SHARE * (learned(roomy, rate, PLACE_STRENGTH) - rate)
+    chance = min(guess.share * _refined(rate, counts), MOST)
+    episodes = Count(guess.evidence * min(guess.support, MOST), guess.evidence)
+    return learned(episodes, chance, STRENGTH_BESIDE_MEMORY if counts[-1].trials else 1)
+
+
+def _refined(rate: float, counts: list[Count]) -> float:
+    for count, strength in reversed(list(zip(counts, STRENGTHS, strict=True))):
+        rate = learned(count, rate, strength)
+    return rate
+
+
+def _copies(guesses: list[Assumption], beliefs: Beliefs) -> list[float]:
+    """How many places not yet looked at each guess stands for: only the handiest is offered."""
+    offered = Counter(guess.kind for guess in guesses)
+    left = Counter(t.type for x, t in beliefs.things.items() if x not in beliefs.searched)
+    return [max(left[guess.kind] / offered[guess.kind], 1) for guess in guesses]
 
 
 def _expected_steps(plan: Plan) -> float:

@@ -4,9 +4,13 @@ import random
 import pytest
 import typer.testing
 
-from hearth.services.memory import embedding
-from hearth.services.scorer.network import Source, chances
-from hearth.shared.bus.messages import Decision, Disturb
+from hearth.services.memory import embedding, index
+from hearth.services.memory.episodes import Episodes
+from hearth.services.memory.index import Indexes
+from hearth.services.scorer import network
+from hearth.shared.bus.messages import Decision, Disturb, Episode
+from hearth.shared.model.plans import Moment
+from hearth.tools import learned
 from hearth.tools.commands import memory
 from tests.planner.flats import SUITES, Flat, actions, played, verbs
 from tests.ring import Ring
@@ -105,7 +109,10 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
     ]
     for _ in range(3):
         ring.run(*failures, **task)
-    assert actions(ring.run(**task).steps)[-1] != habit
+    assert actions(ring.run(frozen=True, **task).steps)[-1] != habit
+    for part in learned.parts(learned.tally()):
+        assert "refused" in learned.forget(part.name).words
+    assert actions(ring.run(**task).steps)[-1] == habit
 
 
 def test_memory_is_shown_exported_cleared_and_imported(ring, tmp_path):
@@ -128,6 +135,9 @@ def test_memory_is_shown_exported_cleared_and_imported(ring, tmp_path):
     file.write_text(f"\ufeff{good}\n{good}", newline="\r\n")
     assert "Imported 1 episodes; 1 were known" in hearth_memory("import", file).output
     assert steps() == taught
+    hearth_memory("forget", "found:book")
+    assert "book" not in hearth_memory().output
+    assert steps() == naive
 
 
 def test_regions_keep_their_meaning():
@@ -135,12 +145,55 @@ def test_regions_keep_their_meaning():
     assert [embedding.region(*state) for state in states] == [5, 2, 2, 3]
 
 
-def test_the_network_backs_off_by_trust():
-    exact, broad, default = Source(0.9, 0.5), Source(0.4, 0.5), Source(0.2, 1)
-    new = Source(0, 0)
-    expected = [0.5 * 0.9 + 0.25 * 0.4 + 0.25 * 0.2, 0.5 * 0.4 + 0.5 * 0.2, 0.2]
-    answers = chances([[exact, broad, default], [new, broad, default], [new, new, default]])
-    assert answers == pytest.approx(expected)
+def test_the_search_networks_closed_form_is_pgmpys_answer():
+    from pgmpy.factors.discrete import TabularCPD
+    from pgmpy.inference import VariableElimination
+    from pgmpy.models import DiscreteBayesianNetwork
+
+    places = {"shelf": 0.3, "drawer1": 0.1, "drawer2": 0.1}
+    model = DiscreteBayesianNetwork([(place, "asked") for place in places])
+    asked = [network.ABSENT] + [1] * 7
+    model.add_cpds(
+        *(TabularCPD(place, 2, [[1 - p], [p]]) for place, p in places.items()),
+        TabularCPD("asked", 2, [[1 - p for p in asked], asked], list(places), [2] * 3),
+    )
+    infer = VariableElimination(model).query
+    expected = [infer([place], {"asked": 1}).values[1] for place in ("shelf", "drawer1")]
+    assert network.given_present([0.3, 0.1], [1, 2]) == pytest.approx(expected)
+
+
+def test_where_a_thing_was_found_serves_a_task_of_another_type(ring, configure):
+    configure(learning_scorer=False)
+    first = ring.run(scene=odd_home().scene, **FIND_BOOK)
+    second = ring.run(scene=odd_home().scene, goal=["did(read, book)"], observe="partial")
+    assert 2 * len(second.steps) <= len(first.steps)
+
+
+@pytest.mark.parametrize("harm", ["none", "cut", "flipped", "of other episodes"])
+def test_a_stored_index_is_used_unless_it_is_damaged(ring, tmp_path, monkeypatch, harm):
+    def remember(name):
+        moments = [Moment([f"home:{name}{n}", f"want:{n}"], "book", []) for n in range(300)]
+        Episodes().add(Episode(task=name, world="w", task_type="", reward=1, at=0, moments=moments))
+
+    remember("a")
+    Indexes(Episodes())
+    [file] = (tmp_path / "index").iterdir()
+    content = bytearray(file.read_bytes())
+    if harm == "cut":
+        del content[1000:]
+    elif harm == "flipped":
+        content[5000] ^= 1
+    elif harm == "of other episodes":
+        Episodes().clear()
+        remember("b")
+        file.parent.mkdir()
+    file.write_bytes(content)
+    embedded = []
+    monkeypatch.setattr(index, "embed", lambda s: embedded.append(s) or embedding.embed(s))
+    episodes = Episodes()
+    [(state, _)] = Indexes(episodes)["w"].nearest(["want:7"], 1)
+    assert episodes.features(state)[1] == "want:7"
+    assert (len(embedded) > 300) == (harm != "none")
 
 
 needs_games = pytest.mark.skipif(

@@ -1,6 +1,6 @@
-"""`hearth memory`: show, export, import or clear what the agent has learned."""
+"""`hearth memory`: show, forget, export or import what the agent has learned."""
 
-from collections import Counter, defaultdict
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -9,15 +9,16 @@ import typer
 from msgspec import Struct
 
 from hearth.services.memory.episodes import Episodes
+from hearth.services.memory.index import Indexes
 from hearth.services.scorer.counts import Counts
 from hearth.shared.bus.messages import Episode, Lesson
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge import whereabouts
+from hearth.tools import learned
 
 FORMAT = 1
-PLACES_SHOWN = 4
 
-memory = typer.Typer(help="Show, export, import or clear what the agent has learned.")
+memory = typer.Typer(help="Show, forget, export or import what the agent has learned.")
 
 
 class Exported(Struct):
@@ -30,27 +31,40 @@ def show(
     context: typer.Context,
     json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False,
 ) -> None:
-    """With no subcommand: where each kind of thing has been found."""
+    """With no subcommand: all that has been learned, each part with the name to forget it by."""
     if context.invoked_subcommand:
         return
-    worlds: Counter[str] = Counter()
-    found: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for episode in Episodes():
-        worlds[episode.world] += 1
-        for kind, place in episode.sightings:
-            found[kind][place] += 1
+    tally = learned.tally()
+    parts = learned.parts(tally)
     if json:
-        print(msgspec.json.encode({"episodes": worlds, "found": found}).decode())
+        shown = {"episodes": tally.episodes, "found": tally.found, "learned": parts}
+        print(msgspec.json.encode(shown).decode())
         return
-    print(
-        ", ".join(f"{n:,} episodes in {name}" for name, n in worlds.items()) or "No episodes yet."
-    )
-    called = graph().called
-    for kind, places in sorted(found.items()):
-        shares = (
-            f"{called(p)} {n / places.total():.0%}" for p, n in places.most_common(PLACES_SHOWN)
-        )
-        print(f"{called(kind)}: {', '.join(shares)} (found {places.total()} times)")
+    counts = (f"{n:,} episodes in {name}" for name, n in tally.episodes.items())
+    print(", ".join(counts) or "No episodes yet.")
+    for topic, group in groupby(parts, key=lambda part: part.topic):
+        print(f"\n{topic}")
+        for part in group:
+            print(f"  {part.words}  [{part.name}]")
+
+
+@memory.command()
+def forget(name: Annotated[str, typer.Argument(help="As `hearth memory` shows it.")]) -> None:
+    """Forget one part of what has been learned."""
+    print(f"Forgotten: {learned.forget(name).words}")
+
+
+@memory.command()
+def where(
+    kind: str,
+    hours: Annotated[float, typer.Option(min=0, help="Since it was last seen.")] = 24,
+) -> None:
+    """The rooms and places in the home where a kind of thing is likely to be."""
+    from hearth.tools.home_network import likely  # pgmpy takes seconds to load
+
+    for variable in ("room", "place"):
+        chances = likely(whereabouts.load(), kind.lower(), hours, variable)
+        print(", ".join(f"{name} {chance:.0%}" for name, chance in chances if chance >= 0.005))
 
 
 @memory.command()
@@ -80,16 +94,18 @@ def import_(file: Path) -> None:
         counts.learn(
             Lesson(task=each.task, world=each.world, task_type=each.task_type, trials=each.trials)
         )
+    Indexes(store)  # now, so that no task waits for it
     print(f"Imported {new:,} episodes; {len(episodes) - new:,} were known already.")
 
 
 @memory.command()
 def clear(yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask.")] = False) -> None:
-    """Forget every episode and every score."""
+    """Forget every episode and score, and the home. What you have told Hearth stays."""
     if not yes:
         typer.confirm("Forget all that the agent has learned?", abort=True)
     Episodes().clear()
     Counts().clear()
+    whereabouts.forget()
     print("Cleared.")
 
 

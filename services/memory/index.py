@@ -1,0 +1,98 @@
+"""An HNSW index of one shelf's states, kept in a file so that it is ready at once."""
+
+import contextlib
+import hashlib
+import os
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import faiss
+import numpy as np
+
+from hearth.services.memory.embedding import SIZE, embed
+from hearth.services.memory.episodes import Episodes
+from hearth.shared.config.folders import make_home
+from hearth.shared.process.log import log
+
+LINKS = 16
+UNSAVED = 200  # states that may be added before the file is written again,
+UNSAVED_PART = 0.02  # or this part of a large index
+
+
+class Index:
+    """The episodes are the truth: a file that is damaged, or of other episodes, is made anew."""
+
+    def __init__(self, shelf: str, episodes: Episodes) -> None:
+        self._shelf, self._episodes = shelf, episodes
+        name = hashlib.blake2s(shelf.encode(), digest_size=8).hexdigest()
+        self._path = make_home() / "index" / f"{name}.faiss"
+        self._states: list[int] = []
+        self._index: Any = faiss.IndexHNSWFlat(SIZE, LINKS, faiss.METRIC_INNER_PRODUCT)
+        with contextlib.suppress(OSError):
+            self._load()
+        self._saved = len(self._states)
+
+    def nearest(self, features: Sequence[str], k: int) -> list[tuple[int, float]]:
+        """States with their similarities."""
+        self.catch_up()
+        if not self._states:
+            return []
+        [similarities], [rows] = self._index.search(embed(features)[np.newaxis], k)
+        found = zip(rows, similarities, strict=True)
+        return [(self._states[row], float(similarity)) for row, similarity in found if row >= 0]
+
+    def catch_up(self) -> None:
+        """Add what any replica, or the command line, has stored."""
+        new = self._episodes.states(self._shelf, after=self._states[-1] if self._states else 0)
+        if new:
+            self._index.add(np.stack([embed(features) for features in new.values()]))
+            self._states += new
+        if len(self._states) - self._saved > max(UNSAVED, UNSAVED_PART * self._saved):
+            self._saved = len(self._states)
+            try:
+                self._save()
+            except OSError as error:
+                log.warning("an index was not saved", cause=str(error))
+
+    def _load(self) -> None:
+        content = np.fromfile(self._path, np.uint8)
+        body, checksum = content[:-4], content[-4:].tobytes()
+        if not len(body) or checksum != _checksum(body):
+            log.warning("a damaged index is made anew", file=str(self._path))
+            return
+        index = faiss.deserialize_index(body)
+        states = self._episodes.first_states(self._shelf, index.ntotal)
+        if len(states) == index.ntotal:
+            last = embed(self._episodes.features(states[-1]))
+            if np.allclose(index.reconstruct(index.ntotal - 1), last):
+                self._index, self._states = index, states
+
+    def _save(self) -> None:
+        self._path.parent.mkdir(exist_ok=True)
+        body = faiss.serialize_index(self._index)
+        draft = self._path.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(body.tobytes() + _checksum(body))
+        draft.replace(self._path)
+
+
+class Indexes:
+    """Every shelf's index, opened now so that no task waits for one."""
+
+    def __init__(self, episodes: Episodes) -> None:
+        self._episodes = episodes
+        self._open: dict[str, Index] = {}
+        self._clearings = episodes.clearings()
+        for shelf in episodes.shelves():
+            self[shelf].catch_up()
+
+    def __getitem__(self, shelf: str) -> Index:
+        if (clearings := self._episodes.clearings()) != self._clearings:
+            self._open, self._clearings = {}, clearings
+        if shelf not in self._open:
+            self._open[shelf] = Index(shelf, self._episodes)
+        return self._open[shelf]
+
+
+def _checksum(body: Any) -> bytes:
+    return zlib.crc32(body).to_bytes(4)

@@ -1,0 +1,123 @@
+"""What the agent has learned, in words, as parts that can be forgotten one at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from hearth.services.memory.episodes import Episodes
+from hearth.services.scorer.counts import Counts
+from hearth.shared.bus.messages import Episode
+from hearth.shared.errors import BadInputError
+from hearth.shared.knowledge import whereabouts
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge.phrases import listed
+from hearth.shared.knowledge.whereabouts import Whereabouts
+
+PLACES_SHOWN = 4
+
+
+class Part(Struct):
+    name: str  # `found:book`
+    topic: str
+    words: str
+
+
+class Tally(NamedTuple):
+    episodes: Counter[str]  # by world
+    found: dict[str, Counter[str]]  # for each kind of thing, the kinds of place
+    refused: dict[tuple[str, ...], Counter[bool]]  # the outcomes of each action that ever was
+
+
+def tally() -> Tally:
+    episodes: Counter[str] = Counter()
+    found: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    outcomes: defaultdict[tuple[str, ...], Counter[bool]] = defaultdict(Counter)
+    for episode in Episodes():
+        episodes[episode.world] += 1
+        for kind, place in episode.sightings:
+            found[kind][place] += 1
+        for trial in episode.trials:
+            if trial.action[0] != "look":
+                outcomes[trial.action][trial.success] += 1
+    return Tally(episodes, found, {action: n for action, n in outcomes.items() if n[False]})
+
+
+def parts(tallied: Tally) -> list[Part]:
+    return [*_of_home(whereabouts.load()), *_of_searches(tallied), *_of_refusals(tallied)]
+
+
+def forget(name: str) -> Part:
+    part = next((each for each in parts(tally()) if each.name == name), None)
+    if part is None:
+        raise BadInputError(f"nothing learned is called {name!r}: `hearth memory` has the names")
+    sort, _, subject = name.partition(":")
+    if sort == "home":
+        whereabouts.forget(subject)
+    else:
+        _unlearn(("look", subject) if sort == "found" else tuple(subject.split(",")))
+    return part
+
+
+def _of_home(home: Whereabouts) -> Iterator[Part]:
+    called = graph().called
+
+    def name(place: int) -> str:
+        return f"the {called(home.tracks[place].thing.type)}"
+
+    last: defaultdict[str, list[str]] = defaultdict(list)
+    for track in home.tracks.values():
+        if "grabbable" in track.thing.attributes:
+            places = last[track.thing.type]
+            if track.place is not None and track.place in home.tracks:
+                places.append(name(track.place))
+    for kind, places in sorted(last.items()):
+        seen = listed(list(dict.fromkeys(places))[:PLACES_SHOWN])
+        words = f"{called(kind)}: " + (f"last seen at {seen}" if seen else "not where it last was")
+        if (pace := home.paces.get(kind)) and pace.moves:
+            haunts = (
+                f"{name(y)} {p:.0%}" for y, p in home.haunts(kind).items() if y in home.tracks
+            )
+            words += f"; has moved at {pace.moves / pace.looks:.0%} of looks"
+            words += f"; turns up at {', '.join(list(haunts)[:PLACES_SHOWN])}"
+        yield Part(f"home:{kind}", "Where things are in the home", words)
+
+
+def _of_searches(tallied: Tally) -> Iterator[Part]:
+    called = graph().called
+    for kind, places in sorted(tallied.found.items()):
+        total = places.total()
+        shares = (f"{called(p)} {n / total:.0%}" for p, n in places.most_common(PLACES_SHOWN))
+        words = f"{called(kind)}: {', '.join(shares)} (found {total} times)"
+        yield Part(f"found:{kind}", "Where searches have found things", words)
+
+
+def _of_refusals(tallied: Tally) -> Iterator[Part]:
+    for action, outcomes in sorted(tallied.refused.items()):
+        deed = " ".join([action[0], *map(graph().called, action[1:])])
+        words = f"{deed}: refused {outcomes[False]} times of {outcomes.total()}"
+        yield Part(f"refused:{','.join(action)}", "What the world has refused", words)
+
+
+def _unlearn(action: tuple[str, ...]) -> None:
+    """From the episodes too, or an export would bring it back."""
+    episodes, counts = Episodes(), Counts()
+    for episode in list(episodes):
+        if _leave_out(action, episode):
+            episodes.rewrite(episode)
+            counts.forget(episode.world, action)
+
+
+def _leave_out(action: tuple[str, ...], episode: Episode) -> bool:
+    before = len(episode.trials) + len(episode.sightings)
+    episode.trials = [each for each in episode.trials if each.action[: len(action)] != action]
+    episode.sightings = [each for each in episode.sightings if ("look", each[0]) != action]
+    episode.moments = [each for each in episode.moments if ("look", each.sought) != action]
+    for moment in episode.moments:
+        moment.refused = [
+            move
+            for move in moment.refused
+            if (move.verb, *(spot.kind for spot in move.spots)) != action
+        ]
+    return len(episode.trials) + len(episode.sightings) < before
