@@ -9,12 +9,14 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hearth.services.executor import monitor
+from hearth.services.executor.doubts import up_to_first_doubt
 from hearth.services.executor.episode import EpisodeDraft
 from hearth.shared.bus.messages import (
     Act,
     Case,
     Decision,
     Message,
+    Perceived,
     Percept,
     Planned,
     Result,
@@ -59,16 +61,18 @@ class Run(Struct):
     cause: str = ""  # of the lap under way
     task_type: str = ""
     given_up: bool = False  # and only tidying
+    rereading: bool = False  # the lap under way starts at the interpreter
     diary: EpisodeDraft = field(default_factory=EpisodeDraft)
 
     def outstanding(self) -> Message:
         """The message whose answer is awaited. It may be sent any number of times."""
         if self.awaiting == "decision":
-            return Situation(task=self.key, turn=self.turn, case=self.case)
+            start = Perceived if self.rereading else Situation
+            return start(task=self.key, turn=self.turn, case=self.case)
         if self.awaiting == "learned":
-            return self.diary.episode(
-                self.key, self.turn, self.task_type, self.result.status == "done"
-            )
+            done = self.result.status == "done"
+            episode = self.diary.episode(self.key, self.turn, self.task_type, done)
+            return replace(episode, survey=self.diary.survey(self.case))
         sight = Case(beliefs=self.case.beliefs, last=self.case.last, text=self.case.text)
         packed = msgspec.Raw(msgspec.msgpack.encode(sight))
         return Act(
@@ -81,7 +85,7 @@ class Run(Struct):
 
     def decided(self, decision: Decision, problem: Problem) -> Iterator[Message]:
         self.case, self.cast, self.opened = decision.case, decision.cast, True
-        self.names, self.refused_at = problem.names, None
+        self.names, self.refused_at, self.rereading = problem.names, None, False
         beliefs = unpack(self.case.beliefs)
         self.diary.decided(beliefs, decision.recollection)
         if not self.given_up:
@@ -89,7 +93,11 @@ class Run(Struct):
         explored, self.case.explore = self.case.explore, False
         conflict = decision.conflict
         if decision.plans:
-            yield from self._adopt(decision.plans[0], problem.whole, beliefs)
+            plan = up_to_first_doubt(decision.plans[0], beliefs, self.names)
+            yield from self._adopt(plan, problem.whole and not plan.probe, beliefs)
+        elif beliefs.remembered:  # only what was seen can prove anything
+            self.case.doubting = True
+            yield self._lap()
         elif not conflict and self.case.width < WIDEST:
             self.case.explore = explored
             self.case.width += 1
@@ -148,7 +156,7 @@ class Run(Struct):
         if (
             learn
             and self.opened
-            and self.result.steps
+            and (self.result.steps or self.case.in_home)
             and not (self.case.frozen or self.result.dry_run)
         ):
             yield self._await("learned")
@@ -161,6 +169,7 @@ class Run(Struct):
         roles = (f"{name} = {role}" for name, role in goal.roles.items())
         result.goal = [*map(str, goal.literals()), *roles]
         result.understood = goal.words or result.understood or goal_in_words(goal, beliefs)
+        result.answer = goal.answer
         skipped = (f"a house rule was not read: {mistake}" for mistake in problem.mistakes)
         result.caveat = "; ".join(filter(None, [goal.caveat, *skipped]))
 
@@ -210,8 +219,16 @@ class Run(Struct):
             yield from self._give_up(
                 "failed", "the goal as understood holds, but the game is not won", beliefs
             )
+        elif self.case.goal.looks:
+            yield self._read_again()
         else:
             yield from self.finish("done")
+
+    def _read_again(self) -> Message:
+        """A look is over, so the words may now be understood."""
+        self.case = replace(self.case, stage=0, since=len(self.case.history), cast={}, width=0)
+        self.rereading = True
+        return self._lap()
 
     def _record(
         self, step: Step, refusal: str, missed: list[Fact], before: Beliefs, after: Beliefs
@@ -288,6 +305,9 @@ class Run(Struct):
 
     def _give_up(self, status: Status, reason: str, beliefs: Beliefs) -> Iterator[Message]:
         """Try the next reading of the words; or with none, close what was opened, and stop."""
+        if self.case.goal.looks and status == "impossible":  # what was looked for is not there
+            yield self._read_again()
+            return
         readings = self.case.readings[1:]
         untidy = any(note[0] != "state" for note in self.case.notes)
         if self.given_up or not (readings or untidy):
