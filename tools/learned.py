@@ -10,7 +10,7 @@ from hearth.services.memory.episodes import Episodes
 from hearth.services.scorer.counts import Counts
 from hearth.shared.bus.messages import Episode
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import whereabouts
+from hearth.shared.knowledge import told, whereabouts
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.phrases import listed
 from hearth.shared.knowledge.whereabouts import Whereabouts
@@ -45,7 +45,8 @@ def tally() -> Tally:
 
 
 def parts(tallied: Tally) -> list[Part]:
-    return [*_of_home(whereabouts.load()), *_of_searches(tallied), *_of_refusals(tallied)]
+    said = (Part(f"told:{e.number}", "What Hearth was told", e.words) for e in told.remembered())
+    return [*said, *_of_home(whereabouts.load()), *_of_searches(tallied), *_of_refusals(tallied)]
 
 
 def forget(name: str) -> Part:
@@ -53,7 +54,9 @@ def forget(name: str) -> Part:
     if part is None:
         raise BadInputError(f"nothing learned is called {name!r}: `hearth memory` has the names")
     sort, _, subject = name.partition(":")
-    if sort == "home":
+    if sort == "told":
+        told.forget(int(subject))
+    elif sort == "home":
         whereabouts.forget(subject)
     else:
         _unlearn(("look", subject) if sort == "found" else tuple(subject.split(",")))

@@ -73,6 +73,8 @@ def _add_portables(things: set[int], beliefs: Beliefs, home: Whereabouts, now: f
             beliefs.links.setdefault("inside", {})[x] = around[place]
             if place not in around[place]:
                 beliefs.links.setdefault("on", {})[x] = [place]
+            if place in beliefs.targets("close", beliefs.agent):
+                beliefs.links["close"][beliefs.agent].append(x)
 
 
 def _around(x: int, place: int, beliefs: Beliefs, home: Whereabouts) -> list[int]:
@@ -94,6 +96,8 @@ def _flattering(goal: Goal, beliefs: Beliefs) -> set[int]:
             objects = set(_meant(literal.object, goal, beliefs))
             true_of = set(witnesses(literal, subjects, objects, beliefs, ()))
             found |= set(subjects) - true_of if literal.negated else true_of
+            if literal.name == "close":
+                found |= objects.intersection(beliefs.targets("close", beliefs.agent))
     for name, role in goal.roles.items():
         if role.quantity == "every":
             found.update(_meant((name,), goal, beliefs))

@@ -1,27 +1,41 @@
-"""ALFWorld's unseen games with each layer of learning, and as the training goes on."""
+"""ALFWorld's unseen games with each layer of learning, and the scorer's calibration."""
 
+import os
+import re
+import shutil
 import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
+from unittest import mock
 
+from hearth.shared.bus.messages import Decision, Percept
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model.beliefs import unpack
+from hearth.shared.model.plans import Assumption
 from hearth.tools.bench.chart import line_chart
-from hearth.tools.bench.report import Cell, Table
-from hearth.tools.bench.rig import Outcome, Rig, agent_in
+from hearth.tools.bench.report import Cell, Table, against
+from hearth.tools.bench.rig import Outcome, Rig, agent_in, recorded
 from hearth.tools.bench.suites import Suites
 
 STEP_LIMIT = 50  # ALFWorld's own; a lost game counts as this many steps
 CHECKPOINTS = (10, 25, 50, 100)  # training games, after which the curve has a point
+BINS, MOST_ERROR = 10, 0.05
 
 
-def games(suites: Suites, picture: Path | None) -> list[Table]:
+def games(suites: Suites, picture: Path | None, reliability: Path | None = None) -> list[Table]:
+    """`picture` gets the learning curve, and `reliability` the scorer's calibration."""
     training = suites.games("alfworld-train", "valid_train")
     unseen = suites.games("alfworld-unseen", "valid_unseen")
     marks = [0, *(n for n in CHECKPOINTS if picture and n < len(training)), len(training)]
 
     def test(rig: Rig, title: str) -> list[Outcome]:
-        return rig.batch(f"unseen, {title}", unseen, "--frozen", "--jobs", "3")
+        return rig.batch(f"unseen, {title}", unseen, "--frozen", "--jobs", "2")
 
     with tempfile.TemporaryDirectory(prefix="hearth-bench-") as home:
         agent = partial(agent_in, Path(home), suites.progress)
@@ -30,31 +44,77 @@ def games(suites: Suites, picture: Path | None) -> list[Table]:
             for begin, end in pairwise(marks):
                 practice += rig.batch(f"training, to {end}", training[begin:end])
                 curve[end] = test(rig, f"after {end}")
+            rows = {"Logic alone": curve[0], "With both": curve[len(training)]}
+            looks = [look for outcome in rows["With both"] for look in _looks(outcome)]
         with agent(learning_scorer=False) as rig:
-            memory_only = test(rig, "memory only")
+            rows["With memory"] = test(rig, "memory only")
         with agent(learning_memory=False) as rig:
-            scorer_only = test(rig, "scorer only")
-    rows = {
-        "Logic alone": curve[0],
-        "With memory": memory_only,
-        "With the scorer": scorer_only,
-        "With both": curve[len(training)],
-        "(The training games, exploring)": practice,
-    }
+            rows["With the scorer"] = test(rig, "scorer only")
+        with _without_usual_places(suites.scratch), agent() as rig:
+            rows["With both, and no usual places"] = test(rig, "no usual places")
+    rows["(The training games, exploring)"] = practice
     note = (
         f"Logic alone has an empty memory. One agent learns from {len(training)} training games "
         "with both layers on, and is restarted with each switched off. It learns nothing from the "
         f"unseen games. A lost game counts as {STEP_LIMIT} steps."
     )
     layers = [{"agent": name} | _score(outcomes) for name, outcomes in rows.items()]
-    tables = [Table("ALFWorld's unseen games", layers, [note])]
+    tables = [Table("ALFWorld's unseen games", layers, [note]), calibration(looks, reliability)]
     if picture:
         points = {count: _mean_steps(outcomes) for count, outcomes in curve.items()}
         title = f"Mean steps on {len(unseen)} unseen games"
-        picture.write_text(line_chart(points, title, "Training games"))
+        picture.write_text(line_chart({"Hearth": points}, title, "Training games"))
         scores = [{"training games": count} | _score(each) for count, each in curve.items()]
         tables.append(Table("The learning curve", scores))
     return tables
+
+
+def calibration(looks: list[tuple[float, bool]], picture: Path | None) -> Table:
+    """The expected calibration error of chances, each with what then happened."""
+    bins: defaultdict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for chance, found in sorted(looks):
+        bins[min(int(chance * BINS), BINS - 1)].append((chance, found))
+    means = [(len(each), *map(fmean, zip(*each, strict=True))) for each in bins.values()]
+    error = sum(count * abs(said - seen) for count, said, seen in means) / max(len(looks), 1)
+    if picture:
+        lines = {
+            "Found": {round(100 * said): 100 * seen for _, said, seen in means},
+            "If calibrated": {0: 0.0, 100: 100.0},
+        }
+        title = f"What {len(looks)} looks found, in percent"
+        picture.write_text(line_chart(lines, title, "The scorer's chance, in percent"))
+    rows: list[dict[str, Cell]] = [
+        {"looks": count, "chance": said, "found": seen} for count, said, seen in means
+    ]
+    rows.append({"looks": len(looks)} | against("error", error, MOST_ERROR))
+    return Table("Calibration", rows)
+
+
+def _looks(outcome: Outcome) -> Iterator[tuple[float, bool]]:
+    """The chance of each chosen guess, and whether the thing was there when the agent looked."""
+    pending: tuple[float, Assumption] | None = None
+    for message in (record.open() for record in recorded(outcome)):
+        if isinstance(message, Decision) and message.plans:
+            plan = message.plans[0]
+            chosen = plan.assumption if len(message.plans) > 1 else None
+            pending = (plan.chance, chosen) if chosen else None
+        elif isinstance(message, Percept) and pending:
+            (chance, guess), beliefs = pending, unpack(message.beliefs)
+            if guess.place in beliefs.searched:
+                there = (beliefs.things[x].type for x in beliefs.sources("inside", guess.place))
+                kinds = {kind for each in there for kind in graph().lineage(each)}
+                yield chance, not kinds.isdisjoint(guess.sought)
+                pending = None
+
+
+@contextmanager
+def _without_usual_places(scratch: Path) -> Iterator[None]:
+    """Agents started within this run a copy of Hearth whose kinds have no `usually`."""
+    copy = shutil.copytree(BUILT_IN.parent, scratch / "bare" / "hearth")
+    for path in copy.glob("kb/kinds/*.toml"):
+        path.write_bytes(re.sub(rb"usually = \[.*\]", b"usually = []", path.read_bytes()))
+    with mock.patch.dict(os.environ, PYTHONPATH=str(copy.parent)):
+        yield
 
 
 def _score(outcomes: list[Outcome]) -> dict[str, Cell]:

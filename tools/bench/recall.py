@@ -12,7 +12,7 @@ from hearth.shared.bus.messages import Candidates, Episode
 from hearth.shared.bus.recording import Record
 from hearth.shared.errors import SetupError
 from hearth.tools.bench.report import Cell, Table, against
-from hearth.tools.bench.rig import Outcome, Rig, fresh_agent, recorded
+from hearth.tools.bench.rig import Outcome, Rig, agent_in, recorded
 from hearth.tools.bench.suites import Suites
 from hearth.tools.tasks import TaskLine
 
@@ -31,7 +31,9 @@ def recall(suites: Suites) -> list[Table]:
     ]
     rows: list[dict[str, Cell]] = []
     totals, steps = [], 0
-    with fresh_agent(suites.progress) as rig:
+    home = suites.scratch / "recall"
+    home.mkdir()
+    with agent_in(home, suites.progress) as rig:
         lived = [
             episode
             for outcome in rig.batch("searches", searches)
@@ -41,17 +43,19 @@ def recall(suites: Suites) -> list[Table]:
         copies = _varied(lived, random.Random(0))
         for size in suites.progress.track(SIZES, description="memories"):
             steps += _teach(rig, copies, size - steps)
-            first = _decisions(rig.batch("indexing", searches[:1], "--frozen"))[0]
+            rig.batch("catching up", searches[:1], "--frozen")
             timed = _decisions(rig.batch("searches", searches * REPEATS, "--frozen"))
             totals.append(fmean(map(sum, timed)))
             row: dict[str, Cell] = {
                 "steps": steps,
                 "decisions": len(timed),
-                "first, ms": sum(first),
                 "recall, ms": fmean(recalling for recalling, _ in timed),
                 "scoring, ms": fmean(scoring for _, scoring in timed),
             }
             rows.append(row | against("both, ms", totals[-1], MOST_MS))
+    with agent_in(home, suites.progress) as rig:
+        first, second = map(_whole_ms, rig.batch("after a start", searches[:1] * 2, "--frozen"))
+    start: dict[str, Cell] = {"start, ms": rig.start_ms, "first, ms": first, "second, ms": second}
     note = (
         "Means, from the bus's recording, over the decisions that had several plans to score. The "
         "steps are varied copies of real searches, all of one task type, each in a state of its "
@@ -59,7 +63,16 @@ def recall(suites: Suites) -> list[Table]:
     )
     measure = f"A decision with {SIZES[-1]:,} steps, against {SIZES[0]:,}"
     growth = {"measure": measure} | against("factor", totals[-1] / totals[0], MOST_GROWTH)
-    return [Table("Recall and scoring", rows, [note]), Table("Growth with memory", [growth])]
+    return [
+        Table("Recall and scoring", rows, [note]),
+        Table("Growth with memory", [growth]),
+        Table("One task, twice after a start", [start | against("factor", first / second, 2)]),
+    ]
+
+
+def _whole_ms(outcome: Outcome) -> float:
+    records = recorded(outcome)
+    return _ms(records[0], records[-1])
 
 
 def _varied(lived: list[Episode], draw: random.Random) -> Iterator[Episode]:

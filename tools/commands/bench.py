@@ -16,6 +16,7 @@ from typer import Argument, Option
 
 from hearth.shared.errors import BadInputError
 from hearth.tools.bench.games import games
+from hearth.tools.bench.month import month
 from hearth.tools.bench.official import official
 from hearth.tools.bench.passes import passes
 from hearth.tools.bench.recall import recall
@@ -30,6 +31,7 @@ class Part(StrEnum):
     official = "official"
     games = "games"
     recall = "recall"
+    month = "month"
 
 
 def bench(
@@ -41,7 +43,10 @@ def bench(
     sample: Annotated[int | None, Option(min=1, help="At most this many tasks a suite.")] = None,
     limit: Annotated[float, Option(min=0.1, help="Seconds for each task of `passes`.")] = 4.0,
     curve: Annotated[
-        Path | None, Option(dir_okay=False, help="Draw the learning curve of `games`, as SVG.")
+        Path | None, Option(dir_okay=False, help="Draw the curve of `games` or `month`, as SVG.")
+    ] = None,
+    calibration: Annotated[
+        Path | None, Option(dir_okay=False, help="Draw the calibration of `games`, as SVG.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
@@ -49,17 +54,22 @@ def bench(
 
     speed: times beside Fast Downward's. passes: the pruning passes, one by one. official: Embodied
     Agent Interface's own score. games: ALFWorld, with each layer of learning. recall: a decision's
-    cost as memory grows. Without --suites, tasks come from the eai-eval wheel and $ALFWORLD_DATA.
+    cost as memory grows. month: 300 chores in one home. Without --suites, tasks come from the
+    eai-eval wheel and $ALFWORLD_DATA.
     """
-    if curve and Part.games not in (parts or ()):
-        raise BadInputError("--curve goes with `hearth bench games`")
-    if curve and not os.access(curve.parent, os.W_OK):
-        raise BadInputError(f"the curve can't be written in {curve.parent}")
+    if curve and (Part.games in (parts or ())) == (Part.month in (parts or ())):
+        raise BadInputError("--curve goes with either `hearth bench games` or `hearth bench month`")
+    if calibration and Part.games not in (parts or ()):
+        raise BadInputError("--calibration goes with `hearth bench games`")
+    for picture in filter(None, [curve, calibration]):
+        if not os.access(picture.parent, os.W_OK):
+            raise BadInputError(f"a plot can't be written in {picture.parent}")
     measures: dict[Part, Callable[[Suites], list[Table]]] = {
         Part.speed: speed,
         Part.passes: partial(passes, seconds=limit),
         Part.official: official,
-        Part.games: partial(games, picture=curve),
+        Part.games: partial(games, picture=curve, reliability=calibration),
+        Part.month: partial(month, picture=curve),
         Part.recall: recall,
     }
     machine = f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}"
