@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import zmq
 
+from hearth.services.bus.broker import LONG_JOBS_EACH
 from hearth.shared.bus import recording
 from hearth.shared.config import limits
 from tests.agents import HEARTH, Agent, wait_until
@@ -42,6 +43,39 @@ def test_work_goes_to_whoever_is_free_and_a_repeat_is_dropped(bus, peer):
     assert quick.pending() == slow.pending() == []
     client.send("program", "easy", turn=1)
     assert quick.receive()[1]["task"] == "easy"
+
+
+def test_clients_are_served_in_turn_and_named_to_the_executor(bus, peer):
+    greedy, modest = peer(bus), peer(bus)
+    for number in range(50):
+        greedy.send("task", f"greedy {number}")
+    greedy.sync()
+    modest.send("task", "modest", client="a name of its own choosing")
+    modest.sync()
+    executor, headers = peer(bus, "executor"), []
+    for _ in range(3):
+        headers.append(executor.receive()[1])
+        executor.finish()
+    assert [each["task"] for each in headers] == ["greedy 0", "modest", "greedy 1"]
+    assert headers[0]["client"] == headers[2]["client"] != headers[1]["client"]
+    assert "choosing" not in headers[1]["client"]
+
+
+def test_one_client_cannot_take_every_worker_aside(bus, peer):
+    greedy, modest = peer(bus), peer(bus)
+    for number in range(LONG_JOBS_EACH + 1):
+        greedy.send("fetch", f"hard {number}")
+        greedy.send("program", f"hard {number}")
+    workers = [peer(bus, "reasoner") for _ in range(LONG_JOBS_EACH)]
+    for worker in workers:
+        worker.expect("aside")
+    spare = peer(bus, "reasoner")
+    modest.send("fetch", "easy")
+    modest.send("program", "easy")
+    assert spare.receive()[1]["task"] == "easy"
+    spare.finish()
+    workers[0].close()
+    assert spare.receive()[1]["task"].startswith("hard")
 
 
 def test_a_message_that_kills_three_workers_fails_its_task_alone(bus, peer):

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 import sqlite3
 import sys
 
@@ -48,7 +49,8 @@ def kept(agent, name, code, folder):
         "from hearth.shared.process import stages\nstages.module = lambda name: 'stand_in'"
     )
     (folder / "stand_in.py").write_text(f"from hearth.shared.process.runtime import *\n{code}")
-    agent.env["PYTHONPATH"] = str(folder)
+    paths = str(folder), agent.env.get("PYTHONPATH")
+    agent.env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     agent.spawn(sys.executable, "-m", "hearth.shared.process.keeper", name)
     return wait_until(lambda: agent.pids(name))[0]
 
@@ -81,6 +83,28 @@ serve("reasoner", None)
             break
         assert turn < 20_000
     assert "died" not in agent.log() and agent.pids("reasoner")
+
+
+def test_easy_work_passes_a_long_job_whose_worker_then_leaves(new_agent, peer, tmp_path):
+    agent = new_agent().start_only("bus")
+    code = f"""
+import hearth.shared.process.runtime as runtime
+def answer(name, handle, envelope):
+    while envelope.header.task == "hard" and not os.path.exists({str(tmp_path / "solved")!r}):
+        time.sleep(0.05)
+    return [envelope._replace(topic="halt")]
+runtime.answer = answer
+serve("reasoner", None)
+"""
+    first, executor = kept(agent, "reasoner", code, tmp_path), peer(agent, "executor")
+    for task in "hard", "easy":
+        executor.send("program", task)
+    assert executor.receive()[1]["task"] == "easy"
+    executor.finish()
+    (tmp_path / "solved").touch()
+    assert executor.receive()[1]["task"] == "hard"
+    wait_until(lambda: not is_alive(first))
+    assert len(agent.pids("reasoner")) == 1 and "died" not in agent.log()
 
 
 def test_ticks_go_on_while_the_queue_is_never_empty(new_agent, peer, tmp_path):

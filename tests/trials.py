@@ -10,6 +10,7 @@ import os
 import random
 import re
 import signal
+import sqlite3
 import statistics
 import sys
 import tempfile
@@ -27,7 +28,7 @@ from hearth.shared.model.scene import read_scene
 from hearth.shared.process import stages
 from hearth.tools.commands.batch import parse_lines, read_lines, run_all
 from hearth.tools.tasks import result_line
-from tests.agents import Agent, wait_until
+from tests.agents import HEARTH, Agent, wait_until
 from tests.witness import Witness, errands, movable, surfaces
 
 app = typer.Typer(add_completion=False)
@@ -150,6 +151,47 @@ def soak(suite: Path | None = None, count: int = 10_000, seed: int = 0):
 
 
 @app.command()
+def load(hard: Path, waiting: int = 10_000, easy: int = 20):
+    """Time easy tasks beside one client's hard task line and another's many, then press Ctrl-C."""
+    with _scratch_agent(bus_silence=300) as agent, agent.client() as client, agent.client() as other:
+        [scorer] = agent.start().pids("scorer")
+        many = agent.home / "many.jsonl"
+        (agent.home / "flat.json").write_bytes(next(tasks_from(None, 1, 0)).scene)
+        line = json.dumps({"scene": "flat.json", "text": "feed me"})
+        many.write_text(f"{line}\n" * waiting)
+        batch = agent.spawn(*HEARTH, "batch", "--frozen", "--jobs", str(waiting), str(many))
+        with contextlib.closing(sqlite3.connect(agent.home / "journal.sqlite")) as journal:
+
+            def count(table):
+                return journal.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+            def easy_seconds(number):
+                tasks = tasks_from(None, number, 1)
+                return [_timed(lambda t=task: results.append(client.run(t))) for task in tasks]
+
+            results = []
+            filling = easy_seconds(easy)
+            os.kill(scorer, signal.SIGSTOP)  # so that no task ends while the queue fills
+            wait_until(lambda: count("tasks") >= waiting + easy, seconds=200)
+            os.kill(scorer, signal.SIGCONT)
+            other.submit(hard_task := next(tasks_from(hard, 1, 0)))
+            beside, backlog = easy_seconds(easy), count("runs")
+            still_hard = any(stage.task == hard_task.task for stage in agent.stages())
+            other.cancel(hard_task.task)
+            batch.send_signal(signal.SIGINT)
+            began, cancelling = time.perf_counter(), []
+            while batch.poll() is None:
+                cancelling += easy_seconds(1)
+            ended, left = time.perf_counter() - began, count("runs")
+    times = {"filling": filling, "beside": beside, "cancelling": cancelling}
+    figures = {f"slowest_s_{name}": round(max(each), 2) for name, each in times.items()}
+    faults = [f"{r.id}: {r.status}" for r in results if r.status != "done"]
+    if left or not still_hard:
+        faults.append(f"{left} tasks were left" if left else "the hard task was over too soon")
+    _report(figures | {"backlog": backlog, "ctrl_c_s": round(ended, 2), "faults": faults})
+
+
+@app.command()
 def footprint(honcho: bool = False, seconds: int = 30):
     """Time to ready, idle cost, and the whole process of `hearth do` against a running agent."""
     with _scratch_agent() as agent:
@@ -173,8 +215,8 @@ def footprint(honcho: bool = False, seconds: int = 30):
 
 
 @contextlib.contextmanager
-def _scratch_agent():
-    with tempfile.TemporaryDirectory() as folder, Agent(folder) as agent:
+def _scratch_agent(**settings):
+    with tempfile.TemporaryDirectory() as folder, Agent(folder, **settings) as agent:
         yield agent
 
 

@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from hearth.client import Client, NoAgentError
+from hearth.client import FIRST_TIMEOUT, Client, NoAgentError
 from hearth.shared.config import folders
 from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
@@ -70,17 +70,18 @@ def _stop_unless_used(keeper: subprocess.Popen[bytes], use: int) -> None:
 
 def _await_ready(client: Client, keeper: subprocess.Popen[bytes] | None) -> None:
     """A task would only queue meanwhile, but its deadline and `plan_ms` would be running."""
-    end = time.monotonic() + READY_SECONDS
-    missing = ["bus"]
-    while time.monotonic() < end:
+    began, missing = time.monotonic(), ["bus"]
+    patience = FIRST_TIMEOUT if settings().bus.connect else READY_SECONDS
+    while time.monotonic() < began + patience:
         with contextlib.suppress(NoAgentError):
             if not (missing := client.status(timeout=0.5).missing):
                 return
+            patience = READY_SECONDS
         if not is_running():
             raise SetupError("the agent could not start" if keeper else "the agent has stopped")
         time.sleep(0.05)
     if missing == ["bus"]:
-        raise NoAgentError(f"the bus has not answered for {READY_SECONDS} seconds")
+        raise NoAgentError(f"the bus has not answered for {patience:g} seconds")
     print(f"hearth: still waiting for {', '.join(missing)}", file=sys.stderr)
 
 

@@ -1,12 +1,14 @@
 """Who gets which message. There is no socket here, and no body is decoded to route it."""
 
 import os
-from collections import deque
+import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import msgspec
 
+from hearth.services.bus.queues import Job, Peer, Queue
 from hearth.shared.bus import wire
 from hearth.shared.bus.messages import Halt, Message, Trouble
 from hearth.shared.bus.topics import CLIENTS, NOBODY, TOPICS
@@ -16,16 +18,11 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.process import stages
 from hearth.shared.process.log import log
 
-Peer = bytes  # ZeroMQ's name for a connection
 DEATHS = 3  # of workers holding one message, before its task is failed
-
-
-@dataclass(eq=False, slots=True)
-class Job:
-    envelope: Envelope
-    asker: Peer | None  # the client whose request this is
-    deaths: int = 0
-    dropped: bool = False
+LONG_SECONDS = 0.3  # on one message, after which other clients needn't wait for that worker
+OWN_LONG_SECONDS = 2.0  # nor that client's other tasks; a new worker costs about half a second
+LONG_JOBS = 8  # that one stage may have in work aside
+LONG_JOBS_EACH = 4  # of one client
 
 
 @dataclass(eq=False, slots=True)
@@ -33,7 +30,9 @@ class Worker:
     peer: Peer
     hello: Hello
     job: Job | None = None
+    since: float = 0.0  # when it took the job
     handled: int = 0
+    aside: bool = False  # it was asked to have a successor started, and to finish its long job
     leaving: bool = False
 
 
@@ -47,7 +46,7 @@ class Broker:
         """`send` says whether the peer is still there. `witness` sees each message, and sender."""
         self.send, self.witness, self.address = send, witness, address
         self.workers: dict[Peer, Worker] = {}
-        self.queues: dict[str, deque[Job]] = {name: deque() for name in stages.PROCESSES[1:]}
+        self.queues: dict[str, Queue] = {name: Queue() for name in stages.PROCESSES[1:]}
         self.free: dict[str, list[Worker]] = {name: [] for name in self.queues}
         self.jobs: dict[str, dict[tuple[str, int], Job]] = {}  # by task, then topic and turn
         self.followers: dict[str, set[Peer]] = {}
@@ -85,6 +84,29 @@ class Broker:
             if worker.peer in self.workers and not self.send(worker.peer, wire.signal("ping")):
                 self._lose(worker)
 
+    def make_way(self) -> None:
+        """Where a long job holds others up, have its worker step aside for a new one."""
+        for worker in self.busy():
+            stage, seconds = worker.hello.name, time.monotonic() - worker.since
+            if worker.aside or stage not in stages.STATELESS or seconds < LONG_SECONDS:
+                continue
+            patient = self._clients_at_limit(stage)
+            if worker.job and seconds < OWN_LONG_SECONDS:
+                patient.add(worker.job.client)
+            held_up = any(job.client not in patient for job in self.queues[stage])
+            if held_up and len(self._long_jobs(stage)) < LONG_JOBS:
+                worker.aside = self.send(worker.peer, wire.signal("aside"))
+
+    def _long_jobs(self, stage: str) -> list[Job]:
+        return [w.job for w in self.workers.values() if w.aside and w.job and w.hello.name == stage]
+
+    def _clients_at_limit(self, stage: str) -> set[Peer]:
+        jobs = self._long_jobs(stage)
+        if len(jobs) < LONG_JOBS_EACH:
+            return set()
+        counts = Counter(job.client for job in jobs)
+        return {client for client, count in counts.items() if count >= LONG_JOBS_EACH}
+
     def health(self) -> Health:
         self.call_roll(list(self.workers.values()))
         present = [StageHealth("bus", os.getpid(), os.uname().nodename)]
@@ -93,7 +115,7 @@ class Broker:
             present.append(StageHealth(w.hello.name, w.hello.pid, w.hello.host, w.handled, task))
         present.sort(key=lambda stage: stages.PROCESSES.index(stage.name))
         missing = [name for name in stages.RING if all(name != each.name for each in present)]
-        queued = {name: sum(not job.dropped for job in self.queues[name]) for name in stages.RING}
+        queued = {name: sum(1 for _ in self.queues[name]) for name in stages.RING}
         return Health(not missing, present, missing, queued, self.address)
 
     def _admit(self, envelope: Envelope, peer: Peer, asker: Peer | None) -> None:
@@ -107,12 +129,14 @@ class Broker:
         elif len(envelope.body) > limits.MESSAGE_BYTES:
             reason = wire.too_big(len(envelope.body))
             self._tell(peer, wire.refuse(envelope, "rejected", reason), envelope)
-        elif len(self.queues[topic.consumer]) >= 2 * limits.WAITING_TASKS:
-            reason = f"at most {limits.WAITING_TASKS:,} tasks may wait"
+        elif self.queues[topic.consumer].requests(peer) >= 2 * limits.WAITING_TASKS:
+            reason = f"at most {limits.WAITING_TASKS:,} tasks of one client may wait"
             self._tell(peer, Trouble(task=task, reason=reason), envelope)
         else:
             if envelope.topic in ("task", "fetch"):
                 self.followers.setdefault(task, set()).add(peer)
+            if envelope.topic == "task":
+                envelope.header.client = peer.hex()
             self._route(envelope, "client", peer)
 
     def _tell(self, peer: Peer, message: Message, cause: Envelope) -> None:
@@ -125,12 +149,15 @@ class Broker:
         if topic.consumer == CLIENTS:
             self._deliver(envelope, asker)
         elif topic.consumer != NOBODY:
-            job = Job(envelope, asker if topic.request else None)
+            if topic.request and asker:
+                job = Job(envelope, asker, asker)
+            else:
+                job = Job(envelope, min(self.followers.get(header.task, ()), default=b""), None)
             if topic.once:
                 live = self.jobs.setdefault(header.task, {})
                 if live.setdefault((envelope.topic, header.turn), job) is not job:
                     return
-            self.queues[topic.consumer].append(job)
+            self.queues[topic.consumer].add(job)
             self._dispatch(topic.consumer)
         self.witness(envelope, sender)
 
@@ -156,14 +183,12 @@ class Broker:
 
     def _dispatch(self, stage: str) -> None:
         queue, free = self.queues[stage], self.free[stage]
-        while queue and free:
-            if queue[0].dropped:
-                queue.popleft()
-                continue
+        while free and (job := queue.take(but=self._clients_at_limit(stage))):
             worker = free.pop()  # the one that worked last has the warmest caches
-            if self.send(worker.peer, queue[0].envelope):
-                worker.job = queue.popleft()
+            if self.send(worker.peer, job.envelope):
+                worker.job, worker.since = job, time.monotonic()
             else:
+                queue.put_back(job)
                 del self.workers[worker.peer]
 
     def _offer(self, worker: Worker) -> None:
@@ -219,15 +244,15 @@ class Broker:
         del self.workers[worker.peer]
         if worker in self.free[stage]:
             self.free[stage].remove(worker)
-        if not job or job.dropped:
-            return
-        job.deaths += 1
-        log.warning("worker died", worker=stage, task=job.envelope.header.task, deaths=job.deaths)
-        if job.deaths < DEATHS:
-            self.queues[stage].appendleft(job)
-            self._dispatch(stage)
-        else:
-            self._give_up(job, f"the {stage} died {DEATHS} times on this task")
+        if job and not job.dropped:
+            job.deaths += 1
+            task = job.envelope.header.task
+            log.warning("worker died", worker=stage, task=task, deaths=job.deaths)
+            if job.deaths < DEATHS:
+                self.queues[stage].put_back(job)
+            else:
+                self._give_up(job, f"the {stage} died {DEATHS} times on this task")
+        self._dispatch(stage)
 
     def _give_up(self, job: Job, reason: str) -> None:
         self._forget(job)

@@ -5,7 +5,8 @@ import time
 
 import zmq
 
-from hearth.services.bus.broker import Broker, Peer
+from hearth.services.bus.broker import Broker
+from hearth.services.bus.queues import Peer
 from hearth.services.bus.recorder import Recorder
 from hearth.shared.bus import wire
 from hearth.shared.bus.recording import Record
@@ -58,6 +59,7 @@ class Server:
                 roll_call = now + ROLL_CALL_SECONDS
                 heartbeat.beat()
                 self.broker.call_roll(self.broker.busy())
+                self.broker.make_way()
                 self._publish()
             if self.seen:
                 wanted = LULL_SECONDS

@@ -1,5 +1,6 @@
 """Every accepted task, on disk: its request, how far it has got, its decisions and its result."""
 
+import math
 import time
 import zlib
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.executor.run import Run
+from hearth.services.executor.schedule import Ticket
 from hearth.shared.bus.messages import Decision, Result, Task
 from hearth.shared.config.store import connect
 
@@ -54,8 +56,10 @@ class Journal:
         self.db.execute("PRAGMA synchronous = FULL")
         try:
             with self.db:
-                row = task.task, str(task.id), time.time(), run.case.in_home, task.after
-                self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, '')", row)
+                self.db.execute(
+                    "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?)",
+                    (run.key, str(task.id), time.time(), run.case.in_home, task.after, task.client),
+                )
                 self.db.execute("INSERT INTO requests VALUES (?, ?)", (task.task, _encode(task)))
                 self.save(run)
         finally:
@@ -89,18 +93,18 @@ class Journal:
         row = self.db.execute("SELECT in_home FROM tasks WHERE key = ?", (key,)).fetchone()
         return bool(row[0]) if row else None
 
-    def latest_in_home(self, before: str) -> Result | None:
-        body = self._one(
-            "SELECT result FROM tasks WHERE in_home AND result NOT NULL"
-            " AND number < (SELECT number FROM tasks WHERE key = ?) ORDER BY number DESC LIMIT 1",
-            before,
-        )
-        return msgspec.msgpack.decode(body, type=Result) if body else None
+    def latest_in_home(self) -> Result | None:
+        query = "SELECT key FROM tasks WHERE in_home AND result NOT NULL ORDER BY number DESC"
+        row = self.db.execute(f"{query} LIMIT 1").fetchone()
+        return self.result(row[0]) if row else None
 
-    def unfinished(self) -> Iterator[tuple[Run, bool, str]]:
-        """Oldest first, each with whether it acts in the home, and the task that it follows."""
-        query = "SELECT body, in_home, follows FROM runs JOIN tasks USING (key) ORDER BY number"
-        return ((_run(body), bool(home), after) for body, home, after in self.db.execute(query))
+    def unfinished(self) -> Iterator[tuple[Run, Ticket]]:
+        """Oldest first."""
+        for body, client, in_home, after in self.db.execute(
+            "SELECT body, client, in_home, follows FROM runs JOIN tasks USING (key) ORDER BY number"
+        ):
+            run = _run(body)
+            yield run, Ticket(run.key, client, bool(in_home), after, run.deadline or math.inf)
 
     def add_lap(self, lap: Lap) -> None:
         lap.format = LAP_FORMAT

@@ -5,14 +5,15 @@ All that matters is in the journal, and is written before anything is sent.
 
 import math
 import time
+from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import msgspec
 from msgspec.structs import replace
 
 from hearth.services.executor.journal import Journal, Lap
 from hearth.services.executor.run import Run
+from hearth.services.executor.schedule import Schedule, Ticket
 from hearth.shared.bus import messages as m
 from hearth.shared.bus.messages import Message
 from hearth.shared.config import limits
@@ -21,30 +22,49 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.model.goals import parse_goal
 from hearth.shared.model.plans import Problem
 
-AT_ONCE = 64  # tasks under way; the rest wait their turn
+AT_A_TICK = 500  # tasks that are ended or announced together, so that others are not held up
 SILENCE = 5.0  # seconds without an answer, after which a message is sent again
+CANCELLED = "it was cancelled"
 
 _problem = msgspec.msgpack.Decoder(Problem).decode
-
-
-@dataclass(slots=True)
-class _Ticket:
-    in_home: bool
-    after: str
-    deadline: float
-    sent_at: float = 0.0
 
 
 class Executor:
     def __init__(self) -> None:
         self._journal = Journal()
-        self._running: dict[str, _Ticket] = {}
-        self._waiting: dict[str, _Ticket] = {}
-        for run, home, after in self._journal.unfinished():
-            tickets = self._waiting if run.awaiting == "start" else self._running
-            tickets[run.key] = _Ticket(home, after, run.deadline or math.inf)
+        self._schedule = Schedule()
+        self._unannounced: deque[m.Result] = deque()
+        self._last_in_home = self._journal.latest_in_home()
+        for run, ticket in self._journal.unfinished():
+            self._schedule.add(ticket)
+            if run.awaiting != "start":
+                self._schedule.start(ticket)
 
     def handle(self, message: Message) -> list[Message]:
+        others = self._cancel_all(message.others) if isinstance(message, m.Cancel) else []
+        return [*others, *self._answer(message), *self._start_waiting()]
+
+    def tick(self) -> list[Message]:
+        now, out = time.time(), []
+        tickets = [*self._schedule.running.values(), *self._schedule.waiting.values()]
+        for ticket in [each for each in tickets if now > each.deadline][:AT_A_TICK]:
+            if run := self._journal.run(ticket.key):
+                out += self._commit(run, self._stop(run, "failed", "the deadline passed"))
+        for ticket in self._schedule.running.values():
+            if now - ticket.sent_at > SILENCE and (run := self._journal.run(ticket.key)):
+                ticket.sent_at = now
+                out.append(self._outstanding(run))
+        for _ in range(min(AT_A_TICK, len(self._unannounced))):
+            out.append(self._unannounced.popleft())
+        return out + self._start_waiting()
+
+    def resend(self) -> list[Message]:
+        """A new bus has none of what was on its way."""
+        for ticket in self._schedule.running.values():
+            ticket.sent_at = 0.0
+        return self.tick()
+
+    def _answer(self, message: Message) -> list[Message]:
         key = message.task
         run = self._journal.run(key)
         if run is None:
@@ -57,38 +77,33 @@ class Executor:
             return [m.Unknown(task=key, reason=f"no task has the key {key!r}")]
         if isinstance(message, m.Task | m.Fetch):
             return [m.Accepted(task=key)]
-        return self._commit(run, self._react(run, message)) + self._start_waiting()
+        return self._commit(run, self._react(run, message))
 
-    def tick(self) -> list[Message]:
-        now, out = time.time(), []
-        for key, ticket in [*self._running.items(), *self._waiting.items()]:
-            overdue = now > ticket.deadline
-            silent = key in self._running and now - ticket.sent_at > SILENCE
-            if (overdue or silent) and (run := self._journal.run(key)):
-                ticket.sent_at = now
-                if overdue:
-                    out += self._commit(run, self._stop(run, "failed", "the deadline passed"))
-                else:
-                    out.append(self._outstanding(run))
-        return out + self._start_waiting()
-
-    def resend(self) -> list[Message]:
-        """A new bus has none of what was on its way."""
-        for ticket in self._running.values():
-            ticket.sent_at = 0.0
-        return self.tick()
+    def _cancel_all(self, keys: list[str]) -> list[Message]:
+        """Those that have not started end in one transaction, and are announced by and by."""
+        runs = [run for key in dict.fromkeys(keys) if (run := self._journal.run(key))]
+        unstarted = [run.result for run in runs if run.awaiting == "start"]
+        with self._journal.db:
+            for result in unstarted:
+                result.status, result.reason = "cancelled", CANCELLED
+                self._journal.conclude(result)
+        for result in unstarted:
+            self._schedule.end(result.task)
+        self._unannounced += unstarted
+        started = (run for run in runs if run.awaiting != "start")
+        return [each for run in started for each in self._answer(m.Cancel(task=run.key))]
 
     def _accept(self, task: m.Task) -> list[Message]:
         _check(task)
-        if len(self._waiting) >= limits.WAITING_TASKS:
-            raise BadInputError(f"at most {limits.WAITING_TASKS:,} tasks may wait")
+        self._schedule.check_room(task.client)
         result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
         case = m.Case(task.text.strip(), task.goal, frozen=task.frozen or task.dry_run)
         case.in_home = self._acts_in_home(task)
         run = Run(task.task, result, case, task.deadline and time.time() + task.deadline)
         self._journal.accept(task, run)
-        self._waiting[run.key] = _Ticket(case.in_home, task.after, run.deadline or math.inf)
-        return [m.Accepted(task=run.key), *self._start_waiting()]
+        deadline = run.deadline or math.inf
+        self._schedule.add(Ticket(run.key, task.client, case.in_home, task.after, deadline))
+        return [m.Accepted(task=run.key)]
 
     def _acts_in_home(self, task: m.Task) -> bool:
         if not task.after:
@@ -101,7 +116,7 @@ class Executor:
     def _react(self, run: Run, message: Message) -> Iterable[Message]:
         match message:
             case m.Cancel():
-                yield from self._stop(run, "cancelled", "it was cancelled")
+                yield from self._stop(run, "cancelled", CANCELLED)
             case m.Changed() if run.awaiting == "decision" and run.opened:
                 yield run.look()
             case _ if message.turn != run.turn:
@@ -137,42 +152,31 @@ class Executor:
             elif run.turn != turn:
                 self._journal.save(run)
         if run.awaiting == "nothing":
-            self._waiting.pop(run.key, None)
-            closing = [m.Close(task=run.key)] if self._running.pop(run.key, None) else []
-            return [*out, *closing, run.result]
-        if run.turn != turn and run.key in self._running:
-            self._running[run.key].sent_at = time.time()
+            if ticket := self._schedule.end(run.key):
+                out.append(m.Close(task=run.key))
+                if ticket.in_home:
+                    self._last_in_home = run.result
+            return [*out, run.result]
+        if run.turn != turn and run.key in self._schedule.running:
+            self._schedule.running[run.key].sent_at = time.time()
         return out
 
     def _start_waiting(self) -> list[Message]:
-        """Oldest first; the home takes one task at a time."""
         out: list[Message] = []
-        while len(self._running) < AT_ONCE:
-            key = self._next_to_start()
-            if key is None or (run := self._journal.run(key)) is None:
-                break
-            ticket = self._waiting[key]
+        while (ticket := self._schedule.next()) and (run := self._journal.run(ticket.key)):
             run.awaiting, run.turn = "decision", 1
             run.deadline = run.deadline or time.time() + settings().executor.deadline
             run.case.deadline, run.case.in_home = run.deadline, ticket.in_home
             if ticket.after:
                 run.case.earlier = self._journal.result(ticket.after)
             elif ticket.in_home:
-                run.case.earlier = self._journal.latest_in_home(before=key)
+                run.case.earlier = self._last_in_home
             with self._journal.db:
                 self._journal.save(run)
             ticket.deadline, ticket.sent_at = run.deadline, time.time()
-            self._running[key] = self._waiting.pop(key)
+            self._schedule.start(ticket)
             out.append(self._outstanding(run))
         return out
-
-    def _next_to_start(self) -> str | None:
-        home_busy = any(ticket.in_home for ticket in self._running.values())
-        for key, ticket in self._waiting.items():
-            too_soon = ticket.after in self._running or ticket.after in self._waiting
-            if not too_soon and not (ticket.in_home and home_busy):
-                return key
-        return None
 
     def _outstanding(self, run: Run) -> Message:
         if run.opened:
@@ -185,6 +189,7 @@ class Executor:
             scene=task.scene,
             game=task.game,
             after="" if run.case.in_home else task.after,
+            id="" if task.id is None else str(task.id),
             observe=task.observe,
             hide_goal=bool(run.case.text or task.goal),
             named=sorted(

@@ -77,7 +77,15 @@ class Logbook:
 
     def enter_home(self, task: str) -> None:
         self.db.execute("UPDATE home SET tenant = ?", (task,))
-        self.db.execute("UPDATE events SET task = ? WHERE task = ?", (task, HOME))
+        self.pass_on(HOME, task)
+
+    def pass_on(self, name: str, task: str) -> None:
+        """Give a task the disturbances that have waited under another name."""
+        self.db.execute(
+            "UPDATE events SET task = ?1 WHERE task = ?2"
+            " AND NOT EXISTS (SELECT 1 FROM events WHERE task = ?2 AND kind = 'Open')",
+            (task, name),
+        )
 
     def leave_home(self) -> None:
         self.db.execute("UPDATE home SET tenant = NULL")

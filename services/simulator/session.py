@@ -10,8 +10,8 @@ from hearth.shared.errors import BadInputError
 
 
 class Session:
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, world: World, id: str = "") -> None:
+        self.world, self.id = world, id
         self._pending: list[Disturb] = []  # those whose time has not come
         self._steps = 0
         self._told = False

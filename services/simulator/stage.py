@@ -114,6 +114,8 @@ class Simulator:
             if (tenant := self._log.tenant()) is not None:
                 self._close(tenant)  # its own Close was lost
             self._log.enter_home(opening.task)
+        if opening.id:
+            self._log.pass_on(opening.id, opening.task)
         return self._replay(opening)
 
     def _left_by(self, task: str) -> bytes:
@@ -137,7 +139,7 @@ class Simulator:
         return self._replay(opening) if opening else None
 
     def _replay(self, opening: Open) -> Session:
-        session = Session(self._world(opening))
+        session = Session(self._world(opening), opening.id)
         for event, at in self._log.events(opening.task):
             if isinstance(event, Disturb):
                 with suppress(BadInputError):  # it came before the world that could refuse it
@@ -179,7 +181,7 @@ class Simulator:
         key = f"{disturb.task}/{disturb.key}"
         if disturb.key and (answer := self._log.earlier_answer(key)):
             return [answer]
-        task = disturb.task or self._log.tenant() or HOME
+        task = self._key_of(disturb.task) if disturb.task else self._log.tenant() or HOME
         answer = Disturbed(task=disturb.task, key=disturb.key)
         try:
             answer.waiting = self._change(task, disturb)
@@ -188,6 +190,10 @@ class Simulator:
         if disturb.key:
             self._log.note_answer(key, answer)
         return [answer, *self._news(task)]
+
+    def _key_of(self, name: str) -> str:
+        named = (key for key, session in self._sessions.items() if session.id == name)
+        return name if name in self._sessions else next(named, name)
 
     def _news(self, task: str) -> list[Message]:
         with suppress(WorldError):  # the task hears of that at its next action

@@ -44,10 +44,11 @@ class Task(Message, kw_only=True):
     domain: bytes | None = None  # with `problem`, a world and its goal in PDDL
     problem: bytes | None = None
     after: str = ""  # the key of the task whose world and conversation this one takes up
+    client: str = ""  # the connection that sent it, as the bus names it
 
 
 class Cancel(Message, kw_only=True):
-    pass
+    others: list[str] = []  # the keys of more tasks, which are stopped first
 
 
 class Fetch(Message, kw_only=True):
@@ -136,6 +137,7 @@ class Open(Message, kw_only=True):
     hide_goal: bool = False  # cut a game's own goal sentence from its text
     named: list[int] = []  # ids in the goal, whose classes the agent is told
     after: str = ""  # in place of a scene: the key of the task whose world this one takes up
+    id: str = ""  # the user's name for the task, which a disturbance may have used
     case: Raw = NOTHING  # echoed unread in the observation
 
 

@@ -10,7 +10,7 @@ import msgspec
 import zmq
 from msgspec import Meta, Raw, Struct
 
-from hearth.shared.bus.messages import Message, Result, Status
+from hearth.shared.bus.messages import Message, Result, Status, Task
 from hearth.shared.bus.topics import TOPICS, topic_of
 from hearth.shared.config import folders, limits
 from hearth.shared.config.settings import settings
@@ -27,6 +27,7 @@ class Header(Struct, omit_defaults=True):
     turn: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 0
     id: _Name = ""
     parent: _Name = ""  # the id of the message that this one answers
+    client: _Name = ""  # on a `task`, the bus's name for the connection that sent it
 
 
 class Envelope(NamedTuple):
@@ -50,6 +51,8 @@ class Envelope(NamedTuple):
         except (ValueError, RecursionError) as error:
             raise BadInputError(f"the {self.topic} message can't be read: {error}") from None
         message.task, message.turn = self.header.task, self.header.turn
+        if isinstance(message, Task):
+            message.client = self.header.client
         return message
 
 

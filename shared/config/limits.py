@@ -5,5 +5,6 @@ SCENE_NODES = 50_000
 UNZIPPED_BYTES = 128 * 2**20  # of a scene or a game
 TEXT_CHARACTERS = 4_000
 GOAL_LITERALS = 200
-WAITING_TASKS = 10_000
+WAITING_TASKS = 10_000  # of one client
+WAITING_IN_ALL = 50_000
 LARGEST_ID = 2**31 - 1  # clingo's numbers have 32 bits

@@ -13,6 +13,7 @@ class Heartbeat:
         self.replaces = int(os.environ.pop(REPLACES, 0))
         self.period = min(2.0, settings().bus.silence / 4)
         self.due = 0.0
+        self.succeeded = False
         if self.line:
             os.set_inheritable(self.line, False)
 
@@ -23,7 +24,9 @@ class Heartbeat:
             self._write(b"%f" % settings().bus.silence)
 
     def ask_for_successor(self) -> None:
-        self._write(WORN)
+        if not self.succeeded:
+            self.succeeded = True
+            self._write(WORN)
 
     def _write(self, word: bytes) -> None:
         try:

@@ -29,7 +29,7 @@ Chore = Callable[[], Iterable[Message]]
 
 WARM_AFTER = 100  # messages, by when a stage's memory should have settled
 WORN_GROWTH = 1.06
-WATCH_SECONDS = 0.25
+WATCH_SECONDS = 0.2
 YOUNG_OBJECTS = 20_000  # between collections: more than one scene decodes to
 DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these end no task: the executor will ask again
 
@@ -136,6 +136,8 @@ class _Worker:
                 wire.send(self.socket, [wire.signal("hello", hello)])
                 self._do(self.reconnected)
                 log.info("ready", pid=os.getpid())
+            case "aside":  # heard only when the job was over, but the bus will not ask again
+                self.heartbeat.ask_for_successor()
             case "refused":
                 raise SetupError(msgspec.msgpack.decode(envelope.body)["reason"])
         return envelope.topic != "leave"
@@ -175,21 +177,23 @@ class _Worker:
         if self.handled == WARM_AFTER:
             self.memory_limit = memory * WORN_GROWTH
         elif memory > self.memory_limit:
-            self.memory_limit = math.inf
             self.heartbeat.ask_for_successor()
 
     def _watch(self) -> None:
-        """While the main thread is busy: keep the heartbeat, and hear if its task has ended."""
-        solver = self.name in stages.SOLVERS
+        """While the main thread is busy: keep the heartbeat, and hear what the bus says."""
+        solver, replicable = self.name in stages.SOLVERS, self.name in stages.STATELESS
         patience = math.inf if solver else settings().bus.patience
         while True:
-            time.sleep(WATCH_SECONDS if solver else self.heartbeat.period)
+            time.sleep(WATCH_SECONDS if replicable else self.heartbeat.period)
             if time.monotonic() - self.awake_at < patience:
                 self.heartbeat.beat()
-            if solver and self.socket_lock.acquire(blocking=False):
+            if replicable and self.socket_lock.acquire(blocking=False):
                 while self.socket.poll(0):
                     self._listen(0)
-                if any(e.topic == "abandon" and e.header.task == self.task for e in self.inbox):
+                heard = {(each.topic, each.header.task) for each in self.inbox}
+                if ("aside", "") in heard:
+                    self.heartbeat.ask_for_successor()
+                if solver and ("abandon", self.task) in heard:
                     log.info("abandoned", task=self.task)
                     os._exit(0)
                 self.socket_lock.release()

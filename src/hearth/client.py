@@ -11,6 +11,7 @@ import os
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
+from itertools import islice
 from typing import Self
 
 import msgspec
@@ -51,8 +52,10 @@ __all__ = [
     "new_key",
 ]
 
+TIMEOUT = 60.0
+FIRST_TIMEOUT = 5.0  # for a bus that has never answered
 ASK_AGAIN_SECONDS = 3.0
-ASKS_A_SECOND = 200
+ASKS_A_SECOND = 20
 _POLL_MS = 500
 
 
@@ -68,15 +71,22 @@ def new_key() -> str:
 class _Ledger:
     """What a client is waiting for, and what it must say again. There is no socket here."""
 
-    def __init__(self, timeout: float) -> None:
-        self.timeout = timeout
+    def __init__(self, timeout: float | None) -> None:
+        self._timeout = timeout
         self.requests: dict[str, Message] = {}
         self.accepted: set[str] = set()
         self.due: dict[str, float] = {}  # when to ask after each task again, soonest first
         self.outbox: list[Envelope] = []
         self.events: deque[Message] = deque()
         self.welcomed = False
+        self.next_asking = 0.0
         self.heard_at = time.monotonic()
+
+    @property
+    def timeout(self) -> float:
+        if self._timeout is not None:
+            return self._timeout
+        return TIMEOUT if self.welcomed else FIRST_TIMEOUT
 
     def add(self, request: Message) -> None:
         if not self.requests:
@@ -108,10 +118,11 @@ class _Ledger:
         if not self.welcomed:
             return []
         now = time.monotonic()
-        if self.due and next(iter(self.due.values())) <= now:
+        if self.due and next(iter(self.due.values())) <= now and now >= self.next_asking:
+            self.next_asking = now + min(1, self.timeout / 2)
             if now - self.heard_at > _POLL_MS / 1000:
                 self.outbox.append(wire.signal("status"))  # answered even with no executor
-            for key in [key for key, due in self.due.items() if due <= now]:
+            for key in [key for key, due in islice(self.due.items(), ASKS_A_SECOND) if due <= now]:
                 if key in self.accepted:  # until then, the bus that has the request keeps it
                     self.outbox.append(wire.seal(self._again(key)))
                 self._postpone(key)
@@ -142,22 +153,26 @@ class _Ledger:
         else:
             final = isinstance(event, Result)
             self.accepted.add(key)
+            if isinstance(request, Task):  # its scene needn't be kept
+                self.requests[key] = Task(task=key, id=request.id)
         self.events.append(event)
         if final:
             del self.requests[key], self.due[key]
             self.accepted.discard(key)
 
     def _postpone(self, key: str) -> None:
-        pause = max(ASK_AGAIN_SECONDS, len(self.requests) / ASKS_A_SECOND)
         self.due.pop(key, None)
-        self.due[key] = time.monotonic() + min(pause, self.timeout / 2)
+        self.due[key] = time.monotonic() + min(ASK_AGAIN_SECONDS, self.timeout / 2)
 
 
 class Client:
     """A connection to the agent of $HEARTH_HOME, or at an ipc `address`. It is for one thread."""
 
-    def __init__(self, timeout: float = 60.0, address: str | None = None) -> None:
-        """`timeout` is how long the bus may be away. A task's own limit is its deadline."""
+    def __init__(self, timeout: float | None = None, address: str | None = None) -> None:
+        """`timeout` is how long the bus may be away: by default 60 s, or 5 s if it never answered.
+
+        A task's own limit is its deadline.
+        """
         self._address = address
         self._socket = wire.connect(address)
         self._ledger = _Ledger(timeout)
@@ -204,12 +219,26 @@ class Client:
         self._ledger.add(Fetch(task=key))
         return _result(list(self._ask(Cancel(task=key))))
 
-    def disturb(self, change: Disturb) -> None:
-        """Change a world from outside. A change that can't be made raises `BadInputError`."""
-        with Client(
-            self._ledger.timeout, self._address
-        ) as aside:  # this client may be following the same task
-            _check(list(aside._ask(_keyed(change))))
+    def cancel_all(self) -> None:
+        """Stop every task that this client waits for, in one message. `events` has the results."""
+        ledger = self._ledger
+        if not (keys := list(ledger.requests)):
+            return
+        # On a connection of its own, for Ctrl-C may have stopped this one in mid-message.
+        with Client(ledger.timeout, self._address) as aside:
+            for key, request in ledger.requests.items():
+                if key not in ledger.accepted and isinstance(request, Task):
+                    aside.submit(request)  # or the cancel might overtake it
+            list(aside._ask(Cancel(task=keys[-1], others=keys[:-1])))
+
+    def disturb(self, change: Disturb) -> bool:
+        """Change a world from outside, and say whether the change waits for its time.
+
+        A change that can't be made raises `BadInputError`.
+        """
+        # On a connection of its own, for this one may be following the same task.
+        with Client(self._ledger.timeout, self._address) as aside:
+            return _waits(list(aside._ask(_keyed(change))))
 
     def status(self, timeout: float = 2.0) -> Health:
         if self._ledger.welcomed:
@@ -252,7 +281,7 @@ class Client:
 class AsyncClient:
     """The same for asyncio. Each call has its own connection, so any number may run at once."""
 
-    def __init__(self, timeout: float = 60.0, address: str | None = None) -> None:
+    def __init__(self, timeout: float | None = None, address: str | None = None) -> None:
         self._timeout, self._address = timeout, address
 
     def follow(self, task: Task) -> AsyncIterator[Message]:
@@ -267,8 +296,8 @@ class AsyncClient:
     async def cancel(self, key: str) -> Result:
         return _result([event async for event in self._ask(Fetch(task=key), Cancel(task=key))])
 
-    async def disturb(self, change: Disturb) -> None:
-        _check([event async for event in self._ask(_keyed(change))])
+    async def disturb(self, change: Disturb) -> bool:
+        return _waits([event async for event in self._ask(_keyed(change))])
 
     async def _ask(self, *requests: Message) -> AsyncIterator[Message]:
         import zmq.asyncio  # here, for asyncio would slow every command's start
@@ -301,7 +330,9 @@ def _result(events: list[Message]) -> Result:
     raise LookupError(last.reason if isinstance(last, Unknown | Trouble) else last.task)
 
 
-def _check(events: list[Message]) -> None:
+def _waits(events: list[Message]) -> bool:
     match events[-1]:
         case Trouble(reason=reason) | Disturbed(refusal=reason) if reason:
             raise BadInputError(reason)
+        case last:
+            return isinstance(last, Disturbed) and last.waiting

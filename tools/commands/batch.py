@@ -17,10 +17,13 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from hearth.client import Client, NoAgentError, Result, Task, Trouble
 from hearth.shared.bus.messages import Observe
+from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
 from hearth.tools.agent import agent
 from hearth.tools.commands.do import Frozen
 from hearth.tools.tasks import Id, TaskLine, rejected, result_line
+
+AHEAD = 32  # tasks that are sent and not yet accepted, behind which a cancel must wait
 
 
 class _Named(msgspec.Struct):
@@ -42,7 +45,7 @@ def batch(
     with agent() as client, progress:
         work = parse_lines(lines, tasks.parent, frozen)
         bar = progress.add_task(tasks.name, total=len(lines))
-        for result in run_all(client, work, jobs):
+        for result in run_all(client, work, min(jobs, limits.WAITING_TASKS)):
             print(result_line(result), flush=True)
             counts[result.status] += 1
             progress.advance(bar)
@@ -91,35 +94,31 @@ def parse_lines(
 def run_all(client: Client, work: Iterable[Task | Result], jobs: int) -> Iterator[Result]:
     """Results in the order of the work, with `jobs` tasks under way whichever is slow."""
     running: dict[str, int] = {}
+    unaccepted: set[str] = set()
     finished: dict[int, Result] = {}
     todo, given = enumerate(work), 0
     try:
         while True:
-            while len(running) < jobs and (item := next(todo, None)):
+            while len(running) < jobs and len(unaccepted) < AHEAD and (item := next(todo, None)):
                 place, task = item
                 if isinstance(task, Result):
                     finished[place] = task
                 else:
                     running[task.task] = place
+                    unaccepted.add(task.task)
                     client.submit(task)
             while given in finished:
                 yield finished.pop(given)
                 given += 1
             if not running:
                 return
-            result = _next_result(client)
-            finished[running.pop(result.task)] = result
+            event = next(client.events())
+            unaccepted.discard(event.task)
+            if isinstance(event, Result):
+                finished[running.pop(event.task)] = event
+            elif isinstance(event, Trouble):
+                print(f"hearth: {event.reason}", file=sys.stderr)
     except KeyboardInterrupt:
-        with contextlib.suppress(LookupError, NoAgentError):
-            for key in running:
-                client.cancel(key)
+        with contextlib.suppress(NoAgentError):
+            client.cancel_all()
         raise
-
-
-def _next_result(client: Client) -> Result:
-    for event in client.events():
-        if isinstance(event, Result):
-            return event
-        if isinstance(event, Trouble):
-            print(f"hearth: {event.reason}", file=sys.stderr)
-    raise AssertionError("every submitted task has a result")

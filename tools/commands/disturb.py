@@ -33,10 +33,10 @@ def disturb(
     """Change the world behind the agent's back."""
     key = key_of(task) if task else ""
     with running_agent() if is_running() else agent() as client:
-        client.disturb(
+        waiting = client.disturb(
             Disturb(task=key, change=change.value, thing=_id(thing), place=_id(place), after=after)
         )
-    typer.echo("The world has taken the change.")
+    typer.echo("The change waits for its time." if waiting else "The world has taken the change.")
 
 
 def _id(name: str | None) -> int | str | None:
