@@ -1,6 +1,10 @@
 """Wheels whose pins clash with Hearth's: installed alone, into the user's cache, when needed."""
 
+import csv
+import importlib.metadata
 import importlib.util
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -32,9 +36,18 @@ def locate(wheel: Wheel) -> Path:
     if spec and spec.origin:
         return Path(spec.origin).parent
     target = platformdirs.user_cache_path("hearth") / wheel.requirement.replace("==", "-")
-    if not target.exists():
+    if not _is_whole(target):
         _install(wheel, target)
     return target / wheel.package
+
+
+def _is_whole(target: Path) -> bool:
+    """Cleaners of caches take files and leave folders."""
+    for installed in importlib.metadata.distributions(path=[str(target)]):
+        listed = csv.reader((installed.read_text("RECORD") or "").splitlines())
+        names = [name for name, *_ in listed if name[:2] != ".." and not name.endswith(".pyc")]
+        return bool(names) and all((target / name).exists() for name in names)
+    return False
 
 
 def _install(wheel: Wheel, target: Path) -> None:
@@ -50,8 +63,10 @@ def _install(wheel: Wheel, target: Path) -> None:
             cause = run.stderr.strip().rpartition("\n")[2].strip()
             raise BadInputError(
                 f"{wheel.requirement} could not be installed ({cause}). With a network, run: "
-                f"{sys.executable} -m pip install --no-deps {wheel.requirement}"
+                f"{_by_hand()} --no-deps {wheel.requirement}"
             )
+        if not _is_whole(target):
+            shutil.rmtree(target, ignore_errors=True)
         try:
             staged.rename(target)  # in one step, for another agent may be installing it too
         except OSError:
@@ -60,11 +75,32 @@ def _install(wheel: Wheel, target: Path) -> None:
 
 
 def _installer(scratch: str) -> list[str]:
-    """Environments made by uv and pipx have no pip."""
+    """pip; or uv if that made this environment, unless pip has been told where it may look."""
     python = sys.executable
-    if not importlib.util.find_spec("pip"):
-        if uv := shutil.which("uv"):
-            return [uv, "pip", "install", "--python", python]
+    if not importlib.util.find_spec("pip"):  # as under uv and pipx
         subprocess.run([python, "-m", "venv", scratch], capture_output=True)
         python = str(Path(scratch, "bin", "python"))
-    return [python, "-m", "pip", "install", "--retries", "1", "--disable-pip-version-check"]
+    pip = [python, "-m", "pip"]
+    if (uv := shutil.which("uv")) and _installed_by() == "uv" and not _has_own_index(pip):
+        return [uv, "pip", "install", "--python", sys.executable]
+    return [*pip, "install", "--no-user", "--retries", "1", "--disable-pip-version-check"]
+
+
+def _installed_by() -> str:
+    """The tool that installed Hearth's dependencies, as it signed one of them."""
+    return (importlib.metadata.distribution("platformdirs").read_text("INSTALLER") or "").strip()
+
+
+def _has_own_index(pip: list[str]) -> bool:
+    if os.environ.keys() & {"PIP_INDEX_URL", "PIP_NO_INDEX"}:
+        return True
+    listed = subprocess.run([*pip, "config", "list"], capture_output=True, text=True).stdout
+    return bool(re.search(r"\.(index-url|no-index)=", listed))
+
+
+def _by_hand() -> str:
+    if importlib.util.find_spec("pip"):
+        return f"{sys.executable} -m pip install"
+    if shutil.which("uv"):
+        return f"uv pip install --python {sys.executable}"
+    return f"pip --python {sys.executable} install"

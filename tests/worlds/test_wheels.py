@@ -1,4 +1,5 @@
 import hashlib
+import os
 import zipfile
 
 import pytest
@@ -37,3 +38,41 @@ def test_a_wheel_that_differs_or_cannot_be_had_is_refused_with_advice(wheel, cha
     for _ in range(2):
         with pytest.raises(BadInputError, match=f"pip install --no-deps {wrong.requirement}"):
             wheels.locate(wrong)
+
+
+def test_a_cache_that_was_emptied_is_filled_again(wheel):
+    module = wheels.locate(wheel) / "__init__.py"
+    for lost in [module], [path for path in module.parents[1].rglob("*") if path.is_file()]:
+        for path in lost:
+            path.unlink(missing_ok=True)
+        assert wheels.locate(wheel) == module.parent and module.exists()
+
+
+def test_a_pip_that_installs_for_the_user_serves_too(wheel, monkeypatch):
+    monkeypatch.setenv("PIP_USER", "1")
+    assert wheels.locate(wheel).is_dir()
+
+
+@pytest.fixture
+def under_uv(tmp_path, monkeypatch):
+    """An environment as uv makes it, with no pip; and a `uv` that has no network."""
+    (uv := tmp_path / "uv").write_text("#!/bin/sh\necho uv is offline >&2; exit 1")
+    uv.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setattr(wheels, "_installed_by", lambda: "uv")
+    monkeypatch.setattr(wheels.importlib.util, "find_spec", lambda name: None)
+
+
+def test_uv_does_not_go_past_the_settings_of_pip(wheel, under_uv, tmp_path, monkeypatch):
+    monkeypatch.delenv("PIP_NO_INDEX")
+    (tmp_path / "pip.conf").write_text("[global]\nno-index = true")
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    assert wheels.locate(wheel).is_dir()
+
+
+def test_under_uv_it_is_used_and_advised(wheel, under_uv, monkeypatch):
+    monkeypatch.delenv("PIP_NO_INDEX")
+    monkeypatch.delenv("PIP_INDEX_URL", raising=False)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    with pytest.raises(BadInputError, match=r"uv is offline.* run: uv pip install --python"):
+        wheels.locate(wheel)
