@@ -153,7 +153,11 @@ def soak(suite: Path | None = None, count: int = 10_000, seed: int = 0):
 @app.command()
 def load(hard: Path, waiting: int = 10_000, easy: int = 20):
     """Time easy tasks beside one client's hard task line and another's many, then press Ctrl-C."""
-    with _scratch_agent(bus_silence=300) as agent, agent.client() as client, agent.client() as other:
+    with (
+        _scratch_agent(bus_silence=300) as agent,
+        agent.client() as client,
+        agent.client() as other,
+    ):
         [scorer] = agent.start().pids("scorer")
         many = agent.home / "many.jsonl"
         (agent.home / "flat.json").write_bytes(next(tasks_from(None, 1, 0)).scene)

@@ -28,6 +28,8 @@ class TaskLine(msgspec.Struct):
     observe: Observe | None = None
     deadline: float | None = None
     after: Id = None
+    domain: str | None = None
+    problem: str | None = None
 
     def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
         """Its `after` is still as the user wrote it."""
@@ -40,6 +42,9 @@ class TaskLine(msgspec.Struct):
             goal=self.goal or [],
             scene=_content("scene", folder, self.scene),
             game=_content("game", folder, self.game),
+            domain=_content("domain", folder, self.domain),
+            problem=_content("problem", folder, self.problem),
+            file_names=(self.domain or "domain", self.problem or "problem"),
             observe=self.observe or "full",
             deadline=self.deadline,
             after="" if self.after is None else str(self.after),

@@ -97,7 +97,8 @@ class Executor:
         _check(task)
         self._schedule.check_room(task.client)
         result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
-        case = m.Case(task.text.strip(), task.goal, frozen=task.frozen or task.dry_run)
+        frozen = task.frozen or task.dry_run or task.domain is not None
+        case = m.Case(task.text.strip(), task.goal, frozen=frozen)
         case.in_home = self._acts_in_home(task)
         run = Run(task.task, result, case, task.deadline and time.time() + task.deadline)
         self._journal.accept(task, run)
@@ -107,7 +108,7 @@ class Executor:
 
     def _acts_in_home(self, task: m.Task) -> bool:
         if not task.after:
-            return task.scene is None and task.game is None
+            return not _worlds(task)
         in_home = self._journal.in_home(task.after)
         if in_home is None:
             raise BadInputError(f"it is to follow a task that was not accepted: {task.after!r}")
@@ -188,6 +189,9 @@ class Executor:
             turn=run.turn,
             scene=task.scene,
             game=task.game,
+            domain=task.domain,
+            problem=task.problem,
+            file_names=task.file_names,
             after="" if run.case.in_home else task.after,
             id="" if task.id is None else str(task.id),
             observe=task.observe,
@@ -199,16 +203,25 @@ class Executor:
         )
 
 
+def _worlds(task: m.Task) -> list[str]:
+    given = {"a scene": task.scene, "a game": task.game, "a domain": task.domain}
+    return [name for name, content in given.items() if content is not None]
+
+
 def _check(task: m.Task) -> None:
     if len(task.text) > limits.TEXT_CHARACTERS:
         raise BadInputError(f"a text may have at most {limits.TEXT_CHARACTERS:,} characters")
-    if task.scene is not None and task.game is not None:
-        raise BadInputError("a task has a scene or a game, not both")
-    if task.after and (task.scene is not None or task.game is not None):
+    if len(worlds := _worlds(task)) > 1:
+        raise BadInputError(f"a task has {worlds[0]} or {worlds[1]}, not both")
+    if (task.domain is None) != (task.problem is None):
+        raise BadInputError("a task in PDDL needs both a domain and a problem")
+    if task.domain is not None and (task.text.strip() or task.goal or task.observe != "full"):
+        raise BadInputError("a task in PDDL has its goal in its problem, and sees everything")
+    if task.after and worlds:
         raise BadInputError("a task that follows another takes up its world, and names none")
     if task.text.strip() and task.goal:
         raise BadInputError("a task has a text or a goal, not both")
-    if not (task.text.strip() or task.goal or task.game is not None):
+    if not (task.text.strip() or task.goal or task.game is not None or task.domain is not None):
         raise BadInputError("a task needs a text or a goal")
     if task.deadline is not None and not task.deadline > 0:
         raise BadInputError("a deadline is a number of seconds above zero")

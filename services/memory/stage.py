@@ -45,6 +45,9 @@ class Memory:
             return
         assert isinstance(message, Situation)
         case, beliefs = message.case, unpack(message.case.beliefs)
+        if beliefs.pddl:  # all is in sight there, so there is nothing to recall
+            yield Recalled(task=task, turn=turn, case=case)
+            return
         case.explore |= self._curious(case, beliefs)
         leads = []
         if case.in_home and beliefs.visible is not None and settings().learning.memory:

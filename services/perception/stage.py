@@ -6,11 +6,21 @@ import msgspec
 
 from hearth.services.perception import graphs, texts
 from hearth.services.perception.phases import phase
-from hearth.shared.bus.messages import NOTHING, Case, Halt, Message, Observation, Perceived, Percept
+from hearth.shared.bus.messages import (
+    NOTHING,
+    Case,
+    Halt,
+    Message,
+    Observation,
+    Perceived,
+    Percept,
+    Situation,
+)
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge import language_model
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, unpack
+from hearth.shared.model.goals import Goal
 
 _read_case = msgspec.msgpack.Decoder(Case).decode
 
@@ -31,7 +41,12 @@ def _perceive(message: Observation) -> Iterator[Message]:
     case = _read_case(message.case)
     earlier = None if case.beliefs == NOTHING else unpack(case.beliefs)
     refusal = message.refusal
-    if world(message.world).game:
+    if message.pddl or (earlier and earlier.pddl):
+        beliefs = earlier or Beliefs(message.world, message.agent, message.things, {})
+        beliefs.pddl = beliefs.pddl or message.pddl
+        lost = set(message.losses)
+        beliefs.facts = [fact for fact in beliefs.facts if fact not in lost] + message.gains
+    elif world(message.world).game:
         reports = texts.read(message.text) or _ask_model(message.text)
         beliefs = texts.perceive(earlier, message.world, reports, case.last)
         refusal = refusal or texts.refusal(reports, case.last)
@@ -43,7 +58,11 @@ def _perceive(message: Observation) -> Iterator[Message]:
     beliefs.phase = phase(beliefs)
     if earlier is None:
         case.beliefs, case.observed_at = beliefs.pack(), message.at
-        yield Perceived(task=message.task, turn=message.turn, case=case)
+        if beliefs.pddl:  # the goal is the problem's, so there is nothing to interpret
+            case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[1][0]}")]
+            yield Situation(task=message.task, turn=message.turn, case=case)
+        else:
+            yield Perceived(task=message.task, turn=message.turn, case=case)
     else:
         yield Percept(
             task=message.task,

@@ -12,6 +12,7 @@ from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.disturbances import disturbed
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.logbook import HOME, Logbook
+from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.unity import Unity
 from hearth.services.simulator.worlds import GraphWorld, World, WorldError
@@ -110,7 +111,7 @@ class Simulator:
         return replace(answer, case=request.case)
 
     def _open(self, opening: Open) -> Session:
-        if opening.scene is None and opening.game is None:
+        if opening.in_home:
             if (tenant := self._log.tenant()) is not None:
                 self._close(tenant)  # its own Close was lost
             self._log.enter_home(opening.task)
@@ -152,6 +153,8 @@ class Simulator:
         return session
 
     def _world(self, opening: Open) -> World:
+        if opening.domain is not None:
+            return PddlWorld(opening)
         if opening.game is not None:
             return TextWorld(opening)
         if opening.scene is None and settings().simulator.unity:

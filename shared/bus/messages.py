@@ -19,6 +19,7 @@ from hearth.shared.model.plans import (
 Status = typing.Literal["done", "impossible", "failed", "unclear", "rejected", "cancelled"]
 Observe = typing.Literal["full", "partial"]
 NOTHING = Raw(b"\xc0")  # msgpack's nil
+PDDL_FILES = ("domain", "problem")
 
 
 class Message(Struct, kw_only=True, omit_defaults=True):
@@ -43,6 +44,7 @@ class Task(Message, kw_only=True):
     deadline: float | None = None  # seconds from acceptance
     domain: bytes | None = None  # with `problem`, a world and its goal in PDDL
     problem: bytes | None = None
+    file_names: tuple[str, str] = PDDL_FILES  # of those two, for messages about their lines
     after: str = ""  # the key of the task whose world and conversation this one takes up
     client: str = ""  # the connection that sent it, as the bus names it
 
@@ -133,12 +135,19 @@ class Open(Message, kw_only=True):
 
     scene: bytes | None = None
     game: bytes | None = None
+    domain: bytes | None = None
+    problem: bytes | None = None
+    file_names: tuple[str, str] = PDDL_FILES
     observe: Observe = "full"
     hide_goal: bool = False  # cut a game's own goal sentence from its text
     named: list[int] = []  # ids in the goal, whose classes the agent is told
     after: str = ""  # in place of a scene: the key of the task whose world this one takes up
     id: str = ""  # the user's name for the task, which a disturbance may have used
     case: Raw = NOTHING  # echoed unread in the observation
+
+    @property
+    def in_home(self) -> bool:
+        return self.scene is None and self.game is None and self.domain is None
 
 
 class Act(Message, kw_only=True):
@@ -160,7 +169,7 @@ class Observation(Message, kw_only=True):
     changed, and the new targets of each source whose links changed.
     """
 
-    world: str  # `virtualhome`, `unity` or `alfworld`
+    world: str  # `virtualhome`, `unity`, `alfworld` or `pddl`
     at: float  # seconds since the epoch
     agent: int = 0
     things: dict[int, Thing] = {}
@@ -168,6 +177,9 @@ class Observation(Message, kw_only=True):
     whole: bool = False  # what is in sight and not listed is not there
     partial: bool = False
     classes: dict[int, str] = {}  # of the ids that `Open` named
+    pddl: tuple[tuple[str, str], ...] = ()  # the name and text of its domain and its problem
+    gains: list[Fact] = []  # of a PDDL world; at first, all that is true
+    losses: list[Fact] = []
     text: str = ""
     won: bool | None = None  # a game's own verdict
     refusal: str = ""  # why the action was not done

@@ -35,6 +35,8 @@ class Beliefs(Struct, omit_defaults=True):
     phase: str = "searching"
     quirks: list[str] = []  # what the world has shown of its own ways, such as its grammar
     remembered: dict[int, float] = {}  # things not seen in this task, and when each last was
+    pddl: tuple[tuple[str, str], ...] = ()  # the name and text of a PDDL world's domain and problem
+    facts: list[Fact] = []  # all that is true in that world, by names
 
     def targets(self, relation: str, source: int) -> Sequence[int]:
         return self.links.get(relation, {}).get(source, ())

@@ -27,20 +27,25 @@ class Run(NamedTuple):
     search_ms: float
 
 
+def lama_first(folder: Path) -> list[str]:
+    """The command, but for a domain and a problem."""
+    # An empty environment, for ALFWorld's package `fast_downward` would hide the planner's.
+    venv.create(folder / "bare", symlinks=True)
+    driver = wheels.locate(FAST_DOWNWARD) / "downward" / "fast-downward.py"
+    return [str(folder / "bare" / "bin" / "python"), str(driver), "--alias", "lama-first"]
+
+
 class Peer:
     def __init__(self, folder: Path) -> None:
-        # An empty environment, for ALFWorld's package `fast_downward` would hide the planner's.
-        venv.create(folder / "bare", symlinks=True)
-        driver = wheels.locate(FAST_DOWNWARD) / "downward" / "fast-downward.py"
         self._folder = folder
-        self._command = [str(folder / "bare" / "bin" / "python"), str(driver)]
+        self._command = lama_first(folder)
         self._domain = eai.resources() / "virtualhome.pddl"
         self.problems = sorted(eai.resources().glob("problem_pddl/*/*.pddl"))
         self.solve(self.problems[0])  # so that no timed run compiles or reads from a cold disk
 
     def solve(self, problem: Path) -> Run | None:
         """With no time limit, for under one the planner's own clock counts only whole ticks."""
-        command = [*self._command, "--alias", "lama-first", str(self._domain), str(problem)]
+        command = [*self._command, str(self._domain), str(problem)]
         began = time.perf_counter()
         run = subprocess.run(command, cwd=self._folder, capture_output=True, text=True)
         whole_ms = since(began)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
@@ -70,11 +71,15 @@ class Suites(Struct):
     def _read(self, name: str) -> list[TaskLine]:
         if self.folder is None or not (path := self.folder / f"{name}.jsonl").exists():
             return []
-        try:
-            tasks = [msgspec.json.decode(line, type=TaskLine) for _, line in read_lines(path)]
-        except msgspec.DecodeError as error:
-            raise BadInputError(f"{path}: {error}") from None
-        for task in tasks:
-            task.scene = task.scene and str(self.folder.resolve() / task.scene)
-            task.game = task.game and str(self.folder.resolve() / task.game)
-        return tasks
+        return read_suite(path)
+
+
+def read_suite(path: Path) -> list[TaskLine]:
+    try:
+        tasks = [msgspec.json.decode(line, type=TaskLine) for _, line in read_lines(path)]
+    except msgspec.DecodeError as error:
+        raise BadInputError(f"{path}: {error}") from None
+    for task, field in product(tasks, ("scene", "game", "domain", "problem")):
+        if file := getattr(task, field):
+            setattr(task, field, str(path.parent.resolve() / file))
+    return tasks

@@ -19,6 +19,7 @@ from hearth.tools.bench.games import games
 from hearth.tools.bench.month import month
 from hearth.tools.bench.official import official
 from hearth.tools.bench.passes import passes
+from hearth.tools.bench.pddl import pddl
 from hearth.tools.bench.recall import recall
 from hearth.tools.bench.report import Table
 from hearth.tools.bench.speed import speed
@@ -28,6 +29,7 @@ from hearth.tools.bench.suites import Suites
 class Part(StrEnum):
     speed = "speed"
     passes = "passes"
+    pddl = "pddl"
     official = "official"
     games = "games"
     recall = "recall"
@@ -39,6 +41,9 @@ def bench(
     suites: Annotated[
         Path | None,
         Option(exists=True, file_okay=False, help="A folder of suites, such as eai.jsonl."),
+    ] = None,
+    suite: Annotated[
+        Path | None, Option(exists=True, dir_okay=False, help="The task lines for `pddl`.")
     ] = None,
     sample: Annotated[int | None, Option(min=1, help="At most this many tasks a suite.")] = None,
     limit: Annotated[float, Option(min=0.1, help="Seconds for each task of `passes`.")] = 4.0,
@@ -56,6 +61,7 @@ def bench(
     Agent Interface's own score. games: ALFWorld, with each layer of learning. recall: a decision's
     cost as memory grows. month: 300 chores in one home. Without --suites, tasks come from the
     eai-eval wheel and $ALFWORLD_DATA.
+    pddl: `hearth plan` beside Fast Downward, on the problems of --suite.
     """
     if curve and (Part.games in (parts or ())) == (Part.month in (parts or ())):
         raise BadInputError("--curve goes with either `hearth bench games` or `hearth bench month`")
@@ -67,6 +73,7 @@ def bench(
     measures: dict[Part, Callable[[Suites], list[Table]]] = {
         Part.speed: speed,
         Part.passes: partial(passes, seconds=limit),
+        Part.pddl: partial(pddl, file=suite),
         Part.official: official,
         Part.games: partial(games, picture=curve, reliability=calibration),
         Part.month: partial(month, picture=curve),

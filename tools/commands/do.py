@@ -30,6 +30,8 @@ def do(
     goal: Annotated[list[str] | None, Option(help="A literal, as 'on(apple, table)'.")] = None,
     scene: Annotated[str | None, Option(help="A VirtualHome graph, instead of the home.")] = None,
     game: Annotated[str | None, Option(help="An ALFWorld game, instead of the home.")] = None,
+    domain: Annotated[str | None, Option(help="A PDDL domain, instead of the home.")] = None,
+    problem: Annotated[str | None, Option(help="Its problem, which has the goal.")] = None,
     observe: Annotated[Observe, Option(help="How much the agent sees.")] = Observe.full,
     dry_run: Annotated[bool, Option("--dry-run", help="Plan, and do nothing.")] = False,
     as_json: AsJson = False,
@@ -41,10 +43,11 @@ def do(
 ) -> None:
     """Do one task, given in words or as goal literals."""
     given = [os.fsencode(each).decode(errors="replace") for each in (goal or []) + (words or [])]
-    if not given and not game:
+    if not (given or game or domain or problem):
         raise BadInputError('say what to do, as in: hearth do "feed me"')
     line = TaskLine(new_key()[:6], scene=scene, game=game, observe=observe.value, deadline=deadline)
     line.goal, line.text = (given, None) if goal else (None, " ".join(given))
+    line.domain, line.problem = domain, problem
     line.after = key_of(after) if after else None
     try:
         task = line.task(Path(), frozen, dry_run)

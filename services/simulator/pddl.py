@@ -1,0 +1,95 @@
+"""A world that is just what its PDDL says. Things are numbered in the model's order."""
+
+from msgspec.structs import replace
+
+from hearth.shared.bus.messages import Act, Disturb, Observation, Open
+from hearth.shared.errors import BadInputError
+from hearth.shared.model.beliefs import Thing
+from hearth.shared.model.formulas import Atom
+from hearth.shared.model.replay import Replay
+from hearth.shared.pddl.expressions import decode
+from hearth.shared.pddl.problems import read_model
+
+NO_AGENT = -1
+
+
+class PddlWorld:
+    live = False
+
+    def __init__(self, opening: Open) -> None:
+        domain, problem = opening.file_names
+        self._texts = decode(domain, opening.domain or b""), decode(problem, opening.problem or b"")
+        self._model = read_model(*self._texts)
+        self._names = [str(name) for name in self._model.things]
+        self._replay = Replay(self._model)
+        self._shown = self._facts = self._replay.state.facts()
+
+    def act(self, act: Act) -> str:
+        if act.action is None:
+            return "a PDDL world takes an action, not a line alone"
+        verb, things = act.action.verb, act.action.things
+        schema = self._replay.grounding.schemas.get(verb)
+        if schema is None or schema.event:
+            return f"the domain has no action {verb!r}"
+        if len(things) != len(schema.parameters):
+            return f"{verb} takes {len(schema.parameters)} things, not {len(things)}"
+        if absent := [x for x in things if not 0 <= x < len(self._names)]:
+            return f"the problem has no thing {absent[0]}"
+        action = (verb, *(self._names[x] for x in things))
+        if self._replay.unmet(action):
+            return "its precondition does not hold"
+        self._replay.do(action)
+        self._facts = self._replay.state.facts()
+        return ""
+
+    def observe(self, whole: bool) -> Observation:
+        before, self._shown = set() if whole else self._shown, self._facts
+        seen = Observation(task="", at=0.0, world="pddl", agent=NO_AGENT, whole=whole)
+        seen.gains, seen.losses = sorted(self._facts - before), sorted(before - self._facts)
+        if whole:
+            seen.things = {x: Thing(name, label=name) for x, name in enumerate(self._names)}
+            seen.pddl = tuple((text.name, text.content) for text in self._texts)
+        return seen
+
+    def changed(self) -> bool:
+        return self._facts != self._shown
+
+    def disturb(self, disturb: Disturb, *, trial: bool = False) -> None:
+        if disturb.change == "fail":
+            if disturb.thing is not None:
+                self._named(disturb.thing)
+            return
+        if disturb.change != "move" or disturb.thing is None or disturb.place is None:
+            raise BadInputError("in a PDDL world a thing can be moved to a place, or a step fail")
+        thing, place = self._named(disturb.thing), self._named(disturb.place)
+        if trial:  # where it will be by then can't be known
+            return
+        old = self._whereabouts(thing, like=place)
+        self._facts = self._facts - {old} | {(old[0], thing, place)}
+        facts: dict[str, list[Atom]] = {}
+        for fact in sorted(self._facts):
+            facts.setdefault(str(fact[0]), []).append(fact)
+        self._replay = Replay(replace(self._model, facts=facts))
+
+    def names(self, act: Act, thing: int | str) -> bool:
+        named = act.action.things if act.action else ()
+        return self._names.index(self._named(thing)) in named
+
+    def _named(self, thing: int | str) -> str:
+        if (name := str(thing).lower()) not in self._model.things:
+            raise BadInputError(f"the problem has no {thing}")
+        return name
+
+    def _whereabouts(self, thing: str, like: str) -> Atom:
+        """The changeable fact that ties a thing to whatever is most like a place in type."""
+        model, fluents = self._model, self._replay.grounding.domain.fluents
+        wanted = model.types[model.things[like]]
+
+        def likeness(fact: Atom) -> int:
+            return len(wanted & model.types[model.things[fact[2]]])
+
+        ties = sorted(f for f in self._facts if len(f) == 3 and f[1] == thing and f[0] in fluents)
+        best = max(ties, key=likeness, default=None)
+        if best is None or likeness(best) < min(len(wanted), 2):
+            raise BadInputError(f"no fact that can change says that {thing} is at such a place")
+        return best
