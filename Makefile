@@ -20,7 +20,7 @@ install-test: .venv/installed-$(EXTRAS)  # the wheel and a git URL, each in an e
 
 constraints:  # pin today's releases
 	tmp=$$(mktemp -d) && trap 'rm -rf "$$tmp"' EXIT && $(PYTHON) -m venv "$$tmp" && \
-	"$$tmp/bin/pip" install -q -e '.[dev]' && \
+	"$$tmp/bin/pip" install -q -e '.[dev,mcp,pyrobosim,unified-planning]' && \
 	"$$tmp/bin/pip" list --format freeze --exclude hearth-agent --exclude pip --exclude setuptools \
 		> constraints.txt
 

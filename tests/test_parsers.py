@@ -131,3 +131,27 @@ def test_a_store_from_a_newer_hearth_is_refused(home):
     store.connect("notes", 2, "CREATE TABLE notes (text)").close()
     with pytest.raises(SetupError, match=r"format 2.*upgrade"):
         store.connect("notes", 1, "CREATE TABLE notes (text)")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '[{"id": 1, "text": "a"}]',
+        '[\n {"ID": 1,\n  "Text": "a"}\n]\n',
+        '{\n "id": 1,\n "text": "a"\n}',
+    ],
+)
+def test_tasks_are_read_from_an_array_and_in_any_case(tmp_path, content):
+    (path := tmp_path / "tasks.json").write_text(content, "utf-8-sig")
+    assert [(task.id, task.text) for task in parse_lines(read_lines(path), tmp_path)] == [(1, "a")]
+    path.write_text(content, "utf-16")
+    with pytest.raises(BadInputError, match="must be UTF-8"):
+        read_lines(path)
+
+
+def test_no_task_acts_in_the_home_by_a_slip(tmp_path):
+    (tmp_path / "flat").write_text("graph")
+    lines = [(1, b'{"%s": "flat", "text": "a"}' % name) for name in (b"Scene", b"scenes", b"name")]
+    meant, slip, other = parse_lines(lines, tmp_path)
+    assert meant.scene == b"graph" and other.scene is None
+    assert slip.status == "rejected" and "is `scene` meant" in slip.reason

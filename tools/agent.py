@@ -7,14 +7,19 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from typing import Annotated
 
-from hearth.client import FIRST_TIMEOUT, Client, NoAgentError
+import typer
+
+from hearth.client import FIRST_TIMEOUT, Client, NoAgentError, Task, new_key
+from hearth.shared.bus import recording
 from hearth.shared.config import folders
 from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
 from hearth.shared.process import stages
+from hearth.shared.process.keeper import KEEPER
 
-KEEPER = [sys.executable, "-P", "-m", "hearth.shared.process.keeper"]
+TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
 READY_SECONDS = 60
 
 
@@ -43,6 +48,27 @@ def agent() -> Iterator[Client]:
         client = stack.enter_context(Client())
         _await_ready(client, keeper)
         yield client
+
+
+def key_of(name: str) -> str:
+    try:
+        return recording.find(name)
+    except BadInputError:
+        return name  # the journal may know a key that the recording doesn't
+
+
+def home_graph() -> bytes:
+    """The home as it is now. A running agent is asked, for its world may be a robot's."""
+    if not is_running():
+        from hearth.services.simulator.home import current
+        from hearth.shared.model.scene import write_scene
+
+        return write_scene(current())
+    with running_agent() as client:
+        result = client.run(Task(task=new_key(), look="graph"))
+    if result.status != "done":
+        raise BadInputError(f"the home can't be seen: {result.reason}")
+    return result.answer.encode()
 
 
 def _hold(stack: contextlib.ExitStack, name: str, mode: int) -> int:

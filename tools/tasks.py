@@ -1,19 +1,17 @@
 """Tasks and results as users write and read them."""
 
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import typer
 
-from hearth.client import Result, Task, new_key
-from hearth.shared.bus import recording, wire
-from hearth.shared.bus.messages import Observe
+from hearth.shared.bus.messages import Observe, Result, Task, new_key
 from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
 
 Id = str | Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)] | None
-TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
+WORLD_FIELDS = ("scene", "game", "domain", "after")
 EXIT_STATUS = {"done": 0, "failed": 1, "rejected": 2, "impossible": 3, "unclear": 4, "cancelled": 5}
 
 
@@ -40,10 +38,10 @@ class TaskLine(msgspec.Struct):
             id=self.id,
             text=self.text or "",
             goal=self.goal or [],
-            scene=_content("scene", folder, self.scene),
-            game=_content("game", folder, self.game),
-            domain=_content("domain", folder, self.domain),
-            problem=_content("problem", folder, self.problem),
+            scene=file_content("scene", folder, self.scene),
+            game=file_content("game", folder, self.game),
+            domain=file_content("domain", folder, self.domain),
+            problem=file_content("problem", folder, self.problem),
             file_names=(self.domain or "domain", self.problem or "problem"),
             observe=self.observe or "full",
             deadline=self.deadline,
@@ -53,11 +51,20 @@ class TaskLine(msgspec.Struct):
         )
 
 
-def key_of(name: str) -> str:
-    try:
-        return recording.find(name)
-    except BadInputError:
-        return name  # the journal may know a key that the recording doesn't
+def read_line(text: bytes) -> TaskLine:
+    """A field may be in any letter case. No line acts in the home for a slip in `scene`."""
+    given = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    fields: dict[str, msgspec.Raw] = {}
+    for name, value in given.items():
+        field = name if name in TaskLine.__struct_fields__ else name.strip().lower()
+        if field == name or field not in given:
+            fields[field] = value
+    line = msgspec.json.decode(msgspec.json.encode(fields), type=TaskLine)
+    if all(getattr(line, field) is None for field in WORLD_FIELDS):
+        for name in fields.keys() - TaskLine.__struct_fields__:
+            for meant in get_close_matches(name[:50], WORLD_FIELDS, n=1, cutoff=0.8):
+                raise BadInputError(f"there is no field `{name}`; is `{meant}` meant?")
+    return line
 
 
 def rejected(name: str | int | None, reason: object) -> Result:
@@ -71,7 +78,7 @@ def result_line(result: Result) -> str:
     return msgspec.json.encode(fields).decode()
 
 
-def _content(what: str, folder: Path, name: str | None) -> bytes | None:
+def file_content(what: str, folder: Path, name: str | None) -> bytes | None:
     if name is None:
         return None
     try:
@@ -82,5 +89,5 @@ def _content(what: str, folder: Path, name: str | None) -> bytes | None:
         raise BadInputError(f"the {what} {name!r} can't be read: {cause}") from None
     if len(content) > limits.MESSAGE_BYTES:
         size = max(len(content), path.stat().st_size)
-        raise BadInputError(f"the {what} {name!r} is too big: {wire.too_big(size)}")
+        raise BadInputError(f"the {what} {name!r} is too big: {limits.too_big(size)}")
     return content

@@ -127,7 +127,7 @@ class Broker:
         elif not task and envelope.topic != "disturb":
             raise BadInputError(f"a {envelope.topic} message needs a task key in its header")
         elif len(envelope.body) > limits.MESSAGE_BYTES:
-            reason = wire.too_big(len(envelope.body))
+            reason = limits.too_big(len(envelope.body))
             self._tell(peer, wire.refuse(envelope, "rejected", reason), envelope)
         elif self.queues[topic.consumer].requests(peer) >= 2 * limits.WAITING_TASKS:
             reason = f"at most {limits.WAITING_TASKS:,} tasks of one client may wait"

@@ -12,14 +12,13 @@ import msgspec
 from msgspec.structs import replace
 
 from hearth.services.executor.journal import Journal, Lap
+from hearth.services.executor.requests import halted, new_run, opening, worlds_of
 from hearth.services.executor.run import Run
 from hearth.services.executor.schedule import Schedule, Ticket
 from hearth.shared.bus import messages as m
 from hearth.shared.bus.messages import Message
-from hearth.shared.config import limits
 from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.goals import parse_goal
 from hearth.shared.model.plans import Problem
 
 AT_A_TICK = 500  # tasks that are ended or announced together, so that others are not held up
@@ -94,21 +93,17 @@ class Executor:
         return [each for run in started for each in self._answer(m.Cancel(task=run.key))]
 
     def _accept(self, task: m.Task) -> list[Message]:
-        _check(task)
+        run = new_run(task)
         self._schedule.check_room(task.client)
-        result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
-        frozen = task.frozen or task.dry_run or task.domain is not None
-        case = m.Case(task.text.strip(), task.goal, frozen=frozen)
-        case.in_home = self._acts_in_home(task)
-        run = Run(task.task, result, case, task.deadline and time.time() + task.deadline)
+        run.case.in_home = self._acts_in_home(task)
         self._journal.accept(task, run)
         deadline = run.deadline or math.inf
-        self._schedule.add(Ticket(run.key, task.client, case.in_home, task.after, deadline))
+        self._schedule.add(Ticket(run.key, task.client, run.case.in_home, task.after, deadline))
         return [m.Accepted(task=run.key)]
 
     def _acts_in_home(self, task: m.Task) -> bool:
         if not task.after:
-            return not _worlds(task)
+            return not worlds_of(task)
         in_home = self._journal.in_home(task.after)
         if in_home is None:
             raise BadInputError(f"it is to follow a task that was not accepted: {task.after!r}")
@@ -132,10 +127,7 @@ class Executor:
             case m.Learned() | m.Halt() if run.awaiting == "learned":
                 run.awaiting = "nothing"
             case m.Halt():
-                result = run.result
-                result.answer, result.question = message.answer, message.question
-                result.options = message.options
-                yield from run.finish(message.status, message.reason, learn=False)
+                yield from halted(run, message)
 
     def _stop(self, run: Run, status: m.Status, reason: str) -> Iterable[Message]:
         """A task that was only waiting to be learned from keeps its outcome."""
@@ -155,7 +147,7 @@ class Executor:
         if run.awaiting == "nothing":
             if ticket := self._schedule.end(run.key):
                 out.append(m.Close(task=run.key))
-                if ticket.in_home:
+                if ticket.in_home and not run.case.look:
                     self._last_in_home = run.result
             return [*out, run.result]
         if run.turn != turn and run.key in self._schedule.running:
@@ -182,47 +174,4 @@ class Executor:
     def _outstanding(self, run: Run) -> Message:
         if run.opened:
             return run.outstanding()
-        task = self._journal.request(run.key)
-        literals = parse_goal(task.goal).literals()
-        return m.Open(
-            task=run.key,
-            turn=run.turn,
-            scene=task.scene,
-            game=task.game,
-            domain=task.domain,
-            problem=task.problem,
-            file_names=task.file_names,
-            after="" if run.case.in_home else task.after,
-            id="" if task.id is None else str(task.id),
-            observe=task.observe,
-            hide_goal=bool(run.case.text or task.goal),
-            named=sorted(
-                {x for each in literals for x in each.subject + each.object if isinstance(x, int)}
-            ),
-            case=msgspec.Raw(msgspec.msgpack.encode(run.case)),
-        )
-
-
-def _worlds(task: m.Task) -> list[str]:
-    given = {"a scene": task.scene, "a game": task.game, "a domain": task.domain}
-    return [name for name, content in given.items() if content is not None]
-
-
-def _check(task: m.Task) -> None:
-    if len(task.text) > limits.TEXT_CHARACTERS:
-        raise BadInputError(f"a text may have at most {limits.TEXT_CHARACTERS:,} characters")
-    if len(worlds := _worlds(task)) > 1:
-        raise BadInputError(f"a task has {worlds[0]} or {worlds[1]}, not both")
-    if (task.domain is None) != (task.problem is None):
-        raise BadInputError("a task in PDDL needs both a domain and a problem")
-    if task.domain is not None and (task.text.strip() or task.goal or task.observe != "full"):
-        raise BadInputError("a task in PDDL has its goal in its problem, and sees everything")
-    if task.after and worlds:
-        raise BadInputError("a task that follows another takes up its world, and names none")
-    if task.text.strip() and task.goal:
-        raise BadInputError("a task has a text or a goal, not both")
-    if not (task.text.strip() or task.goal or task.game is not None or task.domain is not None):
-        raise BadInputError("a task needs a text or a goal")
-    if task.deadline is not None and not task.deadline > 0:
-        raise BadInputError("a deadline is a number of seconds above zero")
-    parse_goal(task.goal)
+        return opening(self._journal.request(run.key), run)

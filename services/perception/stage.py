@@ -18,9 +18,11 @@ from hearth.shared.bus.messages import (
 )
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge import language_model
+from hearth.shared.knowledge.overview import by_room
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, unpack
 from hearth.shared.model.goals import Goal
+from hearth.shared.model.scene import Scene, write_scene
 
 _read_case = msgspec.msgpack.Decoder(Case).decode
 
@@ -56,7 +58,11 @@ def _perceive(message: Observation) -> Iterator[Message]:
         beliefs = graphs.perceive(earlier, message)
         _check(beliefs)
     beliefs.phase = phase(beliefs)
-    if earlier is None:
+    if case.look:
+        scene = Scene(message.agent, message.things, message.links)
+        view = by_room(beliefs) if case.look == "words" else write_scene(scene).decode()
+        yield Halt(task=message.task, turn=message.turn, status="done", reason="", answer=view)
+    elif earlier is None:
         case.beliefs, case.observed_at = beliefs.pack(), message.at
         if beliefs.pddl:  # the goal is the problem's, so there is nothing to interpret
             case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[1][0]}")]
@@ -70,6 +76,7 @@ def _perceive(message: Observation) -> Iterator[Message]:
             beliefs=beliefs.pack(),
             won=message.won,
             refusal=refusal,
+            tries=message.tries,
             skipped=message.skipped,
         )
 

@@ -1,79 +1,120 @@
-"""The built-in apartment: from config/apartment.toml, which explains its format, to a scene."""
+"""From a home's description to a scene. config/apartment.toml is one, and explains the format."""
 
 import tomllib
-from importlib.resources import files
-from typing import Any
 
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.services.simulator.catalogue import Catalogue, built_in, class_name
+from hearth.shared.config import limits
+from hearth.shared.errors import BadInputError
 from hearth.shared.model.beliefs import Links, Thing
 from hearth.shared.model.scene import CHARACTER, ROOMS, Scene
 
 AGENT = 1
-# The state that an attribute implies, unless a thing is said to be in the other one.
-RESTING = {
-    "CAN_OPEN": ("CLOSED", "OPEN"),
-    "HAS_SWITCH": ("OFF", "ON"),
-    "HAS_PLUG": ("PLUGGED_IN", "PLUGGED_OUT"),
-}
+LARGEST = 2**20  # bytes
+
+
+class Piece(Struct, forbid_unknown_fields=True):
+    on: list["str | dict[str, Piece]"] = []
+    inside: list["str | dict[str, Piece]"] = []
+    close: list[str] = []
+    facing: list[str] = []
+
+
+class Description(Struct, forbid_unknown_fields=True):
+    rooms: dict[str, dict[str, Piece]]
+    start: str = ""
+    doors: list[tuple[str, str]] = []
+    classes: dict[str, dict[str, str]] = {}
+    kinds: dict[str, str] = {}
 
 
 def apartment() -> Scene:
-    plan = tomllib.loads((files("hearth") / "config" / "apartment.toml").read_text())
-    return _Builder(plan["classes"]).build(plan)
+    return _Builder(Catalogue()).build(msgspec.convert(built_in(), Description))
+
+
+def read_description(content: bytes) -> tuple[Scene, Catalogue]:
+    if len(content) > LARGEST:
+        raise BadInputError(f"a home's description may have at most {LARGEST:,} bytes")
+    try:
+        plan = msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), Description)
+    except UnicodeDecodeError:
+        raise BadInputError("a home's description must be UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"the home's description can't be read: {error}") from None
+    catalogue = Catalogue(plan.classes, plan.kinds)
+    return _Builder(catalogue).build(plan), catalogue
 
 
 class _Builder:
-    def __init__(self, catalogue: dict[str, dict[str, str]]) -> None:
-        self.classes = {
-            name: (category, tuple(sorted(attributes.upper().split())))
-            for category, groups in catalogue.items()
-            for attributes, names in groups.items()
-            for name in names.split()
-        }
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
         self.things = {AGENT: Thing(CHARACTER, "Characters")}
         self.links: Links = {}
 
-    def build(self, plan: dict[str, Any]) -> Scene:
-        rooms = {name: self._add(Thing(name, ROOMS)) for name in plan["rooms"]}
-        self._link(AGENT, "INSIDE", rooms[plan["start"]])
-        for sides in plan["doors"]:
-            door = self._place("open door", rooms[sides[0]])
-            self._link(door, "BETWEEN", *(rooms[side] for side in sides))
-        for name, furniture in plan["rooms"].items():
-            self._furnish(rooms[name], furniture)
+    def build(self, plan: Description) -> Scene:
+        rooms = {
+            self._class(name): self._add(Thing(self._class(name), ROOMS)) for name in plan.rooms
+        }
+        if len(rooms) != len(plan.rooms) or not all(rooms) or not rooms:
+            raise BadInputError("a home needs rooms, each with a name of its own")
+        start = plan.start or next(iter(rooms))
+        self._link(AGENT, "INSIDE", self._among(rooms, start, "room"))
+        for names in plan.doors:
+            sides = [self._among(rooms, name, "room") for name in names]
+            self._link(self._place("open door", sides[0]), "BETWEEN", *sides)
+        for room, furniture in zip(rooms.values(), plan.rooms.values(), strict=True):
+            self._furnish(room, furniture)
         return Scene(AGENT, self.things, self.links)
 
-    def _furnish(self, room: int, furniture: dict[str, dict[str, Any]]) -> None:
+    def _furnish(self, room: int, furniture: dict[str, Piece]) -> None:
         pieces = {name: self._place(name, room) for name in furniture}
         for name, details in furniture.items():
             self._fill(pieces[name], details, room)
         here = {self.things[x].type: x for x, ys in self.links["INSIDE"].items() if room in ys}
+        here |= {
+            self._class(name): x for name, x in pieces.items() if self._class(name) not in here
+        }
+        what = f"thing in the {self.things[room].type}"
         for name, details in furniture.items():
-            self._link(pieces[name], "FACING", *(here[y] for y in details.get("facing", ())))
-            for neighbour in details.get("close", ()):
-                self._link(pieces[name], "CLOSE", here[neighbour])
-                self._link(here[neighbour], "CLOSE", pieces[name])
+            self._link(
+                pieces[name], "FACING", *(self._among(here, y, what) for y in details.facing)
+            )
+            for neighbour in details.close:
+                self._link(pieces[name], "CLOSE", self._among(here, neighbour, what))
+                self._link(self._among(here, neighbour, what), "CLOSE", pieces[name])
 
-    def _fill(self, holder: int, details: dict[str, Any], room: int) -> None:
-        for relation in ("on", "inside"):
-            for entry in details.get(relation, ()):
-                for name, load in ({entry: {}} if isinstance(entry, str) else entry).items():
-                    x = self._place(name, room)
-                    self._link(x, relation.upper(), holder)
+    def _fill(self, holder: int, details: Piece, room: int) -> None:
+        for relation, entries in ("ON", details.on), ("INSIDE", details.inside):
+            for entry in entries:
+                for name, load in ({entry: Piece()} if isinstance(entry, str) else entry).items():
+                    x = self._place(name, room, small=True)
+                    self._link(x, relation, holder)
                     self._fill(x, load, room)
+        thing = self.things[holder]
+        if details.inside and "CONTAINERS" not in thing.attributes:
+            attributes = tuple(sorted([*thing.attributes, "CONTAINERS"]))
+            self.things[holder] = replace(thing, attributes=attributes)
 
-    def _place(self, description: str, room: int) -> int:
-        *adjectives, name = (word for word in description.split() if not word.isdigit())
-        category, attributes = self.classes[name]
-        states = {word.upper() for word in adjectives}
-        for attribute, (usual, other) in RESTING.items():
-            if attribute in attributes and other not in states:
-                states.add(usual)
-        x = self._add(Thing(name, category, attributes, tuple(sorted(states))))
+    def _place(self, description: str, room: int, small: bool = False) -> int:
+        x = self._add(self.catalogue.thing(description, small))
         self._link(x, "INSIDE", room)
         return x
 
+    def _class(self, name: str) -> str:
+        return self.catalogue.known(name) or class_name(name)
+
+    def _among(self, things: dict[str, int], name: str, what: str) -> int:
+        if self._class(name) not in things:
+            raise BadInputError(f"{name!r} is no {what}; there are {', '.join(things)}")
+        return things[self._class(name)]
+
     def _add(self, thing: Thing) -> int:
         x = len(self.things) + 1
+        if x > limits.SCENE_NODES:
+            raise BadInputError(f"a home may have at most {limits.SCENE_NODES:,} things")
         self.things[x] = thing
         return x
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from hearth.services.simulator import sight
 from hearth.shared.config import wheels
 from hearth.shared.model.plans import Action
 from hearth.shared.model.scene import HANDS, ROOMS, Scene
@@ -66,6 +67,7 @@ class EvolvingGraph:
     live = False
 
     def __init__(self, scene: Scene) -> None:
+        self._eaten: set[int] = set()
         self.stage(scene)
 
     def stage(self, scene: Scene) -> None:
@@ -86,6 +88,11 @@ class EvolvingGraph:
 
     def scene(self) -> Scene:
         return self._scene
+
+    def without_what_was_eaten(self) -> Scene:
+        """The simulator leaves food as it was, even in the hand."""
+        scene = self._scene
+        return sight.narrowed(scene, scene.things.keys() - self._eaten) if self._eaten else scene
 
     def step(self, action: Action) -> str:
         """Carry out an action, or say why it is refused."""
@@ -118,6 +125,8 @@ class EvolvingGraph:
         if verb == "STANDUP":
             for seat in self._targets(agent, "ON"):
                 state.delete_edge(node(agent), vh.Relation.ON, node(seat))
+        if verb == "EAT":
+            self._eaten |= self._meal(named[0])
         held, here = self._targets(agent, *HANDS), self._targets(agent, "INSIDE") & rooms
         for x in held:
             for room in (self._targets(x, "INSIDE") & rooms) - here:
@@ -126,6 +135,12 @@ class EvolvingGraph:
                 state.add_edge(node(x), vh.Relation.INSIDE, node(room))
         for x in set(named) - held:  # what was worn or poured stayed "already grabbed"
             state.executor_data.pop((vh.Action.GRAB, x), None)
+
+    def _meal(self, x: int) -> set[int]:
+        """A thing itself, or the food on it if it is a dish."""
+        scene = self._scene
+        food = {y for y, thing in scene.things.items() if "EATABLE" in thing.attributes}
+        return {x} if x in food else {y for y in food if x in scene.targets(y, "ON")}
 
     def _targets(self, source: int, *relations: str) -> set[int]:
         kinds = engine().Relation

@@ -17,16 +17,17 @@ CREATE TABLE events (id INTEGER PRIMARY KEY, task TEXT, at REAL, kind TEXT, body
 CREATE INDEX events_by_task ON events (task);
 CREATE TABLE closed (task TEXT PRIMARY KEY, at REAL);
 CREATE TABLE answers (key TEXT PRIMARY KEY, at REAL, body BLOB);
-CREATE TABLE home (scene BLOB, tenant TEXT);
-INSERT INTO home VALUES (NULL, NULL)
+CREATE TABLE home (scene BLOB, tenant TEXT, loaded BLOB);
+INSERT INTO home VALUES (NULL, NULL, NULL)
 """
+UPGRADES = ["ALTER TABLE home ADD loaded BLOB"]
 
 
 class Logbook:
     """Nothing is final until the `with logbook.db:` round it ends."""
 
     def __init__(self) -> None:
-        self.db = store.connect("simulator", 1, SCHEMA)
+        self.db = store.connect("simulator", 2, SCHEMA, UPGRADES)
 
     def append(self, event: Event, at: float) -> None:
         row = event.task, at, type(event).__name__, msgspec.msgpack.encode(event)
@@ -94,8 +95,13 @@ class Logbook:
         self.db.execute("UPDATE home SET scene = ?", (scene,))
 
     def reset_home(self) -> None:
-        self.keep_home(None)
+        self.db.execute("UPDATE home SET scene = loaded")
         self.forget(HOME)
+
+    def move_house(self, scene: bytes | None) -> None:
+        """With no scene, into the built-in apartment."""
+        self.db.execute("UPDATE home SET loaded = ?", (scene,))
+        self.reset_home()
 
     def sweep(self) -> None:
         """Drop what belongs to tasks that were never closed, and what no late message can need."""

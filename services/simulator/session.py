@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearth.services.simulator.worlds import World
+from hearth.services.simulator.worlds import Refusal, World
 from hearth.shared.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.errors import BadInputError
 
@@ -29,8 +29,10 @@ class Session:
             refusal = "" if skipped else self._try(request)
         self._told = False
         seen = self.world.observe(whole=isinstance(request, Open))
-        answer = replace(
-            seen, task=request.task, turn=request.turn, at=at, refusal=refusal, skipped=skipped
+        answer = replace(seen, task=request.task, turn=request.turn, at=at, skipped=skipped)
+        answer.refusal, answer.tries = (
+            str(refusal),
+            refusal.tries if isinstance(refusal, Refusal) else 0,
         )
         self._answers[type(request).__name__, request.turn] = answer
         return answer

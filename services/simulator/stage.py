@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from hearth.services.simulator.logbook import HOME, Logbook
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.unity import Unity
-from hearth.services.simulator.worlds import GraphWorld, World, WorldError
+from hearth.services.simulator.worlds import GraphEngine, GraphWorld, World, WorldError
 from hearth.shared.bus.messages import (
     NOTHING,
     Act,
@@ -39,15 +40,17 @@ CLOSES_A_TRIM = 200
 
 
 class Simulator:
-    def __init__(self) -> None:
-        self._log = Logbook()
+    def __init__(self, outside: Callable[[], GraphEngine] | None = None) -> None:
+        """`outside` connects each task to a world that is the home in place of the lasting one."""
+        self._outside = outside
+        self.log = Logbook()
         self._sessions: OrderedDict[str, Session] = OrderedDict()
         self._under_way: dict[str, tuple[float, Act]] = {}  # paced actions, and when each ends
         self._ticks = self._closes = 0
 
     def handle(self, message: Message) -> list[Message]:
         try:
-            with self._log.db:
+            with self.log.db:
                 return self._dispatch(message)
         except BadInputError as error:
             return [_halt(message, "rejected", str(error))]
@@ -60,16 +63,30 @@ class Simulator:
 
     def tick(self) -> list[Message]:
         if self._ticks % TICKS_A_SWEEP == 0:
-            with self._log.db:
-                self._log.sweep()
+            with self.log.db:
+                self.log.sweep()
         self._ticks += 1
         out: list[Message] = [Tick(task="", number=self._ticks, at=time.time())]
         for end, act in list(self._under_way.values()):
             if end <= time.monotonic():
                 out += self.handle(act)
-        if settings().simulator.unity and (tenant := self._log.tenant()):
+        if self._home_is_live() and (tenant := self.log.tenant()):
             out += self._news(tenant)
         return out
+
+    def _home_is_live(self) -> bool:
+        return bool(self._outside or settings().simulator.unity)
+
+    def home_now(self) -> Scene:
+        if settings().simulator.unity:
+            try:
+                return Unity(settings().simulator.unity).scene()
+            except WorldError as error:
+                raise BadInputError(str(error)) from None
+        session = self._session(tenant) if (tenant := self.log.tenant()) else None
+        if session and isinstance(session.world, GraphWorld):
+            return session.world.engine.scene()
+        return self._home()
 
     def _dispatch(self, message: Message) -> list[Message]:
         match message:
@@ -96,7 +113,7 @@ class Simulator:
     def _answer(self, request: Open | Act) -> Message:
         session = self._session(request.task)
         if session is None:
-            if isinstance(request, Act) or self._log.is_closed(request.task):
+            if isinstance(request, Act) or self.log.is_closed(request.task):
                 return _halt(request, "failed", "the simulator has no world for this task")
             if request.after:  # logged with the scene, so that it outlasts the earlier task's log
                 request = replace(request, scene=self._left_by(request.after), after="")
@@ -104,19 +121,19 @@ class Simulator:
         answer = session.earlier_answer(request)
         if answer is None:
             at = time.time()
-            self._log.append(replace(request, case=NOTHING), at)
+            self.log.append(replace(request, case=NOTHING), at)
             if session.world.live:
-                self._log.db.commit()  # what is done there can't be taken back
+                self.log.db.commit()  # what is done there can't be taken back
             answer = session.answer(request, at)
         return replace(answer, case=request.case)
 
     def _open(self, opening: Open) -> Session:
         if opening.in_home:
-            if (tenant := self._log.tenant()) is not None:
+            if (tenant := self.log.tenant()) is not None:
                 self._close(tenant)  # its own Close was lost
-            self._log.enter_home(opening.task)
+            self.log.enter_home(opening.task)
         if opening.id:
-            self._log.pass_on(opening.id, opening.task)
+            self.log.pass_on(opening.id, opening.task)
         return self._replay(opening)
 
     def _left_by(self, task: str) -> bytes:
@@ -132,16 +149,16 @@ class Simulator:
         if task in self._sessions:
             self._sessions.move_to_end(task)
             return self._sessions[task]
-        return None if self._log.is_closed(task) else self._rebuilt(task)
+        return None if self.log.is_closed(task) else self._rebuilt(task)
 
     def _rebuilt(self, task: str) -> Session | None:
-        openings = (event for event, _ in self._log.events(task) if isinstance(event, Open))
+        openings = (event for event, _ in self.log.events(task) if isinstance(event, Open))
         opening = next(openings, None)
         return self._replay(opening) if opening else None
 
     def _replay(self, opening: Open) -> Session:
         session = Session(self._world(opening), opening.id)
-        for event, at in self._log.events(opening.task):
+        for event, at in self.log.events(opening.task):
             if isinstance(event, Disturb):
                 with suppress(BadInputError):  # it came before the world that could refuse it
                     session.disturb(event)
@@ -157,41 +174,43 @@ class Simulator:
             return PddlWorld(opening)
         if opening.game is not None:
             return TextWorld(opening)
-        if opening.scene is None and settings().simulator.unity:
-            return GraphWorld(Unity(settings().simulator.unity), opening)
+        if opening.scene is None and self._home_is_live():
+            engine = self._outside() if self._outside else Unity(settings().simulator.unity)
+            return GraphWorld(engine, opening)
         scene = self._home() if opening.scene is None else read_scene(opening.scene)
         return GraphWorld(EvolvingGraph(scene), opening)
 
     def _home(self) -> Scene:
-        kept = self._log.home()
+        kept = self.log.home()
         return read_scene(kept) if kept else apartment()
 
     def _close(self, task: str) -> None:
-        if task == self._log.tenant():
-            session = None if settings().simulator.unity else self._session(task)
-            if session and isinstance(session.world, GraphWorld):
-                self._log.keep_home(write_scene(session.world.engine.scene()))
-            self._log.leave_home()
-            self._log.forget(task)
-        self._log.close(task)
+        if task == self.log.tenant():
+            session = None if self._home_is_live() else self._session(task)
+            engine = getattr(session and session.world, "engine", None)
+            if isinstance(engine, EvolvingGraph):
+                self.log.keep_home(write_scene(engine.without_what_was_eaten()))
+            self.log.leave_home()
+            self.log.forget(task)
+        self.log.close(task)
         self._closes += 1
         if self._closes % CLOSES_A_TRIM == 0:
-            self._log.trim()
+            self.log.trim()
         self._sessions.pop(task, None)
         self._under_way.pop(task, None)
 
     def _disturb(self, disturb: Disturb) -> list[Message]:
         key = f"{disturb.task}/{disturb.key}"
-        if disturb.key and (answer := self._log.earlier_answer(key)):
+        if disturb.key and (answer := self.log.earlier_answer(key)):
             return [answer]
-        task = self._key_of(disturb.task) if disturb.task else self._log.tenant() or HOME
+        task = self._key_of(disturb.task) if disturb.task else self.log.tenant() or HOME
         answer = Disturbed(task=disturb.task, key=disturb.key)
         try:
             answer.waiting = self._change(task, disturb)
         except (BadInputError, WorldError) as error:
             answer.refusal = str(error)
         if disturb.key:
-            self._log.note_answer(key, answer)
+            self.log.note_answer(key, answer)
         return [answer, *self._news(task)]
 
     def _key_of(self, name: str) -> str:
@@ -206,23 +225,24 @@ class Simulator:
 
     def _change(self, task: str, disturb: Disturb) -> bool:
         """Make a disturbance, or keep it for later and say so."""
-        if task == HOME and disturb.change != "fail" and settings().simulator.unity:
-            raise BadInputError("Unity's apartment can be changed only in Unity")
+        if task == HOME and disturb.change != "fail" and self._home_is_live():
+            where = "its own world" if self._outside else "Unity"
+            raise BadInputError(f"this home can be changed only in {where}")
         if disturb.change == "reset":
             if task != HOME:
                 raise BadInputError("only the home can be reset, while no task acts in it")
-            self._log.reset_home()
+            self.log.reset_home()
             return False
         if task == HOME:
             if disturb.change != "fail" and not disturb.after:
-                self._log.keep_home(write_scene(disturbed(self._home(), disturb)))
+                self.log.keep_home(write_scene(disturbed(self._home(), disturb)))
                 return False
             self._world(Open(task=HOME)).disturb(disturb, trial=True)
-        elif self._log.is_closed(task):
+        elif self.log.is_closed(task):
             raise BadInputError("that task is over")
         session = self._session(task)
         waiting = session.disturb(disturb) if session else True
-        self._log.append(replace(disturb, task=task), time.time())
+        self.log.append(replace(disturb, task=task), time.time())
         return waiting
 
 

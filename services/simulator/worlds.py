@@ -1,6 +1,6 @@
 """A task's world as its agent meets it: actions in, observations out."""
 
-from typing import Protocol
+from typing import Protocol, Self
 
 from hearth.services.simulator import sight
 from hearth.services.simulator.disturbances import disturbed, matching
@@ -11,6 +11,17 @@ from hearth.shared.model.scene import Scene
 
 class WorldError(Exception):
     """A world outside this process has stopped working. The task ends `failed`."""
+
+
+class Refusal(str):
+    """Why an action was not done, from a world that also knows how many tries it is worth."""
+
+    tries: int
+
+    def __new__(cls, reason: str, tries: int) -> Self:
+        refusal = super().__new__(cls, reason)
+        refusal.tries = tries
+        return refusal
 
 
 class World(Protocol):
@@ -41,6 +52,20 @@ class GraphEngine(Protocol):
     def step(self, action: Action) -> str: ...
 
     def stage(self, scene: Scene) -> None: ...
+
+
+def view_of(scene: Scene) -> Observation:
+    """All of a scene, as it would first be observed in the Evolving Graph."""
+    seen = sight.in_order(scene)
+    return Observation(
+        task="",
+        at=0.0,
+        world="virtualhome",
+        agent=scene.agent,
+        things=seen.things,
+        links=seen.links,
+        whole=True,
+    )
 
 
 class GraphWorld:

@@ -1,5 +1,6 @@
 """Every message on the bus. docs/protocol.md describes them for other languages."""
 
+import os
 import typing
 
 from msgspec import Raw, Struct, field
@@ -18,8 +19,14 @@ from hearth.shared.model.plans import (
 
 Status = typing.Literal["done", "impossible", "failed", "unclear", "rejected", "cancelled"]
 Observe = typing.Literal["full", "partial"]
+Look = typing.Literal["", "words", "graph"]
 NOTHING = Raw(b"\xc0")  # msgpack's nil
 PDDL_FILES = ("domain", "problem")
+
+
+def new_key() -> str:
+    """A key for `Task.task`. Sending the same key again never starts a second task."""
+    return os.urandom(12).hex()
 
 
 class Message(Struct, kw_only=True, omit_defaults=True):
@@ -46,6 +53,7 @@ class Task(Message, kw_only=True):
     problem: bytes | None = None
     file_names: tuple[str, str] = PDDL_FILES  # of those two, for messages about their lines
     after: str = ""  # the key of the task whose world and conversation this one takes up
+    look: Look = ""  # in place of a text: answer with what is in sight
     client: str = ""  # the connection that sent it, as the bus names it
 
 
@@ -111,6 +119,12 @@ class Stepped(Message, kw_only=True):
     refusal: str = ""  # if set, the step was not taken
 
 
+class Progress(Message, kw_only=True):
+    """A world's word on how a long action is going."""
+
+    words: str
+
+
 class Result(Message, kw_only=True, omit_defaults=False):
     id: str | int | None
     status: Status
@@ -125,6 +139,11 @@ class Result(Message, kw_only=True, omit_defaults=False):
     answer: str = ""  # the reply to a question
     question: str = ""  # what Hearth asks back
     options: list[str] = []
+
+    @property
+    def key(self) -> str:
+        """As a result line calls it."""
+        return self.task
 
 
 # --- Between the executor and a world
@@ -183,6 +202,7 @@ class Observation(Message, kw_only=True):
     text: str = ""
     won: bool | None = None  # a game's own verdict
     refusal: str = ""  # why the action was not done
+    tries: int = 0  # that a refused action is worth in all, if the world knows
     skipped: bool = False  # the action was not tried, for the agent's view had changed
     case: Raw = NOTHING
 
@@ -220,6 +240,7 @@ class Case(Struct, omit_defaults=True):
     width: int = 0  # how many times pruning has been loosened
     explore: bool = False  # look everywhere before giving up
     doubting: bool = False  # what is only remembered gave no plan, so it is left out
+    look: Look = ""  # the task is only to say what is in sight
     in_home: bool = False  # the task acts in the lasting home
     earlier: Result | None = None  # of the task before this one in its conversation
     deadline: float | None = None  # seconds since the epoch
@@ -241,6 +262,7 @@ class Percept(Message, kw_only=True):
     beliefs: Raw
     won: bool | None = None
     refusal: str = ""
+    tries: int = 0
     skipped: bool = False
 
 

@@ -27,6 +27,7 @@ TOPICS = {
     "disturbed": Topic(m.Disturbed, CLIENTS),
     "planned": Topic(m.Planned, CLIENTS),
     "stepped": Topic(m.Stepped, CLIENTS),
+    "progress": Topic(m.Progress, CLIENTS),
     "result": Topic(m.Result, CLIENTS),
     "open": Topic(m.Open, "simulator", once=True, perishable=True),
     "act": Topic(m.Act, "simulator", once=True, perishable=True),

@@ -12,7 +12,7 @@ from msgspec import Meta, Raw, Struct
 
 from hearth.shared.bus.messages import Message, Result, Status, Task
 from hearth.shared.bus.topics import TOPICS, topic_of
-from hearth.shared.config import folders, limits
+from hearth.shared.config import folders
 from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
 
@@ -113,10 +113,6 @@ def refuse(task: Envelope, status: Status, reason: str) -> Result:
     except (ValueError, RecursionError):
         name = None
     return Result(task=task.header.task, id=name, status=status, reason=reason)
-
-
-def too_big(size: int) -> str:
-    return f"a message may be at most {limits.MESSAGE_BYTES >> 20} MiB, and this has {size:,} bytes"
 
 
 def parse(frames: list[bytes]) -> list[Envelope]:

@@ -8,3 +8,7 @@ GOAL_LITERALS = 200
 WAITING_TASKS = 10_000  # of one client
 WAITING_IN_ALL = 50_000
 LARGEST_ID = 2**31 - 1  # clingo's numbers have 32 bits
+
+
+def too_big(size: int) -> str:
+    return f"a message may be at most {MESSAGE_BYTES >> 20} MiB, and this has {size:,} bytes"

@@ -57,10 +57,16 @@ class _Graph(Struct):
     edges: list[_Edge] | None = None
 
 
+class _Episode(Struct):
+    """A file of VirtualHome's dataset, or of Watch-And-Help."""
+
+    init_graph: _Graph
+
+
 def read_scene(content: bytes) -> Scene:
     """Read a graph's JSON, gzipped or not. A scene with no character is given one."""
     try:
-        graph = msgspec.json.decode(unzip(content, "scene"), type=_Graph, strict=False)
+        graph = _decoded(unzip(content, "scene"))
     except msgspec.ValidationError as error:
         raise BadInputError(f"the scene is not a VirtualHome graph: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -96,7 +102,18 @@ def unzip(content: bytes, what: str) -> bytes:
     if len(content) > limits.UNZIPPED_BYTES:
         limit = limits.UNZIPPED_BYTES // 2**20
         raise BadInputError(f"the {what} is past the limit of {limit} MiB unzipped")
+    if b"\0" in content[:4]:
+        raise BadInputError(f"the {what} must be UTF-8, and this looks like UTF-16")
     return content.removeprefix(BOM_UTF8)
+
+
+def _decoded(content: bytes) -> _Graph:
+    try:
+        return msgspec.json.decode(content, type=_Graph, strict=False)
+    except msgspec.ValidationError:
+        if b'"init_graph"' not in content:
+            raise
+        return msgspec.json.decode(content, type=_Episode, strict=False).init_graph
 
 
 def _thing(node: _Node) -> Thing:

@@ -17,6 +17,7 @@ from hearth.shared.config import folders
 from hearth.shared.errors import SetupError
 from hearth.shared.process import stages
 
+KEEPER = [sys.executable, "-P", "-m", "hearth.shared.process.keeper"]
 HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
 WORN = b"worn"  # a child's request for a successor; its other lines are the seconds until the next
 START_SECONDS = 300

@@ -7,7 +7,6 @@ It carries on through restarts of the agent, and gives each task's result once.
 """
 
 import contextlib
-import os
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
@@ -27,11 +26,13 @@ from hearth.shared.bus.messages import (
     Fetch,
     Message,
     Planned,
+    Progress,
     Result,
     Stepped,
     Task,
     Trouble,
     Unknown,
+    new_key,
 )
 from hearth.shared.bus.topics import TOPICS
 from hearth.shared.bus.wire import Envelope, Health
@@ -45,6 +46,7 @@ __all__ = [
     "Health",
     "NoAgentError",
     "Planned",
+    "Progress",
     "Result",
     "Stepped",
     "Task",
@@ -61,11 +63,6 @@ _POLL_MS = 500
 
 class NoAgentError(ConnectionError):
     """The bus has not answered for the client's whole timeout."""
-
-
-def new_key() -> str:
-    """A key for `Task.task`. Sending the same key again never starts a second task."""
-    return os.urandom(12).hex()
 
 
 class _Ledger:
@@ -93,7 +90,7 @@ class _Ledger:
             self.heard_at = time.monotonic()
         envelope = wire.seal(request)
         if (size := len(envelope.body)) > limits.MESSAGE_BYTES:
-            self.events.append(wire.refuse(envelope, "rejected", wire.too_big(size)))
+            self.events.append(wire.refuse(envelope, "rejected", limits.too_big(size)))
             return
         wire.parse(envelope.frames())  # a key that the bus would refuse is refused here
         if not request.task and not isinstance(request, Disturb):

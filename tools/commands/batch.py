@@ -21,7 +21,7 @@ from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
 from hearth.tools.agent import agent
 from hearth.tools.commands.do import Frozen
-from hearth.tools.tasks import Id, TaskLine, rejected, result_line
+from hearth.tools.tasks import Id, read_line, rejected, result_line
 
 AHEAD = 32  # tasks that are sent and not yet accepted, behind which a cancel must wait
 
@@ -56,12 +56,21 @@ def batch(
 
 
 def read_lines(path: Path) -> list[tuple[int, bytes]]:
-    """The lines that aren't blank, with their numbers."""
+    """The lines that aren't blank, with their numbers; or the items of one JSON array."""
     try:
         content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
         content = gzip.decompress(content) if path.suffix == ".gz" else content
     except (OSError, EOFError, zlib.error) as error:
         raise BadInputError(f"the tasks can't be read: {error}") from None
+    if b"\0" in content[:4]:
+        raise BadInputError(f"{path} must be UTF-8, and this looks like UTF-16")
+    with contextlib.suppress(msgspec.DecodeError, RecursionError):
+        whole = content.removeprefix(codecs.BOM_UTF8)
+        if whole.lstrip().startswith(b"["):
+            items = msgspec.json.decode(whole, type=list[msgspec.Raw])
+            return list(enumerate(map(bytes, items), 1))
+        if b"\n" in whole.strip():  # one task, spread over several lines
+            return [(1, bytes(msgspec.json.decode(whole, type=msgspec.Raw)))]
     lines = (line.removeprefix(codecs.BOM_UTF8) for line in content.splitlines())
     return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 
@@ -75,7 +84,8 @@ def parse_lines(
         name = None
         try:
             name = msgspec.json.decode(text, type=_Named).id
-            line = msgspec.json.decode(text, type=TaskLine)
+            line = read_line(text)
+            name = line.id
             if line.after is not None:
                 if str(line.after) not in earlier:
                     raise BadInputError(f"`after` names no earlier task: {line.after!r}")

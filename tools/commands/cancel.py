@@ -1,8 +1,7 @@
 """`hearth cancel`: stop a task."""
 
 from hearth.shared.errors import BadInputError
-from hearth.tools.agent import running_agent
-from hearth.tools.tasks import TaskName, key_of
+from hearth.tools.agent import TaskName, key_of, running_agent
 
 
 def cancel(task: TaskName) -> None:

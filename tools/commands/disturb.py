@@ -8,8 +8,7 @@ from typer import Argument, Option
 
 from hearth.client import Disturb
 from hearth.shared.config import limits
-from hearth.tools.agent import agent, is_running, running_agent
-from hearth.tools.tasks import key_of
+from hearth.tools.agent import agent, is_running, key_of, running_agent
 
 
 class Change(StrEnum):

@@ -8,11 +8,11 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Option, secho
 
-from hearth.client import Planned, Result, Stepped, Task, Trouble, new_key
+from hearth.client import Planned, Progress, Result, Stepped, Task, Trouble, new_key
 from hearth.shared.bus.messages import Message
 from hearth.shared.errors import BadInputError
-from hearth.tools.agent import agent
-from hearth.tools.tasks import EXIT_STATUS, TaskLine, key_of, rejected, result_line
+from hearth.tools.agent import agent, key_of
+from hearth.tools.tasks import EXIT_STATUS, TaskLine, rejected, result_line
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Frozen = Annotated[bool, Option("--frozen", help="Learn nothing.")]
@@ -112,6 +112,8 @@ class _Narrator:
                 secho(f"     Could not {event.words}: {event.refusal}", fg="yellow")
             case Stepped():
                 self._step(event.number, event.words)
+            case Progress():
+                secho(f"     ... {event.words}", dim=True)
             case Trouble():
                 secho(f"hearth: {event.reason}", fg="red", err=True)
             case Result():

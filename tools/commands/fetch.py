@@ -1,9 +1,8 @@
 """`hearth fetch`: an earlier task's result."""
 
 from hearth.shared.errors import BadInputError
-from hearth.tools.agent import agent
+from hearth.tools.agent import TaskName, agent, key_of
 from hearth.tools.commands.do import AsJson, conclude
-from hearth.tools.tasks import TaskName, key_of
 
 
 def fetch(task: TaskName, as_json: AsJson = False) -> None:

@@ -1,0 +1,74 @@
+"""How a task begins, and how a stage ends it. There is no journal here."""
+
+import time
+from collections.abc import Iterator
+
+import msgspec
+
+from hearth.services.executor.run import Run
+from hearth.shared.bus import messages as m
+from hearth.shared.config import limits
+from hearth.shared.errors import BadInputError
+from hearth.shared.model.goals import parse_goal
+
+
+def new_run(task: m.Task) -> Run:
+    _check(task)
+    result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
+    frozen = task.frozen or task.dry_run or task.domain is not None
+    case = m.Case(task.text.strip(), task.goal, frozen=frozen, look=task.look)
+    return Run(task.task, result, case, task.deadline and time.time() + task.deadline)
+
+
+def opening(task: m.Task, run: Run) -> m.Open:
+    literals = parse_goal(task.goal).literals()
+    return m.Open(
+        task=run.key,
+        turn=run.turn,
+        scene=task.scene,
+        game=task.game,
+        domain=task.domain,
+        problem=task.problem,
+        file_names=task.file_names,
+        after="" if run.case.in_home else task.after,
+        id="" if task.id is None else str(task.id),
+        observe=task.observe,
+        hide_goal=bool(run.case.text or task.goal),
+        named=sorted(
+            {x for each in literals for x in each.subject + each.object if isinstance(x, int)}
+        ),
+        case=msgspec.Raw(msgspec.msgpack.encode(run.case)),
+    )
+
+
+def halted(run: Run, halt: m.Halt) -> Iterator[m.Message]:
+    result = run.result
+    result.answer, result.question, result.options = halt.answer, halt.question, halt.options
+    return run.finish(halt.status, halt.reason, learn=False)
+
+
+def worlds_of(task: m.Task) -> list[str]:
+    given = {"a scene": task.scene, "a game": task.game, "a domain": task.domain}
+    return [name for name, content in given.items() if content is not None]
+
+
+def _check(task: m.Task) -> None:
+    if len(task.text) > limits.TEXT_CHARACTERS:
+        raise BadInputError(f"a text may have at most {limits.TEXT_CHARACTERS:,} characters")
+    if len(worlds := worlds_of(task)) > 1:
+        raise BadInputError(f"a task has {worlds[0]} or {worlds[1]}, not both")
+    if (task.domain is None) != (task.problem is None):
+        raise BadInputError("a task in PDDL needs both a domain and a problem")
+    if task.domain is not None and (task.text.strip() or task.goal or task.observe != "full"):
+        raise BadInputError("a task in PDDL has its goal in its problem, and sees everything")
+    if task.after and worlds:
+        raise BadInputError("a task that follows another takes up its world, and names none")
+    if task.text.strip() and task.goal:
+        raise BadInputError("a task has a text or a goal, not both")
+    if task.look and (task.text.strip() or task.goal or set(worlds) - {"a scene"}):
+        raise BadInputError("a look is at a scene or the home, with no text and no goal")
+    if not (task.text.strip() or task.goal or task.look or set(worlds) - {"a scene"}):
+        raise BadInputError("a task needs a text or a goal")
+    if task.deadline is not None and not task.deadline > 0:
+        raise BadInputError("a deadline is a number of seconds above zero")
+    parse_goal(task.goal)

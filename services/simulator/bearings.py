@@ -1,0 +1,55 @@
+"""What the agent is at and what it faces, reckoned from its own actions.
+
+The Evolving Graph says both. Unity says them by geometry and only in part, and a robot not at all.
+"""
+
+from msgspec.structs import replace
+
+from hearth.shared.model.beliefs import Links
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import HANDS, Scene
+
+WALKS = ("walk", "run", "find")
+TURNS = ("turnto", "lookat", "watch", "pointat")
+
+
+class Bearings:
+    def __init__(self) -> None:
+        self._at: set[int] = set()
+        self._faced: set[int] = set()
+
+    def note(self, action: Action, scene: Scene, done: bool) -> None:
+        """The scene is the one after the action. A walk that failed may have ended anywhere."""
+        target = set(action.things[:1])
+        if action.verb in WALKS:
+            self._at, self._faced = set(), set()
+            for x in target & scene.things.keys() if done else ():
+                self._at = {x, *scene.targets(x, "ON", "INSIDE")} - scene.rooms()
+        elif done and action.verb in TURNS:
+            self._faced = target
+        elif done and action.verb == "sit":
+            self._faced = {y for x in target for y in scene.targets(x, "FACING")}
+        elif done:
+            self._at |= target
+
+    def added_to(self, scene: Scene) -> Scene:
+        """Also, a thing is close to what it lies on or in."""
+        links: Links = {relation: dict(sources) for relation, sources in scene.links.items()}
+        rooms, agent = scene.rooms(), scene.agent
+
+        def link(x: int, relation: str, y: int) -> None:
+            sources = links.setdefault(relation, {})
+            if x in scene.things and y in scene.things and y not in sources.get(x, ()):
+                sources[x] = [*sources.get(x, ()), y]
+
+        stored = [
+            (x, y) for x in scene.things for y in scene.targets(x, "INSIDE") if y not in rooms
+        ]
+        lying = [(x, y) for x in scene.things for y in scene.targets(x, "ON")]
+        at = {*self._at, *scene.targets(agent, *HANDS), *(x for x, y in stored if y in self._at)}
+        for x, y in [*stored, *lying, *((agent, y) for y in sorted(at))]:
+            link(x, "CLOSE", y)
+            link(y, "CLOSE", x)
+        for y in sorted(self._faced):
+            link(agent, "FACING", y)
+        return replace(scene, links=links)

@@ -1,0 +1,119 @@
+"""Takes the simulator's place on the bus, for a world of the user's own.
+
+The world is called on the main thread, where an action may take minutes. The bus is served on
+another, with a second simulator for the tasks that bring their own scene.
+"""
+
+import contextlib
+import queue
+import signal
+import subprocess
+import threading
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from hearth.services.simulator.outside import Outside, names
+from hearth.services.simulator.stage import Simulator
+from hearth.shared.bus import wire
+from hearth.shared.bus.messages import Act, Close, Disturb, Message, Open, Progress
+from hearth.shared.config import folders
+from hearth.shared.config.settings import settings
+from hearth.shared.process import runtime, stages
+from hearth.shared.process.keeper import KEEPER
+from hearth.shared.process.log import start_logging
+from hearth.world import World
+
+SENDING_SECONDS = 0.01
+
+
+def host(world: World) -> None:
+    start_logging("world")
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), _rest_of_the_agent():
+        _Host(world).run()
+
+
+@contextlib.contextmanager
+def _rest_of_the_agent() -> Iterator[None]:
+    if settings().bus.connect or folders.is_claimed("agent"):
+        yield
+        return
+    others = [name for name in stages.PROCESSES if name != "simulator"]
+    with subprocess.Popen([*KEEPER, *others]) as keeper:
+        try:
+            yield
+        finally:
+            keeper.terminate()
+
+
+class _Host:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._inbox: queue.SimpleQueue[Message | Exception] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        self._pending: set[tuple[str, int]] = set()  # the executor repeats what is not answered
+        self._over: dict[str, threading.Event] = {}  # of each task in the home
+        self._acting = ""  # the task
+        world.cancelled, world.progress = threading.Event(), self._tell
+
+    def run(self) -> None:
+        simulator = Simulator(partial(Outside, self._world, names()))
+        threading.Thread(target=self._attend, daemon=True).start()
+        while True:
+            try:
+                message = self._inbox.get(timeout=settings().simulator.tick)
+            except queue.Empty:
+                replies = simulator.tick()
+            else:
+                if isinstance(message, Exception):
+                    raise message
+                replies = self._answer(message, simulator)
+            for reply in replies:
+                self._outbox.put(reply)
+
+    def _answer(self, message: Message, simulator: Simulator) -> list[Message]:
+        try:
+            if isinstance(message, Open | Act):
+                over = self._over.get(message.task)
+                if over is None:  # it was cancelled while this waited
+                    return []
+                self._acting, self._world.cancelled = message.task, over
+            answers = runtime.answer("simulator", simulator.handle, wire.seal(message))
+            return [envelope.open() for envelope in answers]
+        finally:
+            self._pending.discard((message.task, message.turn))
+
+    def _tell(self, words: str) -> None:
+        self._outbox.put(Progress(task=self._acting, words=str(words)))
+
+    def _attend(self) -> None:
+        try:
+            self._scenes = Simulator()
+            if tenant := self._scenes.log.tenant():
+                self._over[tenant] = threading.Event()
+            runtime.serve("simulator", self._route, self._send, SENDING_SECONDS)
+        except Exception as error:
+            self._inbox.put(error)
+
+    def _route(self, message: Message) -> list[Message]:
+        key = message.task
+        if isinstance(message, Open) and message.in_home:
+            self._over.setdefault(key, threading.Event())
+            if self._world.partial:
+                message = replace(message, observe="partial")
+        if key not in self._over and not (isinstance(message, Disturb) and not key):
+            return self._scenes.handle(message)
+        if isinstance(message, Close):
+            self._over.pop(key).set()
+        elif isinstance(message, Open | Act):
+            if (key, message.turn) in self._pending:
+                return []
+            self._pending.add((key, message.turn))
+        self._inbox.put(message)
+        return []
+
+    def _send(self) -> list[Message]:
+        return [self._outbox.get() for _ in range(self._outbox.qsize())]

@@ -1,0 +1,150 @@
+"""A user's `hearth.world.World`, as an engine of the simulator: names to ids, and back."""
+
+import sqlite3
+import time
+from collections import Counter
+
+from msgspec.structs import replace
+
+from hearth import world
+from hearth.services.simulator.bearings import Bearings
+from hearth.services.simulator.catalogue import Catalogue, at_rest, checked, class_name
+from hearth.services.simulator.worlds import Refusal, WorldError
+from hearth.shared.config import store
+from hearth.shared.errors import BadInputError
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model.beliefs import Links, Thing
+from hearth.shared.model.plans import Action
+from hearth.shared.model.scene import CHARACTER, HANDS, ROOMS, Scene
+
+AGENT = 1
+FRESH = 1.0  # seconds for which the world is not observed again, unless the agent acts
+SCHEMA = f"""
+CREATE TABLE names (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
+INSERT INTO names VALUES ({AGENT}, '')
+"""
+
+
+def names() -> sqlite3.Connection:
+    """A thing keeps its id from one start to the next."""
+    return store.connect("world", 1, SCHEMA)
+
+
+class Outside:
+    name = "virtualhome"
+    live = True
+
+    def __init__(self, theirs: world.World, names: sqlite3.Connection) -> None:
+        self._theirs, self._db = theirs, names
+        self._ids = dict(self._db.execute("SELECT name, id FROM names"))
+        self._catalogue, self._bearings = Catalogue(), Bearings()
+        self._held: dict[str, str] = {}
+        self._scene = self._read()
+
+    def scene(self) -> Scene:
+        if time.monotonic() - self._read_at > FRESH and (now := self._read()) != self._scene:
+            self._scene = now
+        return self._scene
+
+    def step(self, action: Action) -> str:
+        names = {x: name for name, x in self._ids.items()}
+        if absent := [x for x in action.things if x not in self._scene.things]:
+            return f"the world has no thing {absent[0]}"
+        refusal = ""
+        try:
+            self._theirs.act(action.verb, *(names[x] for x in action.things))
+        except world.TryAgain as failure:
+            refusal = Refusal(str(failure) or "it failed this time", self._theirs.tries)
+        except world.Never as failure:
+            refusal = Refusal(str(failure) or "it can't be done", 1)
+        seen = self._observed()
+        self._bearings.note(action, seen, done=not refusal and not self._theirs.cancelled.is_set())
+        self._scene = self._bearings.added_to(seen)
+        return refusal
+
+    def stage(self, scene: Scene) -> None:
+        raise BadInputError("this home is a world of its own, and can be changed only there")
+
+    def _read(self) -> Scene:
+        return self._bearings.added_to(self._observed())
+
+    def _observed(self) -> Scene:
+        seen = list(self._theirs.observe())
+        self._read_at = time.monotonic()
+        robots = [each for each in seen if isinstance(each, world.Robot)]
+        parts = [each for each in seen if not isinstance(each, world.Robot)]
+        named = {each.name: each for each in parts}
+        if len(robots) != 1 or len(named) != len(parts) or "" in named:
+            raise WorldError("observe() must give one Robot, and no two things with one name")
+        [robot] = robots
+        with self._db:
+            for name in [name for name in named if name not in self._ids]:
+                added = self._db.execute("INSERT INTO names VALUES (NULL, ?)", (name,))
+                self._ids[name] = added.lastrowid
+        things = {self._ids[each.name]: self._thing(each, named) for each in parts}
+        things[AGENT] = Thing(CHARACTER, "Characters")
+        return Scene(AGENT, things, self._links(named, robot))
+
+    def _thing(
+        self, each: world.Room | world.Thing, named: dict[str, world.Room | world.Thing]
+    ) -> Thing:
+        if isinstance(each, world.Room):
+            words = each.kind or each.name
+            return Thing(self._catalogue.known(words) or class_name(words), ROOMS)
+        small = not isinstance(named.get(each.inside or ""), world.Room) or bool(each.on)
+        thing = self._catalogue.thing(each.kind or each.name, small)
+        properties = thing.attributes if each.can is None else checked(each.can)
+        adjectives = set(thing.states) - set(at_rest(thing.attributes, []))
+        states = at_rest(properties, [*adjectives, *each.states])
+        return replace(thing, attributes=properties, states=states)
+
+    def _links(self, named: dict[str, world.Room | world.Thing], robot: world.Robot) -> Links:
+        def room_of(name: str, passed: tuple[str, ...] = ()) -> str:
+            if name not in named or name in passed:
+                raise WorldError(f"observe() puts {(passed or ['the robot'])[-1]} in no known room")
+            if isinstance(each := named[name], world.Room):
+                return name
+            outer = robot.room if name in robot.holds else each.on or each.inside
+            return room_of(outer or "", (*passed, name))
+
+        ids = self._ids
+        links: Links = {"ON": {}, "INSIDE": {AGENT: [ids[room_of(robot.room)]]}}
+        if len(robot.holds) > len(HANDS) or not named.keys() >= set(robot.holds):
+            raise WorldError("the robot can hold two things at most, and observe() must give them")
+        for hand, name in self._hands(robot.holds).items():
+            links[hand] = {AGENT: [ids[name]]}
+        for name, each in named.items():
+            if isinstance(each, world.Thing):
+                room, free = room_of(name), name not in robot.holds
+                links["INSIDE"][ids[name]] = [ids[room]]
+                if free and each.on:
+                    links["ON"][ids[name]] = [ids[each.on]]
+                elif free and each.inside not in (None, room):
+                    links["INSIDE"][ids[name]].append(ids[each.inside])
+        return links
+
+    def _hands(self, held: list[str]) -> dict[str, str]:
+        """A thing stays in the hand that took it, and the right one fills first."""
+        self._held = {hand: name for hand, name in self._held.items() if name in held}
+        for name in held:
+            if name not in self._held.values():
+                self._held[next(hand for hand in HANDS if hand not in self._held)] = name
+        return self._held
+
+
+def described(scene: Scene) -> tuple[list[world.Room], dict[str, world.Thing], world.Robot]:
+    """A scene in a world's own terms. Where two things would share a name, each gets its id too."""
+    called = {x: graph().called(thing.type) for x, thing in scene.things.items()}
+    counts, rooms = Counter(called.values()), scene.rooms()
+    names = {x: name if counts[name] == 1 else f"{name} {x}" for x, name in called.items()}
+    things = {}
+    for x, thing in scene.things.items():
+        if x not in rooms and x != scene.agent:
+            outer = sorted(scene.targets(x, "INSIDE"), key=rooms.__contains__)
+            on = next((names[y] for y in scene.targets(x, "ON") if y != scene.agent), None)
+            inside = None if on or not outer else names[outer[0]]
+            states, can = {state.lower() for state in thing.states}, " ".join(thing.attributes)
+            things[names[x]] = world.Thing(names[x], thing.type, on, inside, states, can.lower())
+    [room, *_] = (names[y] for y in scene.targets(scene.agent, "INSIDE") if y in rooms)
+    robot = world.Robot(room, [names[y] for y in scene.targets(scene.agent, *HANDS)])
+    return [world.Room(names[x], scene.things[x].type) for x in sorted(rooms)], things, robot

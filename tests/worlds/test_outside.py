@@ -1,0 +1,95 @@
+"""A world as a Python class, in a process of its own, under a real agent."""
+
+import signal
+import sys
+import textwrap
+
+import pytest
+
+from hearth.client import Progress, Stepped, Task, new_key
+from hearth.services.simulator.apartment import apartment
+from hearth.shared.model.scene import write_scene
+from tests.agents import Agent, wait_until
+
+WORLD = """
+import pathlib, sys
+from hearth.world import Never, Robot, Room, Thing, TryAgain, World
+
+folder = pathlib.Path(sys.argv[1])
+
+class Hall(World):
+    def observe(self):
+        yield Room("hall")
+        for name in "table lamp", "radio", "fan":
+            lit = {"on"} if (folder / name).exists() else set()
+            yield Thing(name, inside="hall", states=lit, can="has_switch")
+        yield Robot("hall")
+
+    def act(self, skill, thing):
+        with (folder / "done").open("a") as done:
+            print(skill, thing, file=done)
+        while (folder / "slow").exists() and not self.cancelled.wait(0.05):
+            self.progress(f"nearly at the {thing}")
+        if skill == "switchon" and thing == "radio":
+            raise Never("the knob is off")
+        if skill == "switchon" and 0 < (folder / "done").read_text().count("switchon fan") < 6:
+            raise TryAgain("it is stiff")
+        if skill != "walk":
+            (folder / thing).touch() if skill == "switchon" else (folder / thing).unlink()
+
+Hall().serve()
+"""
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    with Agent(tmp_path_factory.mktemp("hall")) as agent:
+        (agent.home / "hall.py").write_text(textwrap.dedent(WORLD))
+        agent.start(simulator=0)
+        connect(agent)
+        yield agent
+
+
+def connect(agent):
+    world = agent.spawn(sys.executable, agent.home / "hall.py", agent.home)
+    wait_until(lambda: agent.pids("simulator") == [world.pid])
+
+
+@pytest.fixture
+def done(hall):
+    (hall.home / "done").write_text("")
+    return lambda: (hall.home / "done").read_text().splitlines()
+
+
+def test_a_chore_is_done_there_and_a_scene_is_not(hall, done):
+    with hall.client() as client:
+        own = Task(task=new_key(), scene=write_scene(apartment()), goal=["state(tv, on)"])
+        assert client.run(own).status == "done" and done() == []
+    assert hall.batch([{"text": "turn on the table lamp"}])[0]["status"] == "done"
+    assert done() == ["walk table lamp", "switchon table lamp"]
+    assert "on tablelamp (3)" in hall.run("home").stdout
+
+
+def test_a_long_action_reports_and_is_cancelled(hall, done):
+    (hall.home / "slow").touch()
+    with hall.client() as client, hall.client() as other:
+        events = client.follow(task := Task(task=new_key(), goal=["state(radio, on)"]))
+        assert next(e for e in events if isinstance(e, Progress)).words == "nearly at the radio"
+        assert other.cancel(task.task).status == "cancelled"
+        assert other.run(Task(task=new_key(), look="words")).status == "done"  # so it has stopped
+    (hall.home / "slow").unlink()
+    assert done() == ["walk radio"]
+
+
+def test_an_action_is_not_repeated_when_the_world_dies_in_it(hall, done):
+    (hall.home / "slow").touch()
+    (hall.home / "table lamp").unlink(missing_ok=True)
+    with hall.client() as client:
+        events = client.follow(Task(task=new_key(), goal=["state(tablelamp, on)"]))
+        next(event for event in events if isinstance(event, Progress))
+        hall.processes[-1].send_signal(signal.SIGKILL)
+        (hall.home / "slow").unlink()
+        connect(hall)
+        *between, result = events
+    assert result.status == "done" and any(isinstance(event, Stepped) for event in between)
+    assert done() == ["walk table lamp", "switchon table lamp"]
