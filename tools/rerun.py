@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib import import_module
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from unittest import mock
 
 import msgpack
 
+from hearth.shared.bus.messages import Case, Message
 from hearth.shared.bus.recording import Record
 from hearth.shared.bus.topics import TOPICS
 from hearth.shared.bus.wire import Envelope
@@ -70,7 +72,7 @@ def rerun(stage: str, records: Iterable[Record]) -> Iterator[tuple[Record, list[
                 answers[answering][1].append(record.envelope)
             if TOPICS[record.topic].consumer == stage:
                 with contextlib.redirect_stdout(sys.stderr):
-                    now = runtime.answer(stage, handle, record.envelope)
+                    now = runtime.answer(stage, partial(_unhurried, handle), record.envelope)
                 answers[record.header.id] = record, [], now
         if answering:
             yield _compare(*answers[answering])
@@ -97,6 +99,13 @@ def _fresh(stage: str) -> Iterator[runtime.Handler]:
             settings.cache_clear()
             yield getattr(module, stage.capitalize())().handle
     settings.cache_clear()
+
+
+def _unhurried(handle: runtime.Handler, message: Message) -> Iterable[Message]:
+    """A recorded task's deadline is long past."""
+    if isinstance(case := getattr(message, "case", None), Case):
+        case.deadline = None
+    return handle(message)
 
 
 def _compare(
