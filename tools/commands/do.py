@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Option, secho
 
-from hearth.client import Planned, Progress, Result, Stepped, Task, Trouble, new_key
+from hearth.client import Client, Planned, Progress, Result, Stepped, Task, Trouble, new_key
 from hearth.shared.bus.messages import Message
 from hearth.shared.errors import BadInputError
 from hearth.tools.agent import agent, key_of
@@ -53,17 +53,24 @@ def do(
         task = line.task(Path(), frozen, dry_run)
     except BadInputError as error:
         conclude(rejected(line.id, error), as_json)
-    conclude(_carry_out(task, as_json), as_json)
+    with agent() as client:
+        result = follow(client, task, quiet=as_json)
+    conclude(result, as_json)
 
 
 def conclude(result: Result, as_json: bool) -> NoReturn:
     """Print a result, and exit with its status."""
+    show(result, as_json)
+    raise typer.Exit(EXIT_STATUS[result.status])
+
+
+def show(result: Result, as_json: bool) -> None:
     if as_json:
         print(result_line(result))
     elif result.answer and not result.steps:
         print(result.answer)
     elif result.question:
-        secho(result.question, fg="yellow")
+        secho(f"{result.reason[:1].upper()}{result.reason[1:]}. {result.question}", fg="yellow")
         for option in result.options:
             print(f"  - {option}")
     elif result.status == "done":
@@ -73,22 +80,22 @@ def conclude(result: Result, as_json: bool) -> NoReturn:
         )
     else:
         secho(f"{result.status.capitalize()}: {result.reason}", fg="red")
+    if not as_json and result.answer and result.steps:
+        print(result.answer)
     if not as_json and result.caveat:
         secho(f"Note: {result.caveat}", fg="yellow")
     if not as_json and (result.steps or result.status == "impossible"):
         secho(f"For the reasons: hearth why {result.id or result.task}", dim=True)
-    raise typer.Exit(EXIT_STATUS[result.status])
 
 
-def _carry_out(task: Task, quiet: bool) -> Result:
-    with agent() as client:
-        narrator = _Narrator()
-        try:
-            for event in client.follow(task):
-                if not quiet:
-                    narrator.tell(event)
-        except KeyboardInterrupt:
-            return client.cancel(task.task)
+def follow(client: Client, task: Task, quiet: bool) -> Result:
+    narrator = _Narrator()
+    try:
+        for event in client.follow(task):
+            if not quiet:
+                narrator.tell(event)
+    except KeyboardInterrupt:
+        return client.cancel(task.task)
     assert isinstance(event, Result)
     return event
 
