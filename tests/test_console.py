@@ -1,18 +1,23 @@
 import json
+import re
 import shutil
 import urllib.error
 import urllib.request
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from hearth.client import Task, new_key
+from hearth.client import Disturb, Task, new_key
+from hearth.shared.model.scene import read_scene
 from hearth.shared.process import stages
 from tests.agents import Agent
 from tests.worlds import flat
+from tests.worlds.unity_server import UnityServer
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -22,9 +27,9 @@ def address_of(agent):
 
 @pytest.fixture(scope="module")
 def agent(tmp_path_factory):
-    home = tmp_path_factory.mktemp("console")
-    with Agent(home, simulator_pace=0.05, simulator_tick=0.05) as running:
-        yield running.start(console=1)
+    with Agent(tmp_path_factory.mktemp("console"), console_port=0) as running:
+        running.url = address_of(running.start(console=1))
+        yield running
 
 
 @pytest.fixture(scope="module")
@@ -37,48 +42,237 @@ def browser():
 
 @pytest.fixture
 def page(browser, agent):
-    with browser.new_context() as context:
+    disturb(agent, change="reset")
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page, errors = context.new_page(), []
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page.goto(address_of(agent))
+        page.goto(agent.url)
+        expect(thing(page, "fridge")).to_be_visible()
         yield page
         assert errors == []
 
 
-def test_a_task_is_typed_finished_explained_and_scrubbed_by_keyboard(page):
-    expect(page.locator("#ready")).to_have_text("ready")
-    page.keyboard.type("go to sleep\n")
-    expect(page.locator("#status")).to_have_text("done")
-    expect(page.locator(".room.here h3")).to_contain_text("bedroom")
-    expect(page.locator("#map .agent")).to_contain_text("lying")
-    assert page.locator(".lane:has(i)").count() == len(stages.RING)
-    page.locator(".step.taken summary").first.press("Enter")
-    expect(page.locator(".why code").first).to_contain_text(".lp:")
-    page.locator("#scrub").press("Home")
-    expect(page.locator(".room.here h3")).to_contain_text("living")
-    expect(page.locator(".step.taken")).to_have_count(0)
-    assert page.locator(".step").count() > 1
-
-
-def test_names_stay_text_and_what_is_out_of_sight_is_set_apart(agent, page):
-    scene = flat.FLAT.replace(b"fridge", MARKUP.encode())
-    task = Task(task=new_key(), id=MARKUP, goal=["state(tv, on)"], scene=scene, observe="partial")
+def disturb(agent, **fields):
     with agent.client() as client:
-        assert client.run(task).status == "done"
-    page.locator("#tasks button", has_text=MARKUP).click()
+        client.disturb(Disturb(task="", **fields))
+
+
+def run(agent, **fields):
+    with agent.client() as client:
+        return client.run(Task(task=new_key(), **fields))
+
+
+def thing(page, name):
+    """A thing's box on the map, with what it bears."""
+    label = page.locator("> button", has_text=re.compile(f"^{name}( |$)"))
+    return page.locator("#map .thing").filter(has=label).first
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).last.click()
+
+
+def reply(page, key):
+    return page.locator(f'.turn:has([value="{key}"])')
+
+
+def say(page, words, status, button="Do it"):
+    """The turn, once it has that status."""
+    page.fill("#text", words)
+    with page.expect_response("**/api/submit") as sent:
+        press(page, button)
+    turn = reply(page, sent.value.json())
+    expect(turn.locator(".status")).to_have_text(status)
+    return turn
+
+
+def test_the_home_comes_first_and_a_thing_is_found_picked_and_moved(page):
+    expect(page.locator(".room h3")).to_have_text(["kitchen", "living room", "bedroom", "bathroom"])
+    expect(page.locator(".legend")).to_be_in_viewport()
+    expect(thing(page, "milk")).to_be_hidden()
+    page.fill("#search", "milk")
+    page.press("#search", "Enter")
+    expect(page.locator("#card")).to_contain_text("in the fridge, in the kitchen")
+    page.get_by_label("Where to move it").select_option(label="bed")
+    press(page, "Move it to")
+    expect(thing(page, "bed")).to_contain_text("milk")
+    press(page, "Pick it up")
+    expect(thing(page, "Hearth")).to_contain_text("milk")
+    expect(page.locator("#card")).to_contain_text("Hearth last saw it")
+
+
+def test_the_map_follows_changes_from_outside(agent, page):
+    run(agent, goal=["state(fridge, open)"])
+    thing(page, "fridge").get_by_role("button").first.click()
+    press(page, "Shut it")
+    expect(page.locator("#card")).to_contain_text("closed")
+    disturb(agent, change="move", thing="apple", place="bed")
+    expect(thing(page, "bed")).to_contain_text("apple")
+    disturb(agent, change="reset")
+    expect(thing(page, "kitchen table")).to_contain_text("apple")
+
+
+def test_a_task_is_typed_explained_and_scrubbed_by_keyboard(page):
+    page.keyboard.type("turn on the tv\n")
+    expect(page.locator(".step.taken").last).to_contain_text("Turn on the TV")
+    expect(page.locator(".lanes > span")).to_have_text(["Hearth", "TV"])
+    page.locator(".step.taken summary").last.press("Enter")
+    expect(page.locator(".why li").first).to_be_visible()
+    assert "kb/" not in page.locator("#steps").inner_text()
+    page.locator(".why button").first.press("Enter")
+    expect(page.locator("#sheet mark")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.locator("#scrub").press("Home")
+    expect(page.locator(".step.taken")).to_have_count(0)
+    expect(thing(page, "TV").locator(".state")).to_have_count(0)
+    page.select_option("#lanes", "stages")
+    assert page.locator(".lane:has(i)").count() == len(stages.RING)
+    page.locator("#reset").focus()
+    for key in "Tab", "ArrowRight", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator("#card h3")).to_have_text("Kitchen counter")
+    page.keyboard.press("Escape")
+    expect(page.locator("#map :focus")).to_have_text("kitchen counter")
+
+
+def test_things_already_in_place_are_shown_as_part_of_the_task(agent, page):
+    run(agent, goal=["inside(milk, fridge)", "close(agent, sofa)"])
+    expect(page.locator("#map .matters > button", has_text="milk")).to_be_visible()
+
+
+def test_a_preview_is_marked_and_then_dropped_or_done(page):
+    turn = say(page, "put the apple on the bed", "preview", "Preview")
+    expect(turn).to_contain_text("not done in the home")
+    expect(turn.locator(".step").last).to_contain_text("Put the apple on the bed")
+    press(page, "Drop it")
+    expect(turn).to_have_count(0)
+    expect(thing(page, "bed")).not_to_contain_text("apple")
+    say(page, "put the banana on the bed", "preview", "Preview")
+    press(page, "Go ahead")
+    expect(thing(page, "bed")).to_contain_text("banana")
+
+
+def test_at_a_phones_width_a_refusal_is_in_view_and_the_words_stay(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    turn = say(page, "frobnicate the zorble", "unclear")
+    expect(turn.locator(".reason")).to_be_in_viewport()
+    expect(page.locator("#text")).to_have_value("frobnicate the zorble")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_chores_are_browsed_and_a_rule_is_removed(agent, page):
+    rules = agent.home / "kb" / "rules" / "mine.lp"
+    rules.parent.mkdir(parents=True)
+    rule = 'never("no café in bed", on(X,B)) :-\r\n  is(X,fruit), is(B,bed).'
+    rules.write_bytes(f"\ufeff{rule} % mine\r\n".encode())
+    assert run(agent, goal=["on(apple, bed)"]).status == "impossible"
+    press(page, "What it knows")
+    press(page, "Remove: no café in bed")
+    expect(page.get_by_text("No café in bed", exact=True)).to_have_count(0)
+    assert rules.read_bytes().decode() == f"\ufeff%* {rule} *% % mine\r\n"
+    assert run(agent, goal=["on(apple, bed)"]).status == "done"
+    page.keyboard.press("Escape")
+    press(page, "Chores")
+    page.get_by_label("Find a chore").fill("sit on the sofa")
+    page.locator("#sheet li:visible").get_by_role("button", name="Do it").first.click()
+    expect(thing(page, "Hearth")).to_contain_text("sitting")
+
+
+def test_a_scene_of_its_own_is_marked_and_its_names_stay_text(agent, page):
+    scene = flat.FLAT.replace(b"fridge", MARKUP.encode())
+    result = run(agent, goal=["state(tv, on)"], scene=scene, observe="partial")
+    expect(reply(page, result.task)).to_contain_text("not in the home")
+    expect(page.locator("#home-title")).to_have_text("The home")
+    reply(page, result.task).locator(".request").click()
     expect(page.locator("#map .believed", has_text=MARKUP)).to_be_visible()
     expect(page.locator("#map .matters:not(.believed)", has_text="tv")).to_be_visible()
+    blank = run(agent, text="  ")
+    expect(reply(page, blank.task).locator(".request")).to_have_text("A request with no words")
     assert page.locator("main img").count() == 0
 
 
-def test_a_task_is_cancelled(new_agent, browser):
+def test_a_reload_keeps_the_task_and_the_place(agent, page):
+    earlier = run(agent, goal=["on(apple, bed)"])
+    run(agent, goal=["close(agent, sofa)"])
+    reply(page, earlier.task).locator(".request").click()
+    expect(page.locator(".step.taken")).to_have_count(len(earlier.steps))
+    page.locator("#scrub").press("ArrowLeft")
+    position = page.inner_text("#position")
+    page.locator("#map").evaluate("map => map.scrollTop = 90")
+    page.reload()
+    expect(page.locator("#position")).to_have_text(position)
+    expect(page.locator("#map")).to_have_js_property("scrollTop", 90)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious(page, theme):
+    def serious():
+        found = Axe().run(page).response["violations"]
+        return [(v["id"], v["nodes"][0]) for v in found if v["impact"] in ("serious", "critical")]
+
+    page.evaluate("theme => document.documentElement.style.colorScheme = theme", theme)
+    page.emulate_media(reduced_motion="reduce")
+    say(page, "open the fridge", "done")
+    expect(page.locator("#play")).to_have_text("Replay")
+    page.locator(".step.taken summary").first.click()
+    thing(page, "fridge").get_by_role("button").first.click()
+    expect(page.locator(".why li").first).to_be_visible()
+    assert serious() == []
+    press(page, "What it knows")
+    expect(page.locator("#sheet li").first).to_be_visible()
+    assert serious() == []
+
+
+def test_two_thousand_things_are_drawn_apart_and_only_what_changes_is_drawn_again(agent, page):
+    graph = flat.graph()
+    for x in range(100, 2100):
+        graph["nodes"].append({"id": x, "class_name": f"trinket_{x}", "properties": ["GRABBABLE"]})
+        graph["edges"].append({"from_id": x, "relation_type": "INSIDE", "to_id": flat.BEDROOM})
+    result = run(agent, goal=["holds(agent, apple)"], scene=json.dumps(graph).encode())
+    reply(page, result.task).locator(".request").click()
+    expect(page.locator(".room h3")).to_have_text(["kitchen", "bedroom"])
+    crowded = page.locator(".room").last
+    boxes = crowded.evaluate(
+        "room => [...room.querySelectorAll('button')].map(b => b.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) > 2000
+    assert all(a["right"] <= b["left"] or a["bottom"] <= b["top"] for a, b in pairwise(boxes))
+    before = crowded.locator(".thing").last.element_handle()
+    page.locator("#scrub").press("Home")
+    expect(page.locator("#map .agent")).not_to_contain_text("apple")
+    assert before.evaluate("thing => thing.isConnected")
+
+
+def test_a_second_task_waits_a_double_click_is_one_and_a_dead_agent_is_shown(new_agent, browser):
+    agent = new_agent(simulator_pace=600, console_port=0).start(console=1)
     with browser.new_page() as page:
-        page.goto(address_of(new_agent(simulator_pace=600).start(console=1)))
-        page.get_by_role("button", name="Feed me").click()
+        page.goto(address_of(agent))
+        page.get_by_role("button", name="Feed me").dblclick()
         expect(page.locator(".step").first).to_be_visible()
-        page.get_by_role("button", name="Cancel").click()
-        expect(page.locator("#status")).to_have_text("cancelled")
+        page.locator("#log").evaluate("log => log.scrollTop = 0")
+        run_aside = Task(task=new_key(), goal=["close(agent, bed)"])
+        with agent.client() as client:
+            client.submit(run_aside)
+            expect(page.locator(".turn .status")).to_have_text(["running", "waiting"])
+        expect(page.locator("#log")).to_have_js_property("scrollTop", 0)
+        page.get_by_role("button", name="Cancel").first.click()
+        expect(page.locator(".turn .status")).to_have_text(["cancelled", "running"])
+        page.click("#ready")
+        expect(page.locator("#health .status.done")).to_have_count(len(stages.PROCESSES))
+        agent.stop()
+        expect(page.locator("#ready")).to_have_text("not running")
+        expect(page.locator("#health .status.failed")).to_have_count(len(stages.PROCESSES))
+
+
+def test_unity_is_the_home(new_agent, browser):
+    with UnityServer(read_scene(flat.FLAT)) as unity, browser.new_page() as page:
+        agent = new_agent(simulator_unity=unity.address, console_port=0).start(console=1)
+        page.goto(address_of(agent))
+        expect(page.locator(".room h3")).to_have_text(["kitchen", "bedroom"])
+        say(page, "turn on the tv", "done")
+        expect(thing(page, "TV")).to_contain_text("on")
+        assert "switchon" in unity.lines[-1]
 
 
 def post(address, call, body, token):
@@ -101,10 +295,12 @@ def test_a_request_without_the_token_or_past_a_limit_is_refused(agent):
     for wrong in None, "guess":
         assert post(address, "submit", task, wrong)[0] == 403
         assert post(address, "overview", b"{}", wrong)[0] == 403
+        assert post(address, "forget", b'{"name": "home:apple"}', wrong)[0] == 403
     assert post(address, "submit", b"{", token)[0] == 400
     assert post(address, "cancel", b'{"key": "none"}', token)[0] == 400
     assert "4,000" in post(address, "submit", json.dumps({"text": "a" * 4001}).encode(), token)[1]
-    assert "uninvited" not in str(post(address, "overview", b"{}", token)[1]["tasks"])
+    assert post(address, "source", b'{"name": "kb/../__init__.py:1"}', token)[0] == 400
+    assert "uninvited" not in str(post(address, "overview", b"{}", token)[1]["turns"])
 
 
 def test_a_second_agent_takes_another_port_and_keeps_it(agent, new_agent):

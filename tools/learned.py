@@ -75,7 +75,7 @@ def _of_home(home: Whereabouts) -> Iterator[Part]:
             places = last[track.thing.type]
             if track.place is not None and track.place in home.tracks:
                 places.append(name(track.place))
-    for kind, places in sorted(last.items()):
+    for kind, places in sorted(last.items(), key=lambda each: called(each[0])):
         seen = listed(list(dict.fromkeys(places))[:PLACES_SHOWN])
         words = f"{called(kind)}: " + (f"last seen at {seen}" if seen else "not where it last was")
         if (pace := home.paces.get(kind)) and pace.moves:

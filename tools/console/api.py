@@ -1,29 +1,44 @@
-"""What the page can ask for and do. Everything that it shows comes from the recording."""
+"""What the page can ask for and do."""
 
+import subprocess
+import sys
 import threading
+import tomllib
 from functools import lru_cache
+from typing import Literal
 
 import msgspec
 
-from hearth.client import Client, Disturb, NoAgentError, Result, Task, new_key
-from hearth.shared.bus import recording
+from hearth.client import Client, Disturb, NoAgentError, Task, Trouble, new_key
+from hearth.services.simulator.home import current
 from hearth.shared.bus.messages import Observe
 from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.model.scene import write_scene
 from hearth.shared.process import stages
+from hearth.tools.console import conversation
+from hearth.tools.console import home as lasting
 from hearth.tools.console.story import Teller
 
 PATIENCE = 10.0  # seconds for which a request waits for the bus
 
 _teller = lru_cache(maxsize=4)(Teller)
-_telling, _explaining = threading.Lock(), threading.Lock()
+_telling, _solving = threading.Lock(), threading.Lock()
 
 
 class Request(msgspec.Struct, forbid_unknown_fields=True):
     key: str = ""
-    known: int = -1  # how many of the task's messages the page has
+    known: int = -1  # what the page has already: a version, or a number of messages
     text: str = ""
+    goal: list[str] = []
     observe: Observe = "full"
+    dry_run: bool = False
+    after: str = ""
+    change: Literal["move", "shut", "reset"] = "move"
+    thing: int | None = None
+    place: int | None = None
+    name: str = ""
 
 
 def overview(_: Request) -> object:
@@ -34,10 +49,22 @@ def overview(_: Request) -> object:
             health = None
     return {
         "health": health,
+        "processes": stages.PROCESSES,
         "ring": stages.RING,
         "recording": settings().recording.megabytes > 0,
-        "tasks": [task._asdict() for task in recording.tasks(60)],
+        "turns": conversation.turns(),
     }
+
+
+def home(request: Request) -> object:
+    now = lasting.home()
+    return None if now.version == request.known else now
+
+
+def card(request: Request) -> object:
+    if request.thing is None:
+        raise BadInputError("say which thing")
+    return lasting.card(request.thing)
 
 
 def story(request: Request) -> object:
@@ -46,21 +73,14 @@ def story(request: Request) -> object:
         return None if len(told.hops) == request.known else msgspec.Raw(msgspec.json.encode(told))
 
 
-def why(request: Request) -> object:
-    from hearth.tools.commands.why import (
-        explain,  # with it comes clingo, which an idle console can spare
-    )
-
-    with _explaining:
-        return explain(request.key)
-
-
 def submit(request: Request) -> object:
-    task = Task(task=new_key(), text=request.text, observe=request.observe)
+    """The page makes the key, so that a request sent twice is one task."""
+    fields = {name: getattr(request, name) for name in ("text", "goal", "observe", "dry_run")}
+    task = Task(task=request.key or new_key(), after=request.after, **fields)
     with Client(PATIENCE) as client:
         answer = next(client.follow(task))
-    if isinstance(answer, Result) and answer.status != "done":
-        raise BadInputError(answer.reason)
+    if isinstance(answer, Trouble) or getattr(answer, "status", "") == "rejected":
+        raise BadInputError(getattr(answer, "reason", ""))
     return task.task
 
 
@@ -72,10 +92,54 @@ def cancel(request: Request) -> object:
             raise BadInputError("the agent doesn't know that task") from None
 
 
-def reset(_: Request) -> object:
+def disturb(request: Request) -> object:
+    change = Disturb(task="", change=request.change, thing=request.thing, place=request.place)
     with Client(PATIENCE) as client:
-        client.disturb(Disturb(task="", change="reset"))
+        client.disturb(change)
     return None
 
 
-CALLS = {call.__name__: call for call in (overview, story, why, submit, cancel, reset)}
+# What these import brings clingo or the interpreter with it, which an idle console can spare.
+
+
+def chores(_: Request) -> object:
+    command = [sys.executable, "-m", "hearth", "activities", "--json", "--scene", "/dev/stdin"]
+    rows = subprocess.check_output(command, input=write_scene(current()))
+    table = tomllib.loads((BUILT_IN / "console/suggestions.toml").read_text("utf-8"))
+    return {"chores": msgspec.json.Decoder().decode_lines(rows), "favourites": table["chores"]}
+
+
+def why(request: Request) -> object:
+    from hearth.tools.commands.why import explain
+
+    with _solving:
+        return explain(request.key)
+
+
+def knows(_: Request) -> object:
+    from hearth.tools.console import knowledge
+
+    with _solving:
+        return knowledge.parts()
+
+
+def forget(request: Request) -> object:
+    from hearth.tools.console import knowledge
+
+    with _solving:
+        knowledge.remove(request.name)
+    return None
+
+
+def source(request: Request) -> object:
+    from hearth.tools.console import knowledge
+
+    return knowledge.excerpt(request.name)
+
+
+CALLS = {
+    call.__name__: call
+    for call in (
+        overview, home, card, story, submit, cancel, disturb, chores, why, knows, forget, source
+    )
+}  # fmt: skip

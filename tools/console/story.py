@@ -9,23 +9,11 @@ from hearth.shared.bus import messages as m
 from hearth.shared.bus import recording
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge import kinds
-from hearth.shared.model.beliefs import Beliefs, unpack
+from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.plans import Action
+from hearth.tools.console.picture import Shown, depict
 
-TOLD = {"task", "perceived", "percept", "act", "decision", "planned", "stepped", "result"}
-SMALL = {"grabbable", "body_part"}  # attributes of what is drawn only when it matters
-STRUCTURE = {"floor", "floors", "walls", "ceiling"}  # categories that a room's outline stands for
-
-
-class Shown(Struct, frozen=True, omit_defaults=True):
-    name: str
-    is_room: bool = False
-    room: int | None = None
-    holder: int | None = None
-    inside: bool = False  # in its holder, not on it
-    small: bool = False
-    states: tuple[str, ...] = ()
-    believed: bool = False  # out of sight
+TOLD = {"perceived", "situation", "percept", "act", "decision", "planned", "stepped", "result"}
 
 
 class Guess(Struct):
@@ -42,6 +30,8 @@ class Moment(Struct, omit_defaults=True):
     spot: int | None = None  # what the agent stands at
     plan: m.Planned | None = None  # if one was made at this moment
     guess: Guess | None = None
+    gains: list[str] = []  # the facts that the step changed, in a PDDL world
+    losses: list[str] = []
 
 
 class Hop(Struct, array_like=True):
@@ -56,8 +46,8 @@ class Hop(Struct, array_like=True):
 
 class Story(Struct):
     key: str
-    text: str = ""
     agent: int = 0
+    matters: set[int] = set()  # the things of its goal and of its plans
     moments: list[Moment] = []
     hops: list[Hop] = []
     result: m.Result | None = None
@@ -68,7 +58,7 @@ class Teller:
 
     def __init__(self, key: str) -> None:
         self.story = Story(key)
-        self._start = 0.0
+        self._start, self._pddl = 0.0, False
         self._sent_at: dict[str, float] = {}
         self._shown: dict[int, Shown] = {}
         self._beliefs: Raw | None = None  # newer than what is shown
@@ -88,11 +78,9 @@ class Teller:
     def _tell(self, message: m.Message, ms: float) -> None:
         story, moments = self.story, self.story.moments
         match message:
-            case m.Task():
-                story.text = message.text or ", ".join(message.goal)
             case m.Result():
                 story.result = message
-            case m.Perceived() if not moments:
+            case m.Perceived() | m.Situation() if not moments:
                 self._beliefs = message.case.beliefs
                 moments.append(Moment(ms, self._changes()))
             case _ if not moments:
@@ -101,15 +89,34 @@ class Teller:
                 self._beliefs = message.beliefs
             case m.Act():
                 self._action = message.action or self._action
-            case m.Decision(plans=[plan, *_]) if guess := plan.assumption:
-                moments[-1].guess = Guess(
-                    kinds.graph().called(next(iter(guess.sought), "")), guess.place
-                )
+            case m.Decision():
+                self._decided(message)
             case m.Planned():
                 moments[-1].things |= self._changes()
                 moments[-1].plan = message
+                story.matters.update(message.things)
             case m.Stepped():
-                moments.append(Moment(ms, self._changes(), message, self._spot(message)))
+                moments.append(self._stepped(message, ms))
+
+    def _stepped(self, step: m.Stepped, ms: float) -> Moment:
+        before = self._shown
+        moment = Moment(ms, self._changes(), step, self._spot(step))
+        for x, now in moment.things.items() if self._pddl else ():
+            if not (fact := now or before[x]).is_room:
+                (moment.gains if now else moment.losses).append(fact.name)
+                self.story.matters.add(x)
+        return moment
+
+    def _decided(self, decision: m.Decision) -> None:
+        self._beliefs = decision.case.beliefs  # with what memory has added
+        literals = decision.case.goal.literals() if decision.case.readings else []
+        named = {choice for each in literals for choice in each.subject + each.object}
+        named.update(*decision.cast.values())
+        things = unpack(self._beliefs).things.items()
+        self.story.matters.update(x for x, thing in things if x in named or thing.type in named)
+        if decision.plans and (guess := decision.plans[0].assumption):
+            sought = kinds.graph().called(next(iter(guess.sought), ""))
+            self.story.moments[-1].guess = Guess(sought, guess.place)
 
     def _spot(self, step: m.Stepped) -> int | None:
         named = self._action.things if self._action and not step.refusal else ()
@@ -122,29 +129,7 @@ class Teller:
         if self._beliefs is None:
             return {}
         beliefs, self._beliefs = unpack(self._beliefs), None
-        before, self._shown = self._shown, _depict(beliefs)
-        self.story.agent = beliefs.agent
+        before, self._shown = self._shown, depict(beliefs)
+        self.story.agent, self._pddl = beliefs.agent, bool(beliefs.pddl)
         gone: dict[int, Shown | None] = dict.fromkeys(before.keys() - self._shown.keys())
         return gone | {x: shown for x, shown in self._shown.items() if before.get(x) != shown}
-
-
-def _depict(beliefs: Beliefs) -> dict[int, Shown]:
-    called, held = kinds.graph().called, beliefs.held()
-    things = {x: thing for x, thing in beliefs.things.items() if thing.category not in STRUCTURE}
-    visible = things if beliefs.visible is None else set(beliefs.visible)
-    shown = {}
-    for x, thing in things.items():
-        is_seat = "sittable" in thing.attributes  # drawn in its room, not on the rug under it
-        holders = (y for y in beliefs.holders(x) if y in things and not is_seat)
-        holder = beliefs.agent if x in held else next(holders, None)
-        shown[x] = Shown(
-            name=thing.label or called(thing.type),
-            is_room=beliefs.is_room(x),
-            room=beliefs.room_of(x),
-            holder=holder,
-            inside=holder in beliefs.targets("inside", x),
-            small=not (is_seat or SMALL.isdisjoint(thing.attributes)),
-            states=thing.states,
-            believed=x not in visible,
-        )
-    return shown

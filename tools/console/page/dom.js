@@ -13,17 +13,47 @@ export function el(selector, properties = {}, ...children) {
 
 export const fill = (id, ...children) => byId(id).replaceChildren(...children.flat().filter(Boolean));
 
-/** Scroll its panel to an element. `scrollIntoView` would move the whole page too. */
-export function keepInView(element) {
-  const panel = element.closest(".scroll, #map");
-  const offset = element.getBoundingClientRect().top - panel.getBoundingClientRect().top;
-  if (offset < 0 || offset > panel.clientHeight - 40) panel.scrollTop += offset - panel.clientHeight / 2;
+export const button = (label, action, classes = "") =>
+  el(`button.${classes}`, { type: "button", onclick: reported(action) }, label);
+
+/** Elements that outlive a redraw, so that what is open, in focus or scrolled to stays so. */
+export class Kept {
+  #elements = new Map();
+
+  /** `made` lists a key and a maker for each child. Only a child with a new key is made. */
+  arrange(parent, made) {
+    const wanted = new Map(made.map(([key, make]) => [key, this.#elements.get(key) ?? make()]));
+    const staying = new Set(wanted.values());
+    for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
+    let next = parent.firstChild;
+    for (const child of staying) {
+      if (child === next) next = next.nextSibling;
+      else parent.insertBefore(child, next);
+    }
+    this.#elements = wanted;
+  }
+}
+
+export function notify(text) {
+  fill("notice", sentence(text));
+  byId("notice").hidden = !text;
+}
+
+/** A handler whose failure is shown to the user. */
+export function reported(action) {
+  return async (event) => {
+    event?.preventDefault();
+    notify("");
+    try {
+      await action(event);
+    } catch (error) {
+      byId("sheet").close();
+      notify(error.message);
+    }
+  };
 }
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** Literals stay as they were written. Only a game needs neither words nor literals. */
-export const taskName = (text) => (text.includes("(") ? text : sentence(text) || "A game");
 
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 

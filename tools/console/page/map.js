@@ -1,123 +1,134 @@
-// The home as the agent believes it to be at one moment: rooms, furniture and what lies on it.
-import { byId, el, fill, keepInView } from "./dom.js";
+// Draws a picture as rooms, their furniture and what lies on it. Each thing is a button.
+import { byId, count, el, fill, Kept } from "./dom.js";
+import { stateInWords } from "./picture.js";
 
 const NOTABLE = ["on", "open", "dirty", "sitting", "lying", "plugged_out"];
-const NOWHERE = "nowhere"; // stands for the room of what is in none
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const plan = el("div.plan");
+const rooms = new Kept();
 
-export function drawHome(story, cursor, everything) {
+const buttons = () => [...plan.querySelectorAll("button")];
+const buttonOf = (id) => plan.querySelector(`button[value="${id}"]`);
+
+export function drawMap(picture, picked) {
+  if (!plan.isConnected) fill("map", plan);
+  const sought = byId("search").value.trim().toLowerCase();
+  const found = [...picture.things.values()].filter((thing) => sought && thing.name.toLowerCase().includes(sought));
+  fill("found", sought && (found.length ? `${found.length} found` : "None found"));
+  const layout = new Layout(picture, new Set(found.map((thing) => thing.id)), picked);
+  const focused = plan.contains(document.activeElement) && document.activeElement.value;
   const before = positions();
-  fill("map", new Picture(story, cursor, everything).rooms());
-  const map = byId("map");
-  const agent = map.querySelector(".agent");
-  if (agent) keepInView(agent);
-  if (map.dataset.task === story.key && !calm.matches) glide(before);
-  map.dataset.task = story.key;
+  rooms.arrange(plan, picture.rooms.map(({ id, name }) => [`${id} ${name}`, () => newRoom(name)]));
+  picture.rooms.forEach((room, index) => drawRoom(plan.children[index], layout.room(room)));
+  if (!plan.querySelector('[tabindex="0"]')) rove(buttonOf(focused) ?? buttons()[0]);
+  if (focused) buttonOf(focused)?.focus({ preventScroll: true });
+  if (!calm.matches) glide(before);
 }
 
-class Picture {
-  constructor(story, cursor, everything) {
-    this.agent = story.agent;
-    this.things = new Map();
-    for (const moment of story.moments.slice(0, cursor + 1)) {
-      for (const [id, thing] of Object.entries(moment.things)) {
-        if (thing) this.things.set(+id, { id: +id, ...thing });
-        else this.things.delete(+id);
-      }
-      if (moment.plan) this.guess = moment.guess;
-    }
-    this.matters = new Set(story.moments.flatMap((moment) => moment.plan?.things ?? []));
-    const all = [...this.things.values()].filter((thing) => !thing.is_room && thing.id !== this.agent);
-    const wanted = (thing) =>
-      everything || this.matters.has(thing.id) || thing.holder === this.agent || thing.id === this.guess?.place;
-    const needed = new Set(all.filter(wanted).flatMap((thing) => this.chain(thing)));
-    const shown = all.filter((thing) => needed.has(thing) || !(thing.small || this.parent(thing)));
-    this.left = Map.groupBy(new Set(all).difference(new Set(shown)), (thing) => this.roomOf(thing));
-    this.loads = Map.groupBy(shown, (thing) => this.parent(thing)?.id ?? this.roomOf(thing));
-    const me = this.things.get(this.agent);
-    const spot = this.things.get(me?.holder ?? story.moments[cursor].spot);
-    const piece = spot && this.chain(spot).at(-1);
-    const beside = shown.includes(piece) && this.roomOf(piece) === this.roomOf(me);
-    this.standsAt = beside ? piece.id : this.roomOf(me);
-    this.seated = beside && me.holder !== undefined;
+export function showFound() {
+  const first = plan.querySelector(".found > button");
+  first?.scrollIntoView({ block: "nearest" });
+  return first;
+}
+
+export const focusThing = (id) => buttonOf(id)?.focus();
+
+/** What is to be drawn, as plain data. */
+class Layout {
+  constructor(picture, found, picked) {
+    Object.assign(this, { picture, found, picked });
+    const notable = [...picture.matters, ...found, picked, picture.guess?.place, picture.standsAt];
+    this.notable = new Set(notable.flatMap((id) => picture.chain(picture.things.get(id))).map((thing) => thing.id));
   }
 
-  /** A thing, its holder and so on outwards. Things that hold each other are drawn side by side. */
-  chain(thing) {
-    const chain = [];
-    for (let next = thing; next; next = this.things.get(next.holder)) {
-      if (next.id === this.agent) return [...chain, next];
-      if (chain.includes(next)) return chain.slice(0, chain.indexOf(next) + 1);
-      chain.push(next);
-    }
-    return chain;
+  room({ id }) {
+    const here = this.picture.roomOf(this.picture.things.get(this.picture.agent)) === id;
+    const agent = this.picture.standsAt === id ? this.agent() : [];
+    return { here, load: [...agent, ...this.load(id, this.picture.loads.get(id) ?? [])] };
   }
 
-  parent(thing) {
-    return this.chain(thing)[1];
-  }
-
-  roomOf(thing) {
-    return (thing && this.chain(thing).findLast((each) => each.room !== undefined)?.room) ?? NOWHERE;
-  }
-
-  rooms() {
-    const rooms = [...this.things.values()].filter((thing) => thing.is_room);
-    if (!rooms.length) rooms.push({ id: NOWHERE, name: "room" });
-    else if (this.loads.has(NOWHERE)) rooms.push({ id: NOWHERE, name: "in no room" });
-    const here = this.roomOf(this.things.get(this.agent));
-    const drawn = rooms.map((room) => {
-      const contents = this.contents(room.id);
-      const left = this.left.get(room.id)?.length;
-      return el(`section.room.${room.id === here ? "here" : ""}`, {},
-        el("h3", {}, room.name, left && el("span.aside", {}, `${left} more`)),
-        el("div.load", {}, contents.length ? contents : el("span.aside", {}, "Nothing seen here")));
-    });
-    return el("div.plan", {}, drawn);
+  agent() {
+    const me = this.picture.things.get(this.picture.agent);
+    return me ? [{ ...this.thing(me, 1), marks: ["agent"], moves: true }] : [];
   }
 
   /** Like things that play no part are drawn as one, with their number. */
-  contents(id) {
-    const plain = (thing) =>
-      !this.matters.has(thing.id) && !this.loads.has(thing.id) && ![this.standsAt, this.guess?.place].includes(thing.id);
+  load(id, things) {
+    const { picture } = this;
+    const plain = (thing) => !picture.loads.has(thing.id) && (this.found.has(thing.id) || !this.notable.has(thing.id));
     const likeness = (thing) => (plain(thing) ? JSON.stringify([thing.name, thing.states, thing.believed]) : thing.id);
-    const groups = [...Map.groupBy(this.loads.get(id) ?? [], likeness).values()];
-    const rank = ([thing]) => (this.matters.has(thing.id) ? 0 : 1);
-    const drawn = groups.sort((a, b) => rank(a) - rank(b)).map((alike) => this.thing(alike[0], alike.length));
-    if (this.guess?.place === id) drawn.push(el("span.thing.guess", {}, `${this.guess.name}?`));
-    const isPiece = this.things.has(id) && !this.things.get(id).is_room;
-    if (this.standsAt === id && (this.seated || !isPiece)) drawn.unshift(this.figure());
+    const drawn = [...Map.groupBy(things, likeness).values()].flatMap((alike) => [
+      this.thing(alike[0], alike.length),
+      ...(picture.standsAt === alike[0].id ? this.agent() : []),
+    ]);
+    if (picture.guess?.place === id) drawn.push({ name: `${picture.guess.name || "something"}?`, marks: ["guess"] });
     return drawn;
   }
 
-  thing(thing, number) {
-    const contents = this.contents(thing.id);
-    const matters = this.matters.has(thing.id);
-    const marks = [matters && "matters", thing.believed && "believed", contents.length && "bears"];
-    const where = thing.holder !== undefined && `${thing.inside ? "in" : "on"} ${this.things.get(thing.holder)?.name}`;
-    const title = [`${thing.name} (${thing.id})`, where, ...(thing.states ?? []), thing.believed && "out of sight"];
-    const drawn = el(`div.thing.${marks.filter(Boolean).join(".")}`, { title: title.filter(Boolean).join(", ") },
-      el("span.name", {}, thing.name, number > 1 && el("span.aside", {}, `×${number}`), this.states(thing)),
-      contents.length && el("div.load", {}, contents));
-    if (matters && thing.small) drawn.dataset.mover = thing.id;
-    return this.standsAt === thing.id && !this.seated ? el("div.beside", {}, drawn, this.figure()) : drawn;
-  }
-
-  figure() {
-    const me = this.things.get(this.agent) ?? {};
-    const figure = el("div.agent", {}, el("span.name", {}, "agent", this.states(me)), this.contents(this.agent));
-    figure.dataset.mover = "agent";
-    return figure;
-  }
-
-  states({ states = [] }) {
-    const notable = states.filter((state) => NOTABLE.includes(state));
-    return notable.map((state) => el(`span.state.${state}`, {}, state.replace("plugged_out", "unplugged")));
+  /** What is shut in a thing is only counted, unless it plays a part or the thing is picked. */
+  thing({ id, name, states = [], believed, small }, number) {
+    const all = this.picture.loads.get(id) ?? [];
+    const isShut = states.includes("closed") && id !== this.picked;
+    const shown = all.filter((thing) => !(isShut && thing.inside) || this.notable.has(thing.id));
+    const matters = this.picture.matters.has(id);
+    const marks = Object.entries({ matters, believed, small, found: this.found.has(id), picked: id === this.picked });
+    return {
+      id, name, number,
+      states: states.filter((state) => NOTABLE.includes(state)),
+      marks: marks.filter(([, on]) => on).map(([mark]) => mark),
+      moves: matters && small,
+      shut: all.length - shown.length,
+      load: this.load(id, shown),
+    };
   }
 }
 
+function newRoom(name) {
+  return el("div.room", { things: new Kept() }, el("h3", {}, name), el("div.load"));
+}
+
+/** Only a thing that has changed is drawn anew, which keeps a large home smooth. */
+function drawRoom(room, { here, load }) {
+  room.classList.toggle("here", here);
+  const things = load.map((thing) => [JSON.stringify(thing), () => drawThing(thing)]);
+  room.things.arrange(room.lastChild, things.length ? things : [["", () => el("span.aside", {}, "Nothing seen here")]]);
+}
+
+function drawThing({ id, name, number, states, marks, moves, shut, load }) {
+  if (id === undefined) return el("span.thing.guess", {}, name);
+  const drawn = el(`div.thing.${marks.join(".")}`, {},
+    el("button.name", { type: "button", value: id, tabIndex: -1 }, name,
+      number > 1 && el("span.aside", {}, ` ×${number}`),
+      states.map((state) => el("span.state", {}, ` ${stateInWords(state)}`)),
+      shut && el("span.shut", { title: `${count(shut, "thing")} shut away` }, ` ${shut}`)),
+    load.length && el("div.load", {}, load.map(drawThing)));
+  if (moves) drawn.dataset.mover = id;
+  return drawn;
+}
+
+/** The map is one stop for Tab, and the arrow keys move within it. */
+function rove(to) {
+  for (const stop of plan.querySelectorAll('[tabindex="0"]')) stop.tabIndex = -1;
+  if (to) to.tabIndex = 0;
+}
+
+plan.addEventListener("focusin", (event) => rove(event.target));
+plan.addEventListener("keydown", (event) => {
+  const all = buttons();
+  const at = all.indexOf(event.target);
+  const room = event.target.closest(".room");
+  const next = {
+    ArrowRight: all[at + 1], ArrowLeft: all[at - 1], Home: all[0], End: all.at(-1),
+    ArrowDown: all.slice(at).find((each) => !room.contains(each)),
+    ArrowUp: all.slice(0, at).findLast((each) => !room.contains(each))?.closest(".room").querySelector("button"),
+  }[event.key];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+});
+
 function positions() {
-  const movers = [...byId("map").querySelectorAll("[data-mover]")];
+  const movers = [...plan.querySelectorAll("[data-mover]")];
   return new Map(movers.map((mover) => [mover.dataset.mover, { mover, box: mover.getBoundingClientRect() }]));
 }
 
@@ -130,6 +141,6 @@ function glide(before) {
     const [carriedX, carriedY] = shifts.get(mover.parentElement.closest("[data-mover]")) ?? [0, 0];
     shifts.set(mover, [x, y]);
     const translate = [`${x - carriedX}px ${y - carriedY}px`, "0 0"];
-    mover.animate({ translate }, { duration: 320, easing: "ease-in-out" });
+    if (x || y) mover.animate({ translate }, { duration: 320, easing: "ease-in-out" });
   }
 }

@@ -1,19 +1,55 @@
-// A task's messages: a lane for each stage, with a bar from what it took in to what it sent.
-import { byId, count, duration, el, fill } from "./dom.js";
+// A task over time: a lane for each character and appliance, or for each stage of the ring.
+import { byId, duration, el, fill } from "./dom.js";
 
-export function drawTimeline(story, ring, listed) {
+const LASTING = ["on", "open"]; // states that are drawn for as long as they last
+
+export function drawTimeline(story, ring, seek) {
+  if (!story?.moments.length) return fill("timeline", el("p.aside", {}, "A task's steps are laid out here, with what was on or open meanwhile."));
   const hops = story.hops.map(([ms, took, sender, topic, size]) => ({ ms, took, sender, topic, size }));
-  const span = hops.at(-1)?.ms || 1;
-  fill("traffic", `${count(hops.length, "message")} in ${duration(span)}`);
-  fill("timeline", listed ? table(hops) : lanes(hops, ring, span));
+  const views = {
+    things: () => thingLanes(story, seek),
+    stages: () => stageLanes(hops, ring, hops.at(-1).ms || 1),
+    messages: () => table(hops),
+  };
+  return fill("timeline", views[byId("lanes").value]());
 }
 
-export function markTime(story, cursor) {
-  const ms = story.moments[cursor]?.ms ?? 0;
-  byId("timeline").style.setProperty("--now", ms / (story.hops.at(-1)?.[0] || 1));
+export function markTime({ moments, hops }, cursor) {
+  const bySteps = byId("lanes").value === "things";
+  const now = bySteps ? cursor / (moments.length - 1 || 1) : (moments[cursor]?.ms ?? 0) / (hops.at(-1)?.[0] || 1);
+  byId("timeline").style.setProperty("--now", now);
 }
 
-function lanes(hops, ring, span) {
+function bar(selector, from, to, span, title, label) {
+  const drawn = el(selector, { title }, label);
+  Object.assign(drawn.style, { left: `${(100 * from) / span}%`, width: `${(100 * (to - from)) / span}%` });
+  return drawn;
+}
+
+function thingLanes({ moments, agent }, seek) {
+  const span = moments.length - 1 || 1;
+  const steps = moments.slice(1).map(({ step }, at) =>
+    bar(`i.${step.refusal ? "refused" : ""}`, at, at + 1, span, step.words, span <= 30 && step.words));
+  const lanes = [[moments[0].things[agent]?.name ?? "Hearth", steps]];
+  const changes = moments.flatMap(({ things }, at) => Object.entries(things).map(([id, thing]) => ({ id, at, ...thing })));
+  for (const history of Map.groupBy(changes, (change) => change.id).values()) {
+    const stateAt = ({ states = [] }) => LASTING.find((state) => states.includes(state));
+    const turns = history.filter((change, index) => change.name && (!index || stateAt(change) !== stateAt(history[index - 1])));
+    if (turns.length < 2) continue;
+    const bars = turns.map((change, index) => {
+      const state = stateAt(change);
+      return state && bar("i.lasting", Math.max(change.at - 0.5, 0), (turns[index + 1]?.at ?? span + 0.5) - 0.5, span, state, state);
+    });
+    lanes.push([turns[0].name, bars]);
+  }
+  const onclick = ({ clientX, currentTarget }) => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    seek(Math.ceil((span * (clientX - left)) / width));
+  };
+  return el("div.lanes.things", {}, lanes.flatMap(([name, bars]) => [el("span", { title: name }, name), el("div.lane", { onclick }, bars)]));
+}
+
+function stageLanes(hops, ring, span) {
   const bySender = Map.groupBy(hops, (hop) => hop.sender);
   const rows = ring.flatMap((stage) => {
     const sent = bySender.get(stage) ?? [];
@@ -23,9 +59,7 @@ function lanes(hops, ring, span) {
     const bars = [...works.values()].map((work) => {
       const { ms, took } = work.at(-1);
       const topics = work.map((hop) => hop.topic).join(", ");
-      const bar = el("i", { title: `${topics} at ${duration(ms)}, after ${duration(took)}` });
-      Object.assign(bar.style, { left: `${(100 * (ms - took)) / span}%`, width: `${(100 * took) / span}%` });
-      return bar;
+      return bar("i", ms - took, ms, span, `${topics} at ${duration(ms)}, after ${duration(took)}`);
     });
     return [el("span", {}, stage), el("div.lane", {}, bars), el("span.aside.figure", {}, sent.length ? duration(busy) : "")];
   });

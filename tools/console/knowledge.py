@@ -1,0 +1,82 @@
+"""What Hearth knows, as parts that can be removed, and the sources that its reasons cite."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from clingo import ast
+from msgspec import Struct
+
+from hearth.shared.errors import BadInputError
+from hearth.shared.knowledge.files import BUILT_IN, user_files, user_folder
+from hearth.tools import learned
+from hearth.tools.learned import Part
+
+AROUND = 6  # lines shown each side of a rule's first
+_NEVER = re.compile(r'never\("((?:[^"\\]|\\.)*)"')
+
+
+class Excerpt(Struct):
+    first: int  # the number of its first line
+    cited: int
+    lines: list[str]
+
+
+def parts() -> list[Part]:
+    return [*_house_rules(), *learned.parts(learned.tally())]
+
+
+def remove(name: str) -> None:
+    """A house rule is made a comment in its file, from which the user can have it back."""
+    if not name.startswith("rule:"):
+        learned.forget(name)
+        return
+    for path in user_files("rules/*.lp"):
+        if spans := [span for part, span in _rules_in(path) if part.name == name]:
+            lines = path.read_bytes().splitlines(keepends=True)
+            for span in reversed(spans):  # clingo counts bytes, from 1
+                for (_, row, column), mark in (span.end, b" *%"), (span.begin, b"%* "):
+                    line = lines[row - 1]
+                    lines[row - 1] = line[: column - 1] + mark + line[column - 1 :]
+            path.write_bytes(b"".join(lines))
+            return
+    raise BadInputError("there is no such house rule")
+
+
+def excerpt(source: str) -> Excerpt:
+    """The lines round `FILE:LINE`. Only knowledge files are read."""
+    name, _, number = source.rpartition(":")
+    if not number.isdecimal():
+        name, number = source, "1"
+    folders = BUILT_IN.resolve(), user_folder().resolve()
+    for base in BUILT_IN.parent, user_folder():
+        path = (base / name).resolve()
+        if any(map(path.is_relative_to, folders)) and path.is_file():
+            lines = path.read_text("utf-8-sig", errors="replace").split("\n")
+            first = max(int(number) - AROUND, 1)
+            return Excerpt(first, int(number), lines[first - 1 : int(number) + AROUND])
+    raise BadInputError(f"this rule is at {source}, which is not one of Hearth's knowledge files")
+
+
+def _house_rules() -> list[Part]:
+    found = {part.name: part for path in user_files("rules/*.lp") for part, _ in _rules_in(path)}
+    return list(found.values())
+
+
+def _rules_in(path: Path) -> list[tuple[Part, ast.Location]]:
+    statements: list[ast.AST] = []
+    # A byte order mark becomes spaces, so that columns stay those of the file.
+    text = path.read_bytes().decode(errors="replace").replace("\ufeff", "   ")
+    with suppress(RuntimeError):  # `hearth kb check` reports it, and the sound rules still bind
+        ast.parse_string(text.replace("#include", "%include"), statements.append, logger=_hush)
+    rules = []
+    for statement in statements:
+        if named := _NEVER.match(str(statement)):
+            words = re.sub(r"\\(.)", r"\1", named[1])
+            part = Part(f"rule:{path.name}:{words}", "House rules", words)
+            rules.append((part, statement.location))
+    return rules
+
+
+def _hush(*_: object) -> None:
+    pass
