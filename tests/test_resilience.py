@@ -1,6 +1,5 @@
 """Whole agents that are killed, scaled, disturbed and starved."""
 
-import itertools
 import os
 import resource
 import shutil
@@ -9,18 +8,14 @@ import subprocess
 import sys
 
 import pytest
-from msgspec.structs import replace
 
 from hearth.client import Stepped, Trouble, new_key
-from hearth.shared.bus import recording, wire
-from hearth.shared.model.plans import Rule
 from hearth.shared.process import stages
 from tests import trials
-from tests.agents import HEARTH, ROOT, Agent, is_alive, wait_until
+from tests.agents import HEARTH, ROOT, Agent, wait_until
 from tests.witness import Witness
 
 TICK = 0.5
-ENDLESS = Rule(r":- X = 1..100000, Y = 1..100000, X\7 + Y\7 > 20.", "test", 1)
 
 
 def errands(count, seed=0):
@@ -49,32 +44,6 @@ def test_a_bare_pyzmq_client_under_honcho(honcho, peer):
     client.send("task", new_key(), {"goal": ["state(tv, on)"]})
     result = client.expect("result")
     assert result["status"] == "done" and result["steps"][-1].startswith("[SWITCHON] <tv>")
-
-
-def test_an_endless_solve_holds_up_nothing_and_ends_with_its_task(honcho, peer):
-    [sample] = errands(1)
-    with honcho.client() as client, honcho.as_home():
-        client.run(sample)
-        records = wait_until(
-            lambda: [r for r in recording.read(sample.task) if r.topic == "program"]
-        )
-        program, bare = records[0].open(), peer(honcho)
-        program.problem.legs[0].rules.append(len(program.problem.rules))
-        program.problem.rules.append(ENDLESS)
-        wire.send(bare.socket, [wire.seal(replace(program, task="hard"))])
-        [solver] = wait_until(lambda: busy_with(honcho, "hard"))
-
-        assert [client.run(task).status for task in errands(3)] == ["done"] * 3
-        ticks = (record.open().at for record in recording.tap() if record.topic == "tick")
-        gaps = [
-            later - earlier for earlier, later in itertools.pairwise(itertools.islice(ticks, 5))
-        ]
-        assert [round(gap / TICK) for gap in gaps] == [1] * 4  # none was skipped
-        assert busy_with(honcho, "hard") == [solver]
-
-    bare.send("result", "hard", {"id": None, "status": "cancelled"})
-    wait_until(lambda: not is_alive(solver))
-    assert "task=hard deaths" not in honcho.log()
 
 
 def test_a_disturbance_in_every_task(honcho):

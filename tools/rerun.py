@@ -25,7 +25,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.process import runtime, stages
 from hearth.shared.process.log import start_logging
 
-CLOCKS = {"at", "observed_at", "plan_ms", "deadline"}  # fields that no rerun can match
+CLOCKS = {"at", "observed_at", "plan_ms", "deadline", "spent"}  # fields that no rerun can match
 SHOWN = 5  # differences for each input
 
 

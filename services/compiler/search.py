@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from math import prod
 
-from hearth.services.compiler.home import Home
+from hearth.services.compiler.inventory import Inventory
 from hearth.shared.model.plans import Assumption, Memory, Recollection
 
 MOST_CANDIDATES = 12
@@ -20,14 +20,14 @@ UNLIKELY_HIDEOUT = 0.1  # times that, for a box or a pot
 def assumptions(
     sought: tuple[str, ...],
     recollection: Recollection,
-    home: Home,
+    home: Inventory,
     destinations: Collection[str] = (),
 ) -> list[Assumption]:
     """The remembered places, and the handiest unsearched one of each kind, likeliest first."""
     memories = [memory for memory in recollection.memories if memory.sought in sought]
     evidence = sum(memory.weight for memory in memories)
     handiest: dict[tuple[str, int | None], int] = {}
-    for x in home.nearest_first(home.hideouts_for(sought)):
+    for x in home.nearest_first(home.to_search(sought)):
         handiest.setdefault((home.things[x].type, home.room(x)), x)
     support = _support(memories, list(handiest.values()), home)
     found = [
@@ -48,13 +48,13 @@ def assumptions(
     return found[:MOST_CANDIDATES]
 
 
-def prior(sought: tuple[str, ...], place: int, home: Home) -> float:
+def prior(sought: tuple[str, ...], place: int, home: Inventory) -> float:
     """The chance, by the knowledge graph alone, that a place holds any of these kinds."""
     share = home.atlas.share(place)
     return 1 - prod(1 - share * _chance(kind, place, home) for kind in sought)
 
 
-def _chance(kind: str, place: int, home: Home) -> float:
+def _chance(kind: str, place: int, home: Inventory) -> float:
     usual = home.graph.inherited(kind, "usually")
     # Milk is in the fridge, and the fridge is in the kitchen.
     around = [room for each in usual[:1] for room in home.graph.inherited(each, "usually")]
@@ -70,12 +70,14 @@ def _chance(kind: str, place: int, home: Home) -> float:
     return max(_by_rank(place, list(filter(home.of_kind, usual)), home), chance)
 
 
-def _by_rank(place: int, usual: list[str], home: Home) -> float:
+def _by_rank(place: int, usual: list[str], home: Inventory) -> float:
     chances = (LIKELIEST * FALLS_BY**at for at, kind in enumerate(usual) if home.is_a(place, kind))
     return next(chances, 0.0)
 
 
-def _support(memories: list[Memory], handiest: list[int], home: Home) -> defaultdict[int, float]:
+def _support(
+    memories: list[Memory], handiest: list[int], home: Inventory
+) -> defaultdict[int, float]:
     """Where the remembered continuations lead: in a home laid out otherwise, to any such place."""
     support: defaultdict[int, float] = defaultdict(float)
     total = sum(memory.weight for memory in memories)

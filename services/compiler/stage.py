@@ -1,35 +1,31 @@
-"""The compiler: beliefs, goal and knowledge to the smallest program that answers."""
+"""The compiler: beliefs, goal and knowledge to a model for the reasoner."""
 
-from collections.abc import Iterator
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator
 
-from hearth.services.compiler import facts
-from hearth.services.compiler.casting import Cast, cast_roles
-from hearth.services.compiler.demands import Demand, Picker
-from hearth.services.compiler.facts import Statement
-from hearth.services.compiler.home import Home
-from hearth.services.compiler.legs import fewest_stops
-from hearth.services.compiler.library import library
-from hearth.services.compiler.outline import literals_left, outline
-from hearth.services.compiler.scope import Grounder, Scope, in_rooms
+from hearth.services.compiler.absence import unknown_action
+from hearth.services.compiler.binding import Cast, bind_roles
+from hearth.services.compiler.decomposition import Part, ground, part_to_plan
+from hearth.services.compiler.ground_goal import GoalWriter
+from hearth.services.compiler.inventory import Inventory
 from hearth.shared.bus.messages import Case, Message, Program, Recalled
-from hearth.shared.config.settings import Compiler, settings
 from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.knowledge.house_rules import house_rules, with_told
 from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Fact, unpack
+from hearth.shared.knowledge.phrases import listed
+from hearth.shared.knowledge.situations import situation, situation_of
+from hearth.shared.knowledge.worlds import additions, world
+from hearth.shared.model.beliefs import unpack
+from hearth.shared.model.formulas import Atom
 from hearth.shared.model.goals import AGENT
-from hearth.shared.model.plans import Action, Leg, Problem, Recollection, Rule
-from hearth.shared.model.terms import term
-from hearth.shared.model.truth import resolve
+from hearth.shared.model.models import Model
+from hearth.shared.model.plans import Action, Move, Problem, Recollection
 
-PROOF_AT = 1  # the width at which the goal is first put to the proof
-DESPERATE_FROM = 2
+PROVING = 1  # the width at which each role stands for all that could play it
 
 
 def handle(message: Message) -> Iterator[Message]:
     assert isinstance(message, Recalled)
-    cast, problem = compile_case(message.case, message.recollection, settings().compiler)
+    cast, problem = compile_case(message.case, message.recollection)
     yield Program(
         task=message.task,
         turn=message.turn,
@@ -41,172 +37,82 @@ def handle(message: Message) -> Iterator[Message]:
 
 
 def warm_up() -> None:
-    """Read the rules now, so that the first task doesn't wait for it."""
+    """Read the knowledge now, so that the first task doesn't wait for it."""
     graph()
-    for name in {world(path.stem).rules for path in BUILT_IN.glob("worlds/*.toml")}:
-        library().dependencies(name, "stops")
-        library().dependencies(name, "proof")
+    for path in BUILT_IN.glob("worlds/*.toml"):
+        world(path.stem)
 
 
-def compile_case(case: Case, recollection: Recollection, passes: Compiler) -> tuple[Cast, Problem]:
-    home = Home(unpack(case.beliefs), case, recollection.refused)
-    cast, able = cast_roles(case.goal, case.cast, home)
-    plan = outline(case, cast, recollection, home)
-    if plan.absence:
-        return cast, Problem([], [], [], {}, absence=plan.absence)
-    scopes = _ground(plan.stages, passes, home)
-    advice = [*_bans(case, able, home), *_advice(recollection, home)]
-    advice += [("desperate",)] * (case.width >= DESPERATE_FROM)
+def compile_case(case: Case, recollection: Recollection) -> tuple[Cast, Problem]:
+    beliefs, goal = unpack(case.beliefs), case.goal
+    if beliefs.pddl:
+        return {}, Problem(
+            model=situation(beliefs).pack(), banned=case.banned, goal="the goal holds"
+        )
+    home = Inventory(beliefs, case, recollection.refused)
+    cast, able = bind_roles(goal, case.cast, max(case.width - PROVING, 0), home)
+    proving = case.width == PROVING
+    part = part_to_plan(case, able if proving else cast, recollection, home)
+    house = with_told(house_rules(), tuple(goal.rules))
     problem = Problem(
-        *link(scopes, advice, "stops", passes.dependencies, home),
-        names={x: home.name(x) for scope in scopes for x in _named(scope, home)},
-        whole=plan.whole,
-        hidden=bool(home.hideouts) and _turns_on_kinds(case, home),
-        mistakes=library().mistakes,
+        {x: home.name(x) for x in home.things},
+        assumptions=part.assumptions,
+        banned=case.banned,
+        doubted=_actions(recollection.refused, home),
+        favoured=_actions(
+            (m for each in recollection.memories[:1] for m in each.continuation), home
+        ),
+        absence=unknown_action(goal, home) or part.absence,
+        whole=part.whole,
+        hidden=bool(home.hideouts) and not part.sought,
+        definite=all(_is_definite(each.subject + each.object) for each in goal.literals()),
+        narrowed=not (proving or part.sought or part.absence) and cast != able,
+        only_to_prove=proving,
+        mistakes=[*(f"{file}:{line}: {fault}" for file, line, fault in house.mistakes)],
     )
-    if case.width == PROOF_AT:
-        _add_proofs(problem, case, able, home)
+    problem.mistakes += map(str, additions.mistakes())
+    if part.sought:
+        what = listed([home.graph.called(kind) for kind in part.sought if kind], "or")
+        problem.goal = f"{f'the {what}' if what else 'something of use'} is found"
+    if not problem.absence and (part.assumptions or not part.sought):
+        model = goal_model(case, part, able, home)
+        subgoals = (each for stage in model.stages for each in stage.subgoals)
+        problem.goal = problem.goal or listed([each.words for each in subgoals])
+        problem.model = model.pack()
     return cast, problem
 
 
-def link(
-    scopes: list[Scope], extras: list[Statement], engine: str, prune: bool, home: Home
-) -> tuple[list[Rule], list[Fact], list[Leg]]:
-    """All the rules that the legs use, their first state, and the legs."""
-    things = set().union(*(scope.things for scope in scopes))
-    things |= {x for scope in scopes for d in scope.kept for x in d.picks} - {home.agent}
-    rooms = {room for x in (*things, home.agent) if (room := home.room(x)) is not None}
-    if things.intersection(home.doors):
-        rooms = set(filter(home.beliefs.is_room, home.things))
-    state = list(facts.state(things, [d for scope in scopes for d in scope.stage], home))
-    state += [("inside", x, place) for scope in scopes for x, place in scope.guesses.items()]
-    stated = [
-        [
-            *facts.about(scope, rooms, home),
-            *facts.goal(scope, home),
-            *(("later", x) for x in _needed_again(scope, scopes[at + 1 : at + 2])),
-            *(fact for fact in extras if scope.things.issuperset(_ids(fact))),
-        ]
-        for at, scope in enumerate(scopes)
-    ]
-    shown = [
-        [*own, *(("init", fact) for fact in state if _bears_on(scope, fact))]
-        for scope, own in zip(scopes, stated, strict=True)
-    ]
-    rules, read = library().link(home, engine, shown, prune)
-    numbers = {rule: at for at, rule in enumerate(dict.fromkeys(chain(*rules)))}
-    legs = [
-        Leg(
-            sorted(scope.things),
-            sorted(filter(home.portable, scope.things)),
-            [numbers[rule] for rule in own_rules],
-            [term(fact) for fact in own if fact in read],
-            {number: str(demand.literal) for number, demand in facts.numbered(scope).items()},
-            {number: facts.words(demand, home) for number, demand in facts.numbered(scope).items()},
-            scope.assumptions,
-            fewest_stops(scope.demands, home),
-        )
-        for scope, own, own_rules in zip(scopes, stated, rules, strict=True)
-    ]
-    return list(numbers), [fact for fact in state if ("init", fact) in read], legs
-
-
-def _bears_on(scope: Scope, fact: Fact) -> bool:
-    return fact[1] == AGENT or fact[1] in scope.things or fact[-1] in scope.things
-
-
-def _ground(stages: list[list[Scope]], passes: Compiler, home: Home) -> list[Scope]:
-    grounder = Grounder(home, library().house_kinds)
-    for stage in stages:
-        planned = [demand for scope in stage for demand in scope.demands]
-        done = [demand for demand in stage[0].stage if demand.met and demand not in planned]
-        for scope in stage:
-            grounder.ground(scope)
-            if not passes.grounding:
-                everything = home.things.keys() - {home.agent}
-                scope.things |= in_rooms(scope.things, home) if passes.rooms else everything
-            grounder.keep(scope, done)
-            done = done + [d for d in scope.demands if d.literal.name != "did"]
-        # What a stage wants on or open is tidied in the next.
-        wishes = (demand for demand in stage[0].stage if demand.literal.name == "state")
-        grounder.untidy = {x for d in wishes for x in d.movers if _has_habit(d, x, home)}
-    scopes = [scope for stage in stages for scope in stage if scope.demands or scope.tidies]
-    scopes = scopes or stages[0][:1]
-    carried = {x for scope in scopes for x in scope.things if home.is_a(x, home.world.carried)}
-    for scope in scopes:
-        scope.things |= carried
-    return scopes
-
-
-def _has_habit(wish: Demand, x: int, home: Home) -> bool:
-    return any(home.is_a(x, kind) for kind in home.world.habits.get(wish.literal.words[0], ()))
-
-
-def _add_proofs(problem: Problem, case: Case, able: Cast, home: Home) -> None:
-    """Each stage with every thing that could serve it, so that pruning proves nothing."""
-    picker = Picker(case.goal, able, home)
-    scopes = []
-    for literals in literals_left(case, able, home):
-        demands = [demand for demand in map(picker.unpicked, literals) if not demand.lacks]
-        for demand in demands:
-            demand.movers, demand.places = demand.subjects, demand.objects
-        scopes.append(Scope(demands, demands))
-        Grounder(home, library().house_kinds, whole=True).ground(scopes[-1])
-    bans = [ban for ban in _bans(case, able, home) if ban[0] != "banned"]
-    # What one stage puts somewhere, a later one may find there.
-    placings = (d for scope in scopes[:-1] for d in scope.demands if d.literal.name == "on")
-    aims = [("aim", ("on", x, y)) for d in placings for x in d.movers for y in d.places]
-    for scope, following in pairwise(scopes):
-        following.things |= scope.things
-    extras: list[Statement] = [*aims, *bans, ("proving",), ("desperate",)]
-    linked = link(scopes, extras, "proof", True, home)
-    problem.proof_rules, problem.proof_state, problem.proofs = linked
-    problem.names |= {x: home.name(x) for scope in scopes for x in _named(scope, home)}
-
-
-def _bans(case: Case, able: Cast, home: Home) -> Iterator[Statement]:
-    yield from (("banned", _do(action)) for action in case.banned)
+def goal_model(case: Case, part: Part, able: Cast, home: Inventory) -> Model:
+    literals = [each for stage in part.stages for each in stage]
+    spatial = (each for each in literals if each.literal.name in ("close", "facing"))
+    named = {x for each in spatial for x in each.subjects}
+    model = situation_of(case, home.beliefs, named)
+    model.open_world = bool(home.hideouts) and not home.world.game
+    model.facts["belongs"] = list(_belonging(home))
+    writer = GoalWriter(model, home)
+    for stage in part.stages:
+        writer.add_stage(stage)
     for literal in case.goal.literals():
         if literal.name == "did" and literal.negated:
-            things = (
-                resolve(literal.subject, home.beliefs, able) if literal.subject else home.things
-            )
-            yield from (("barred_deed", v, home.symbol(x)) for v in literal.words for x in things)
+            writer.forbid(ground(literal, able, home))
+    return model
 
 
-def _advice(recollection: Recollection, home: Home) -> Iterator[Statement]:
-    remembered = [move for memory in recollection.memories[:1] for move in memory.continuation]
-    for name, moves in (("remembered", remembered), ("refused", recollection.refused)):
-        yield from ((name, _do(action)) for action in map(home.atlas.action, moves) if action)
+def _belonging(home: Inventory) -> Iterator[Atom]:
+    """Where each thing that is held would be put down, if its hand were needed."""
+    for x in home.held:
+        usual = home.graph.inherited(home.things[x].type, "usually")
+        places = (y for kind in usual for y in home.nearest_first(home.of_kind(kind)))
+        fixed = (y for y in places if not (home.beliefs.is_room(y) or home.portable(y)))
+        for place in fixed:
+            if "closed" not in home.things[place].states:  # both hands may be full
+                yield "belongs", x, place
+                break
 
 
-def _needed_again(scope: Scope, following: list[Scope]) -> list[int]:
-    places = [assumption.place for assumption in scope.assumptions]
-    return places + [x for after in following for x in sorted(scope.things & after.uses)]
+def _is_definite(term: Iterable[int | str]) -> bool:
+    return all(isinstance(choice, int) or choice == AGENT for choice in term)
 
 
-def _named(scope: Scope, home: Home) -> set[int]:
-    return scope.things | {
-        room for x in (*scope.things, home.agent) if (room := home.room(x)) is not None
-    }
-
-
-def _turns_on_kinds(case: Case, home: Home) -> bool:
-    """Whether the goal could be served by a thing other than those it names by id."""
-    return any(
-        any(isinstance(choice, str) and choice != AGENT for choice in each.subject + each.object)
-        or not home.world.requires.keys().isdisjoint(each.words)
-        for each in case.goal.literals()
-    )
-
-
-def _do(action: Action) -> Statement:
-    return "do", action.verb, *action.things
-
-
-def _ids(fact: Statement) -> Iterator[int]:
-    for part in fact:
-        if isinstance(part, tuple):
-            yield from _ids(part)
-        elif isinstance(part, int):
-            yield part
+def _actions(moves: Iterable[Move], home: Inventory) -> list[Action]:
+    return [action for action in map(home.atlas.action, moves) if action]

@@ -3,11 +3,9 @@
 from msgspec.structs import replace
 
 from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.worlds import name_of
+from hearth.shared.knowledge.worlds import name_of, world
 from hearth.shared.model.beliefs import Beliefs
 from hearth.shared.model.plans import Action, Plan, Step
-
-APPROACHES = ("walk", "run", "find", "go")
 
 
 def up_to_first_doubt(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Plan:
@@ -19,10 +17,10 @@ def up_to_first_doubt(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Pl
     steps = plan.steps.copy()
     for at, step in enumerate(plan.steps[: plan.probe or None]):
         verb, things = step.action.verb, step.action.things
-        if verb in APPROACHES and things and things[0] in beliefs.remembered:
+        if verb in world(beliefs.world).approaches and things and things[0] in beliefs.remembered:
             place = beliefs.fixture_of(things[0])
             if place is not None and place != things[0]:
-                steps[at] = Step(Action(verb, (place,)), step.leg)
+                steps[at] = Step(Action(verb, (place,)))
                 names.setdefault(place, name_of(place, beliefs, graph()))
             if place is None or place in beliefs.remembered or beliefs.is_room(place):
                 return replace(plan, steps=steps, probe=at + 1)

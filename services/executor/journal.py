@@ -30,7 +30,7 @@ UPGRADES = [
     """
 ]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
-LAP_FORMAT = 1  # of the laps that are written; tools/format1 reads those of the first release
+LAP_FORMAT = 2  # of the laps that are written; tools/format1 reads those of the first release
 
 _encode = msgspec.msgpack.encode
 _run = msgspec.msgpack.Decoder(Run).decode

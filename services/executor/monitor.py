@@ -2,27 +2,79 @@
 
 from collections.abc import Collection
 
-from hearth.shared.knowledge.worlds import World
+from hearth.shared.bus.messages import Case
+from hearth.shared.knowledge.situations import situation_of
+from hearth.shared.knowledge.worlds import Names, world
 from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.model.goals import AGENT
-from hearth.shared.model.plans import Step
+from hearth.shared.model.plans import Action, Plan, Step
+from hearth.shared.model.replay import Replay
 from hearth.shared.model.truth import holds
 
 PLACES = ("on", "inside")
-SHOWN = ("state", *PLACES, *HANDS)
+CHECKED = ("state", *PLACES, *HANDS)  # after each step
+OBSERVED = (*CHECKED, "holds", "room", "close", "facing", "searched")
 
 
-def is_note(fact: Fact, world: World) -> bool:
+def is_note(fact: Fact, beliefs: Beliefs) -> bool:
     """Whether a fact is the agent's own bookkeeping, which no observation shows."""
-    return (fact[-1] if fact[0] == "state" else fact[0]) in world.notes
+    if beliefs.pddl:
+        return False
+    return fact[-1] in world(beliefs.world).notes if fact[0] == "state" else fact[0] not in OBSERVED
 
 
-def missed(step: Step, after: Beliefs, world: World) -> list[Fact]:
+def counted_on(plan: Plan, beliefs: Beliefs) -> dict[int, str]:
+    """The things that a plan acts on, with their names."""
+    names = Names(beliefs)
+    return {x: names[x] for step in plan.steps for x in step.action.things}
+
+
+def objection(action: Action, beliefs: Beliefs, case: Case) -> str:
+    """The rule that an action would break, by all that is believed now."""
+    if beliefs.pddl:
+        return ""
+    replay = Replay(situation_of(case, beliefs))
+    broken = replay.broken((action.verb, *action.things))
+    return f"the next step would break the rule that {broken[0].text}" if broken else ""
+
+
+def is_untidy(beliefs: Beliefs, case: Case) -> bool:
+    replay = Replay(situation_of(case, beliefs))
+    return any(map(replay.state.holds, list(replay.grounding.untidy)))
+
+
+def fill_in(step: Step | None, before: Beliefs, after: Beliefs) -> bool:
+    """No observation ties a thing to one that is shut away, so there the model's word stands."""
+    if after.visible is None or world(after.world).game:
+        return False
+    hidden = after.things.keys() - after.visible
+    facts: list[Fact] = [
+        (relation, AGENT if x == after.agent else x, y)
+        for relation in ("on", "close")
+        for x in (after.visible if relation == "on" else [after.agent])
+        for y in before.targets(relation, x)
+        if y in hidden and (x == after.agent or not after.targets("on", x))
+    ]
+    if step:
+        facts = [fact for fact in facts if fact not in step.losses]
+        facts += (x for x in step.gains if x[0] in ("on", "close") and x[2] in hidden)
+    for relation, x, y in facts:
+        source = after.agent if x == AGENT else int(x)
+        if y not in (known := after.targets(str(relation), source)):
+            after.links.setdefault(str(relation), {})[source] = [*known, int(y)]
+    return bool(facts)
+
+
+def missed(step: Step, after: Beliefs) -> list[Fact]:
     """What the step should have changed, and in plain sight did not."""
+    if after.pddl:
+        true = set(after.facts)
+        kept = (("no", *fact) for fact in step.losses if fact in true)
+        return [*(fact for fact in step.gains if fact not in true), *kept]
 
     def in_sight(fact: Fact) -> bool:
         things = (x for x in fact[1:] if isinstance(x, int))
-        shown = fact[0] in SHOWN and not is_note(fact, world)
+        shown = fact[0] in CHECKED and not is_note(fact, after)
         return shown and (after.visible is None or all(x in after.visible for x in things))
 
     return [
@@ -36,6 +88,9 @@ def surprises(
 ) -> list[Fact]:
     """What changed, of the things that the plan counts on, though the step doesn't explain it."""
     expected = {*step.gains, *step.losses} if step else set()
+    if after.pddl:
+        gained, lost = {*after.facts} - {*before.facts}, {*before.facts} - {*after.facts}
+        return [*sorted(gained - expected), *(("no", *fact) for fact in sorted(lost - expected))]
     touched = set(step.action.things) if step else set()
     found: list[Fact] = []
     for x in (before.agent, *watched):

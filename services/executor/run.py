@@ -25,16 +25,15 @@ from hearth.shared.bus.messages import (
     Stepped,
 )
 from hearth.shared.knowledge.phrases import assumption_in_words, listed, phrase
-from hearth.shared.knowledge.worlds import World, goal_in_words, world
+from hearth.shared.knowledge.worlds import Names, goal_in_words, world
 from hearth.shared.model.beliefs import Beliefs, Fact, unpack
 from hearth.shared.model.goals import Goal, Literal, is_role
 from hearth.shared.model.plans import Action, Plan, Problem, Step
 from hearth.shared.model.truth import spelled_out, unmet
 
-WIDEST = 3
+WIDEST = 3  # times that a goal's roles are bound anew
 STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
 MOST_SETBACKS = 30
-APPROACHES = ("walk", "run", "find", "go")
 
 Awaiting = typing.Literal["start", "decision", "percept", "learned", "nothing"]
 
@@ -52,7 +51,7 @@ class Run(Struct):
     whole: bool = False  # it reaches the goal
     searching: bool = False
     cast: dict[str, list[int]] = {}
-    names: dict[int, str] = {}
+    names: dict[int, str] = {}  # of the things that the plan counts on
     strikes: list[Action] = []
     refusal: str = ""  # the last, in words
     refused_at: int | None = None  # its place in the plan, until there is a new one
@@ -85,47 +84,61 @@ class Run(Struct):
 
     def decided(self, decision: Decision, problem: Problem) -> Iterator[Message]:
         self.case, self.cast, self.opened = decision.case, decision.cast, True
-        self.names, self.refused_at, self.rereading = problem.names, None, False
+        self.refused_at, self.rereading = None, False
         beliefs = unpack(self.case.beliefs)
         self.diary.decided(beliefs, decision.recollection)
         if not self.given_up:
             self._describe_goal(problem, beliefs)
-        explored, self.case.explore = self.case.explore, False
-        conflict = decision.conflict
         if decision.plans:
+            self.case.explore = False
+            self.names = monitor.counted_on(decision.plans[0], beliefs)
             plan = up_to_first_doubt(decision.plans[0], beliefs, self.names)
             yield from self._adopt(plan, problem.whole and not plan.probe, beliefs)
-        elif beliefs.remembered:  # only what was seen can prove anything
-            self.case.doubting = True
-            yield self._lap()
-        elif not conflict and self.case.width < WIDEST:
-            self.case.explore = explored
-            self.case.width += 1
-            yield self._lap()
-        elif (
-            problem.hidden
-            and not explored
-            and not (conflict and conflict.rules)
-            and not world(beliefs.world).game
-        ):
-            self.case.explore, self.case.width = True, 0
-            yield self._lap()
-        elif conflict:
-            yield from self._give_up("impossible", conflict.reason, beliefs)
         else:
-            stuck = f"no plan was found by which {listed(decision.stuck) or 'the search goes on'}"
+            yield from self._without_a_plan(decision, problem, beliefs)
+
+    def _without_a_plan(
+        self, decision: Decision, problem: Problem, beliefs: Beliefs
+    ) -> Iterator[Message]:
+        """Try other places, other things, or a look round, before giving up."""
+        case, conflict = self.case, None if problem.narrowed else decision.conflict
+        # Whatever is found, words that ask for what a rule forbids are refused.
+        settled = conflict and (problem.definite or (conflict.rules and case.text))
+        in_doubt = problem.hidden and not (settled or problem.absence)
+        if self.deadline and time.time() > self.deadline:
+            yield from self.finish("failed", "the deadline passed", learn=False)
+            return
+        if beliefs.remembered:  # only what was seen can prove anything
+            case.doubting = True
+        elif problem.assumptions:
+            case.unsearchable += (guess.place for guess in problem.assumptions)
+            self.refusal = decision.limit
+        elif (problem.narrowed or problem.only_to_prove) and not conflict and case.width < WIDEST:
+            case.width += 1
+        elif in_doubt and not world(beliefs.world).game:
+            case.explore, case.width = True, 0
+        elif conflict and not in_doubt:
+            yield from self._give_up("impossible", conflict.reason, beliefs)
+            return
+        else:
+            causes = [self.refusal] if case.banned or case.unsearchable else []
+            causes.append(decision.conflict.reason if decision.conflict else decision.limit)
+            stuck = f"no plan was found by which {problem.goal or 'all is left tidy'}"
             yield from self._give_up(
-                "failed", listed([self.refusal] * bool(self.case.banned) + [stuck]), beliefs
+                "failed", f"{stuck}: {'; '.join(filter(None, causes))}", beliefs
             )
+            return
+        yield self._lap(self.cause)
 
     def perceived(self, percept: Percept) -> Iterator[Message]:
         before, after = unpack(self.case.beliefs), unpack(percept.beliefs)
         rules = world(after.world)
         step = self.plan.pop(0) if self.case.last and not percept.skipped else None
-        self.case.beliefs = percept.beliefs
-        missed = monitor.missed(step, after, rules) if step and not percept.refusal else []
+        filled_in = monitor.fill_in(None if percept.refusal else step, before, after)
+        self.case.beliefs = after.pack() if filled_in else percept.beliefs
+        missed = monitor.missed(step, after) if step and not percept.refusal else []
         if step:
-            yield self._record(step, percept.refusal, missed, before, after)
+            yield self._record(step, percept, missed, before, after)
         if percept.won:
             yield from self.finish("done")
         elif len(self.result.steps) >= rules.step_limit:
@@ -138,7 +151,7 @@ class Run(Struct):
             *monitor.surprises(step, before, after, self.names),
         ]:
             self._advance_stages(after)
-            yield from self._setback(_in_words(changes[0], self.names), after)
+            yield from self._setback(_in_words(changes[0], self.names, after), after)
         elif not step or self._learned_something(step, before, after):
             self._advance_stages(after)
             yield self._lap("" if step else "the world changed")
@@ -177,7 +190,7 @@ class Run(Struct):
         rules, guess = world(beliefs.world), plan.assumption
         self.plan, self.whole, self.searching = plan.steps[: plan.probe or None], whole, bool(guess)
         self.planned = len(self.plan)
-        self._note(plan.given, [], rules)
+        self._note(plan.given, [], beliefs)
         roles = self.case.goal.roles
         self.case.cast |= {
             name: xs for name, xs in self.cast.items() if roles[name].quantity != "one"
@@ -205,7 +218,9 @@ class Run(Struct):
     def _proceed(self, beliefs: Beliefs) -> Iterator[Message]:
         rules = world(beliefs.world)
         left = self._advance_stages(beliefs)
-        if self.plan:
+        if self.plan and (objection := monitor.objection(self.plan[0].action, beliefs, self.case)):
+            yield from self._setback(objection, beliefs)
+        elif self.plan:
             self.case.last = self.plan[0].action
             self.line = rules.line(self.case.last, beliefs)
             yield self._await("percept")
@@ -231,9 +246,9 @@ class Run(Struct):
         return self._lap()
 
     def _record(
-        self, step: Step, refusal: str, missed: list[Fact], before: Beliefs, after: Beliefs
+        self, step: Step, percept: Percept, missed: list[Fact], before: Beliefs, after: Beliefs
     ) -> Stepped:
-        rules, action = world(after.world), step.action
+        rules, action, refusal = world(after.world), step.action, percept.refusal
         words = rules.words(action, self.names)
         self.diary.stepped(action, before, after, not (refusal or missed))
         if not refusal or rules.game:  # a game counts every command
@@ -241,14 +256,14 @@ class Run(Struct):
             self.result.words.append(words)
         if not refusal:
             self.case.history.append(action)
-            self._note(step.gains, step.losses, rules)
+            self._note(step.gains, step.losses, after)
         if refusal or missed:
             self.refusal = (
                 f"the world would not let the agent {words}: {refusal or 'nothing changed'}"
             )
             wordings = 1 + (before.quirks != after.quirks)
-            self._strike(action, wordings if rules.game and refusal else STRIKES)
-        elif action.verb not in APPROACHES:
+            self._strike(action, percept.tries or (wordings if rules.game and refusal else STRIKES))
+        elif action.verb not in rules.approaches:
             self.case.cast |= {
                 name: xs for name, xs in self.cast.items() if xs and set(xs) <= set(action.things)
             }
@@ -277,9 +292,9 @@ class Run(Struct):
                 name: xs for name, xs in self.case.cast.items() if xs != [*action.things[-1:]]
             }
 
-    def _note(self, gains: list[Fact], losses: list[Fact], rules: World) -> None:
+    def _note(self, gains: list[Fact], losses: list[Fact], beliefs: Beliefs) -> None:
         kept = (note for note in self.case.notes if note not in losses and note not in gains)
-        self.case.notes = [*kept, *(fact for fact in gains if monitor.is_note(fact, rules))]
+        self.case.notes = [*kept, *(fact for fact in gains if monitor.is_note(fact, beliefs))]
 
     def _advance_stages(self, beliefs: Beliefs) -> list[Literal]:
         """Pass each stage that is seen to hold, and give what is unmet of the one reached."""
@@ -309,7 +324,7 @@ class Run(Struct):
             yield self._read_again()
             return
         readings = self.case.readings[1:]
-        untidy = any(note[0] != "state" for note in self.case.notes)
+        untidy = monitor.is_untidy(beliefs, self.case)
         if self.given_up or not (readings or untidy):
             yield from self.finish(status, reason)
             return
@@ -317,7 +332,13 @@ class Run(Struct):
             self.result.status, self.result.reason, self.given_up = status, reason, True
         since = len(self.case.history)
         self.case = replace(
-            self.case, readings=readings or [Goal([[]])], stage=0, since=since, cast={}, width=0
+            self.case,
+            readings=readings or [Goal([[]], rules=self.case.goal.rules)],
+            stage=0,
+            since=since,
+            cast={},
+            width=0,
+            explore=False,
         )
         yield self._lap(reason)
 
@@ -335,5 +356,8 @@ def _negated(fact: Fact) -> Fact:
     return fact[1:] if fact[0] == "no" else ("no", *fact)
 
 
-def _in_words(change: Fact, names: dict[int, str]) -> str:
-    return phrase(change[-3:], names, true=change[0] != "no")
+def _in_words(change: Fact, names: dict[int, str], beliefs: Beliefs) -> str:
+    true = change[0] != "no"
+    return phrase(
+        change if true else change[1:], None if beliefs.pddl else {**Names(beliefs), **names}, true
+    )

@@ -1,6 +1,5 @@
-from hearth.services.reasoner.solvers import keep_a_spare
-from hearth.services.reasoner.stage import handle
+from hearth.services.reasoner.stage import handle, warm_up
 from hearth.shared.process.runtime import serve
 
-keep_a_spare()
+warm_up()
 serve("reasoner", handle)

@@ -1,15 +1,19 @@
 """Why each step of a plan is there, as a tree in English. It is worked out only on request."""
 
-from collections.abc import Iterator, Mapping
-from typing import TypeGuard
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from hearth.services.reasoner.planning import starts
-from hearth.services.reasoner.replay import Replay, Support
+from hearth.services.reasoner.candidates import looked_into
+from hearth.services.reasoner.demand import leaves
 from hearth.shared.knowledge.phrases import listed, phrase
+from hearth.shared.model.domains import LACKS
+from hearth.shared.model.formulas import EQUAL, IS, Atom, Formula, signed_atoms
+from hearth.shared.model.grounding import TRUE
+from hearth.shared.model.models import unpack_model
 from hearth.shared.model.plans import Plan, Problem, Rule
-from hearth.shared.model.terms import Nested, term
+from hearth.shared.model.replay import Replay
+from hearth.shared.model.terms import term
 
 
 class Node(Struct, omit_defaults=True):
@@ -20,138 +24,155 @@ class Node(Struct, omit_defaults=True):
     children: list["Node"] = []
 
 
-def source(rule: Rule | None) -> str:
-    return "" if rule is None else f"{rule.file}:{rule.line}" if rule.line else rule.file
+Belief = tuple[Atom, bool]
 
 
-def _is_literal(condition: Nested) -> TypeGuard[tuple[Nested, ...]]:
-    return isinstance(condition, tuple) and condition[0] == "met"
+def source(rule: Rule) -> str:
+    return f"{rule.file}:{rule.line}" if rule.line else rule.file
 
 
 class Justifier:
-    """Steps are counted from 0 within the plan, and shown counted from `first`."""
+    """Steps are counted from 0 within the plan, and shown counted from `first`.
+
+    A moment counts events as well as steps, and has the state before what happens at it.
+    """
 
     def __init__(self, problem: Problem, plan: Plan, first: int = 1) -> None:
-        self._problem, self._plan, self._first = problem, plan, first
-        self._names: Mapping[int, str] = problem.names
-        supposed = plan.assumption.place if plan.assumption else None
-        self._legs = [
-            Replay(
-                problem.rules, leg, state, [s.action for s in plan.steps if s.leg == n], supposed
-            )
-            for n, (leg, state) in enumerate(zip(problem.legs, starts(problem, plan), strict=True))
-        ]
+        self._model, self._first = unpack_model(problem.model), first
+        self._names = problem.names or None
+        self._replay = replay = Replay(self._model)
+        self._grounding = replay.grounding
+        atoms = [self._model.atom(step.action) for step in plan.steps]
+        replay.let_events_happen(x for atom in atoms for x in atom[1:])
+        for atom in atoms:
+            replay.do(atom)
+        self._actions = [action for action, _ in replay.trail]
+        self._states = [*(state for _, state in replay.trail), replay.state]
+        self._steps = [at for at, action in enumerate(self._actions) if not action.schema.event]
+        self._aims = list(self._goals(plan))
 
     def step(self, index: int) -> list[Node]:
         """What the step serves, then what it needed."""
-        replay, at = self._place(index)
-        action = replay.actions[at - 1]
-        attributes = [
-            Node(
-                f"needs: {phrase(('can', x, attribute), self._names)}",
-                source(replay.rule("requires", action, x, attribute)),
-                children=[
-                    Node("a property of the thing", source(replay.rule("can", x, attribute)))
-                ],
-            )
-            for needing, x, attribute in replay["requires"]
-            if needing == action
-        ]
-        needs = [self._need(index, need) for need in replay.needs(at)]
-        return [*self._purposes(index), *needs, *attributes]
+        moment = self._steps[index]
+        needs = self._replay.needs(self._actions[moment].atom)
+        told = [self._need(moment, need) for need in needs if _worth_telling(need)]
+        return [*self._purposes(moment), *sorted(told, key=lambda node: not node.facts)]
 
-    def suspects(self, index: int) -> list[list[Support]]:
-        """For each need of a step, the fewest beliefs whose being wrong would break it."""
-        replay, at = self._place(index)
-        cuts = (replay.supports(need, at - 1, fewest=True) for need in replay.needs(at))
-        return sorted(filter(None, cuts), key=len)
+    def default(self) -> str:
+        """Where it is said in what places a thing that has not been seen is assumed to be."""
+        return "kb/kinds/places.toml"
 
-    def says(self, support: Support) -> str:
-        return phrase(support.fact, self._names, support.true)
+    def diagnosis(self, index: int, later: Problem) -> Node:
+        """The beliefs that a refused step rested on, or the one that was then belied."""
+        moment = self._steps[index]
+        supports = map(self._states[moment].supports, self._actions[moment].needs)
+        suspects = list(dict.fromkeys(self._belief(x) for literals in supports for x in literals))
+        seen = Replay(unpack_model(later.model)).state.facts() if later.model else None
+        belied = [each for each in suspects if seen is not None and (each[0] in seen) != each[1]]
+        verdict = (
+            "no observation belies any belief: one of these was wrong, or the world just failed"
+        )
+        if belied:
+            verdict = "this belief was wrong, as the next observation showed"
+        shown = belied[:1] or [each for each in suspects if each[1]] or suspects
+        return Node(verdict, children=[Node(self._says(each)) for each in shown])
 
-    def _need(self, index: int, need: Nested) -> Node:
-        replay, at = self._place(index)
-        supports = replay.supports(need, at - 1)
-        told = [self._supplier(index - at + 1, each) for each in supports]
+    def _says(self, belief: Belief) -> str:
+        return phrase(belief[0], self._names, belief[1])
+
+    def _belief(self, literal: int) -> Belief:
+        return self._grounding.facts[abs(literal)], literal > 0
+
+    def _goals(self, plan: Plan) -> Iterator[tuple[str, dict[int, set[int]]]]:
+        """Each subgoal in words, with the chain of moments that it rests on."""
+        ends = [at for at, a in enumerate(self._actions) if a.schema in self._grounding.milestones]
+        for stage, end in zip(self._model.stages, [*ends, len(self._actions)], strict=False):
+            for subgoal in stage.subgoals:
+                yield subgoal.words, self._chain(self._grounding.literal(subgoal.formula, {}), end)
+        if plan.assumption:
+            looked = looked_into(plan.assumption)
+            chain = self._chain(self._grounding.literal(looked, {}), len(self._actions))
+            yield phrase(looked, self._names), chain
+
+    def _need(self, moment: int, need: Formula) -> Node:
+        literal, where = self._grounding.literal(need, {}), self._actions[moment].schema.source
+        text = f"needs: {phrase(need, self._names)}"
+        if literal == TRUE:
+            return Node(text, where, children=[Node("no action changes that")])
+        supports = list(self._states[moment].supports(literal))
         # That a hand is free rests on its not holding each thing, which is not worth listing.
-        shown = [node for node, each in zip(told, supports, strict=True) if each.true or each.since]
+        shown = [x for x in supports if x > 0 or self._supplier(x, moment) is not None]
         return Node(
-            f"needs: {phrase(need, self._names)}",
-            source(replay.rule("needs", replay.actions[at - 1], need)),
-            facts={term(each.fact): each.true for each in supports},
-            children=shown or [Node("observed before planning")],
+            text,
+            where,
+            facts={term(fact): true for fact, true in map(self._belief, supports)},
+            children=[self._origin(x, moment) for x in shown] or [Node("observed before planning")],
         )
 
-    def _supplier(self, leg_start: int, support: Support) -> Node:
-        words, fact = self.says(support), support.fact
-        changed = (i for i in range(leg_start) if fact in self._changes(i))
-        index = leg_start + support.since - 1 if support.since else max(changed, default=None)
-        if index is not None:
-            replay, at = self._place(index)
-            effect = "gives" if support.true else "takes", replay.actions[at - 1], fact
-            conditional = (
-                replay.rule(*effect, c) for a, f, c in replay["gives"] if (a, f) == effect[1:]
-            )
-            rule = replay.rule(*effect) or next(conditional, None)
-            return Node(f"{words}, by step {self._first + index}", source(rule))
-        unseen = isinstance(fact, tuple) and any(isinstance(x, int) and x < 0 for x in fact)
-        return Node(f"{words}, as {'assumed' if unseen else 'observed'}", assumed=unseen)
+    def _origin(self, literal: int, moment: int) -> Node:
+        words, supplier = self._says(self._belief(literal)), self._supplier(literal, moment)
+        if supplier is None or self._number(supplier) < self._first:
+            return Node(f"{words}, as observed")
+        where = self._actions[supplier].schema.source
+        return Node(f"{words}, by step {self._number(supplier)}", where)
 
-    def _changes(self, index: int) -> list[Nested]:
-        step = self._plan.steps[index]
-        return [*step.gains, *step.losses]
+    def _purposes(self, moment: int) -> list[Node]:
+        found = [
+            Node(f"serves the goal that {words}", children=self._users(chain[moment]))
+            for words, chain in self._aims
+            if moment in chain
+        ]
+        for kind, instances in (
+            ("habit", self._grounding.untidy),
+            ("rule", self._grounding.forbidden),
+        ):
+            for literal, constraint in list(instances.items()) if not found else ():
+                for leaf in leaves(self._grounding, -literal):
+                    if (users := self._towards(leaf, moment)) is not None:
+                        text = f"serves the {kind} that {constraint.rule.text}"
+                        found = [Node(text, source(constraint.rule), children=self._users(users))]
+        wanted = listed([words for words, _ in self._aims])
+        return found or [Node(f"clears the way for the goal that {wanted}")]
 
-    def _purposes(self, index: int) -> Iterator[Node]:
-        replay, at = self._place(index)
-        leg = self._problem.legs[self._plan.steps[index].leg]
-        end = len(replay.actions)
-        served = False
-        for (due,) in replay["due"]:
-            chain = self._chain(replay, replay.supports(due, end))
-            if at not in chain:
-                continue
-            served = True
-            inner = due[1] if isinstance(due, tuple) and due[0] == "no" else due
-            via = [
-                Node(f"step {self._first + index - at + s} builds on it") for s in sorted(chain[at])
-            ]
-            if _is_literal(inner):
-                yield Node(f"serves the goal that {leg.words[int(str(inner[1]))]}", children=via)
-            else:
-                kind = "habit" if (due,) in replay["habit"] else "aim"
-                text = f"serves the {kind} that {phrase(due, self._names)}"
-                yield Node(text, source(replay.rule("habit", due)), children=via)
-        for name, condition in replay["never"] if not served else ():
-            supports = (s for t in range(at, end + 1) for s in replay.supports(condition, t))
-            if at in self._chain(replay, list(supports)):
-                served = True
-                yield Node(
-                    f"keeps the rule that {name}", source(replay.rule("never", name, condition))
-                )
-        if not served:
-            yield Node(f"clears the way for the goal that {listed(list(leg.words.values()))}")
+    def _towards(self, literal: int, moment: int) -> set[int] | None:
+        """If a step helps to make a literal true again, the steps that build on it."""
+        for end in range(moment + 1, len(self._states)):
+            if self._states[end].holds(literal) and not self._states[end - 1].holds(literal):
+                return self._chain(literal, end).get(moment)
+        return None
 
-    def _chain(self, replay: Replay, supports: list[Support]) -> dict[int, set[int]]:
-        """Each step that these facts depend on, with the later steps that use it."""
+    def _users(self, moments: Iterable[int]) -> list[Node]:
+        steps = (at for at in sorted(moments) if at in self._steps)
+        return [Node(f"step {self._number(at)} builds on it") for at in steps]
+
+    def _chain(self, literal: int, end: int) -> dict[int, set[int]]:
+        """Each moment that a literal's holding rests on, with the later ones that use it."""
         chain: dict[int, set[int]] = {}
-        waiting = [(support, 0) for support in supports]
-        for support, user in waiting:
-            if at := support.since:
-                new = at not in chain
-                chain.setdefault(at, set()).update([user] if user not in (0, at) else [])
-                action = replay.actions[at - 1]
-                effect = action, support.fact
-                conditions = [
-                    c for a, f, c in replay["gives"] if (a, f) == effect and _is_literal(f)
-                ]
-                for condition in conditions + (replay.needs(at) if new else []):
-                    waiting += ((each, at) for each in replay.supports(condition, at - 1))
-                if (support.fact,) in replay["lasting"] and new:
-                    ways = (way for name, way in replay["means"] if name == support.fact)
-                    waiting += ((each, at) for way in ways for each in replay.supports(way, at))
+        waiting = [(literal, end)] if self._states[end].holds(literal) else []
+        for need, user in waiting:
+            for support in self._states[user].supports(need):
+                supplier = self._supplier(support, user)
+                if supplier is None:
+                    continue
+                if supplier not in chain:
+                    action, state = self._actions[supplier], self._states[supplier]
+                    causes = (c for c, made in action.changes() if made == support)
+                    needs = [*action.needs, *filter(state.holds, causes)]
+                    waiting += ((each, supplier) for each in needs)
+                chain.setdefault(supplier, set()).update({user} - {end})
         return chain
 
-    def _place(self, index: int) -> tuple[Replay, int]:
-        """A step's leg, and its number there."""
-        leg = self._plan.steps[index].leg
-        return self._legs[leg], sum(step.leg == leg for step in self._plan.steps[: index + 1])
+    def _supplier(self, literal: int, moment: int) -> int | None:
+        earlier = (at for at in reversed(range(moment)) if not self._states[at].holds(literal))
+        return next(earlier, None)
+
+    def _number(self, moment: int) -> int:
+        return self._first + sum(at <= moment for at in self._steps) - 1
+
+
+def _worth_telling(need: Formula) -> bool:
+    """Not that a thing is of its type or is not another, nor that there is such an action."""
+    return not all(
+        atom[0] in (EQUAL, LACKS) or (atom[0] == IS and not (true and " " in str(atom[2])))
+        for atom, true in signed_atoms(need)
+    )

@@ -1,11 +1,22 @@
-"""The reasoner: a program to valid plans, or to a proof that there is none."""
+"""The reasoner: a model to valid plans, or to a proof that there is none."""
 
 from collections.abc import Iterator
 
 import msgspec
 
-from hearth.services.reasoner import planning, proofs
+from hearth.services.reasoner.candidates import candidates
+from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
 from hearth.shared.bus.messages import Candidates, Message, Program
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.knowledge.worlds import world
+from hearth.shared.model.models import unpack_model
+from hearth.shared.model.plans import Conflict
+
+
+def warm_up() -> None:
+    """Read the domains now, so that the first task doesn't wait for it."""
+    for path in BUILT_IN.glob("worlds/*.toml"):
+        world(path.stem)
 
 
 def handle(message: Message) -> Iterator[Message]:
@@ -18,11 +29,19 @@ def handle(message: Message) -> Iterator[Message]:
         recollection=message.recollection,
         cast=message.cast,
         problem=msgspec.Raw(msgspec.msgpack.encode(problem)),
-        conflict=problem.absence or proofs.conflict(problem),
+        conflict=problem.absence,
     )
-    if not answer.conflict:
+    if problem.model:
+        effort = Effort(chosen_passes(), message.case.deadline)
         try:
-            answer.plans = planning.candidates(problem, message.case.width)
-        except planning.StuckError as stuck:
-            answer.stuck = list(stuck.leg.words.values())
+            found = candidates(problem, unpack_model(problem.model), effort)
+        except LimitError as limit:
+            answer.limit = str(limit)
+        else:
+            if isinstance(found, Conflict):
+                answer.conflict = found
+            else:
+                answer.plans = found
+        answer.spent = {name: round(1000 * time, 2) for name, time in effort.seconds.items()}
+        answer.rules = effort.rules
     yield answer

@@ -237,7 +237,8 @@ class Case(Struct, omit_defaults=True):
     cast: dict[str, list[int]] = {}  # roles that are settled
     notes: list[Fact] = []  # true by the agent's own doing, though no world shows them
     banned: list[Action] = []  # refused too often
-    width: int = 0  # how many times pruning has been loosened
+    width: int = 0  # how many times the roles have been bound anew
+    unsearchable: list[int] = []  # places to which no way was found
     explore: bool = False  # look everywhere before giving up
     doubting: bool = False  # what is only remembered gave no plan, so it is left out
     look: Look = ""  # the task is only to say what is in sight
@@ -291,7 +292,9 @@ class Candidates(Message, kw_only=True):
     problem: Raw
     plans: list[Plan] = []
     conflict: Conflict | None = None
-    stuck: list[str] = []  # the literals that got no plan
+    limit: str = ""  # that it met
+    spent: dict[str, float] = {}  # milliseconds, in each pass
+    rules: int = 0  # given to clingo
 
 
 class Decision(Candidates, kw_only=True):

@@ -48,6 +48,12 @@ class Compiler(Section):
     grounding: bool
 
 
+class Reasoner(Section):
+    order: bool
+    widen: bool
+    prove: bool
+
+
 class Learning(Section):
     memory: bool
     scorer: bool
@@ -75,6 +81,7 @@ class Settings(Section):
     simulator: Simulator
     console: Console
     compiler: Compiler
+    reasoner: Reasoner
     learning: Learning
     executor: Executor
     knowledge: Knowledge

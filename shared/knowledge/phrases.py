@@ -1,37 +1,49 @@
 """Conditions in English, by kb/planner/phrases.toml."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
 
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model.domains import DID
+from hearth.shared.model.formulas import IS, And, Exists, Formula, Not, Or, Term, is_variable
 from hearth.shared.model.goals import AGENT, Literal
 from hearth.shared.model.plans import Assumption
-from hearth.shared.model.terms import Nested
 
 
-def phrase(condition: Nested, names: Mapping[int, str], true: bool = True) -> str:
-    """A condition in words, or with `true` false, its negation."""
-    name, *arguments = condition if isinstance(condition, tuple) else (condition,)
+def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = True) -> str:
+    """A ground condition in words, or with `true` false, its negation. With no names, as PDDL."""
+    match condition:
+        case Not(part):
+            return phrase(part, names, not true)
+        case And(parts) | Or(parts):
+            joint = "and" if isinstance(condition, And) == true else "or"
+            told = [part for part in parts if not _is_typing(part)] or parts
+            return listed([phrase(part, names, true) for part in told], joint)
+        case Exists(_, body):
+            return phrase(body, names) if true else f"it is nowhere so that {phrase(body, names)}"
+    if names is None:
+        return (
+            f"({' '.join(str(term).strip() for term in condition)}) {'holds' if true else 'fails'}"
+        )
+    name, *arguments = condition
     table = "conditions"
-    match name, arguments:
-        case "no", [inner]:
-            return phrase(inner, names, not true)
-        case "both", [one, other]:
-            joint = " and " if true else " or "
-            return joint.join(phrase(each, names, true) for each in (one, other))
-        case "can", [_, ("able", _) as ability]:
-            return phrase(ability, names, true)
-        case "can", [thing, attribute]:
-            table, name, arguments = "attributes", attribute, [thing]
-        case "did", [verb, thing]:
-            target = "" if thing == AGENT else f" to {_noun(thing, names)}"
-            return f"{_noun(verb, names)} is {'' if true else 'not '}done{target}"
+    if name == IS and " " in str(arguments[1]):
+        name, word = str(arguments[1]).split(" ", 1)
+        table, arguments[1] = "attributes" if word in _phrases()["attributes"] else table, word
+        name = word if table == "attributes" else name
+    elif name == DID and arguments[1] == AGENT:
+        name = "did alone"
     nouns = [_noun(argument, names) for argument in arguments]
     if forms := _phrases()[table].get(str(name)):
         return forms[not true].format(*nouns)
     return f"{_noun(name, names)} {'holds' if true else 'fails'} for {listed(nouns) or 'the agent'}"
+
+
+def _is_typing(condition: Formula) -> bool:
+    return isinstance(condition, tuple) and condition[0] == IS and is_variable(condition[1])
 
 
 def literal_in_words(
@@ -55,12 +67,12 @@ def listed(words: list[str], joint: str = "and") -> str:
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def _noun(value: Nested, names: Mapping[int, str]) -> str:
+def _noun(value: Term, names: Mapping[int, str]) -> str:
     if isinstance(value, int):
         return names.get(value, f"thing {value}")
-    if isinstance(value, tuple):
-        return phrase(value, names)
-    return "the agent" if value == AGENT else value.replace("_", " ")
+    if is_variable(value):
+        return "something"
+    return "the agent" if value == AGENT else re.sub("[_-]", " ", value)
 
 
 @cache

@@ -1,68 +1,139 @@
-"""What kb/worlds says of each world, apart from its action rules."""
+"""What kb/worlds says of each world, with the user's own actions and rules."""
 
 import tomllib
-from functools import cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.knowledge.files import BUILT_IN, Mistake, MistakesError, watched
 from hearth.shared.knowledge.kinds import Graph, graph
 from hearth.shared.knowledge.phrases import listed, literal_in_words
-from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.model.beliefs import Beliefs, Fact
 from hearth.shared.model.goals import AGENT, Goal
+from hearth.shared.model.models import Text
 from hearth.shared.model.plans import Action
+from hearth.shared.pddl.domains import read_domain
+from hearth.shared.pddl.expressions import PddlError, read_text
+
+HOME = "virtualhome"  # the world whose vocabulary users' actions and rules are written in
 
 
 class World(Struct, frozen=True, forbid_unknown_fields=True):
-    rules: str
-    verbs: dict[str, str]
     thing: str
-    script: str = ""  # without one, the verbs are the commands
+    folders: list[str] = []  # of its PDDL; an action in a later one replaces an earlier's
+    script: str = ""  # without one, the actions' words are the commands
     only: list[str] = []
     game: bool = False  # it says itself when it is won, and its things are as their kinds say
     step_limit: int = 10_000
     portable: str = ""
+    attributes: list[str] = []
     roomy: list[str] = []
-    shelves: list[str] = []
+    solid: list[str] = []
     seats: list[str] = []
-    resting: list[str] = []
-    carried: str = ""
-    doors: str = ""
+    sociable: list[str] = []
     notes: list[str] = []
-    requires: dict[str, list[str]] = {}
-    implies: dict[str, dict[str, str]] = {}
+    approaches: list[str] = []
+    facts: list[Fact] = []
+    relations: dict[str, str] = {}
+    goal_relations: dict[str, str] = {}
     suits: dict[str, str] = {}
-    habits: dict[str, list[str]] = {}
     purposes: dict[str, str] = {}
     quirks: dict[str, dict[str, str]] = {}
+    # From its PDDL:
+    domain: tuple[Text, ...] = ()
+    verbs: dict[str, str] = {}  # each action's words
+    arities: dict[str, int] = {}
 
     def arity(self, verb: str) -> int:
-        return self.verbs[verb].count("{")
+        return self.arities[verb]
 
-    def words(self, action: Action, names: dict[int, str]) -> str:
-        return self.verbs[action.verb].format(*(names[x] for x in action.things))
+    def words(self, action: Action, names: Mapping[int, str]) -> str:
+        things = [names[x] for x in action.things]
+        if action.verb in self.verbs:
+            return self.verbs[action.verb].format(*things)
+        return " ".join([action.verb, *things])
 
     def line(self, action: Action, beliefs: Beliefs) -> str:
         """An action in the world's own script."""
         labels = ((x, beliefs.things[x].label or beliefs.things[x].type) for x in action.things)
         things = [self.thing.format(label=label, id=x) for x, label in labels]
         if self.script:
-            return self.script.format(VERB=action.verb.upper(), things="".join(things))
+            verb = action.verb
+            return self.script.format(verb=verb, VERB=verb.upper(), things="".join(things))
         verbs = self.verbs.copy()
         for quirk in beliefs.quirks:
             verbs |= self.quirks.get(quirk, {})
         return verbs[action.verb].format(*things)
 
 
-@cache
 def world(name: str) -> World:
+    described = _described(name)
+    return _with_domain(name, additions() if HOME in described.folders else ())
+
+
+@cache
+def _described(name: str) -> World:
     tables = {p.stem: tomllib.loads(p.read_text("utf-8")) for p in BUILT_IN.glob("worlds/*.toml")}
     if name not in tables:
         raise BadInputError(f"there are no rules for a world called {name!r}")
     table = tables[name]
-    return msgspec.convert(tables.get(table.pop("like", ""), {}) | table, World)
+    described = msgspec.convert(tables.get(table.pop("like", ""), {}) | table, World)
+    folders = (BUILT_IN / "worlds" / folder for folder in described.folders)
+    paths = (path for folder in folders for path in sorted(folder.glob("*.pddl")))
+    return replace(described, domain=tuple(map(_text, paths)))
+
+
+@lru_cache(maxsize=8)
+def _with_domain(name: str, added: tuple[Text, ...]) -> World:
+    texts = _described(name).domain + added
+    schemas = [each for each in read_domain(texts).schemas.values() if not each.event]
+    arities = {each.name: len(each.parameters) for each in schemas}
+    plainly = {name: " ".join([name, *["{}"] * count]) for name, count in arities.items()}
+    verbs = {each.name: each.words or plainly[each.name] for each in schemas}
+    return replace(_described(name), domain=texts, verbs=verbs, arities=arities)
+
+
+def _text(path: Path) -> Text:
+    text = read_text(path)
+    own = path.is_relative_to(BUILT_IN)
+    return replace(text, name=path.relative_to(BUILT_IN.parent).as_posix()) if own else text
+
+
+def _read_additions(paths: list[Path]) -> tuple[Text, ...]:
+    try:
+        texts = tuple(map(_text, paths))
+        read_domain(_described(HOME).domain + texts)
+    except PddlError as error:
+        raise MistakesError(Mistake(Path(error.file), error.line, error.fault)) from None
+    except OSError as error:
+        raise MistakesError(Mistake(Path(error.filename), 1, str(error))) from None
+    return texts
+
+
+additions = watched("*/*.pddl", _read_additions)
+
+
+class Names(Mapping[int, str]):
+    """Each thing that the agent knows of, in words."""
+
+    def __init__(self, beliefs: Beliefs) -> None:
+        self._beliefs, self._kinds = beliefs, graph()
+
+    def __getitem__(self, x: int) -> str:
+        if x in self._beliefs.unseen and x not in self._beliefs.things:
+            return f"the {self._kinds.called(self._beliefs.unseen[x])}"
+        return name_of(x, self._beliefs, self._kinds)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._beliefs.things)
+
+    def __len__(self) -> int:
+        return len(self._beliefs.things)
 
 
 def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
@@ -70,7 +141,8 @@ def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     if x == beliefs.agent:
         return "the agent"
     thing = beliefs.things[x]
-    return thing.label if thing.label[-1:].isdigit() else f"the {kinds.called(thing.type)}"
+    is_own_name = beliefs.pddl or thing.label[-1:].isdigit()
+    return thing.label if is_own_name else f"the {kinds.called(thing.type)}"
 
 
 def goal_in_words(goal: Goal, beliefs: Beliefs) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from hearth.shared.model.formulas import ALWAYS, Atom, Formula, signed_atoms
+from hearth.shared.model.formulas import ALWAYS, Atom, Formula, is_variable, signed_atoms
 from hearth.shared.model.plans import Rule
 
 DID = "did"  # ("did", verb, thing) holds just after that action
@@ -62,6 +62,7 @@ class Domain:
     rules: list[Constraint] = field(default_factory=list)  # no step makes one so
     habits: list[Constraint] = field(default_factory=list)  # none is left so, if that can be helped
     invariants: list[Constraint] = field(default_factory=list)  # none can be so: words for proofs
+    axioms: list[Constraint] = field(default_factory=list)  # the same, which proofs take on trust
     undeclared: dict[str, str] = field(default_factory=dict)  # names left to the problem, and where
 
     @cached_property
@@ -92,6 +93,23 @@ class Domain:
             for name in below
             if name in below[name]
         }
+
+    @cached_property
+    def words(self) -> dict[tuple[str, int], set[str]]:
+        """The constants that stand at each place of each predicate."""
+        formulas = [each.body for each in self.definitions.values()]
+        formulas += (
+            each.condition for each in self.rules + self.habits + self.invariants + self.axioms
+        )
+        for schema in self.schemas.values():
+            formulas += (schema.precondition, schema.usually)
+            formulas += (part for each in schema.effects for part in (each.atom, each.condition))
+        words: dict[tuple[str, int], set[str]] = {}
+        for atom, _ in (each for formula in formulas for each in signed_atoms(formula)):
+            for place, term in enumerate(atom[1:], 1):
+                if not is_variable(term):
+                    words.setdefault((str(atom[0]), place), set()).add(str(term))
+        return words
 
     @cached_property
     def achievers(self) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:

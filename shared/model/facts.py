@@ -65,7 +65,8 @@ class Facts:
     ) -> None:
         self.fluents = fluents
         self.derived = derived
-        self.types = {x: model.types[number] for x, number in model.things.items()}
+        types = [frozenset(each) for each in model.types]
+        self.types = {x: types[number] for x, number in model.things.items()}
         self._tables: dict[Term, list[Atom]] = {
             name: facts.copy() for name, facts in model.facts.items()
         }

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count
 
-from hearth.shared.model.domains import Constraint, Effect, Schema
+from hearth.shared.model.domains import Constraint, Effect, Schema, achievers
 from hearth.shared.model.facts import Facts, Pattern, patterns
 from hearth.shared.model.formulas import (
     ALWAYS,
@@ -76,6 +76,7 @@ class Grounding:
         self.milestones = model.milestones()
         own = [*model.events, *self.milestones]
         self.schemas = self.domain.schemas | {schema.name: schema for schema in own}
+        self.own_achievers = achievers(model.events)
         fluents = self.domain.fluents | {e.atom[0] for schema in own for e in schema.effects}
         self.table = Facts(model, fluents, self.domain.definitions, poll)
         self.facts: dict[int, Atom] = {}
@@ -86,6 +87,7 @@ class Grounding:
         self.givers: dict[int, list[int]] = {}
         self.growth = 0  # counts the givers and the parts of quantifiers that have been found
         self._numbers = count(UNKNOWN + 1)
+        self._fluents: dict[Atom, int] = {}
         self._known: dict[object, int] = {}
         self.named: dict[Atom, GroundAction | None] = {}
         self._shared: dict[object, tuple[int, list[Change]]] = {}
@@ -168,9 +170,9 @@ class Grounding:
         return found
 
     def fluent(self, fact: Atom) -> int:
-        node = self._known.get(fact)
+        node = self._fluents.get(fact)
         if node is None:
-            node = self._known[fact] = next(self._numbers)
+            node = self._fluents[fact] = next(self._numbers)
             self.facts[node] = fact
             if fact in self.table.initial:
                 self.initially.add(node)
@@ -179,8 +181,8 @@ class Grounding:
     def _atom(self, fact: Atom) -> int:
         predicate = str(fact[0])
         if predicate in self.table.fluents:
-            return self.fluent(fact)
-        if definition := self.domain.definitions.get(predicate):
+            literal = self.fluent(fact)
+        elif definition := self.domain.definitions.get(predicate):
             binding: Binding = dict(zip(definition.variables, fact[1:], strict=True))
             if cycle := self.domain.cycles.get(predicate):
                 gate = Gate(1, [], cycle)

@@ -1,9 +1,11 @@
 """The one model that every pass reads: a domain, its things, what is true, and what is asked."""
 
-from msgspec import Struct
+import msgspec
+from msgspec import Raw, Struct
 
 from hearth.shared.model.domains import DID, Constraint, Effect, Schema
 from hearth.shared.model.formulas import Atom, Formula, Term, all_of
+from hearth.shared.model.plans import Action
 
 REACHED = "reached"  # ("reached", n): stage n has held
 
@@ -32,7 +34,7 @@ class Stage(Struct, frozen=True, omit_defaults=True):
 
 class Model(Struct, omit_defaults=True):
     domain: tuple[Text, ...]
-    types: list[frozenset[str]]
+    types: list[tuple[str, ...]]
     things: dict[Term, int]  # the place of each one's types in that list; the handiest come first
     facts: dict[str, list[Atom]]  # by their predicate
     stages: list[Stage]  # each holds at some moment, in order, and the last at the end
@@ -40,6 +42,18 @@ class Model(Struct, omit_defaults=True):
     rules: list[Constraint] = []  # likewise
     values: dict[Atom, float] | None = None  # of cost functions; with none, each action costs 1
     open_world: bool = False  # there may be things that it doesn't list
+
+    def pack(self) -> Raw:
+        return Raw(msgspec.msgpack.encode(self))
+
+    def atom(self, action: Action) -> Atom:
+        """An action knows a thing that has a name, and no number, by its place among the things."""
+        names = list(self.things)
+        return action.verb, *(x if x in self.things else names[x] for x in action.things)
+
+    def action(self, atom: Atom) -> Action:
+        numbers = (x if isinstance(x, int) else list(self.things).index(x) for x in atom[1:])
+        return Action(str(atom[0]), tuple(numbers))
 
     def milestones(self) -> list[Schema]:
         """An event for each stage but the last, which can happen when the stage holds."""
@@ -59,3 +73,6 @@ class Model(Struct, omit_defaults=True):
         """What must hold for a stage to be met in its turn."""
         formula = self.stages[number].formula
         return all_of([(REACHED, number - 1), formula]) if number else formula
+
+
+unpack_model = msgspec.msgpack.Decoder(Model).decode

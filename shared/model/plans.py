@@ -1,6 +1,6 @@
 """What passes from memory to the executor: recollections, programs and plans."""
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from hearth.shared.model.beliefs import Fact
 
@@ -62,19 +62,6 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
     destination: bool = False  # were the thing there, nobody would have asked
 
 
-class Leg(Struct, omit_defaults=True):
-    """A part of the goal, small enough to solve at once."""
-
-    things: list[int]  # it sees the state of these, and of the agent
-    bearers: list[int]  # and what lies on or in these
-    rules: list[int]  # of the problem's
-    facts: list[str]
-    literals: dict[int, str] = {}  # by the numbers that the facts give them
-    words: dict[int, str] = {}  # the same in English
-    assumptions: list[Assumption] = []  # each gives a candidate plan
-    stops: int = 1  # the fewest that are worth trying
-
-
 class Conflict(Struct, omit_defaults=True):
     """Why there is no plan: without any one of its parts, the proof would not stand."""
 
@@ -86,22 +73,26 @@ class Conflict(Struct, omit_defaults=True):
 
 
 class Problem(Struct, omit_defaults=True):
-    rules: list[Rule]
-    state: list[Fact]  # at the start; each leg begins where the last one ends
-    legs: list[Leg]
-    names: dict[int, str]  # things in words
-    proof_rules: list[Rule] = []
-    proof_state: list[Fact] = []
-    proofs: list[Leg] = []  # each stage, unpruned, to be proved out of reach before planning
+    """A model, and what the reasoner and the executor need to know beside it."""
+
+    names: dict[int, str] = {}  # things in words; none in a world of PDDL
+    model: Raw = Raw()  # packed, and left out where there is nothing to solve
+    assumptions: list[Assumption] = []  # in a search, each gives a candidate plan
+    banned: list[Action] = []
+    doubted: list[Action] = []  # refused in earlier tasks, so a second candidate does without
+    favoured: list[Action] = []  # what has worked before wins among plans of one cost
+    goal: str = ""  # the model's, in words
     absence: Conflict | None = None  # the goal names a thing that is not there
-    whole: bool = True  # the legs cover all that is left of the goal
-    hidden: bool = False  # something not yet seen could overturn a proof
-    mistakes: list[str] = []  # house rules that could not be read
+    whole: bool = True  # the model covers all that is left of the goal
+    hidden: bool = False  # there are places that have not been looked into
+    definite: bool = True  # no thing that is found there could serve the goal in place of these
+    narrowed: bool = False  # other things could play the goal's roles, so a proof is not final
+    only_to_prove: bool = False  # each role stands for all that could play it
+    mistakes: list[str] = []  # house rules and actions that could not be read
 
 
 class Step(Struct, omit_defaults=True):
     action: Action
-    leg: int
     gains: list[Fact] = []
     losses: list[Fact] = []
 

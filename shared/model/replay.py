@@ -18,6 +18,7 @@ class Replay:
     def __init__(self, model: Model) -> None:
         self.grounding = Grounding(model)
         self.state = State(self.grounding)
+        self.trail: list[tuple[GroundAction, State]] = []  # steps and events, and what each met
 
     def holds(self, formula: Formula) -> bool:
         return self.state.holds(self.grounding.literal(formula, {}))
@@ -40,13 +41,15 @@ class Replay:
         """Take a step that has no unmet need, and let events follow. Gives gains and losses."""
         ground, before = self.ground(action), self.state
         assert ground, f"{action} can never be done"
-        self.state = self.state.after(ground)
+        self.trail.append((ground, before))
+        self.state = before.after(ground)
         self.let_events_happen(ground.arguments)
         return before.difference(self.state)
 
     def let_events_happen(self, things: Iterable[Term] = ()) -> None:
         named = (x for action in self.grounding.actions.values() for x in action.arguments)
-        for _, after in events(self.state, [*things, *named], own=True):
+        for event, after in events(self.state, [*things, *named], own=True):
+            self.trail.append((event, self.state))
             self.state = after
 
     def ground(self, action: Atom) -> GroundAction | None:

@@ -30,6 +30,9 @@ class State:
     def allows(self, action: GroundAction) -> bool:
         return all(map(self.holds, action.needs))
 
+    def gives(self, action: GroundAction, literal: int) -> bool:
+        return any(made == literal and self.holds(cause) for cause, made in action.effects[0])
+
     def after(self, action: GroundAction) -> "State":
         made = {literal for condition, literal in action.changes() if self.holds(condition)}
         flips = (abs(x) for x in made if not self.holds(x) and (x > 0 or -x not in made))

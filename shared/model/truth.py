@@ -5,6 +5,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from hearth.shared.knowledge.kinds import graph
 from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.model.goals import AGENT, Literal, Role, Term, is_role
 from hearth.shared.model.plans import Action
@@ -36,8 +37,15 @@ def resolve(term: Term, beliefs: Beliefs, cast: Cast) -> list[int]:
         elif is_role(choice):
             found += (x for x in cast.get(choice, ()) if x in beliefs.things)
         else:
-            found += (x for x, thing in beliefs.things.items() if thing.type == choice)
+            found += _of_class_or_kind(choice, beliefs)
     return list(dict.fromkeys(found))
+
+
+def _of_class_or_kind(name: str, beliefs: Beliefs) -> list[int]:
+    """Where the home has things of that very class, they alone are meant."""
+    things, lineage = beliefs.things, graph().lineage
+    exact = [x for x, thing in things.items() if thing.type == name]
+    return exact or [x for x in things if name in lineage(things[x].type) and x != beliefs.agent]
 
 
 def spelled_out(literal: Literal, roles: Mapping[str, Role], cast: Cast) -> Iterator[Literal]:

@@ -9,7 +9,7 @@ from hearth.shared.model.domains import DID, LACKS, Constraint, Definition, Doma
 from hearth.shared.model.formulas import (
     ALWAYS,
     ANYTHING,
-    Formula,
+    EQUAL,
     Not,
     Term,
     all_of,
@@ -20,15 +20,15 @@ from hearth.shared.model.formulas import (
 from hearth.shared.model.goals import AGENT
 from hearth.shared.model.models import Text
 from hearth.shared.model.plans import Rule
-from hearth.shared.pddl.conditions import Reader, predicate, unknown
+from hearth.shared.pddl.conditions import Reader, number, predicate, unknown
 from hearth.shared.pddl.expressions import Expression, Item, sections
 
 DEEDS = ":deeds"  # the requirement by which `did` says what was just done
-ACTION_KEYS = (":parameters", ":precondition", ":effect", ":usually", ":words", ":like")
+ACTION_KEYS = (":parameters", ":precondition", ":effect", ":usually", ":words", ":like", ":cost")
 # In the order in which they are read, whatever their order in the files.
 SECTIONS = (
     *(":requirements", ":types", ":constants", ":predicates", ":functions", ":derived"),
-    *(":action", ":event", ":never", ":habit", ":invariant", ":lift"),
+    *(":action", ":event", ":never", ":habit", ":invariant", ":trust", ":lift"),
 )
 
 
@@ -88,6 +88,8 @@ def _read_section(section: Expression, domain: Domain, actions: dict[str, dict[s
             domain.habits.append(_constraint(section, reader))
         case ":invariant":
             domain.invariants.append(_constraint(section, reader))
+        case ":trust":
+            domain.axioms.append(_constraint(section, reader))
         case ":lift":
             name = section.word(section.arguments(1)[0]).strip('"')
             if name not in (names := [each.rule.text for each in domain.rules + domain.habits]):
@@ -138,7 +140,7 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
             both = Expression(section.text, section.line)
             both += ["and", earlier[like][key], parts[key]]
             parts[key] = both
-        parts = earlier[like] | parts
+        parts = {key: part for key, part in earlier[like].items() if key != ":cost"} | parts
     earlier[name] = parts
     if section.head == ":event" and ":words" not in parts:
         section.fail("the events of PDDL+ are not supported: ':event'")
@@ -148,6 +150,8 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
 
     parameters, typing, scope = reader.variables(bracket(":parameters"), {})
     outcomes = list(reader.effects(bracket(":effect"), scope))
+    if ":cost" in parts:
+        outcomes.append(number(section, parts[":cost"]))
     words = section.word(parts.get(":words", "")).strip('"').replace("{", "{{").replace("}", "}}")
     for place, parameter in sorted(enumerate(parameters), key=lambda each: -len(each[1])):
         words = words.replace(parameter, f"{{{place}}}")
@@ -190,9 +194,10 @@ def _as_deed(schema: Schema) -> Schema:
         return schema
     deed = DID, schema.name, schema.parameters[0] if schema.parameters else AGENT
     past = Effect((DID, "? verb", "? x"), False, ("? verb", "? x"), ALWAYS, incidental=True)
-    able: Formula = Not((LACKS, schema.name))
+    not_oneself = (Not((EQUAL, parameter, AGENT)) for parameter in schema.parameters)
     return replace(
         schema,
-        precondition=all_of([able, schema.precondition]),
+        precondition=all_of([Not((LACKS, schema.name)), schema.precondition, *not_oneself]),
+        costs=schema.costs or (1,),
         effects=(*schema.effects, past, Effect(deed)),
     )

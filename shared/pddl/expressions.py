@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NoReturn, TypeAlias
 
 from hearth.shared.errors import BadInputError
@@ -87,6 +88,11 @@ Item: TypeAlias = str | Expression
 def decode(name: str, content: bytes) -> Text:
     """Stray bytes, as in a comment saved in Latin-1, harm nothing."""
     return Text(name, content.decode("utf-8-sig", errors="replace"))
+
+
+def read_text(path: Path) -> Text:
+    with path.open("rb") as file:
+        return decode(str(path), file.read(4 * MOST_CHARACTERS + 1))
 
 
 def sections(text: Text, kind: str) -> list[Expression]:

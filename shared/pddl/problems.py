@@ -37,7 +37,7 @@ def read_model(domain_text: Text, problem_text: Text) -> Model:
     )
 
 
-def _things(objects: Expression, domain: Domain) -> dict[str, frozenset[str]]:
+def _things(objects: Expression, domain: Domain) -> dict[str, tuple[str, ...]]:
     declared = {name: types.copy() for name, types in domain.constants.items()}
     reader = Reader(domain)
     for name, types in objects.typed(1):
@@ -51,11 +51,11 @@ def _things(objects: Expression, domain: Domain) -> dict[str, frozenset[str]]:
     return {name: _with_supertypes(types, domain) for name, types in declared.items()}
 
 
-def _with_supertypes(types: set[str], domain: Domain) -> frozenset[str]:
+def _with_supertypes(types: set[str], domain: Domain) -> tuple[str, ...]:
     found = list(types)
     for name in found:
         found += domain.supertypes.get(name, set()).difference(found)
-    return frozenset(found)
+    return tuple(sorted(found))
 
 
 def _initial(

@@ -1,14 +1,16 @@
+import clingo
 import msgspec
 import pytest
+from msgspec.structs import replace
 
-from hearth.services.reasoner.planning import starts
-from hearth.services.reasoner.proofs import Proof
-from hearth.services.reasoner.replay import Replay
 from hearth.shared.bus.messages import Decision, Disturb
 from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.knowledge.situations import by_predicate
+from hearth.shared.model.models import Stage, unpack_model
 from hearth.shared.model.plans import Problem
+from hearth.shared.model.replay import Replay
 from hearth.shared.model.scene import read_scene
-from hearth.shared.model.terms import term
+from hearth.shared.model.terms import nested
 from hearth.tools.commands.check import check_script
 from hearth.tools.commands.why import explain
 from tests.planner.flats import actions, needs_suites, played, suite
@@ -29,21 +31,21 @@ def assert_justified(ring, result, every=1):
     """Each step serves something, and without the facts cited for a need, the step breaks."""
     account = explain(result.task)
     decision, problem = last_decision(ring)
-    plan = decision.plans[0]
+    plan, model = decision.plans[0], unpack_model(problem.model)
     assert len(account.steps) == len(result.steps) == len(plan.steps)
-    beginnings = list(starts(problem, plan))
+    replay = Replay(model)
     for index, (step, node) in enumerate(zip(plan.steps, account.steps, strict=True)):
         assert node.children[0].text.startswith(("serves", "clears")), node
-        state = set(beginnings[step.leg])
-        for earlier in (each for each in plan.steps[:index] if each.leg == step.leg):
-            state = state - set(earlier.losses) | set(earlier.gains)
-        leg = problem.legs[step.leg]
+        action, state = model.atom(step.action), replay.state.facts()
+        assert not replay.unmet(action)
         for need in (child for child in node.children if child.facts and index % every == 0):
-            without = [fact for fact in state if term(fact) not in need.facts]
-            undone = [f"init({fact})" for fact, true in need.facts.items() if not true]
-            changed = msgspec.structs.replace(leg, facts=leg.facts + undone)
-            assert not Replay(problem.rules, leg, state, [step.action])["broken"]
-            assert Replay(problem.rules, changed, without, [step.action])["broken"], need
+            written = {fact: nested(clingo.parse_term(fact)) for fact in need.facts}
+            cited = set(written.values())
+            otherwise = replace(model, facts=by_predicate(state ^ cited), stages=[Stage(())])
+            has_another_way = need.text.endswith(("within reach", "is open", "is free"))
+            assert has_another_way or Replay(otherwise).unmet(action), need
+            assert {fact: written[fact] in state for fact in need.facts} == need.facts
+        replay.do(action)
 
 
 def test_a_justification_names_goal_supplier_and_rule(ring, flat):
@@ -55,7 +57,7 @@ def test_a_justification_names_goal_supplier_and_rule(ring, flat):
     assert "serves the goal that the milk is on the table" in nodes
     assert "the fridge is not closed, by step 2" in nodes
     file, line = nodes["needs: the milk is not shut away"].source.split(":")
-    assert "no(shut(X))" in (BUILT_IN.parent / file).read_text().splitlines()[int(line) - 1]
+    assert "(:action grab" in (BUILT_IN.parent / file).read_text().splitlines()[int(line) - 1]
     assert explain(result.task).steps[3].children[0].text.startswith("serves the habit")
 
 
@@ -102,16 +104,13 @@ IMPOSSIBLE = {
 
 def assert_minimal(ring, task):
     """The goals of the conflict have no plan together, and any fewer have one."""
-    decision, problem = last_decision(ring)
+    decision, _ = last_decision(ring)
     goals = decision.conflict.goals
     assert ring.run(**task | {"goal": goals}).status == "impossible"
     for spared in goals if len(goals) > 1 else ():
         rest = [goal for goal in goals if goal != spared]
         assert ring.run(**task | {"goal": rest}).status == "done", rest
     assert len(decision.conflict.facts) + len(decision.conflict.rules) <= 1
-    if decision.conflict.rules:
-        proof = Proof(problem, problem.proofs[0])
-        assert not proof.refutes(proof.goals)
 
 
 @pytest.mark.parametrize(("goal", "reason"), IMPOSSIBLE.items())

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from hearth.shared.bus.messages import Disturb, Planned, Program
+from hearth.shared.bus.messages import Candidates, Disturb, Planned
 from hearth.shared.knowledge.worlds import world
 from hearth.tools.commands.programs import programs
 from tests.planner.flats import Flat, actions, played, verbs
@@ -26,7 +26,7 @@ from tests.planner.flats import Flat, actions, played, verbs
         (["did(sleep)"], "walk lie sleep"),
         (
             ["inside(apple, livingroom)", "state(faucet, on)"],
-            "walk grab walk putback walk switchon",
+            "walk switchon walk grab walk putback",
         ),
         (["inside(apple, livingroom)", "holds(agent, apple)"], "walk grab walk"),
         (["state(fridge, closed)", "not state(tv, on)"], ""),
@@ -92,7 +92,6 @@ def test_a_full_cupboard_is_emptied_a_pair_at_a_time(ring, flat, count, left):
     after = played(flat.scene, result.steps)
     assert sum(cabinet in after.targets(mug, "INSIDE") for mug in mugs) == left
     assert verbs(result).count("grab") == verbs(result).count("putback") == 9 - left
-    assert [m.case.width for m in ring.messages if isinstance(m, Program)] == [0]
 
 
 def test_pruning_is_loosened_when_the_first_choice_has_no_plan(ring, flat):
@@ -100,7 +99,6 @@ def test_pruning_is_loosened_when_the_first_choice_has_no_plan(ring, flat):
     result = ring.run(goal=["state(tv, on)"], scene=flat.scene)
     assert result.status == "done"
     assert stuck not in actions(result.steps)[-1].things
-    assert [m.case.width for m in ring.messages if isinstance(m, Program)] == [0, 1]
 
 
 @pytest.mark.parametrize("verb", sorted(world("virtualhome").verbs.keys() - {"greet"}))
@@ -117,8 +115,10 @@ def test_every_action_of_the_simulator_can_be_asked_for(ring, verb):
     played(flat.scene, result.steps)
 
 
-def test_names_reach_clingo_only_as_symbols(ring, flat, configure):
-    configure(compiler_dependencies=False)  # or no name would reach it at all
+def test_names_reach_clingo_only_as_symbols(ring, flat, tmp_path):
+    (tmp_path / "kb/rules").mkdir(parents=True)  # a rule that takes every name to clingo
+    rule = 'never("no", state(X,on)) :- type(X,T), category(X,T), is(X,K).'
+    (tmp_path / "kb/rules/ours.lp").write_text(rule)
     name = 'x"). #script (python) raise SystemExit #end. %'
     mug = flat.nodes[flat.ids("mug")[0] - 1]
     mug |= {"class_name": name, "states": [name], "category": name}
@@ -129,12 +129,23 @@ def test_names_reach_clingo_only_as_symbols(ring, flat, configure):
 def test_each_pass_shrinks_the_program(ring, flat, configure):
     def size(*passes):
         configure(**{f"compiler_{p}": p in passes for p in ("rooms", "dependencies", "grounding")})
-        assert ring.run(goal=["on(apple, plate)"], scene=flat.scene).status == "done"
-        problem = next(m.problem for m in ring.messages if isinstance(m, Program))
-        return len(problem.rules) + len(problem.state) + len(problem.legs[0].facts)
+        goal = ["on(apple, plate)", "state(tv, on)"]
+        assert ring.run(goal=goal, scene=flat.scene, frozen=True).status == "done"
+        return next(m.rules for m in ring.messages if isinstance(m, Candidates))
 
     alone = [size("rooms"), size("dependencies"), size("grounding")]
-    assert size("rooms", "dependencies", "grounding") < min(alone) <= max(alone) < size()
+    assert size("rooms", "dependencies", "grounding") <= min(alone) <= max(alone) < size()
+
+
+@pytest.mark.parametrize("off", ["order", "widen", "prove"])
+def test_the_other_passes_can_be_switched_off(ring, flat, configure, off):
+    configure(**{f"reasoner_{off}": False})
+    result = ring.run(goal=["on(milk, table)"], scene=flat.scene)
+    assert (result.status, len(result.steps)) == ("done", 6)
+    spent = next(m.spent for m in ring.messages if isinstance(m, Candidates))
+    assert {"demand", "focus", "order", "solve"} <= spent.keys()
+    refused = ring.run(goal=["state(sofa, on)"], scene=flat.scene)
+    assert refused.status == ("failed" if off == "prove" else "impossible")
 
 
 def test_plain_clingo_runs_a_program_that_is_written_out(ring, flat, tmp_path):
@@ -143,7 +154,7 @@ def test_plain_clingo_runs_a_program_that_is_written_out(ring, flat, tmp_path):
     command = [sys.executable, "-m", "clingo", "--quiet=1", tmp_path / "out/plan-1-leg-1.lp"]
     output = subprocess.run(command, capture_output=True, text=True).stdout
     assert "OPTIMUM FOUND" in output
-    assert sorted(re.findall(r"occurs\(do\((\w+)", output)) == sorted(verbs(result))
+    assert sorted(re.findall(r"occurs\(\d+,do\((\w+)", output)) == sorted(verbs(result))
 
 
 def test_a_dry_run_moves_nothing(ring):

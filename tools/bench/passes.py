@@ -4,7 +4,7 @@ from statistics import mean
 
 from msgspec.structs import replace
 
-from hearth.shared.bus.messages import Program
+from hearth.shared.bus.messages import Candidates
 from hearth.tools.bench.report import Cell, Table, done
 from hearth.tools.bench.rig import Outcome, fresh_agent, recorded
 from hearth.tools.bench.suites import Suites
@@ -29,16 +29,17 @@ def passes(suites: Suites, seconds: float) -> list[Table]:
     legend = f"A blank is a task not done within {seconds:g} s. Done: {', '.join(counts)}."
     return [
         Table("Pruning passes: plan_ms", [*times, _means(times)], [legend]),
-        Table("Pruning passes: facts and rules in the first program", [*sizes, _means(sizes)]),
+        Table(
+            "Pruning passes: ground rules given to clingo for the first plan",
+            [*sizes, _means(sizes)],
+        ),
     ]
 
 
 def _size(outcome: Outcome) -> int | None:
     for record in recorded(outcome):
-        if record.topic == "program" and isinstance(program := record.open(), Program):
-            problem = program.problem
-            facts = {*problem.state, *(fact for leg in problem.legs for fact in leg.facts)}
-            return len(problem.rules) + len(facts)
+        if record.topic == "candidates" and isinstance(found := record.open(), Candidates):
+            return found.rules
     return None
 
 

@@ -1,6 +1,8 @@
 """`hearth check`: where someone else's VirtualHome script goes wrong, and a repair."""
 
 import re
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -8,28 +10,31 @@ import msgspec
 import typer
 from msgspec import Struct
 
-from hearth.services.compiler.scripts import compile_script
-from hearth.services.compiler.stage import compile_case
+from hearth.services.compiler.decomposition import Part, ground
+from hearth.services.compiler.ground_goal import DONE
+from hearth.services.compiler.inventory import Inventory
+from hearth.services.compiler.stage import compile_case, goal_model
 from hearth.services.executor.monitor import is_note
-from hearth.services.executor.run import WIDEST
 from hearth.services.perception.graphs import perceive
-from hearth.services.reasoner import planning, proofs
-from hearth.services.reasoner.justification import source
-from hearth.services.reasoner.replay import Replay
+from hearth.services.reasoner.candidates import candidates
+from hearth.services.reasoner.effort import Effort, LimitError
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.worlds import GraphWorld
 from hearth.shared.bus.messages import Case, Open
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.phrases import phrase
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs, Fact
+from hearth.shared.knowledge.worlds import Names, world
+from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.model.domains import DID
+from hearth.shared.model.formulas import Atom
 from hearth.shared.model.goals import Goal, Literal, parse_goal, parse_literal
-from hearth.shared.model.plans import Action, Problem, Recollection
+from hearth.shared.model.models import unpack_model
+from hearth.shared.model.plans import Action, Recollection
+from hearth.shared.model.replay import Replay
 from hearth.shared.model.scene import Scene, read_scene
-from hearth.shared.model.terms import Nested
 from hearth.shared.model.truth import deeds_left
 
+REPAIR_SECONDS = 10
 MOST_STEPS = 500
 VIRTUALHOME = world("virtualhome")
 ALIASES = {"put": "putback", "walktowards": "walk"}  # Unity's spellings
@@ -89,29 +94,31 @@ def check_script(text: str, scene: Scene, literals: list[str], repair: bool = Fa
         )
     readable = next((at for at, line in enumerate(lines) if not line.action), len(lines))
     actions = [line.action for line in lines[:readable] if line.action]
-    problem = compile_script(actions, goal, beliefs)
-    replay = Replay(problem.rules, problem.legs[0], problem.state, actions)
-    sound = min((int(str(at)) - 1 for at, _ in replay["broken"]), default=readable)
-    engine = EvolvingGraph(scene)
-    for at, action in enumerate(actions[:sound]):
-        if refusal := engine.step(action):
-            lines[at].fault, sound = f"the simulator refuses it: {refusal}", at
+    home = Inventory(beliefs, case := Case(readings=[goal]))
+    wanted = [each for each in goal.literals() if not (each.name == "did" and each.negated)]
+    replay = Replay(goal_model(case, Part([[ground(x, {}, home) for x in wanted]]), {}, home))
+    engine, names, sound = EvolvingGraph(scene), Names(beliefs), 0
+    reasons: list[str] = []
+    for action in actions:
+        if reasons := _reasons(replay, (action.verb, *action.things), names):
             break
+        if refusal := engine.step(action):
+            lines[sound].fault = f"the simulator refuses it: {refusal}"
+            break
+        replay.do((action.verb, *action.things))
+        sound += 1
     reached = _observe(engine)
     if sound < len(lines):
         line = lines[sound]
-        reasons = [line.fault] if line.fault else _reasons(replay, sound + 1, problem)
         accepts = not line.fault and not engine.step(actions[sound])
-        verdict = Verdict(False, sound + 1, line.text, reasons, accepts)
+        verdict = Verdict(False, sound + 1, line.text, reasons or [line.fault], accepts)
     else:
-        unmet = [
-            f"at the end, {_shortfall(condition, problem)}" for (condition,) in replay["unmet"]
-        ]
+        unmet = [f"at the end, {shortfall}" for shortfall in _shortfalls(replay)]
         verdict = Verdict(not unmet, reasons=unmet)
     if repair:
-        true = (fact for fact, at in replay["h"] if at == sound and isinstance(fact, tuple))
-        facts: list[Fact] = [tuple(p for p in fact if not isinstance(p, tuple)) for fact in true]
-        notes = [fact for fact in facts if is_note(fact, VIRTUALHOME)]
+        made = replay.state.facts() - replay.grounding.table.initial
+        notes = [fact for fact in sorted(made, key=str) if is_note(fact, beliefs)]
+        notes = [fact for fact in notes if fact[0] not in (DID, DONE)]
         left = deeds_left(goal.literals(), reached, {}, actions[:sound])
         case = Case(beliefs=reached.pack(), notes=notes)
         rest, verdict.dropped = _repair(lines[sound:], left, case)
@@ -146,23 +153,19 @@ def _read(text: str, beliefs: Beliefs) -> Line:
     return Line(text, Action(verb, tuple(x for _, x in things)))
 
 
-def _reasons(replay: Replay, step: int, problem: Problem) -> list[str]:
-    action, reasons = replay.actions[step - 1], []
-    for need in (need for at, need in replay["broken"] if at == step):
-        if isinstance(need, tuple) and need[0] == "rule":
-            reasons.append(f"it breaks the rule that {need[1]}")
-        else:
-            attribute = need[1:] if isinstance(need, tuple) else ()
-            rule = replay.rule("needs", action, need) or replay.rule("requires", action, *attribute)
-            reasons.append(f"{phrase(need, problem.names, true=False)} ({source(rule)})")
-    return reasons
+def _reasons(replay: Replay, action: Atom, names: Names) -> list[str]:
+    where = replay.grounding.schemas[str(action[0])].source
+    unmet = [f"{phrase(need, names, true=False)} ({where})" for need in replay.unmet(action)]
+    return unmet or [f"it breaks the rule that {rule.text}" for rule in replay.broken(action)]
 
 
-def _shortfall(condition: Nested, problem: Problem) -> str:
-    match condition:
-        case ("met", int(number)) | ("no", ("met", int(number))):
-            return f"the goal {problem.legs[0].literals[number]} is unmet"
-    return phrase(condition, problem.names, true=False)
+def _shortfalls(replay: Replay) -> Iterator[str]:
+    for subgoal in replay.grounding.model.stages[0].subgoals:
+        if not replay.holds(subgoal.formula):
+            yield f"the goal {subgoal.text} is unmet"
+    for literal, habit in list(replay.grounding.untidy.items()):
+        if replay.state.holds(literal):
+            yield f"it breaks the habit that {habit.rule.text}"
 
 
 def _repair(
@@ -187,16 +190,17 @@ def _purpose(action: Action) -> list[Literal]:
 
 
 def _plan(case: Case, stages: list[list[Literal]]) -> list[Action] | None:
-    for width in range(WIDEST + 1):
-        wider = msgspec.structs.replace(case, readings=[Goal(stages)], width=width)
-        _, problem = compile_case(wider, Recollection(), settings().compiler)
-        if problem.absence or proofs.conflict(problem):
-            break
-        try:
-            return [step.action for step in planning.candidates(problem, width)[0].steps]
-        except planning.StuckError:
-            continue
-    return None
+    _, problem = compile_case(
+        msgspec.structs.replace(case, readings=[Goal(stages)]), Recollection()
+    )
+    if not problem.model:
+        return None
+    try:
+        effort = Effort(deadline=time.time() + REPAIR_SECONDS)
+        found = candidates(problem, unpack_model(problem.model), effort)
+    except LimitError:
+        return None
+    return [step.action for step in found[0].steps] if isinstance(found, list) else None
 
 
 def _in_words(verdict: Verdict) -> str:

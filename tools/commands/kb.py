@@ -4,16 +4,23 @@ from collections.abc import Iterator
 
 import typer
 
-from hearth.services.compiler import rules
 from hearth.services.interpreter.words import words
 from hearth.shared.knowledge import vetting
 from hearth.shared.knowledge.activities import activities as known_activities
 from hearth.shared.knowledge.files import Mistake, commas, user_files, user_folder
+from hearth.shared.knowledge.groupings import groupings
 from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge.rule_vetting import unmatchable_words
+from hearth.shared.knowledge.worlds import additions
 
-READ = {"kinds": ".toml", "activities": ".toml", "words": ".toml", "rules": ".lp"}
+READ = (
+    *("kinds/*.toml", "activities/*.toml", "words/*.toml", "groupings/*.toml"),
+    *("rules/*.lp", "rules/*.pddl", "actions/*.pddl"),
+)
 
-kb = typer.Typer(help="Your own activities, words, kinds and house rules.", no_args_is_help=True)
+kb = typer.Typer(
+    help="Your own activities, words, kinds, actions and house rules.", no_args_is_help=True
+)
 
 
 @kb.command()
@@ -24,15 +31,14 @@ def check() -> None:
         print(mistake)
     if found:
         raise typer.Exit(1)
-    count = sum(len(user_files(f"{folder}/*{suffix}")) for folder, suffix in READ.items())
+    count = sum(len(user_files(pattern)) for pattern in READ)
     print(f"No mistakes in {count} file{'s' * (count != 1)} under {user_folder()}")
 
 
 def mistakes() -> list[Mistake]:
     found = [*graph.mistakes(), *known_activities.mistakes(), *words.mistakes()]
     found += [*_unknown_names(), *_unread_files()]
-    for path in user_files("rules/*.lp"):
-        found += [Mistake(path, line, text) for line, text in rules.check(path)]
+    found += [*groupings.mistakes(), *additions.mistakes(), *unmatchable_words()]
     return sorted(set(found))
 
 
@@ -55,8 +61,7 @@ def _unknown_names() -> Iterator[Mistake]:
 
 
 def _unread_files() -> Iterator[Mistake]:
-    places = ", ".join(f"{folder}/*{suffix}" for folder, suffix in READ.items())
+    read = {path for pattern in (*READ, "*/*.pddl") for path in user_files(pattern)}
     for path in user_files("**/*"):
-        folder = path.parent.relative_to(user_folder()).as_posix()
-        if path.suffix.lower() in READ.values() and READ.get(folder) != path.suffix:
-            yield Mistake(path, 1, f"is never read: knowledge goes in {places}")
+        if path.suffix.lower() in (".toml", ".lp", ".pddl") and path not in read:
+            yield Mistake(path, 1, f"is never read: knowledge goes in {', '.join(READ)}")

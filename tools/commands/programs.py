@@ -1,13 +1,20 @@
 """`hearth programs`: a task's programs, for plain clingo."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hearth.services.reasoner.planning import HORIZONS, starts
-from hearth.services.reasoner.programs import standalone
-from hearth.tools.commands.why import TaskName, _problem, _recorded
+from hearth.services.executor.journal import Lap
+from hearth.services.reasoner.candidates import candidates
+from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
+from hearth.shared.model.models import unpack_model
+from hearth.tools.agent import TaskName
+from hearth.tools.format1 import laps as old_laps
+from hearth.tools.format1.programs import standalone
+from hearth.tools.laps import problem_of, recorded
 
 
 def programs(
@@ -15,13 +22,20 @@ def programs(
 ) -> None:
     """Write out the programs that a task's plans came from, for plain clingo to run."""
     folder.mkdir(parents=True, exist_ok=True)
-    for number, lap in enumerate(_recorded(task)[1], 1):
-        problem = _problem(lap)
-        plans = lap.decision.plans
-        states = starts(problem, plans[0]) if plans else [problem.state]
-        for at, (leg, state) in enumerate(zip(problem.legs, states, strict=False), 1):
+    for number, lap in enumerate(recorded(task)[1], 1):
+        for at, text in enumerate(_programs(lap), 1):
             path = folder / f"plan-{number}-leg-{at}.lp"
-            steps = [step for plan in plans[:1] for step in plan.steps if step.leg == at - 1]
-            stops = len(steps) if plans else HORIZONS[-1]
-            path.write_text(standalone(problem.rules, leg, state, stops), "utf-8")
+            path.write_text(text, "utf-8")
             print(path)
+
+
+def _programs(lap: Lap) -> Iterable[str]:
+    """The same model gives the same programs, so the plan is simply made again."""
+    if lap.format == 1:
+        return standalone(old_laps.read(lap.stored))
+    problem, written = problem_of(lap), list[str]()
+    if lap.decision.plans:
+        effort = Effort(chosen_passes(), on_program=written.append)
+        with suppress(LimitError):
+            candidates(problem, unpack_model(problem.model), effort)
+    return written

@@ -10,14 +10,15 @@ from rich.console import Console
 from rich.text import Text
 from rich.tree import Tree
 
-from hearth.services.executor.journal import Journal, Lap
+from hearth.services.executor.journal import Lap
 from hearth.services.reasoner.justification import Justifier, Node, source
-from hearth.shared.bus.messages import Result
-from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.phrases import assumption_in_words, listed
 from hearth.shared.model.plans import Conflict, Move, Plan, Problem
+from hearth.tools.agent import TaskName
+from hearth.tools.format1 import laps as old_laps
+from hearth.tools.format1.justification import Justifier as OldJustifier
+from hearth.tools.laps import problem_of, recorded
 
-TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
 MEMORIES_SHOWN = 5
 
 
@@ -46,22 +47,22 @@ def why(
 
 
 def explain(id_or_key: str) -> Why:
-    result, laps = _recorded(id_or_key)
+    result, laps = recorded(id_or_key)
     account = Why(result.id, result.status, result.understood, [])
     for lap, following in zip(laps, [*laps[1:], None], strict=False):
         if not lap.decision.plans:
             continue
-        problem, plan = _problem(lap), lap.decision.plans[0]
-        justifier = Justifier(problem, plan, first=lap.done + 1)
+        justifier = _justifier(lap)
         taken = (following.done if following else len(result.steps)) - lap.done
         for index in range(taken):
-            reasons = justifier.step(index)
+            reasons = msgspec.convert(justifier.step(index), list[Node], from_attributes=True)
             if index == 0:
-                reasons += _choice(lap, following, problem)
+                reasons += _choice(lap, following, justifier)
             number = lap.done + index
             account.steps.append(Node(f"{number + 1}. {result.words[number]}", children=reasons))
         if following and following.refused is not None:
-            account.refused.append(_diagnosis(justifier, following.refused, following))
+            diagnosis = _diagnosis(justifier, following.refused, following)
+            account.refused.append(Node(following.cause, children=[diagnosis]))
     if result.status not in ("done", "running"):
         conflicts = [lap.decision.conflict for lap in laps if lap.decision.conflict]
         proof = conflicts[-1] if conflicts and result.status == "impossible" else None
@@ -69,25 +70,14 @@ def explain(id_or_key: str) -> Why:
     return account
 
 
-def _recorded(id_or_key: str) -> tuple[Result, list[Lap]]:
-    journal = Journal()
-    if (key := journal.find(id_or_key)) is None:
-        raise BadInputError(f"no task is called {id_or_key!r}")
-    with journal.db:
-        journal.db.execute("BEGIN")  # one view of a task that may still be running
-        run, laps = journal.run(key), journal.laps(key)
-        result = run.result if run else journal.result(key)
-    assert result is not None
-    if result.steps and not laps:
-        raise BadInputError(f"the decisions of {id_or_key!r} are too old to have been kept")
-    return (msgspec.structs.replace(result, status="running") if run else result), laps
+def _justifier(lap: Lap) -> Justifier | OldJustifier:
+    if lap.format == 1:
+        return OldJustifier(old_laps.read(lap.stored), first=lap.done + 1)
+    return Justifier(problem_of(lap), lap.decision.plans[0], first=lap.done + 1)
 
 
-def _problem(lap: Lap) -> Problem:
-    return msgspec.msgpack.decode(lap.decision.problem, type=Problem)
-
-
-def _choice(lap: Lap, following: Lap | None, problem: Problem) -> Iterator[Node]:
+def _choice(lap: Lap, following: Lap | None, justifier: Justifier | OldJustifier) -> Iterator[Node]:
+    problem = problem_of(lap)
     plans, recollection = lap.decision.plans, lap.decision.recollection
     if lap.cause:
         yield Node(f"planned anew, because {lap.cause}")
@@ -100,8 +90,7 @@ def _choice(lap: Lap, following: Lap | None, problem: Problem) -> Iterator[Node]
             verdict = f"retracted by step {following.done}, which showed no {listed(missing, 'or')}"
             outcome = [Node(verdict if missing else f"settled by step {following.done}")]
         text = f"assumes that {assumption_in_words(guess, problem.names)}"
-        default = next(rule for rule in problem.rules if rule.text.startswith("assumed("))
-        yield Node(text, source(default), assumed=True, children=outcome)
+        yield Node(text, justifier.default(), assumed=True, children=outcome)
     if len(plans) > 1:
         scores = [Node(_score(plan, problem)) for plan in plans]
         yield Node(f"chosen from {len(plans)} valid candidates", children=scores)
@@ -129,30 +118,11 @@ def _moves(*moves: Move) -> str:
     return "; ".join(" ".join([move.verb, *(spot.kind for spot in move.spots)]) for move in moves)
 
 
-def _diagnosis(justifier: Justifier, index: int, after: Lap) -> Node:
-    """Of the smallest sets of beliefs that would explain a refusal, those that were then belied."""
-    problem = _problem(after)
-    seen = set(problem.state)
-    suspects = justifier.suspects(index)
-    known = {"agent", *problem.names}
-    belied = [
-        cut
-        for cut in suspects
-        if all(
-            isinstance(each.fact, tuple)
-            and known.issuperset(x for x in each.fact if isinstance(x, int))
-            and (each.fact in seen) != each.true
-            for each in cut
-        )
-    ]
-    cuts = belied[:1] or [cut for cut in suspects if len(cut) == len(suspects[0])]
-    verdict = (
-        "this belief was wrong, as the next observation showed"
-        if belied
-        else "no observation belies any belief: one of these was wrong, or the world just failed"
-    )
-    beliefs = [Node(listed([justifier.says(each) for each in cut])) for cut in cuts]
-    return Node(after.cause, children=[Node(verdict, children=beliefs)])
+def _diagnosis(justifier: Justifier | OldJustifier, index: int, after: Lap) -> Node:
+    if isinstance(justifier, Justifier):
+        return justifier.diagnosis(index, problem_of(after))
+    later = old_laps.read(after.stored).problem if after.format == 1 else None
+    return msgspec.convert(justifier.diagnosis(index, later), Node, from_attributes=True)
 
 
 def _conflict(conflict: Conflict) -> Iterator[Node]:

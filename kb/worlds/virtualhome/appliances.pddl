@@ -26,7 +26,8 @@
 
 (:derived (wanted-open ?x) (or (asked ?x open) (asked-not ?x closed)))
 
-(:habit "what is opened is closed again" (?x) (and (opened ?x) (not (wanted-open ?x))))
+(:habit "what is opened is closed again" (?x)
+  (and (opened ?x) (state ?x open) (not (wanted-open ?x))))
 
 ; --- Switching
 
@@ -49,10 +50,10 @@
                (when (is ?x fridge) (paused ?x))))
 
 (:habit "a tap or a heater is not left on" (?x)
-  (and (lit ?x) (not (asked ?x on)) (not (asked-not ?x off))))
+  (and (lit ?x) (state ?x on) (not (asked ?x on)) (not (asked-not ?x off))))
 
 (:habit "a fridge is not left off" (?x)
-  (and (paused ?x) (not (asked ?x off)) (not (asked-not ?x on))))
+  (and (paused ?x) (state ?x off) (not (asked ?x off)) (not (asked-not ?x on))))
 
 ; --- Plugs
 

@@ -147,5 +147,7 @@
   :parameters (?x)
   :precondition (and (can ?x person) (near ?x)))
 
-(:action sleep :words "go to sleep" :precondition (seated))
-(:action wakeup :words "wake up" :precondition (seated))
+(:derived (abed) (or (state agent lying) (state agent sitting)))
+
+(:action sleep :words "go to sleep" :precondition (abed))
+(:action wakeup :words "wake up" :precondition (abed))

@@ -11,11 +11,12 @@
   :words "pick up ?x"
   :parameters (?x)
   :precondition (and (pickable ?x) (near ?x) (not (shut ?x)) (free-hand) (not (holds agent ?x))
-                     (not (spent ?x)) (not (on agent ?x)))
+                     (not (spent ?x)) (not (on agent ?x))
+                     (imply (asked-seat ?x) (not (exists (?y) (on ?y ?x)))))
   :effect (and
     (holds agent ?x)
     (when (not (right-full)) (holds_rh agent ?x))
-    (when (right-full) (holds_lh agent ?x))
+    (when (and (right-full) (not (left-full))) (holds_lh agent ?x))
     (when (only-to-be-moved ?x) (in-transit ?x))
     (forall (?y ?relation) (not (taken-from ?x ?y ?relation)))
     ; Whatever was on or in it stays behind.
@@ -34,7 +35,8 @@
        (or (asked agent on) (asked agent sitting) (asked agent lying) (asked agent sleep))))
 
 (:habit "what is picked up only to be moved is put down again" (?x)
-  (and (in-transit ?x) (not (asked ?x holds)) (not (asked ?x holds_rh)) (not (asked ?x holds_lh))))
+  (and (in-transit ?x) (holds agent ?x)
+       (not (asked ?x holds)) (not (asked ?x holds_rh)) (not (asked ?x holds_lh))))
 
 ; --- Letting go. Nothing is dropped on the floor while there is another way.
 
@@ -43,11 +45,12 @@
   :parameters (?x)
   :precondition (and (pickable ?x) (holds agent ?x))
   :usually (or)
+  :cost 4
   :effect (and (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))
                (not (in-transit ?x)) (close agent ?x)
                (forall (?r) (when (room agent ?r) (room ?x ?r)))))
 
-(:action drop :like release :words "drop ?x")
+(:action drop :like release :words "drop ?x" :cost 4)
 
 (:action putback
   :words "put ?x on ?y"
@@ -56,8 +59,10 @@
   :precondition (and (is ?y thing) (not (= ?x ?y)) (at-hand ?y))
   :usually (or (and (belongs ?x ?y) (not (can ?y containers)))
                (and (is ?y shelving) (here ?y))
-               (is ?y shelving))
-  :effect (and (on ?x ?y) (close ?x ?y) (close ?y ?x)))
+               (is ?y shelving)
+               (and (can ?y surfaces) (not (pickable ?y))))
+  :effect (and (on ?x ?y) (close ?x ?y) (close ?y ?x)
+               (forall (?r) (when (and (room ?y ?r) (not (can ?y body_part))) (room ?x ?r)))))
 
 (:action putin
   :words "put ?x in ?y"
@@ -67,7 +72,7 @@
                      (imply (can ?y can_open) (state ?y open)))
   ; Nobody loads what is running, and water is poured.
   :usually (or (and (belongs ?x ?y) (can ?y containers))
-               (and (asked ?x inside) (not (asked-into-room ?x)) (not (asked ?x pour))
+               (and (asked ?x inside) (asked-as-place ?y) (not (asked ?x pour))
                     (not (and (type ?x water) (pours-into ?x ?y)))
                     (not (and (is ?y loadable) (state ?y on)))))
   :effect (and (inside ?x ?y) (close ?x ?y) (close ?y ?x)
@@ -81,9 +86,10 @@
   :words "put ?x back"
   :like release
   :precondition (exists (?y ?relation)
-    (and (taken-from ?x ?y ?relation) (near ?y) (or (= ?relation on) (not (state ?y closed)))))
+    (and (taken-from ?x ?y ?relation) (near ?y)
+         (or (= ?relation on) (and (not (state ?y closed)) (not (encloses ?x ?y))))))
   :effect (forall (?y) (and (when (taken-from ?x ?y on) (on ?x ?y))
-                            (when (and (taken-from ?x ?y inside)
+                            (when (and (taken-from ?x ?y inside) (not (encloses ?x ?y))
                                        (not (exists (?z) (taken-from ?x ?z on))))
                               (inside ?x ?y)))))
 
@@ -97,7 +103,7 @@
   :words "pour ?x into ?y"
   :parameters (?x ?y)
   :precondition (and (pourable ?x) (recipient ?y) (not (= ?x ?y)) (holds agent ?x) (at-hand ?y))
-  :usually (or (asked ?x pour) (and (type ?x water) (asked ?x inside)))
+  :usually (or (and (asked-as-place ?y) (or (asked ?x pour) (type ?x water))) (asked ?x pour))
   :effect (and
     (inside ?x ?y)
     (when (type ?x water) (and

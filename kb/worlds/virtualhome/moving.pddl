@@ -35,9 +35,9 @@
 (:action walk
   :words "walk to ?x"
   :parameters (?x)
-  :precondition (and (not (= ?x agent)) (not (can ?x body_part)) (located ?x)
-                     (not (seated)) (way-to ?x) (not (mid-doorway)))
-  :usually (not (shut ?x))
+  :precondition (and (not (can ?x body_part)) (located ?x) (not (seated)) (way-to ?x)
+                     (not (mid-doorway)))
+  :usually (not (exists (?c) (inside ?x ?c)))  ; one walks to the cupboard
   :effect (and
     (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y))
                       (not (room agent ?y)) (not (threshold ?y))))
@@ -130,16 +130,17 @@
   :parameters (?s)
   :precondition (and (can ?s sittable) (near ?s) (not (holds agent ?s)) (not (seated))
                      (room-to-sit ?s))
-  :usually (and (is ?s seating) (not (asked agent sleep)))
+  :usually (or (and (asked-as-place ?s) (not (lying-suits)))
+               (and (is ?s seating) (not (lying-suits))))
   :effect (and (on agent ?s) (state agent sitting)
-               (forall (?y) (when (facing ?s ?y) (facing agent ?y)))))
+               (forall (?y) (and (not (facing agent ?y)) (when (facing ?s ?y) (facing agent ?y))))))
 
 (:action lie
   :words "lie on ?s"
   :parameters (?s)
   :precondition (and (can ?s lieable) (near ?s) (not (holds agent ?s)) (not (seated))
                      (room-to-lie ?s))
-  :usually (and (is ?s bed) (lying-suits))
+  :usually (or (and (asked-as-place ?s) (lying-suits)) (and (is ?s bed) (lying-suits)))
   :effect (and (on agent ?s) (state agent lying)))
 
 (:derived (lying-suits)
@@ -160,6 +161,6 @@
 (:action turnto
   :words "turn to ?x"
   :parameters (?x)
-  :precondition (and (not (= ?x agent)) (in-view ?x))
+  :precondition (in-view ?x)
   :usually (or (here ?x) (is ?x room))
   :effect (and (forall (?y) (not (facing agent ?y))) (facing agent ?x)))

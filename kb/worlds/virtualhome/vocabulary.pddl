@@ -16,7 +16,8 @@
   (did ?verb ?x)
 
   ; What the task in hand says of a thing: (asked ?tap on), (asked-not ?mug inside).
-  (asked ?x ?word) (asked-not ?x ?word) (asked-into-room ?x)
+  (asked ?x ?word) (asked-not ?x ?word) (asked-as-place ?y) (asked-into-room ?x)
+  (in-words)  ; it was asked in words, and not as a goal in logic
 
   ; The usual place for a thing that is held, and what the agent's body is like.
   (belongs ?x ?place) (one-armed))
@@ -32,3 +33,7 @@
       (and (= ?y agent) (close agent ?x))
       (and (= ?x agent) (holds agent ?y))
       (and (= ?y agent) (holds agent ?x))))
+
+; Naming the hands lets a proof count them.
+(:derived (in-hand ?agent ?x)
+  (and (holds ?agent ?x) (or (holds_rh ?agent ?x) (holds_lh ?agent ?x))))

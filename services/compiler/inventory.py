@@ -16,7 +16,7 @@ RECEPTACLE = "receptacle"
 BULKY = "bulky_item"
 
 
-class Home:
+class Inventory:
     def __init__(self, beliefs: Beliefs, case: Case, refused: Iterable[Move] = ()) -> None:
         self.beliefs = beliefs
         self.things = beliefs.things
@@ -25,7 +25,7 @@ class Home:
         self.graph = graph()
         self.atlas = Atlas(beliefs)
         self.notes = set(case.notes)
-        self.width = case.width
+        self.unsearchable = set(case.unsearchable)
         self.held = beliefs.held()
         self.room = cache(beliefs.room_of)
         self.of_kind = cache(self._of_kind)
@@ -91,20 +91,6 @@ class Home:
             ),
         )
 
-    def tools(self, kinds: str) -> list[int]:
-        """The things of the first of the alternatives that the home has."""
-        return next(filter(None, map(self.of_kind, kinds.split("|"))), [])
-
-    def imagine(self, kind: str) -> int:
-        """Add a thing that has not been seen."""
-        x = min(0, *self.things) - 1
-        self.things[x] = Thing(kind)
-        return x
-
-    @cached_property
-    def doors(self) -> list[int]:
-        return [x for x, thing in self.things.items() if thing.type == self.world.doors]
-
     @cached_property
     def hideouts(self) -> list[int]:
         """Where something not yet seen could be."""
@@ -113,9 +99,14 @@ class Home:
         searched = set(self.beliefs.searched)
         return [x for x in sorted(self.things) if x not in searched and self._could_hide(x)]
 
-    def hideouts_for(self, kinds: Iterable[str]) -> list[int]:
+    def could_hide(self, kinds: Iterable[str]) -> list[int]:
         bulky = all(BULKY in self.graph.lineage(kind) for kind in kinds)
         return [x for x in self.hideouts if not (bulky and self.portable(x))]
+
+    def to_search(self, kinds: Iterable[str]) -> list[int]:
+        """What is closed, but not known to hold things, is searched last."""
+        places = [x for x in self.could_hide(kinds) if x not in self.unsearchable]
+        return [x for x in places if self.is_roomy(x)] or places
 
     def is_roomy(self, x: int) -> bool:
         thing = self.things[x]
@@ -124,8 +115,9 @@ class Home:
 
     def _could_hide(self, x: int) -> bool:
         thing = self.things[x]
-        shut = self.world.suits.get("open") in thing.attributes and "closed" in thing.states
-        return thing.category in (ROOM, RECEPTACLE) or (shut and self.is_roomy(x))
+        is_shut = "closed" in thing.states and self.world.suits.get("open") in thing.attributes
+        is_hollow = not any(self.is_a(x, kind) for kind in self.world.solid)
+        return thing.category in (ROOM, RECEPTACLE) or (is_shut and is_hollow)
 
     def _stands_open(self, x: int) -> bool:
         return x in self.beliefs.searched and "closed" not in self.things[x].states
@@ -141,6 +133,6 @@ class Home:
     def _alike(self) -> dict[Thing, list[int]]:
         alike: dict[Thing, list[int]] = {}
         for x, thing in self.things.items():
-            if x >= 0 and x != self.agent:
+            if x != self.agent:
                 alike.setdefault(thing, []).append(x)
         return alike

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from hearth.services.compiler.home import PLACING, Home
+from hearth.services.compiler.inventory import PLACING, Inventory
 from hearth.shared.model.goals import AGENT, Goal, Literal, Role, Term, is_role
 from hearth.shared.model.truth import resolve, witnesses
 
 Cast = dict[str, list[int]]
 
 
-def cast_roles(goal: Goal, settled: Mapping[str, Sequence[int]], home: Home) -> tuple[Cast, Cast]:
-    """The things chosen for each role, and all that could play it.
+def bind_roles(
+    goal: Goal, settled: Mapping[str, Sequence[int]], turn: int, home: Inventory
+) -> tuple[Cast, Cast]:
+    """The things chosen for each role, and all that could play it. Turn 1 has the next best.
 
     An `every` role is left out until there is nowhere else that one of its things could be.
     """
@@ -36,7 +38,6 @@ def cast_roles(goal: Goal, settled: Mapping[str, Sequence[int]], home: Home) -> 
             ranked = [x for x in home.nearest_first(free, company) if x not in taken]
             ranked = ranked or home.nearest_first(free, company)
             ranked.sort(key=lambda x: -_merit(x, name, literals, goal, chosen, home))
-            turn = max(home.width - 1, 0)  # each widening after the first tries the next best
             chosen[name] = [ranked[turn % len(ranked)]] if ranked else []
             taken.update(chosen[name])
         elif _all_in_view(role, anchors, home):
@@ -59,15 +60,15 @@ def _in_order(roles: Mapping[str, Role]) -> list[str]:
     return order
 
 
-def _of_kinds(kinds: Term, home: Home) -> list[int]:
+def _of_kinds(kinds: Term, home: Inventory) -> list[int]:
     return list(dict.fromkeys(x for kind in kinds for x in home.of_kind(kind)))
 
 
-def _anchors(place: Term, chosen: Cast, home: Home) -> list[int]:
+def _anchors(place: Term, chosen: Cast, home: Inventory) -> list[int]:
     return [x for p in place for x in (chosen.get(p, []) if is_role(p) else home.of_kind(p))]
 
 
-def _fits(x: int, role: Role, anchors: list[int], home: Home) -> bool:
+def _fits(x: int, role: Role, anchors: list[int], home: Inventory) -> bool:
     beliefs = home.beliefs
     if not all(s in home.things[x].states or ("state", x, s) in home.notes for s in role.states):
         return False
@@ -81,7 +82,7 @@ def _fits(x: int, role: Role, anchors: list[int], home: Home) -> bool:
     return True
 
 
-def _suits(x: int, name: str, literal: Literal, home: Home) -> bool:
+def _suits(x: int, name: str, literal: Literal, home: Inventory) -> bool:
     if literal.negated:
         return True
     if name in literal.subject or literal.name.startswith("holds"):
@@ -92,7 +93,7 @@ def _suits(x: int, name: str, literal: Literal, home: Home) -> bool:
 
 
 def _merit(
-    x: int, name: str, literals: list[Literal], goal: Goal, chosen: Cast, home: Home
+    x: int, name: str, literals: list[Literal], goal: Goal, chosen: Cast, home: Inventory
 ) -> float:
     """How much of what is asked of a role is already true of this thing."""
     merit = -10.0 * (x in home.troubled) - 0.5 * (x in home.doubted)
@@ -115,7 +116,7 @@ def _merit(
     return merit
 
 
-def _all_in_view(role: Role, anchors: list[int], home: Home) -> bool:
+def _all_in_view(role: Role, anchors: list[int], home: Inventory) -> bool:
     if role.relation not in ("in", "on") or not anchors:
         return not home.hideouts
     return not any(x in anchors or home.room(x) in anchors for x in home.hideouts)

@@ -1,0 +1,319 @@
+"""Demand: works back from the goal through the schemas, and grounds only the actions it meets."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from hearth.shared.model.domains import Effect, Schema
+from hearth.shared.model.facts import Key, Pattern, patterns
+from hearth.shared.model.formulas import ALWAYS, ANYTHING, Atom, Binding, Formula, Or, Term, unify
+from hearth.shared.model.grounding import FALSE, Gate, GroundAction, Grounding
+from hearth.shared.model.states import State
+
+
+class Breadth(NamedTuple):
+    """How many ways of bringing one literal about are looked at."""
+
+    open_variables: bool  # actions that name more things than the literal does
+    unusual: bool
+    choices: int  # of a thing for an open variable
+    spare_parts: int  # of a disjunction, past those that are written first
+
+
+BREADTHS = (
+    Breadth(False, False, 4, 0),
+    Breadth(True, False, 4, 1),
+    Breadth(True, True, 5, 8),
+    Breadth(True, True, 32, 32),
+    Breadth(True, True, 4096, 4096),
+)
+SEVERAL, GOAL = -1, -2  # in place of an action
+CHEAP = 2  # the last breadth that costs little in any world
+
+
+@dataclass
+class _Search:
+    choices: int
+    leads: list[int]
+    found: Callable[[Binding], bool]
+    hopeful: bool  # where no fact binds a variable, it is tried with any thing of its type
+    wide: bool  # even if it has none
+
+
+class _Want(NamedTuple):
+    literal: int
+    firm: bool  # no disjunction stands between it and the action that needs it
+    owner: int  # the action that needs it, if any
+
+
+class _Watch:
+    """What holds now calls for nothing, until an action that was called for may undo it."""
+
+    def __init__(self, own_harm_counts: bool) -> None:
+        """An action that undoes its own need matters only if it is to be done twice."""
+        self._own_harm_counts = own_harm_counts
+        self._harmers: dict[int, int] = {}  # of each literal: an action, or SEVERAL
+        self._dormant: dict[int, list[_Want]] = {}
+        self._shared: set[int] = set()
+
+    def sleeps(self, literal: int, want: _Want) -> bool:
+        if self._harmers.get(literal, want.owner) != want.owner:
+            return False
+        self._dormant.setdefault(literal, []).append(want)
+        return True
+
+    def woken_by(self, action: GroundAction) -> list[_Want]:
+        woken: list[_Want] = []
+        for changes in action.effects:
+            if id(changes) in self._shared:
+                continue
+            self._shared.add(id(changes))
+            is_own = changes is action.effects[0] and not self._own_harm_counts
+            for _, made in changes:
+                alone = is_own and self._harmers.get(-made, action.node) == action.node
+                self._harmers[-made] = action.node if alone else SEVERAL
+                woken += self._dormant.pop(-made, ())
+        return woken
+
+
+class Demand:
+    def __init__(self, grounding: Grounding) -> None:
+        self._grounding = grounding
+        self._table = grounding.table
+        self._leads: dict[
+            int, list[int]
+        ] = {}  # the actions and conditions that a literal called for
+        self._expanded: dict[int, int] = {}  # the breadth that each has had
+        self._deepened: dict[int, int] = {}  # and is to have
+        self._served: set[int] = set()  # those for which an action was found
+        self._in_play: set[Term] = set()
+        self._state = State(grounding)
+        self.met: list[int] = []  # the literals that the last call came by
+
+    def actions(
+        self, state: State, goals: Sequence[int], breadth: int = 0, guards: Collection[int] = ()
+    ) -> list[GroundAction]:
+        """What the goals call for from here. A guard is a goal once some action endangers it."""
+        self._state = state
+        while True:
+            growth = self._grounding.growth
+            found = self._follow(state, goals, breadth, guards)
+            self._table.settle()
+            if self._grounding.growth == growth:
+                return found
+
+    def deepen(self, literals: Iterable[int], breadth: int) -> bool:
+        """Look wider for these, and say whether that is new for any."""
+        narrower = [each for each in literals if self._deepened.get(each, 0) < breadth]
+        self._deepened |= dict.fromkeys(narrower, breadth)
+        return bool(narrower)
+
+    def _follow(
+        self, state: State, goals: Sequence[int], breadth: int, guards: Collection[int]
+    ) -> list[GroundAction]:
+        grounding, watch = self._grounding, _Watch(own_harm_counts=breadth > 0)
+        waiting = [_Want(goal, True, GOAL) for goal in reversed(goals)]
+        for guard in guards:
+            for leaf in leaves(grounding, guard):
+                watch.sleeps(leaf, _Want(guard, True, 0))
+        seen: dict[int, bool] = {}
+        found: list[GroundAction] = []
+        while waiting:
+            literal, firm, owner = want = waiting.pop()
+            if literal in seen and seen[literal] >= firm:
+                continue
+            is_fact = abs(literal) in grounding.facts
+            true = is_fact and state.holds(literal)
+            if true and watch.sleeps(literal, want):
+                continue
+            seen[literal] = firm
+            if literal in guards:  # what keeps it true is in danger, so its other parts count
+                self.deepen(below(grounding, [literal]), 1)
+            if is_fact:
+                leads = self._achieve(literal, breadth, insist=firm or not true)
+                waiting += [_Want(lead, True, 0) for lead in reversed(leads)]
+            elif action := grounding.actions.get(literal):
+                found.append(action)
+                waiting += watch.woken_by(action)
+                waiting += [_Want(need, True, literal) for need in action.needs]
+            elif gate := grounding.gate(abs(literal)):
+                parts, all_needed = self._promising(literal, gate, state)
+                firm = firm and (all_needed or owner == GOAL)
+                waiting += [_Want(part, firm, owner) for part in reversed(parts)]
+        self.met = list(seen)
+        return found
+
+    def _promising(self, literal: int, gate: Gate, state: State) -> tuple[list[int], bool]:
+        """The parts of a gate that are worth working on, and whether it needs them all."""
+        ways = self._grounding.ways(literal)
+        assert ways
+        quota, parts = ways
+        witnesses = literal > 0 and gate.quantifier is not None
+        if quota >= len(parts) and not witnesses:
+            return parts, True
+        breadth = self._deepened.get(literal, 0)
+        spare = BREADTHS[breadth].spare_parts
+        if state.holds(literal):
+            if literal not in self._deepened:
+                return list(islice(filter(state.holds, parts), max(quota, 0))), False
+        elif witnesses:
+            spare = BREADTHS[breadth].choices - 1
+        leads = self._witness(literal, gate, breadth) if witnesses else []
+        return sorted(parts, key=state.holds, reverse=True)[: quota + spare] + leads, False
+
+    def _witness(self, literal: int, gate: Gate, breadth: int) -> list[int]:
+        """Instances of a quantifier that could be made to hold."""
+        assert gate.quantifier
+        exists, binding = gate.quantifier
+        leads = self._leads.setdefault(literal, [])
+
+        def found(wider: Binding) -> bool:
+            leads.append(self._grounding.literal(exists.body, wider, gate.cycle))
+            return leads[-1] != FALSE
+
+        if self._expanded.get(literal, -1) < breadth:
+            self._expanded[literal] = breadth
+            choices = BREADTHS[breadth].choices + 2 * (exists.count - 1)
+            atoms = patterns(exists.variables, exists.body)
+            self._bind(atoms, binding, _Search(choices, leads, found, True, breadth > CHEAP))
+        return leads
+
+    def _achieve(self, literal: int, least: int, insist: bool) -> list[int]:
+        leads = self._leads.setdefault(literal, [])
+        breadth = max(least, self._deepened.get(literal, 0))
+        while True:
+            if self._expanded.get(literal, -1) < breadth:
+                self._expanded[literal] = breadth
+                for schema, effect, binding in matches(self._grounding, literal):
+                    self._try(literal, schema, effect, binding, breadth)
+                self._table.settle()
+            if literal in self._served or not insist or breadth >= CHEAP:
+                return leads
+            breadth += 1
+
+    def _try(
+        self, literal: int, schema: Schema, effect: Effect, binding: Binding, number: int
+    ) -> None:
+        breadth, leads = BREADTHS[number], self._leads[literal]
+        if not (breadth.open_variables or all(map(binding.__contains__, schema.parameters))):
+            return
+
+        def found(usual: Formula, wider: Binding) -> bool:
+            condition = self._grounding.literal(effect.condition, wider)
+            if condition == FALSE or self._grounding.literal(usual, wider) == FALSE:
+                return False
+            action = self._grounding.action(schema, wider)
+            if action is None or (literal < 0 and self._state.gives(action, -literal)):
+                return False
+            self._served.add(literal)
+            self._in_play.update(action.arguments)
+            leads.extend((action.node, condition))
+            return True
+
+        wide = number > CHEAP
+        usually = ALWAYS if breadth.unusual else schema.usually
+        variables = schema.parameters + effect.variables
+        for usual in usually.parts if isinstance(usually, Or) else [usually]:
+            atoms = patterns(variables, schema.precondition, effect.condition, usual)
+            search = _Search(breadth.choices, leads, partial(found, usual), wide, wide)
+            if self._bind(atoms, binding, search):
+                return
+
+    def _bind(self, atoms: Sequence[Pattern], binding: Binding, search: _Search) -> bool:
+        """An open variable takes each value if there are few, or else those that a fact has."""
+        table = self._table
+        table.poll()
+        wanted: list[Key] = []
+        fixed: list[tuple[Pattern, Key]] = []
+        changing: list[tuple[Pattern, Key]] = []
+        for pattern in atoms:
+            key = pattern.key(binding)
+            if key[0] in table.derived:
+                continue
+            if None in key:
+                (changing if key[0] in table.fluents else fixed).append((pattern, key))
+            elif key[0] in table.fluents:
+                wanted.append(key)
+            elif not table.may_hold(key):
+                return False
+        if not fixed:
+            return search.found(binding)
+        best = min(fixed, key=lambda each: len(table.matching(each[1])))
+        if changing and len(table.matching(best[1])) > search.choices:
+            search.leads += map(self._grounding.fluent, wanted)  # type: ignore[arg-type]
+            fact = min(
+                changing, key=lambda each: (each[1].count(None), len(table.matching(each[1])))
+            )
+            found = self._branch(*fact, atoms, binding, search)
+            if found or not search.hopeful or (best[1][-1] == ANYTHING and not search.wide):
+                return found
+        return self._branch(*best, atoms, binding, search)
+
+    def _branch(
+        self,
+        pattern: Pattern,
+        key: Key,
+        atoms: Sequence[Pattern],
+        binding: Binding,
+        search: _Search,
+    ) -> bool:
+        rest = [each for each in atoms if each is not pattern]
+
+        def go_on(fact: Atom) -> bool:
+            wider = pattern.extend(binding, fact)
+            return wider is not None and self._bind(rest, wider, search)
+
+        rows = self._table.matching(key)
+        self._table.listen(key, go_on)
+        if len(rows) > search.choices:
+            place = key.index(None)
+            rows = sorted(rows, key=lambda fact: fact[place] not in self._in_play)
+        found = 0
+        for fact in rows:
+            if found < search.choices or fact in self._table.made:
+                found += go_on(fact)
+        return found > 0
+
+
+def matches(grounding: Grounding, literal: int) -> Iterator[tuple[Schema, Effect, Binding]]:
+    """The effects that would bring the literal of a fact about."""
+    fact = grounding.facts[abs(literal)]
+    for known in (grounding.domain.achievers, grounding.own_achievers):
+        for schema, effect in known.get((str(fact[0]), literal > 0), ()):
+            if (binding := unify(effect.atom, fact)) is not None:
+                yield schema, effect, binding
+
+
+def leaves(grounding: Grounding, literal: int) -> list[int]:
+    """The literals of facts on which a literal rests."""
+    return [each for each in below(grounding, [literal]) if abs(each) in grounding.facts]
+
+
+def dependencies(grounding: Grounding, goals: Iterable[int]) -> list[GroundAction]:
+    """Of the actions that are ground already, all that could be of use to the goals."""
+    found = below(grounding, goals, through_actions=True)
+    return [grounding.actions[each] for each in found if each in grounding.actions]
+
+
+def below(
+    grounding: Grounding, literals: Iterable[int], through_actions: bool = False
+) -> list[int]:
+    found = list(dict.fromkeys(literals))
+    seen = set(found)
+    for literal in found:
+        if ways := grounding.ways(literal):
+            parts = ways[1]
+        elif not through_actions:
+            continue
+        elif action := grounding.actions.get(literal):
+            # An effect that would do harm is avoided by way of its condition.
+            parts = action.needs + [-condition for condition, _ in action.effects[0]]
+        else:
+            parts = grounding.givers.get(literal, [])
+        for part in parts:
+            if part not in seen:
+                seen.add(part)
+                found.append(part)
+    return found

@@ -1,0 +1,115 @@
+"""Focus: a relaxed plan picks the next subgoals, and the things that they are solved with."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from math import inf
+
+from hearth.services.reasoner.demand import leaves
+from hearth.services.reasoner.relaxation import SLIGHT, Relaxation
+from hearth.shared.model.grounding import GroundAction, Grounding
+from hearth.shared.model.states import State
+
+FEW = 3  # so many subgoals are solved at once, whatever they share
+GAIN = 0.1  # a smaller saving is none
+UNDOING = 10.0  # what it adds to an action's cost that it undoes a subgoal
+UNDOING_THE_LATEST = 1e9
+
+
+def split(grounding: Grounding, goal: int) -> list[int]:
+    """A conjunction's parts; and for a count, each count up to it."""
+    ways = grounding.ways(goal)
+    if ways is None or grounding.gates[abs(goal)].cycle:
+        return [goal]
+    quota, parts = ways
+    if quota > len(parts):
+        return [goal]
+    if quota == len(parts) and (goal < 0 or not grounding.gates[goal].quantifier):
+        return list(dict.fromkeys(each for part in parts for each in split(grounding, part)))
+    return [*(grounding.at_least(count, parts, len(parts)) for count in range(1, quota)), goal]
+
+
+class Survey:
+    """How the subgoals stand in one state."""
+
+    def __init__(
+        self,
+        state: State,
+        subgoals: Sequence[int],
+        habits: Sequence[int],
+        latest: Collection[int],
+        prices: Mapping[int, float],
+    ) -> None:
+        self._state, self._grounding = state, state.grounding
+        self.kept = [goal for goal in subgoals if state.holds(goal)]
+        self.open = [goal for goal in subgoals if not state.holds(goal)]
+        self._habits = habits
+        self._prices = dict(prices)
+        self._undoers = {goal: set(self._undoing(goal)) for goal in self.kept}
+        for goal, undoers in self._undoers.items():
+            toll = UNDOING_THE_LATEST if goal in latest else UNDOING
+            for action in undoers:
+                self._prices[action.node] = self._prices.get(action.node, action.cost) + toll
+        self._latest = [goal for goal in latest if goal in self._undoers]
+        self.relaxed = Relaxation(state, [*self.open, *habits], self._prices)
+
+    def out_of_reach(self) -> list[int]:
+        return [goal for goal in self.open if self.relaxed.cost(goal) == inf]
+
+    def orderings(self) -> Iterator[tuple[int, int]]:
+        """Each open subgoal that should have come before one of the latest, with that one."""
+        for goal in self.open:
+            cost = self.relaxed.cost(goal)
+            if cost >= UNDOING_THE_LATEST:
+                plan = self.relaxed.plan([goal])
+                for early in self._latest:
+                    if cost == inf or not self._undoers[early].isdisjoint(plan):
+                        yield goal, early
+
+    def next_subgoals(self, orderings: Collection[tuple[int, int]]) -> list[int]:
+        """The nearest, and the cheapest of those that gain by going with it."""
+        if len(self.open) <= FEW:
+            return self.open
+        waiting = {later for first, later in orderings if first in self.open}
+        ready = [goal for goal in self.open if goal not in waiting] or self.open
+        nearest = min(ready, key=self.relaxed.cost)
+        others = [goal for goal in ready if goal != nearest]
+        paid = {action.node: SLIGHT for action in self.relaxed.plan([nearest])}
+        extra = Relaxation(self._state, others, self._prices | paid)
+
+        gaining = (goal for goal in others if self.relaxed.cost(goal) - extra.cost(goal) > GAIN)
+        return [nearest, *sorted(gaining, key=extra.cost)[:1]]
+
+    def narrowed(self, actions: Iterable[GroundAction], goals: list[int]) -> list[GroundAction]:
+        """The actions over those things that the goals' relaxed plan names."""
+        plan = self.relaxed.plan([*goals, *self._habits], ties=len(goals) > 1)
+        plan += self._repairs(plan)
+        things = {thing for action in plan for thing in action.arguments}
+        over_things = (action for action in actions if things.issuperset(action.arguments))
+        return list(dict.fromkeys([*plan, *over_things]))
+
+    def _repairs(self, plan: list[GroundAction]) -> list[GroundAction]:
+        """A relaxed plan to restore what is to be kept, where this one would undo it."""
+        grounding = self._grounding
+        undone = {-made for action in plan for _, made in action.changes()}
+        at_stake = [leaf for habit in self._habits for leaf in leaves(grounding, habit)]
+        at_stake += (leaf for goal in self.kept for leaf in self._state.supports(goal))
+        repairs = []
+        for leaf in undone.intersection(at_stake):
+            if givers := grounding.givers.get(leaf):
+                relaxed = Relaxation(self._state, givers, self._prices)
+                repairs += relaxed.plan([min(givers, key=relaxed.cost)])
+        return repairs
+
+    def _undoing(self, goal: int) -> Iterator[GroundAction]:
+        grounding, state = self._grounding, self._state
+        for leaf in state.supports(goal):
+            givers = list(grounding.givers.get(-leaf, ()))
+            for giver in givers:
+                if giver in grounding.actions:
+                    action = grounding.actions[giver]
+                    if not state.gives(action, leaf):
+                        yield action
+                elif conditional := grounding.gates.get(giver):
+                    if state.holds(conditional.parts[1]):
+                        givers.append(conditional.parts[0])
+                else:
+                    givers += grounding.givers[giver]

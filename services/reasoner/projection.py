@@ -1,0 +1,93 @@
+"""A model cut down to a few things, with one stand-in for all the others.
+
+Whatever can be done in the whole model can be done here too, so what can't be done here is
+impossible. A fact about the stand-in says only that it *may* hold of some other thing: it is
+never certain, and is never deleted.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import product
+
+from msgspec.structs import replace
+
+from hearth.shared.model.domains import Domain, Effect, Schema
+from hearth.shared.model.formulas import IS, Atom, Binding, Formula, Term, renamed, substitute
+from hearth.shared.model.grounding import UNKNOWN, Change, Gate, Grounding
+from hearth.shared.model.models import Model, Stage
+from hearth.shared.pddl.domains import read_domain
+
+OTHER = "some other thing"
+
+
+class Projection(Grounding):
+    def __init__(self, model: Model, kept: Collection[Term], poll: Callable[[], None]) -> None:
+        domain = read_domain(model.domain)
+        things = {x: n for x, n in model.things.items() if x in kept or x in domain.undeclared}
+        self._others: Binding = {x: OTHER for x in model.things if x not in things}
+        others_types = frozenset().union(*(model.types[model.things[x]] for x in self._others))
+        facts = {name: self._project(rows) for name, rows in model.facts.items()}
+        if model.open_world:
+            others_types |= domain.words.get((IS, 2), set())
+            for fact in _anything_about_the_other(domain, [*things]):
+                if fact not in (rows := facts.setdefault(str(fact[0]), [])):
+                    rows.append(fact)
+        if self._others or model.open_world:
+            things[OTHER] = len(model.types)
+        projected = Model(
+            model.domain,
+            [*model.types, tuple(others_types)],
+            things,
+            facts,
+            [Stage((), tuple(self._project(stage.facts))) for stage in model.stages],
+            [self._renamed(event) for event in model.events],
+            [
+                replace(rule, condition=renamed(rule.condition, self._others))
+                for rule in model.rules
+            ],
+        )
+        super().__init__(projected, poll)
+        self.ground_all()
+
+    def goal(self, formula: Formula) -> int:
+        return self.literal(renamed(formula, self._others), {})
+
+    def _project(self, facts: Iterable[Atom]) -> list[Atom]:
+        return list(dict.fromkeys((f[0], *substitute(f[1:], self._others)) for f in facts))
+
+    def _renamed(self, event: Schema) -> Schema:
+        return replace(event, precondition=renamed(event.precondition, self._others))
+
+    def _atom(self, fact: Atom) -> int:
+        literal = super()._atom(fact)
+        if OTHER in fact and fact[0] not in self.domain.definitions:
+            literal = self._known[fact] = self._perhaps(literal)
+        return literal
+
+    def _instance(
+        self, formula: Formula, binding: Binding, variables: Iterable[str], cycle: str = ""
+    ) -> int:
+        literal = self.literal(formula, binding, cycle)
+        is_other = any(binding[variable] == OTHER for variable in variables)
+        return self._perhaps(literal, cycle) if is_other else literal
+
+    def _witness(self, gate: Gate, binding: Binding) -> None:
+        assert gate.quantifier
+        stands_for_many = any(binding[each] == OTHER for each in gate.quantifier[0].variables)
+        for _ in range(gate.quota if stands_for_many else 1):
+            super()._witness(gate, binding)
+
+    def _change(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
+        if effect.adds or OTHER not in substitute(effect.atom, binding):
+            super()._change(effect, giver, changes, binding)
+
+    def _perhaps(self, literal: int, cycle: str = "") -> int:
+        return self.at_least(2, [literal, UNKNOWN], 2, cycle)
+
+
+def _anything_about_the_other(domain: Domain, things: list[Term]) -> Iterator[Atom]:
+    for name, arity in domain.arities.items():
+        if name not in domain.definitions:
+            named = (domain.words.get((name, place), set()) for place in range(1, arity + 1))
+            anything: list[Term] = [*things, OTHER]
+            ranges = [[*sorted(words.difference(things))] or anything for words in named]
+            yield from ((name, *terms) for terms in product(*ranges) if OTHER in terms)

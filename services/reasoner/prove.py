@@ -1,0 +1,210 @@
+"""Prove: shows that the whole model has no plan, and finds the smallest reason."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import chain, count, islice
+from math import inf
+from typing import TypeVar
+
+from hearth.services.reasoner.demand import below, dependencies, leaves
+from hearth.services.reasoner.effort import Effort
+from hearth.services.reasoner.focus import split
+from hearth.services.reasoner.ground_program import GroundProgram
+from hearth.services.reasoner.mutexes import Mutexes
+from hearth.services.reasoner.projection import Projection
+from hearth.services.reasoner.relaxation import Relaxation
+from hearth.services.reasoner.timeline import Timeline
+from hearth.shared.model.facts import patterns
+from hearth.shared.model.formulas import Exists, Formula, Term, signed_atoms
+from hearth.shared.model.grounding import Grounding
+from hearth.shared.model.models import Subgoal
+from hearth.shared.model.plans import Rule
+from hearth.shared.model.states import State
+
+# For each depth of attempt: the things that are told apart, and the rings of facts about the goal.
+DEPTHS = ((8, 2), (20, 2), (8, 4), (60, 3))
+MOST_WORK = 300_000  # joins and actions looked at, in one projection
+CONFLICTS = 50_000
+
+T = TypeVar("T")
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+@dataclass
+class ImpossibleError(Exception):
+    """Without any one of these subgoals or rules, the proof would not stand."""
+
+    subgoals: list[Subgoal]
+    rules: list[Rule]
+    invariant: Rule | None = None  # the domain's own words for why they can't hold together
+
+
+class Prover:
+    def __init__(self, grounding: Grounding, effort: Effort) -> None:
+        self._grounding, self._model, self._effort = grounding, grounding.model, effort
+        self.active = effort.passes.prove
+        self._tried: set[object] = set()
+
+    def attempt(self, stuck: Sequence[int], depth: int) -> None:
+        """Raises `ImpossibleError` if a projection about these literals gives a proof."""
+        if not self.active:
+            return
+        with self._effort.timing("prove"):
+            for things, rings in DEPTHS[: depth + 1]:
+                kept = frozenset(islice(self._by_relevance(stuck), things))
+                if (kept, rings) not in self._tried:
+                    self._tried.add((kept, rings))
+                    with suppress(_TooLargeError):
+                        self._project(kept, rings)
+
+    def attempt_relaxed(self) -> None:
+        """With every action ground, what is out of reach though nothing is undone is impossible."""
+        if not self.active or self._model.open_world:
+            return
+        with self._effort.timing("prove"):
+            grounding = self._grounding
+            goals = {grounding.literal(each.formula, {}): each for each in self._subgoals()}
+            relaxed = Relaxation(State(grounding), goals)
+            for literal, subgoal in goals.items():
+                if relaxed.cost(literal) == inf:
+                    raise ImpossibleError([subgoal], [])
+
+    def _project(self, kept: frozenset[Term], rings: int) -> None:
+        polls = count()
+
+        def poll() -> None:
+            self._effort.poll()
+            if next(polls) > MOST_WORK:
+                raise _TooLargeError
+
+        projection = Projection(self._model, kept, poll)
+        stages = [{projection.goal(x.formula): x for x in s.subgoals} for s in self._model.stages]
+        for facts in _widening_facts(projection, [*chain(*stages), *projection.forbidden], rings):
+            self._refute(projection, stages, facts, poll)
+
+    def _refute(
+        self,
+        projection: Projection,
+        stages: list[dict[int, Subgoal]],
+        facts: Collection[int],
+        poll: Callable[[], None],
+    ) -> None:
+        trusted = projection.instances(projection.domain.axioms)
+
+        def refuter(rules: Collection[Rule]) -> Callable[[Sequence[int]], bool]:
+            forbidden = [x for x, each in projection.forbidden.items() if each.rule in rules]
+            mutexes = Mutexes(projection, facts, [*forbidden, *trusted], poll)
+            return lambda goals: self._contradict(projection, [*goals, *mutexes.guards], mutexes)
+
+        rules = list(dict.fromkeys(each.rule for each in projection.forbidden.values()))
+        refutes = refuter(rules)
+        goals = next((goals for goals in stages if refutes([*goals])), None)
+        if goals is not None:
+            core = _minimal([*goals], refutes)
+            invariant = self._invariant(projection, core)
+            needed = [] if invariant else _minimal(rules, lambda some: refuter(some)(core))
+            raise ImpossibleError([goals[goal] for goal in core], needed, invariant)
+
+    def _invariant(self, projection: Projection, goals: list[int]) -> Rule | None:
+        """One that any state of these goals would break."""
+        invariants = [*projection.domain.invariants, *projection.domain.axioms]
+        for each in invariants if not self._contradict(projection, goals) else ():
+            kept = -projection.literal(Exists(each.variables, each.condition), {})
+            if self._contradict(projection, [*goals, kept]):
+                return each.rule
+        return None
+
+    def _contradict(
+        self, projection: Projection, literals: Sequence[int], mutexes: Mutexes | None = None
+    ) -> bool:
+        """Whether no state has all these literals, and none of the pairs that never hold."""
+        program = GroundProgram(self._effort)
+        timeline = Timeline(program, State(projection), [], literals, [], free=True)
+        for node in list(timeline.facts):
+            timeline.set(node, program.choice())
+        for pair in mutexes.pairs(timeline.facts) if mutexes else ():
+            program.forbid([timeline.value(literal) for literal in pair])
+        wanted = [timeline.value(literal) for literal in literals]
+        return program.solve(wanted, [], CONFLICTS) is None and program.exhausted
+
+    def _subgoals(self) -> list[Subgoal]:
+        return [each for stage in self._model.stages for each in stage.subgoals]
+
+    def _by_relevance(self, stuck: Sequence[int]) -> Iterator[Term]:
+        """The goal's things, those of the stuck subgoals first; then what they are tied to."""
+        grounding = self._grounding
+        involved = {leaf for literal in stuck for leaf in (literal, *leaves(grounding, literal))}
+        distances: dict[Term, float] = {}
+        for subgoal in self._subgoals():
+            literal = grounding.literal(subgoal.formula, {})
+            near = not involved.isdisjoint(
+                [*split(grounding, literal), *leaves(grounding, literal)]
+            )
+            for thing in self._named(subgoal.formula):
+                distances[thing] = min(distances.get(thing, inf), 0 if near else 0.5)
+        for action in dependencies(grounding, stuck):
+            for thing in action.arguments:
+                distances.setdefault(thing, 2)
+        yield from self._outwards(distances)
+
+    def _named(self, formula: Formula) -> Iterator[Term]:
+        table = self._grounding.table
+        for atom, _ in signed_atoms(formula):
+            (pattern,) = patterns((), atom)
+            facts = [atom]
+            if pattern.variables and atom[0] not in table.fluents:
+                facts += table.matching(pattern.blanks)
+            yield from (x for fact in facts for x in fact[1:] if x in table.types)
+            for event in self._model.events:
+                if event.effects[0].atom == atom:
+                    yield from self._named(event.precondition)
+
+    def _outwards(self, distances: dict[Term, float]) -> Iterator[Term]:
+        """A fact ties two things the more loosely, the more like it there are about the first."""
+        ties: dict[Term, dict[object, list[Term]]] = {}
+        for fact in (fact for facts in self._model.facts.values() for fact in facts):
+            for place, thing in enumerate(fact[1:], 1):
+                ties.setdefault(thing, {}).setdefault((fact[0], place), []).extend(fact[1:])
+        order, known = count(), self._model.things
+        waiting = sorted((distance, next(order), x) for x, distance in distances.items())
+        waiting += ((inf, next(order), x) for x in known)
+        found: set[Term] = set()
+        while waiting:
+            distance, _, thing = heappop(waiting)
+            if thing in known and thing not in found:
+                found.add(thing)
+                yield thing
+                for others in ties.get(thing, {}).values():
+                    for other in others:
+                        heappush(waiting, (distance + len(others) / 2, next(order), other))
+
+
+def _widening_facts(projection: Projection, roots: list[int], rings: int) -> Iterator[list[int]]:
+    """The facts of these literals; then those as well that bear on changing them; and so on."""
+    facts: list[int] = []
+    for _ in range(rings):
+        found = dict.fromkeys(
+            x for x in map(abs, below(projection, roots)) if x in projection.facts
+        )
+        if facts and len(found) == len(facts):
+            return
+        facts = list(found)
+        yield facts
+        for action in projection.actions.values():
+            if conditions := [cause for cause, made in action.changes() if abs(made) in found]:
+                roots = [*roots, *action.needs, *conditions]
+
+
+def _minimal(parts: list[T], suffice: Callable[[list[T]], bool]) -> list[T]:
+    if not parts or suffice([]):
+        return []
+    for spared in reversed(parts):
+        rest = [part for part in parts if part != spared]
+        if rest and suffice(rest):
+            parts = rest
+    return parts

@@ -1,0 +1,27 @@
+"""A task's decisions, as the journal has kept them."""
+
+import msgspec
+
+from hearth.services.executor.journal import Journal, Lap
+from hearth.shared.bus.messages import Result
+from hearth.shared.errors import BadInputError
+from hearth.shared.model.plans import Problem
+
+
+def recorded(id_or_key: str) -> tuple[Result, list[Lap]]:
+    journal = Journal()
+    if (key := journal.find(id_or_key)) is None:
+        raise BadInputError(f"no task is called {id_or_key!r}")
+    with journal.db:
+        journal.db.execute("BEGIN")  # one view of a task that may still be running
+        run, laps = journal.run(key), journal.laps(key)
+        result = run.result if run else journal.result(key)
+    assert result is not None
+    if result.steps and not laps:
+        raise BadInputError(f"the decisions of {id_or_key!r} are too old to have been kept")
+    return (msgspec.structs.replace(result, status="running") if run else result), laps
+
+
+def problem_of(lap: Lap) -> Problem:
+    """Of a lap in format 1, only the names are of use."""
+    return msgspec.msgpack.decode(lap.decision.problem, type=Problem)
