@@ -9,8 +9,10 @@ from http.client import HTTPException
 import msgspec
 from msgspec.structs import replace
 
+from hearth.services.simulator.bearings import Bearings
 from hearth.services.simulator.worlds import WorldError
 from hearth.shared.config import limits
+from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
 from hearth.shared.model.plans import Action
 from hearth.shared.model.scene import CHARACTER, HANDS, Scene, read_scene
@@ -19,14 +21,16 @@ TIMEOUT = 30.0  # seconds, as in VirtualHome's own client
 FRESH = 1.0  # seconds for which a graph is not read again, unless the agent acts
 RESTLESS = ("CLOSE", "FACING")  # measured from geometry, so they may flicker as the character idles
 VERBS = {
-    *("walk", "sit", "standup", "grab", "open", "close", "putback", "putin"),
-    *("switchon", "switchoff", "drink", "touch", "turnto", "lookat"),
+    *("walk", "run", "find", "sit", "standup", "grab", "open", "close", "putback", "putin"),
+    *("switchon", "switchoff", "drink", "touch", "turnto", "lookat", "watch", "pointat"),
 }
 STATE_AFTER = {"open": "OPEN", "close": "CLOSED", "switchon": "ON", "switchoff": "OFF"}
+ORIGIN = {"x": 0, "y": 0, "z": 0}
+MARK = {"camera_name": "hearth", "position": ORIGIN, "rotation": ORIGIN}
 NEW_CHARACTER = {
     "character_resource": "Chars/Male1",
     "mode": "random",
-    "character_position": {"x": 0, "y": 0, "z": 0},
+    "character_position": ORIGIN,
     "initial_room": "",
 }
 RENDERING = {
@@ -63,8 +67,11 @@ class _Cast(msgspec.Struct):
     nodes: list[_Node] = []
 
 
+_loaded: set[str] = set()  # the addresses at which this process has loaded an apartment
+
+
 class Unity:
-    """Takes the apartment that Unity has loaded, or else its first, and adds a character."""
+    """Loads an apartment and adds a character, once for each start of Unity."""
 
     name = "unity"
     live = True
@@ -72,16 +79,18 @@ class Unity:
     def __init__(self, address: str) -> None:
         self._address = address
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        if not (classes := self._classes()):
-            self._post("environment", numbers=[0])
-            classes = self._classes()
-        if CHARACTER not in classes:
+        self._bearings = Bearings()
+        if (apartment := settings().simulator.apartment) >= 0 and not self._is_loaded():
+            self._load(apartment)
+        if CHARACTER not in self._classes():
             self._post("add_character", strings=[json.dumps(NEW_CHARACTER)])
-        self._scene = self._read()
+            if CHARACTER not in self._classes():
+                raise WorldError("Unity could not add a character to its apartment")
+        self._scene = self._bearings.added_to(self._read())
 
     def scene(self) -> Scene:
         if time.monotonic() - self._read_at > FRESH:
-            now = self._read()
+            now = self._bearings.added_to(self._read())
             if now.things != self._scene.things or _settled(now) != _settled(self._scene):
                 self._scene = now
         return self._scene
@@ -92,18 +101,54 @@ class Unity:
             return f"Unity has no action {action.verb!r}"
         if absent := [x for x in action.things if x not in things]:
             return f"the scene has no thing {absent[0]}"
-        named = "".join(f" <{things[x].type}> ({x})" for x in action.things)
-        script = [json.dumps(RENDERING), f"<char0> [{action.verb}]{named}"]
-        reply = self._post("render_script", strings=script)
-        self._scene = self._read()
-        if not reply.success:
-            return _complaint(reply.message or "")
-        return (
-            "" if _shows(self._scene, action) else "Unity reported a success that it doesn't show"
-        )
+        before = self._scene
+        refusal = self._perform(action)
+        if action.verb == "grab" and refusal:
+            taken = {*self._scene.targets(before.agent, *HANDS)} - {
+                *before.targets(before.agent, *HANDS)
+            }
+            for twin in taken - {*action.things}:
+                refusal = self._put_back(twin, before)
+        return refusal
 
     def stage(self, scene: Scene) -> None:
         raise BadInputError("Unity's apartment can be changed only in Unity")
+
+    def _perform(self, action: Action) -> str:
+        named = "".join(f" <{self._scene.things[x].type}> ({x})" for x in action.things)
+        script = [json.dumps(RENDERING), f"<char0> [{action.verb}]{named}"]
+        reply = self._post("render_script", strings=script)
+        seen, refusal = self._read(), ""
+        if not reply.success:
+            refusal = _complaint(reply.message or "")
+        elif not _shows(seen, action):
+            refusal = "Unity reported a success that it doesn't show"
+        self._bearings.note(action, seen, done=not refusal)
+        self._scene = self._bearings.added_to(seen)
+        return refusal
+
+    def _put_back(self, twin: int, before: Scene) -> str:
+        """A grab may hand over another thing of the same class. Gives the refusal of that grab."""
+        containers = set(before.targets(twin, "INSIDE")) - before.rooms()
+        ways = [Action("putback", (twin, y)) for y in before.targets(twin, "ON")]
+        ways += (Action("putin", (twin, y)) for y in containers)
+        is_back = any(not self._perform(way) for way in ways)
+        fate = "was put back" if is_back else "is still in the agent's hand"
+        return f"Unity handed over another {self._scene.things[twin].type} ({twin}), which {fate}"
+
+    def _is_loaded(self) -> bool:
+        """With no apartment, a request for the graph kills Unity. Its list of cameras is safe."""
+        reply = self._post("character_cameras")
+        if not reply.success:
+            return self._address in _loaded
+        return f'"{MARK["camera_name"]}"' in (reply.message or "")
+
+    def _load(self, apartment: int) -> None:
+        self._post("clear", numbers=[apartment])
+        if not self._post("environment", numbers=[apartment]).success:
+            raise WorldError(f"Unity could not load its apartment {apartment}")
+        self._post("add_character_camera", strings=[json.dumps(MARK)])  # a later load forgets it
+        _loaded.add(self._address)
 
     def _classes(self) -> set[str]:
         reply = self._post("environment_graph")

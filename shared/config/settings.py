@@ -36,6 +36,7 @@ class Simulator(Section):
     tick: Annotated[float, msgspec.Meta(ge=0.01, le=5)]
     pace: Annotated[float, msgspec.Meta(ge=0)]
     unity: str
+    apartment: int
 
 
 class Console(Section):

@@ -3,9 +3,11 @@ import json
 import pytest
 
 from hearth.services.simulator import unity as adapter
+from hearth.services.simulator.apartment import apartment
 from hearth.shared.bus.messages import Act, Changed, Disturb, Open
 from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import read_scene
+from hearth.shared.model.scene import HANDS, read_scene
+from tests.ring import Ring
 from tests.worlds import flat as f
 from tests.worlds.flat import Player
 from tests.worlds.unity_server import UnityServer
@@ -38,18 +40,19 @@ def test_unity_is_the_home_and_its_graph_is_said_as_the_evolving_graph_says_it(u
 
 
 @pytest.mark.parametrize(
-    ("fault", "refusal", "held"),
+    ("fault", "refusal"),
     [
-        ("geometry", "Can not select object: apple. REASON: No interaction positions", None),
-        ("unchanged", "a success that it doesn't show", None),
-        ("twin", "a success that it doesn't show", [TWIN]),
+        ("geometry", "Can not select object: apple. REASON: No interaction positions"),
+        ("unchanged", "a success that it doesn't show"),
+        ("twin", "Unity handed over another apple (13), which was put back"),
     ],
 )
-def test_a_fault_is_a_refusal_and_the_truth_is_observed(unity, player, fault, refusal, held):
+def test_a_fault_is_a_refusal_and_the_truth_is_observed(unity, player, fault, refusal):
     unity.faults["grab"] = [fault]
     player.does(("walk", f.APPLE))
     assert refusal in player.act("grab", f.APPLE).refusal
-    assert player.links.get((f.AGENT, "HOLDS_RH")) == held
+    assert (f.AGENT, "HOLDS_RH") not in player.links
+    assert player.links[TWIN, "ON"] == [f.TABLE]
 
 
 def test_an_action_is_never_sent_twice_though_its_answer_was_lost(unity, player, new_simulator):
@@ -93,6 +96,43 @@ def test_the_agent_gets_round_unitys_faults(unity, new_agent):
     assert stored["status"] == "done", stored
     assert not any(unity.faults.values())
     end = unity.world.scene()
-    assert f.FRIDGE in end.targets(f.APPLE, "INSIDE")
+    assert f.FRIDGE in end.targets(f.APPLE, "INSIDE") and not end.targets(f.AGENT, *HANDS)
     assert end.things[f.FRIDGE].states == ("CLOSED",)
     assert (lain["status"], lain["steps"]) == ("impossible", [])
+
+
+def test_an_apartment_is_loaded_once_for_each_start_of_unity(unity, player, new_simulator):
+    player.does(("walk", f.BED))
+    assert (f.AGENT, "INSIDE", f.BEDROOM) in Player(new_simulator(), "next", scene=None).edges
+    unity.restart()
+    assert (f.AGENT, "INSIDE", f.KITCHEN) in Player(new_simulator(), "last", scene=None).edges
+
+
+def test_no_character_is_made_up(unity, new_simulator):
+    unity.faults["add_character"] = ["no place for it"]
+    (halt,) = new_simulator(unity=unity.address).handle(Open(task="t"))
+    assert halt.status == "failed" and "could not add a character" in halt.reason
+
+
+@pytest.mark.parametrize(
+    ("goal", "most_steps"),
+    [
+        (["on(milk, kitchentable)", "on(juice, kitchentable)"], 12),
+        (["holds(agent, radio)", "state(radio, on)"], 3),
+        (["holds(agent, mug)", "holds(agent, apple)", "state(tv, on)"], 6),
+        (["close(agent, door)"], 1),
+        (["close(agent, curtains)"], 1),
+        (["close(apple, plate)"], 4),
+        (["on(agent, sofa)", "did(lookat, tv)"], 4),
+        (["on(agent, sofa)", "did(lookat, bookshelf)"], 5),
+        (["did(watch, tv)", "did(pointat, sofa)"], 4),
+    ],
+)
+def test_plans_keep_to_what_unity_can_do(new_simulator, goal, most_steps):
+    with UnityServer(apartment()) as server:
+        new_simulator(unity=server.address)
+        result = Ring().run(goal=goal)
+    assert result.status == "done", result.reason
+    assert len(server.lines) == len(result.steps) <= most_steps  # so none was refused
+    things = server.world.scene().things.values()
+    assert all("CLOSED" in thing.states for thing in things if thing.type == "fridge")
