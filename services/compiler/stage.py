@@ -8,12 +8,14 @@ from hearth.services.compiler.decomposition import Part, ground, part_to_plan
 from hearth.services.compiler.ground_goal import GoalWriter
 from hearth.services.compiler.inventory import Inventory
 from hearth.shared.bus.messages import Case, Message, Program, Recalled
+from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.house_rules import house_rules, with_told
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.phrases import listed
+from hearth.shared.knowledge.robot import Robot
 from hearth.shared.knowledge.situations import situation, situation_of
-from hearth.shared.knowledge.worlds import additions, world
+from hearth.shared.knowledge.worlds import additions, robot, world
 from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.formulas import Atom
 from hearth.shared.model.goals import AGENT
@@ -83,6 +85,8 @@ def compile_case(case: Case, recollection: Recollection) -> tuple[Cast, Problem]
 
 
 def goal_model(case: Case, part: Part, able: Cast, home: Inventory) -> Model:
+    if not (home.world.game or isinstance(body := robot(), Robot)):  # its limits must not lapse
+        raise BadInputError(f"the robot's file has a mistake: {body[0]}")
     literals = [each for stage in part.stages for each in stage]
     spatial = (each for each in literals if each.literal.name in ("close", "facing"))
     named = {x for each in spatial for x in each.subjects}

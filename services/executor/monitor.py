@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from hearth.shared.bus.messages import Case
+from hearth.shared.bus.messages import Case, Effects
 from hearth.shared.knowledge.situations import situation_of
-from hearth.shared.knowledge.worlds import Names, world
+from hearth.shared.knowledge.worlds import Names, is_built_in, world
 from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.model.goals import AGENT
 from hearth.shared.model.plans import Action, Plan, Step
@@ -21,6 +21,14 @@ def is_note(fact: Fact, beliefs: Beliefs) -> bool:
     if beliefs.pddl:
         return False
     return fact[-1] in world(beliefs.world).notes if fact[0] == "state" else fact[0] not in OBSERVED
+
+
+def own_effects(step: Step, beliefs: Beliefs) -> Effects | None:
+    """A simulator has no rules for an action that a user has added, so it is told what to show."""
+    if beliefs.pddl or is_built_in(step.action.verb, beliefs.world):
+        return None
+    gains, losses = ([x for x in xs if not is_note(x, beliefs)] for xs in (step.gains, step.losses))
+    return Effects(gains, losses)
 
 
 def counted_on(plan: Plan, beliefs: Beliefs) -> dict[int, str]:

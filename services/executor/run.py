@@ -15,6 +15,7 @@ from hearth.shared.bus.messages import (
     Act,
     Case,
     Decision,
+    Effects,
     Message,
     Perceived,
     Percept,
@@ -47,6 +48,7 @@ class Run(Struct):
     awaiting: Awaiting = "start"
     opened: bool = False  # its first lap is over
     line: str = ""  # of the action under way
+    effects: Effects | None = None  # that it should be seen to have, if it is a user's own
     plan: list[Step] = []  # what is left of it
     whole: bool = False  # it reaches the goal
     searching: bool = False
@@ -74,9 +76,8 @@ class Run(Struct):
             return replace(episode, survey=self.diary.survey(self.case))
         sight = Case(beliefs=self.case.beliefs, last=self.case.last, text=self.case.text)
         packed = msgspec.Raw(msgspec.msgpack.encode(sight))
-        return Act(
-            task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed
-        )
+        act = Act(task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed)
+        return replace(act, effects=self.effects) if self.case.last else act
 
     def time(self, decision: Decision) -> None:
         if self.result.plan_ms is None and (decision.plans or decision.conflict):
@@ -223,6 +224,7 @@ class Run(Struct):
         elif self.plan:
             self.case.last = self.plan[0].action
             self.line = rules.line(self.case.last, beliefs)
+            self.effects = monitor.own_effects(self.plan[0], beliefs)
             yield self._await("percept")
         elif not self.whole and self.setbacks <= MOST_SETBACKS:
             yield self._lap()

@@ -83,10 +83,10 @@ class PddlWorld:
     def _whereabouts(self, thing: str, like: str) -> Atom:
         """The changeable fact that ties a thing to whatever is most like a place in type."""
         model, fluents = self._model, self._replay.grounding.domain.fluents
-        wanted = model.types[model.things[like]]
+        wanted = set(model.types[model.things[like]])
 
         def likeness(fact: Atom) -> int:
-            return len(wanted & model.types[model.things[fact[2]]])
+            return len(wanted.intersection(model.types[model.things[fact[2]]]))
 
         ties = sorted(f for f in self._facts if len(f) == 3 and f[1] == thing and f[0] in fluents)
         best = max(ties, key=likeness, default=None)

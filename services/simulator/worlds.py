@@ -4,6 +4,7 @@ from typing import Protocol, Self
 
 from hearth.services.simulator import sight
 from hearth.services.simulator.disturbances import disturbed, matching
+from hearth.services.simulator.effects import with_effects
 from hearth.shared.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.model.plans import Action
 from hearth.shared.model.scene import Scene
@@ -87,6 +88,9 @@ class GraphWorld:
             return "a scene takes an action, not a line alone"
         if self._partial and (unseen := set(act.action.things) - self._seen):
             return f"the agent has not seen thing {min(unseen)}"
+        if act.effects and not self.live:
+            self.engine.stage(with_effects(self.engine.scene(), act.effects))
+            return ""
         return self.engine.step(act.action)
 
     def observe(self, whole: bool) -> Observation:

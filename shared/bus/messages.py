@@ -169,11 +169,17 @@ class Open(Message, kw_only=True):
         return self.scene is None and self.game is None and self.domain is None
 
 
+class Effects(Struct):
+    gains: list[Fact]
+    losses: list[Fact]
+
+
 class Act(Message, kw_only=True):
     """Do one action, or with none just look. A turn that comes again gets the same answer."""
 
     action: Action | None = None
     line: str = ""  # the action in the world's own script
+    effects: Effects | None = None  # of an action that a user has added, for a simulator to show
     case: Raw = NOTHING
 
 

@@ -8,15 +8,12 @@ from msgspec.structs import replace
 from hearth.shared.bus.messages import Case
 from hearth.shared.knowledge import house_rules
 from hearth.shared.knowledge.kinds import Graph, graph
-from hearth.shared.knowledge.phrases import listed, phrase
-from hearth.shared.knowledge.worlds import Names, World, world
+from hearth.shared.knowledge.worlds import World, world
 from hearth.shared.model.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
 from hearth.shared.model.domains import LACKS, Domain
 from hearth.shared.model.formulas import IS, Atom, Term
 from hearth.shared.model.goals import AGENT
 from hearth.shared.model.models import Model, Stage, Text
-from hearth.shared.model.plans import Action
-from hearth.shared.model.replay import Replay
 from hearth.shared.pddl.domains import read_domain
 from hearth.shared.pddl.problems import read_model
 
@@ -63,15 +60,6 @@ def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> M
     """With a task's own notes and rules."""
     notes = [*case.notes, ("in-words",)] if case.text else case.notes
     return situation(beliefs, notes, case.goal.rules, named)
-
-
-def outcome(beliefs: Beliefs, action: Action) -> str | tuple[list[Fact], list[Fact]]:
-    """What an action gains and loses, by its schema; or why it can't be done."""
-    replay = Replay(model := situation(beliefs))
-    atom = model.atom(action)
-    if unmet := replay.unmet(atom):
-        return listed([phrase(need, Names(beliefs), true=False) for need in unmet])
-    return replay.do(atom)
 
 
 def by_predicate(facts: Iterable[Atom]) -> dict[str, list[Atom]]:

@@ -10,9 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.files import BUILT_IN, Mistake, MistakesError, watched
+from hearth.shared.knowledge.files import BUILT_IN, Mistake, MistakesError, user_folder, watched
 from hearth.shared.knowledge.kinds import Graph, graph
 from hearth.shared.knowledge.phrases import listed, literal_in_words
+from hearth.shared.knowledge.robot import ROBOT_FILE, Robot, read_robot
 from hearth.shared.model.beliefs import Beliefs, Fact
 from hearth.shared.model.goals import AGENT, Goal
 from hearth.shared.model.models import Text
@@ -42,7 +43,6 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     relations: dict[str, str] = {}
     goal_relations: dict[str, str] = {}
     suits: dict[str, str] = {}
-    purposes: dict[str, str] = {}
     quirks: dict[str, dict[str, str]] = {}
     # From its PDDL:
     domain: tuple[Text, ...] = ()
@@ -73,7 +73,36 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
 
 def world(name: str) -> World:
     described = _described(name)
-    return _with_domain(name, additions() if HOME in described.folders else ())
+    if HOME not in described.folders:
+        return _with_domain(name, (), Robot())
+    body = robot()
+    return _with_domain(name, additions(), body if isinstance(body, Robot) else Robot())
+
+
+def is_built_in(verb: str, name: str) -> bool:
+    return verb in _with_domain(name, (), Robot()).verbs
+
+
+def robot() -> Robot | tuple[Mistake, ...]:
+    """The user's, or else the mistakes in its file. It is read again when that changes."""
+    try:
+        status = (path := user_folder() / ROBOT_FILE).stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return Robot()
+    return _read_robot(path, additions(), (status.st_mtime_ns, status.st_size, graph()))
+
+
+@lru_cache(maxsize=1)
+def _read_robot(path: Path, added: tuple[Text, ...], _stamp: object) -> Robot | tuple[Mistake, ...]:
+    bare = _with_domain(HOME, added, Robot())
+    try:
+        body = read_robot(path, bare.verbs)
+        read_domain(bare.domain + body.texts)
+    except PddlError as error:
+        return (Mistake(Path(error.file), error.line, error.fault),)
+    except MistakesError as error:
+        return error.mistakes
+    return body
 
 
 @cache
@@ -89,13 +118,16 @@ def _described(name: str) -> World:
 
 
 @lru_cache(maxsize=8)
-def _with_domain(name: str, added: tuple[Text, ...]) -> World:
-    texts = _described(name).domain + added
+def _with_domain(name: str, added: tuple[Text, ...], body: Robot) -> World:
+    texts, facts = (
+        _described(name).domain + added + body.texts,
+        [*_described(name).facts, *body.facts],
+    )
     schemas = [each for each in read_domain(texts).schemas.values() if not each.event]
     arities = {each.name: len(each.parameters) for each in schemas}
     plainly = {name: " ".join([name, *["{}"] * count]) for name, count in arities.items()}
     verbs = {each.name: each.words or plainly[each.name] for each in schemas}
-    return replace(_described(name), domain=texts, verbs=verbs, arities=arities)
+    return replace(_described(name), facts=facts, domain=texts, verbs=verbs, arities=arities)
 
 
 def _text(path: Path) -> Text:

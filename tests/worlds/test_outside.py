@@ -70,6 +70,13 @@ def test_a_chore_is_done_there_and_a_scene_is_not(hall, done):
     assert "on tablelamp (3)" in hall.run("home").stdout
 
 
+def test_a_failure_is_tried_again_or_never(hall, done):
+    fan, radio = hall.batch([{"goal": ["state(fan, on)"]}, {"goal": ["state(radio, on)"]}])
+    assert fan["status"] == "done" and done().count("switchon fan") == 6
+    assert radio["status"] == "failed" and "the knob is off" in radio["reason"]
+    assert done().count("switchon radio") == 1
+
+
 def test_a_long_action_reports_and_is_cancelled(hall, done):
     (hall.home / "slow").touch()
     with hall.client() as client, hall.client() as other:

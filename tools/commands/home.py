@@ -1,6 +1,7 @@
 """`hearth home`: show, load or save the lasting home."""
 
 import gzip
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -60,7 +61,7 @@ def load(
             told.forget(each.number)
     for each in _names(scene) if scene else ():
         told.remember(each)
-    _keep_kinds(catalogue, kinds_file)
+    _keep_kinds(catalogue, scene, kinds_file)
     if scene:
         rooms = len(scene.rooms())
         print(f"The home now has {rooms} rooms and {len(scene.things) - rooms - 1} things.")
@@ -113,13 +114,15 @@ def _names(scene: Scene) -> Iterator[told.Told]:
             )
 
 
-def _keep_kinds(catalogue: Catalogue, path: Path) -> None:
+def _keep_kinds(catalogue: Catalogue, scene: Scene | None, path: Path) -> None:
     """They add to those of earlier homes, which may be loaded again as graphs."""
     kinds = {name: guess.kind for name, guess in catalogue.guesses.items()} | catalogue.kinds
+    rooms = (scene.things[x].type for x in scene.rooms()) if scene else ()
+    kinds |= {name: "room" for name in rooms if name not in graph().kinds}
     new = {
-        name: f'{name}.is = ["{kind}"]'
+        name: f"{name}.is = {json.dumps([kind] if kind else [])}"
         for name, kind in kinds.items()
-        if kind not in ("", name) and re.fullmatch(r"[a-z0-9][a-z0-9_]*", name)
+        if kind != name and re.fullmatch(r"[a-z0-9][a-z0-9_]*", name)
     }
     if new:
         old = path.read_text("utf-8-sig").splitlines() if path.exists() else [KINDS_HEADING]

@@ -10,8 +10,9 @@ from hearth.shared.knowledge.activities import activities as known_activities
 from hearth.shared.knowledge.files import Mistake, commas, user_files, user_folder
 from hearth.shared.knowledge.groupings import groupings
 from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge.robot import ROBOT_FILE, Robot
 from hearth.shared.knowledge.rule_vetting import unmatchable_words
-from hearth.shared.knowledge.worlds import additions
+from hearth.shared.knowledge.worlds import additions, robot
 
 READ = (
     *("kinds/*.toml", "activities/*.toml", "words/*.toml", "groupings/*.toml"),
@@ -39,6 +40,8 @@ def mistakes() -> list[Mistake]:
     found = [*graph.mistakes(), *known_activities.mistakes(), *words.mistakes()]
     found += [*_unknown_names(), *_unread_files()]
     found += [*groupings.mistakes(), *additions.mistakes(), *unmatchable_words()]
+    if not isinstance(body := robot(), Robot):
+        found += body
     return sorted(set(found))
 
 
@@ -61,7 +64,7 @@ def _unknown_names() -> Iterator[Mistake]:
 
 
 def _unread_files() -> Iterator[Mistake]:
-    read = {path for pattern in (*READ, "*/*.pddl") for path in user_files(pattern)}
+    read = {path for pattern in (*READ, "*/*.pddl", ROBOT_FILE) for path in user_files(pattern)}
     for path in user_files("**/*"):
         if path.suffix.lower() in (".toml", ".lp", ".pddl") and path not in read:
             yield Mistake(path, 1, f"is never read: knowledge goes in {', '.join(READ)}")

@@ -1,0 +1,35 @@
+"""What an action of the user's own does to a scene, by the facts that it gains and loses."""
+
+from msgspec.structs import replace
+
+from hearth.shared.bus.messages import Effects
+from hearth.shared.model.goals import AGENT
+from hearth.shared.model.scene import HANDS, RELATIONS, Scene
+
+
+def with_effects(scene: Scene, effects: Effects) -> Scene:
+    things = dict(scene.things)
+    links = {relation: dict(sources) for relation, sources in scene.links.items()}
+
+    def relate(x: int, relation: str, y: int, true: bool) -> None:
+        sources = links.setdefault(relation, {})
+        others = [each for each in sources.pop(x, ()) if each != y]
+        if true or others:
+            sources[x] = [*others, y] if true else others
+
+    for true, facts in (False, effects.losses), (True, effects.gains):
+        for name, *terms in (fact for fact in facts if len(fact) == 3):
+            x, y = (scene.agent if term == AGENT else term for term in terms)
+            relation = "INSIDE" if name == "room" else str(name).upper()
+            if not isinstance(x, int) or x not in things:
+                continue
+            if name == "state":
+                state, states = str(y).upper(), set(things[x].states)
+                states = states | {state} if true else states - {state}
+                things[x] = replace(things[x], states=tuple(sorted(states)))
+            elif relation in RELATIONS and isinstance(y, int):
+                relate(x, relation, y, true)
+            elif name == "holds" and isinstance(y, int) and not true:
+                for hand in HANDS:
+                    relate(x, hand, y, False)
+    return Scene(scene.agent, things, links)

@@ -1,0 +1,96 @@
+"""kb/robot.toml."""
+
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+
+import hearth
+from hearth.services.simulator.home import current
+from hearth.tools.commands.kb import mistakes
+from tests.ring import Ring
+
+WATERING = """
+[own.water]
+words = "water ?plant"
+things = "?plant - houseplant"
+needs = "(and (near ?plant) (exists (?can - wateringcan) (holds agent ?can)))"
+gives = "(state ?plant watered)"
+"""
+
+
+@pytest.fixture
+def robot(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    monkeypatch.setenv("HEARTH_EXECUTOR_DEADLINE", "8")
+    (tmp_path / "kb").mkdir()
+    return lambda text: (tmp_path / "kb" / "robot.toml").write_text(text, "utf-8-sig")
+
+
+def verbs(result):
+    assert result.status == "done", result.reason
+    return [step[1 : step.index("]")].lower() for step in result.steps]
+
+
+def test_one_gripper_carries_one_thing_and_opens_the_door_first(robot):
+    robot("grippers = 1")
+    done = verbs(hearth.plan(goal=["inside(apple, fridge)", "inside(bananas, fridge)"]))
+    handling = [verb for verb in done if verb != "walk"]
+    assert handling == ["open", "grab", "putin", "grab", "putin", "close"]
+
+
+@pytest.mark.parametrize(
+    ("text", "goal", "cause"),
+    [
+        ("grippers = 0", "on(apple, desk)", "no action grab"),
+        ("cannot_lift = ['fruit']", "on(apple, desk)", "can't lift any fruit"),
+        ("lifts = ['dish', 'book']", "on(apple, desk)", "lifts only"),
+        ("cannot_reach = ['bookshelf']", "on(vase, desk)", "can't reach any bookshelf"),
+        ("cannot_reach = ['bookshelf']", "on(apple, bookshelf)", "can't reach any bookshelf"),
+        ("keeps_out_of = ['bathroom']", "on(towel, desk)", "keeps out of the bathroom"),
+    ],
+)
+def test_a_refusal_names_what_the_robot_lacks(robot, text, goal, cause):
+    assert hearth.plan(goal=[goal]).status == "done"
+    robot(text)
+    result = hearth.plan(goal=[goal])
+    assert result.status == "impossible" and cause in result.reason, result.reason
+    assert hearth.plan(goal=["close(agent, tv)"]).status == "done"
+
+
+def test_a_skill_of_its_own_works_in_the_simulator_and_in_a_script(robot):
+    robot(f"grippers = 1\n{WATERING}")
+    planned = hearth.plan(goal=["state(houseplant, watered)"])
+    assert hearth.check("\n".join(planned.words), goal=["state(houseplant, watered)"]).valid
+    assert "water" in verbs(Ring().run(goal=["state(houseplant, watered)"]))
+    assert [each.type for each in current().things.values() if "WATERED" in each.states] == [
+        "houseplant"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "word"),
+    [
+        ("\ngripers = 1", 2, "gripers"),
+        ("grippers = 3", 1, "<= 2"),
+        ("skills = [\n'walk',\n'fly']", 3, "'fly'"),
+        ("keeps_out_of = ['bathrom']", 1, "'bathrom'"),
+        (WATERING.replace("near", "nearr"), 2, "nearr"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_planned_without_the_limits(robot, text, line, word):
+    robot(text)
+    [mistake] = mistakes()
+    assert (mistake.path.name, mistake.line) == ("robot.toml", line) and word in mistake.text
+    result = hearth.plan(goal=["state(tv, on)"])
+    assert result.status == "rejected" and word in result.reason
+
+
+@settings(
+    phases=[Phase.generate],
+    max_examples=15,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(st.integers(0, len(WATERING)), st.integers(0, 9), st.text('"()?-;\n 1é', max_size=3))
+def test_a_damaged_file_is_read_or_refused(robot, at, cut, added):
+    robot(WATERING[:at] + added + WATERING[at + cut :])
+    assert hearth.plan(goal=["state(tv, on)"]).status == ("rejected" if mistakes() else "done")

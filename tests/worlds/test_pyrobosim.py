@@ -1,0 +1,60 @@
+"""The pyrobosim example, judged by that simulator's own state."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+from hearth.client import Task, new_key
+from tests.agents import ROOT, wait_until
+
+EXAMPLE = ROOT / "examples" / "pyrobosim"
+# The example's world, which after each action writes down where the simulator has everything.
+WITNESSED = """
+import json, os, sys
+sys.path.insert(0, sys.argv[1])
+from flat import Flat
+
+class Witnessed(Flat):
+    def act(self, skill, *things):
+        try:
+            super().act(skill, *things)
+        finally:
+            places = {o.name: getattr(o.parent.parent, "name", None) for o in self.sim.objects}
+            with open(sys.argv[2], "a") as file:
+                print(json.dumps({"skill": skill, "places": places}), file=file)
+
+Witnessed(speed=-1, seed=1).serve()
+os._exit(0)
+"""
+PLACES = {"table0": 5, "my_desk": 6, "counter0": 7, "trash": 8}
+THINGS = {"banana0": 9, "apple0": 10, "gala": 11, "fuji": 12, "water0": 13}
+TOURS = {  # each ends where it began, so that no surface fills up
+    "banana0": "counter0 trash my_desk table0",
+    "apple0": "table0 trash counter0 my_desk",
+    "gala": "trash my_desk counter0 table0",
+    "fuji": "my_desk table0 counter0 trash",
+    "water0": "table0 my_desk trash counter0",
+}
+
+
+def test_twenty_errands_with_a_grasp_that_slips(new_agent):
+    pytest.importorskip("pyrobosim")
+    agent = new_agent()
+    (agent.home / "kb").mkdir()
+    shutil.copy(EXAMPLE / "robot.toml", agent.home / "kb")
+    record = agent.home / "record.jsonl"
+    agent.spawn(sys.executable, "-c", WITNESSED, EXAMPLE, record)  # which starts the agent
+    wait_until(lambda: agent.run("status").returncode == 0)
+    errands = [(thing, place) for thing, tour in TOURS.items() for place in tour.split()]
+    with agent.client() as client:
+        for thing, place in errands:
+            goal = f"{'inside' if place == 'trash' else 'on'}({THINGS[thing]}, {PLACES[place]})"
+            result = client.run(Task(task=new_key(), goal=[goal]))
+            assert result.status == "done", result.reason
+            assert json.loads(record.read_text().splitlines()[-1])["places"][thing] == place
+    skills = [json.loads(line)["skill"] for line in record.read_text().splitlines()]
+    assert (
+        skills.count("grab") > skills.count("putback") + skills.count("putin") == len(errands) == 20
+    )
