@@ -7,10 +7,18 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+fresh() { HEARTH_HOME=home XDG_CACHE_HOME="$scratch/cache" PATH="$scratch/env/bin:$PATH" "$@"; }
+
 python -m build --quiet --outdir dist "$checkout"
-for source in dist/*.whl "git+file://$checkout"; do
+for source in "file://$(ls "$scratch"/dist/*.whl)" "git+file://$checkout"; do
     rm -rf env home cache
     python -m venv env
-    env/bin/pip install -q --no-compile -c "$checkout/constraints.txt" "$source"
-    HEARTH_HOME=home XDG_CACHE_HOME="$scratch/cache" env/bin/hearth do "feed me"
+    env/bin/pip install -q --no-compile -c "$checkout/constraints.txt" \
+        "hearth-agent[mcp,unified-planning] @ $source"
+    fresh hearth do "feed me"
+    fresh hearth home > /dev/null
+    fresh hearth mcp < /dev/null
+    fresh python -c '
+import hearth, hearth.engine, hearth.world
+assert hearth.check("\n".join(hearth.plan(text="turn on the tv").words)).valid'
 done

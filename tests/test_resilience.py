@@ -13,7 +13,7 @@ from hearth.client import Stepped, Trouble, new_key
 from hearth.shared.process import stages
 from tests import trials
 from tests.agents import HEARTH, ROOT, Agent, wait_until
-from tests.witness import Witness
+from tests.witness import Witness, mixed
 
 TICK = 0.5
 
@@ -53,7 +53,7 @@ def test_a_disturbance_in_every_task(honcho):
 
 
 def test_chaos(honcho):
-    _, report = trials.run_chaos(honcho, errands(70), seed=0, pause=6)
+    _, report = trials.run_chaos(honcho, [*mixed(errands(70))], seed=0, pause=6)
     assert report["faults"] == [] and set(report["kills"]) == {"bus", *stages.RING}
 
 

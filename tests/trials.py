@@ -29,7 +29,7 @@ from hearth.shared.process import stages
 from hearth.tools.commands.batch import parse_lines, read_lines, run_all
 from hearth.tools.tasks import result_line
 from tests.agents import HEARTH, Agent, wait_until
-from tests.witness import Witness, errands, movable, surfaces
+from tests.witness import Witness, errands, mixed, movable, surfaces
 
 app = typer.Typer(add_completion=False)
 
@@ -118,7 +118,7 @@ def chaos(
 ):
     """Kill processes under `honcho start` during many tasks."""
     with _scratch_agent() as agent:
-        tasks = list(tasks_from(suite, count, seed))
+        tasks = list(mixed(tasks_from(suite, count, seed)))
         ended, report = run_chaos(agent.start(honcho=True), tasks, seed, pause)
     if results:
         results.write_text("".join(f"{result_line(result)}\n" for result in ended))

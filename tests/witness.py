@@ -5,20 +5,21 @@ import sqlite3
 from contextlib import closing
 
 import msgspec
+from msgspec.structs import replace
 
 from hearth.client import Disturb, Task, new_key
 from hearth.services.simulator.apartment import apartment
-from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.logbook import KINDS
 from hearth.services.simulator.session import Session
-from hearth.services.simulator.worlds import GraphWorld
+from hearth.services.simulator.stage import own_world
 from hearth.shared.bus.messages import Act, Open
 from hearth.shared.model.goals import parse_literal
 from hearth.shared.model.scene import read_scene, write_scene
+from tests.worlds.test_pddl import DOMAIN, PROBLEM
 
 
 class Witness:
-    """The simulator forgets a task when it closes, so a trigger keeps a copy of each event."""
+    """The simulator forgets a task in time, so a trigger keeps a copy of each event."""
 
     def __init__(self, agent):
         self.path = agent.home / "simulator.sqlite"
@@ -31,23 +32,36 @@ class Witness:
 
     def faults(self, task, result):
         """Where a result differs from the world: in the steps taken, or in its goal holding."""
+        opening, world, taken = self._replayed(task.task)
+        if taken != result.steps:
+            yield f"{task.id}: the world did {taken}, and the result says {result.steps}"
+        if task.after and read_scene(opening.scene) != self._left_by(task.after):
+            yield f"{task.id}: it did not begin where the task before it ended"
+        if task.domain:
+            unmet = [] if ("at", "box", "home") in world.observe(whole=True).gains else ["its goal"]
+        else:
+            unmet = [text for text in task.goal if not holds(world.engine.scene(), text)]
+        if result.status == "done" and unmet:
+            yield f"{task.id}: done, but not {unmet}"
+
+    def _left_by(self, key):
+        return read_scene(write_scene(self._replayed(key)[1].engine.scene()))
+
+    def _replayed(self, key):
         with closing(sqlite3.connect(self.path)) as db:
             query = "SELECT kind, body FROM witness WHERE task = ? ORDER BY rowid"
-            rows = db.execute(query, [task.task]).fetchall()
-        world = GraphWorld(EvolvingGraph(read_scene(task.scene)), Open(task=task.task))
-        session, taken = Session(world), []
-        for event in (msgspec.msgpack.decode(body, type=KINDS[kind]) for kind, body in rows):
+            rows = db.execute(query, [key]).fetchall()
+        events = [msgspec.msgpack.decode(body, type=KINDS[kind]) for kind, body in rows]
+        opening = next(event for event in events if isinstance(event, Open))
+        session, taken = Session(own_world(opening)), []
+        for event in events:
             if isinstance(event, Disturb):
                 session.disturb(event)
                 continue
             seen = session.answer(event, 0.0)
             if isinstance(event, Act) and event.action and not (seen.refusal or seen.skipped):
                 taken.append(event.line)
-        if taken != result.steps:
-            yield f"{task.id}: the world did {taken}, and the result says {result.steps}"
-        unmet = [text for text in task.goal if not holds(world.engine.scene(), text)]
-        if result.status == "done" and unmet:
-            yield f"{task.id}: done, but not {unmet}"
+        return opening, session.world, taken
 
 
 def holds(scene, text):
@@ -81,3 +95,14 @@ def errands(draw):
         things = draw.sample(movable(scene), draw.randint(1, 3))
         goal = [f"on({thing}, {draw.choice(surfaces(scene))})" for thing in things]
         yield Task(task=new_key(), id=number, goal=goal, scene=content)
+
+
+def mixed(tasks):
+    """Of each five tasks, one takes up the world of the one before it, and one is in PDDL."""
+    earlier = None
+    for number, task in enumerate(tasks):
+        if number % 5 == 2 and task.scene == earlier.scene:
+            task = replace(task, scene=None, after=earlier.task)
+        elif number % 5 == 4:
+            task = Task(task=task.task, id=task.id, domain=DOMAIN, problem=PROBLEM)
+        yield (earlier := task)

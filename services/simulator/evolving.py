@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hearth.services.simulator import sight
 from hearth.shared.config import wheels
 from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import HANDS, ROOMS, Scene
+from hearth.shared.model.scene import CHARACTER, HANDS, ROOMS, Scene
 
 PACKAGE = "mended_evolving_graph"
 
@@ -83,7 +83,8 @@ class EvolvingGraph:
             for x, targets in sources.items():
                 graph._edge_map[x, relation] = {y: nodes[y] for y in targets}
         self._scene = scene
-        self._executor = vh.ScriptExecutor(graph, {})
+        characters = [x for x, thing in scene.things.items() if thing.type == CHARACTER]
+        self._executor = vh.ScriptExecutor(graph, {}, characters.index(scene.agent))
         self._state = vh.EnvironmentState(graph, {}, instance_selection=True)
 
     def scene(self) -> Scene:

@@ -170,15 +170,13 @@ class Simulator:
         return session
 
     def _world(self, opening: Open) -> World:
-        if opening.domain is not None:
-            return PddlWorld(opening)
-        if opening.game is not None:
-            return TextWorld(opening)
-        if opening.scene is None and self._home_is_live():
-            engine = self._outside() if self._outside else Unity(settings().simulator.unity)
-            return GraphWorld(engine, opening)
-        scene = self._home() if opening.scene is None else read_scene(opening.scene)
-        return GraphWorld(EvolvingGraph(scene), opening)
+        if not opening.in_home:
+            return own_world(opening)
+        if self._outside:
+            return GraphWorld(self._outside(), opening)
+        if settings().simulator.unity:
+            return GraphWorld(Unity(settings().simulator.unity), opening)
+        return GraphWorld(EvolvingGraph(self._home()), opening)
 
     def _home(self) -> Scene:
         kept = self.log.home()
@@ -244,6 +242,15 @@ class Simulator:
         waiting = session.disturb(disturb) if session else True
         self.log.append(replace(disturb, task=task), time.time())
         return waiting
+
+
+def own_world(opening: Open) -> World:
+    """Of a task that brings one."""
+    if opening.domain is not None:
+        return PddlWorld(opening)
+    if opening.game is not None:
+        return TextWorld(opening)
+    return GraphWorld(EvolvingGraph(read_scene(opening.scene or b"")), opening)
 
 
 def _halt(request: Message, status: Status, reason: str) -> Halt:

@@ -1,1 +1,23 @@
-"""Hearth: a household task agent."""
+"""Hearth: a household task agent.
+
+`plan` and `check` work in this process. `hearth.client` speaks to a running agent, `hearth.world`
+gives it a world of your own, and `hearth.engine` is a planner for unified-planning.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hearth.tools.in_process import plan
+    from hearth.tools.scripts.checking import check
+
+__all__ = ["check", "plan"]
+_MODULES = {"plan": "hearth.tools.in_process", "check": "hearth.tools.scripts.checking"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        """Every process of the agent imports this package, and few need the planner."""
+        if name not in _MODULES:
+            raise AttributeError(f"module 'hearth' has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)

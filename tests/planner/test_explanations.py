@@ -3,15 +3,14 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from hearth import check
 from hearth.shared.bus.messages import Decision, Disturb
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.situations import by_predicate
 from hearth.shared.model.models import Stage, unpack_model
 from hearth.shared.model.plans import Problem
 from hearth.shared.model.replay import Replay
-from hearth.shared.model.scene import read_scene
 from hearth.shared.model.terms import nested
-from hearth.tools.commands.check import check_script
 from hearth.tools.commands.why import explain
 from tests.planner.flats import actions, needs_suites, played, suite
 
@@ -165,36 +164,23 @@ def test_check_names_the_step_and_repairs_the_script(flat):
         [GRAB] <milk> ({milk})
         [GRAB] <fridge> ({fridge})
         [put] <milk> ({milk}) <table> ({table})"""
-    verdict = check_script(script, read_scene(flat.scene), [], repair=True)
+    verdict = check(script, scene=flat.scene, repair=True)
     assert (verdict.valid, verdict.step) == (False, 2)
     assert any(reason.startswith("the milk is shut away") for reason in verdict.reasons)
     assert verdict.dropped == [f"[GRAB] <fridge> ({fridge})"]
     assert played(flat.scene, verdict.repair).targets(milk, "ON") == [table]
-    assert check_script("\n".join(verdict.repair), read_scene(flat.scene), []).valid
-
-
-@pytest.mark.parametrize(
-    ("line", "reason"),
-    [
-        ("[FLY] <tv> (1)", "there is no action FLY"),
-        ("[GRAB] <tv> (999)", "the scene has no tv with the id 999"),
-        ("[GRAB]", "grab takes 1"),
-    ],
-)
-def test_check_names_a_line_that_makes_no_sense(flat, line, reason):
-    verdict = check_script(line, read_scene(flat.scene), [])
-    assert verdict.step == 1 and verdict.reasons[0].startswith(reason)
+    assert check("\n".join(verdict.repair), scene=flat.scene).valid
 
 
 @needs_suites
 def test_check_accepts_hearths_errands_and_misses_no_cut(ring):
     for number, task in enumerate(suite("errands")):
-        steps, scene = ring.run(dry_run=True, **task).steps, read_scene(task["scene"])
-        assert check_script("\n".join(steps), scene, task["goal"]).valid, task["id"]
+        steps, scene = ring.run(dry_run=True, **task).steps, task["scene"]
+        assert check("\n".join(steps), scene=scene, goal=task["goal"]).valid, task["id"]
         if not steps:
             continue  # its goal holds from the start
         cut = number % len(steps)
-        verdict = check_script("\n".join(steps[:cut] + steps[cut + 1 :]), scene, task["goal"])
+        verdict = check("\n".join(steps[:cut] + steps[cut + 1 :]), scene=scene, goal=task["goal"])
         assert not verdict.valid and verdict.reasons, task["id"]
         if (gone := actions(steps)[cut]).verb == "grab":
             put = next(

@@ -1,0 +1,1 @@
+"""Other people's plans: reading them, finding their things, checking them and repairing them."""
