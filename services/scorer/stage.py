@@ -46,36 +46,44 @@ class Scorer:
             trial = Trial(seen.region, seen.phase, action, True)
             return [self._count(context) for context in contexts(world, task_type, trial)]
 
+        # What was seen in other homes is in the counts already.
+        at_home = any(memory.same_home for memory in seen.memories)
+
         def holds(guess: Assumption) -> float:
             if guess.destination:
                 return LEAST
             roomy = self._count(anything(world, guess.kind))
-            looks = (_look(counts("look", kind, guess.kind), roomy, guess) for kind in guess.sought)
+            looks = (
+                _look(counts("look", kind, guess.kind), roomy, guess, at_home)
+                for kind in guess.sought
+            )
             return max(1 - prod(1 - chance for chance in looks), LEAST)
 
-        guesses = list(
-            dict.fromkeys(plan.assumption for plan in candidates.plans if plan.assumption)
-        )
-        finds = given_present(list(map(holds, guesses)), _copies(guesses, beliefs))
-        found = dict(zip(guesses, finds, strict=True))
+        held = {
+            plan.assumption: holds(plan.assumption) for plan in candidates.plans if plan.assumption
+        }
+        finds = given_present(list(held.values()), _copies(list(held), beliefs))
+        found = dict(zip(held, finds, strict=True))
         for plan in candidates.plans:
-            chance = found[plan.assumption] if plan.assumption else 1.0
+            allowed, guess = 1.0, plan.assumption
             for step in plan.steps[: plan.probe or None]:
                 kinds = (beliefs.things[x].type for x in step.action.things if x in beliefs.things)
-                chance *= _refined(1.0, counts(step.action.verb, *kinds))
-            plan.chance = max(chance, LEAST)
-            plan.cost = _expected_steps(plan)
+                allowed *= _refined(1.0, counts(step.action.verb, *kinds))
+            plan.chance = max(allowed * (found[guess] if guess else 1), LEAST)
+            plan.cost = _expected_steps(plan, max(allowed * (held[guess] if guess else 1), LEAST))
         candidates.plans.sort(key=lambda plan: plan.cost)
 
     def _count(self, context: str) -> Count:
         return self._counts[context] if settings().learning.scorer else Count()
 
 
-def _look(counts: list[Count], roomy: Count, guess: Assumption) -> float:
+def _look(counts: list[Count], roomy: Count, guess: Assumption, at_home: bool) -> float:
     """P(holds): from the knowledge graph, through ever more exact counts, to like episodes."""
     rate = (1 - (1 - guess.prior) ** (1 / len(guess.sought))) / guess.share
     rate += PLACE_SHARE * (learned(roomy, rate, PLACE_STRENGTH) - rate)
     chance = min(guess.share * _refined(rate, counts), MOST)
+    if counts[-1].trials and not at_home:
+        return chance
     episodes = Count(guess.evidence * min(guess.support, MOST), guess.evidence)
     return learned(episodes, chance, STRENGTH_BESIDE_MEMORY if counts[-1].trials else 1)
 
@@ -93,7 +101,7 @@ def _copies(guesses: list[Assumption], beliefs: Beliefs) -> list[float]:
     return [max(left[guess.kind] / offered[guess.kind], 1) for guess in guesses]
 
 
-def _expected_steps(plan: Plan) -> float:
-    """Trying places in this order takes the fewest steps on average."""
+def _expected_steps(plan: Plan, chance: float) -> float:
+    """Trying places in this order takes the fewest steps on average, each by its own chance."""
     at_stake = plan.probe or len(plan.steps)
-    return at_stake / plan.chance + len(plan.steps) - at_stake
+    return at_stake / chance + len(plan.steps) - at_stake
