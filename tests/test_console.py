@@ -15,6 +15,7 @@ from hearth.shared.model.scene import read_scene
 from hearth.shared.process import stages
 from tests.agents import Agent
 from tests.worlds import flat
+from tests.worlds.test_pddl import DOMAIN, PROBLEM
 from tests.worlds.unity_server import UnityServer
 
 expect.set_options(timeout=30_000)
@@ -190,6 +191,19 @@ def test_a_scene_of_its_own_is_marked_and_its_names_stay_text(agent, page):
     blank = run(agent, text="  ")
     expect(reply(page, blank.task).locator(".request")).to_have_text("A request with no words")
     assert page.locator("main img").count() == 0
+
+
+def test_a_pddl_task_shows_its_steps_reasons_and_changing_facts(agent, page):
+    result = run(agent, domain=DOMAIN, problem=PROBLEM)
+    reply(page, result.task).locator(".request").click()
+    expect(page.locator(".changes").first).to_have_text(
+        "Now (at box depot). No longer (at box shop)"
+    )
+    expect(page.locator("#map .matters")).to_have_text("(at box home)")
+    page.locator(".step.taken summary").last.click()
+    expect(page.locator(".why")).to_contain_text(["(at box depot)"])
+    page.locator("#scrub").press("Home")
+    expect(page.locator("#map .matters")).to_have_text("(at box shop)")
 
 
 def test_a_reload_keeps_the_task_and_the_place(agent, page):

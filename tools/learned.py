@@ -2,18 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from hearth.services.memory.episodes import Episodes
+from hearth.services.memory.rulebook import PDDL, Rulebook
 from hearth.services.scorer.counts import Counts
 from hearth.shared.bus.messages import Episode
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge import told, whereabouts
+from hearth.shared.knowledge.files import user_folder
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.phrases import listed
 from hearth.shared.knowledge.whereabouts import Whereabouts
+from hearth.shared.model.amendments import as_pddl
 
 PLACES_SHOWN = 4
 
@@ -46,7 +51,13 @@ def tally() -> Tally:
 
 def parts(tallied: Tally) -> list[Part]:
     said = (Part(f"told:{e.number}", "What Hearth was told", e.words) for e in told.remembered())
-    return [*said, *_of_home(whereabouts.load()), *_of_searches(tallied), *_of_refusals(tallied)]
+    return [
+        *said,
+        *_of_rules(),
+        *_of_home(whereabouts.load()),
+        *_of_searches(tallied),
+        *_of_refusals(tallied),
+    ]
 
 
 def forget(name: str) -> Part:
@@ -56,11 +67,44 @@ def forget(name: str) -> Part:
     sort, _, subject = name.partition(":")
     if sort == "told":
         told.forget(int(subject))
+    elif sort == "learned":
+        Rulebook().forget(*subject.split(":", 1))
     elif sort == "home":
         whereabouts.forget(subject)
     else:
         _unlearn(("look", subject) if sort == "found" else tuple(subject.split(",")))
     return part
+
+
+def keep(name: str) -> Path:
+    """Make a rule that was learned in a home one of the user's own, which is never dropped."""
+    sort, _, subject = name.partition(":")
+    domain, _, verb = subject.partition(":")
+    book = Rulebook()
+    if sort != "learned" or not (rules := book.watched(domain).get(verb)):
+        raise BadInputError(f"no learned rule is called {name!r}: `hearth memory` has the names")
+    if domain.startswith(PDDL):
+        added = " and ".join(f"{rule.literal} to its :{rule.part}" for rule in rules)
+        raise BadInputError(f"that domain's file is yours: in the action {verb}, add {added}")
+    # A file may define an action once, and is read after those whose names come before its own.
+    paths = (user_folder() / "rules" / f"learned-{number:03}.pddl" for number in count(1))
+    path = next(each for each in paths if not each.exists())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join([*(f"; {rule.words}\n" for rule in rules), as_pddl(rules)]), "utf-8")
+    book.forget(domain, verb)
+    return path
+
+
+def _of_rules() -> Iterator[Part]:
+    book = Rulebook()
+    for domain in book.domains():
+        for verb, rules in book.watched(domain).items():
+            evidence = book.evidence(domain, verb)
+            odd = Counter(each.words for each in evidence if each.refused or each.unforeseen)
+            cases = listed([f"{words} ({n} times)" for words, n in odd.most_common(PLACES_SHOWN)])
+            if rules:
+                words = f"{'; '.join(rule.words for rule in rules)}. It explains: {cases}"
+                yield Part(f"learned:{domain}:{verb}", "Learned rules", words)
 
 
 def _of_home(home: Whereabouts) -> Iterator[Part]:

@@ -16,6 +16,7 @@ from hearth.shared.knowledge.phrases import listed
 from hearth.shared.knowledge.robot import Robot
 from hearth.shared.knowledge.situations import situation, situation_of
 from hearth.shared.knowledge.worlds import additions, robot, world
+from hearth.shared.model.amendments import amended
 from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.formulas import Atom
 from hearth.shared.model.goals import AGENT
@@ -48,9 +49,8 @@ def warm_up() -> None:
 def compile_case(case: Case, recollection: Recollection) -> tuple[Cast, Problem]:
     beliefs, goal = unpack(case.beliefs), case.goal
     if beliefs.pddl:
-        return {}, Problem(
-            model=situation(beliefs).pack(), banned=case.banned, goal="the goal holds"
-        )
+        model = amended(situation(beliefs), case.amendments)
+        return {}, Problem(model=model.pack(), banned=case.banned, goal="the goal holds")
     home = Inventory(beliefs, case, recollection.refused)
     cast, able = bind_roles(goal, case.cast, max(case.width - PROVING, 0), home)
     proving = case.width == PROVING
@@ -80,7 +80,7 @@ def compile_case(case: Case, recollection: Recollection) -> tuple[Cast, Problem]
         model = goal_model(case, part, able, home)
         subgoals = (each for stage in model.stages for each in stage.subgoals)
         problem.goal = problem.goal or listed([each.words for each in subgoals])
-        problem.model = model.pack()
+        problem.model = amended(model, case.amendments).pack()
     return cast, problem
 
 

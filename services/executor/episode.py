@@ -50,6 +50,8 @@ class EpisodeDraft(Struct):
         self.targets += (kind for kind in self.sought if kind not in self.targets)
 
     def stepped(self, action: Action, before: Beliefs, after: Beliefs, success: bool) -> None:
+        if before.pddl:  # its things have no kinds, so nothing would carry over
+            return
         atlas = Atlas(before)
         move = atlas.move(action)
         (self.moves if success else self.refused).append(move)

@@ -15,7 +15,7 @@ from hearth.shared.model.goals import parse_goal
 def new_run(task: m.Task) -> Run:
     _check(task)
     result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
-    frozen = task.frozen or task.dry_run or task.domain is not None
+    frozen = task.frozen or task.dry_run
     case = m.Case(task.text.strip(), task.goal, frozen=frozen, look=task.look)
     return Run(task.task, result, case, task.deadline and time.time() + task.deadline)
 

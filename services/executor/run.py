@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hearth.services.executor import monitor
+from hearth.services.executor import attempts, monitor
 from hearth.services.executor.doubts import up_to_first_doubt
 from hearth.services.executor.episode import EpisodeDraft
 from hearth.shared.bus.messages import (
@@ -73,7 +73,9 @@ class Run(Struct):
         if self.awaiting == "learned":
             done = self.result.status == "done"
             episode = self.diary.episode(self.key, self.turn, self.task_type, done)
-            return replace(episode, survey=self.diary.survey(self.case))
+            return replace(
+                episode, survey=self.diary.survey(self.case), attempts=self.case.attempts
+            )
         sight = Case(beliefs=self.case.beliefs, last=self.case.last, text=self.case.text)
         packed = msgspec.Raw(msgspec.msgpack.encode(sight))
         act = Act(task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed)
@@ -111,6 +113,8 @@ class Run(Struct):
             return
         if beliefs.remembered:  # only what was seen can prove anything
             case.doubting = True
+        elif case.amendments:  # nor can a learned rule
+            case.set_aside += case.amendments
         elif problem.assumptions:
             case.unsearchable += (guess.place for guess in problem.assumptions)
             self.refusal = decision.limit
@@ -253,6 +257,7 @@ class Run(Struct):
         rules, action, refusal = world(after.world), step.action, percept.refusal
         words = rules.words(action, self.names)
         self.diary.stepped(action, before, after, not (refusal or missed))
+        attempts.note(self.case, f"{self.key}/{self.turn}", step, bool(refusal), before, after)
         if not refusal or rules.game:  # a game counts every command
             self.result.steps.append(self.line)
             self.result.words.append(words)

@@ -56,7 +56,7 @@ class Episodes:
 
     def add(self, episode: Episode) -> bool:
         """False if it was there already."""
-        body = msgspec.msgpack.encode(replace(episode, survey=None))
+        body = msgspec.msgpack.encode(replace(episode, survey=None, attempts=[]))
         with self._db as db:
             row = (episode.task, episode.world, episode.reward, body)
             added = db.execute("INSERT OR IGNORE INTO episodes VALUES (NULL, ?, ?, ?, ?)", row)

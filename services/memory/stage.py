@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hearth.services.memory import embedding
+from hearth.services.memory import amending, embedding
 from hearth.services.memory.episodes import Episodes, Past, shelf_of
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.reminding import remind
+from hearth.services.memory.rulebook import Rulebook
 from hearth.shared.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
 from hearth.shared.config.settings import settings
 from hearth.shared.knowledge import whereabouts
@@ -29,6 +30,7 @@ class Memory:
     def __init__(self) -> None:
         self._episodes = Episodes()
         self._indexes = Indexes(self._episodes)
+        self._rules = Rulebook()
 
     def handle(self, message: Message) -> Iterator[Message]:
         task, turn = message.task, message.turn
@@ -45,6 +47,10 @@ class Memory:
             return
         assert isinstance(message, Situation)
         case, beliefs = message.case, unpack(message.case.beliefs)
+        attempts, case.attempts = case.attempts, []
+        if settings().learning.memory:
+            amending.learn(attempts, self._rules)
+            amending.advise(case, beliefs, self._rules)
         if beliefs.pddl:  # all is in sight there, so there is nothing to recall
             yield Recalled(task=task, turn=turn, case=case)
             return
@@ -57,6 +63,7 @@ class Memory:
         yield Recalled(task=task, turn=turn, case=case, recollection=recollection)
 
     def _learn(self, episode: Episode) -> None:
+        amending.learn(episode.attempts, self._rules)
         if episode.survey:
             with whereabouts.changing() as home:
                 home.learn(episode.task, episode.survey, episode.at)

@@ -1,5 +1,6 @@
 """The reasoner: a model to valid plans, or to a proof that there is none."""
 
+import time
 from collections.abc import Iterator
 
 import msgspec
@@ -32,7 +33,10 @@ def handle(message: Message) -> Iterator[Message]:
         conflict=problem.absence,
     )
     if problem.model:
-        effort = Effort(chosen_passes(), message.case.deadline)
+        deadline = message.case.deadline
+        if deadline and message.case.amendments:  # time is left to plan without a wrong one
+            deadline -= 3 / 4 * (deadline - time.time())
+        effort = Effort(chosen_passes(), deadline)
         try:
             found = candidates(problem, unpack_model(problem.model), effort)
         except LimitError as limit:
@@ -42,6 +46,6 @@ def handle(message: Message) -> Iterator[Message]:
                 answer.conflict = found
             else:
                 answer.plans = found
-        answer.spent = {name: round(1000 * time, 2) for name, time in effort.seconds.items()}
+        answer.spent = {name: round(1000 * took, 2) for name, took in effort.seconds.items()}
         answer.rules = effort.rules
     yield answer

@@ -5,6 +5,7 @@ import typing
 
 from msgspec import Raw, Struct, field
 
+from hearth.shared.model.amendments import Amendment, Attempt
 from hearth.shared.model.beliefs import Fact, Links, Survey, Thing
 from hearth.shared.model.goals import Goal
 from hearth.shared.model.plans import (
@@ -248,6 +249,10 @@ class Case(Struct, omit_defaults=True):
     explore: bool = False  # look everywhere before giving up
     doubting: bool = False  # what is only remembered gave no plan, so it is left out
     look: Look = ""  # the task is only to say what is in sight
+    attempts: list[Attempt] = []  # that memory has yet to learn from
+    watched: list[str] = []  # actions whose every attempt is of interest
+    amendments: list[Amendment] = []  # learned rules
+    set_aside: list[Amendment] = []  # those with which there was no plan
     in_home: bool = False  # the task acts in the lasting home
     earlier: Result | None = None  # of the task before this one in its conversation
     deadline: float | None = None  # seconds since the epoch
@@ -329,6 +334,7 @@ class Episode(Message, kw_only=True):
     trials: list[Trial] = []
     sightings: list[tuple[str, str]] = []  # kinds of thing, and of the place each was found at
     survey: Survey | None = None  # of the lasting home
+    attempts: list[Attempt] = []
 
 
 class Lesson(Message, kw_only=True):

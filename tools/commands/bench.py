@@ -34,6 +34,7 @@ class Part(StrEnum):
     games = "games"
     recall = "recall"
     month = "month"
+    rules = "rules"
 
 
 def bench(
@@ -59,7 +60,8 @@ def bench(
 
     speed: times beside Fast Downward's. passes: the pruning passes, one by one. official: Embodied
     Agent Interface's own score. games: ALFWorld, with each layer of learning. recall: a decision's
-    cost as memory grows. month: 300 chores in one home. Without --suites, tasks come from the
+    cost as memory grows. month: 300 chores in one home.
+    rules: preconditions learned back. Without --suites, tasks come from the
     eai-eval wheel and $ALFWORLD_DATA.
     pddl: `hearth plan` beside Fast Downward, on the problems of --suite.
     """
@@ -78,6 +80,7 @@ def bench(
         Part.games: partial(games, picture=curve, reliability=calibration),
         Part.month: partial(month, picture=curve),
         Part.recall: recall,
+        Part.rules: _rules,
     }
     machine = f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}"
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -92,3 +95,9 @@ def bench(
     print(
         msgspec.json.encode({"machine": machine, "tables": tables}).decode() if as_json else machine
     )
+
+
+def _rules(suites: Suites) -> list[Table]:
+    from hearth.tools.bench.ablation import ablation  # here, for it imports every stage
+
+    return ablation(suites)

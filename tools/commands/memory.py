@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
+from hearth.services.memory.rulebook import Rulebook
 from hearth.services.scorer.counts import Counts
 from hearth.shared.bus.messages import Episode, Lesson
 from hearth.shared.errors import BadInputError
@@ -52,6 +53,12 @@ def show(
 def forget(name: Annotated[str, typer.Argument(help="As `hearth memory` shows it.")]) -> None:
     """Forget one part of what has been learned."""
     print(f"Forgotten: {learned.forget(name).words}")
+
+
+@memory.command()
+def keep(name: Annotated[str, typer.Argument(help="As `hearth memory` shows it.")]) -> None:
+    """Make a learned rule your own, in your knowledge folder."""
+    print(f"Kept in {learned.keep(name)}")
 
 
 @memory.command()
@@ -100,11 +107,12 @@ def import_(file: Path) -> None:
 
 @memory.command()
 def clear(yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask.")] = False) -> None:
-    """Forget every episode and score, and the home. What you have told Hearth stays."""
+    """Forget all that was learned. What you have told Hearth stays."""
     if not yes:
         typer.confirm("Forget all that the agent has learned?", abort=True)
     Episodes().clear()
     Counts().clear()
+    Rulebook().forget()
     whereabouts.forget()
     print("Cleared.")
 

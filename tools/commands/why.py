@@ -56,6 +56,9 @@ def explain(id_or_key: str) -> Why:
         taken = (following.done if following else len(result.steps)) - lap.done
         for index in range(taken):
             reasons = msgspec.convert(justifier.step(index), list[Node], from_attributes=True)
+            verb = lap.decision.plans[0].steps[index].action.verb
+            learned = (each for each in lap.decision.case.amendments if each.verb == verb)
+            reasons += (Node(f"a learned rule: {each.words}") for each in learned)
             if index == 0:
                 reasons += _choice(lap, following, justifier)
             number = lap.done + index

@@ -1,0 +1,121 @@
+"""Learns rules from attempts, and gives each task those that stand."""
+
+import hashlib
+
+from hearth.services.memory import hypotheses
+from hearth.services.memory.hypotheses import Change, Evidence
+from hearth.services.memory.rulebook import PDDL, Rulebook
+from hearth.shared.bus.messages import Case
+from hearth.shared.knowledge.phrases import phrase
+from hearth.shared.knowledge.situations import situation
+from hearth.shared.knowledge.worlds import Names, world
+from hearth.shared.model.amendments import Amendment, Attempt
+from hearth.shared.model.beliefs import Beliefs, unpack
+from hearth.shared.model.domains import Domain, Schema
+from hearth.shared.model.formulas import IS, Atom, Term, substitute
+from hearth.shared.model.models import Text
+from hearth.shared.model.replay import Replay
+from hearth.shared.pddl.domains import read_domain
+
+MOST_SET_ASIDE = 8  # rules with which a task had no plan, before it goes on with none
+
+
+def domain_name(beliefs: Beliefs) -> str:
+    if not beliefs.pddl:
+        return beliefs.world
+    _, content = beliefs.pddl[0]
+    return f"{PDDL}{hashlib.blake2s(content.encode(), digest_size=3).hexdigest()}"
+
+
+def learn(attempts: list[Attempt], book: Rulebook) -> None:
+    for attempt in attempts:
+        _learn(attempt, book)
+
+
+def _learn(attempt: Attempt, book: Rulebook) -> None:
+    before, verb = unpack(attempt.before), attempt.action.verb
+    name, domain = domain_name(before), _domain(before)
+    if verb in domain.schemas and book.add(attempt.key, name, verb, _evidence(attempt)):
+        evidence = book.evidence(name, verb)
+        if changes := hypotheses.viable(domain, verb, evidence):
+            chosen = hypotheses.smallest(domain, verb, changes, evidence)
+            book.watch(name, verb, [_amendment(each, verb, before) for each in chosen])
+        else:  # nothing in the model's terms tells the refusals from the successes
+            book.forget(name, verb)
+
+
+def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
+    """In place of a rule that left the task without a plan comes the next likeliest."""
+    name = domain_name(beliefs)
+    watched = book.watched(name)
+    case.watched, case.amendments = list(watched), []
+    if not watched or len(case.set_aside) >= MOST_SET_ASIDE:
+        return
+    domain = _domain(beliefs)
+    for verb in sorted(watched.keys() & domain.schemas.keys()):  # its files may have changed
+        speakable = {_written(atom) for atom in hypotheses.vocabulary(domain, verb)}
+        speakable |= {f"(not {literal})" for literal in speakable}
+        rules = watched[verb]
+        if any(rule in case.set_aside or rule.literal not in speakable for rule in rules):
+            evidence = book.evidence(name, verb)
+            changes = hypotheses.viable(domain, verb, evidence)
+            changes = [c for c in changes if _amendment(c, verb, beliefs) not in case.set_aside]
+            chosen = hypotheses.smallest(domain, verb, changes, evidence)
+            rules = [_amendment(each, verb, beliefs) for each in chosen]
+        case.amendments += rules
+
+
+def _domain(beliefs: Beliefs) -> Domain:
+    return read_domain((Text(*beliefs.pddl[0]),) if beliefs.pddl else world(beliefs.world).domain)
+
+
+def _evidence(attempt: Attempt) -> Evidence:
+    before, after = unpack(attempt.before), unpack(attempt.after)
+    model, domain = situation(before, attempt.notes), _domain(before)
+    action, verb = model.atom(attempt.action), attempt.action.verb
+    binding: dict[Term, Term] = dict(zip(domain.schemas[verb].parameters, action[1:], strict=True))
+    atoms = hypotheses.vocabulary(domain, verb)
+
+    def true_in(replay: Replay) -> frozenset[Atom]:
+        return frozenset(atom for atom in atoms if replay.holds(substitute(atom, binding)))
+
+    replay = Replay(model)
+    words, was = world(before.world).words(attempt.action, Names(before)), true_in(replay)
+    if attempt.refused or replay.unmet(action):
+        return Evidence(words, attempt.refused, was)
+    replay.do(action)
+    now = true_in(Replay(situation(after, attempt.notes)))
+    odd = (was ^ now) & (true_in(replay) ^ now)
+    seen = (a for a in odd if a[0] == "state" or (before.pddl and a[0] not in domain.definitions))
+    return Evidence(words, False, was, now, frozenset(seen))
+
+
+def _amendment(change: Change, verb: str, beliefs: Beliefs) -> Amendment:
+    literal = _written(change.atom) if change.true else f"(not {_written(change.atom)})"
+    schema = _domain(beliefs).schemas[verb]
+    if beliefs.pddl:
+        deed, condition = f"({' '.join([verb, *schema.parameters])})", f"{literal} holds"
+    else:
+        deed, condition = _in_english(change, schema)
+    joint = (
+        "to {}, it must be that {}"
+        if change.part == "precondition"
+        else "to {} makes it so that {}"
+    )
+    return Amendment(verb, change.part, literal, joint.format(deed, condition))
+
+
+def _in_english(change: Change, schema: Schema) -> tuple[str, str]:
+    numbers: dict[Term, Term] = {name: at for at, name in enumerate(schema.parameters)}
+    first, *others = ["a thing", *["another"] * len(numbers)]
+    deed = schema.words.format(first, *others) or schema.name
+    names = dict(enumerate(["the thing", *["the other"] * len(numbers)]))
+    return deed, phrase(substitute(change.atom, numbers), names, change.true)
+
+
+def _written(atom: Atom) -> str:
+    """The reader turns `(can ?x eatable)` into a type, and this turns it back."""
+    if atom[0] == IS and " " in str(atom[2]):
+        predicate, word = str(atom[2]).split(" ", 1)
+        return f"({predicate} {atom[1]} {word})"
+    return f"({' '.join(str(term).strip() for term in atom)})"

@@ -1,0 +1,179 @@
+"""What an action's schema may lack, and the least that explains its refusals and surprises."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.model.domains import DID, LACKS, Domain, Schema
+from hearth.shared.model.formulas import EQUAL, IS, Atom, Formula, Term, is_variable, signed_atoms
+from hearth.shared.pddl.conditions import KINDS
+
+MOST_WAYS = 500  # of filling one predicate with an action's parameters
+
+
+class Evidence(Struct, frozen=True):
+    """One attempt at an action. Its atoms are over the schema's parameters."""
+
+    words: str
+    refused: bool
+    before: frozenset[Atom]  # what was true
+    after: frozenset[Atom] = frozenset()
+    unforeseen: frozenset[Atom] = frozenset()  # changed, though the schema doesn't say so
+
+    def is_like(self, other: "Evidence") -> bool:
+        return replace(self, words="") == replace(other, words="")
+
+
+class Change(NamedTuple):
+    part: str  # `precondition` or `effect`
+    atom: Atom
+    true: bool
+
+    def contradicts(self, attempt: Evidence) -> bool:
+        state = attempt.before if self.part == "precondition" else attempt.after
+        return not attempt.refused and (self.atom in state) != self.true
+
+    def explains(self, attempt: Evidence) -> bool:
+        if self.part == "effect":
+            return self.atom in attempt.unforeseen
+        return attempt.refused and (self.atom in attempt.before) != self.true
+
+
+@lru_cache(maxsize=256)
+def vocabulary(domain: Domain, verb: str) -> list[Atom]:
+    """Each atom that the domain uses or declares, with the action's parameters for variables."""
+    parameters = domain.schemas[verb].parameters
+    shapes: set[Atom] = {(name, *["?"] * arity) for name, arity in domain.arities.items()}
+    shapes |= {_shape(atom) for each in _formulas(domain) for atom, _ in signed_atoms(each)}
+    shapes.add((EQUAL, "?", "?"))
+    unspeakable = (DID, LACKS) if KINDS in domain.requirements else (IS,)
+    atoms: list[Atom] = []
+    for shape in sorted(shapes):
+        if shape[0] not in unspeakable and len(parameters) ** shape.count("?") <= MOST_WAYS:
+            fillings = product(*(parameters if term == "?" else [term] for term in shape))
+            atoms += (atom for atom in fillings if len(set(atom[1:])) == len(atom) - 1)
+    return atoms
+
+
+def viable(domain: Domain, verb: str, evidence: Sequence[Evidence]) -> list[Change]:
+    """The changes that explain something and contradict nothing."""
+    ways = product(("precondition", "effect"), vocabulary(domain, verb), (True, False))
+    return [
+        change
+        for change in (Change(*way) for way in ways)
+        if any(map(change.explains, evidence)) and not any(map(change.contradicts, evidence))
+    ]
+
+
+def smallest(
+    domain: Domain, verb: str, changes: Sequence[Change], evidence: Sequence[Evidence]
+) -> list[Change]:
+    import clingo  # seldom needed here, and large
+
+    # Of the changes that explain just the same, only the likeliest need be weighed.
+    likeliest: dict[tuple[object, ...], tuple[int, int]] = {}
+    for number, change in enumerate(changes):
+        what = change.atom if change.part == "effect" else ()
+        cases = tuple((at, what) for at, each in enumerate(evidence) if change.explains(each))
+        entry = _oddness(change, domain, domain.schemas[verb]), number
+        likeliest[cases] = min(entry, likeliest.get(cases, entry))
+    surprises: dict[object, int] = {}
+    facts = []
+    for explained, (oddness, number) in likeliest.items():
+        facts.append(f"change({number},{oddness}).")
+        for case in explained:
+            surprise = surprises.setdefault(case, len(surprises))
+            facts.append(f"surprise({surprise}). explains({number},{surprise}).")
+    control = clingo.Control(["--warn=none", "--solve-limit=100000"])
+    control.add("\n".join([(BUILT_IN / "learning/amend.lp").read_text("utf-8"), *facts]))
+    control.ground([("base", [])])
+    made: list[clingo.Symbol] = []
+    with control.solve(yield_=True) as models:
+        for model in models:
+            made = list(model.symbols(shown=True))
+    return sorted(changes[symbol.arguments[0].number] for symbol in made)
+
+
+def _oddness(change: Change, domain: Domain, schema: Schema) -> int:
+    """How unlike a precondition something is, by how this domain's others are written."""
+    atom, true = change.atom, change.true
+    effects = {(each.atom, each.adds) for each in schema.effects}
+    uses, types = _uses(domain)[_shape(atom), true], _types(schema, domain)
+    if true and (atom, False) in effects and (uses or atom[0] not in _read_elsewhere(domain)):
+        return 0  # an action uses up what it needs
+    if true and _is_typing(atom, domain) and atom[1] not in types and atom[0] != IS:
+        return 1  # a parameter has a type
+    oddness = 10 - min(uses, 8) if uses else 14
+    if atom[0] == EQUAL and true:
+        oddness += 20
+    elif _is_static(atom, domain):
+        oddness += 6  # no plan could make it so
+    if not true:
+        oddness += 2
+    places = _typings(domain)
+    typed = ((types[x], places[atom[0], at]) for at, x in enumerate(atom) if x in types)
+    fitting = (own & usual or not usual for own, usual in typed)
+    if (atom, true) in effects or not (KINDS in domain.requirements or all(fitting)):
+        oddness += 20
+    return oddness
+
+
+def _is_static(atom: Atom, domain: Domain) -> bool:
+    return atom[0] not in domain.fluents and atom[0] not in domain.definitions
+
+
+def _is_typing(atom: Atom, domain: Domain) -> bool:
+    """A domain with no types has predicates in their place."""
+    return atom[0] == IS or (len(atom) == 2 and _is_static(atom, domain))
+
+
+def _types(schema: Schema, domain: Domain) -> dict[Term, set[Term]]:
+    found: dict[Term, set[Term]] = {}
+    for atom, true in signed_atoms(schema.precondition):
+        if true and _is_typing(atom, domain):
+            found.setdefault(atom[1], set()).add(atom[2] if atom[0] == IS else atom[0])
+    return found
+
+
+@lru_cache(maxsize=16)
+def _typings(domain: Domain) -> defaultdict[tuple[Term, int], set[Term]]:
+    """The types that the domain has in each place of each predicate."""
+    found: defaultdict[tuple[Term, int], set[Term]] = defaultdict(set)
+    for schema in domain.schemas.values():
+        types = _types(schema, domain)
+        atoms = [atom for atom, _ in signed_atoms(schema.precondition)]
+        for atom in [*atoms, *(each.atom for each in schema.effects)]:
+            for place, term in enumerate(atom):
+                found[atom[0], place] |= types.get(term, set())
+    return found
+
+
+@lru_cache(maxsize=16)
+def _uses(domain: Domain) -> Counter[tuple[Atom, bool]]:
+    atoms = (pair for each in domain.schemas.values() for pair in signed_atoms(each.precondition))
+    return Counter((_shape(atom), true) for atom, true in atoms)
+
+
+@lru_cache(maxsize=16)
+def _read_elsewhere(domain: Domain) -> set[Term]:
+    """The predicates that have a purpose even if no precondition names them."""
+    formulas = [each.body for each in domain.definitions.values()]
+    formulas += (each.condition for each in domain.habits)
+    return {atom[0] for formula in formulas for atom, _ in signed_atoms(formula)}
+
+
+def _shape(atom: Atom) -> Atom:
+    return tuple("?" if is_variable(term) else term for term in atom)
+
+
+def _formulas(domain: Domain) -> Iterator[Formula]:
+    yield from (definition.body for definition in domain.definitions.values())
+    for schema in domain.schemas.values():
+        yield schema.precondition
+        yield from (effect.atom for effect in schema.effects)

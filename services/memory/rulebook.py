@@ -1,0 +1,60 @@
+"""The attempts that rules are learned from, and the rules that stand, by domain and action."""
+
+import msgspec
+
+from hearth.services.memory.hypotheses import Evidence
+from hearth.shared.config.store import connect
+from hearth.shared.model.amendments import Amendment
+
+# An action has a row in `actions` for as long as something about it is still to be explained.
+SCHEMA = """
+CREATE TABLE evidence (key TEXT UNIQUE, domain TEXT, verb TEXT, body BLOB);
+CREATE INDEX evidence_by_action ON evidence (domain, verb);
+CREATE TABLE actions (domain TEXT, verb TEXT, amendments BLOB, PRIMARY KEY (domain, verb))
+"""
+PDDL = "pddl-"  # begins the name of a user's domain; any other is a world's
+MOST_SUCCESSES = 200  # of one action; the latest are kept
+
+
+class Rulebook:
+    def __init__(self) -> None:
+        self._db = connect("rules", 1, SCHEMA)
+
+    def add(self, key: str, domain: str, verb: str, evidence: Evidence) -> bool:
+        """False if it is nothing new: the same attempt, or a success just like an earlier one."""
+        known = self._rows(domain, verb)
+        plain = {n: each for n, each in known.items() if not (each.refused or each.unforeseen)}
+        if any(evidence.is_like(each) for each in plain.values()):
+            return False
+        with self._db as db:
+            for number in list(plain)[:-MOST_SUCCESSES]:
+                db.execute("DELETE FROM evidence WHERE rowid = ?", (number,))
+            row = key, domain, verb, msgspec.msgpack.encode(evidence)
+            return bool(db.execute("INSERT OR IGNORE INTO evidence VALUES (?,?,?,?)", row).rowcount)
+
+    def evidence(self, domain: str, verb: str) -> list[Evidence]:
+        return list(self._rows(domain, verb).values())
+
+    def domains(self) -> list[str]:
+        return [domain for (domain,) in self._db.execute("SELECT DISTINCT domain FROM actions")]
+
+    def watched(self, domain: str) -> dict[str, list[Amendment]]:
+        rows = self._db.execute("SELECT verb, amendments FROM actions WHERE domain = ?", (domain,))
+        return {verb: msgspec.msgpack.decode(body, type=list[Amendment]) for verb, body in rows}
+
+    def watch(self, domain: str, verb: str, amendments: list[Amendment]) -> None:
+        with self._db as db:
+            row = domain, verb, msgspec.msgpack.encode(amendments)
+            db.execute("REPLACE INTO actions VALUES (?, ?, ?)", row)
+
+    def forget(self, domain: str | None = None, verb: str | None = None) -> None:
+        """One action's rules with their evidence, or all."""
+        which = "domain = coalesce(?, domain) AND verb = coalesce(?, verb)"
+        with self._db as db:
+            for table in "evidence", "actions":
+                db.execute(f"DELETE FROM {table} WHERE {which}", (domain, verb))
+
+    def _rows(self, domain: str, verb: str) -> dict[int, Evidence]:
+        query = "SELECT rowid, body FROM evidence WHERE domain = ? AND verb = ? ORDER BY rowid"
+        rows = self._db.execute(query, (domain, verb))
+        return {number: msgspec.msgpack.decode(body, type=Evidence) for number, body in rows}

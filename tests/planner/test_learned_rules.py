@@ -1,0 +1,102 @@
+"""The agent's model lacks something that the world has."""
+
+import pytest
+from typer.testing import CliRunner
+
+from hearth.shared.bus.messages import Disturb, Observation, Stepped
+from hearth.tools import learned
+from hearth.tools.commands.memory import memory
+from hearth.tools.commands.why import explain
+from tests.planner.flats import verbs
+
+ONE_HANDED_OPEN = """(:action open :words "open ?x" :parameters (?x)
+  :precondition (and (can ?x can_open) (at-hand ?x) (state ?x closed))
+  :effect (and (state ?x open) (not (state ?x closed)) (opened ?x)))"""
+FULL_HANDS = ["holds(agent, apple)", "holds(agent, mug)"]
+
+LAMPS = """(define (domain lamps) (:predicates (wired ?x) (lit ?x) (warm ?x) (fused ?x))
+  (:action wire :parameters (?x) :effect (wired ?x))
+  (:action heat :parameters (?x) :precondition (wired ?x) :effect (warm ?x))
+  (:action light :parameters (?x) :precondition (and NEEDS) :effect (and (lit ?x) DOES)))"""
+
+
+def refusals(ring):
+    return sum(bool(each.refusal) for each in ring.messages if isinstance(each, Stepped))
+
+
+def rules():
+    return [part for part in learned.parts(learned.tally()) if part.topic == "Learned rules"]
+
+
+@pytest.fixture
+def lamps(ring):
+    """Runs a task whose agent knows the domain without the world's `needs` and `does`."""
+    perceive = ring.stages["perception"]
+
+    def with_the_plain_domain(message):
+        if isinstance(message, Observation) and message.pddl:
+            plain = LAMPS.replace("NEEDS", "").replace("DOES", "")
+            message.pddl = (("domain", plain), message.pddl[1])
+        return perceive(message)
+
+    def run(goal, needs="", does="", init=""):
+        domain = LAMPS.replace("NEEDS", needs).replace("DOES", does)
+        problem = (
+            f"(define (problem p) (:domain lamps) (:objects a b) (:init {init}) (:goal {goal}))"
+        )
+        return ring.run(domain=domain.encode(), problem=problem.encode())
+
+    ring.stages["perception"] = with_the_plain_domain
+    return run
+
+
+def test_a_precondition_is_learned_used_cited_and_forgotten(ring, lamps):
+    assert lamps("(lit a)", needs="(wired ?x)").status == "done"
+    assert refusals(ring) == 2
+    result = lamps("(lit b)", needs="(wired ?x)")
+    assert (result.steps, refusals(ring)) == (["(wire b)", "(light b)"], 0)
+    reasons = [node.text for node in explain(result.task).steps[1].children]
+    assert "a learned rule: to (light ?x), it must be that (wired ?x) holds" in reasons
+    [rule] = rules()
+    assert "light a (2 times)" in rule.words
+    learned.forget(rule.name)
+    assert lamps("(lit b)").steps == ["(light b)"]
+
+
+def test_a_rule_backs_no_impossible_and_is_dropped_when_contradicted(ring, lamps):
+    lamps("(lit a)", needs="(wired ?x)")
+    assert lamps("(and (lit b) (not (wired b)) (not (warm b)))").status == "done"
+    assert rules() == []
+
+
+def test_an_effect_is_learned(lamps):
+    lamps("(and (lit a) (lit b))", does="(fused ?x)")
+    assert lamps("(fused a)", does="(fused ?x)").steps == ["(light a)"]
+
+
+def test_a_chance_failure_teaches_no_rule(ring, flat):
+    def fail(key):
+        return Disturb(task=key, change="fail")
+
+    for _ in range(3):
+        assert ring.run(fail, goal=["state(fridge, open)"], scene=flat.scene).status == "done"
+        assert refusals(ring) == 1
+    assert rules() == []
+
+
+def test_a_rule_of_the_home_is_said_in_words_and_kept(ring, flat, tmp_path):
+    (tmp_path / "kb" / "actions").mkdir(parents=True)
+    (tmp_path / "kb" / "actions" / "mine.pddl").write_text(ONE_HANDED_OPEN)
+
+    def open_with_full_hands():
+        first = ring.run(goal=FULL_HANDS, scene=flat.scene)
+        result = ring.run(goal=["state(fridge, open)"], after=first.task)
+        assert result.status == "done" and verbs(result)[-1] == "open"
+        return refusals(ring)
+
+    assert open_with_full_hands() > 0
+    [rule] = rules()
+    assert rule.words.startswith("to open a thing, it must be that ") and "hand" in rule.words
+    assert "Kept in" in CliRunner().invoke(memory, ["keep", rule.name]).output
+    assert rules() == []
+    assert open_with_full_hands() == 0
