@@ -167,8 +167,11 @@ def test_chores_are_browsed_and_a_rule_is_removed(agent, page):
     rules.parent.mkdir(parents=True)
     rule = 'never("no café in bed", on(X,B)) :-\r\n  is(X,fruit), is(B,bed).'
     rules.write_bytes(f"\ufeff{rule} % mine\r\n".encode())
+    rules.with_suffix(".pddl").write_text('(:never "bare beds" (?x - apple ?b - bed) (on ?x ?b))')
     assert run(agent, goal=["on(apple, bed)"]).status == "impossible"
     press(page, "What it knows")
+    press(page, "Remove: bare beds")
+    expect(page.get_by_text("Bare beds", exact=True)).to_have_count(0)
     press(page, "Remove: no café in bed")
     expect(page.get_by_text("No café in bed", exact=True)).to_have_count(0)
     assert rules.read_bytes().decode() == f"\ufeff%* {rule} *% % mine\r\n"

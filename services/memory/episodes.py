@@ -40,6 +40,10 @@ class Past(NamedTuple):
     moment: Moment
 
 
+def refusals_shelf(world: str) -> str:
+    return f"{world}, refusals"
+
+
 def shelf_of(world: str, task_type: str, sought: str) -> str:
     """Where a thing was found is of use to any task, so a world's searches share a shelf."""
     return world if sought else f"{world} {task_type}"
@@ -117,10 +121,14 @@ class Episodes:
 
     def _shelve(self, number: int, episode: Episode) -> None:
         for moment in episode.moments:
-            shelf = shelf_of(episode.world, episode.task_type, moment.sought)
-            state = (shelf, "\n".join(moment.features))
-            self._db.execute("INSERT OR IGNORE INTO states VALUES (NULL, ?, ?)", state)
-            self._db.execute(
-                "INSERT INTO moments SELECT id, ?, ? FROM states WHERE shelf = ? AND features = ?",
-                (number, msgspec.msgpack.encode(moment), *state),
-            )
+            self._put(shelf_of(episode.world, episode.task_type, moment.sought), number, moment)
+            if moment.refused:
+                self._put(refusals_shelf(episode.world), number, moment)
+
+    def _put(self, shelf: str, number: int, moment: Moment) -> None:
+        state = (shelf, "\n".join(moment.features))
+        self._db.execute("INSERT OR IGNORE INTO states VALUES (NULL, ?, ?)", state)
+        self._db.execute(
+            "INSERT INTO moments SELECT id, ?, ? FROM states WHERE shelf = ? AND features = ?",
+            (number, msgspec.msgpack.encode(moment), *state),
+        )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hearth.services.memory import amending, embedding
-from hearth.services.memory.episodes import Episodes, Past, shelf_of
+from hearth.services.memory.episodes import Episodes, Past, refusals_shelf, shelf_of
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.reminding import remind
 from hearth.services.memory.rulebook import Rulebook
@@ -86,9 +86,10 @@ class Memory:
             for past, similarity in self._nearest(shelf, query):
                 if past.moment.sought == kind:
                     recollection.memories.append(_weigh(past, similarity, state))
-                    recollection.refused += (
-                        m for m in past.moment.refused if m not in recollection.refused
-                    )
+        for past, _ in self._nearest(refusals_shelf(beliefs.world), features):
+            recollection.refused += (
+                m for m in past.moment.refused if m not in recollection.refused
+            )
         lineage = graph().lineage
         for lead in leads:
             recollection.memories += (

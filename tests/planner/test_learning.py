@@ -110,6 +110,8 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
     for _ in range(3):
         ring.run(*failures, **task)
     assert actions(ring.run(frozen=True, **task).steps)[-1] != habit
+    of_another_type = task | {"goal": ["did(grab, apple|mug)"]}
+    assert actions(ring.run(frozen=True, **of_another_type).steps)[-1] != habit
     for part in learned.parts(learned.tally()):
         assert "refused" in learned.forget(part.name).words
     assert actions(ring.run(**task).steps)[-1] == habit

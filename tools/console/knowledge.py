@@ -1,6 +1,7 @@
 """What Hearth knows, as parts that can be removed, and the sources that its reasons cite."""
 
 import re
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from msgspec import Struct
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.files import BUILT_IN, user_files, user_folder
+from hearth.shared.knowledge.worlds import HOME, world
+from hearth.shared.pddl.domains import read_domain
 from hearth.tools import learned
 from hearth.tools.learned import Part
 
@@ -27,7 +30,12 @@ def parts() -> list[Part]:
 
 
 def remove(name: str) -> None:
-    """A house rule is made a comment in its file, from which the user can have it back."""
+    """A house rule is lifted, or made a comment in its file, so the user can have it back."""
+    if lifted := next((part for part in _rules_in_pddl() if part.name == name), None):
+        path = user_folder() / "rules" / f"lifted-{zlib.crc32(name.encode()):08x}.pddl"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f'(:lift "{lifted.words}")\n', "utf-8")
+        return
     if not name.startswith("rule:"):
         learned.forget(name)
         return
@@ -60,7 +68,14 @@ def excerpt(source: str) -> Excerpt:
 
 def _house_rules() -> list[Part]:
     found = {part.name: part for path in user_files("rules/*.lp") for part, _ in _rules_in(path)}
-    return list(found.values())
+    return [*found.values(), *_rules_in_pddl()]
+
+
+def _rules_in_pddl() -> list[Part]:
+    """The user's own. Hearth's are those against harm."""
+    rules = (each.rule for each in read_domain(world(HOME).domain).rules)
+    own = (rule for rule in rules if Path(rule.file).is_relative_to(user_folder()))
+    return [Part(f"never:{rule.text}", "House rules", rule.text) for rule in own]
 
 
 def _rules_in(path: Path) -> list[tuple[Part, ast.Location]]:
