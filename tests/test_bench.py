@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from rich.progress import Progress
@@ -7,6 +8,7 @@ from hearth.shared.errors import BadInputError
 from hearth.tools.bench import speed
 from hearth.tools.bench.official import answer
 from hearth.tools.bench.passes import passes
+from hearth.tools.bench.pddl import measure
 from hearth.tools.bench.rig import Outcome
 from hearth.tools.bench.suites import Suites
 
@@ -50,3 +52,17 @@ def test_the_passes_shrink_a_real_agents_program(suites, monkeypatch):
     times, sizes = passes(suites, seconds=60)
     assert times.rows[0]["all"] > 0
     assert sizes.rows[0]["all"] < sizes.rows[0]["none"]
+
+
+def test_a_whole_process_is_measured_with_its_children(tmp_path):
+    def run(code, limit=60):
+        child = (
+            f"import subprocess, sys; sys.exit(subprocess.call([sys.executable, '-c', {code!r}]))"
+        )
+        return measure([sys.executable, "-c", child], tmp_path, limit, proofs={3})
+
+    megabytes = run("").megabytes + 100
+    greedy = run(f"kept = b'x' * {round(megabytes * 1e6)}")
+    assert greedy.answer == "plan" and greedy.megabytes > megabytes
+    assert [run(f"exit({code})").answer for code in (3, 1)] == ["no plan", ""]
+    assert run("while True: pass", limit=0.2)[:2] == ("", 0.2)

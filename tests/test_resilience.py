@@ -12,8 +12,8 @@ import pytest
 from hearth.client import Stepped, Trouble, new_key
 from hearth.shared.process import stages
 from tests import trials
-from tests.agents import HEARTH, ROOT, Agent, wait_until
-from tests.witness import Witness, mixed
+from tests.agents import HEARTH, ROOT, Agent, is_alive, wait_until
+from tests.witness import Witness, mixed, puzzle
 
 TICK = 0.5
 
@@ -44,6 +44,17 @@ def test_a_bare_pyzmq_client_under_honcho(honcho, peer):
     client.send("task", new_key(), {"goal": ["state(tv, on)"]})
     result = client.expect("result")
     assert result["status"] == "done" and result["steps"][-1].startswith("[SWITCHON] <tv>")
+
+
+def test_a_long_solve_holds_up_nobody_and_ends_with_its_task(agent):
+    with agent.client() as client, agent.client() as other:
+        other.submit(hard := puzzle())
+        [solver] = wait_until(lambda: busy_with(agent, hard.task))
+        assert [client.run(task).status for task in errands(3)] == ["done"] * 3
+        assert busy_with(agent, hard.task) == [solver]
+        assert other.cancel(hard.task).status == "cancelled"
+    wait_until(lambda: not is_alive(solver))
+    assert f"task={hard.task} deaths" not in agent.log() and agent.pids("reasoner")
 
 
 def test_a_disturbance_in_every_task(honcho):

@@ -29,7 +29,7 @@ from hearth.shared.process import stages
 from hearth.tools.commands.batch import parse_lines, read_lines, run_all
 from hearth.tools.tasks import result_line
 from tests.agents import HEARTH, Agent, wait_until
-from tests.witness import Witness, errands, mixed, movable, surfaces
+from tests.witness import Witness, errands, mixed, movable, puzzle, surfaces
 
 app = typer.Typer(add_completion=False)
 
@@ -151,8 +151,8 @@ def soak(suite: Path | None = None, count: int = 10_000, seed: int = 0):
 
 
 @app.command()
-def load(hard: Path, waiting: int = 10_000, easy: int = 20):
-    """Time easy tasks beside one client's hard task line and another's many, then press Ctrl-C."""
+def load(waiting: int = 10_000, easy: int = 20):
+    """Time easy tasks beside one client's hard task and another's many, then press Ctrl-C."""
     with (
         _scratch_agent(bus_silence=300) as agent,
         agent.client() as client,
@@ -161,7 +161,7 @@ def load(hard: Path, waiting: int = 10_000, easy: int = 20):
         [scorer] = agent.start().pids("scorer")
         many = agent.home / "many.jsonl"
         (agent.home / "flat.json").write_bytes(next(tasks_from(None, 1, 0)).scene)
-        line = json.dumps({"scene": "flat.json", "text": "feed me"})
+        line = json.dumps({"scene": "flat.json", "goal": ["on(apple, bed)", "on(mug, desk)"]})
         many.write_text(f"{line}\n" * waiting)
         batch = agent.spawn(*HEARTH, "batch", "--frozen", "--jobs", str(waiting), str(many))
         with contextlib.closing(sqlite3.connect(agent.home / "journal.sqlite")) as journal:
@@ -178,7 +178,7 @@ def load(hard: Path, waiting: int = 10_000, easy: int = 20):
             os.kill(scorer, signal.SIGSTOP)  # so that no task ends while the queue fills
             wait_until(lambda: count("tasks") >= waiting + easy, seconds=200)
             os.kill(scorer, signal.SIGCONT)
-            other.submit(hard_task := next(tasks_from(hard, 1, 0)))
+            other.submit(hard_task := puzzle())
             beside, backlog = easy_seconds(easy), count("runs")
             still_hard = any(stage.task == hard_task.task for stage in agent.stages())
             other.cancel(hard_task.task)

@@ -106,3 +106,19 @@ def mixed(tasks):
         elif number % 5 == 4:
             task = Task(task=task.task, id=task.id, domain=DOMAIN, problem=PROBLEM)
         yield (earlier := task)
+
+
+def puzzle(side=5):
+    """Sliding tiles, two of them swapped: there is no plan, and no short proof of that."""
+    domain = b"""(define (domain tiles) (:predicates (at ?t ?p) (empty ?p) (beside ?p ?q))
+      (:action slide :parameters (?t ?p ?q) :precondition (and (at ?t ?p) (empty ?q) (beside ?p ?q))
+        :effect (and (at ?t ?q) (empty ?p) (not (at ?t ?p)) (not (empty ?q)))))"""
+    places = range(side * side)
+    tiles = [0, 2, 1, *places[3:]]
+    pairs = [(p, p + 1) for p in places if (p + 1) % side] + [(p, p + side) for p in places[:-side]]
+    problem = f"""(define (problem swapped) (:domain tiles)
+      (:objects {" ".join(f"t{p} p{p}" for p in places)})
+      (:init (empty p0) {" ".join(f"(at t{tiles[p]} p{p})" for p in places[1:])}
+        {" ".join(f"(beside p{p} p{q}) (beside p{q} p{p})" for p, q in pairs)})
+      (:goal (and {" ".join(f"(at t{p} p{p})" for p in places[1:])})))"""
+    return Task(task=new_key(), id="puzzle", domain=domain, problem=problem.encode())

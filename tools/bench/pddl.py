@@ -21,6 +21,7 @@ from hearth.tools.bench.suites import Suites, read_suite
 from hearth.tools.tasks import EXIT_STATUS
 
 SECONDS = 30.0  # for a problem that has no deadline of its own
+MEMORY = "MB is the peak of a run's largest process, and never less than this benchmark's own."
 HEARTHS_PROOF = {EXIT_STATUS["impossible"]}
 PEERS_PROOFS = {10, 11}  # its exit statuses for a problem that has no plan
 MEGABYTE = 10**6 if sys.platform == "darwin" else 10**6 / 1024  # in the units of ru_maxrss
@@ -67,12 +68,11 @@ def pddl(suites: Suites, file: Path | None) -> list[Table]:
         }
         for name, runs in zip(("Hearth", "Fast Downward"), zip(*pairs, strict=True), strict=True)
     ]
-    notes = ["FD is Fast Downward's lama-first. No answer counts as the whole time limit."]
+    notes = ["FD is Fast Downward's lama-first. No answer counts as the whole time limit.", MEMORY]
     return [Table(file.name, rows, notes), Table(f"{file.name}, in all", summary)]
 
 
 def measure(command: list[str], folder: Path, limit: float, proofs: set[int]) -> Run:
-    """The memory is the peak of the largest process that the command started, or this one's."""
     quiet = subprocess.DEVNULL
     began = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet, process_group=0)

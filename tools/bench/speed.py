@@ -2,6 +2,8 @@
 
 import math
 import re
+import subprocess
+import sys
 import time
 from collections import defaultdict
 from statistics import mean, median
@@ -16,6 +18,14 @@ from hearth.tools.tasks import TaskLine
 TURNS = 6  # the small suites are run again, frozen so that nothing is remembered
 IDLE_SECONDS = 10
 SCALE_ID = re.compile(r"(?P<large>-x10)?-\d+-(?P<moves>\d+)$")
+TWO_CALLS = """
+import sys, time
+for _ in range(2):
+    began = time.perf_counter()
+    import hearth
+    hearth.plan(scene=sys.argv[1], goal=sys.argv[2:])
+    print(1000 * (time.perf_counter() - began))
+"""
 
 
 def speed(suites: Suites) -> list[Table]:
@@ -24,12 +34,14 @@ def speed(suites: Suites) -> list[Table]:
     problems, track = suites.sample(peer.problems), suites.progress.track
     runs: list[Run | None] = []
     papers, scales, eais, commands, batch_ms = [], [], [], [], 0.0
+    libraries: list[tuple[float, float]] = []
     with fresh_agent(suites.progress) as rig:
         # The two take turns, so that a change in the machine's load meets both.
         for turn in range(TURNS):
             runs += map(peer.solve, track(problems[turn::TURNS], description="Fast Downward"))
             papers += rig.batch("paper", paper, "--frozen")
             scales += rig.batch("scale", scale, "--frozen") if scale and not turn % 2 else []
+            libraries += [_library_ms(task) for task in eai[turn::TURNS][:2]]
             commands += [_do_ms(rig, task) for task in eai[turn::TURNS][:2]]
             began = time.perf_counter()
             eais += rig.batch("eai", eai[turn::TURNS])
@@ -56,6 +68,8 @@ def speed(suites: Suites) -> list[Table]:
             if moves == 40
         ),
         timed("From start to ready", rig.start_ms, 50),
+        timed("import hearth and a first plan, median", median(a for a, _ in libraries), 5),
+        timed("A later hearth.plan, median", median(b for _, b in libraries)),
         timed("hearth do, whole process, median", median(commands), 3),
     ]
     counts = (
@@ -75,6 +89,13 @@ def speed(suites: Suites) -> list[Table]:
 def _do_ms(rig: Rig, task: TaskLine) -> float:
     goal = [word for literal in task.goal or () for word in ("--goal", literal)]
     return rig.command_ms("do", "--frozen", "--scene", str(task.scene), *goal)
+
+
+def _library_ms(task: TaskLine) -> tuple[float, float]:
+    """In a new process: to the end of a first call, and then a second."""
+    command = [sys.executable, "-c", TWO_CALLS, str(task.scene), *(task.goal or ())]
+    first, second = subprocess.check_output(command, text=True).split()
+    return float(first), float(second)
 
 
 def _by_size(outcomes: list[Outcome]) -> dict[tuple[bool, int], float]:
