@@ -148,7 +148,9 @@ def _take_along(unknown: list[GroundLiteral], home: Inventory) -> list[GroundLit
     """A thing that is at hand, and whose place is still to be found, is picked up now."""
     near = home.beliefs.targets("close", home.agent)
     moves = (each for each in unknown if each.literal.name in PLACING and not each.literal.negated)
-    movers = (x for each in moves if len(each.subjects) == 1 for x in each.subjects)
+    movers = (
+        x for each in moves if len(each.subjects) == each.literal.count == 1 for x in each.subjects
+    )
     handy = [x for x in movers if x in near and home.portable(x)]
     if home.held or home.unsearchable or not handy:
         return []

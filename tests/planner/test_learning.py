@@ -53,6 +53,15 @@ def test_a_box_is_searched_only_for_what_would_fit_in_it(ring, sought, opened):
     assert "grab" not in verbs(result)
 
 
+def test_the_first_of_two_is_left_in_place_while_the_second_is_searched_for(ring):
+    flat = Flat("kitchen", "bedroom", "bathroom")
+    flat.add("table", "kitchen")
+    for room in "kitchen", "bathroom":
+        flat.add("book", room)
+    result = ring.run(goal=["on(book, table, 2)"], scene=flat.scene, observe="partial")
+    assert (result.status, verbs(result).count("grab")) == ("done", 2)
+
+
 def test_a_tool_out_of_sight_is_searched_for(ring):
     flat = Flat("bedroom", "bathroom")
     flat.add("plate", "bedroom")
