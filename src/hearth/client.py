@@ -57,7 +57,7 @@ __all__ = [
 TIMEOUT = 60.0
 FIRST_TIMEOUT = 5.0  # for a bus that has never answered
 ASK_AGAIN_SECONDS = 3.0
-ASKS_A_SECOND = 20
+ASKS_A_SECOND = 20  # in a silence; while the agent is heard to be busy, just one
 _POLL_MS = 500
 
 
@@ -117,9 +117,10 @@ class _Ledger:
         now = time.monotonic()
         if self.due and next(iter(self.due.values())) <= now and now >= self.next_asking:
             self.next_asking = now + min(1, self.timeout / 2)
-            if now - self.heard_at > _POLL_MS / 1000:
+            if is_quiet := now - self.heard_at > _POLL_MS / 1000:
                 self.outbox.append(wire.signal("status"))  # answered even with no executor
-            for key in [key for key, due in islice(self.due.items(), ASKS_A_SECOND) if due <= now]:
+            longest_due = islice(self.due.items(), ASKS_A_SECOND if is_quiet else 1)
+            for key in [key for key, due in longest_due if due <= now]:
                 if key in self.accepted:  # until then, the bus that has the request keeps it
                     self.outbox.append(wire.seal(self._again(key)))
                 self._postpone(key)
