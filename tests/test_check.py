@@ -113,8 +113,12 @@ def test_a_plan_is_valid_in_each_format_and_not_without_its_grab(goal):
         "0.000: (walk_towards character apple) [1.0]\n1: (grab apple) (walk tv)\n(put_on apple tv)",
         "walk('apple')\nassert('close' to 'apple')\n  else: find('apple')\n"
         "assert('apple' in 'hands')\n  else: grab('apple')\nwalk('tv')\nputback('apple', 'tv')",
+        "It is simple.\nPlan: 1. Go to the apple. 2. Grab it. 3. Go to the TV. "
+        "4. Put it on the TV.\nNothing else is needed.",
+        "(:plan\n (walk apple) - to be near it\n (grab apple)\n (walk tv)\n (putback apple tv)\n)",
+        '[("walk", 41), ("grab", {"id": 41, "name": "apple"}), ("walk", "tv"), ("put", 41, "tv")]',
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_other_ways_to_write_one_plan(script):
     report = check(script, goal=["on(apple, tv)"])
@@ -139,6 +143,8 @@ def test_other_ways_to_write_one_plan(script):
         ("for thing in things: grab(thing)", "it can't be read"),
         ("if hungry:\n    grab('apple')", "it can't be read"),
         ("Once there, grab the apple.", "it can't be read"),
+        ("Throw away the apple that is rotten.", "it can't be read"),
+        ("Make sure the apple is washed.", "it can't be read"),
         ("GRAB stove", "the stove can't be picked up"),
     ],
 )
@@ -160,7 +166,7 @@ def test_a_name_is_whichever_thing_makes_the_plan_work():
 
 
 def test_what_is_left_undone_or_open_is_named():
-    report = check("walk('fridge')\nopen('fridge')", goal=["on(milk, desk)"], repair=True)
+    report = check("walk(12)\nopen the fridge door", goal=["on(milk, desk)"], repair=True)
     assert (
         report.step is None and len(report.reasons) == 2 and "on(milk, desk)" in report.reasons[0]
     )

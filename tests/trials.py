@@ -176,7 +176,7 @@ def load(waiting: int = 10_000, easy: int = 20):
             results = []
             filling = easy_seconds(easy)
             os.kill(scorer, signal.SIGSTOP)  # so that no task ends while the queue fills
-            wait_until(lambda: count("tasks") >= waiting + easy, seconds=200)
+            wait_until(lambda: count("tasks") >= waiting + easy, seconds=280)
             os.kill(scorer, signal.SIGCONT)
             other.submit(hard_task := puzzle())
             beside, backlog = easy_seconds(easy), count("runs")

@@ -20,7 +20,10 @@ _NUMBERING = re.compile(
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//).*|(?:^|(?<=\)))\s*;.*")
 _CODE = re.compile(r"<char|\[\s*[A-Za-z_ ]+\]|\(|(?:else:\s*)?[\w.]+\(")
 _PROGRAM = re.compile(r"\w\(.*\)|\]\s*<|^(?:if|elif|else|for|while|try|with)\b.*:$")
-_SCAFFOLD = re.compile(r"(?:def|from|import)\s.*|[\W_]*")
+_SCAFFOLD = re.compile(r"(?:def|from|import)\s.*|\(:?plan|[\W_]*")
+_LABEL = re.compile(r"^\W*(?:plan|steps|answer|output)\W*:\W*?\s+(?=[\w\[(<])", re.I)
+_NEXT_NUMBER = re.compile(r"(?<=[.;,])\s+(?=\d+[.)]\s)")
+_REMARK = re.compile(r"(?<=[)>])\s+(?:-|\u2013|\u2014)\s+[^()<>\[\]]*$")
 _VERB_KEYS = ("action", "name", "verb", "skill", "command", "tool", "function", "step", "type")
 _REMARK_KEYS = (
     *("step", "index", "number", "type", "reason", "reasoning", "rationale", "why", "thought"),
@@ -66,7 +69,7 @@ def lay_out(text: str) -> Layout:
 
 def _block(text: str) -> Layout:
     """Lines, of which a run may be one piece of JSON."""
-    for start in list(re.finditer(r"""(?m)(?:^|[:=])[ \t]*(?=\{|\[\s*[\[{"'\]])""", text))[:5]:
+    for start in list(re.finditer(r"""(?m)(?:^|[:=])[ \t]*(?=\{|\[\s*[\[({"'\]])""", text))[:5]:
         with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             data, rest = _data(text[start.end() :])
             before, after = _lines(f"{text[: start.start()]}:"), _lines(f"\n{rest}", begun=True)
@@ -114,10 +117,13 @@ def _item(data: Any) -> Item:
 
 
 def _leaves(data: Any) -> Iterator[str]:
-    """Where a thing goes is named last, in whatever order an object's keys stand."""
+    """In whatever order an object's keys stand, an id follows its name, and a place comes last."""
     if isinstance(data, _Pairs):
         place = re.compile(r"target|dest|to$|into|on$|in$|place|location|container|surface|recep")
-        for _, value in sorted(data, key=lambda pair: bool(place.match(pair[0].lower()))):
+        ranks = {
+            key: (bool(place.match(key.lower())), key.lower().endswith("id")) for key, _ in data
+        }
+        for _, value in sorted(data, key=lambda pair: ranks[pair[0]]):
             yield from _leaves(value)
     elif isinstance(data, list):
         yield from (leaf for each in data for leaf in _leaves(each))
@@ -127,11 +133,12 @@ def _leaves(data: Any) -> Iterator[str]:
 
 def _lines(text: str, begun: bool = False) -> Layout:
     """What stands above the first marked step, and apart from it, is a title or a preamble."""
-    lines = [_COMMENT.sub("", line).strip() for line in text.split("\n")]
-    marked = [at for at, line in enumerate(lines) if _marked(line) or _CODE.match(line)]
-    blanks = [
-        at for at, line in enumerate(text.split("\n")[: min(marked, default=0)]) if not line.strip()
+    written = [
+        part for line in text.split("\n") for part in _NEXT_NUMBER.split(_LABEL.sub("", line))
     ]
+    lines = [_REMARK.sub("", _COMMENT.sub("", line)).strip() for line in written]
+    marked = [at for at, line in enumerate(lines) if _marked(line) or _CODE.match(line)]
+    blanks = [at for at, line in enumerate(written[: min(marked, default=0)]) if not line.strip()]
     preamble = 0 if begun else max(blanks, default=0)
     layout = Layout([], [])
     for at, line in enumerate(lines):
@@ -142,7 +149,7 @@ def _lines(text: str, begun: bool = False) -> Layout:
         if at < preamble or (at not in marked and _is_talk(line)):
             layout.prose.append(line)
         else:
-            layout.items.append(Item(line[_marked(line) :].strip("*` ")))
+            layout.items.append(Item(line[_marked(line) :].replace("**", "").strip("*` ")))
     return layout
 
 
@@ -162,4 +169,10 @@ def _is_talk(line: str) -> bool:
     if plain.endswith(":"):
         return True
     gives_an_order = any(word in wording().orders.split() for word in re.findall(r", (\w+)", plain))
-    return bool(first and first[0] in wording().talk.split()) and not gives_an_order
+    opens_as_talk = bool(first and first[0] in wording().talk.split())
+    words = set(plain.split()[1:8])
+    is_a_statement = bool(words & set(wording().statements.split())) and words.isdisjoint(
+        wording().clauses.split()
+    )
+    may_be_an_order = bool(first and first[0] in wording().orders.split())
+    return (opens_as_talk or (is_a_statement and not may_be_an_order)) and not gives_an_order

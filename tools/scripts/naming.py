@@ -52,6 +52,12 @@ class Naming:
     def _called(self, words: str) -> tuple[list[int], list[int]]:
         """The things of that class; and those of that kind, or of a class with the same meaning."""
         parts = words.split()
+        if parts[1:] and parts[-1] in wording().parts.split() and _key(words) not in self._own:
+            own, others = self._called(" ".join(parts[:-1]))
+            if opening := [
+                x for x in own or others if "can_open" in self._beliefs.things[x].attributes
+            ]:
+                return opening, []
         for at in range(len(parts)):
             noun = " ".join(parts[at:])
             for key in _key(noun), _key(singularize(noun)):

@@ -106,7 +106,7 @@ class Reader:
                 )
                 return self._action(text, verb, list(things))
             return self._called(text, verb, re.split(r"[,\s]+", rest))
-        if (match := _CALL.fullmatch(text)) and not match[2].isdecimal():
+        if match := _CALL.fullmatch(text):
             arguments = (re.sub(r"^\s*\w+\s*=", "", each) for each in match[2].split(","))
             return self._called(text, match[1], list(arguments))
         if match := _LISP.fullmatch(text):

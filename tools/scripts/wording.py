@@ -11,6 +11,9 @@ from hearth.shared.knowledge.files import BUILT_IN
 
 class Wording(Struct, forbid_unknown_fields=True):
     talk: str
+    statements: str
+    clauses: str
+    parts: str
     orders: str
     connectives: str
     articles: str
