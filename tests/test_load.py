@@ -10,6 +10,7 @@ import pytest
 
 from hearth import client as clients
 from hearth.services.executor import schedule
+from hearth.services.executor.journal import Journal
 from hearth.services.executor.stage import Executor
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.bus import messages as m
@@ -65,6 +66,7 @@ def test_one_message_cancels_many_and_starts_none_of_them(executor):
     results = [each for each in out + executor.tick() if isinstance(each, m.Result)]
     assert sorted(each.task for each in results) == ["a1", "a2", "a3"]
     assert {each.status for each in results} == {"cancelled"}
+    assert Journal().db.execute("SELECT key FROM requests").fetchall() == [("b1",)]
 
 
 def test_ctrl_c_leaves_nothing_of_a_batch(new_agent):

@@ -189,6 +189,7 @@ def load(waiting: int = 10_000, easy: int = 20):
             ended, left = time.perf_counter() - began, count("runs")
     times = {"filling": filling, "beside": beside, "cancelling": cancelling}
     figures = {f"slowest_s_{name}": round(max(each), 2) for name, each in times.items()}
+    figures["median_s_beside"] = round(statistics.median(beside), 2)
     faults = [f"{r.id}: {r.status}" for r in results if r.status != "done"]
     if left or not still_hard:
         faults.append(f"{left} tasks were left" if left else "the hard task was over too soon")

@@ -202,7 +202,7 @@ class Broker:
             self._dispatch(worker.hello.name)
 
     def _finish(self, worker: Worker) -> Job | None:
-        job, worker.job = worker.job, None
+        job, worker.job, worker.aside = worker.job, None, False
         if job:
             worker.handled += 1
             self._forget(job)

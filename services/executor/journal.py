@@ -84,6 +84,18 @@ class Journal:
         newest = "(SELECT max(number) FROM tasks)"
         self.db.execute(f"DELETE FROM laps WHERE task <= {newest} - ?", (EXPLAINED_TASKS,))
 
+    def conclude_unstarted(self, results: list[Result]) -> None:
+        """Many at once. Their requests are slow to delete, and are left for `sweep`."""
+        rows = [(_encode(result), result.task) for result in results]
+        self.db.executemany("UPDATE tasks SET result = ? WHERE key = ?", rows)
+        self.db.executemany("DELETE FROM runs WHERE key = ?", [row[1:] for row in rows])
+
+    def sweep(self) -> bool:
+        """Delete a few of those, and say whether there were any."""
+        left = "SELECT key FROM requests WHERE key NOT IN (SELECT key FROM runs) LIMIT 50"
+        with self.db:
+            return bool(self.db.execute(f"DELETE FROM requests WHERE key IN ({left})").rowcount)
+
     def result(self, key: str) -> Result | None:
         body = self._one("SELECT result FROM tasks WHERE key = ?", key)
         return msgspec.msgpack.decode(body, type=Result) if body else None

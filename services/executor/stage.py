@@ -21,7 +21,7 @@ from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
 from hearth.shared.model.plans import Problem
 
-AT_A_TICK = 500  # tasks that are ended or announced together, so that others are not held up
+AT_A_TICK = 200  # tasks that are ended or announced together, so that others are not held up
 SILENCE = 5.0  # seconds without an answer, after which a message is sent again
 CANCELLED = "it was cancelled"
 
@@ -33,6 +33,7 @@ class Executor:
         self._journal = Journal()
         self._schedule = Schedule()
         self._unannounced: deque[m.Result] = deque()
+        self._to_sweep = True
         self._last_in_home = self._journal.latest_in_home()
         for run, ticket in self._journal.unfinished():
             self._schedule.add(ticket)
@@ -55,6 +56,7 @@ class Executor:
                 out.append(self._outstanding(run))
         for _ in range(min(AT_A_TICK, len(self._unannounced))):
             out.append(self._unannounced.popleft())
+        self._to_sweep = self._to_sweep and self._journal.sweep()
         return out + self._start_waiting()
 
     def resend(self) -> list[Message]:
@@ -82,10 +84,11 @@ class Executor:
         """Those that have not started end in one transaction, and are announced by and by."""
         runs = [run for key in dict.fromkeys(keys) if (run := self._journal.run(key))]
         unstarted = [run.result for run in runs if run.awaiting == "start"]
+        for result in unstarted:
+            result.status, result.reason = "cancelled", CANCELLED
         with self._journal.db:
-            for result in unstarted:
-                result.status, result.reason = "cancelled", CANCELLED
-                self._journal.conclude(result)
+            self._journal.conclude_unstarted(unstarted)
+        self._to_sweep |= bool(unstarted)
         for result in unstarted:
             self._schedule.end(result.task)
         self._unannounced += unstarted

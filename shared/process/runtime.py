@@ -30,6 +30,8 @@ Chore = Callable[[], Iterable[Message]]
 WARM_AFTER = 100  # messages, by when a stage's memory should have settled
 WORN_GROWTH = 1.06
 WATCH_SECONDS = 0.2
+HARD_SECONDS = 0.3  # of processor time on one message, after which a stage steps aside if asked
+STALLED_SECONDS = 1.5  # or by the clock, as when it waits for a language model
 YOUNG_OBJECTS = 20_000  # between collections: more than one scene decodes to
 DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these end no task: the executor will ask again
 
@@ -100,6 +102,7 @@ class _Worker:
         self.awake_at = time.monotonic()
         self.timeout = math.inf
         self.handled = 0
+        self.worked_before = 0.0  # the message in hand, in seconds of processor time
         self.memory_limit = math.inf
 
     def run(self) -> None:
@@ -136,15 +139,13 @@ class _Worker:
                 wire.send(self.socket, [wire.signal("hello", hello)])
                 self._do(self.reconnected)
                 log.info("ready", pid=os.getpid())
-            case "aside":  # heard only when the job was over, but the bus will not ask again
-                self.heartbeat.ask_for_successor()
             case "refused":
                 raise SetupError(msgspec.msgpack.decode(envelope.body)["reason"])
         return envelope.topic != "leave"
 
     def _work(self, envelope: Envelope) -> None:
         began = self.awake_at = time.monotonic()
-        self.task = envelope.header.task
+        self.task, self.worked_before = envelope.header.task, time.process_time()
         bind_contextvars(task=self.task)
         self.socket_lock.release()
         replies = answer(self.name, self.handle, envelope)
@@ -179,6 +180,11 @@ class _Worker:
         elif memory > self.memory_limit:
             self.heartbeat.ask_for_successor()
 
+    def _is_long_at_it(self) -> bool:
+        """On a busy machine every job is slow by the clock, and a new process would not help."""
+        is_hard = time.process_time() - self.worked_before > HARD_SECONDS
+        return is_hard or time.monotonic() - self.awake_at > STALLED_SECONDS
+
     def _watch(self) -> None:
         """While the main thread is busy: keep the heartbeat, and hear what the bus says."""
         solver, replicable = self.name in stages.SOLVERS, self.name in stages.STATELESS
@@ -191,7 +197,7 @@ class _Worker:
                 while self.socket.poll(0):
                     self._listen(0)
                 heard = {(each.topic, each.header.task) for each in self.inbox}
-                if ("aside", "") in heard:
+                if ("aside", "") in heard and self._is_long_at_it():
                     self.heartbeat.ask_for_successor()
                 if solver and ("abandon", self.task) in heard:
                     log.info("abandoned", task=self.task)
