@@ -3,8 +3,7 @@
     python -m hearth.tools.learn_words SENTENCES.jsonl.gz > kb/words/games/alfworld-weights.toml
 
 A line has `text`, `task_type`, `object` and `place`. With --measure, a fifth of the games is held
-out, and then a fifth of the goals. What is printed is how often the right goal is guessed early,
-and how often the grammar that reads requests in a home would have named its thing and place.
+out, and then a fifth of the goals. What is printed is how often the right goal is guessed early.
 """
 
 import gzip
@@ -19,13 +18,8 @@ import typer
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from hearth.services.interpreter.cues import cues
+from hearth.services.interpreter.cues import cues, tokens_of
 from hearth.services.interpreter.games import Choice, Model
-from hearth.services.interpreter.grammar import lexicon, readings
-from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.syntax import UnclearError
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import Beliefs, Thing
 
 SMALLEST_WEIGHT = 0.3
 PAIRS = {(0, 1): 0.3, (0, 2): 0.7, (1, 2): 0.2}  # how much each affinity counts
@@ -90,24 +84,14 @@ def as_toml(model: Model) -> str:
     return CREDIT + "\n" + "\n".join(lines)
 
 
-def grammar_names(text: str, goal: Choice, places: list[str]) -> bool:
-    """Generous to the grammar: a wider kind will do, and the shape is not asked for."""
-    room = {n: Thing(place, "receptacle") for n, place in enumerate(places, 1)}
-    home = Home(Beliefs("alfworld", 0, room, {}, visible=[]), graph())
-    try:
-        reading = readings(lexicon().tokens(text), home)[0]
-    except UnclearError:
-        return False
-    kinds = [kind for role in reading.roles.values() for kind in role.kinds]
-    return all(home.is_a((name,), *kinds) for name in goal[1:])
-
-
 def main(sentences: Path, measure: bool = False) -> None:
     with gzip.open(sentences, "rt", encoding="utf-8") as file:
         rows = [json.loads(line) for line in file]
-    tokens = lexicon().tokens
     examples = [
-        (cues(tokens(row["text"])), (row["task_type"], row["object"].lower(), row["place"].lower()))
+        (
+            cues(tokens_of(row["text"])),
+            (row["task_type"], row["object"].lower(), row["place"].lower()),
+        )
         for row in rows
     ]
     if not measure:
@@ -122,9 +106,6 @@ def main(sentences: Path, measure: bool = False) -> None:
         for first in (1, 3, 5):
             right = sum(goal in ranked[:first] for ranked, goal in guesses)
             print(f"new {name}, among the first {first}: {right / len(held):.1%} of {len(held):,}")
-    said = [(r["text"], y) for r, (_, y), n in zip(rows, examples, games, strict=True) if not n % 5]
-    right = sum(grammar_names(text, goal, model.places) for text, goal in said)
-    print(f"new games, by the grammar: at most {right / len(said):.1%} of {len(said):,}")
 
 
 if __name__ == "__main__":

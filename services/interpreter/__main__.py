@@ -1,5 +1,8 @@
-from hearth.services.interpreter import grammar, stage
+from hearth.services.interpreter import stage
+from hearth.services.interpreter.reading import spelling
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.shared.process.runtime import serve
 
-grammar.prepare()
+lexicon()
+spelling.common_words()
 serve("interpreter", stage.handle)

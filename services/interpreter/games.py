@@ -13,10 +13,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from hearth.services.interpreter.cues import cues, is_noun
+from hearth.services.interpreter.cues import Token, cues, tokens_of
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.lexicon import Token
-from hearth.services.interpreter.syntax import UnclearError
+from hearth.services.interpreter.meaning import UnclearError
 from hearth.services.interpreter.wording import Wording
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.model.goals import Goal, Role, parse_literal
@@ -46,7 +45,7 @@ class Model(Struct):
     weights: dict[str, dict[str, float]]  # by cue, and then by answer; the cue "" is the bias
 
     def names_a_thing(self, tokens: list[Token]) -> bool:
-        found = (cue.split()[-1] for noun in filter(is_noun, tokens) for cue in cues([noun]))
+        found = (cue.split()[-1] for noun in tokens if noun.is_noun for cue in cues([noun]))
         weights = (self.weights.get(f"what {word}", {}) for word in found)
         return any(each.get(thing, 0) >= TELLING for each in weights for thing in self.things)
 
@@ -84,9 +83,9 @@ def model(world: str) -> Model:
     return msgspec.toml.decode((FOLDER / f"{world}-weights.toml").read_bytes(), type=Model)
 
 
-def readings(text: str, tokens: list[Token], home: Home) -> list[Goal]:
-    world = home.beliefs.world
-    if doubt := next((t.text for t in tokens if t.has("not", "if", "question")), ""):
+def readings(text: str, home: Home) -> list[Goal]:
+    world, tokens = home.beliefs.world, tokens_of(text)
+    if doubt := next((t.text for t in tokens if t.has("unsettling")), ""):
         raise UnclearError(f"a game's goal can't be read from a sentence with {doubt!r}")
     choices = dict.fromkeys(_as_the_game_says(text, shapes(world)))
     found = cues(tokens)
@@ -100,9 +99,8 @@ def readings(text: str, tokens: list[Token], home: Home) -> list[Goal]:
         names = ", ".join(map(home.graph.called, list(nearest)[:3]))
         raise UnclearError(f"it names nothing that can be carried here; the nearest are {names}")
     weighed = {cue.split()[-1] for cue in found if cue in model(world).weights}
-    unused = [
-        t.text for t in tokens if not t.known and weighed.isdisjoint(cues([t])[0].split()[1:])
-    ]
+    strange = (token for token in tokens if not token.known and not token.has("filler"))
+    unused = [t.text for t in strange if weighed.isdisjoint(cues([t])[0].split()[1:])]
     if len(unused) > 2:
         raise UnclearError(f"too many of its words are unknown: {', '.join(unused)}")
     note = f" (can't tell what is meant by {' or '.join(map(repr, unused))})" if unused else ""
@@ -113,10 +111,12 @@ def readings(text: str, tokens: list[Token], home: Home) -> list[Goal]:
 
 def possible(ranked: Iterator[Choice], known: dict[str, Shape], home: Home) -> Iterator[Choice]:
     """The choices that the room has the furniture for."""
-    able = {name for name, shape in known.items() if not shape.needs or home.things((shape.needs,))}
+    able = {
+        name for name, shape in known.items() if not shape.needs or home.of_kinds([shape.needs])
+    }
     for shape, thing, place in ranked:
         kind = known[shape].place
-        if shape in able and (home.is_a((place,), kind) if kind else place in home.classes):
+        if shape in able and (home.are([place], kind) if kind else place in home.classes):
             yield shape, thing, kind or place
 
 
@@ -132,4 +132,4 @@ def _goal(shape: Shape, thing: str, place: str, home: Home, note: str) -> Goal:
     literals = [parse_literal(text) for text in shape.goal]
     several = any(literal.count > 1 for literal in literals)
     roles = {"Thing": Role((thing,), "any" if several else "one"), "Place": Role((place,))}
-    return Goal([literals], roles, words=Wording(roles, home.graph).stage(literals) + note)
+    return Goal([literals], roles, words=Wording(roles, home).stage(literals) + note)

@@ -1,78 +1,151 @@
-"""What the interpreter may ask of the scene at hand."""
+"""What the interpreter may ask of the scene at hand, and what things are called in it."""
 
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from hearth.shared.knowledge.kinds import Graph
+from hearth.services.interpreter.reading.grammar import Fields
+from hearth.services.interpreter.reading.spelling import noun_keys, split
+from hearth.services.interpreter.words import words
+from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge.told import Told
 from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import Goal, Role, is_role
+from hearth.shared.model.goals import Role
+
+PORTABLE = "grabbable"
+PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
 
 
 class Home:
-    def __init__(self, beliefs: Beliefs, graph: Graph) -> None:
-        self.beliefs = beliefs
-        self.graph = graph
+    def __init__(self, beliefs: Beliefs, is_lasting: bool = False) -> None:
+        self.beliefs, self.things, self.room_of = beliefs, beliefs.things, beliefs.room_of
+        self.graph, self.words = graph(), words()
         self.whole = beliefs.visible is None  # what is not seen is not there
-        self._by_class: dict[str, list[int]] = {}
-        for x, thing in beliefs.things.items():
-            self._by_class.setdefault(thing.type, []).append(x)
-        self.classes = self._by_class.keys()
+        self.told: list[Told] = []
+        self.is_lasting = is_lasting
+        self.classes: dict[str, list[int]] = defaultdict(list)
+        for x in self.things.keys() - {beliefs.agent}:
+            self.classes[self.things[x].type].append(x)
+        unknown = self.classes.keys() - self.graph.kinds.keys()
+        self._strangers = {
+            k: (k, self.things[self.classes[k][0]].category) for k in sorted(unknown)
+        }
+        self._namesakes = Counter(self.graph.called(each.type) for each in self.things.values())
 
-    def is_a(self, kinds: tuple[str | int, ...], *others: str | int) -> bool:
+    def nouns(self) -> dict[str, Fields]:
+        """The nouns that only this home has, by their keys."""
+        found: dict[str, Fields] = {}
+        for phrase, fields in self._own_nouns():
+            for key in noun_keys(phrase):
+                found[key] = found.get(key, ()) + fields
+        return found
+
+    def _own_nouns(self) -> Iterator[tuple[list[str], Fields]]:
+        for name in self._strangers:  # a class that no file knows, and its last words
+            parts = [word for word in split(name) if not word.isdecimal()]
+            traits = (("is", t) for t in self.words.traits if self.is_a(self.classes[name][0], t))
+            fields = (("kinds", name), *traits)
+            yield from ((parts[start:], fields) for start in range(len(parts)))
+        for kind in self.graph.kinds:  # where there is only a pot, it is the cooking pot
+            *modifiers, head = self.graph.called(kind).split()
+            is_plain = head in self.classes and head in self.graph.lineage(kind)[1:]
+            if is_plain and not self.are(modifiers, "room") and not self.of_kinds([kind]):
+                yield [*modifiers, head], (("kinds", head),)
+        for told in self.told:
+            if told.name:
+                kinds = (("kinds", kind) for kind in told.kinds)
+                yield told.name.split(), (*kinds, ("qualities", told.name))
+
+    def of_kinds(self, kinds: Iterable[str | int]) -> list[int]:
+        wanted = tuple(map(str, kinds))
+        return sorted(x for xs in self.classes.values() if self.is_a(xs[0], *wanted) for x in xs)
+
+    def is_a(self, x: int | None, *kinds: str) -> bool:
+        """An attribute counts as a kind. So do a trait, and the category of an unknown class."""
+        thing = self.things.get(-1 if x is None else x)
+        if thing is None:
+            return False
+        return self.are([thing.type, *thing.attributes], *kinds)
+
+    def are(self, kinds: Iterable[str | int], *others: str) -> bool:
         """Whether one of some kinds is one of the others."""
-        return any(other in self.graph.lineage(str(kind)) for kind in kinds for other in others)
+        wanted = {kind for other in others for kind in self.words.traits.get(other, [other])}
+        own = (self._strangers.get(kind) or self.graph.lineage(kind) for kind in map(str, kinds))
+        return not all(map(wanted.isdisjoint, own))
 
-    def things(self, kinds: tuple[str | int, ...]) -> list[int]:
-        things, wanted = self.beliefs.things, set(kinds)
-        return [
-            x
-            for name, xs in (self._by_class.items() if kinds else ())
-            if not wanted.isdisjoint(self.graph.lineage(name) + things[xs[0]].attributes)
-            for x in xs
+    def holders(self, x: int) -> list[int]:
+        """All that a thing is on or in, the nearest first, rooms aside."""
+        found = [x]
+        for each in found:
+            found += (y for y in self.beliefs.holders(each) if y not in found)
+        return found[1:]
+
+    def surroundings(self, x: int) -> set[int | None]:
+        return {self.room_of(x), *self.holders(x)}
+
+    def place_of(self, x: int) -> tuple[str, int] | None:
+        """The relation and the piece of furniture, or else the room, by which a thing is found."""
+        is_room, stands_alone = self.beliefs.is_room, self.is_a(x, "freestanding")
+        around = [(r, y) for r in ("inside", "on") for y in self.beliefs.targets(r, x)]
+        around = [
+            p for p in around if is_room(p[1]) or not (stands_alone or self.is_a(p[1], "ground"))
         ]
+        return min(around, key=lambda p: (is_room(p[1]), self.is_a(p[1], PORTABLE)), default=None)
 
-    def can(self, kinds: tuple[str | int, ...], attribute: str) -> bool:
-        return any(attribute in self.beliefs.things[x].attributes for x in self.things(kinds))
+    def is_shut_away(self, x: int) -> bool:
+        around = () if self.is_a(x, "freestanding") else self.beliefs.targets("inside", x)
+        around = [y for y in around if self.is_a(y, "holder")]
+        return any("closed" in self.things[y].states for y in around)
 
-    def has(self, role: Role) -> bool:
-        """Whether something seen fits a role whose place, if it has one, is given by kinds."""
-        places = set(self.things(role.place))
-        return any(
-            set(role.states) <= set(self.beliefs.things[x].states)
-            and (not role.place or not places.isdisjoint(self._around(x)))
-            for x in self.things(role.kinds)
-        )
+    def noun(self, x: int) -> str:
+        return self.graph.called(self.things[x].type)
 
-    @cached_property
-    def states(self) -> set[str]:
-        """Those that this world is seen to report."""
-        return {state for thing in self.beliefs.things.values() for state in thing.states}
+    def name(self, x: int, placed: bool = False) -> str:
+        """With where it is, if that is asked for or others are called the same."""
+        placed = placed or self._namesakes[self.noun(x)] > 1
+        where = self.whereabouts(x, briefly=True) if placed else ""
+        return f"the {self.noun(x)} {where}".strip()
 
-    def lacks(self, goal: Goal) -> list[str]:
-        """What a goal needs that is not to be seen, in words."""
-        missing = []
-        for role in goal.roles.values():
-            placed = role.relation in ("in", "on")
-            place = [k for p in role.place for k in (goal.roles[p].kinds if is_role(p) else [p])]
-            if role.quantity != "every" and not self.has(replace(role, place=(*place,) * placed)):
-                where = [role.relation, "the", self.graph.called(str(place[0]))] if placed else []
-                missing.append(
-                    " ".join([*role.states, self.graph.called(str(role.kinds[0])), *where])
-                )
-        return list(dict.fromkeys(missing))
+    def whereabouts(self, x: int, briefly: bool = False) -> str:
+        """Briefly, it goes only as far as a place that has no namesake."""
+        if x in self.beliefs.held():
+            return "in my hand"
+        parts, passed = [], {x}
+        while place := self.place_of(x):
+            relation, x = place if place[1] not in passed else ("inside", self.room_of(x) or x)
+            if x in passed:
+                break
+            passed.add(x)
+            parts.append(f"{PREPOSITIONS[relation]} the {self.noun(x)}")
+            if briefly and self._namesakes[self.noun(x)] == 1:
+                break
+        return " ".join(parts)
 
-    def first_choices(self, goal: Goal) -> Goal:
-        """Of an activity's alternatives for one thing, keep the first that is seen to be here."""
-        roles = dict(goal.roles)
-        for name, role in goal.roles.items():
-            # A later choice is taken only when the earlier ones are known to be absent.
-            choices = role.kinds if self.whole else role.kinds[:1]
-            present = (kind for kind in choices if self.has(Role((kind,), states=role.states)))
-            if role.quantity == "one" and (first := next(present, None)):
-                roles[name] = replace(role, kinds=(first,))
-        return replace(goal, roles=roles)
+    def fitting(self, role: Role) -> list[int]:
+        """What is seen to fit a role whose place, if it has one, is given by kinds."""
+        places = self.of_kinds(role.place)
+        found = (x for x in self.of_kinds(role.kinds) if {*role.states} <= {*self.things[x].states})
+        return [x for x in found if not role.place or self.surroundings(x).intersection(places)]
 
-    def _around(self, x: int) -> list[int | None]:
-        beliefs = self.beliefs
-        return [beliefs.room_of(x), *beliefs.holders(x), *beliefs.targets("close", x)]
+    def usual(self, kinds: Iterable[str]) -> list[int]:
+        """The things that a noun means when nothing else is said."""
+        role = next(filter(None, map(self.words.usual.get, kinds)), None)
+        return self.fitting(role) if role else []
+
+    def first_choice(self, role: Role) -> Role:
+        """Of alternatives for one thing, keep the first that is seen to be here."""
+        # A later choice is taken only when the earlier ones are known to be absent.
+        choices = role.kinds if self.whole else role.kinds[:1]
+        present = (kind for kind in choices if self.fitting(Role((kind,), states=role.states)))
+        first = next(present, None) if role.quantity == "one" else None
+        return replace(role, kinds=(first,)) if first else role
+
+    def hear(self, told: Iterable[Told]) -> None:
+        """Takes in what was told, but not of things that are another home's."""
+        for each in told:
+            named = (each.things | each.place).items()
+            if all(
+                self.things[x].type == k if x in self.things else not self.whole for x, k in named
+            ):
+                self.told.append(each)

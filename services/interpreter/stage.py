@@ -1,65 +1,156 @@
-"""The interpreter: a task's words to its goal, and to what else they may have meant."""
+"""The interpreter: a task's words to its goal, an answer, or a question back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter import asking, games, grammar
+from hearth.services.interpreter import conversation, games
+from hearth.services.interpreter.conversation import Deed
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.lexicon import Token
-from hearth.services.interpreter.syntax import UnclearError
+from hearth.services.interpreter.meaning import (
+    QUESTIONS,
+    AbsentError,
+    Meaning,
+    MisfitError,
+    UnclearError,
+)
+from hearth.services.interpreter.reading import model_reader, reader
+from hearth.services.interpreter.resolving.resolver import Resolver
+from hearth.services.interpreter.resolving.unseen import LookError
 from hearth.services.interpreter.words import words
-from hearth.shared.bus.messages import Halt, Message, Perceived, Situation
-from hearth.shared.config import limits
-from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import language_model
+from hearth.shared.bus.messages import Case, Halt, Message, Perceived, Situation
+from hearth.shared.config.settings import settings
+from hearth.shared.knowledge import language_model, told
 from hearth.shared.knowledge.activities import activities
 from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import Beliefs, unpack
+from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.goals import Goal, parse_goal
+
+FOCUS = 6  # groups of things that a later turn may point back to
+ADVICE = 'try other words, or ask "what can you do?"'
 
 
 def handle(message: Message) -> Iterator[Message]:
     assert isinstance(message, Perceived)
-    case = message.case
+    case, halt = message.case, Halt(task=message.task, turn=message.turn, status="done", reason="")
     try:
-        if case.literals:
-            goals = [parse_goal(case.literals)]
+        if case.literals and not (case.earlier or case.in_home):
+            outcome: list[Goal] | str = [parse_goal(case.literals)]
         else:
-            goals = interpret(case.text, unpack(case.beliefs))
+            outcome = Turn(message.task, case).outcome()
     except UnclearError as error:
-        yield Halt(task=message.task, turn=message.turn, status="unclear", reason=str(error))
+        question, options = error.question.text, list(error.question.options)
+        reason = str(error) if question else f"{error}; {ADVICE}"
+        yield replace(halt, status="unclear", reason=reason, question=question, options=options)
+        return
+    if isinstance(outcome, str):
+        yield replace(halt, answer=outcome)
     else:
-        yield Situation(task=message.task, turn=message.turn, case=replace(case, readings=goals))
+        yield Situation(task=message.task, turn=message.turn, case=replace(case, readings=outcome))
 
 
-def interpret(text: str, beliefs: Beliefs) -> list[Goal]:
-    """The readings of some words, the likeliest first."""
-    if len(text) > limits.TEXT_CHARACTERS:
-        raise BadInputError(f"a task may have at most {limits.TEXT_CHARACTERS:,} characters")
-    home = Home(beliefs, graph())
-    tokens = grammar.lexicon().tokens(text, home.classes)
-    try:
-        return _offline(text, tokens, home)
-    except UnclearError as offline:
-        if not language_model.enabled():
-            raise
+class Turn:
+    """One task's part in its conversation."""
+
+    def __init__(self, task: str, case: Case) -> None:
+        beliefs = unpack(case.beliefs)
+        if beliefs.remembered:  # after a look; what is only remembered settles nothing
+            beliefs.drop(set(beliefs.remembered))
+        self._task, self._case, self._home = task, case, Home(beliefs, case.in_home)
+        self._past = conversation.taken_up(case.earlier, self._home)
+        self._next = replace(self._past, asked=None)
+        self._home.hear([*(told.remembered() if case.in_home else ()), *self._past.told])
+
+    def outcome(self) -> list[Goal] | str:
+        """The goals to try, the likeliest first; or else the answer."""
+        case, home, state = self._case, self._home, self._next
+        if games.shapes(home.beliefs.world) and not case.literals:
+            return games.readings(case.text, home)
+        rules = [rule for each in home.told for rule in each.rules]
         try:
-            return [asking.ask(text, tokens, home)]
-        except UnclearError as asked:
-            raise UnclearError(f"{offline}; and {asked}") from None
+            if case.literals:
+                goals, state.clauses = [replace(parse_goal(case.literals), rules=rules)], ()
+            else:
+                resolver = self._understood()
+                goals, answer = resolver.goals, self._concluded(resolver)
+            if goals:
+                before = conversation.present_facts(goals[0], home)
+                state.deed = Deed(
+                    self._task, case.text or ", ".join(case.literals), state.clauses, before
+                )
+            return goals or answer
+        except LookError as look:
+            return [replace(look.args[0], rules=rules)]
+        finally:
+            conversation.keep(self._task, state)
 
-
-def _offline(text: str, tokens: list[Token], home: Home) -> list[Goal]:
-    try:
-        if games.shapes(home.beliefs.world):
-            return games.readings(text, tokens, home)
-        return grammar.readings(tokens, home)
-    except RecursionError:
-        raise UnclearError("its phrases nest too deep") from None
-    except UnclearError as error:
+    def _understood(self) -> Resolver:
+        """The language model is asked only where the grammar has left no question to answer."""
+        text, home = self._case.text, self._home
+        try:
+            if language_model.enabled() and settings().language_model.alone:
+                raise UnclearError("the grammar is switched off")
+            return self._first_that_resolves(reader.read(text, home.nouns()))
+        except RecursionError:
+            raise UnclearError("its phrases nest too deep") from None
+        except UnclearError as error:
+            if self._next.asked:
+                raise
+            reason, question = str(error), error.question
+        if language_model.enabled():
+            try:
+                return self._first_that_resolves([model_reader.read(text, home)])
+            except UnclearError as error:
+                if self._next.asked:
+                    raise
+                reason += f"; and by the language model, {error}"
         if broken := [*activities.mistakes(), *words.mistakes(), *graph.mistakes()]:
-            raise UnclearError(
-                f"{error} (a file was left out for a mistake: {broken[0]})"
-            ) from None
-        raise
+            reason += f" (a file was left out for a mistake: {broken[0]})"
+        raise UnclearError(reason, question)
+
+    def _first_that_resolves(self, meanings: Sequence[Meaning]) -> Resolver:
+        """A reading is passed over if it makes no sense here, or asks for what is so already."""
+        looked = self._case.goal.looks if self._case.readings else []
+        idle: list[Resolver] = []
+        failures: list[tuple[UnclearError, Resolver]] = []
+        if self._past.asked:
+            meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
+        for meaning in meanings:
+            resolver = Resolver(self._home, self._past, looked)
+            try:
+                resolver.resolve(meaning)
+            except UnclearError as error:
+                failures.append((error, resolver))
+                if isinstance(error, MisfitError | AbsentError):
+                    continue
+                break
+            if resolver.requests.is_idle:
+                idle.append(resolver)
+            elif resolver.goals or not (
+                idle or any(isinstance(e, AbsentError) for e, _ in failures)
+            ):
+                return resolver
+        if idle:
+            return idle[0]
+        failure, resolver = min(failures, key=lambda pair: isinstance(pair[0], MisfitError))
+        if (question := failure.question).text and not isinstance(failure, MisfitError):
+            clauses, settled = question.clauses or resolver.clauses, resolver.finder.settled.items()
+            self._next.asked = replace(question, clauses=tuple(clauses), settled=tuple(settled))
+        raise failure
+
+    def _concluded(self, resolver: Resolver) -> str:
+        """Keeps what the words have left behind, and gives what there is to say."""
+        state, tellings, answers = self._next, resolver.tellings, resolver.answers
+        state.focus = resolver.finder.focus[:FOCUS]
+        if resolver.goals or any(each.act in QUESTIONS for each in resolver.clauses):
+            state.clauses = tuple(each for each in resolver.clauses if each.act != "undo")
+        if not self._case.in_home:
+            state.told = [t for t in (*state.told, *tellings.told) if t not in tellings.forgotten]
+        elif not self._case.frozen:
+            for each in tellings.forgotten:
+                told.forget(each.number)
+            for each in tellings.told:
+                told.remember(each)
+        elif tellings.told or tellings.forgotten:
+            answers.append("That is not kept, since this task may learn nothing.")
+        return " ".join(answers)

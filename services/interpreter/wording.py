@@ -1,54 +1,106 @@
-"""A goal in English, so that the user can see what was understood."""
+"""Goals and descriptions in English, so that the user can see what was understood."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 
 import inflection
 from msgspec.structs import replace
 
-from hearth.services.interpreter.words import words
-from hearth.shared.knowledge.kinds import Graph
+from hearth.services.interpreter.home import PREPOSITIONS, Home
+from hearth.services.interpreter.meaning import Description
+from hearth.shared.knowledge.phrases import listed
 from hearth.shared.model.goals import AGENT, Literal, Role, Term
 
-_RELATIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
+
+def described(wanted: Description, bare: bool = False) -> str:
+    """A description much as it was said, with or without its determiner."""
+    if wanted == Description():
+        return "anything"
+    if wanted.pronoun == "you":
+        return "my hands"
+    noun = wanted.noun or wanted.pronoun or "thing"
+    words = [*(f"switched {s}" if s in ("on", "off") else s for s in wanted.states)]
+    words += [*wanted.qualities, f"other {noun}" if wanted.other else noun]
+    for place in wanted.places:
+        relation = {"at": "in", "bearing": "with"}.get(place.relation, place.relation)
+        words += [relation, described(place.thing)]
+    if not (bare or wanted.points_back):
+        words.insert(0, f"{wanted.owner}'s" if wanted.owner not in ("", "my") else "the")
+    return " ".join(words).replace("_", " ")
+
+
+def counted(count: int, noun: str) -> str:
+    head, of, rest = noun.partition(" of ")
+    return f"{count} {head if count == 1 else inflection.pluralize(head)}{of}{rest}"
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def tallied(names: Iterable[str], longest: int = 280) -> str:
+    """Names that begin with "the", each once with its count, and cut short if there are many."""
+    items = []
+    for name, count in Counter(names).items():
+        noun, where = _headed(name)
+        items.append(name if count == 1 else counted(count, noun) + where)
+    kept = [item for at, item in enumerate(items) if len(", ".join(items[: at + 1])) < longest]
+    return listed([*kept, f"{len(items) - len(kept)} more"] if kept != items else items)
+
+
+def is_or_are(name: str) -> str:
+    noun, _ = _headed(name)
+    return "are" if " and " in name or inflection.singularize(noun) != noun else "is"
+
+
+def _headed(name: str) -> tuple[str, str]:
+    """A name's noun, and the place that follows it."""
+    noun, *where = re.split("(?= in | on | from )", name.removeprefix("the "), maxsplit=1)
+    return noun, "".join(where)
 
 
 class Wording:
-    def __init__(self, roles: dict[str, Role], graph: Graph) -> None:
+    def __init__(self, roles: dict[str, Role], home: Home) -> None:
         self._roles = roles
-        self._graph = graph
-        self._words = words()
+        self._home = home
         self._introduced: list[str] = []
 
     def stage(self, literals: list[Literal]) -> str:
         """Literals that differ only in their thing are said as one."""
-        runs = groupby(
-            literals, lambda each: (replace(each, subject=(), count=1), AGENT in each.subject)
-        )
-        return _listed([self._alike(list(run)) for _, run in runs])
+
+        def shape(literal: Literal) -> object:
+            if literal.name == "holds":
+                return literal.negated
+            return replace(literal, subject=(), count=1), AGENT in literal.subject
+
+        return listed([self._alike(list(run)) for _, run in groupby(literals, shape)])
 
     def _alike(self, literals: list[Literal]) -> str:
         first = literals[0]
-        deeds = [self._words.deeds.get(word, [word.replace("_", " ")])[0] for word in first.words]
+        denial = "not " if first.negated else ""
         if first.name.startswith("holds"):
-            return f"{'not ' * first.negated}hold {self._term(first.object)}"
+            return f"{denial}hold {tallied(self._term(each.object) for each in literals)}"
+        place = first.object and f"{PREPOSITIONS[first.name]} {self._term(first.object, True)}"
         if first.subject == (AGENT,):
-            place = first.object and f"{_RELATIONS[first.name]} {self._term(first.object, True)}"
-            return f"{'not ' * first.negated}be {place or first.words[0]}"
-        definite = not first.object
-        things = _listed([self._term(each.subject, definite, each.count) for each in literals])
-        if first.object:
-            place = f"{_RELATIONS[first.name]} {self._term(first.object, definite=True)}"
-            return f"don't leave {things} {place}" if first.negated else f"put {things} {place}"
-        if first.negated and first.name == "state":
-            return f"don't leave {things} {first.words[0].replace('_', ' ')}"
-        things = things or "anything" * first.negated
-        return f"{'never ' * first.negated}{' or '.join(deeds)} {things}".strip()
+            return f"{denial}be {place or first.words[0]}"
+        things = tallied(self._term(each.subject, not place, each.count) for each in literals)
+        if first.negated:
+            return f"don't leave {things} {place or first.words[0].replace('_', ' ')}"
+        if place:
+            return f"put {things} {place}"
+        deeds = (self._home.words.deeds.get(word, [word])[0] for word in first.words)
+        return f"{' or '.join(deeds).replace('_', ' ')} {things}".strip()
 
     def _term(self, term: Term, definite: bool = False, count: int = 1) -> str:
-        name = str(term[0]) if term else ""
+        if all(isinstance(x, int) for x in term):
+            names = " or ".join(self._home.name(int(x)) for x in term)
+            return names if definite else re.sub(" (in|on) ", " from ", names, count=1)
+        name = str(term[0])
         role = self._roles.get(name)
         if role is None:
-            return "oneself" if name == AGENT else name and f"the {self._kinds(term)}"
+            return "oneself" if name == AGENT else f"the {self._kinds(term)}"
         noun = " ".join([*role.states, self._kinds(role.kinds)])
         if name in self._introduced and role.quantity == "one":
             return f"the {noun}"
@@ -59,22 +111,17 @@ class Wording:
             relation = "from" if role.relation in ("in", "on") and not definite else role.relation
             place = f" {relation} {self._term(role.place, definite=True)}"
         if count > 1:
-            return f"{count} {inflection.pluralize(noun)}{place}"
+            return counted(count, noun) + place
         if role.quantity != "one":
             return f"{role.quantity} {noun}{place}"
         article = "another" if rival else "the" if definite else self._indefinite(role, noun)
         return f"{article} {noun}{place}"
 
     def _indefinite(self, role: Role, noun: str) -> str:
-        uncounted = role.kinds[0] in self._words.grammar["mass"]
+        uncounted = role.kinds[0] in self._home.words.grammar["mass"]
         if uncounted or inflection.singularize(noun) != noun:
             return "some"
         return "an" if noun[0] in "aeiou" else "a"
 
     def _kinds(self, kinds: Term) -> str:
-        return " or ".join(dict.fromkeys(self._graph.called(str(kind)) for kind in kinds))
-
-
-def _listed(items: list[str]) -> str:
-    *first, last = items or [""]
-    return f"{', '.join(first)} and {last}" if first else last
+        return " or ".join(dict.fromkeys(self._home.graph.called(str(kind)) for kind in kinds))

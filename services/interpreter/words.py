@@ -8,42 +8,64 @@ from msgspec import Struct
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.files import Source, commas, raise_mistakes, watched
-from hearth.shared.model.goals import AGENT, Role, parse_literal, parse_role
+from hearth.shared.model.goals import Literal, Role, parse_literal, parse_role
 
-SECTIONS = ("things", "usual", "states", "numbers", "grammar", "deeds", "loads", "verbs")
-IT, TOOL = "It", "Tool"
+PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
+LISTS = (*PHRASES, "loads", "traits")
+SECTIONS = (*LISTS, "usual", "verbs", "needs")
+OBJECT, TOOL = "It", "Tool"
+Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
 
 
 class Sense(Struct, forbid_unknown_fields=True, frozen=True):
     """One meaning of some verbs. Lists are strings with commas."""
 
     say: str
-    goal: tuple[str, ...] = ()  # literals about It, the verb's object, and perhaps a Tool
-    frame: typing.Literal[
-        "", "put", "stow", "take", "bring", "find", "load", "clear", "go", "note"
-    ] = ""
+    goal: tuple[str, ...] = ()  # literals about It, the verb's object, a Tool, and other roles
+    stages: tuple[tuple[str, ...], ...] = ()  # that come before the goal
+    frame: typing.Literal[Frame, "note"] = ""
     takes: str = ""  # the kinds of object for which the verb has this sense
+    needs: str = ""  # the attribute that makes a thing a good object
     prefers: str = ""  # the kinds that "it" most likely means
     using: str = ""  # the kinds of Tool
+    relations: str = ""  # the only prepositions by which the Tool is named
     default: str = ""  # the role meant where no object is named, or for `put` no place
     forbids: str = ""  # the actions that "don't" rules out
+    final: bool = False  # it can't be undone, so its object is never guessed
+    thorough: bool = False  # a plural takes in all of its kind, and not just the usual ones
+
+    def literals(self) -> list[list[Literal]]:
+        return [list(map(parse_literal, stage)) for stage in (*self.stages, self.goal)]
 
     def names(self, role: str) -> bool:
-        return any(role in each.subject + each.object for each in map(parse_literal, self.goal))
+        return any(role in x.subject + x.object for stage in self.literals() for x in stage)
+
+
+class Need(Struct, forbid_unknown_fields=True, frozen=True):
+    """Something that people voice without asking for anything."""
+
+    say: str
+    remedies: tuple[str, ...]  # requests in words; the first that the home allows is made
+    about: str = ""  # kinds: a thing of these that is spoken of is the remedy's object
+    offer: bool = False  # it is asked before it is done
 
 
 @dataclass(eq=False)
 class Words:
-    """Each table goes from a name to the phrases for it."""
+    """Each table of lists goes from a name to the phrases for it."""
 
     things: dict[str, list[str]] = field(default_factory=dict)
+    purposes: dict[str, list[str]] = field(default_factory=dict)
     states: dict[str, list[str]] = field(default_factory=dict)
     numbers: dict[str, list[str]] = field(default_factory=dict)
     grammar: dict[str, list[str]] = field(default_factory=dict)
+    spellings: dict[str, list[str]] = field(default_factory=dict)
     deeds: dict[str, list[str]] = field(default_factory=dict)
     loads: dict[str, list[str]] = field(default_factory=dict)
+    traits: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
-    verbs: list[Sense] = field(default_factory=list)
+    verbs: dict[str, Sense] = field(default_factory=dict)
+    needs: dict[str, Need] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
 
 
@@ -52,7 +74,7 @@ def _read(paths: list[Path]) -> Words:
     for source in found.sources:
         for section in source.table.keys() - SECTIONS:
             source.blame(f"{section} is not one of {', '.join(SECTIONS)}", section)
-        for section in ("things", "states", "numbers", "grammar", "deeds", "loads"):
+        for section in LISTS:
             for name, phrases in source.entries(str, section):
                 getattr(found, section).setdefault(name, []).extend(commas(phrases))
                 if section == "numbers" and not (name.isdecimal() and len(name) < 4):
@@ -62,13 +84,15 @@ def _read(paths: list[Path]) -> Words:
                 found.usual[kind] = parse_role(role)
             except BadInputError as error:
                 source.blame(str(error), kind, role)
-        senses = dict(source.entries(Sense, "verbs"))
-        for name, sense in senses.items():
+        senses = {}
+        for name, sense in source.entries(Sense, "verbs"):
             try:
                 _check(sense)
             except BadInputError as error:
                 source.blame(f"{name}: {error}", name)
-        found.verbs[:0] = senses.values()  # the user's senses come first
+            senses[f"{name} ({source.path.name})" if name in found.verbs else name] = sense
+        found.verbs = senses | found.verbs  # the user's senses come first
+        found.needs |= dict(source.entries(Need, "needs"))
     raise_mistakes(found.sources)
     return found
 
@@ -78,10 +102,6 @@ def _check(sense: Sense) -> None:
         raise BadInputError("a verb has either a goal or a frame")
     if sense.default:
         parse_role(sense.default)
-    for literal in map(parse_literal, sense.goal):
-        for name in literal.subject + literal.object:
-            if str(name)[0].isupper() and name not in (IT, TOOL):
-                raise BadInputError(f"{name} is not {IT}, {TOOL}, {AGENT} or a class")
     if sense.names(TOOL) and not sense.using:
         raise BadInputError(f"`using` should say what kind of thing the {TOOL} is")
 

@@ -73,6 +73,8 @@ class LanguageModel(Section):
     url: str
     name: str
     timeout: Annotated[float, msgspec.Meta(gt=0)]
+    tokens: Annotated[int, msgspec.Meta(gt=0)]
+    alone: bool
 
 
 class Settings(Section):

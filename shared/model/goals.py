@@ -118,7 +118,8 @@ def parse_goal(literals: list[str]) -> Goal:
     """A user's explicit goal, whose names are all classes."""
     if len(literals) > limits.GOAL_LITERALS:
         raise BadInputError(f"a goal may have at most {limits.GOAL_LITERALS} literals")
-    return Goal([[parse_literal(text.lower()) for text in literals]])
+    parsed = (parse_literal(text.lower()) for text in literals)
+    return Goal([[literal for literal in parsed if literal.count]])  # a count of 0 asks nothing
 
 
 def parse_role(text: str) -> Role:
@@ -145,12 +146,12 @@ def _literal(name: str, terms: list[Term], negated: bool) -> Literal:
             return Literal(name, thing, words=tuple(map(str, verbs)), negated=negated)
         case _, [subject, place] if name in RELATIONS:
             return Literal(name, subject, place, negated=negated)
-        case _, [subject, place, (int(count),)] if name in COUNTED and count > 0:
+        case _, [subject, place, (int(count),)] if name in COUNTED and (count or not negated):
             return Literal(name, subject, place, count=count, negated=negated)
     if name not in (*RELATIONS, "state", "did"):
         raise BadInputError(f"{name} is not one of state, did, {', '.join(RELATIONS)}")
     forms = {"state": "a thing and one state", "did": "verbs and at most one thing"}
-    count_form = ", and perhaps a count above zero" if name in COUNTED else ""
+    count_form = ", and perhaps a count" if name in COUNTED else ""
     raise BadInputError(f"{name} takes {forms.get(name, 'two things')}{count_form}")
 
 

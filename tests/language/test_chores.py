@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from hearth.services.interpreter.stage import interpret
 from hearth.shared.knowledge.activities import activities
 from tests.agents import ROOT, Agent
-from tests.language.homes import beliefs, scene
+from tests.language.homes import beliefs, interpret, scene
 from tests.ring import Ring
 
 SUITES = ROOT.parent / "shared" / "suites"
@@ -19,11 +18,9 @@ NOT_UNDERSTOOD = [
     "put the unicorn in the fridge",
     "smash the plates",
     "turn on the stove and order a pizza",
-    "is the stove on?",
     "the stove is on",
     "if it gets cold, turn on the stove",
     "when the guests arrive, open the wine",
-    "turn on the stove... no, wait",
     "turn on the stove or the radio, not",
     "don't open the fridge and turn on the stove",
     "I forbid you to open the fridge and turn on the stove",
@@ -33,13 +30,16 @@ NOT_UNDERSTOOD = [
     "sing me a song about the fridge",
     "turn on the stove for 20 minutes",
 ]
-PROHIBITIONS = [
+NO_DEEDS = [
     "Don't turn on the stove",
     "never, under any circumstances, switch the stove on",
     "I don't want you to open the fridge",
+    "is the stove on?",
     "do not touch anything",
+    "turn on the stove... no, wait",
+    "turn on the stove, never mind, I'll do it",
     "please don't put the apple in the microwave",
-    "no need to turn off the lights or close the curtains",
+    "no need to turn off the lights",
 ]
 
 
@@ -48,10 +48,10 @@ def ring():
     return Ring()
 
 
-@pytest.mark.parametrize("text", NOT_UNDERSTOOD + PROHIBITIONS)
+@pytest.mark.parametrize("text", NOT_UNDERSTOOD + NO_DEEDS)
 def test_nothing_moves_that_was_not_asked_for(ring, text):
     result = ring.run(text=text, scene=scene(), frozen=True)
-    assert (result.status, result.steps) == ("done" if text in PROHIBITIONS else "unclear", [])
+    assert (result.status, result.steps) == ("done" if text in NO_DEEDS else "unclear", [])
 
 
 def test_a_prohibition_binds_the_plan(ring):

@@ -5,11 +5,9 @@ from itertools import product
 import pytest
 
 from hearth.services.interpreter import games
-from hearth.services.interpreter.stage import interpret
-from hearth.services.interpreter.syntax import UnclearError
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.model.beliefs import Beliefs, Thing
-from tests.language.homes import spelt
+from tests.language.homes import NotActedOnError, interpret, spelt
 
 KITCHEN = "cabinet countertop fridge microwave sinkbasin coffeemachine garbagecan"
 BEDROOM = "bed desk drawer sidetable shelf"
@@ -60,7 +58,7 @@ def test_other_readings_follow_and_all_fit_the_room():
 
 @pytest.mark.parametrize("text", ["don't put the mug in the fridge", "fly to Spain", "open it"])
 def test_a_game_is_not_played_on_a_negation_or_on_nonsense(text):
-    with pytest.raises(UnclearError):
+    with pytest.raises(NotActedOnError):
         readings(text, KITCHEN)
 
 

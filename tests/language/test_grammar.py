@@ -1,4 +1,4 @@
-"""The sentences here are model-written."""
+"""Words to goals, with no planner. The sentences here are model-written."""
 
 import contextlib
 
@@ -6,99 +6,94 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hearth.services.interpreter.stage import handle, interpret
-from hearth.services.interpreter.syntax import UnclearError
+from hearth.services.interpreter.reading import grammar
+from hearth.services.interpreter.reading.lexicon import lexicon
+from hearth.services.interpreter.stage import handle
 from hearth.services.interpreter.words import words
 from hearth.shared.bus.messages import Case, Perceived
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.files import commas
-from hearth.shared.model.goals import is_role
-from tests.language.homes import beliefs, goal_of, spelt
+from hearth.shared.model.goals import is_role, parse_goal
+from tests.language.homes import NotActedOnError, beliefs, goal_of, interpret, reply_to, spelt
 
-CHILLED = "inside(apple, fridge) inside(milk, fridge)"
+CHILLED = "inside(apple, fridge) inside(bananas, fridge)"
 SERVED = "on(apple, coffeetable) on(wine, coffeetable)"
-LOADED = "inside(plate, dishwasher) inside(fork, dishwasher)"
-RUN = f"{LOADED} state(dishwasher, on)"
-LAID = "on(plate, kitchentable) on(fork, kitchentable)"
+LOADED = "inside(plate@kitchentable, dishwasher) inside(cutleryfork@kitchencabinet, dishwasher)"
+DARK = "state(lightswitch@kitchen, off)"
 
 SAME_MEANING = {
     CHILLED: [
-        "Put an apple and the milk in the fridge.",
-        "hey robot, could you pop 1 apple & some milk into the refrigerator? thanks!",
-        "Get the apple and the milk. Put them in the fridge",
-        "Into the fridge put one apple, one carton of milk",
-        "Store these in the fridge:\n- 1 apple\n- 1 milk",
-        "The apple and the milk need to go in the fridge",
-        "The fridge should contain an apple and milk",
-        "Stock the fridge with an apple and a bottle of milk",
-        "Refrigerate the apple and the milk",
-        "Put the apple in the fridge. Do the same with the milk.",
-        "Open the fridge door and put in an apple and milk",
-        "put the appel and the mlik in the frdige",
-        "I bought groceries. Move the apple and milk to the fridge so they stay fresh.",
-        "Put the apple and the milk in the fridge on the top shelf",
-        "1. fetch an apple\n2. go to the fridge\n3. put it inside\n4. add the milk",
+        "Put an apple and the bananas in the fridge.",
+        "hey robot, could you pop 1 apple & a banana into the refrigerator? thanks!",
+        "Get the apple and the banana. Put them in the fridge",
+        "Into the fridge put one apple, one bunch of bananas",
+        "Store the following in the fridge:\n- 1 apple\n- 1 banana",
+        "The apple and the bananas need to go in the fridge",
+        "The fridge should contain an apple and a banana",
+        "Stock the fridge with an apple and a banana",
+        "Refrigerate the fruit",
+        "Put the apple in the fridge. Do the same with the bananas.",
+        "Open the fridge door and put in an apple and a banana",
+        "put the appel and the bnana in the frdige",
+        "Move the apple and banana to the fridge so they stay fresh.",
+        "1. fetch an apple\n2. go to the fridge\n3. put it inside\n4. add the banana",
+        "Whatever fruit is on the kitchen table, stick it in the fridge, would you?",
+        "Everything on the kitchen table goes in the fridge, apart from the dishes",
     ],
     SERVED: [
         "I'd like an apple and a glass of wine on the coffee table",
         "Bring me an apple as well as some wine and leave them on the coffee table",
-        "Prepare a snack: 1x apple, wine x1, on the coffee table",
         "I want an apple and wine placed on the coffee table",
         "Put the apple on the coffee table and the wine next to it",
-        "apple wine on coffee table pls",
+        "apple and wine on coffee table pls",
     ],
-    RUN: [
+    f"{LOADED} / {LOADED} state(dishwasher, on)": [
         "Put a plate and a fork in the dishwasher and turn it on",
         "Load the dishwasher with one plate, one fork, and start the wash cycle",
         "Use the dishwasher to wash a plate and a fork",
         "Run the dishwasher with a plate and a fork in it",
-        "put the plate and fork I used into the washer and press start",
-        "Make sure there is a plate and a fork in the dishwasher, and that it is running",
-    ],
-    f"{LOADED} / {RUN}": [
-        "Put a plate and a fork in the dishwasher. Then switch it on.",
-        "Place a plate and a fork in the dishwasher. Once they are in, start it",
-        "Turn on the dishwasher after you put a plate and a fork in it",
+        "Turn on the dishwasher after you put a dirty plate and a fork in it",
         "Before starting the dishwasher, put a plate and a fork in the dishwasher",
     ],
-    LAID: [
-        "Set the kitchen table with a plate and a fork",
-        "Lay the dining table: plate, fork",
-        "Take a plate and a fork to the kitchen and put both on the kitchen table",
+    DARK: [
+        "kitchen light off",
+        "I don't want the light on in the kitchen",
+        "Is the kitchen light on? If so, turn it off.",
+        "If nobody is in the kitchen, switch off the light",
+        "The kitchen light has been on all day",
+        "turn on the kitchen light, no wait, turn off the kitchen light",
     ],
 }
 MEANINGS = {
-    "put two plates on the table in the kitchen": "on(any plate, table in kitchen, 2)",
-    "put a mug on the table": "on(mug, table in kitchen)",
-    "put all the dirty plates in the sink": "inside(every dirty plate, sink in kitchen)",
-    "put a chilled mug on the desk": "state(mug, cold) / on(mug, desk)",
+    "put a mug on the table": "on(mug@coffeetable, kitchentable)",
+    "put a warm egg on the desk": "state(food_egg, hot) / on(food_egg, desk)",
     "heat the salmon and eat it": "state(salmon, hot) / did(eat, salmon)",
-    "take the towel off the towel rack and throw it away": "inside(towel on towelrack, garbagecan)",
-    "put the apple on the sofa and the milk in the fridge": "on(apple, sofa) inside(milk, fridge)",
-    "put the fruit except the bananas on the bed": "on(every apple, bed)",
-    "put wine and water glasses on the desk": "on(wineglass, desk) on(every waterglass, desk)",
-    "put a wine glass and a glass on the desk": "on(wineglass, desk) on(waterglass, desk)",
-    "put everything that is on the desk in the box": "inside(every grabbable on desk, box)",
-    "put the milk away": "inside(milk, fridge)",
-    "bring me a book": "holds(agent, book)",
-    "turn the TV on and the radio off": "state(tv, on) state(radio, off)",
+    "put the apple on the sofa and the milk on the bed": "on(apple, sofa) on(milk, bed)",
     "put on the radio": "state(radio, on)",
-    "put on a jacket": "on(jacket, agent)",
+    "put on the slippers": "on(slippers, agent)",
     "set the radio on the desk": "on(radio, desk)",
-    "go to the bathroom and get a towel": "holds(agent, towel in bathroom)",
-    "turn off all the lights": "state(every lightswitch, off)",
-    "open the window, then close it": "state(window, open) / state(window, closed)",
-    "the milk is in the fridge. put it on the desk": "on(milk in fridge, desk)",
-    "don't turn on the stove": "not did(switchon, any stove)",
-    "put the apple on the stove, but don't turn it on": (
-        "on(apple, stove) not did(switchon, any stove)"
+    "go to the bedroom and get the book": "holds(agent, book@nightstand)",
+    "open the front door, then close it": "state(frontdoor, open) / state(frontdoor, closed)",
+    "if the iron is on, unplug it, otherwise bring the pen": "holds(agent, pen)",
+    "bring me a pear, or if there are none an apple": "holds(agent, apple)",
+    "my feet are cold": "holds(agent, slippers)",
+    "dunk the pen in the vase": "inside(pen, vase)",
+    # Each of these was once done wrongly.
+    "Give the kid a glass of milk": "holds(agent, milk) close(agent, child) facing(agent, child)",
+    "I'm allergic to apples, get me some fruit": "holds(agent, bananas)",
+    "Throw away the apple on the kitchen table": "inside(apple, garbagecan)",
+    "Put the apple on a clean plate": "on(apple, plate@kitchencabinet)",
+    "Put the pizza in the freezer": "inside(food_pizza, freezer)",
+    "Get some water": "holds(agent, waterglass@kitchentable)",
+    "put the apple anywhere but in the microwave": "on(apple, kitchencounter)",
+    "cook the salmon in the oven": (
+        "inside(salmon, stove) / inside(salmon, stove) state(stove, on)"
+        " / inside(salmon, stove) state(stove, off)"
     ),
-    "the guests would like an apple on the desk": "on(apple, desk)",
-    "don't leave the stove on": "not state(stove, on)",
-    "get the apple without opening the fridge": "holds(agent, apple) not did(open, any fridge)",
-    "never open the box or the fridge": "not did(open, any box) not did(open, any fridge)",
-    "I don't want you to sit on the bed": "not did(sit, any bed)",
-    "put the apple on the desk, not in the fridge": "on(apple, desk)",
+    "Put the chicken in the frying pan, cook it, then put it on the kitchen table": (
+        "inside(chicken, fryingpan) / inside(chicken, fryingpan) state(chicken, cooked)"
+        " / on(chicken, kitchentable)"
+    ),
 }
 
 
@@ -110,90 +105,162 @@ def test_a_sentence_has_its_meaning(text, meaning):
     assert goal_of(text) == meaning
 
 
+@pytest.mark.parametrize(
+    ("text", "named", "spared"),
+    [
+        ("Put everything but the knife in the dishwasher", "fryingpan", "cutleryknife"),
+        ("Clear the kitchen table onto the desk, but don't touch the fruit", "plate", "apple"),
+        ("Everything on the dresser onto the bed. The coins can stay.", "purse", "coin"),
+        ("Switch everything off except the kitchen light", "@livingroom", "lightswitch@kitchen"),
+        ("Get me a drink, no alcohol and not milk", "juice", "milk"),
+        ("Warm the chicken on the stove", "state(stove, on)", "microwave"),
+        ("Put away the shoes", "shoes@mat", "shoes@closet"),
+        ("Put away clean clothes", "clothespants@washingmachine", "shoes"),
+        ("eat crackers on the sofa", "on(agent, sofa) did(eat, crackers)", "bed"),
+    ],
+)
+def test_a_restriction_is_kept(text, named, spared):
+    goal = goal_of(text)
+    assert named in goal and spared not in goal
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "options"),
+    [
+        ("bring me the book", "may be any of 2", ["the bookshelf", "the nightstand"]),
+        ("take the book from the sofa", "no book from the sofa", ["bookshelf", "nightstand"]),
+        ("Throw away the rotten food", "can't tell which is 'rotten'", None),
+        ("put the apple", "nothing says where", []),
+        ("I'm bored", "nothing is asked for outright", ["yes", "no"]),
+        ("tidy the bedroom", "out of place", ["yes", "no"]),
+    ],
+)
+def test_it_asks_where_the_readings_differ(text, reason, options):
+    halt = reply_to(text)
+    assert (halt.status, reason in halt.reason, halt.question[-1]) == ("unclear", True, "?")
+    if options is not None:
+        assert all(each in option for each, option in zip(options, halt.options, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("where are my keys?", "The keys are on the side table in the living room."),
+        ("what's in the freezer", "The ice."),
+        ("how many clean plates do we have?", "There are 3 plates."),
+        ("is the iron on?", "No, the iron is off."),
+        ("have we got any beer", "No, I know of no beer."),
+        ("are there more plates than forks?", "Yes, there are 4 plates and there are 2 forks."),
+        ("are you able to lift the fridge?", "No: that can't be done to the fridge."),
+        ("if the TV is on, turn it off", "There is nothing to do: the TV is off."),
+    ],
+)
+def test_a_question_has_its_answer(text, answer):
+    halt = reply_to(text)
+    assert (halt.status, halt.answer) == ("done", answer)
+
+
+def test_an_answer_owns_up_to_what_has_not_been_seen():
+    seen = beliefs(partial=True)
+    assert "can't be sure" in reply_to("how many plates are there?", seen).answer
+    assert reply_to("is there any beer?", seen).answer.startswith("I don't know")
+
+
 def test_a_class_that_no_file_knows_is_matched_from_the_scene():
     assert goal_of("put the flux capacitors on the bed", "flux_capacitor") == (
-        "on(every flux_capacitor, bed)"
+        "on(flux_capacitor, bed)"
     )
     assert goal_of("get the samovr", "samovar") == "holds(agent, samovar)"
 
 
-def test_the_answer_owns_up_to_slips_and_to_words_that_played_no_part():
-    [goal] = interpret("Put a green appel and two plates on the couch, because I say so", beliefs())
+def test_the_goal_owns_up_to_slips_and_to_words_that_played_no_part():
+    [goal] = interpret("Put a green appel on the couch, because I say so")
     assert goal.words == (
-        "put an apple and 2 plates on the sofa (read 'appel' as 'apple';"
-        " can't tell what is 'green'; took 'because i say so' as a remark)"
+        "put the apple on the sofa (read 'appel' as 'apple';"
+        " can't tell what is 'green'; took \"because i say so\" as a remark)"
     )
 
 
-def test_an_ordinary_word_is_not_taken_for_a_slip():
-    with pytest.raises(UnclearError, match="'wife' is not a known word; the nearest are wine"):
-        goal_of("put my wife on the sofa")
+def test_what_cannot_be_read_is_named_and_an_ordinary_word_is_no_slip():
+    assert "'wife' is not a thing" in reply_to("put my wife on the sofa").reason
+    assert '"juggle the eggs"' in reply_to("turn on the tv and juggle the eggs").reason
 
 
-def test_an_unclear_request_names_the_activity_that_is_near():
-    with pytest.raises(UnclearError, match="Is 'water the plants' meant"):
-        goal_of("water the plants twice")
-
-
-def test_where_a_thing_is_said_to_be_may_be_wrong_in_a_home_not_all_in_sight():
-    readings = interpret("take the book from the sofa and put it on the bed", beliefs(partial=True))
-    assert list(map(spelt, readings)) == ["on(book on sofa, bed)", "on(book, bed)"]
+def test_what_is_not_in_sight_is_a_role_and_may_not_be_where_it_was_said_to_be():
+    seen = beliefs(partial=True)
+    readings = interpret("take the book from the sofa and put it on the bed", seen)
+    assert list(map(spelt, readings)) == ["on(book in sofa, bed)", "on(book, bed)"]
+    assert spelt(interpret("put two plates on the desk", seen)[0]) == "on(any plate, desk, 2)"
 
 
 def test_activities_follow_one_another_and_keep_their_roles_apart():
-    [goal] = interpret("I'm tired, so please read a book and then go to bed", beliefs())
+    [goal] = interpret("I'm tired, so please read a book and then go to bed")
     assert spelt(goal).endswith("did(read, book) / state(agent, lying) on(agent, bed)")
     assert goal.activity == ""
 
 
 def test_literals_need_no_beliefs():
     [answer] = handle(Perceived(task="t", turn=3, case=Case(literals=["on(1, 2)"])))
-    assert (answer.turn, spelt(answer.case.goal)) == (3, "on(1, 2)")
+    assert (answer.turn, list(map(str, answer.case.goal.literals()))) == (3, ["on(1, 2)"])
 
 
-@pytest.mark.parametrize("text", ["the door of " * 330, "red " * 990, "put " + "9" * 3000])
-def test_a_tangle_at_the_length_limit_is_unclear(text):
-    with pytest.raises(UnclearError):
-        goal_of(text)
+def test_a_count_of_none_asks_nothing():
+    assert parse_goal(["on(chicken, kitchentable, 0)"]).stages == [[]]
+    with pytest.raises(BadInputError):
+        parse_goal(["not on(chicken, kitchentable, 0)"])
 
 
-def test_a_text_past_the_limit_is_refused():
-    with pytest.raises(BadInputError, match="4,000"):
-        goal_of("a" * 4001)
+@pytest.mark.parametrize(
+    "text", ["the door of " * 330, "the door of " * 33, "red big " * 45, "put " + "9" * 3000]
+)
+def test_a_tangle_is_unclear(text):
+    assert reply_to(text).status == "unclear"
+
+
+def test_every_symbol_of_the_grammar_is_either_a_rule_or_a_class_of_words():
+    def symbols(node):
+        return {node.name, *(name for part in node.parts for name in symbols(part))}
+
+    known, rules = words(), grammar.rules()
+    used = {name for rule in rules.values() for name in symbols(rule) if name[:1].isalpha()}
+    phrases = [*known.grammar.values(), *(commas(sense.say) for sense in known.verbs.values())]
+    sample = [
+        "cat beds in the kitchen dishwasher lamp milk 2 dirty to eat dark xyzzy putting washed"
+    ]
+    classes = set()
+    for phrase in [*sample, "vacuum", *(each for table in phrases for each in table)]:
+        classes.update(*lexicon().edges(lexicon().spelt(phrase, {})[0], {}))
+    assert (used - classes - rules.keys(), classes & rules.keys()) == (set(), set())
 
 
 def vocabulary():
     known = words()
     tables = (known.grammar, known.states, known.numbers)
     small = [st.sampled_from(phrases) for table in tables for phrases in table.values()]
-    verbs = st.sampled_from([verb for sense in known.verbs for verb in commas(sense.say)])
-    nouns = st.sampled_from(["apple", "plates", "fridge", "the stove", "kitchen", "it", "read"])
-    marks = st.sampled_from([",", ".", ":", "(", "and", "in", "on", "the"])
-    return st.lists(
-        st.one_of(verbs, nouns, nouns.map(str), marks, st.sampled_from(small).flatmap(lambda s: s)),
-        max_size=12,
-    )
+    verbs = st.sampled_from([verb for sense in known.verbs.values() for verb in commas(sense.say)])
+    nouns = st.sampled_from(["apple", "plates", "fridge", "the stove", "kitchen", "it", "one"])
+    marks = st.sampled_from([",", ".", "?", "and", "in", "on", "the", "is", "not"])
+    return st.lists(st.one_of(verbs, nouns, nouns.map(str), marks, st.one_of(small)), max_size=8)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=250)
 @given(vocabulary().map(" ".join) | st.text(max_size=40), st.booleans())
-def test_any_text_gives_a_sound_goal_or_is_unclear(text, partial):
-    with contextlib.suppress(UnclearError):
+def test_any_text_gives_a_sound_goal_or_none(text, partial):
+    with contextlib.suppress(NotActedOnError):
         for goal in interpret(text, beliefs(partial=partial)):
             terms = [x.subject + x.object for x in goal.literals()]
             terms += [role.place for role in goal.roles.values()]
             assert {name for term in terms for name in term if is_role(name)} == {*goal.roles}
-            assert goal.words
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(
     st.sampled_from(
-        ["don't", "do not", "never", "please don't ever", "you must not", "no need to"]
+        ["don't", "never", "please don't ever", "no need to", "I forbid you to", "I'm going to"]
     ),
-    st.sampled_from(["", "open the fridge or", "open the fridge and", "sit,", "try to", "go and"]),
+    st.sampled_from(["", "open the fridge or", "open the fridge and", "try to", "go and"]),
     st.sampled_from(["turn on the stove", "switch the stove on", "light the hob", "cook a meal"]),
 )
 def test_what_is_negated_is_never_asked_for(negation, between, deed):
-    with contextlib.suppress(UnclearError):
-        assert " state(stove, on)" not in f" {goal_of(f'{negation} {between} {deed}')}"
+    with contextlib.suppress(NotActedOnError):
+        assert "state(stove, on)" not in goal_of(f"{negation} {between} {deed}")

@@ -4,11 +4,10 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from hearth.services.interpreter.syntax import UnclearError
 from hearth.shared.knowledge.kinds import graph
 from hearth.tools.commands.kb import mistakes
 from tests.agents import ROOT, Agent
-from tests.language.homes import goal_of
+from tests.language.homes import NotActedOnError, goal_of
 
 CHORE = '[unwind]\nmeans = "have the radio on"\nend = ["state(Radio, on)"]\n'
 
@@ -36,7 +35,7 @@ def test_files_are_read_again_when_they_come_change_and_go(write):
     write("activities/mine.toml", CHORE.replace("Radio", "Tv"))
     assert goal_of("unwind") == "state(tv, on)"
     path.unlink()
-    with pytest.raises(UnclearError):
+    with pytest.raises(NotActedOnError):
         goal_of("unwind")
 
 
@@ -52,7 +51,18 @@ def test_new_kinds_words_and_verbs_work_together(write):
         '[things]\ngadget = "gizmo"\n[verbs.hush]\nsay = "hush"\ngoal = ["state(It, off)"]',
     )
     assert "gadget" in graph().lineage("radio")
-    assert goal_of("hush all the gizmos") == "state(every gadget, off)"
+    assert goal_of("hush all the gizmos") == "state(radio, off) state(cellphone, off)"
+
+
+def test_a_verbs_tool_is_found_though_it_is_not_named(write):
+    goal = 'goal = ["holds(agent, Tool)", "did(touch, It)"]'
+    write("words/mine.toml", f'[verbs.groom]\nsay = "groom"\nusing = "hairbrush"\n{goal}')
+    assert goal_of("groom the cat") == "holds(agent, hairbrush) did(touch, cat)"
+
+
+def test_a_need_can_be_added(write):
+    write("words/mine.toml", '[needs.blues]\nsay = "blue, glum"\nremedies = ["bring the guitar"]')
+    assert goal_of("I feel glum") == "holds(agent, instrument_guitar)"
 
 
 def test_an_activity_of_the_same_name_replaces_hearths_in_those_built_from_it(write):
@@ -98,7 +108,7 @@ def test_a_mistake_has_its_file_and_line_and_the_rest_still_works(
     [mistake] = mistakes()
     assert (mistake.path, mistake.line) == (path, line)
     assert complaint in mistake.text
-    assert goal_of("loaf and open the window") == "state(radio, on) / state(window, open)"
+    assert goal_of("loaf and open the fridge") == "state(radio, on) / state(fridge, open)"
 
 
 def test_a_file_that_breaks_one_of_hearths_is_the_one_left_out(write):
@@ -109,7 +119,7 @@ def test_a_file_that_breaks_one_of_hearths_is_the_one_left_out(write):
 
 def test_an_unclear_answer_points_to_the_file_that_was_left_out(write):
     write("activities/mine.toml", CHORE + "oops")
-    with pytest.raises(UnclearError, match=r"mine\.toml:4"):
+    with pytest.raises(NotActedOnError, match=r"mine\.toml:4"):
         goal_of("unwind")
 
 

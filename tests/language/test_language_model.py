@@ -4,11 +4,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hearth.services.interpreter.stage import interpret
-from hearth.services.interpreter.syntax import UnclearError
 from hearth.shared.config.settings import settings
 from hearth.shared.knowledge import language_model
-from tests.language.homes import beliefs, goal_of, scene
+from tests.language.homes import NotActedOnError, beliefs, goal_of, interpret, scene
 from tests.ring import Ring
 
 KEY = "a-made-up-key-for-tests"
@@ -40,17 +38,28 @@ def completion(content, finish="stop"):
     return json.dumps({"object": "chat.completion", "choices": [choice]}).encode()
 
 
-def goal(*stages):
-    return completion({"stages": stages})
+def clause(verb, noun, kind, **more):
+    return {"verbs": [verb], "things": [{"noun": noun, "kinds": [kind], "quantity": "the"}], **more}
+
+
+def meaning(*clauses):
+    return json.dumps({"clauses": clauses})
+
+
+def failure(message):
+    """As llama.cpp's server and OpenAI's give it."""
+    return json.dumps({"error": {"message": message, "type": "invalid_request_error"}}).encode()
+
+
+MUSIC = meaning(clause("switch_on", "Musik", "radio"))
 
 
 @pytest.fixture
 def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.status, server.over = [], 200, threading.Event()
-        server.reply = goal(["state(radio, on)"])
+        server.reply = completion(MUSIC)
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setenv("HEARTH_LANGUAGE_MODEL_URL", server.url)
         monkeypatch.setenv("HEARTH_LANGUAGE_MODEL_NAME", "tiny")
         monkeypatch.setenv("HEARTH_LANGUAGE_MODEL_KEY", KEY)
@@ -65,18 +74,44 @@ def test_it_is_off_by_default():
 
 
 def test_it_is_asked_only_when_the_offline_reading_fails(server):
-    assert (goal_of("open the window"), server.requests) == ("state(window, open)", [])
+    assert (goal_of("open the fridge"), server.requests) == ("state(fridge, open)", [])
     [reading] = interpret(RIDDLE, beliefs())
     assert reading.words == "turn on the radio (read by the language model)"
     [(path, authorization, body)] = server.requests
     assert (path, authorization, body["model"]) == ("/v1/chat/completions", f"Bearer {KEY}", "tiny")
     assert body["messages"][1] == {"role": "user", "content": RIDDLE}
-    assert body["response_format"]["json_schema"]["schema"]["required"] == ["stages"]
+    asked = body["response_format"]["json_schema"]
+    assert (asked["strict"], asked["schema"]["required"][0], body["max_tokens"]) == (
+        True,
+        "clauses",
+        2000,
+    )
+    for shape in asked["schema"]["$defs"].values():
+        assert (shape["required"], shape["additionalProperties"]) == ([*shape["properties"]], False)
+        assert all(
+            "maxItems" in field for field in shape["properties"].values() if "items" in field
+        )
 
 
 def test_it_may_name_activities(server):
-    server.reply = goal(["play music"], ["sit on the sofa"])
+    server.reply = completion(meaning({"activity": "play music"}, {"activity": "sit on the sofa"}))
     assert goal_of(RIDDLE) == "state(radio, on) / state(agent, sitting) on(agent, sofa)"
+
+
+@pytest.mark.parametrize("wrapping", ["```json\n{}\n```", "<think>Music? {{}}</think>\n{}"])
+def test_a_fence_and_a_models_thoughts_are_passed_over(server, wrapping):
+    server.reply = completion(wrapping.format(MUSIC))
+    assert goal_of(RIDDLE) == "state(radio, on)"
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_a_model_on_loopback_is_not_asked_through_a_proxy(server, monkeypatch, scheme):
+    for name in ("http_proxy", "all_proxy"):
+        monkeypatch.setenv(name, f"{scheme}://127.0.0.1:{server.server_port}")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    assert goal_of(RIDDLE) == "state(radio, on)"
+    assert server.requests[0][0] == "/v1/chat/completions"  # a proxy is sent the whole URL
 
 
 @pytest.mark.parametrize(
@@ -88,19 +123,23 @@ def test_it_may_name_activities(server):
         (200, b"\xff", "made no sense"),
         (200, b" " * 2**21, "sent over 1,048,576 bytes"),
         (200, completion("Sure! Here you go."), "made no sense"),
-        (200, completion(None), "declined"),
+        (400, failure("the request exceeds the available context size"), "available context size"),
+        (404, b'{"error": "model not found"}', "404 Not Found: model not found"),
+        (200, completion(""), "was empty"),
+        (200, completion(None, "length"), "cut short"),
         (200, completion('{"sta', "length"), "cut short"),
-        (200, completion({"stages": [], "doubt": f"what is {KEY}?"}), r"what is \[key\]"),
-        (200, goal(["on(dragon, sofa)"]), "dragon is no known kind"),
-        (200, goal(["did(explode, stove)"]), "explode is no known action"),
-        (200, goal(['on(a, b). #include "x"']), "can't read the literal"),
-        (200, goal(["rule the world"]), "neither a literal nor an activity"),
+        (200, completion(meaning(clause("switch_on", KEY, "radio"))), r"named '\[key\]'"),
+        (200, completion(meaning(clause("switch_on", "stove", "stove"))), "was not said"),
+        (200, completion(meaning(clause("switch_on", "Musik", "dragon"))), "there is no Musik"),
+        (200, completion(meaning(clause("explode", "Musik", "radio"))), "can be done"),
+        (200, completion(meaning({"activity": "rule the world"})), "can't be done"),
+        (200, completion(meaning({"act": "where"})), "no thing is named"),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_a_bad_answer_is_unclear_with_its_cause(server, status, reply, cause):
     server.status, server.reply = status, reply
-    with pytest.raises(UnclearError, match=cause) as raised:
+    with pytest.raises(NotActedOnError, match=cause) as raised:
         goal_of(RIDDLE)
     assert KEY not in str(raised.value)
 
@@ -109,21 +148,28 @@ def test_a_time_out_is_unclear(server, monkeypatch):
     monkeypatch.setenv("HEARTH_LANGUAGE_MODEL_TIMEOUT", "0.1")
     settings.cache_clear()
     server.reply = None
-    with pytest.raises(UnclearError, match=r"took over 0\.1 s"):
+    with pytest.raises(NotActedOnError, match=r"took over 0\.1 s"):
         goal_of(RIDDLE)
 
 
-@pytest.mark.parametrize("answer", [["state(stove, on)"], ["state(stove, on)", "not did(sit)"]])
-def test_it_cannot_turn_a_prohibition_into_a_task(server, answer):
-    server.reply = goal(answer)
-    with pytest.raises(UnclearError, match="may only forbid"):
-        goal_of("don't you dare ignite the stove")
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("whatever else, you shall not kindle the stove", "not"),
+        ("kindle ye stove and kettle", "kettle"),
+    ],
+)
+def test_it_cannot_drop_a_negation_or_a_thing(server, text, left_out):
+    server.reply = completion(meaning(clause("switch_on", "stove", "stove")))
+    with pytest.raises(NotActedOnError, match=f"leaves out '{left_out}'"):
+        goal_of(text)
 
 
-def test_its_goal_is_held_to_the_rules(server):
-    server.reply = goal(["holds(agent, fridge)"])
-    result = Ring().run(text=RIDDLE, scene=scene(), frozen=True)
-    assert (result.status, result.steps) == ("impossible", [])
+def test_its_meaning_is_held_to_the_rules(server):
+    there = {"relation": "in", "thing": {"noun": "Ofen", "kinds": ["stove"]}}
+    server.reply = completion(meaning(clause("put", "Kind", "child", place=there)))
+    result = Ring().run(text="das Kind muss ins Ofenrohr", scene=scene(), frozen=True)
+    assert (result.status, result.steps, "a pet" in result.reason) == ("impossible", [], True)
 
 
 def test_a_real_agent_uses_it_and_stores_its_key_nowhere(server, new_agent):

@@ -2,9 +2,10 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from msgspec.structs import replace
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -12,8 +13,8 @@ from rich.text import Text
 from hearth.services.interpreter.home import Home
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.knowledge.activities import activities as known_activities
-from hearth.shared.knowledge.kinds import graph
 from hearth.shared.model.beliefs import Beliefs, Thing
+from hearth.shared.model.goals import Goal, is_role
 from hearth.shared.model.scene import Scene, read_scene
 
 
@@ -24,21 +25,39 @@ def activities(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line an activity.")] = False,
 ) -> None:
     """List the activities, and mark those that a home has the things for."""
-    home = Home(all_seen(read_scene(scene.read_bytes()) if scene else apartment()), graph())
+    rows = listing(read_scene(scene.read_bytes()) if scene else apartment())
     table = Table("", "Activity", "What it means", "Missing", box=None)
-    for name, activity in sorted(known_activities().items()):
-        means, caveat, missing = (
-            activity.entry.means,
-            activity.goal.caveat,
-            home.lacks(activity.goal),
-        )
-        if as_json:
-            row = {"name": name, "means": means, "possible": not missing, "missing": missing}
-            print(json.dumps(row | {"caveat": caveat}))
-        meaning = Text.assemble(means, (f"\n{caveat}" if caveat else "", "dim"))
-        table.add_row("no" if missing else "yes", Text(name), meaning, Text(", ".join(missing)))
-    if not as_json:
+    for row in rows:
+        caveat = f"\n{row['caveat']}" if row["caveat"] else ""
+        meaning, missing = Text.assemble(row["means"], (caveat, "dim")), ", ".join(row["missing"])
+        table.add_row("no" if missing else "yes", Text(row["name"]), meaning, Text(missing))
+    if as_json:
+        print(*map(json.dumps, rows), sep="\n")
+    else:
         Console().print(table)
+
+
+def listing(scene: Scene) -> list[dict[str, Any]]:
+    """Each activity, with what a home lacks for it."""
+    home, rows = Home(all_seen(scene)), []
+    for name, activity in sorted(known_activities().items()):
+        missing = _lacks(activity.goal, home)
+        row = {"name": name, "means": activity.entry.means, "possible": not missing}
+        rows.append(row | {"missing": missing, "caveat": activity.goal.caveat})
+    return rows
+
+
+def _lacks(goal: Goal, home: Home) -> list[str]:
+    """What a goal needs that is not to be seen, in words."""
+    missing = []
+    for role in goal.roles.values():
+        placed = role.place if role.relation in ("in", "on") else ()
+        place = tuple(k for p in placed for k in (goal.roles[p].kinds if is_role(p) else [p]))
+        if role.quantity != "every" and not home.fitting(replace(role, place=place)):
+            noun = " ".join([*role.states, home.graph.called(str(role.kinds[0]))])
+            where = f" {role.relation} the {home.graph.called(str(place[0]))}" if place else ""
+            missing.append(noun + where)
+    return list(dict.fromkeys(missing))
 
 
 def all_seen(scene: Scene) -> Beliefs:

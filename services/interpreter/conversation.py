@@ -1,0 +1,146 @@
+"""What a conversation has come to after each task, kept where every replica can read it."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place, Question
+from hearth.services.interpreter.resolving.choice import which
+from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
+from hearth.shared.bus.messages import Result
+from hearth.shared.config import store
+from hearth.shared.knowledge.told import Told
+from hearth.shared.model.goals import AGENT, Goal, Literal
+
+KEPT = 100_000  # turns; older ones can no longer be followed up
+MOST_STEPS = 8  # that are recounted
+REVERSIBLE = {"on", "off", "open", "closed", "plugged_in", "plugged_out"}
+_SCHEMA = "CREATE TABLE turns (number INTEGER PRIMARY KEY, task TEXT UNIQUE, body BLOB)"
+STORE = "conversations", 1, _SCHEMA
+
+
+class Deed(Struct, omit_defaults=True):
+    """The last thing that Hearth was asked to do."""
+
+    task: str
+    said: str
+    clauses: tuple[Clause, ...]
+    before: list[Literal]  # what was true of the things that it might change
+    result: Result | None = None
+
+    def account(self, asked: str) -> str:
+        """What was done, or with `why` the reason."""
+        if self.result is None or self.result.dry_run:
+            return "I have done nothing of that."
+        if self.result.reason:
+            return f"I couldn't do that: {self.result.reason}."
+        if asked == "why":
+            return f'You said "{self.said}", which I took to mean: {self.result.understood}.'
+        steps = [s for s in self.result.words if not s.startswith("walk")] or self.result.words
+        more = f", and {len(steps) - MOST_STEPS} more" if len(steps) > MOST_STEPS else ""
+        return f"My steps were: {', '.join(steps[:MOST_STEPS]) or 'none'}{more}."
+
+
+class Conversation(Struct, omit_defaults=True):
+    clauses: tuple[Clause, ...] = ()  # of the last request or question
+    focus: list[Group] = []
+    asked: Question | None = None  # and not yet answered
+    deed: Deed | None = None
+    origins: dict[int, tuple[str, int]] = {}  # where things were before they were moved
+    told: list[Told] = []  # outside the lasting home
+
+
+def taken_up(earlier: Result | None, home: Home) -> Conversation:
+    """The conversation as a task left it, with what came of that task."""
+    query = "SELECT body FROM turns WHERE task = ?"
+    row = earlier and store.kept_open(*STORE).execute(query, (earlier.task,)).fetchone()
+    past = msgspec.msgpack.decode(row[0], type=Conversation) if row else Conversation()
+    if earlier and past.deed and past.deed.task == earlier.task:
+        steps = " ".join([] if earlier.dry_run else earlier.steps)
+        named = home.things.keys() & map(int, re.findall(r"\((\d+)\)", steps))
+        past.deed.result = earlier
+        past.deed.before = [
+            x for x in past.deed.before if named & {*x.subject, *x.object[: x.name == "holds"]}
+        ]
+        placed = (each for each in past.deed.before if each.name in ("on", "inside"))
+        past.origins |= {int(x.subject[0]): (x.name, int(x.object[0])) for x in placed}
+
+        def played(role: Referent) -> Referent:
+            players = (x for x in home.of_kinds(role.description.kinds) if x in named)
+            return Referent(role.description, tuple(players)) if role.role else role
+
+        past.focus = [tuple(map(played, group)) for group in past.focus]
+    past.focus = [g for g in past.focus if all(home.things.keys() >= {*r.things} for r in g)]
+    return past
+
+
+def keep(task: str, conversation: Conversation) -> None:
+    with store.kept_open(*STORE) as db:
+        row = task, msgspec.msgpack.encode(conversation)
+        db.execute("INSERT OR REPLACE INTO turns (task, body) VALUES (?, ?)", row)
+        db.execute("DELETE FROM turns WHERE number <= last_insert_rowid() - ?", (KEPT,))
+
+
+def present_facts(goal: Goal, home: Home) -> list[Literal]:
+    """Where and how each thing is that a goal may change, so that it can be undone."""
+    named = {x for each in goal.literals() for x in each.subject + each.object}
+    named |= {kind for role in goal.roles.values() for kind in role.kinds}
+    facts = []
+    for x in sorted({*home.of_kinds(named), *(x for x in home.things if x in named)}):
+        if x in home.beliefs.held():
+            facts.append(Literal("holds", (AGENT,), (x,)))
+        elif home.is_a(x, PORTABLE) and (place := home.place_of(x)):
+            facts.append(Literal(place[0], (x,), (place[1],)))
+        facts += (
+            Literal("state", (x,), words=(s,)) for s in home.things[x].states if s in REVERSIBLE
+        )
+    return facts
+
+
+def replies(said: Sequence[Clause]) -> list[Clause]:
+    """The clauses that may be a reply to a question, if nothing else is asked."""
+    telling = [each for each in said if each.act not in ("greet", "remark")]
+    return telling if all(each.act in ("yes", "no", "likewise", "bare") for each in telling) else []
+
+
+def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -> Sequence[Clause]:
+    """The clauses that waited for a reply, if these words are one; or else the words themselves."""
+    if not (asked and replies(said)):
+        return said
+    reply = replies(said)[-1]
+    finder.settled |= dict(asked.settled)
+    if reply.act == "no":
+        return [Clause("stop")]
+    if asked.about:
+        parts = reply.things or [Description(places=(reply.place,) if reply.place else ())]
+        picked = (_picked(replace(t, states=t.states + reply.states), asked, finder) for t in parts)
+        finder.settled[asked.about] = sum(picked, ())
+    elif reply.act != "yes":
+        return [*asked.clauses, replace(reply, correcting=True)]
+    return asked.clauses
+
+
+def _picked(wanted: Description, asked: Question, finder: Finder) -> tuple[int, ...]:
+    """The choices that a reply means: "the second", "the kitchen", "the dirty one", "both"."""
+    assert asked.about
+    choices, is_many = list(asked.choices), finder.matcher.is_many
+    if wanted.pronoun == "them" or (wanted.quantity == "all" and not wanted.noun):
+        return tuple(choices)
+    if number := wanted.ordinal or (wanted.count if asked.options and not wanted.noun else 0):
+        option = asked.options[number - 1 : number] if number > 0 else asked.options[-1:]
+        wanted, choices = Description(), [x for x in choices if asked.choices[x] in option]
+    if wanted.kinds and not {*finder.home.of_kinds(wanted.kinds)} & {*choices}:
+        wanted = Description(places=(Place("at", wanted),))
+    kinds = wanted.kinds or tuple(finder.home.things[x].type for x in choices)
+    found = finder.matcher.match(replace(wanted, kinds=kinds), choices)
+    if not found.things:
+        raise MisfitError("that is none of them")
+    differ = found.doubts or len({asked.choices[x] for x in found.things}) > 1
+    if differ and wanted.quantity != "a" and not is_many(wanted):
+        raise which(finder.home, asked.about, found.things, "that may still be any of several")
+    takes_all = is_many(wanted) or (is_many(asked.about) and not wanted.count)
+    return tuple(found.things[: None if takes_all else wanted.count or asked.about.count or 1])

@@ -1,0 +1,1 @@
+"""Words to meanings, by a grammar or by a language model."""

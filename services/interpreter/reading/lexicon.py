@@ -1,0 +1,197 @@
+"""Words to a lattice: at each word, all that the phrases which begin there may be."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import groupby
+
+import inflection
+
+from hearth.services.interpreter.reading import grammar, spelling
+from hearth.services.interpreter.reading.grammar import Edges, Fields, Parse
+from hearth.services.interpreter.reading.spelling import noun_key, noun_keys, singular, with_ending
+from hearth.services.interpreter.words import Sense, Words, words
+from hearth.shared.knowledge.activities import Activity, activities
+from hearth.shared.knowledge.files import commas
+from hearth.shared.knowledge.kinds import Graph, graph
+
+LONGEST_NOUN = 5  # words
+SKIPPED = {"filler": 0.05, "',": 0.6}  # what may stand between any two words, and its cost
+LATER_SENSE = 0.001  # the cost of each sense that is listed before a verb's
+GERUND = "ing "  # before the class of a verb in -ing, until the word before it is known
+FOR_ME: Fields = (("place", (("relation", "to"), ("thing", (("pronoun", "me"),)))),)
+
+Names = Mapping[str, Fields]  # nouns of one home, by their keys
+
+
+class Lexicon:
+    def __init__(self, known: Words, kinds: Graph, chores: Iterable[Activity]) -> None:
+        self._words, self._graph = known, kinds
+        self._respellings = {s: meant for meant, slips in known.spellings.items() for s in slips}
+        self._spellings = set(re.findall(r"(?<![<{\w=:@])[a-z]+(?![>}\w=])", grammar.text()))
+        self._phrases: dict[tuple[str, ...], dict[str, tuple[float, Fields]]] = {}
+        self._nouns: dict[str, list[str]] = defaultdict(list)
+        self._learn_words()
+        for rank, (name, sense) in enumerate(known.verbs.items()):
+            self._learn_verb(name, sense, rank * LATER_SENSE)
+        others = [(chore.names[0], chore.names[1:]) for chore in chores]
+        own = [(name, [name]) for name, _ in others]  # an activity's own name wins
+        named = self._phrases_of([*others, *own])
+        self._activities = {self._activity_key(phrase): name for name, phrase in named}
+        self._openings = {key[:n] for key in self._activities for n in range(len(key) + 1)}
+
+    def spelt(self, text: str, names: Names) -> tuple[list[str], dict[str, str]]:
+        """The words that were meant, and the slips that were mended."""
+        typed, meant, slips = [word for word, _ in groupby(self._plain(text))], [], {}
+        for at, word in enumerate(typed):
+            mended = word
+            if self.is_unknown(word) and not any(singular(word) in name for name in names):
+                mended = spelling.mended(typed, at, {*self._spellings, *names}, self._nouns)
+            meant += mended.split()
+            if mended != word:
+                slips[word] = mended
+        return meant, slips
+
+    def is_unknown(self, word: str) -> bool:
+        is_spelt = {word, singular(word)} & self._spellings or (word,) in self._phrases
+        return word.isalpha() and not (is_spelt or singular(word) in self._nouns)
+
+    def edges(self, said: list[str], names: Names) -> list[Edges]:
+        """What begins at each word, and at the end."""
+        found: list[Edges] = []
+        for at, word in enumerate(said):
+            here: Edges = {}
+            for finder in (self._phrases_at, self._nouns_at, self._activities_at):
+                for symbol, parse in finder(said, at, names):
+                    here.setdefault(symbol, []).append(parse)
+            if word.isdecimal() and len(word) < 4 and int(word):
+                here["number"] = [(0.0, at + 1, (("count", str(int(word))),))]
+            classes = {f"'{word}": True, "word": word[-1].isalnum()}
+            if word.isalpha():
+                classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
+                classes["verblike"] = spelling.may_be_verb(word)
+            found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
+        return [*found, {"end": [(0.0, len(said), ())]}]
+
+    def lattice(self, said: list[str], names: Names) -> list[Edges]:
+        """As `edges`, but each may begin with words that are skipped."""
+        found = self.edges(said, names)
+        for here in reversed(found):
+            skips = [(end, cost) for s, cost in SKIPPED.items() for _, end, _ in here.get(s, ())]
+            for middle, extra in skips:
+                for symbol in found[middle].keys() - {"word", "filler"}:
+                    later = [(cost + extra, end, f) for cost, end, f in found[middle][symbol]]
+                    here[symbol] = [*here.get(symbol, ()), *later[: grammar.BEAM]]
+        return found
+
+    def _plain(self, text: str) -> list[str]:
+        return " ".join(self._respellings.get(word, word) for word in spelling.split(text)).split()
+
+    def _add(self, phrase: list[str], symbol: str, fields: Fields = (), cost: float = 0) -> None:
+        meanings: dict[str, tuple[float, Fields]] = {}
+        for length in range(1, len(phrase) + 1):
+            meanings = self._phrases.setdefault(tuple(phrase[:length]), {})
+        least, earlier = meanings.get(symbol, (cost, ()))
+        meanings[symbol] = least, tuple(dict.fromkeys(earlier + fields))
+
+    def _learn_words(self) -> None:
+        known = self._words
+        tables = {
+            ("", ""): known.grammar,
+            ("state", "states"): known.states,
+            ("number", "count"): known.numbers,
+            ("purpose", "kinds"): known.purposes,
+            ("need", "needs"): {name: commas(need.say) for name, need in known.needs.items()},
+        }
+        for (symbol, field), table in tables.items():
+            for name, phrase in self._phrases_of(table.items()):
+                self._add(phrase, symbol or name, ((field, name),) if field else ())
+        own = [(k, [re.sub("[_-]", "", k), self._graph.called(k)]) for k in self._graph.kinds]
+        for kind, phrase in self._phrases_of([*own, *known.things.items()]):
+            self._add(phrase, "name")
+            self._add([*phrase[:-1], inflection.pluralize(phrase[-1])], "name")
+            for key in noun_keys(phrase):
+                self._nouns[key].append(kind)
+
+    def _phrases_of(
+        self, table: Iterable[tuple[str, list[str]]]
+    ) -> Iterator[tuple[str, list[str]]]:
+        for name, phrases in table:
+            for phrase in filter(None, map(self._plain, phrases)):
+                self._spellings.update(phrase)
+                yield name, phrase
+
+    def _learn_verb(self, name: str, sense: Sense, cost: float) -> None:
+        """A verb's class is its frame. With a particle that may come later, it is `verb_off`."""
+        fields = (("verbs", name),)
+        for _, (head, *rest) in self._phrases_of([(name, commas(sense.say))]):
+            gerunds = with_ending(head, "ing")
+            for form, mark in {head: "", **dict.fromkeys(gerunds, GERUND)}.items():
+                self._add([form, *rest], mark + (sense.frame or "verb"), fields, cost)
+                if len(rest) == 1:
+                    self._add([form], f"{mark}verb_{rest[0]}", fields, cost)
+            pasts = {*with_ending(head, "ed"), *self._words.grammar.get(f"past_{head}", ())}
+            for form in (*gerunds, *pasts):
+                self._add([form, *rest], "verbed" if form in pasts else "verbing", fields, cost)
+
+    def _phrases_at(self, said: list[str], start: int, _: Names) -> Iterator[tuple[str, Parse]]:
+        """A verb in -ing is a request only after certain words: "do you mind opening"."""
+        licensed = start > 0 and said[start - 1] in self._words.grammar["before_gerund"]
+        phrase: tuple[str, ...] = ()
+        for end, word in enumerate(said[start:], start + 1):
+            if (*phrase, word) in self._phrases:
+                phrase += (word,)
+                for symbol, (cost, fields) in self._phrases[phrase].items():
+                    yield symbol.removeprefix(GERUND) if licensed else symbol, (cost, end, fields)
+            elif not (phrase and {"filler", "degree"} & self._phrases.get((word,), {}).keys()):
+                break  # such words may stand inside a phrase too
+
+    def _kinds(self, phrase: list[str]) -> list[str]:
+        """The kinds that a noun names, less those that another of them includes."""
+        if phrase[1:] and min(map(len, phrase)) < 3 and (*phrase[:2],) not in self._phrases:
+            return []  # "me at" is not meat
+        named = dict.fromkeys(self._nouns.get(noun_key(phrase), ()))
+        return [k for k in named if named.keys().isdisjoint(self._graph.lineage(k)[1:])]
+
+    def _nouns_at(self, said: list[str], start: int, names: Names) -> Iterator[tuple[str, Parse]]:
+        phrases = {end: said[start:end] for end in range(start + 1, len(said) + 1)[:LONGEST_NOUN]}
+        match said[start : start + 4]:
+            case [first, "and", second, head] if self._kinds([first, head]) and head[-1] == "s":
+                if self._kinds([second, head]):  # "wine and water glasses"
+                    phrases[start + 1] = [first, singular(head)]
+        for end, phrase in phrases.items():
+            kinds = self._kinds(phrase)
+            fields = (*(("kinds", kind) for kind in kinds), *names.get(noun_key(phrase), ()))
+            if fields:
+                plural = str(singular(phrase[-1]) != phrase[-1])
+                parse = 0.0, end, (*fields, ("noun", " ".join(phrase)), ("plural", plural))
+                lineage = {each for kind in kinds for each in self._graph.lineage(kind)}
+                traits = (name for name, of in self._words.traits.items() if lineage & {*of})
+                own = [str(trait) for field, trait in fields if field == "is"]
+                own += ["nouns"] if plural == "True" else []
+                yield from ((symbol, parse) for symbol in {"noun", *traits, *own})
+
+    def _activity_key(self, said: list[str]) -> tuple[str, ...]:
+        """An activity's name, whatever its articles, synonyms and plurals."""
+        telling = [word for word in said if word not in self._words.grammar["article"]]
+        nouns = (next(iter(self._kinds([word])), singular(word)) for word in telling[1:])
+        verb = ["make" if word in self._words.grammar["making"] else word for word in telling[:1]]
+        return (*verb, *nouns)
+
+    def _activities_at(self, said: list[str], start: int, _: Names) -> Iterator[tuple[str, Parse]]:
+        articles = self._words.grammar["article"]
+        for end in range(start + 1, len(said) + 1):
+            key = self._activity_key(said[start:end])
+            if key not in self._openings or said[start] in articles:
+                break
+            if key in self._activities and said[end - 1] not in {*articles} - {"me"}:
+                for_me = FOR_ME if {"me", "us"} & {*said[start + 1 : end - 1]} else ()
+                yield "activity", (0.0, end, (("activity", self._activities[key]), *for_me))
+
+
+_build = lru_cache(maxsize=1)(Lexicon)
+
+
+def lexicon() -> Lexicon:
+    return _build(words(), graph(), tuple(activities().values()))

@@ -1,0 +1,43 @@
+"""The second reader: a language model, held to the meaning's own schema."""
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.cues import tokens_of
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import Meaning, UnclearError, descriptions
+from hearth.services.interpreter.reading.spelling import split
+from hearth.shared.knowledge import language_model
+from hearth.shared.knowledge.activities import activities
+from hearth.shared.knowledge.files import BUILT_IN
+
+
+def read(text: str, home: Home) -> Meaning:
+    """What the grammar knows of the words must be in the meaning, and no noun may be made up."""
+    kinds = {kind for name in home.classes for kind in home.graph.lineage(name)[:2]}
+    choices = {
+        "kinds": sorted(kinds if home.whole else kinds | home.graph.kinds.keys()),
+        "verbs": list(home.words.verbs),
+        "states": list(home.words.states),
+        "activity": ["", *activities()],
+        "needs": [],
+        "words": [],
+    }
+    instructions = (BUILT_IN / "words" / "model.txt").read_text("utf-8")
+    try:
+        meaning = language_model.ask(instructions, text, Meaning, choices)
+    except language_model.LanguageModelError as error:
+        raise UnclearError(str(error)) from None
+    clauses, things = meaning.clauses, [t for each in meaning.clauses for t in descriptions(each)]
+    said_words = {*split(text), "not"}  # and not what they were respelt as
+    is_deed = any(each.act == "do" and not each.condition for each in clauses)
+    if made_up := [each.noun for each in things if each.noun.lower() not in text.lower()]:
+        raise UnclearError(f"it named {made_up[0][:40]!r}, which was not said")
+    for token in (each for each in tokens_of(text) if each.text.split()[0] in said_words):
+        kind, said = token.field("noun", "kinds"), [k for each in things for k in each.kinds]
+        is_kept = (
+            home.are(said, kind) or home.are([kind], *said) or any(c.activity for c in clauses)
+        )
+        is_overruled = is_deed and token.has("unsettling", "excepting", "time", "violent")
+        if (kind and not is_kept) or (is_overruled and not any(each.but for each in clauses)):
+            raise UnclearError(f"its reading leaves out {token.text!r}")
+    return replace(meaning, notes=("read by the language model",))

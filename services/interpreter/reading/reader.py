@@ -1,0 +1,73 @@
+"""The offline reader: words to their meanings, the likeliest first."""
+
+import heapq
+import typing
+
+import msgspec
+from msgspec.structs import replace
+
+from hearth.services.interpreter.meaning import Clause, Description, Meaning, UnclearError
+from hearth.services.interpreter.reading.grammar import Chart, Fields
+from hearth.services.interpreter.reading.lexicon import Names, lexicon
+from hearth.services.interpreter.reading.spelling import STOP, quoted
+
+MARGIN = 2.0  # a meaning that costs this much more than the best is not one
+MOST_MEANINGS = 16
+LONGEST_SENTENCE = 100  # words
+_FIELDS = (f for shape in (Meaning, Clause, Description) for f in msgspec.structs.fields(shape))
+LISTS = {field.name for field in _FIELDS if typing.get_origin(field.type) is tuple}
+
+
+def read(text: str, names: Names) -> list[Meaning]:
+    """Each accounts for every word, if only as courtesy or as a remark."""
+    said, slips = lexicon().spelt(text, names)
+    notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
+    readings: list[tuple[float, tuple[Clause, ...]]] = [(0.0, ())]
+    for sentence in " ".join(said).replace("?", f"?{STOP}").split(STOP):
+        if sentence.strip(" ,?"):
+            latest = _sentence(sentence.strip(" ,").split(), names)
+            longer = ((a + b, first + second) for a, first in readings for b, second in latest)
+            readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
+    least = readings[0][0]
+    return [Meaning(clauses, notes) for cost, clauses in readings if cost <= least + MARGIN]
+
+
+def _sentence(said: list[str], names: Names) -> list[tuple[float, tuple[Clause, ...]]]:
+    if len(said) > LONGEST_SENTENCE:
+        raise UnclearError(f"a sentence may have at most {LONGEST_SENTENCE} words")
+    chart = Chart(said, lexicon().lattice(said, names))
+    parses = chart.parses("sentence", 0)
+    if not parses:
+        readable = max((end for _, end, _ in chart.parses("clauses", 0)), default=0)
+        unknown = [at for at, word in enumerate(said) if lexicon().is_unknown(word)]
+        rest = " ".join(said[min([readable, *unknown]) :]).strip(" ,?") or " ".join(said)
+        cause = f": {said[unknown[0]]!r} is not a known word" if unknown else ""
+        raise UnclearError(f"can't make out {quoted(rest)}{cause}")
+    near = [(cost, _table(fields)) for cost, _, fields in parses if cost <= parses[0][0] + MARGIN]
+    meanings = [(cost, msgspec.convert(table, Meaning, strict=False)) for cost, table in near]
+    return [(cost, tuple(_overheard(c, names) for c in each.clauses)) for cost, each in meanings]
+
+
+def _overheard(remark: Clause, names: Names) -> Clause:
+    """A remark, with the things that it speaks of and the needs that it may voice."""
+    if remark.act != "remark":
+        return remark
+    said, things, at = remark.words.split(), [], 0
+    chart = Chart(said, lexicon().lattice(said, names))
+    while at < len(said):
+        found = chart.parses("np_known" if at else "subject", at)
+        _, at, fields = min(found, key=lambda p: p[0] - 2 * p[1], default=(0, at + 1, ()))
+        if fields:
+            things.append(msgspec.convert(_table(fields), Description, strict=False))
+    denied = {end for at in range(len(said)) for _, end, _ in chart.parses("denied_need", at)}
+    cues = [cue for at in range(len(said)) for cue in chart.parses("need", at)]
+    needs = (str(need) for _, end, fields in cues if end not in denied for _, need in fields)
+    return replace(remark, things=tuple(things), needs=tuple(needs), negated=bool(denied))
+
+
+def _table(fields: Fields) -> dict[str, typing.Any]:
+    table: dict[str, typing.Any] = {}
+    for name, value in fields:
+        built = value if isinstance(value, str) else _table(value)
+        table[name] = [*table.get(name, ()), built] if name in LISTS else built
+    return table

@@ -1,0 +1,106 @@
+"""Text to words, with slips of the keyboard mended and ordinary words left alone."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Container
+from functools import cache, lru_cache
+
+import inflection
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+COMMON = 300  # times in the spelling checker's corpus
+STOP = "."
+
+_MARKS = [
+    (re.compile(pattern, re.MULTILINE), spelt_out)
+    for pattern, spelt_out in {
+        r"[\u2018\u2019`\u00b4]": "'",
+        r"^\s*(step )?\d+[.):]\s": "",  # a numbered list
+        r"\s*\n\s*[-*\u2022]\s": ", ",
+        r"\((\d+)\)|\bx ?(\d+)\b": r" x \1\2",
+        r"\b(\d+) ?x\b": r"\1",
+        r"\b(\d+)(?=[a-z]{2})": r"\1 ",
+        r"-+>": " to ",
+        r"\s-+\s|[\u2013\u2014():]|\.\.+|\u2026": ",",
+        r"[!;\n]": STOP,
+        r"\bw/ ?": "with ",
+        r"[&+]": " and ",
+        "/": " or ",
+        r"(?<=s)'(?!\w)": "'s",
+    }.items()
+]
+_WORD = re.compile(r"[^\W_]+(?:'t\b)?|'(?:s|d|m|ll|re|ve)\b|[.,?]")
+
+
+def split(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", text).lower()
+    for pattern, spelt_out in _MARKS:
+        text = pattern.sub(spelt_out, text)
+    return _WORD.findall(text)
+
+
+def quoted(words: str) -> str:
+    """Words that `split` took apart, as they are shown."""
+    return '"' + re.sub(" (?=[',])", "", words) + '"'
+
+
+@lru_cache(maxsize=8192)
+def singular(word: str) -> str:
+    return inflection.singularize(word) if word.endswith(("s", "ren", "mice")) else word
+
+
+def noun_key(phrase: list[str]) -> str:
+    """Spaces count for nothing, so "wine glasses" finds `wineglass` and `wine_glass`."""
+    return "".join([*phrase[:-1], *map(singular, phrase[-1:])])
+
+
+def noun_keys(phrase: list[str]) -> set[str]:
+    """The plural is a key too, since no rule leads back from "cookies" to "cookie"."""
+    return {noun_key(phrase), noun_key([*phrase[:-1], inflection.pluralize(phrase[-1])])}
+
+
+@cache
+def common_words() -> frozenset[str]:
+    counts = SpellChecker().word_frequency.dictionary
+    return frozenset(word for word, count in counts.items() if count >= COMMON)
+
+
+def with_ending(word: str, ending: str) -> set[str]:
+    """Every way in which English might add -ing or -ed. The wrong ones do no harm."""
+    stems = (word, word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word))
+    return {stem + ending for stem in stems}
+
+
+def may_be_verb(word: str) -> bool:
+    return not common_words().isdisjoint(with_ending(word, "ing"))
+
+
+def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[str]) -> str:
+    """What an unknown word was likeliest meant to be: one known word or two, or else itself.
+
+    A common word is a slip only if it then makes a name with its neighbour: "wine class".
+    """
+    word, before, after = typed[at], typed[at - 1 : at], typed[at + 1 : at + 2]
+    if len(word) < 3 or not word.isalpha() or after == ["'s"] or before == ["called"]:
+        return word
+    reach, is_rare = 1 if len(word) < 8 else 2, word not in common_words()
+    ranked = []
+    near = process.extract(
+        singular(word), known, scorer=OSA.distance, score_cutoff=reach, limit=None
+    )
+    near += process.extract(word, known, scorer=OSA.distance, score_cutoff=reach, limit=None)
+    for other, distance, _ in near:
+        pairs = [pair for pair in ([*before, other], [other, *after]) if len(pair) == 2]
+        joins = distance == 1 and any(noun_key(pair) in nouns for pair in pairs)
+        if joins or (is_rare and (len(word) > 3 or set(word) <= set(other))):
+            keeps_letters = not Counter(word) - Counter(other)
+            merits = (joins, singular(other) in nouns, keeps_letters, word[0] == other[0])
+            ranked.append((OSA.distance(word, other), [not merit for merit in merits], other))
+    if ranked:
+        meant = min(ranked)[-1]
+        return inflection.pluralize(meant) if singular(word) != word and meant in nouns else meant
+    halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1) if is_rare)
+    return next((" ".join(pair) for pair in halves if all(half in known for half in pair)), word)

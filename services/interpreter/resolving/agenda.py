@@ -1,0 +1,82 @@
+"""The goal that a row of requests adds up to: what holds in turn, and what lasts to the end."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+from hearth.services.interpreter.resolving.matching import OPPOSITES
+from hearth.shared.model.goals import AGENT, Literal, Term
+
+PLACINGS = ("on", "inside", "close")
+CONSUMING = {"eat", "drink"}
+
+
+@dataclass
+class Agenda:
+    asked: list[list[Literal]] = field(default_factory=list)  # of each stage itself
+    titles: dict[int, str] = field(default_factory=dict)  # of the stages that are an activity's
+
+    def stages(self) -> list[list[Literal]]:
+        """An activity may need any thing and either hand, so nothing lasts into it or from it."""
+        stages: list[list[Literal]] = [[]]
+        for number, own in enumerate(self.asked):
+            undone = {_aspect(each) for each in own}
+            is_fresh = number in self.titles or number - 1 in self.titles
+            lasting = [each for each in stages[-1] if _lasts(each, undone) and not is_fresh]
+            stages.append(lasting + own)
+        return stages[1:] or stages
+
+    def carried(self) -> list[Term]:
+        """What has been fetched, and not yet put anywhere."""
+        return [each.object for each in self.stages()[-1] if each.name == "holds"]
+
+    def add(self, literals: Sequence[Literal], then: bool = False) -> None:
+        """They join the last stage, unless they are to follow it or are about the same things."""
+        self.drop(lambda old: any(_is_means(old, new) for new in literals))
+        last = self.asked[-1] if self.asked else []
+        changed = {each.subject for each in literals if each.name != "holds"}
+        tangled = any(changed & {old.subject, old.object} for old in last if old not in literals)
+        tangled |= not {*map(_aspect, last)}.isdisjoint(
+            _aspect(x) for x in literals if x not in last
+        )
+        if then or tangled or not last or len(self.asked) - 1 in self.titles:
+            self.asked.append([])
+        self.asked[-1] += (each for each in dict.fromkeys(literals) if each not in self.asked[-1])
+
+    def add_activity(self, stages: list[list[Literal]], words: str) -> None:
+        self.drop(lambda each: each.subject == (AGENT,) and each.name in PLACINGS)
+        start = len(self.asked)
+        self.asked += stages
+        self.titles |= dict.fromkeys(range(start, len(self.asked)), "") | {start: words}
+
+    def drop(self, is_needless: Callable[[Literal], bool]) -> None:
+        """Of what is asked since the last activity, and still holds."""
+        needless = list(filter(is_needless, self.stages()[-1]))
+        start = max(self.titles, default=-1) + 1
+        kept = ([each for each in stage if each not in needless] for stage in self.asked[start:])
+        self.asked[start:] = filter(None, kept)
+
+
+def _is_means(old: Literal, new: Literal) -> bool:
+    """Walking, picking up and opening are the planner's business once their end is known."""
+    if new.negated:
+        return False
+    if old.subject == (AGENT,) and old.name in ("inside", "close"):
+        return new.subject != (AGENT,) or new.name in ("holds", "state")
+    if old.name == "holds":
+        return old.object == new.subject and new.name in PLACINGS
+    return old.words == ("open",) and new.name == "inside" and old.subject == new.object
+
+
+def _aspect(literal: Literal) -> Hashable:
+    """Of two literals with one aspect, the later undoes the earlier."""
+    if literal.name == "holds":
+        return literal.object
+    if literal.name in PLACINGS or literal.subject == (AGENT,) or CONSUMING & {*literal.words}:
+        return literal.subject
+    return literal.subject, frozenset([*literal.words, *map(OPPOSITES.get, literal.words)])
+
+
+def _lasts(literal: Literal, undone: set[Hashable]) -> bool:
+    if literal.name == "did" or _aspect(literal) in {*undone, (AGENT,)}:
+        return False
+    return literal.name != "state" or literal.words[0] in OPPOSITES

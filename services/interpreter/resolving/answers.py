@@ -1,0 +1,234 @@
+"""Questions about the home, and the claims that conditions test. Both go by beliefs alone."""
+
+import operator
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
+from hearth.services.interpreter.resolving.choice import Use
+from hearth.services.interpreter.resolving.matching import OPPOSITES
+from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
+from hearth.services.interpreter.wording import counted, described, is_or_are, sentence, tallied
+from hearth.shared.knowledge import embeddings, whereabouts
+from hearth.shared.knowledge.phrases import listed
+
+MOST_PLACES = 4
+COMPARISONS = {"more": operator.gt, "fewer": operator.lt, "least": operator.ge}
+UNSURE = "I haven't seen the whole home, so I can't be sure."
+
+
+class Verdict(NamedTuple):
+    holds: bool
+    grounds: str
+
+
+class Answers:
+    def __init__(self, finder: Finder) -> None:
+        self.finder, self.home = finder, finder.home
+
+    def answer(self, question: Clause) -> str:
+        """What is in plain sight is certain. What was seen before, or told, is said to be so."""
+        is_claim = question.act == "whether"
+        things = self._matching(replace(question, states=(), place=None) if is_claim else question)
+        if not (things or self.home.whole):
+            return self._hearsay(question.things[0])
+        if is_claim:
+            holds, grounds = self.verdict(question)
+            words = f"{'yes' if holds else 'no'}, {grounds}"
+        elif question.act == "count":
+            words = self._tally(things, question)
+        else:
+            words = self._account(things, question) if things else self._none(question)
+        is_one = len(question.things) == 1 and question.things[0].quantity == "the"
+        is_sure = self.home.whole or (is_one and question.act in ("where", "whether"))
+        return sentence(words) if is_sure else f"{sentence(words)} {UNSURE}"
+
+    def verdict(self, claim: Clause) -> Verdict:
+        """Whether a claim holds. One that the world can't settle is unclear."""
+        is_about_some = all(each.quantity == "a" or each.is_anything for each in claim.things)
+        if claim.comparison in COMPARISONS:
+            holds, grounds = self._compared(claim)
+        elif claim.comparison or ((claim.states or claim.place) and not is_about_some):
+            verdicts = [self._of_each(wanted, claim) for wanted in claim.things]
+            holds, grounds = all(v.holds for v in verdicts), listed([v.grounds for v in verdicts])
+        else:
+            holds, grounds = self._existence(claim)
+        return Verdict(holds != claim.negated, grounds)
+
+    def _account(self, things: list[int], question: Clause) -> str:
+        home = self.home
+        if question.act == "where":
+            return self._whereabouts(things)
+        if question.act == "whose":
+            facts = [each.words for each in home.told if each.owner and each.things.keys() & things]
+            return f"you told me that {listed(facts)}" if facts else "I haven't been told"
+        if question.within or question.things[0].places:
+            return tallied(f"the {home.noun(x)}" for x in things)
+        return tallied(map(home.name, things))
+
+    def _hearsay(self, wanted: Description) -> str:
+        """What can be said of a thing that is not in sight."""
+        home = self.home
+        for told in reversed(home.told):
+            if told.sort == "belief" and home.are(told.kinds, *wanted.kinds):
+                return f"You told me that {told.words}. I can't see that from here."
+        past = whereabouts.load() if home.is_lasting else whereabouts.Whereabouts()
+        for track in past.tracks.values() if past.is_of(home.beliefs) else ():
+            if track.place in past.tracks and home.are([track.thing.type], *wanted.kinds):
+                thing, place = (
+                    home.graph.called(t.thing.type) for t in (track, past.tracks[track.place])
+                )
+                return (
+                    f"I can't see the {thing} from here. The last place I knew of was the {place}."
+                )
+        return f"I don't know: I have seen no {described(wanted, bare=True)} yet."
+
+    def _none(self, clause: Clause) -> str:
+        wanted = described(self._restricted(clause.things[0], clause), bare=True)
+        return f"I know of no {wanted}".replace("no thing", "nothing")
+
+    def _existence(self, claim: Clause) -> Verdict:
+        things: list[int] = []
+        for wanted in claim.things:
+            part = replace(claim, things=(wanted,))
+            found = self._matching(part)
+            if len(found) < max(wanted.count, 1):
+                return Verdict(False, self._tally(found, part) if found else self._none(part))
+            things += found
+        return Verdict(True, self._whereabouts(things))
+
+    def _compared(self, claim: Clause) -> Verdict:
+        sides = [claim, replace(claim, things=(claim.than,))] if claim.than else [claim]
+        found = [self._matching(side) for side in sides]
+        bound = len(found[1]) if claim.than else claim.count
+        grounds = listed(list(map(self._tally, found, sides)))
+        return Verdict(COMPARISONS[claim.comparison](len(found[0]), bound), grounds)
+
+    def _of_each(self, wanted: Description, claim: Clause) -> Verdict:
+        """A claim of "the lamp", where there are several, needs no choice if they all agree."""
+        finder, bare = self.finder, Clause(things=(wanted,), within=claim.within)
+        if wanted.points_back:  # to what the claim can be tested of
+            apt = (g for g in finder.focus[:3] if self._is_testable(g, claim))
+            finder.said[:0] = islice(apt, 1)
+        wanted, things = self._restricted(wanted, bare), self._matching(bare)
+        if not things:
+            raise finder.absence(wanted)
+        known = {x: verdict for x in things if (verdict := self._of_one(x, claim))}
+        if not known:
+            raise UnclearError(f"can't tell what is {listed(list(claim.states)) or 'empty'!r}")
+        is_many = finder.matcher.is_many(wanted) or wanted.pronoun
+        if len({verdict.holds for verdict in known.values()}) > 1 and not is_many:
+            chosen = finder.find(wanted, Use(but=[x for x in things if x not in known]))
+            known = {x: known[x] for x in things_of(chosen)}
+        # The lights are on if any is, and off only if all are.
+        is_any = wanted.quantity != "all" and claim.states in (("on",), ("open",))
+        holds = (any if is_any else all)(verdict.holds for verdict in known.values())
+        telling = [x for x, verdict in known.items() if verdict.holds == holds]
+        if len(telling) == 1 or is_many:
+            finder.said[:1] = [(Referent(wanted, tuple(telling)),)]
+        if how := known[telling[0]].grounds:
+            names = tallied(map(self.home.name, telling))
+            return Verdict(holds, f"{names} {is_or_are(names)} {how}")
+        return Verdict(holds, self._whereabouts(telling))
+
+    def _is_testable(self, group: Group, claim: Clause) -> bool:
+        things = things_of(group) or self.finder.matcher.match(group[0].description).things
+        return any(self._of_one(x, claim) for x in things)
+
+    def _of_one(self, x: int, claim: Clause) -> Verdict | None:
+        home, states = self.home, self.home.things[x].states
+        if claim.comparison == "empty":
+            held = home.beliefs.sources("inside", x) or home.beliefs.sources("on", x)
+            loose = (y for y in held if not home.is_a(y, "freestanding"))
+            contents = tallied(f"the {home.noun(y)}" for y in loose)
+            verdict = Verdict(not contents, f"holding {contents}" if contents else "empty")
+            return verdict if home.is_a(x, "holder") else None
+        if claim.comparison == "out":
+            return Verdict(not home.is_shut_away(x), "")
+        if claim.place:
+            there = Description(kinds=(home.things[x].type,), quantity="all", places=(claim.place,))
+            is_in_room = home.room_of(x) in self.finder.matcher.anchors(claim.place.thing)
+            return Verdict(is_in_room or x in self.finder.matcher.match(there).things, "")
+        shown = [state if state in states else OPPOSITES.get(state, "") for state in claim.states]
+        how = listed([home.words.states.get(state, [state])[0] for state in shown])
+        return Verdict(shown == list(claim.states), how) if {*shown} <= {*states} else None
+
+    def _restricted(self, said: Description, clause: Clause) -> Description:
+        wanted = self.finder.narrowed(self.finder.spelt_out(said))
+        places = (*wanted.places, *clause.within, *filter(None, [clause.place]))
+        return replace(wanted, places=places, states=wanted.states + clause.states)
+
+    def _matching(self, clause: Clause) -> list[int]:
+        """All that fit. They are what "it" will mean."""
+        finder = self.finder
+        if not clause.things:
+            raise MisfitError("no thing is named")
+        excluded = {x for each in clause.but for x in finder.matcher.match(each).things}
+        found = (x for said in clause.things for x in self._fitting(said, clause))
+        things = [x for x in dict.fromkeys(found) if x not in excluded]
+        first = self._restricted(clause.things[0], clause)
+        for room in filter(finder.matcher.is_room, (place.thing for place in first.places)):
+            finder.room = next(iter(finder.matcher.anchors(room)), None)
+        if not first.pronoun:
+            is_settled = len(things) == 1 or first.plural or finder.matcher.is_many(first)
+            finder.mention((Referent(first, tuple(things) if is_settled else ()),))
+        elif finder.focus:
+            finder.said.insert(0, finder.focus[0])
+        return things
+
+    def _fitting(self, said: Description, clause: Clause) -> list[int]:
+        finder, wanted = self.finder, self._restricted(said, clause)
+        self._check(wanted)
+        found = finder.matcher.match(wanted, self._pointed_at(said))
+        if found.doubts and len(found.things) > (1 if wanted.quantity == "the" else 0):
+            raise UnclearError(f"can't tell what is {found.doubts[0].replace('_', ' ')!r}")
+        if wanted.is_anything and found.things:
+            found.things = list(finder.choice(wanted).all_of(found))
+            if not any(finder.matcher.is_room(place.thing) for place in wanted.places):
+                found.prefer(lambda x: not self.home.is_a(x, "freestanding"))
+        elif wanted.quantity == "the" and not wanted.plural:
+            finder.matcher.prefer_usual_sort(found, wanted)
+        return found.things
+
+    def _pointed_at(self, said: Description) -> Sequence[int] | None:
+        """A pronoun may point at what is not there: "is there any?"."""
+        finder = self.finder
+        if said.pronoun == "you":
+            return [self.home.beliefs.agent]
+        if not said.points_back:
+            return finder.settled.get(said)
+        if not finder.focus:
+            raise MisfitError(f"can't tell what is meant by {said.pronoun!r}")
+        group = finder.focus[0]
+        return things_of(group) or finder.matcher.match(group[0].description).things
+
+    def _check(self, wanted: Description) -> None:
+        """No answer may rest on a word that may be another name, or a place that isn't there."""
+        is_lost = not all(self.finder.matcher.anchors(place.thing) for place in wanted.places)
+        if is_lost and self.home.whole:
+            raise self.finder.absence(wanted)
+        if wanted.noun and not wanted.kinds:
+            absence = self.finder.absence(wanted)
+            if absence.question.options or wanted.places or embeddings.embed([wanted.noun]) is None:
+                raise absence
+
+    def _whereabouts(self, things: list[int]) -> str:
+        if things == [self.home.beliefs.agent]:
+            return f"I am {self.home.whereabouts(things[0])}"
+        places, parts = defaultdict(list), []
+        for x in things:
+            places[self.home.whereabouts(x) or "here"].append(f"the {self.home.noun(x)}")
+        for where, names in list(places.items())[:MOST_PLACES]:
+            subject = tallied(names, 200 // min(len(places), MOST_PLACES))
+            parts.append(f"{subject} {is_or_are(subject)} {where}")
+        return listed([*parts, "there are more elsewhere" if len(places) > MOST_PLACES else ""])
+
+    def _tally(self, things: list[int], clause: Clause) -> str:
+        nouns = set(map(self.home.noun, things))
+        said = " and ".join(each.noun or "things" for each in clause.things)
+        amount = counted(len(things), *nouns) if len(nouns) == 1 else f"{len(things)} {said}"
+        return f"there {'is' if len(things) == 1 else 'are'} {amount}{'' if things else ': none'}"

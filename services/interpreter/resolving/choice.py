@@ -1,0 +1,171 @@
+"""Of the things that fit some words, those that are meant; or the question that would tell."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.meaning import (
+    AbsentError,
+    Description,
+    MisfitError,
+    Question,
+    UnclearError,
+)
+from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.matching import Match, Matcher
+from hearth.services.interpreter.wording import described
+
+A_FEW = 4  # more things than this are not all meant by a loose plural
+
+
+class Use(NamedTuple):
+    """What a thing is wanted for, which tells between those that fit the words."""
+
+    needs: str = ""  # an attribute
+    prefers: Sequence[str] = ()  # kinds, for a pronoun
+    done: Callable[[int], bool] = lambda _: False
+    state: str = ""  # that makes one likelier
+    but: Sequence[int] = ()
+    company: Sequence[str] = ()  # the kinds that it goes with
+    serves: Sequence[int] = ()  # the things that it is a place or a tool for
+    is_place: bool = False
+    by_hand: bool = False  # the things end in the hands
+    final: bool = False
+    thorough: bool = False
+
+
+@dataclass
+class Choice:
+    matcher: Matcher
+    wanted: Description
+    use: Use
+    recent: Sequence[Sequence[int]] = ()  # what was spoken of, the latest first
+    room: int | None = None  # that the words have named
+    nearby: int | None = None  # the room of what the words have just asked for
+    settled: Mapping[Description, Sequence[int]] | None = None  # by replies
+
+    def among(self, found: Match) -> tuple[int, ...]:
+        home, wanted, use = self.matcher.home, self.wanted, self.use
+        self._keep_usable(found)
+        is_guess = use.final or wanted.quantity != "a"
+        if found.doubts and is_guess and len(found.things) > max(wanted.count, 1):
+            raise which(home, wanted, found.things, f"can't tell which is {found.doubts[0]!r}")
+        # One thing may have a plural name: "my shoes".
+        is_pair = all(singular(home.things[x].type) != home.things[x].type for x in found.things)
+        is_one_pair = is_pair and use.by_hand and wanted.quantity != "all"
+        if self.matcher.is_many(wanted) and not is_one_pair:
+            return self.all_of(found)
+        if max(wanted.count, wanted.ordinal) > len(found.things):
+            raise UnclearError(f"of {described(wanted, bare=True)} there are {len(found.things)}")
+        if wanted.ordinal:
+            return (found.things[max(wanted.ordinal - 1, -1)],)
+        count = wanted.count or (2 if wanted.plural and not is_pair else 1)
+        if count == 1:
+            self._narrow_to_one(found)
+        return tuple(sorted(found.things, key=self._effort)[:count])
+
+    def all_of(self, found: Match) -> tuple[int, ...]:
+        home, wanted, use = self.matcher.home, self.wanted, self.use
+        if use.needs != PORTABLE and not use.thorough:
+            self.matcher.prefer_usual_sort(found, wanted)
+        if wanted.quantity != "all":
+            found.prefer(
+                lambda x: home.room_of(x) == self.room,
+                lambda x: not use.done(x),
+                lambda x: use.state in home.things[x].states,
+                lambda x: not home.is_shut_away(x),
+            )
+        for place in wanted.places:
+            if place.relation != "at" and place.thing.quantity == "the" and not place.thing.plural:
+                self._keep_on_one(found, place.thing)
+        is_loose = not wanted.quantity and use.needs == PORTABLE
+        is_rash = use.final and wanted.quantity != "all" and not wanted.places
+        if len(found.things) > A_FEW and (is_loose or is_rash):
+            choices = dict.fromkeys(found.things, "")
+            question = Question("All of them, or how many?", about=wanted, choices=choices)
+            raise UnclearError(f"there are {len(found.things)} of them", question)
+        return tuple(found.things)
+
+    def _keep_usable(self, found: Match) -> None:
+        home, wanted, use = self.matcher.home, self.wanted, self.use
+        if use.needs:  # a person or a pet is left to the rules, which say why not
+            found.keep(lambda x: home.is_a(x, use.needs, "being" if wanted.kinds else ""))
+        if use.needs == PORTABLE and wanted.is_anything:
+            is_bounded = wanted.places or wanted.states
+            found.keep(lambda x: is_bounded and not home.is_a(x, "fitted"))
+        if not found.things:
+            raise MisfitError(f"that can't be done to {described(wanted)}")
+        found.keep(lambda x: x not in use.but)
+        if not found.things:
+            raise AbsentError(f"what was ruled out leaves no {described(wanted, bare=True)}")
+
+    def _keep_on_one(self, found: Match, holder: Description) -> None:
+        """Everything on the table is on one table."""
+        holders = self.matcher.home.holders
+        bearing = {y for x in found.things for y in holders(x)}
+        anchors = Match([y for y in self.matcher.anchors(holder) if y in bearing])
+        if self.settled and holder in self.settled:
+            anchors.things = list(self.settled[holder])
+        elif len(anchors.things) > 1:
+            Choice(self.matcher, holder, Use(is_place=True), self.recent)._narrow_to_one(anchors)
+        if anchors.things:
+            found.keep(lambda x: set(anchors.things).intersection(holders(x)))
+
+    def _narrow_to_one(self, found: Match) -> None:
+        home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
+        room_of, is_definite = home.room_of, wanted.quantity != "a"
+        is_local = home.are(wanted.kinds, "local")
+        nearby = self.nearby if is_local else None
+        homely: list[str] = []  # the rooms where what it serves is usually found
+        if use.serves:
+            nearby = room_of(use.serves[0])
+            if home.is_a(use.serves[0], "roombound"):
+                homely = home.graph.inherited(home.things[use.serves[0]].type, "usually")
+        avoided = [kind for each in home.told if each.avoided for kind in each.kinds]
+        found.prefer(
+            lambda x: is_definite or not home.is_a(x, *avoided),
+            lambda x: not use.done(x),
+            lambda x: is_local and room_of(x) == self.room,
+            *(things.__contains__ for things in self.recent if is_definite),
+            lambda x: room_of(x) == self.room,
+            lambda x: use.state in home.things[x].states,
+            lambda x: home.is_a(room_of(x), *homely),
+            lambda x: room_of(x) == nearby,
+            lambda x: home.is_a(x, *wanted.kinds),  # rather than an alternative
+            home.usual(wanted.kinds).__contains__,
+            lambda x: is_local and room_of(x) == room_of(home.beliefs.agent),
+            lambda x: home.noun(x) == singular(wanted.noun),
+            lambda x: is_definite and use.needs == PORTABLE and not home.is_shut_away(x),
+        )
+        if is_definite and not wanted.alternatives and self._matters(found.things):
+            raise which(home, wanted, fitting, f"{described(wanted)} may be any of {len(fitting)}")
+
+    def _matters(self, things: list[int]) -> bool:
+        """Whether a person would mind which of these was taken."""
+        home = self.matcher.home
+        if len({(home.noun(x), home.place_of(x)) for x in things}) == 1:
+            return False
+        if self.use.is_place and not home.is_a(things[0], PORTABLE):
+            return len(set(map(home.room_of, things))) > 1
+        are_alike = all(home.is_a(x, "alike") for x in things)
+        return self.use.final or not are_alike or len(set(map(home.noun, things))) > 2
+
+    def _effort(self, x: int) -> tuple[bool, ...]:
+        home, use = self.matcher.home, self.use
+        return (
+            use.done(x),
+            ("dirty" in home.things[x].states) != (use.state == "dirty"),
+            home.is_a(x, "last_resort"),
+            x not in home.beliefs.held(),
+            not use.is_place and bool(home.beliefs.sources("on", x)),
+            home.is_shut_away(x),
+            home.room_of(x) != home.room_of(home.beliefs.agent),
+        )
+
+
+def which(home: Home, wanted: Description, things: list[int], reason: str) -> UnclearError:
+    choices = {x: home.name(x) for x in things}
+    text = f"Which {singular(wanted.noun) or 'one'} do you mean?"
+    options = tuple(dict.fromkeys(choices.values()))
+    return UnclearError(reason, Question(text, options, wanted, choices))

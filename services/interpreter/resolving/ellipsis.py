@@ -1,0 +1,210 @@
+"""Folds the clauses that lean on others into them: exceptions, corrections, fragments, order."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.meaning import (
+    IT,
+    QUESTIONS,
+    THEM,
+    Clause,
+    Description,
+    MisfitError,
+    Place,
+    Question,
+    descriptions,
+)
+from hearth.services.interpreter.resolving.matching import Matcher
+from hearth.services.interpreter.words import Sense
+
+WHOLE = ("do", *QUESTIONS)  # the acts that a fragment may complete
+FRAGMENTS = ("likewise", "bare")
+UNDO = Clause("undo")
+
+
+class Completer:
+    """`before` are the last turn's clauses, for a fragment that has nothing else to lean on."""
+
+    def __init__(self, matcher: Matcher, before: Sequence[Clause]) -> None:
+        self._matcher, self._home = matcher, matcher.home
+        self._before = [c for c in before if c.act in WHOLE and (c.things or c.place)]
+
+    def completed(self, said: Sequence[Clause]) -> list[Clause]:
+        clauses: list[Clause] = []
+        for previous, clause in pairwise([Clause(), *_in_order(said)]):
+            if previous.act == "no":
+                clause = replace(clause, correcting=True)
+            elif previous.act in ("spare", "mention") and previous.things:
+                clause = replace(clause, things=_like(previous.things[-1], clause.things))
+            at = max((n for n, each in enumerate(clauses) if each.act in WHOLE), default=None)
+            if clause.act == "stop" or (clause.act == "no" and clause is said[-1]):
+                clauses = [*(c for c in clauses if c.act not in ("do", "stop")), Clause("stop")]
+            elif UNDO in clauses and any(t.points_back and t.other for t in clause.things):
+                clauses.insert(0, clause)  # "I meant the other; put this one back"
+            elif at is not None:
+                clauses[at:] = self._joined(clauses[at], clauses[at + 1 :], clause)
+            else:
+                clauses += self._taken_up(clause, clauses) if clause.act in FRAGMENTS else [clause]
+        if any(each.act in WHOLE for each in clauses):
+            return self._with_exceptions([each for each in clauses if each.act != "stop"])
+        if any(each.act == "spare" for each in clauses):
+            raise MisfitError("it says only what to leave alone", Question("What shall I do?"))
+        return clauses
+
+    def _joined(self, last: Clause, since: list[Clause], new: Clause) -> list[Clause]:
+        """The last whole clause and those since, with a new one worked in."""
+        first = new.things[0] if new.things else Description()
+        if new.act == "tell" and first.points_back and new.place:  # "get the pen, it's on the desk"
+            return [_refined(last, Description(places=(new.place,))), *since]
+        if new.act == "do" and new.correcting and not first.pronoun:
+            return [*since, new]
+        if new.act in FRAGMENTS:
+            if not (new.branch or new.condition) and (amended := self._amended(last, new, first)):
+                return [amended, *since]
+            new = self._applied(last, new)
+        if last.act == "whether" and new.branch and not new.condition:  # "is it on? if so..."
+            claim = replace(last, negated=last.negated != (new.branch == "otherwise"))
+            return [*since, replace(new, condition=(claim,), branch="")]
+        if _is_fallback(new) and not (last.condition or last.branch):
+            last = replace(last, condition=(Clause("whether", things=last.things),))
+            new = replace(new, condition=(), branch="otherwise")
+        return [last, *since, new]
+
+    def _amended(self, last: Clause, part: Clause, first: Description) -> Clause | None:
+        """The clause as a fragment changes it; or None, if the fragment is one more like it."""
+        if part.tool:
+            return replace(last, tool=part.tool)
+        if first.pronoun == "one" and not first.other and len(last.things) == 1:
+            return _refined(last, first)
+        if part.correcting or (self._moves(last) and not last.place and self._place(part)):
+            return self._applied(last, replace(part, correcting=True))
+        if first.points_back and part.but:  # "all of them but that one"
+            return replace(last, but=last.but + part.but)
+        if part.place or (part.act == "bare" and not self._matcher.is_room(first)):
+            raise MisfitError("can't tell what its last words add")
+        return None
+
+    def _taken_up(self, part: Clause, said: list[Clause]) -> list[Clause]:
+        """A fragment that completes a thing just spoken of, or the last turn."""
+        place, before = self._place(part), self._before
+        if place and any(each.things for each in said):
+            return [Clause(verbs=("put",), things=(IT,), place=place)]
+        goes_on = place or (before and (part.correcting or before[-1].act != "do"))
+        if (
+            part.act == "bare"
+            and not goes_on
+            and all(each.noun or each.kinds for each in part.things)
+        ):
+            return [replace(part, act="do", verbs=("bring",))]  # "a towel, please"
+        if not before or part.states:
+            raise MisfitError("that is only part of a request", Question("What shall I do?"))
+        own = (n for n, c in enumerate(before) if not any(t.points_back for t in c.things))
+        model, *rest = before[max(own, default=len(before) - 1) :]
+        again = [self._applied(model, part), *(replace(c, condition=(), branch="") for c in rest)]
+        if (
+            model.act == "do"
+            and model.things
+            and not again[0].within
+            and again[0].things == model.things
+        ):
+            return [replace(again[0], things=(THEM,), but=())]
+        return [UNDO, *again] if part.correcting and model.act == "do" else again
+
+    def _applied(self, model: Clause, part: Clause) -> Clause:
+        """A clause with a fragment's things, room or place instead of its own."""
+        but = part.but or (() if part.things else model.but)
+        model = replace(model, condition=part.condition, branch=part.branch, but=but)
+        place = self._place(part)
+        if place and self._moves(model) and (part.place or part.correcting or not model.things):
+            return replace(
+                model, place=place, verbs=model.verbs if model.place else ("put",), within=()
+            )
+        asks_of_place = model.act != "do" and any(each.is_anything for each in model.things)
+        if place and (part.place or asks_of_place or self._matcher.is_room(place.thing)):
+            anywhere = tuple(replace(each, places=()) for each in model.things)
+            return replace(model, things=anywhere, within=(part.place or Place("in", place.thing),))
+        if not model.things or not part.things:
+            raise MisfitError("the same can't be done to other things")
+        return replace(model, things=_like(model.things[-1], part.things), within=())
+
+    def _with_exceptions(self, clauses: list[Clause]) -> list[Clause]:
+        """What is spared anywhere in the words is left out of each request that might take it."""
+        spared = [t for each in clauses if each.act in ("spare", "avoid") for t in each.things]
+        struck = {each.noun for each in spared if each.noun and not each.places}  # from a list
+        kept = [thing for clause in clauses for thing in self._kept(clause)]
+        whole = []
+        for clause in clauses:
+            if clause.act == "do" and not clause.keeping:
+                things = tuple(each for each in clause.things if each.noun not in struck)
+                but = (*clause.but, *spared, *(kept if self._is_broad(clause) else ()))
+                whole.append(replace(clause, things=things or clause.things, but=but))
+            elif clause.act != "spare":
+                whole.append(clause)
+        return whole
+
+    def _kept(self, clause: Clause) -> list[Description]:
+        """What a clause says is to stay as it is."""
+        handles = any(sense.frame or "grab" in sense.forbids for sense in self._senses(clause))
+        if clause.keeping or (clause.act == "forbid" and handles and not clause.place):
+            named = (each for each in clause.things if each.noun or each.pronoun == "one")
+            return [replace(each, places=each.places + clause.within) for each in named]
+        return []
+
+    def _is_broad(self, clause: Clause) -> bool:
+        clears = any(sense.frame == "clear" for sense in self._senses(clause))
+        return clears or any(self._matcher.is_many(t) or t.quantity == "a" for t in clause.things)
+
+    def _place(self, part: Clause) -> Place | None:
+        """As in "on the desk", or just "the desk"."""
+        if len(part.things) == 1 and self._home.are(part.things[0].kinds, "destination"):
+            return Place("to", part.things[0])
+        return part.place
+
+    def _moves(self, clause: Clause) -> bool:
+        return clause.act == "do" and any(sense.frame for sense in self._senses(clause))
+
+    def _senses(self, clause: Clause) -> list[Sense]:
+        return list(filter(None, map(self._home.words.verbs.get, clause.verbs)))
+
+
+def _in_order(said: Sequence[Clause]) -> list[Clause]:
+    """A clause that is moved ahead may point back at the one that it passes, so that is named."""
+    clauses: list[Clause] = []
+    for clause in said:
+        if clauses and (clauses[-1].order == "later" or clause.order == "earlier"):
+            passed = clauses.pop()
+            if passed.things and any(each.points_back for each in descriptions(clause)):
+                clauses.append(Clause("mention", things=passed.things))
+            clauses += replace(clause, order=""), replace(passed, order="then")
+        else:
+            clauses.append(clause)
+    return sorted(clauses, key=lambda clause: clause.order != "first")
+
+
+def _is_fallback(clause: Clause) -> bool:
+    """As in "get me a pear; if there are none, a plum"."""
+    if not clause.condition:
+        return clause.branch == "otherwise"
+    claim = clause.condition[0]
+    return claim.negated and not (claim.states or claim.place or any(t.noun for t in claim.things))
+
+
+def _like(model: Description, things: Sequence[Description]) -> tuple[Description, ...]:
+    """Each "one" becomes another of the model's kind."""
+
+    def spelt_out(one: Description) -> Description:
+        states = one.states or model.states
+        return replace(one, pronoun="", noun=model.noun, kinds=model.kinds, states=states)
+
+    return tuple(spelt_out(t) if t.pronoun == "one" and model.kinds else t for t in things)
+
+
+def _refined(clause: Clause, more: Description) -> Clause:
+    def narrower(thing: Description) -> Description:
+        fields = ("places", "states", "qualities")
+        added = {field: getattr(thing, field) + getattr(more, field) for field in fields}
+        return replace(thing, count=more.count or thing.count, **added)
+
+    return replace(clause, things=tuple(map(narrower, clause.things)))

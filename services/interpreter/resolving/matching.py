@@ -1,0 +1,149 @@
+"""The things that fit a description. A restriction that can't be tested is kept, as a doubt."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.meaning import Description, Place
+from hearth.services.interpreter.reading.spelling import singular
+
+OPPOSITES = {"on": "off", "open": "closed", "clean": "dirty", "plugged_in": "plugged_out"}
+OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
+SPEAKER = "my"
+
+
+@dataclass
+class Match:
+    things: list[int]
+    doubts: list[str] = field(default_factory=list)  # words that nothing is known to fit or not
+
+    def keep(self, test: Callable[[int], object]) -> None:
+        self.things = list(filter(test, self.things))
+
+    def prefer(self, *tests: Callable[[int], object]) -> None:
+        """Each test in turn narrows the things, unless none passes it."""
+        for test in tests:
+            self.things = list(filter(test, self.things)) or self.things
+
+
+@dataclass
+class Matcher:
+    home: Home
+    pointed: Callable[[Description], list[int]]  # what a pronoun stands for
+
+    def match(self, wanted: Description, among: Collection[int] | None = None) -> Match:
+        home = self.home
+        if wanted.kinds or wanted.noun:
+            found = Match([x for x in home.of_kinds(wanted.kinds) if among is None or x in among])
+        else:
+            anything = (x for x in home.things if not home.is_a(x, "backdrop"))
+            found = Match(list(anything if among is None else among))
+        rooms = [p for p in wanted.places if any(map(home.beliefs.is_room, self.anchors(p.thing)))]
+        if rooms:  # nothing is in two rooms, so they are alternatives
+            anchors = {y for place in rooms for y in self.anchors(place.thing)}
+            found.keep(lambda x: anchors & {home.room_of(x), *home.beliefs.targets("between", x)})
+            found.prefer(lambda x: home.room_of(x) in anchors)
+        for place in wanted.places:
+            if place not in rooms:
+                self._keep_at(found, place, directly=not wanted.kinds)
+        for state in wanted.states:
+            self._keep_state(found, state)
+        self._keep_told(found, wanted)
+        if wanted.kinds and not self.is_many(wanted):
+            found.prefer(
+                lambda x: " " in wanted.noun and home.noun(x) == wanted.noun,
+                lambda x: self._is_called(x, wanted),
+            )
+        for other in wanted.alternatives:
+            found.things += (x for x in self.match(other, among).things if x not in found.things)
+        return found
+
+    def anchors(self, place: Description) -> list[int]:
+        if place.pronoun == "you":
+            return [self.home.beliefs.agent]
+        return self.pointed(place) if place.pronoun else self.match(place).things
+
+    def is_room(self, wanted: Description) -> bool:
+        return self.home.are(wanted.kinds[:1], "room")
+
+    def is_many(self, wanted: Description) -> bool:
+        """Whether all that fit are meant: "the plates", "the fruit", "everything"."""
+        if wanted.quantity != "all" and (wanted.quantity == "a" or wanted.count):
+            return False
+        is_collective = wanted.noun in self.home.words.grammar["collective"]
+        is_spread = any(place.thing.quantity == "all" for place in wanted.places)  # "in each room"
+        return wanted.quantity == "all" or wanted.plural or is_collective or is_spread
+
+    def prefer_usual_sort(self, found: Match, wanted: Description) -> None:
+        """The lights are those that are switched from the wall."""
+        role = next(filter(None, map(self.home.words.usual.get, wanted.kinds)), None)
+        if role and not role.place and self.home.are(wanted.kinds, "local"):
+            found.prefer(self.home.fitting(role).__contains__)
+
+    def _keep_state(self, found: Match, state: str) -> None:
+        things = self.home.things
+        if any({state, OPPOSITES.get(state)} & {*things[x].states} for x in found.things):
+            found.keep(lambda x: state in things[x].states)
+        else:
+            found.doubts.append(state)
+
+    def _keep_at(self, found: Match, place: Place, directly: bool) -> None:
+        home, beliefs = self.home, self.home.beliefs
+        anchors = set(self.anchors(place.thing))
+
+        def is_held(x: int) -> bool:
+            return not anchors.isdisjoint(beliefs.holders(x) if directly else home.holders(x))
+
+        def is_on_top(x: int) -> bool:
+            on, inside = (anchors.intersection(beliefs.targets(r, x)) for r in ("on", "inside"))
+            return bool(on) and not inside
+
+        def is_beside(x: int) -> bool:
+            around = {x, *home.holders(x)}
+            close = {y for each in around for y in beliefs.targets("close", each)}
+            shares = any(around.intersection(home.holders(y)) for y in anchors)
+            return shares or not anchors.isdisjoint(close | around)
+
+        is_source = place.relation == "from" and all(home.is_a(y, "holder") for y in anchors)
+        if beliefs.agent in anchors:
+            found.keep(beliefs.held().__contains__)
+        elif place.relation in ("bearing", "under"):
+            found.keep(lambda x: any(x in home.surroundings(y) for y in anchors))
+        elif place.relation in ("in", "on") or is_source or any(map(is_held, found.things)):
+            found.keep(is_held)
+            if place.relation in ("in", "on") and all(home.is_a(y, "storage") for y in anchors):
+                found.prefer(lambda x: home.is_shut_away(x) == (place.relation == "in"))
+            elif place.relation == "in" and any(home.is_a(y, "can_open") for y in anchors):
+                found.keep(lambda x: not is_on_top(x))
+        else:  # many scenes don't say what is close to what
+            found.keep(lambda x: x not in anchors and home.room_of(x) in map(home.room_of, anchors))
+            found.prefer(is_beside)
+
+    def _keep_told(self, found: Match, wanted: Description) -> None:
+        """Owners and names are known by being told, or as states in a user's own world."""
+        home, owner = self.home, singular(wanted.owner)
+        owners = {x: each.owner for each in home.told if each.owner for x in each.things}
+        names = {x: each.name for each in home.told if each.name for x in each.things}
+        called = {}
+        for x in found.things:
+            states = home.things[x].states
+            called[x] = " ".join([names.get(x, ""), home.noun(x), *states]).split()
+            for possessive in (state for state in states if state.endswith("'s")):
+                owners[x] = singular(possessive.removesuffix("'s"))
+        for quality in wanted.qualities:
+            if bearers := [x for x in found.things if {*quality.split()} <= {*called[x]}]:
+                found.things = bearers
+            else:
+                found.doubts.append(quality)
+        if owner in map(owners.get, found.things):
+            found.keep(lambda x: owners.get(x) == owner)
+        elif owner:
+            found.keep(lambda x: x not in owners)
+            if owner != SPEAKER and any(home.is_a(x, PORTABLE) for x in found.things):
+                found.doubts.append(f"{wanted.owner}'s")
+
+    def _is_called(self, x: int, wanted: Description) -> bool:
+        """A freezer is a fridge and a desk a table, but nobody calls them so."""
+        names = (wanted.noun, self.home.graph.called(wanted.kinds[0]))
+        heads = {singular(word) for name in names for word in name.split()[-1:]}
+        return not heads.isdisjoint(map(singular, self.home.noun(x).split()))

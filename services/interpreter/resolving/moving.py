@@ -1,0 +1,302 @@
+"""Requests that move things, or the agent: the verbs that have a frame."""
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.home import PORTABLE
+from hearth.services.interpreter.meaning import (
+    Clause,
+    Description,
+    MisfitError,
+    Place,
+    Question,
+    UnclearError,
+)
+from hearth.services.interpreter.resolving.agenda import Agenda
+from hearth.services.interpreter.resolving.choice import Use, which
+from hearth.services.interpreter.resolving.referents import (
+    Finder,
+    Group,
+    Referent,
+    terms_of,
+    things_of,
+)
+from hearth.services.interpreter.resolving.stowing import Spot, Stowing, is_stored
+from hearth.services.interpreter.wording import described, tallied
+from hearth.services.interpreter.words import Sense
+from hearth.shared.model.goals import AGENT, Literal, Term, parse_role
+
+HANDS = 2
+EARNED = ("hot", "cold", "cooked")  # states that a thing is brought into, to be "a warm one"
+
+
+class Mover:
+    def __init__(self, finder: Finder, origins: dict[int, Spot]) -> None:
+        self.finder, self.home, self.agenda = finder, finder.home, Agenda()
+        self.is_idle = False  # things are to be put where they are, so another reading may be meant
+        self._origins = origins  # where things were before this conversation moved them
+        self._fetched: dict[Referent, bool] = {}  # and whether each was to be put somewhere
+
+    def move(self, sense: Sense, clause: Clause) -> None:
+        if not clause.things and sense.frame not in ("go", "note"):
+            raise MisfitError("nothing is named", Question("Which things do you mean?"))
+        if clause.words:
+            self.finder.notes.append(f"took {clause.words!r} as {sense.frame!r}")
+        if sense.frame == "clear":
+            places = (Place("from", each) for each in clause.things)
+            contents = tuple(Description(quantity="all", places=(place,)) for place in places)
+            clause = replace(clause, things=contents)
+        if sense.frame == "go":
+            self._go(clause)
+        elif clause.place and clause.place.thing.pronoun != "me":
+            self._put(clause, clause.place, sense)
+        elif sense.default:
+            self._put(clause, Place("to", self.default(sense.default)), sense)
+        elif sense.frame in ("stow", "return", "clear"):
+            self._stow(clause, back=sense.frame == "return")
+        elif sense.frame != "note":
+            self._fetch(clause, sense)
+
+    def finish(self) -> None:
+        """What is still in hand at the end must have been asked for so, and fit in the hands."""
+        held, roles = self.in_hand(), self.finder.unseen.roles
+        unbounded = any(each.role and roles[each.role].quantity != "one" for each in held)
+        if len(terms_of(held)) > HANDS or unbounded or any(map(self._fetched.get, held)):
+            names = tallied(described(each.description) for each in held)
+            question = Question(f"Where shall I put {names}?")
+            raise UnclearError(f"nothing says where {names} should go", question)
+
+    def in_hand(self) -> list[Referent]:
+        carried = set(self.agenda.carried())
+        return [each for each in self._fetched if carried.issuperset(terms_of([each]))]
+
+    def default(self, role: str) -> Description:
+        """With the kinds that go by its name: a stove may be the oven."""
+        kinds = [str(kind) for kind in self.home.first_choice(parse_role(role)).kinds]
+        kinds += (kind for kind, nouns in self.home.words.things.items() if kinds[0] in nouns)
+        return Description(self.home.graph.called(kinds[0]), tuple(kinds), quantity="the")
+
+    def objects(self, clause: Clause, use: Use) -> Group:
+        """A clause's things, with all that it says of them."""
+        found: list[Referent] = []
+        for said in clause.things:
+            means_all = said.pronoun == "them" or (said.pronoun == "it" and clause.place)
+            if means_all and not said.count and len(self.in_hand()) > 1:
+                found += self.in_hand()  # "get a fork, get a plate, and put them on the table"
+                continue
+            wanted = self._in_its_list(said, clause)
+            but = self._ruled_out(clause, wanted)
+            if wanted.quantity == "a":
+                but += things_of(found)
+            others = [kind for each in clause.things if each != said for kind in each.kinds]
+            found += self._earned(wanted, use._replace(but=but, company=[*others, *use.company]))
+        if found:
+            self.finder.mention(tuple(found))
+        return tuple(found)
+
+    def relation(self, said: str, place: Group) -> str:
+        """Whether things go `on` a place or `inside` it. People often say the one for the other."""
+        suits, things = self.finder.suits, things_of(place)
+        if suits(place, "surface") and not suits(place, "container"):
+            is_deep = said == "in" and any(self.home.is_a(x, "containers") for x in things)
+            return "inside" if is_deep else "on"
+        if said == "on":
+            has_top = suits(place, "storage") or any(self.home.is_a(x, "surfaces") for x in things)
+            return "inside" if suits(place, "container", "room") and not has_top else "on"
+        is_hollow = any(self.home.is_a(x, "containers", "recipient") for x in things)
+        return "inside" if is_hollow or said == "in" or suits(place, "container", "room") else "on"
+
+    def _in_its_list(self, wanted: Description, clause: Clause) -> Description:
+        """In "the cup and the plate on the desk", the cup is there too, if one is."""
+        if wanted.points_back:
+            return wanted
+        if clause.count and not wanted.quantity:  # "lay the table for two with plates"
+            wanted = replace(wanted, quantity="a", count=clause.count)
+        shared = replace(wanted, places=wanted.places or clause.things[-1].places)
+        if self.home.whole and shared != wanted and self.finder.matcher.match(shared).things:
+            wanted = shared
+        return replace(wanted, places=wanted.places + clause.within)
+
+    def _earned(self, wanted: Description, use: Use) -> Group:
+        """For "a warm plate", any plate is found and warmed."""
+        if wanted.quantity != "a" or not self.home.are(wanted.kinds, "warmable"):
+            return self.finder.find(wanted, use)
+        seen = tuple(state for state in wanted.states if state not in EARNED)
+        group = self.finder.find(replace(wanted, states=seen), use)
+        for state in set(wanted.states).intersection(EARNED):
+            self.agenda.add([Literal("state", term, words=(state,)) for term in terms_of(group)])
+        return group
+
+    def _ruled_out(self, clause: Clause, like: Description) -> list[int]:
+        """The things that a clause leaves out, and all that is at the places that it does."""
+        home = self.home
+        things = {x for each in clause.but for x in self._excluded(each, like)}
+        if places := {x for x in things if not clause.place or home.beliefs.is_room(x)}:
+            things.update(x for x in home.things if places & home.surroundings(x))
+        return sorted(things)
+
+    def _excluded(self, said: Description, like: Description) -> list[int]:
+        finder = self.finder
+        if said.other and not said.points_back:  # "not the other one" says nothing new
+            return []
+        if said.points_back or said in finder.settled:
+            return things_of(finder.find(said))
+        if said.noun and not said.kinds:
+            raise UnclearError(f"{said.noun!r} is not a thing that is known here")
+        finder.unseen.look_for(like, every=True)
+        wanted = replace(said, quantity="all") if said.pronoun else said
+        found = finder.matcher.match(finder.spelt_out(wanted, like if like.kinds else None))
+        at_stake = [x for x in finder.matcher.match(like).things if x in found.things]
+        if found.doubts and len(at_stake) > 1:
+            raise which(self.home, said, at_stake, f"can't tell which is {found.doubts[0]!r}")
+        return at_stake[: said.count] if said.count else found.things  # "all but one"
+
+    def _go(self, clause: Clause) -> None:
+        if clause.place is None or clause.place.thing.pronoun == "me":
+            if not self.agenda.asked:
+                raise MisfitError("can't tell where you are", Question("Where shall I go?"))
+            return
+        place = self.finder.find(clause.place.thing, Use(is_place=True))
+        self.finder.mention(place)
+        self.finder.room = next(map(self.home.room_of, things_of(place)), None)
+        relation = "inside" if self.finder.suits(place, "room") else "close"
+        self.agenda.add([Literal(relation, (AGENT,), terms_of(place)[0])], then=True)
+
+    def _fetch(self, clause: Clause, sense: Sense) -> None:
+        to_put = sense.frame in ("put", "load") and not clause.place
+        if to_put and self._is_filling():  # "open the box and add a coin"
+            self._put(clause, Place("in", Description(pronoun="there")), sense)
+            return
+        things = self.objects(clause, Use(PORTABLE, by_hand=not to_put))
+        self._fetched |= dict.fromkeys(things, to_put)
+        held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
+        self.agenda.add(held, then=clause.order == "then")
+
+    def _is_filling(self) -> bool:
+        last = [] if self.agenda.titles else self.agenda.stages()[-1]
+        in_use = {x.object if x.name == "inside" else x.subject for x in last if x.name != "holds"}
+        containers = (group for group in self.finder.said if self.finder.suits(group, "container"))
+        return any(in_use.intersection(terms_of(group)) for group in containers)
+
+    def _put(self, clause: Clause, place: Place, sense: Sense) -> None:
+        finder, home = self.finder, self.home
+        if place.relation == "under":
+            raise UnclearError("things can't be put under one another here")
+        clause = replace(clause, things=tuple(self._as_load(t, place.thing) for t in clause.things))
+        targets = finder.matcher.match(place.thing).things if place.thing.kinds else []
+        if clause.words and not self._plainly_moves(clause, targets):
+            raise MisfitError(f"{clause.words!r} is not a known word")
+        use = Use(
+            PORTABLE,
+            done=lambda x: len(targets) == 1 and targets[0] in home.surroundings(x),
+            state="dirty" if home.are(place.thing.kinds, "washing") else "",
+            company=place.thing.kinds,
+            final=sense.final,
+        )
+        things = self.objects(clause, use)
+        destination = self._destination(clause, place.thing, things)
+        finder.said.insert(1, destination)
+        literals = self._placings(things, place.relation, destination)
+        if things_of(things) and not (clause.keeping or self.agenda.asked):
+            self.is_idle = all(
+                {*things_of(destination)} & home.surroundings(x) for x in things_of(things)
+            )
+        moved, rooms = terms_of(things), [(x,) for x in home.of_kinds(["room"])]
+        self.agenda.drop(lambda old: old.subject in moved and old.object in rooms)
+        self.agenda.add(literals, then=clause.order == "then")
+
+    def _as_load(self, wanted: Description, place: Description) -> Description:
+        """For a machine, "everything" is what it takes; for a fridge, "the milk" is all of it."""
+        words = self.home.words
+        if wanted.is_anything and not wanted.places:
+            loads = (load for kind in place.kinds for load in words.loads.get(kind, ()))
+            return replace(wanted, kinds=tuple(loads))
+        is_mass = wanted.noun in words.grammar["mass"] and wanted.quantity == "the"
+        is_all = is_mass and self.home.whole and self.home.are(place.kinds, "cooling")
+        return replace(wanted, plural=True) if is_all else wanted
+
+    def _plainly_moves(self, clause: Clause, targets: list[int]) -> bool:
+        """A verb that isn't known is one of putting only if the place can't mean anything else."""
+        if not targets or any(self.home.is_a(y, "room", "ground", "heater") for y in targets):
+            return False
+        fitting = (x for each in clause.things for x in self.finder.matcher.match(each).things)
+        return all(self.home.surroundings(x).isdisjoint(targets) for x in fitting)
+
+    def _destination(self, clause: Clause, wanted: Description, things: Group) -> Group:
+        home, moved = self.home, things_of(things)
+        if wanted.is_anything:  # "anywhere but the sink"
+            wanted = Description("surface", ("shelving",), quantity="a")
+        if not wanted.count and wanted.quantity != "all":
+            wanted = replace(wanted, plural=False)  # "on the shelves"
+        clause = replace(clause, but=tuple(each for each in clause.but if each.kinds))
+        use = Use(
+            done=lambda y: bool(moved) and all(y in home.beliefs.holders(x) for x in moved),
+            but=[*self._ruled_out(clause, wanted), *moved] if home.whole else [],
+            company=self.finder.kinds(things),
+            serves=moved,
+            is_place=True,
+        )
+        found = self.finder.find(wanted, use)
+        if len(terms_of(found)) > 1:
+            raise which(home, wanted, things_of(found), "a thing can go to only one place")
+        return found
+
+    def _placings(self, things: Group, said: str, destination: Group) -> list[Literal]:
+        suits = self.finder.suits
+        [place], relation = terms_of(destination), self.relation(said, destination)
+        if suits(destination, "being"):  # they are handed over
+            self._fetched |= dict.fromkeys(things, False)
+            held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
+            return [*held, Literal("close", (AGENT,), place), Literal("facing", (AGENT,), place)]
+        is_known = self.home.graph.kinds.keys() & self.finder.kinds(destination)
+        if said == "to" and is_known and not suits(destination, "holder", "room"):
+            if not suits(destination, "site"):
+                raise MisfitError(f"nothing can be put in {described(destination[0].description)}")
+            said = "near"
+        if said == "near":
+            relation, place = self._beside(place)
+        counts = {(each.role,): each.description.count for each in things}
+        return [
+            Literal(relation, t, place, count=counts.get((str(t[0]),)) or 1)
+            for t in terms_of(things)
+        ]
+
+    def _beside(self, neighbour: Term) -> tuple[str, Term]:
+        """Next to a small thing is on what it is on, or will be."""
+        for each in self.agenda.stages()[-1]:
+            if each.subject == neighbour and each.name in ("on", "inside"):
+                return each.name, each.object
+        place = self.home.place_of(neighbour[0]) if isinstance(neighbour[0], int) else None
+        if place and not self.home.beliefs.is_room(place[1]):
+            return place[0], (place[1],)
+        return "close", neighbour
+
+    def _stow(self, clause: Clause, back: bool) -> None:
+        """Of all that is in a room only what is out of place is moved, once that is agreed."""
+        finder, home, first = self.finder, self.home, clause.things[0]
+        for wanted in clause.things:
+            if not wanted.pronoun:
+                finder.unseen.look_for(wanted, every=finder.matcher.is_many(wanted))
+        things = things_of(self.objects(clause, Use(PORTABLE, done=home.is_shut_away)))
+        is_room = first.is_anything and any(finder.matcher.is_room(p.thing) for p in first.places)
+        placed = {each.subject for each in self.agenda.stages()[-1] if each.name != "state"}
+        if clause.order != "then" and placed >= {(x,) for x in things} and things:
+            return  # "it belongs in the fridge, so put it back"
+        origins = {x: spot for x in things if back and (spot := self._origin(x))}
+        stored = [] if first.places else [x for x in things if is_stored(x, home)]
+        stowing = Stowing(home, [x for x in things if not (is_room or x in stored)], origins)
+        spots = {x: spot for x in things if (spot := stowing.spot(x, may_stay=x in stored))}
+        if is_room and first not in finder.settled:
+            strays = {x: "yes" for x, (_, place) in spots.items() if place not in home.holders(x)}
+            text = f"Shall I put away {tallied(map(home.name, strays))}?" if strays else ""
+            question = Question(text, ("yes", "no") if strays else (), first, strays)
+            raise UnclearError("can't be sure what is out of place", question)
+        finder.notes += stowing.notes[:HANDS]
+        literals = [Literal(relation, (x,), (place,)) for x, (relation, place) in spots.items()]
+        self.agenda.add(literals, then=clause.order == "then")
+
+    def _origin(self, x: int) -> Spot | None:
+        """Where a thing was before these words moved it, or before the earlier ones did."""
+        here = self.home.place_of(x)
+        if self.agenda.asked:
+            return here
+        return None if self._origins.get(x) == here else self._origins.get(x)

@@ -1,0 +1,54 @@
+"""What might be done about words that ask for nothing, and yet voice a need."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.meaning import Clause, Place, descriptions
+from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.resolving.referents import Finder, Referent
+from hearth.services.interpreter.words import Need
+from hearth.shared.knowledge import embeddings
+from hearth.shared.knowledge.files import commas
+
+LIKELY, SURE = 0.4, 0.52  # cosines between a remark and the words for a need
+
+
+def remedies(said: Sequence[Clause], finder: Finder) -> Iterator[tuple[str, Clause, bool]]:
+    """Requests in words and as clauses, the likeliest first, and whether to go ahead unasked."""
+    home, remarks = finder.home, [each for each in said if each.act == "remark"]
+    things = [thing for each in remarks for thing in descriptions(each) if thing.kinds]
+    rooms = tuple(Place("in", each) for each in things if finder.matcher.is_room(each))
+    subjects = [each for remark in remarks[:1] for each in remark.subjects if each.kinds]
+    is_of_a_place = any(home.are(t.kinds, "holder") for t in subjects)
+    person = next((Place("to", t) for t in subjects if home.are(t.kinds, "being")), None)
+    is_of_a_thing = any(not home.are(t.kinds, "body", "site", "being") for t in subjects)
+    for need, is_sure in _voiced(remarks, home.words.needs, by_sense=not is_of_a_place):
+        about = [t for t in things if finder.suits((Referent(t),), *commas(need.about))]
+        for words in need.remedies if about or not need.about else ():
+            [request] = reader.read(words, {})[0].clauses
+            if need.about:
+                words = words.replace(" it", f" the {about[0].noun}")
+                request = replace(request, things=(about[0],))
+            if "bring" in request.verbs:
+                request = replace(request, place=person)
+            elif not any(each.places for each in request.things):
+                request = replace(request, within=rooms[:1])
+            is_own = request.place is None or request.place != person
+            yield words, request, is_sure and is_own and bool(need.about or not is_of_a_thing)
+
+
+def _voiced(
+    remarks: list[Clause], needs: dict[str, Need], by_sense: bool
+) -> Iterator[tuple[Need, bool]]:
+    """By their words, in the order of kb/words; and then the one that is nearest in sense."""
+    named = {name for each in remarks for name in each.needs}
+    yield from ((need, not need.offer) for name, need in needs.items() if name in named)
+    if not (remarks and by_sense) or any(each.negated for each in remarks):
+        return
+    general = [need for need in needs.values() if need.remedies and not need.about]
+    centres = embeddings.centroids([[*commas(need.say), *need.remedies] for need in general])
+    said = embeddings.embed([", ".join(each.words for each in remarks).replace(" '", "'")])
+    if centres is not None and said is not None and (cosines := centres @ said[0]).max() > LIKELY:
+        nearest = general[cosines.argmax()]
+        yield nearest, cosines.max() > SURE and not nearest.offer

@@ -1,0 +1,221 @@
+"""What a noun phrase stands for: by its description, or by what went before."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.meaning import (
+    AbsentError,
+    Description,
+    MisfitError,
+    Question,
+    UnclearError,
+)
+from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.choice import Choice, Use
+from hearth.services.interpreter.resolving.matching import Match, Matcher
+from hearth.services.interpreter.resolving.unseen import Unseen
+from hearth.services.interpreter.wording import described, tallied
+from hearth.shared.knowledge import embeddings
+from hearth.shared.model.goals import Term
+
+ANY_USE = Use()
+RECENT = 4  # groups of things that make one of several the likelier
+MOST_OPTIONS = 6
+ALIKE = 0.55  # the cosine from which a thing is offered for a word that is not known
+
+
+class Referent(Struct, frozen=True, omit_defaults=True):
+    """Things that are known, or a role for those not seen yet, or as yet only a description."""
+
+    description: Description
+    things: tuple[int, ...] = ()
+    role: str = ""
+
+
+Group = tuple[Referent, ...]  # what one pronoun may stand for
+
+
+def things_of(group: Iterable[Referent]) -> list[int]:
+    return [x for referent in group for x in referent.things]
+
+
+def terms_of(group: Iterable[Referent]) -> list[Term]:
+    terms: list[Term] = []
+    for referent in group:
+        terms += [(referent.role,)] if referent.role else [(x,) for x in referent.things]
+    return terms
+
+
+class Finder:
+    def __init__(self, home: Home, earlier: Sequence[Group], looked: Sequence[str]) -> None:
+        self.home, self.unseen = home, Unseen(home, looked)
+        self.matcher = Matcher(home, lambda pronoun: things_of(self.find(pronoun)))
+        self.said: list[Group] = []  # in these words, the latest first
+        self.overheard: list[Group] = []  # in their remarks
+        self.earlier = list(earlier)  # in the turns before
+        self.settled: dict[Description, tuple[int, ...]] = {}  # by the replies to questions
+        self.room: int | None = None  # that the words have spoken of
+        self.notes: list[str] = []
+
+    @property
+    def focus(self) -> list[Group]:
+        return [*self.said, *self.overheard, *self.earlier]
+
+    def mention(self, group: Group) -> None:
+        """Its things are what a pronoun will likeliest mean, and then where they are."""
+        places = (place.thing for each in group for place in each.description.places)
+        self.said[:0] = [group, *((Referent(place),) for place in places if place.kinds)]
+
+    def find(self, said: Description, use: Use = ANY_USE, in_sight: bool = False) -> Group:
+        if said in self.settled:
+            return (Referent(said, self.settled[said]),)
+        if said.points_back or (self.is_lid(said.noun) and not said.places):
+            return self._antecedent(said, use)
+        wanted = self.narrowed(self.spelt_out(said), use)
+        is_many = self.matcher.is_many(wanted)
+        if not in_sight and (role := self.unseen.role(wanted, use.needs, is_many, use.but)):
+            return (Referent(wanted, role=role),)
+        try:
+            return (Referent(wanted, self._chosen(wanted, use)),)
+        except UnclearError as error:
+            if error.question.about == wanted:  # the reply must settle the words as they were said
+                error.question = replace(error.question, about=said)
+            raise
+
+    def generic(self, wanted: Description) -> Group:
+        """What a pronoun stands for, or else the description itself, of whatever fits it."""
+        if wanted.noun and not wanted.kinds:
+            raise self.absence(wanted)
+        return (
+            self.find(wanted, Use(prefers=["machine"])) if wanted.pronoun else (Referent(wanted),)
+        )
+
+    def called(self, group: Group) -> str:
+        wanted = group[0].description
+        as_said = described(wanted, bare=wanted.plural and not wanted.quantity)
+        return tallied(map(self.home.name, things_of(group))) or as_said
+
+    def choice(self, wanted: Description, use: Use = ANY_USE) -> Choice:
+        recent = [things_of(group) for group in self.focus[:RECENT]]
+        just_named = [x for group in self.said[:2] for x in things_of(group)]
+        nearby = self.home.room_of(just_named[-1]) if just_named else None
+        return Choice(self.matcher, wanted, use, recent, self.room, nearby, self.settled)
+
+    def kinds(self, group: Group) -> list[str]:
+        known = [self.home.things[x].type for x in things_of(group)]
+        return known or [kind for referent in group for kind in referent.description.kinds]
+
+    def suits(self, group: Group, *kinds: str) -> bool:
+        """Whether things are of some kind, or have some attribute, as far as can be seen."""
+        home, own = self.home, self.kinds(group)
+        things = things_of(group) or home.of_kinds(own)
+        if things or home.are(own, *kinds) or not kinds:
+            return home.are(own, *kinds) or any(home.is_a(x, *kinds) for x in things)
+        if PORTABLE in kinds:
+            return not home.are(own, "freestanding", "room")
+        return kinds[0] not in home.graph.kinds and kinds[0] not in home.words.traits
+
+    def is_lid(self, noun: str) -> bool:
+        """Whether "the door" is that of something which these words have named."""
+        large = (group for group in self.said if self.suits(group, "storage", "bulky_item"))
+        has_one = any(self.suits(group, "can_open") for group in large)
+        return has_one and noun in self.home.words.grammar["lid"]
+
+    def spelt_out(self, wanted: Description, like: Description | None = None) -> Description:
+        """With the noun that "one" stands for."""
+        if wanted.pronoun != "one":
+            return wanted
+        model = (Referent(like),) if like else next(iter(self.focus), ())
+        if not model:
+            raise MisfitError("nothing was spoken of that 'one' could be")
+        like = model[0].description
+        kinds = like.kinds or tuple(self.kinds(model))
+        states = wanted.states or (like.states if wanted.other else ())
+        return replace(wanted, pronoun="", noun=singular(like.noun), kinds=kinds, states=states)
+
+    def narrowed(self, wanted: Description, use: Use = ANY_USE) -> Description:
+        """A word for unrelated kinds means the one that fits the home, its use and its company."""
+        home, loads = self.home, self.home.words.loads
+        if len(wanted.kinds) < 2 or not home.graph.kinds.keys() >= set(wanted.kinds):
+            return wanted
+        families = home.words.traits["family"]
+        family = {k: next((f for f in families if home.are([k], f)), "") for k in wanted.kinds}
+        carried = [load for each in use.company for load in loads.get(each, ())]
+
+        def is_here(kind: str) -> bool:
+            return not home.whole or any(
+                home.is_a(x, use.needs or kind) for x in home.of_kinds([kind])
+            )
+
+        def is_at_home(kind: str) -> bool:
+            friends = loads.get(kind, [] if use.is_place else [family[kind]])
+            return home.are(use.company, *friends) or home.are([kind], *carried)
+
+        best = max(wanted.kinds, key=lambda kind: (is_here(kind), is_at_home(kind)))
+        kin = (kind for kind in wanted.kinds if family[kind] == family[best])
+        return replace(wanted, kinds=tuple(k for k in kin if is_at_home(k) == is_at_home(best)))
+
+    def absence(self, wanted: Description) -> AbsentError:
+        """Says what is missing, and offers what is nearest to it."""
+        home = self.home
+        for place in wanted.places:
+            if not place.thing.pronoun and not self.matcher.match(place.thing).things:
+                return AbsentError(str(self.absence(place.thing)))
+        near = home.of_kinds(wanted.kinds)
+        reason = f"there is no {described(wanted, bare=True)} here"
+        if wanted.noun and not wanted.kinds:
+            reason = f"{wanted.noun!r} is not a thing that is known here"
+            nouns = {home.noun(xs[0]): xs for xs in home.classes.values()}
+            likest = embeddings.nearest(wanted.noun, sorted(nouns))[:2]
+            near = [x for noun, cosine in likest if cosine >= ALIKE for x in nouns[noun]]
+        choices = {x: home.name(x, placed=True) for x in near[:MOST_OPTIONS]}
+        options = tuple(dict.fromkeys(choices.values()))
+        text = f"Do you mean {' or '.join(options)}?" if options else ""
+        return AbsentError(reason, Question(text, options, wanted, choices))
+
+    def _chosen(self, wanted: Description, use: Use) -> tuple[int, ...]:
+        found = self.matcher.match(wanted)
+        if wanted.other:
+            named = next((xs for xs in map(things_of, self.focus) if {*xs} & {*found.things}), [])
+            found.keep(lambda x: x not in named)
+        if not found.things and wanted.quantity == "all" and wanted.states and not use.is_place:
+            self.notes.append(f"there are no {described(wanted, bare=True)}")
+            return ()
+        if not found.things:
+            raise self.absence(wanted)
+        self.notes += (f"can't tell what is {doubt!r}" for doubt in found.doubts)
+        return self.choice(wanted, use).among(found)
+
+    def _antecedent(self, pronoun: Description, use: Use) -> Group:
+        found: list[Referent] = []
+        for old in self._likeliest(pronoun, use):
+            found += [old] if old.things or old.role else self.find(old.description, use)
+        if not pronoun.count and set(use.but).isdisjoint(things_of(found)):
+            return tuple(found)
+        some = replace(found[0].description, count=pronoun.count)
+        some = replace(some, quantity="a" if pronoun.count else "all")
+        return (Referent(some, self.choice(some, use).among(Match(things_of(found)))),)
+
+    def _likeliest(self, pronoun: Description, use: Use) -> Group:
+        nearest = self.said[:2] or self.overheard or self.earlier[:2]
+        groups = [g for kind in use.prefers for g in nearest if self.suits(g, kind)] + self.focus
+        if pronoun.pronoun not in ("it", "them"):
+            groups = [group for group in groups if self.suits(group, "holder", "room")]
+        if use.company and use.is_place:  # a thing is not its own place
+            groups = [group for group in groups if self.kinds(group) != use.company]
+        if use.needs:
+            groups = [group for group in groups if self.suits(group, use.needs, "being")]
+        if not groups:
+            raise MisfitError(f"can't tell what is meant by {pronoun.pronoun or pronoun.noun!r}")
+        if pronoun.pronoun != "them":
+            return groups[0]
+        is_portable = self.suits(groups[0], PORTABLE)
+        peers = [group for group in groups if self.suits(group, PORTABLE) == is_portable][:2]
+        for group in peers:
+            if len(terms_of(group)) > 1 or group[0].description.plural:
+                return group
+        last_two = tuple(each for group in peers for each in group if each.things)
+        return groups[0] if self.said or not last_two else last_two

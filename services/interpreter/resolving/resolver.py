@@ -1,0 +1,271 @@
+"""One meaning, against beliefs and the conversation, to a goal, an answer or a question back."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.conversation import Conversation, with_reply
+from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.meaning import (
+    QUESTIONS,
+    TELLINGS,
+    Clause,
+    Description,
+    Meaning,
+    MisfitError,
+    Question,
+    UnclearError,
+    descriptions,
+)
+from hearth.services.interpreter.reading.spelling import quoted
+from hearth.services.interpreter.resolving.answers import Answers
+from hearth.services.interpreter.resolving.ellipsis import Completer
+from hearth.services.interpreter.resolving.needs import remedies
+from hearth.services.interpreter.resolving.prohibitions import prohibition
+from hearth.services.interpreter.resolving.referents import Finder, Referent, things_of
+from hearth.services.interpreter.resolving.requests import Requests
+from hearth.services.interpreter.resolving.tellings import Tellings
+from hearth.services.interpreter.wording import Wording, tallied
+from hearth.shared.knowledge.activities import activities
+from hearth.shared.model.goals import AGENT, Goal, Role, is_role
+from hearth.shared.model.truth import unmet
+
+ASIDES = {"remark", "mention", "greet", "tell", "avoid"}  # which ask for nothing
+
+
+class Resolver:
+    """After `resolve`, `goals` are the readings to try, and `answers` what there is to say."""
+
+    def __init__(self, home: Home, past: Conversation, looked: Sequence[str]) -> None:
+        self.home, self.past, self._looked = home, past, looked
+        self.finder = Finder(home, past.focus, looked)
+        self.requests = Requests(self.finder, past.origins)
+        self.tellings = Tellings(self.requests)
+        self.clauses: list[Clause] = []
+        self.answers: list[str] = []
+        self.goals: list[Goal] = []
+        self._rules = [rule for each in home.told for rule in each.rules]
+        self._held: list[bool] = []  # the conditions so far
+        self._is_taken = True  # the branch at hand
+
+    def resolve(self, meaning: Meaning) -> Self:
+        self.finder.notes += meaning.notes
+        said = with_reply(meaning.clauses, self.past.asked, self.finder)
+        if any(each.act == "again" for each in said):
+            if not (self.past.deed and self.past.deed.clauses):
+                raise UnclearError("nothing has been asked that could be done again")
+            said = self.past.deed.clauses
+        self.clauses = Completer(self.finder.matcher, self.past.clauses).completed(said)
+        if all(each.act in ASIDES for each in self.clauses):
+            self.clauses += self._remedy()
+        for at, clause in enumerate(self.clauses):
+            if clause.time:
+                raise UnclearError(f"I can't wait or keep time, as {quoted(clause.time)} asks")
+            if clause.act == "mention" and not _is_taken_up(self.clauses[at + 1 :]):
+                raise MisfitError("nothing is asked of it", Question("What shall I do with it?"))
+            if self._applies(clause):
+                self._take(clause)
+        self.requests.finish()
+        if self.requests.agenda.asked:
+            self._check_attended()
+            self.goals = self._goals()
+        elif not self.answers and self._held:
+            self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
+        elif not self.answers:
+            raise MisfitError("nothing is asked for", Question("What shall I do?"))
+        return self
+
+    def _take(self, clause: Clause) -> None:
+        acts = {each.act for each in self.clauses}
+        is_alone = acts.isdisjoint(["do", "undo", *QUESTIONS])
+        match clause.act:
+            case "do":
+                self.requests.do(self._cautious(clause))
+            case "forbid":
+                self._forbid(clause, is_alone)
+            case "damage":
+                raise UnclearError("I never break, burn or hurt anything on purpose")
+            case "undo":
+                self._undo(is_alone="do" not in acts)
+            case "remark":
+                self._overhear(clause)
+            case "mention" | "tell" if clause.things and (clause.act == "mention" or not is_alone):
+                where = (clause.place,) if clause.place else ()
+                placed = (replace(each, places=each.places + where) for each in clause.things)
+                self.finder.mention(tuple(map(Referent, placed)))
+            case "avoid" if not is_alone:
+                self.tellings.hear(clause)
+            case "able" | "how":
+                self.answers.append(self._imagined(clause))
+            case act if act in QUESTIONS:
+                self.answers.append(Answers(self.finder).answer(clause))
+            case act if act in TELLINGS:
+                self.answers.append(self.tellings.hear(clause))
+            case "history" | "why":
+                deed = self.past.deed
+                self.answers.append(
+                    deed.account(clause.act) if deed else "I have done nothing yet."
+                )
+            case "recall":
+                told = "; ".join(each.words for each in self.home.told)
+                self.answers.append(f"You told me: {told or 'nothing to remember'}.")
+            case "help" | "stop" | "greet" if clause.act != "greet" or acts == {"greet"}:
+                self.answers.append(", ".join(self.home.words.grammar[f"reply_{clause.act}"]))
+
+    def _forbid(self, clause: Clause, is_alone: bool) -> None:
+        """It binds this task, unless it is as general as "don't put knives in the sink"."""
+        if is_alone and all(each.plural and each.quantity != "the" for each in clause.things):
+            self.answers.append(self.tellings.hear(replace(clause, act="never")))
+            return
+        rule = prohibition(clause, "don't", self.requests)
+        self._rules += rule.rules
+        self.finder.notes.append(rule.words)
+        if is_alone:
+            self.answers.append('All right. For a rule that lasts, say "never".')
+
+    def _applies(self, clause: Clause) -> bool:
+        """Tests a clause's condition, or goes by the last one."""
+        if clause.branch and not self._held:
+            raise MisfitError("there is no condition for 'otherwise' to answer")
+        if clause.branch != "same":
+            self._is_taken = not (clause.branch and self._held[-1])
+        if self._is_taken and clause.condition:
+            is_named = clause.things and not _points_back(*clause.things)
+            if is_named and _points_back(*clause.condition) and not self.finder.said:
+                self.finder.mention(tuple(map(Referent, clause.things)))
+            self._is_taken = all(map(self._holds, clause.condition))
+            self._held.append(self._is_taken)
+        if not self._is_taken and _points_back(*clause.things):  # nor is it fetched, then
+            self.requests.agenda.drop(lambda each: each.name == "holds")
+        return self._is_taken
+
+    def _holds(self, claim: Clause) -> bool:
+        finder = self.finder
+        for said in claim.things:
+            wanted = finder.focus[0][0].description if said.pronoun and finder.focus else said
+            wanted = replace(wanted, places=wanted.places + claim.within)
+            is_one = wanted.quantity == "the" and not wanted.plural
+            if not (is_one and finder.matcher.match(wanted).things):
+                finder.unseen.look_for(wanted, every=not is_one)
+        holds, grounds = Answers(finder).verdict(claim)
+        finder.notes.append(grounds)
+        return holds
+
+    def _overhear(self, remark: Clause) -> None:
+        """A pronoun likeliest means a remark's subject, and then what it named last."""
+        finder = self.finder
+        finder.notes.append(f"took {quoted(remark.words)} as a remark")
+        for wanted in dict.fromkeys([*remark.subjects, *reversed(remark.things)]):
+            if finder.matcher.is_room(wanted):
+                finder.room = next(iter(finder.matcher.match(wanted).things), finder.room)
+            elif wanted.noun:
+                finder.overheard.append((Referent(wanted),))
+
+    def _cautious(self, clause: Clause) -> Clause:
+        """A remark on one of the things that a request takes in may be meant to leave it out."""
+        are = self.home.are
+        remarked = [t for each in self.clauses if each.act == "remark" for t in each.things]
+        for wanted in clause.things:
+            included = (each for each in remarked if are(each.kinds, *wanted.kinds))
+            narrower = [each for each in included if not are(wanted.kinds, *each.kinds)]
+            if narrower and self.finder.matcher.is_many(wanted) and not clause.but:
+                raise UnclearError(f"can't tell whether the {narrower[0].noun} is to be left out")
+            if wanted.quantity == "a":
+                clause = replace(clause, but=(*clause.but, *narrower))
+        return clause
+
+    def _check_attended(self) -> None:
+        """No state shows that nobody is at home, so only the words can tell."""
+        if any(each.keeping or "absence" in each.needs for each in self.clauses):
+            for each in self.requests.agenda.stages()[-1]:
+                x = each.subject[0] if each.words == ("on",) else None
+                if isinstance(x, int) and self.home.is_a(x, "attended", "heat_source"):
+                    raise UnclearError(f"I never leave {self.home.name(x)} on with nobody by it")
+
+    def _undo(self, is_alone: bool) -> None:
+        before = self.past.deed.before if self.past.deed else []
+        known = {AGENT, *self.home.things}
+        possible = [each for each in before if known >= {*each.subject, *each.object}]
+        if changed := unmet(possible, self.home.beliefs, {}, (), ()):
+            self.requests.agenda.add(changed)
+        elif is_alone:
+            raise UnclearError("nothing was moved or switched that could be put as it was")
+
+    def _trial(self, *clauses: Clause) -> "Resolver":
+        trial = Resolver(self.home, replace(self.past, asked=None), self._looked)
+        return trial.resolve(Meaning(clauses))
+
+    def _remedy(self) -> list[Clause]:
+        """The request that meets the first need that is voiced, and can be met, and isn't yet."""
+        for words, request, is_sure in remedies(self.clauses, self.finder):
+            try:
+                goal = self._trial(*self.clauses, request).goals[0]
+            except UnclearError:
+                continue
+            if goal.roles or unmet(goal.literals(), self.home.beliefs, {}, (), ()):
+                if is_sure:
+                    return [request]
+                question = Question(f"Shall I {words}?", ("yes", "no"), clauses=(request,))
+                raise UnclearError("nothing is asked for outright", question)
+        return []
+
+    def _imagined(self, clause: Clause) -> str:
+        """What a request would come to. It is not planned, so no rule has been tried on it."""
+        if clause.verbs:
+            self.requests.senses(clause)  # a reading that makes no sense is no reason for a "no"
+        try:
+            trial = self._trial(replace(clause, act="do"))
+        except MisfitError as error:
+            return f"No: {error}."
+        self.finder.said, home = trial.finder.said, self.home
+        plan = trial.goals[0].words if trial.goals else "do nothing"
+        named = things_of(trial.finder.said[0]) if trial.finder.said else []
+        if sources := tallied(home.name(x, placed=True) for x in named if home.is_a(x, PORTABLE)):
+            plan = f"go for {sources}, and {plan}"
+        return f"{'Yes. ' if clause.act == 'able' else ''}I would {plan}, if no rule forbids it."
+
+    def _goals(self) -> list[Goal]:
+        """The second, if there is one, does without what was said of things that aren't seen."""
+        unseen, stages = self.finder.unseen, self.requests.agenda.stages()
+        named = [c for stage in stages for x in stage for c in x.subject + x.object if is_role(c)]
+        for name in named:
+            named += filter(is_role, unseen.roles[name].place)
+        roles = {name: role for name, role in unseen.roles.items() if name in named}
+        looser = {name: unseen.fallbacks.get(name, role) for name, role in roles.items()}
+        if looser == roles:
+            return [self._goal(roles)]
+        return [self._goal(roles), self._goal(looser, "it was not found as it was said to be")]
+
+    def _goal(self, roles: dict[str, Role], *more_notes: str) -> Goal:
+        agenda, wording = self.requests.agenda, Wording(roles, self.home)
+        parts = (
+            agenda.titles[number] if number in agenda.titles else wording.stage(stage)
+            for number, stage in enumerate(agenda.asked)
+        )
+        words = "; then ".join(filter(None, parts))
+        if notes := dict.fromkeys([*self.finder.notes, *more_notes]):
+            words += f" ({'; '.join(notes)})"
+        chores = [each.activity for each in self.clauses if each.activity in activities()]
+        is_one_chore = len(chores) == 1 and len(agenda.titles) == len(agenda.asked)
+        *earlier, last = agenda.stages()
+        caveats = dict.fromkeys(activities()[name].goal.caveat for name in chores)
+        return Goal(
+            [*filter(None, earlier), last],
+            roles,
+            activity=chores[0] if is_one_chore else "",
+            words=words,
+            caveat=" ".join(filter(None, caveats)),
+            rules=[*self._rules, *(rule for each in self.tellings.told for rule in each.rules)],
+            answer=" ".join(self.answers),
+        )
+
+
+def _is_taken_up(later: Sequence[Clause]) -> bool:
+    """Whether a thing that was only named is then asked about."""
+    asking = (each for each in later if each.act not in ("forbid", "remark"))
+    return any(t.pronoun in ("it", "them", "one") for each in asking for t in descriptions(each))
+
+
+def _points_back(*parts: Clause | Description) -> bool:
+    return any(thing.pronoun for part in parts for thing in descriptions(part))

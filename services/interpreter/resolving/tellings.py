@@ -1,0 +1,113 @@
+"""What Hearth is told: beliefs, names, likings and rules."""
+
+from hearth.services.interpreter.home import PREPOSITIONS
+from hearth.services.interpreter.meaning import (
+    Clause,
+    Description,
+    MisfitError,
+    Place,
+    UnclearError,
+)
+from hearth.services.interpreter.reading.spelling import quoted, singular
+from hearth.services.interpreter.resolving.choice import Use
+from hearth.services.interpreter.resolving.matching import SPEAKER
+from hearth.services.interpreter.resolving.prohibitions import prohibition
+from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
+from hearth.services.interpreter.resolving.requests import Requests
+from hearth.services.interpreter.wording import is_or_are
+from hearth.shared.knowledge.phrases import listed
+from hearth.shared.knowledge.told import Told
+
+UNSEEN = -1  # stands for the id of a place that has not been seen yet
+
+
+class Tellings:
+    def __init__(self, requests: Requests) -> None:
+        self.requests, self.finder, self.home = requests, requests.finder, requests.home
+        self.told: list[Told] = []
+        self.forgotten: list[Told] = []
+
+    def hear(self, clause: Clause) -> str:
+        """Takes a telling in, and reads it back."""
+        if clause.act == "forget":
+            return self._forget(clause)
+        if clause.act == "never":
+            told = prohibition(clause, "never", self.requests)
+        else:
+            told = self._name(clause) if clause.act == "name" else self._about(clause)
+        self.told.append(told)
+        for x in told.things if told.sort == "belief" and self.home.whole else ():
+            if not told.place.keys() & self.home.surroundings(x):
+                return f"Noted, though I see the {self.home.noun(x)} {self.home.whereabouts(x)}."
+        return f"{'From now on' if told.sort == 'rule' else 'Noted'}: {told.words}."
+
+    def _about(self, clause: Clause) -> Told:
+        """Where things are, where they belong, or that they are not liked."""
+        finder = self.finder
+        if clause.words:
+            return Told("fact", f"you said {quoted(clause.words)}")
+        group = tuple(each for wanted in clause.things for each in finder.generic(wanted))
+        kinds, what = tuple(finder.kinds(group)), listed([finder.called((r,)) for r in group])
+        if clause.act == "avoid" and kinds:
+            return Told("fact", f"{what} should not be chosen", kinds, avoided=True)
+        if not (clause.place and kinds):
+            raise UnclearError("only where things belong can be laid down for always")
+        seen = things_of(group) or finder.matcher.match(group[0].description).things
+        there = Description(kinds=kinds, quantity="all", places=(clause.place,))
+        found = finder.matcher.match(there, seen).things
+        if len(found) == 1:
+            group = (Referent(group[0].description, tuple(found)),)
+        place = self._place(clause.place, found, seen)
+        finder.mention(group)
+        relation = self.requests.relation(clause.place.relation, place)
+        where = f"{PREPOSITIONS[relation]} {finder.called(place)}"
+        classes = self._classes(things_of(place)) or {UNSEEN: finder.kinds(place)[0]}
+        if clause.act == "always":
+            return Told("rule", f"put {what} away {where}", kinds, place=classes)
+        words = f"{what} {is_or_are(what)} {where}"
+        return Told("belief", words, kinds, self._classes((found or seen)[:1]), classes)
+
+    def _place(self, place: Place, found: list[int], seen: list[int]) -> Group:
+        """Of several such places, the one where the thing is found."""
+        for y in self.finder.matcher.anchors(place.thing):
+            if found and y in self.home.surroundings(found[0]):
+                return (Referent(place.thing, (y,)),)
+        return self.finder.find(place.thing, Use(is_place=True, serves=seen))
+
+    def _name(self, clause: Clause) -> Told:
+        finder, title = self.finder, clause.than
+        if title is None or not clause.things:
+            raise MisfitError("no name is given")
+        wanted, kinds = clause.things[0], title.kinds
+        is_at_hand = any(finder.suits(group, *kinds) for group in finder.focus[:1])
+        if wanted.points_back and kinds and not is_at_hand:
+            wanted = Description(title.noun, kinds, quantity="the")  # "this is my mug"
+        if not wanted.pronoun and not finder.matcher.match(wanted).things:
+            finder.unseen.look_for(wanted, every=False)
+        group = finder.find(wanted, Use(final=True), in_sight=True)
+        if kinds and not finder.suits(group, *kinds):
+            raise MisfitError(f"that is no {title.noun}")
+        finder.mention(group)
+        name = " ".join([*title.qualities, title.noun]) if title.qualities or not kinds else ""
+        whose = f"{title.owner.title()}'s" if title.owner else "called"
+        if title.owner == SPEAKER:
+            whose = "your" if title.noun else "yours"
+        what, things = finder.called(group), self._classes(things_of(group))
+        words = f"{what} {is_or_are(what)} {whose} {name or title.noun}".strip()
+        owner = singular(title.owner)
+        return Told("fact", words, tuple(things.values()), things, owner=owner, name=name)
+
+    def _forget(self, clause: Clause) -> str:
+        """All that is about some things, or everything, or else the last."""
+        told, kinds = self.home.told, [kind for each in clause.things for kind in each.kinds]
+        if any(each.noun for each in clause.things):
+            told = [each for each in told if self.home.are(each.kinds, *kinds)]
+        elif not clause.negated:
+            told = told[-1:]
+        if not told:
+            raise MisfitError("I have been told nothing of that")
+        self.forgotten += told
+        return f"Forgotten: {'; '.join(each.words for each in told)}."
+
+    def _classes(self, things: list[int]) -> dict[int, str]:
+        return {x: self.home.things[x].type for x in things}

@@ -1,0 +1,85 @@
+"""Descriptions of what may be out of sight: as roles that the planner fills, or after a look."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.meaning import Description, MisfitError
+from hearth.services.interpreter.wording import described
+from hearth.shared.model.goals import AGENT, Goal, Literal, Role
+
+RELATIONS = {"in": "in", "on": "on", "from": "in", "at": "near", "near": "near", "under": "under"}
+
+
+class LookError(Exception):
+    """The words can be understood only once the goal that this holds has been reached."""
+
+
+class Unseen:
+    def __init__(self, home: Home, looked: Sequence[str]) -> None:
+        self._home, self._looked = home, looked
+        self.roles: dict[str, Role] = {}
+        self.fallbacks: dict[str, Role] = {}  # for a thing that is not where or as it was said
+
+    def role(self, wanted: Description, needs: str, many: bool, but: Sequence[int]) -> str:
+        """The name of a role for a description, or none if what has been seen settles it."""
+        home = self._home
+        if home.whole or home.are(wanted.kinds[:1], "room") or not (wanted.kinds or wanted.places):
+            return ""
+        holders = [p.thing for p in wanted.places if p.relation in ("in", "on")]
+        if home.are(wanted.kinds, "freestanding") and any(
+            home.are(t.kinds, "holder") for t in holders
+        ):
+            raise MisfitError(f"there is no {described(wanted, bare=True)}")
+        is_told = any(t.sort == "fact" and home.are(t.kinds, *wanted.kinds) for t in home.told)
+        is_plain = all(p.relation in RELATIONS and p.thing.kinds for p in wanted.places)
+        is_fine = but or wanted.other or wanted.places[1:] or (wanted.qualities and many)
+        if is_fine or is_told or not is_plain or described(wanted) in self._looked:
+            self.look_for(wanted, every=True)
+            return ""
+        quantity = "every" if many else "any" if wanted.count > 1 else "one"
+        role = replace(self._described(wanted, needs or PORTABLE), quantity=quantity)
+        for name, old in reversed(self.roles.items()):  # "the apple", once more
+            is_same = role in (old, replace(old, states=(), relation="", place=()))
+            if is_same and wanted.quantity != "a":
+                return name
+        name = self.add(role)
+        if (role.place or role.states) and needs == PORTABLE and not many:
+            self.fallbacks[name] = Role(role.kinds, role.quantity)
+        return name
+
+    def add(self, role: Role, stem: str = "") -> str:
+        stem = stem or "".join(filter(str.isalpha, str(role.kinds[0]).title())) or "Thing"
+        numbered = (f"{stem}{n}" for n in range(2, len(self.roles) + 2))
+        name = next(name for name in (stem, *numbered) if name not in self.roles)
+        self.roles[name] = role
+        return name
+
+    def look_for(self, wanted: Description, every: bool) -> None:
+        """Raises LookError, unless all is in sight or that look has been had."""
+        what, role = described(wanted), self._described(wanted, PORTABLE)
+        if self._home.whole or what in self._looked or (wanted.noun and not wanted.kinds):
+            return
+        seen = Literal("close", (AGENT,), ("Sought",))
+        if every:
+            seen = Literal("did", ("Sought",), words=("lookat",))
+        role = replace(role, quantity="every" if every else "one", states=())
+        looks = [*self._looked, what]
+        raise LookError(Goal([[seen]], {"Sought": role}, words=f"look for {what}", looks=looks))
+
+    def _described(self, wanted: Description, anything: str) -> Role:
+        home = self._home
+        kinds = (*wanted.kinds, *(kind for other in wanted.alternatives for kind in other.kinds))
+        role = Role(kinds or (anything,), states=wanted.states)
+        for place in wanted.places:
+            if place.thing.kinds and place.relation in RELATIONS:
+                is_room = home.are(place.thing.kinds, "room")
+                relation = "in" if is_room else RELATIONS[place.relation]
+                return replace(role, relation=relation, place=place.thing.kinds)
+        for told in reversed(home.told):
+            if told.sort == "belief" and home.are(told.kinds, *kinds) and anything == PORTABLE:
+                return replace(role, relation="in", place=tuple(told.place.values()))
+        usual = home.words.usual.get(str(role.kinds[0]))
+        is_apt = usual and (not usual.place or home.of_kinds(usual.place)) and not role.states
+        return usual if usual and is_apt else role
