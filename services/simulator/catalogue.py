@@ -70,7 +70,8 @@ class Catalogue:
     def known(self, words: str) -> str | None:
         """The class that some words spell, with or without their spaces."""
         spellings = class_name(words), class_name(words).replace("_", "")
-        return next((x for x in spellings if x in self._traits or x in self._graph.kinds), None)
+        found = (x for names in (self._traits, self._graph.kinds) for x in spellings if x in names)
+        return next(found, None)
 
     def thing(self, description: str, small: bool) -> Thing:
         """A `small` thing lies on or in another. Words before its class become its states."""
