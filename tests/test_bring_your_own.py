@@ -31,10 +31,8 @@ def test_the_page(new_agent):
                 said.append(done.stdout)
     assert "Guessed: mango is" in said[0]
     skills = re.findall(r"The robot does: (\w+)", agent.log())
-    assert [x for x in skills if x != "walk"] == ["grab", "water", "putback", "grab", "putback"]
+    assert [x for x in skills if x != "walk"] == ["grab", "mist", "putback", "grab", "putback"]
     seen = agent.run("home").stdout
-    assert "watered fern" in seen and re.search(
-        r"coffeetable.*(\n.*)?\n +on: anna's blue mug", seen
-    )
+    assert "misted fern" in seen and re.search(r"coffeetable.*(\n.*)?\n +on: anna's blue mug", seen)
     refused = agent.run("do", "put the doll on the coffee table")
     assert refused.returncode == 3 and "keeps out of the nursery" in refused.stdout

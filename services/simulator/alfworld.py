@@ -33,7 +33,7 @@ class TextWorld:
             from hearth.services.simulator.textworld_engine import Game
         except ImportError:
             raise BadInputError(
-                "games need ALFWorld, which this installs: pip install 'hearth-agent[alfworld]'"
+                "games need ALFWorld: pip install alfworld==0.4.2 'textworld>=1.8'"
             ) from None
         rule = GOAL_RULE.search(file.grammar)
         if rule is None:

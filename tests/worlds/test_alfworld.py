@@ -92,7 +92,7 @@ def test_without_the_extra_a_game_is_rejected_with_the_command(simulator, monkey
     monkeypatch.delitem(sys.modules, "hearth.services.simulator.textworld_engine", raising=False)
     monkeypatch.setitem(sys.modules, "fast_downward", None)
     (halt,) = simulator.handle(Open(task="t", game=game()))
-    assert halt.status == "rejected" and "pip install 'hearth-agent[alfworld]'" in halt.reason
+    assert halt.status == "rejected" and "pip install alfworld==0.4.2" in halt.reason
 
 
 PLAY = """
