@@ -41,6 +41,7 @@ def talk(ring):
         (["put the pen on the bed", "no, the sofa"], "put the pen on the sofa"),
         (["put the pen on the bed", "where is it?", "undo that"], "put the pen on the desk"),
         (["get the pen", "put it on the bed", "put it back"], "put the pen on the desk"),
+        (["turn on the TV", "you can stop it now"], "turn off the TV"),
         (["turn on the TV", "do that again"], "turn on the TV"),
         (["turn off the kitchen light", "living room too"], "turn off the light switch in the liv"),
         (
@@ -65,6 +66,7 @@ def test_a_turn_leans_on_those_before(talk, texts, understood):
 @pytest.mark.parametrize(
     ("texts", "answer"),
     [
+        (["open the fridge", "is the milk in it?"], "Yes, the milk is in the fridge"),
         (["is the iron on?", "and the kettle?"], "No, the kettle is off."),
         (["turn on the TV", "what did you do?"], "My steps were: turn on the TV."),
         (["telly on", "why?"], 'You said "telly on", which I took to mean: turn on the TV.'),

@@ -76,6 +76,7 @@ MEANINGS = {
     "open the front door, then close it": "state(frontdoor, open) / state(frontdoor, closed)",
     "if the iron is on, unplug it, otherwise bring the pen": "holds(agent, pen)",
     "bring me a pear, or if there are none an apple": "holds(agent, apple)",
+    "Got any pears? If so one of those, if not an apple.": "holds(agent, apple)",
     "my feet are cold": "holds(agent, slippers)",
     "dunk the pen in the vase": "inside(pen, vase)",
     # Each of these was once done wrongly.

@@ -33,6 +33,7 @@ class Answers:
     def answer(self, question: Clause) -> str:
         """What is in plain sight is certain. What was seen before, or told, is said to be so."""
         is_claim = question.act == "whether"
+        question = self._with_its_place(question)
         things = self._matching(replace(question, states=(), place=None) if is_claim else question)
         if not (things or self.home.whole):
             return self._hearsay(question.things[0])
@@ -49,6 +50,7 @@ class Answers:
 
     def verdict(self, claim: Clause) -> Verdict:
         """Whether a claim holds. One that the world can't settle is unclear."""
+        claim = self._with_its_place(claim)
         is_about_some = all(each.quantity == "a" or each.is_anything for each in claim.things)
         if claim.comparison in COMPARISONS:
             holds, grounds = self._compared(claim)
@@ -58,6 +60,15 @@ class Answers:
         else:
             holds, grounds = self._existence(claim)
         return Verdict(holds != claim.negated, grounds)
+
+    def _with_its_place(self, claim: Clause) -> Clause:
+        """In "is the tray in it?", "it" was spoken of before the tray was."""
+        if not (claim.place and claim.place.thing.points_back):
+            return claim
+        place = self.finder.find(claim.place.thing)
+        named = replace(place[0].description, pronoun="one", kinds=tuple(self.finder.kinds(place)))
+        self.finder.settled[named] = tuple(things_of(place))
+        return replace(claim, place=replace(claim.place, thing=named))
 
     def _account(self, things: list[int], question: Clause) -> str:
         home = self.home

@@ -60,6 +60,8 @@ class Completer:
             return [_refined(last, Description(places=(new.place,))), *since]
         if new.act == "do" and new.correcting and not first.pronoun:
             return [*since, new]
+        if new.act in FRAGMENTS and new.branch and last.act == "whether":  # "if so, one of those"
+            new = replace(new, act="do", verbs=("bring",))
         if new.act in FRAGMENTS:
             if not (new.branch or new.condition) and (amended := self._amended(last, new, first)):
                 return [amended, *since]
