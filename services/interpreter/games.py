@@ -99,7 +99,7 @@ def readings(text: str, home: Home) -> list[Goal]:
         names = ", ".join(map(home.graph.called, list(nearest)[:3]))
         raise UnclearError(f"it names nothing that can be carried here; the nearest are {names}")
     weighed = {cue.split()[-1] for cue in found if cue in model(world).weights}
-    strange = (token for token in tokens if not token.known and not token.has("filler"))
+    strange = (token for token in tokens if not token.known and cues([token]))
     unused = [t.text for t in strange if weighed.isdisjoint(cues([t])[0].split()[1:])]
     if len(unused) > 2:
         raise UnclearError(f"too many of its words are unknown: {', '.join(unused)}")
