@@ -27,7 +27,9 @@ class Token(NamedTuple):
 
     @property
     def known(self) -> bool:
-        return not self.has("stranger") or self.has(*_VERBS, *_PHRASES, "verbed", "quality", "part", "portion")
+        return not self.has("stranger") or self.has(
+            *_VERBS, *_PHRASES, "verbed", "quality", "part", "portion"
+        )
 
     @property
     def is_noun(self) -> bool:

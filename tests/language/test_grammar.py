@@ -192,6 +192,9 @@ def test_what_is_not_in_sight_is_a_role_and_may_not_be_where_it_was_said_to_be()
     readings = interpret("take the book from the sofa and put it on the bed", seen)
     assert list(map(spelt, readings)) == ["on(book in sofa, bed)", "on(book, bed)"]
     assert spelt(interpret("put two plates on the desk", seen)[0]) == "on(any plate, desk, 2)"
+    assert (
+        spelt(interpret("pen on the coffee table", seen)[0]) == "on(pen, coffeetable in livingroom)"
+    )
 
 
 def test_activities_follow_one_another_and_keep_their_roles_apart():

@@ -82,4 +82,6 @@ class Unseen:
                 return replace(role, relation="in", place=tuple(told.place.values()))
         usual = home.words.usual.get(str(role.kinds[0]))
         is_apt = usual and (not usual.place or home.of_kinds(usual.place)) and not role.states
-        return usual if usual and is_apt else role
+        if not (usual and is_apt):
+            return role
+        return replace(usual, kinds=role.kinds) if usual.place else usual
