@@ -10,11 +10,10 @@ cd "$scratch"
 fresh() { HEARTH_HOME=home XDG_CACHE_HOME="$scratch/cache" PATH="$scratch/env/bin:$PATH" "$@"; }
 
 python -m build --quiet --outdir dist "$checkout"
-for source in "file://$(ls "$scratch"/dist/*.whl)" "git+file://$checkout"; do
+for source in dist/*.whl "git+file://$checkout"; do
     rm -rf env home cache
     python -m venv env
-    env/bin/pip install -q --no-compile -c "$checkout/constraints.txt" \
-        "hearth-agent[mcp,unified-planning] @ $source"
+    env/bin/pip install -q --no-compile -c "$checkout/constraints.txt" "$source" mcp unified-planning
     fresh hearth do "feed me"
     fresh hearth home > /dev/null
     fresh hearth mcp < /dev/null
