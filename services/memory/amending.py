@@ -48,6 +48,7 @@ def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
     """In place of a rule that left the task without a plan comes the next likeliest."""
     name = domain_name(beliefs)
     watched = book.watched(name)
+    tried = {*case.amendments, *case.set_aside}
     case.watched, case.amendments = list(watched), []
     if not watched or len(case.set_aside) >= MOST_SET_ASIDE:
         return
@@ -63,6 +64,8 @@ def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
             chosen = hypotheses.smallest(domain, verb, changes, evidence)
             rules = [_amendment(each, verb, beliefs) for each in chosen]
         case.amendments += rules
+        if not tried.issuperset(rules):  # what was refused may now be done in the right way
+            case.banned = [action for action in case.banned if action.verb != verb]
 
 
 def _domain(beliefs: Beliefs) -> Domain:

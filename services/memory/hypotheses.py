@@ -125,12 +125,15 @@ def _oddness(change: Change, domain: Domain, schema: Schema) -> int:
 
 
 def _is_static(atom: Atom, domain: Domain) -> bool:
-    return atom[0] not in domain.fluents and atom[0] not in domain.definitions
+    predicate = str(atom[0])
+    return domain.fluents.isdisjoint([predicate, *domain.dependencies.get(predicate, ())])
 
 
 def _is_typing(atom: Atom, domain: Domain) -> bool:
     """A domain with no types has predicates in their place."""
-    return atom[0] == IS or (len(atom) == 2 and _is_static(atom, domain))
+    return atom[0] == IS or (
+        len(atom) == 2 and _is_static(atom, domain) and KINDS not in domain.requirements
+    )
 
 
 def _types(schema: Schema, domain: Domain) -> dict[Term, set[Term]]:

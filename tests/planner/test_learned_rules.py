@@ -3,6 +3,7 @@
 import pytest
 from typer.testing import CliRunner
 
+from hearth.services.executor.run import STRIKES
 from hearth.shared.bus.messages import Disturb, Observation, Stepped
 from hearth.tools import learned
 from hearth.tools.commands.memory import memory
@@ -61,6 +62,11 @@ def test_a_precondition_is_learned_used_cited_and_forgotten(ring, lamps):
     assert "light a (2 times)" in rule.words
     learned.forget(rule.name)
     assert lamps("(lit b)").steps == ["(light b)"]
+
+
+def test_an_action_that_was_given_up_is_tried_again_with_a_new_rule(ring, lamps):
+    assert lamps("(lit a)", needs="(warm ?x)").steps == ["(wire a)", "(heat a)", "(light a)"]
+    assert refusals(ring) >= STRIKES
 
 
 def test_a_rule_backs_no_impossible_and_is_dropped_when_contradicted(ring, lamps):
