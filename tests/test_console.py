@@ -14,6 +14,7 @@ from hearth.client import Disturb, Task, new_key
 from hearth.shared.model.scene import read_scene
 from hearth.shared.process import stages
 from tests.agents import Agent
+from tests.language.test_language_model import clause, completion, meaning, server  # noqa: F401
 from tests.worlds import flat
 from tests.worlds.test_pddl import DOMAIN, PROBLEM
 from tests.worlds.unity_server import UnityServer
@@ -154,6 +155,26 @@ def test_a_preview_is_marked_and_then_dropped_or_done(page):
     expect(thing(page, "bed")).to_contain_text("banana")
 
 
+def test_a_question_is_answered_and_one_back_has_its_options_as_buttons(page):
+    expect(say(page, "where is the salmon?", "answered")).to_contain_text("in the fridge")
+    say(page, "put the doll on the sofa", "unclear")
+    press(page, "the doll on the bench")
+    expect(thing(page, "sofa")).to_contain_text("doll")
+
+
+def test_a_rule_is_added_in_words_and_removed(agent, page):
+    press(page, "What it knows")
+    page.get_by_label("A rule, in words").fill("never put knives in the dishwasher")
+    press(page, "Add the rule")
+    expect(page.locator(".turn").last).to_contain_text("From now on")
+    assert run(agent, goal=["inside(cutleryknife, dishwasher)"]).status == "impossible"
+    press(page, "What it knows")
+    told = page.locator("#sheet li", has_text="knives in the dishwasher")
+    told.get_by_role("button").click()
+    expect(told).to_have_count(0)
+    assert run(agent, goal=["inside(cutleryknife, dishwasher)"]).status == "done"
+
+
 def test_at_a_phones_width_a_refusal_is_in_view_and_the_words_stay(page):
     page.set_viewport_size({"width": 390, "height": 700})
     turn = say(page, "frobnicate the zorble", "unclear")
@@ -282,12 +303,14 @@ def test_a_second_task_waits_a_double_click_is_one_and_a_dead_agent_is_shown(new
         expect(page.locator("#health .status.failed")).to_have_count(len(stages.PROCESSES))
 
 
-def test_unity_is_the_home(new_agent, browser):
+def test_unity_is_the_home_and_a_language_model_reads_the_words(new_agent, browser, server):  # noqa: F811
+    server.reply = completion(meaning(clause("switch_on", "Fernsehen", "tv")))
+    model = {"language_model_url": server.url, "language_model_name": "tiny"}
     with UnityServer(read_scene(flat.FLAT)) as unity, browser.new_page() as page:
-        agent = new_agent(simulator_unity=unity.address, console_port=0).start(console=1)
+        agent = new_agent(simulator_unity=unity.address, console_port=0, **model).start(console=1)
         page.goto(address_of(agent))
         expect(page.locator(".room h3")).to_have_text(["kitchen", "bedroom"])
-        say(page, "turn on the tv", "done")
+        expect(say(page, "ich hätte gern Fernsehen", "done")).to_contain_text("language model")
         expect(thing(page, "TV")).to_contain_text("on")
         assert "switchon" in unity.lines[-1]
 

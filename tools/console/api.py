@@ -1,7 +1,5 @@
 """What the page can ask for and do."""
 
-import subprocess
-import sys
 import threading
 import tomllib
 from functools import lru_cache
@@ -15,7 +13,6 @@ from hearth.shared.bus.messages import Observe
 from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.model.scene import write_scene
 from hearth.shared.process import stages
 from hearth.tools.console import conversation
 from hearth.tools.console import home as lasting
@@ -103,10 +100,10 @@ def disturb(request: Request) -> object:
 
 
 def chores(_: Request) -> object:
-    command = [sys.executable, "-m", "hearth", "activities", "--json", "--scene", "/dev/stdin"]
-    rows = subprocess.check_output(command, input=write_scene(current()))
+    from hearth.tools.commands.activities import listing
+
     table = tomllib.loads((BUILT_IN / "console/suggestions.toml").read_text("utf-8"))
-    return {"chores": msgspec.json.Decoder().decode_lines(rows), "favourites": table["chores"]}
+    return {"chores": listing(current()), "favourites": table["chores"]}
 
 
 def why(request: Request) -> object:

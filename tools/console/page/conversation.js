@@ -50,9 +50,14 @@ function drawTurn(turn, isLast, act) {
       el("p.row", {}, el(`span.status.${status}`, {}, status),
         el("span.aside", {}, [elsewhere, turn.steps && count(turn.steps, "step"), time].filter(Boolean).join(" · "))),
       turn.answer && el("p.answer", {}, turn.answer),
-      (turn.question || turn.reason) && el(`p.reason.${turn.status}`, {}, sentence(turn.question || turn.reason)),
+      (turn.reason || turn.question) && el(`p.reason.${turn.status}`, {}, reasonAndQuestion(turn)),
       turn.caveat && el("p.aside", {}, sentence(turn.caveat)),
       el("div.row", {}, controls(turn, isLast, act))));
+}
+
+function reasonAndQuestion({ reason = "", question = "" }) {
+  const repeats = reason.toLowerCase().includes(question.toLowerCase().replace("?", ""));
+  return sentence(!question ? reason : repeats || !reason ? question : `${reason}. ${question}`);
 }
 
 function controls(turn, isLast, { ask, cancel, redraw }) {
