@@ -16,7 +16,7 @@ from hearth.shared.model.scene import write_scene
 from tests.agents import HEARTH, ROOT, is_alive, wait_until
 
 GOAL = ["on(apple, coffeetable)"]
-CHANGED_RULE = "needs(do(open,X),no(right_full)) :- action(do(open,X))."
+CHANGED_RULE = 'never("no apples in the fridge", inside(A,F)) :- is(A,apple), is(F,fridge).'
 
 
 @pytest.fixture

@@ -36,11 +36,14 @@ def test_one_gripper_carries_one_thing_and_opens_the_door_first(robot):
     done = verbs(hearth.plan(goal=["inside(apple, fridge)", "inside(bananas, fridge)"]))
     handling = [verb for verb in done if verb != "walk"]
     assert handling == ["open", "grab", "putin", "grab", "putin", "close"]
+    both = hearth.plan(goal=["holds(agent, apple)", "holds(agent, bananas)"])
+    assert both.status == "impossible" and "one hand" in both.reason
 
 
 @pytest.mark.parametrize(
     ("text", "goal", "cause"),
     [
+        ("skills = ['walk', 'grab', 'putback']", "on(milk, desk)", "no action open"),
         ("grippers = 0", "on(apple, desk)", "no action grab"),
         ("cannot_lift = ['fruit']", "on(apple, desk)", "can't lift any fruit"),
         ("lifts = ['dish', 'book']", "on(apple, desk)", "lifts only"),

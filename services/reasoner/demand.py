@@ -1,8 +1,9 @@
 """Demand: works back from the goal through the schemas, and grounds only the actions it meets."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ BREADTHS = (
     Breadth(True, True, 4096, 4096),
 )
 SEVERAL, GOAL = -1, -2  # in place of an action
+MOST_RESULTS = 12  # for one effect, times the choices of a thing
 CHEAP = 2  # the last breadth that costs little in any world
 
 
@@ -39,7 +41,8 @@ class _Search:
     leads: list[int]
     found: Callable[[Binding], bool]
     hopeful: bool  # where no fact binds a variable, it is tried with any thing of its type
-    wide: bool  # even if it has none
+    wide: bool  # even if it has none, or a fact does bind it
+    results: int = 0
 
 
 class _Want(NamedTuple):
@@ -120,19 +123,25 @@ class Demand:
                 watch.sleeps(leaf, _Want(guard, True, 0))
         seen: dict[int, bool] = {}
         found: list[GroundAction] = []
-        while waiting:
-            literal, firm, owner = want = waiting.pop()
+        repairs: list[_Want] = []  # they wait, since what is called for anyway may serve
+        while waiting or repairs:
+            is_repair = not waiting
+            literal, firm, owner = want = (waiting or repairs).pop()
             if literal in seen and seen[literal] >= firm:
                 continue
             is_fact = abs(literal) in grounding.facts
             true = is_fact and state.holds(literal)
             if true and watch.sleeps(literal, want):
                 continue
+            if true and not is_repair:
+                repairs.append(want)
+                continue
             seen[literal] = firm
             if literal in guards:  # what keeps it true is in danger, so its other parts count
                 self.deepen(below(grounding, [literal]), 1)
             if is_fact:
-                leads = self._achieve(literal, breadth, insist=firm or not true)
+                is_served = true and not breadth and literal in grounding.givers
+                leads = self._achieve(literal, breadth, insist=not true or (firm and not is_served))
                 waiting += [_Want(lead, True, 0) for lead in reversed(leads)]
             elif action := grounding.actions.get(literal):
                 found.append(action)
@@ -226,6 +235,7 @@ class Demand:
         table = self._table
         table.poll()
         wanted: list[Key] = []
+        unsettled: list[Pattern] = []
         fixed: list[tuple[Pattern, Key]] = []
         changing: list[tuple[Pattern, Key]] = []
         for pattern in atoms:
@@ -236,20 +246,48 @@ class Demand:
                 (changing if key[0] in table.fluents else fixed).append((pattern, key))
             elif key[0] in table.fluents:
                 wanted.append(key)
-            elif not table.may_hold(key):
+            elif table.may_hold(key):
+                continue
+            else:
                 return False
+            unsettled.append(pattern)
+        atoms = unsettled
         if not fixed:
-            return search.found(binding)
+            found = search.results < MOST_RESULTS * search.choices and search.found(binding)
+            search.results += found
+            return found
         best = min(fixed, key=lambda each: len(table.matching(each[1])))
         if changing and len(table.matching(best[1])) > search.choices:
             search.leads += map(self._grounding.fluent, wanted)  # type: ignore[arg-type]
-            fact = min(
-                changing, key=lambda each: (each[1].count(None), len(table.matching(each[1])))
-            )
-            found = self._branch(*fact, atoms, binding, search)
-            if found or not search.hopeful or (best[1][-1] == ANYTHING and not search.wide):
+            changing.sort(key=lambda each: self._vagueness(each[1]))
+            found = self._branch(*changing[0], atoms, binding, search)
+            # Either of two facts may say where to meet: where the parcel is, or where the van is.
+            for pattern, key in changing[1:]:
+                if key.count(None) == 1 and len(now := self._true_now(key)) == 1:
+                    wider = pattern.extend(binding, now[0])
+                    found |= wider is not None and self._bind(atoms, wider, search)
+            is_typed = best[1][-1] != ANYTHING
+            if not (search.wide or (search.hopeful and is_typed and not found)):
                 return found
         return self._branch(*best, atoms, binding, search)
+
+    def _vagueness(self, key: Key) -> tuple[int, int, int]:
+        """A fact about one of many things, such as a parcel, says more than one about the van."""
+        types = self._grounding.model.things
+        fellows = max((self._populations[types[x]] for x in key[1:] if x in types), default=0)
+        return key.count(None), -fellows, len(self._table.matching(key))
+
+    @cached_property
+    def _populations(self) -> Counter[int]:
+        return Counter(self._grounding.model.things.values())
+
+    def _true_now(self, key: Key) -> list[Atom]:
+        rows = self._table.matching(key)[:MOST_RESULTS]
+        return [fact for fact in rows if fact in self._table.initial]
+
+    @cached_property
+    def _mentions(self) -> Counter[Term]:
+        return Counter(thing for fact in self._table.initial for thing in fact[1:])
 
     def _branch(
         self,
@@ -269,6 +307,8 @@ class Demand:
         self._table.listen(key, go_on)
         if len(rows) > search.choices:
             place = key.index(None)
+            if search.wide:  # of very many, those of which most is said are the likeliest links
+                rows = sorted(rows, key=lambda fact: -self._mentions[fact[place]])
             rows = sorted(rows, key=lambda fact: fact[place] not in self._in_play)
         found = 0
         for fact in rows:

@@ -8,8 +8,8 @@ from hearth.services.reasoner.relaxation import SLIGHT, Relaxation
 from hearth.shared.model.grounding import GroundAction, Grounding
 from hearth.shared.model.states import State
 
-FEW = 3  # so many subgoals are solved at once, whatever they share
-GAIN = 0.1  # a smaller saving is none
+FEW, SHORT = 3, 20  # so many subgoals, with so short a relaxed plan, are solved at once
+GAIN = 0.05  # a smaller saving is none
 UNDOING = 10.0  # what it adds to an action's cost that it undoes a subgoal
 UNDOING_THE_LATEST = 1e9
 
@@ -66,7 +66,7 @@ class Survey:
 
     def next_subgoals(self, orderings: Collection[tuple[int, int]]) -> list[int]:
         """The nearest, and the cheapest of those that gain by going with it."""
-        if len(self.open) <= FEW:
+        if len(self.open) <= FEW and len(self.relaxed.plan(self.open)) <= SHORT:
             return self.open
         waiting = {later for first, later in orderings if first in self.open}
         ready = [goal for goal in self.open if goal not in waiting] or self.open

@@ -90,7 +90,7 @@ class GroundProgram:
             best = set(filter(model.is_true, asked))
 
         if len(self._rules) * conflicts < BRIEF:
-            result = self._control.solve(assumed, on_model=keep)
+            result = self._control.solve(assumed, on_last=keep)
             self.exhausted = result.exhausted
             return best
         with self._control.solve(assumed, on_model=keep, async_=True) as handle:

@@ -11,6 +11,8 @@ from hearth.services.reasoner.demand import leaves
 from hearth.services.reasoner.projection import OTHER
 from hearth.shared.model.grounding import FALSE, TRUE, UNKNOWN, GroundAction, Grounding
 
+DEEPEST = 3  # gates into a recursion, past which nothing is ruled out
+
 
 class Mutexes:
     def __init__(
@@ -30,6 +32,7 @@ class Mutexes:
         self._reached = self._set(first)
         # The literals that each may hold beside.
         self._company = dict.fromkeys(self._literals, 0) | dict.fromkeys(first, self._reached)
+        self._depth = 0
         self._masks: dict[int, int] = {}
         self._answers: dict[tuple[int, int], int] = {}
         # What is forbidden, and not so at first, is never so.
@@ -48,7 +51,6 @@ class Mutexes:
 
     def _apply(self, action: GroundAction, effects: dict[int, list[int]]) -> bool:
         """Note the pairs that an action can leave true, and say whether any is new."""
-        self._poll()
         before = self._reached
         for need in (*action.needs, *self.guards, *action.needs):
             if not (before := self._given(need, before)):
@@ -112,10 +114,15 @@ class Mutexes:
         # The answer turns only on the gate's own facts, so most actions can share it.
         key = literal, possible | ~self._own_facts(abs(literal))
         if key not in self._answers:
-            self._answers[key] = -1  # where it rests on itself, nothing is ruled out
+            self._poll()
+            is_recursive = bool(self._grounding.gates[abs(literal)].cycle)
+            if is_recursive and self._depth == DEEPEST:
+                return possible
             ways = self._grounding.ways(literal)
             assert ways
+            self._depth += is_recursive
             self._answers[key] = self._given_so_many(*ways, key[1])
+            self._depth -= is_recursive
         return possible & self._answers[key]
 
     def _own_facts(self, gate: int) -> int:

@@ -52,6 +52,7 @@ class Planner:
         self._demand = Demand(self.grounding)
         self._prover = Prover(self.grounding, effort)
         self._all_ground = False
+        self._failures = 0
         self._width = 0  # the last that was needed
         self._tidy = self._thorough = True
         self._banned: Collection[Atom] = ()
@@ -188,8 +189,9 @@ class Planner:
                 return course.then(solution.kept, solution.new)
             if not self._passes.widen:
                 break
-            if width:
-                self._prover.attempt(subgoals, depth=0)
+            self._failures += bool(width)
+            if width and self._failures > 1 and self._failures.bit_count() == 1:  # ever more seldom
+                self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
         raise StuckError(subgoals)
 
     def _widths(

@@ -2,21 +2,33 @@
 
 Whatever can be done in the whole model can be done here too, so what can't be done here is
 impossible. A fact about the stand-in says only that it *may* hold of some other thing: it is
-never certain, and is never deleted.
+never certain, and is deleted only where it is known to have held of one thing alone.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import product
 
 from msgspec.structs import replace
 
-from hearth.shared.model.domains import Domain, Effect, Schema
-from hearth.shared.model.formulas import IS, Atom, Binding, Formula, Term, renamed, substitute
-from hearth.shared.model.grounding import UNKNOWN, Change, Gate, Grounding
+from hearth.shared.model.domains import Constraint, Domain, Effect, Schema
+from hearth.shared.model.formulas import (
+    ALWAYS,
+    IS,
+    Atom,
+    Binding,
+    Formula,
+    Term,
+    conjuncts,
+    renamed,
+    substitute,
+)
+from hearth.shared.model.grounding import TRUE, UNKNOWN, Change, Gate, GroundAction, Grounding
 from hearth.shared.model.models import Model, Stage
 from hearth.shared.pddl.domains import read_domain
 
 OTHER = "some other thing"
+MANY = "of several other things"  # (MANY, *fact)
 
 
 class Projection(Grounding):
@@ -26,6 +38,9 @@ class Projection(Grounding):
         self._others: Binding = {x: OTHER for x in model.things if x not in things}
         others_types = frozenset().union(*(model.types[model.things[x]] for x in self._others))
         facts = {name: self._project(rows) for name, rows in model.facts.items()}
+        counts = Counter(self._image(fact) for rows in model.facts.values() for fact in rows)
+        facts[MANY] = [(MANY, *fact) for fact, count in counts.items() if count > 1]
+        self._counting = not model.open_world
         if model.open_world:
             others_types |= domain.words.get((IS, 2), set())
             for fact in _anything_about_the_other(domain, [*things]):
@@ -47,12 +62,22 @@ class Projection(Grounding):
         )
         super().__init__(projected, poll)
         self.ground_all()
+        self.trusted = self.instances(domain.axioms)
+
+    def instances(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
+        """One about the stand-in is never certain to be broken, so it rules nothing out."""
+        found = super().instances(constraints).items()
+        vague = {node for node, gate in self.gates.items() if gate.parts[-1:] == [UNKNOWN]}
+        return {x: each for x, each in found if x not in vague or self.gates[x].quota == 1}
 
     def goal(self, formula: Formula) -> int:
         return self.literal(renamed(formula, self._others), {})
 
     def _project(self, facts: Iterable[Atom]) -> list[Atom]:
-        return list(dict.fromkeys((f[0], *substitute(f[1:], self._others)) for f in facts))
+        return list(dict.fromkeys(map(self._image, facts)))
+
+    def _image(self, fact: Atom) -> Atom:
+        return fact[0], *substitute(fact[1:], self._others)
 
     def _renamed(self, event: Schema) -> Schema:
         return replace(event, precondition=renamed(event.precondition, self._others))
@@ -77,8 +102,24 @@ class Projection(Grounding):
             super()._witness(gate, binding)
 
     def _change(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
-        if effect.adds or OTHER not in substitute(effect.atom, binding):
+        fact = substitute(effect.atom, binding)
+        if OTHER in fact and effect.adds:
+            one = self.fluent(fact)
+            again = effect.variables or any(made == one for _, made in changes)
+            changes.append((TRUE if again else one, self.fluent((MANY, *fact))))
+        if OTHER not in fact or effect.adds:
             super()._change(effect, giver, changes, binding)
+
+    def _action(self, schema: Schema, arguments: tuple[Term, ...]) -> GroundAction | None:
+        action = super()._action(schema, arguments)
+        for effect in schema.effects if action and self._counting else ():
+            assert action
+            is_plain = not (effect.adds or effect.variables) and effect.condition == ALWAYS
+            if is_plain and effect.atom in conjuncts(schema.precondition):
+                fact = substitute(effect.atom, action.binding)
+                if OTHER in fact:
+                    action.effects[0].append((-self.fluent((MANY, *fact)), -self.fluent(fact)))
+        return action
 
     def _perhaps(self, literal: int, cycle: str = "") -> int:
         return self.at_least(2, [literal, UNKNOWN], 2, cycle)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import chain, count, islice
-from math import inf
-from typing import TypeVar
+from math import inf, sqrt
+from typing import NamedTuple, TypeVar
 
 from hearth.services.reasoner.demand import below, dependencies, leaves
 from hearth.services.reasoner.effort import Effort
@@ -18,14 +18,20 @@ from hearth.services.reasoner.relaxation import Relaxation
 from hearth.services.reasoner.timeline import Timeline
 from hearth.shared.model.facts import patterns
 from hearth.shared.model.formulas import Exists, Formula, Term, signed_atoms
-from hearth.shared.model.grounding import Grounding
+from hearth.shared.model.grounding import TRUE, Grounding
 from hearth.shared.model.models import Subgoal
 from hearth.shared.model.plans import Rule
 from hearth.shared.model.states import State
 
-# For each depth of attempt: the things that are told apart, and the rings of facts about the goal.
-DEPTHS = ((8, 2), (20, 2), (8, 4), (60, 3))
-MOST_WORK = 300_000  # joins and actions looked at, in one projection
+
+class Depth(NamedTuple):
+    things: int  # that are told apart
+    rings: int  # of facts about the goal
+    work: int  # joins and gates looked at, before the attempt is dropped
+
+
+DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Depth(60, 4, 10**6))
+CALLED_FOR, UNRELATED = 10, 12  # how far from the goal such things count as being
 CONFLICTS = 50_000
 
 T = TypeVar("T")
@@ -55,12 +61,12 @@ class Prover:
         if not self.active:
             return
         with self._effort.timing("prove"):
-            for things, rings in DEPTHS[: depth + 1]:
-                kept = frozenset(islice(self._by_relevance(stuck), things))
-                if (kept, rings) not in self._tried:
-                    self._tried.add((kept, rings))
+            for each in DEPTHS[: depth + 1]:
+                kept = frozenset(islice(self._by_relevance(stuck), each.things))
+                if (kept, each) not in self._tried:
+                    self._tried.add((kept, each))
                     with suppress(_TooLargeError):
-                        self._project(kept, rings)
+                        self._project(kept, each)
 
     def attempt_relaxed(self) -> None:
         """With every action ground, what is out of reach though nothing is undone is impossible."""
@@ -74,17 +80,17 @@ class Prover:
                 if relaxed.cost(literal) == inf:
                     raise ImpossibleError([subgoal], [])
 
-    def _project(self, kept: frozenset[Term], rings: int) -> None:
+    def _project(self, kept: frozenset[Term], depth: Depth) -> None:
         polls = count()
 
         def poll() -> None:
             self._effort.poll()
-            if next(polls) > MOST_WORK:
+            if next(polls) > depth.work:
                 raise _TooLargeError
 
         projection = Projection(self._model, kept, poll)
         stages = [{projection.goal(x.formula): x for x in s.subgoals} for s in self._model.stages]
-        for facts in _widening_facts(projection, [*chain(*stages), *projection.forbidden], rings):
+        for facts in _widening_facts(projection, [*chain(*stages)], depth.rings):
             self._refute(projection, stages, facts, poll)
 
     def _refute(
@@ -94,11 +100,9 @@ class Prover:
         facts: Collection[int],
         poll: Callable[[], None],
     ) -> None:
-        trusted = projection.instances(projection.domain.axioms)
-
         def refuter(rules: Collection[Rule]) -> Callable[[Sequence[int]], bool]:
             forbidden = [x for x, each in projection.forbidden.items() if each.rule in rules]
-            mutexes = Mutexes(projection, facts, [*forbidden, *trusted], poll)
+            mutexes = Mutexes(projection, facts, [*forbidden, *projection.trusted], poll)
             return lambda goals: self._contradict(projection, [*goals, *mutexes.guards], mutexes)
 
         rules = list(dict.fromkeys(each.rule for each in projection.forbidden.values()))
@@ -139,17 +143,18 @@ class Prover:
         """The goal's things, those of the stuck subgoals first; then what they are tied to."""
         grounding = self._grounding
         involved = {leaf for literal in stuck for leaf in (literal, *leaves(grounding, literal))}
+        named = {each: list(self._named(each.formula)) for each in self._subgoals()}
         distances: dict[Term, float] = {}
-        for subgoal in self._subgoals():
+        for subgoal, things in named.items():
             literal = grounding.literal(subgoal.formula, {})
-            near = not involved.isdisjoint(
-                [*split(grounding, literal), *leaves(grounding, literal)]
-            )
-            for thing in self._named(subgoal.formula):
-                distances[thing] = min(distances.get(thing, inf), 0 if near else 0.5)
+            if involved.intersection([*split(grounding, literal), *leaves(grounding, literal)]):
+                distances |= dict.fromkeys(things, 0)
+        for things in sorted(named.values(), key=distances.keys().isdisjoint):
+            distance = UNRELATED if distances.keys().isdisjoint(things) else 0.5
+            distances = dict.fromkeys(things, distance) | distances
         for action in dependencies(grounding, stuck):
             for thing in action.arguments:
-                distances.setdefault(thing, 2)
+                distances[thing] = min(distances.get(thing, inf), CALLED_FOR)
         yield from self._outwards(distances)
 
     def _named(self, formula: Formula) -> Iterator[Term]:
@@ -181,23 +186,36 @@ class Prover:
                 yield thing
                 for others in ties.get(thing, {}).values():
                     for other in others:
-                        heappush(waiting, (distance + len(others) / 2, next(order), other))
+                        heappush(waiting, (distance + sqrt(len(others)), next(order), other))
 
 
-def _widening_facts(projection: Projection, roots: list[int], rings: int) -> Iterator[list[int]]:
-    """The facts of these literals; then those as well that bear on changing them; and so on."""
-    facts: list[int] = []
+def _widening_facts(projection: Projection, goals: list[int], rings: int) -> Iterator[list[int]]:
+    """The facts of the goals and rules; then those that it takes to make them so; and so on."""
+    roots, wanted = (
+        [*goals, *projection.forbidden, *projection.trusted],
+        set(below(projection, goals)),
+    )
+    known: list[int] = []
     for _ in range(rings):
-        found = dict.fromkeys(
-            x for x in map(abs, below(projection, roots)) if x in projection.facts
-        )
-        if facts and len(found) == len(facts):
+        facts = [
+            x for x in dict.fromkeys(map(abs, below(projection, roots))) if x in projection.facts
+        ]
+        if known and len(facts) == len(known):
             return
-        facts = list(found)
-        yield facts
+        yield (known := facts)
+        needs: list[int] = []
         for action in projection.actions.values():
-            if conditions := [cause for cause, made in action.changes() if abs(made) in found]:
-                roots = [*roots, *action.needs, *conditions]
+            changes = action.effects[0]
+            roots += (cause for cause, made in changes if made in wanted or -made in wanted)
+            if any(cause == TRUE and made in wanted for cause, made in changes):
+                needs += action.needs
+            elif any(made in wanted for _, made in changes):
+                roots += (need for need in action.needs if abs(need) in projection.facts)
+        roots += needs
+        for need in needs:  # only what can't be done without is followed further
+            ways = projection.ways(need)
+            needs += ways[1] if ways and ways[0] == len(ways[1]) and need not in wanted else ()
+            wanted.add(need)
 
 
 def _minimal(parts: list[T], suffice: Callable[[list[T]], bool]) -> list[T]:

@@ -7,7 +7,7 @@ from hearth.services.reasoner.demand import matches
 from hearth.services.reasoner.prove import ImpossibleError
 from hearth.services.reasoner.relaxation import Relaxation
 from hearth.shared.knowledge.phrases import listed, phrase
-from hearth.shared.model.domains import Effect, Schema
+from hearth.shared.model.domains import LACKS, Effect, Schema
 from hearth.shared.model.formulas import (
     NEVER,
     Binding,
@@ -60,17 +60,21 @@ class _Blame:
             return None
         self._passed.add(literal)
         if ways := self._grounding.ways(literal):
-            return next(filter(None, map(self.literal, ways[1])), None)
+            lacks = [lack for part in ways[1] if (lack := self.literal(part))]
+            return next(filter(_is_a_skill, lacks), lacks[0] if lacks else None)
         if abs(literal) not in self._grounding.facts:
             return None
         ways_to = sorted(matches(self._grounding, literal), key=lambda way: self._rank(*way))
-        return next(filter(None, (self._action(*way) for way in ways_to)), None)
+        ways_to = [way for way in ways_to if way[0].usually != NEVER] or ways_to
+        lacks = [lack for way in ways_to if (lack := self._action(*way))]
+        return next(filter(_is_a_skill, lacks), lacks[0] if lacks else None)
 
     def _action(self, schema: Schema, effect: Effect, binding: Binding) -> Formula | None:
         needs = self._needs(schema, effect, binding)
         for need, literal in sorted(needs, key=lambda each: each[1] != FALSE):
             if literal == FALSE:
-                return need
+                other_faults = [x for x, y in needs if y == FALSE and not _is_a_skill(x)]
+                return next(iter(other_faults), need)  # a skill would not help while these stand
             if self._out_of_reach(literal):
                 is_named = isinstance(need, tuple) and need[0] in self._grounding.domain.definitions
                 if lack := self.literal(literal) or (need if is_named else None):
@@ -89,3 +93,8 @@ class _Blame:
 
     def _out_of_reach(self, literal: int) -> bool:
         return Relaxation(self._start, [literal]).cost(literal) == inf
+
+
+def _is_a_skill(lack: Formula) -> bool:
+    """That the agent lacks an action is the cause that its owner can most easily mend."""
+    return any(atom[0] == LACKS for atom, _ in signed_atoms(lack))

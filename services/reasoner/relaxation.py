@@ -7,11 +7,13 @@ from math import inf
 from hearth.shared.model.grounding import GroundAction
 from hearth.shared.model.states import State
 
+# Conditions often share their work, so all but the dearest count for only this part of their cost.
+SHARED = 0.25
 SLIGHT = 0.01  # what a free action costs, so that it still comes after its conditions
 
 
 class Relaxation:
-    """Costs add up over conditions. Only what the targets lack is looked at."""
+    """Only what the targets lack is looked at."""
 
     def __init__(
         self,
@@ -93,7 +95,8 @@ class Relaxation:
             for user in self._users.get(literal, ()):
                 if missing[user] > 0:
                     missing[user] -= 1
-                    sums[user] += cost
+                    # Parts arrive cheapest first, so this one is the dearest if it is the last.
+                    sums[user] += SHARED * cost if missing[user] else cost
                     self._supports.setdefault(user, []).append(literal)
                     if not missing[user]:
                         heappush(ready, (sums[user], user))

@@ -135,7 +135,7 @@ def test_the_tutorial_works_on_an_agent_that_is_already_running(new_agent):
     before = agent.pids("interpreter") + agent.pids("compiler")
     page = (ROOT / "docs" / "tutorial.md").read_text()
     steps = re.findall(r"```sh\n(.*?)```\s*```text\n(.*?)```", page, re.DOTALL)
-    assert len(steps) == 5
+    assert len(steps) == 6
     for commands, shown in steps:
         done = subprocess.run(["sh", "-c", commands], env=agent.env, capture_output=True, text=True)
         for piece in filter(None, (piece.strip() for piece in re.split(r"\.\.\.|\n", shown))):

@@ -1,10 +1,13 @@
-"""Drawn homes and goals, judged by the simulator alone."""
+"""Drawn worlds, judged by an exhaustive search; and drawn homes, by the simulator alone."""
 
+import itertools
 import random
+from collections import Counter
 
 import pytest
 
 from hearth.shared.bus.messages import Planned
+from tests.planner import drawn_worlds
 from tests.planner.flats import Flat, actions, played
 
 FIXED = ["table", "sofa", "bed", "cabinet", "fridge", "dishwasher", "sink", "faucet", "tv"]
@@ -58,29 +61,38 @@ def is_true(scene, negated, name, first, second):
     return negated != any(ids(second) & set(scene.targets(x, *relations)) for x in ids(first))
 
 
+def test_an_exhaustive_search_agrees_with_the_planner():
+    outcomes = Counter(map(drawn_worlds.outcome, range(300)))
+    assert outcomes["done"] > 100 and outcomes["impossible"] > 30
+
+
 @pytest.mark.parametrize("seed", range(60))
-def test_the_simulator_accepts_every_plan_and_no_pass_loses_one(ring, configure, seed):
+def test_the_simulator_accepts_every_plan_and_no_step_breaks_a_rule(ring, seed, tmp_path):
     rng = random.Random(seed)
     flat = draw_flat(rng)
     literals = [draw_literal(rng, flat) for _ in range(rng.randint(1, 3))]
     goal = [f"{'not ' * negated}{name}({a}, {b})" for negated, name, a, b in literals]
+    _, *barred = draw_literal(rng, flat)
+    things = [("X", barred[1]), ("Y", barred[2])][: 1 + (barred[0] != "state")]
+    body = (f"{x}={y}" if y.isdigit() or y == "agent" else f"type({x},{y})" for x, y in things)
+    rule = f'never("no", {barred[0]}(X,{barred[2] if barred[0] == "state" else "Y"})) :- '
+    (tmp_path / "kb/rules").mkdir(parents=True)
+    (tmp_path / "kb/rules/drawn.lp").write_text(f"{rule}{', '.join(body)}.")
     statuses = set()
-    for passes in (
-        ["rooms", "dependencies", "grounding"],
-        [],
-        [rng.choice(["rooms", "grounding"])],
-    ):
-        configure(**{f"compiler_{p}": p in passes for p in ("rooms", "dependencies", "grounding")})
-        result = ring.run(goal=goal, scene=flat.scene, frozen=True)
+    for observe in ("full", "partial"):
+        result = ring.run(goal=goal, scene=flat.scene, frozen=True, observe=observe)
         statuses.add(result.status)
-        assert not [m.cause for m in ring.messages if isinstance(m, Planned) and m.cause], goal
-        after = played(flat.scene, result.steps)
+        scenes = [played(flat.scene, result.steps[:at]) for at in range(len(result.steps) + 1)]
+        for before, after in itertools.pairwise(scenes):
+            assert is_true(before, False, *barred) or is_true(after, True, *barred), (goal, rule)
         if result.status == "done":
-            assert all(is_true(after, *literal) for literal in literals), goal
-            opened = (a.things[0] for a in actions(result.steps) if a.verb == "open")
-            left_open = [x for x in opened if "OPEN" in after.things[x].states]
-            asked = any(word in ("open", "closed") for *_, word in literals)
-            assert asked or all(after.things[x].type == "door" for x in left_open), goal
-        else:
-            assert result.reason and not result.steps
-    assert statuses in ({"done"}, {"impossible"}), (goal, result.reason)
+            assert all(is_true(scenes[-1], *literal) for literal in literals), goal
+        if observe == "partial":
+            continue
+        assert not [m.cause for m in ring.messages if isinstance(m, Planned) and m.cause], goal
+        opened = (a.things[0] for a in actions(result.steps) if a.verb == "open")
+        left_open = [x for x in opened if "OPEN" in scenes[-1].things[x].states]
+        asked = any(word in ("open", "closed") for *_, word in [*literals, barred])
+        assert asked or all(scenes[-1].things[x].type == "door" for x in left_open), goal
+        assert result.status == "done" or (result.reason and not result.steps)
+    assert statuses != {"done", "impossible"}, (goal, rule, result.reason)

@@ -16,7 +16,7 @@
   :effect (and
     (holds agent ?x)
     (when (not (right-full)) (holds_rh agent ?x))
-    (when (and (right-full) (not (left-full))) (holds_lh agent ?x))
+    (when (and (right-full) (not (left-full)) (not (one-armed))) (holds_lh agent ?x))
     (when (only-to-be-moved ?x) (in-transit ?x))
     (forall (?y ?relation) (not (taken-from ?x ?y ?relation)))
     ; Whatever was on or in it stays behind.

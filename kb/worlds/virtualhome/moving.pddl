@@ -71,6 +71,7 @@
     (when (and (not (near ?x)) (not (can ?x body_part))) (forall (?y) (and
       (not (close agent ?y))
       (not (room agent ?y))
+      (when (can ?y sittable) (not (on agent ?y)))
       (when (room ?x ?y) (room agent ?y))
       (when (or (on ?x ?y) (inside ?x ?y)) (close agent ?y))
       (when (and (can ?x can_open) (inside ?y ?x)) (close agent ?y)))))))

@@ -1,0 +1,6 @@
+(define (problem tea-in-the-study)
+  (:domain errands)
+  (:objects hall kitchen study - room  kitchen-door study-door - door  tea - item)
+  (:init (robot-in hall) (in tea kitchen) (closed study-door)
+         (joins kitchen-door hall kitchen) (joins study-door hall study))
+  (:goal (in tea study)))
