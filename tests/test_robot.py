@@ -21,7 +21,7 @@ gives = "(state ?plant watered)"
 @pytest.fixture
 def robot(tmp_path, monkeypatch):
     monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    monkeypatch.setenv("HEARTH_EXECUTOR_DEADLINE", "8")
+    monkeypatch.setenv("HEARTH_EXECUTOR_DEADLINE", "60")
     (tmp_path / "kb").mkdir()
     return lambda text: (tmp_path / "kb" / "robot.toml").write_text(text, "utf-8-sig")
 

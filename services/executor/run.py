@@ -257,7 +257,8 @@ class Run(Struct):
         rules, action, refusal = world(after.world), step.action, percept.refusal
         words = rules.words(action, self.names)
         self.diary.stepped(action, before, after, not (refusal or missed))
-        attempts.note(self.case, f"{self.key}/{self.turn}", step, bool(refusal), before, after)
+        if not percept.tries:  # a failure by chance, or for good, has no precondition to learn
+            attempts.note(self.case, f"{self.key}/{self.turn}", step, bool(refusal), before, after)
         if not refusal or rules.game:  # a game counts every command
             self.result.steps.append(self.line)
             self.result.words.append(words)
