@@ -11,13 +11,19 @@ export function title({ text, understood, goal, elsewhere }) {
   return text || sentence(understood ?? "") || goal?.join(", ") || (elsewhere ? `The ${elsewhere}'s own task` : "A request with no words");
 }
 
-/** Make a change to the log, which stays at its end if it was there and otherwise stays put. */
-export function steadily(change) {
+let following = true; // the reader left the log at its end
+let stuckAt = 0;
+
+/** Make a change to the log, which stays at its end unless the reader has scrolled from there. */
+export function steadily(change = () => {}) {
   const log = byId("log");
-  const following = atEnd(log);
+  following = atEnd(log) || (following && log.scrollTop >= stuckAt);
   change();
   if (following) log.scrollTop = log.scrollHeight;
+  stuckAt = log.scrollTop;
 }
+
+new ResizeObserver(() => steadily()).observe(byId("log"));
 
 /** `act` has `choose`, `ask`, `cancel` and `redraw`. */
 export function drawTurns(all, chosen, steps, act) {

@@ -143,6 +143,7 @@ async function ask(request, typed = false) {
   if (!chosen() || isOver(chosen())) await choose(key, true);
   await refreshOverview();
   byId("log").scrollTop = byId("log").scrollHeight;
+  steadily();
   byId("talk").scrollIntoView({ block: "nearest" });
 }
 
