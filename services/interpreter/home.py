@@ -31,6 +31,10 @@ class Home:
         self._strangers = {
             k: (k, self.things[self.classes[k][0]].category) for k in sorted(unknown)
         }
+        self._members: dict[str, list[int]] = defaultdict(list)  # of each kind
+        for things in self.classes.values():
+            for kind in self._kinds_of(things[0]):
+                self._members[kind] += things
         self._namesakes = Counter(self.graph.called(each.type) for each in self.things.values())
 
     def nouns(self) -> dict[str, Fields]:
@@ -49,8 +53,8 @@ class Home:
             yield from ((parts[start:], fields) for start in range(len(parts)))
         for kind in self.graph.kinds:  # where there is only a pot, it is the cooking pot
             *modifiers, head = self.graph.called(kind).split()
-            is_plain = head in self.classes and head in self.graph.lineage(kind)[1:]
-            if is_plain and not self.are(modifiers, "room") and not self.of_kinds([kind]):
+            is_plain = modifiers and head in self.classes and head in self.graph.lineage(kind)[1:]
+            if is_plain and kind not in self._members and not self.are(modifiers, "room"):
                 yield [*modifiers, head], (("kinds", head),)
         for told in self.told:
             if told.name:
@@ -58,21 +62,28 @@ class Home:
                 yield told.name.split(), (*kinds, ("qualities", told.name))
 
     def of_kinds(self, kinds: Iterable[str | int]) -> list[int]:
-        wanted = tuple(map(str, kinds))
-        return sorted(x for xs in self.classes.values() if self.is_a(xs[0], *wanted) for x in xs)
+        wanted = self._spelt_out(map(str, kinds))
+        return sorted({x for kind in wanted for x in self._members.get(kind, ())})
 
     def is_a(self, x: int | None, *kinds: str) -> bool:
         """An attribute counts as a kind. So do a trait, and the category of an unknown class."""
-        thing = self.things.get(-1 if x is None else x)
-        if thing is None:
+        if x is None or x not in self.things:
             return False
-        return self.are([thing.type, *thing.attributes], *kinds)
+        return not self._spelt_out(kinds).isdisjoint(self._kinds_of(x))
 
     def are(self, kinds: Iterable[str | int], *others: str) -> bool:
         """Whether one of some kinds is one of the others."""
-        wanted = {kind for other in others for kind in self.words.traits.get(other, [other])}
-        own = (self._strangers.get(kind) or self.graph.lineage(kind) for kind in map(str, kinds))
-        return not all(map(wanted.isdisjoint, own))
+        wanted = self._spelt_out(others)
+        return any(not wanted.isdisjoint(self._lineage(str(kind))) for kind in kinds)
+
+    def _spelt_out(self, kinds: Iterable[str]) -> set[str]:
+        return {each for kind in kinds for each in self.words.traits.get(kind, [kind])}
+
+    def _lineage(self, kind: str) -> tuple[str, ...]:
+        return self._strangers.get(kind) or self.graph.lineage(kind)
+
+    def _kinds_of(self, x: int) -> tuple[str, ...]:
+        return self._lineage(self.things[x].type) + self.things[x].attributes
 
     def holders(self, x: int) -> list[int]:
         """All that a thing is on or in, the nearest first, rooms aside."""

@@ -50,6 +50,7 @@ SAME_MEANING = {
     f"{LOADED} / {LOADED} state(dishwasher, on)": [
         "Put a plate and a fork in the dishwasher and turn it on",
         "Load the dishwasher with one plate, one fork, and start the wash cycle",
+        "Put a plate and a fork in the dishwasher before turning it on",
         "Use the dishwasher to wash a plate and a fork",
         "Run the dishwasher with a plate and a fork in it",
         "Turn on the dishwasher after you put a dirty plate and a fork in it",

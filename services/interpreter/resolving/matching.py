@@ -111,6 +111,8 @@ class Matcher:
             found.keep(lambda x: any(x in home.surroundings(y) for y in anchors))
         elif place.relation in ("in", "on") or is_source or any(map(is_held, found.things)):
             found.keep(is_held)
+            if not all(map(home.is_shut_away, found.things)) and place.relation != "in":
+                found.keep(lambda x: not home.is_shut_away(x))  # not in a machine that is on it
             if place.relation in ("in", "on") and all(home.is_a(y, "storage") for y in anchors):
                 found.prefer(lambda x: home.is_shut_away(x) == (place.relation == "in"))
             elif place.relation == "in" and any(home.is_a(y, "can_open") for y in anchors):
