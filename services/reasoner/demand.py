@@ -90,6 +90,7 @@ class Demand:
         ] = {}  # the actions and conditions that a literal called for
         self._expanded: dict[int, int] = {}  # the breadth that each has had
         self._deepened: dict[int, int] = {}  # and is to have
+        self._owners: dict[tuple[int, int], int] = {}  # of those conditions
         self._served: set[int] = set()  # those for which an action was found
         self._in_play: set[Term] = set()
         self._state = State(grounding)
@@ -142,7 +143,7 @@ class Demand:
             if is_fact:
                 is_served = true and not breadth and literal in grounding.givers
                 leads = self._achieve(literal, breadth, insist=not true or (firm and not is_served))
-                waiting += [_Want(lead, True, 0) for lead in reversed(leads)]
+                waiting += [_Want(x, True, self._owners.get((literal, x), 0)) for x in leads[::-1]]
             elif action := grounding.actions.get(literal):
                 found.append(action)
                 waiting += watch.woken_by(action)
@@ -219,6 +220,7 @@ class Demand:
             self._served.add(literal)
             self._in_play.update(action.arguments)
             leads.extend((action.node, condition))
+            self._owners[literal, condition] = action.node
             return True
 
         wide = number > CHEAP
@@ -262,7 +264,7 @@ class Demand:
             changing.sort(key=lambda each: self._vagueness(each[1]))
             found = self._branch(*changing[0], atoms, binding, search)
             # Either of two facts may say where to meet: where the parcel is, or where the van is.
-            for pattern, key in changing[1:]:
+            for pattern, key in changing[1:] if search.wide or not search.hopeful else ():
                 if key.count(None) == 1 and len(now := self._true_now(key)) == 1:
                     wider = pattern.extend(binding, now[0])
                     found |= wider is not None and self._bind(atoms, wider, search)

@@ -64,11 +64,9 @@ class Projection(Grounding):
         self.ground_all()
         self.trusted = self.instances(domain.axioms)
 
-    def instances(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
-        """One about the stand-in is never certain to be broken, so it rules nothing out."""
-        found = super().instances(constraints).items()
-        vague = {node for node, gate in self.gates.items() if gate.parts[-1:] == [UNKNOWN]}
-        return {x: each for x, each in found if x not in vague or self.gates[x].quota == 1}
+    def _breach(self, constraint: Constraint, binding: Binding) -> int | None:
+        """One by the stand-in is never certain, so it rules nothing out."""
+        return None if OTHER in binding.values() else super()._breach(constraint, binding)
 
     def goal(self, formula: Formula) -> int:
         return self.literal(renamed(formula, self._others), {})

@@ -26,6 +26,7 @@ from hearth.shared.model.formulas import (
     signed_atoms,
     substitute,
 )
+from hearth.shared.model.instances import Instances
 from hearth.shared.model.models import Model
 from hearth.shared.pddl.domains import read_domain
 
@@ -91,6 +92,9 @@ class Grounding:
         self._known: dict[object, int] = {}
         self.named: dict[Atom, GroundAction | None] = {}
         self._shared: dict[object, tuple[int, list[Change]]] = {}
+        self._added: list[Atom] = []  # by ground actions, since the rules last heard
+        self._rules = Instances(self.table, self._breach)
+        self._rules.watch([*self.domain.rules, *model.rules])
 
     def literal(self, formula: Formula, binding: Binding, cycle: str = "") -> int:
         if isinstance(formula, tuple):
@@ -147,10 +151,12 @@ class Grounding:
             self.table.join(atoms, {}, partial(self.action, schema))
         self.table.settle()
 
-    @cached_property
+    @property
     def forbidden(self) -> dict[int, Constraint]:
-        """The instances of the rules."""
-        return self.instances([*self.domain.rules, *self.model.rules])
+        """The instances of the rules that a ground action might break."""
+        while self._added:
+            self._rules.added(self._added.pop())
+        return self._rules.found
 
     @cached_property
     def untidy(self) -> dict[int, Constraint]:
@@ -158,16 +164,11 @@ class Grounding:
         return self.instances(self.domain.habits)
 
     def instances(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
-        found: dict[int, Constraint] = {}
+        return Instances(self.table, self._breach).find_all(constraints)
 
-        def keep(constraint: Constraint, binding: Binding) -> None:
-            literal = self._instance(constraint.condition, binding, constraint.variables)
-            if abs(literal) != TRUE:
-                found.setdefault(literal, constraint)
-
-        for each in constraints:
-            self.table.join(patterns(each.variables, each.condition), {}, partial(keep, each))
-        return found
+    def _breach(self, constraint: Constraint, binding: Binding) -> int | None:
+        literal = self.literal(constraint.condition, binding)
+        return None if abs(literal) == TRUE else literal
 
     def fluent(self, fact: Atom) -> int:
         node = self._fluents.get(fact)
@@ -290,9 +291,10 @@ class Grounding:
         if condition == FALSE:
             return
         fact = substitute(effect.atom, binding)
-        if effect.adds:
-            self.table.add(fact)
         literal = self.fluent(fact) if effect.adds else -self.fluent(fact)
+        if effect.adds and literal not in self.givers:
+            self.table.add(fact)
+            self._added.append(fact)
         changes.append((condition, literal))
         if condition != TRUE:
             giver = self._add(Gate(2, [giver, condition]))

@@ -57,7 +57,8 @@
   :like release
   :parameters (?x ?y)
   :precondition (and (is ?y thing) (not (= ?x ?y)) (at-hand ?y))
-  :usually (or (and (belongs ?x ?y) (not (can ?y containers)))
+  :usually (or (and (asked ?x on) (asked-as-place ?y))
+               (and (belongs ?x ?y) (not (can ?y containers)))
                (and (is ?y shelving) (here ?y))
                (is ?y shelving)
                (and (can ?y surfaces) (not (pickable ?y))))
@@ -115,6 +116,7 @@
   :words "put on ?x"
   :like release
   :precondition (can ?x clothes)
+  :usually (and (asked ?x on) (asked-as-place agent))
   :effect (and (on ?x agent) (spent ?x)))
 
 (:action putoff
