@@ -1,15 +1,16 @@
 """Demand: works back from the goal through the schemas, and grounds only the actions it meets."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
+from hearth.services.reasoner.dependencies import below, leaves, matches
 from hearth.shared.model.domains import Effect, Schema
 from hearth.shared.model.facts import Key, Pattern, patterns
-from hearth.shared.model.formulas import ALWAYS, ANYTHING, Atom, Binding, Formula, Or, Term, unify
+from hearth.shared.model.formulas import ALWAYS, ANYTHING, Atom, Binding, Formula, Or, Term
 from hearth.shared.model.grounding import FALSE, Gate, GroundAction, Grounding
 from hearth.shared.model.states import State
 
@@ -317,45 +318,3 @@ class Demand:
             if found < search.choices or fact in self._table.made:
                 found += go_on(fact)
         return found > 0
-
-
-def matches(grounding: Grounding, literal: int) -> Iterator[tuple[Schema, Effect, Binding]]:
-    """The effects that would bring the literal of a fact about."""
-    fact = grounding.facts[abs(literal)]
-    for known in (grounding.domain.achievers, grounding.own_achievers):
-        for schema, effect in known.get((str(fact[0]), literal > 0), ()):
-            if (binding := unify(effect.atom, fact)) is not None:
-                yield schema, effect, binding
-
-
-def leaves(grounding: Grounding, literal: int) -> list[int]:
-    """The literals of facts on which a literal rests."""
-    return [each for each in below(grounding, [literal]) if abs(each) in grounding.facts]
-
-
-def dependencies(grounding: Grounding, goals: Iterable[int]) -> list[GroundAction]:
-    """Of the actions that are ground already, all that could be of use to the goals."""
-    found = below(grounding, goals, through_actions=True)
-    return [grounding.actions[each] for each in found if each in grounding.actions]
-
-
-def below(
-    grounding: Grounding, literals: Iterable[int], through_actions: bool = False
-) -> list[int]:
-    found = list(dict.fromkeys(literals))
-    seen = set(found)
-    for literal in found:
-        if ways := grounding.ways(literal):
-            parts = ways[1]
-        elif not through_actions:
-            continue
-        elif action := grounding.actions.get(literal):
-            # An effect that would do harm is avoided by way of its condition.
-            parts = action.needs + [-condition for condition, _ in action.effects[0]]
-        else:
-            parts = grounding.givers.get(literal, [])
-        for part in parts:
-            if part not in seen:
-                seen.add(part)
-                found.append(part)
-    return found

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from math import inf
 
-from hearth.services.reasoner.demand import leaves
+from hearth.services.reasoner.dependencies import leaves
 from hearth.services.reasoner.relaxation import SLIGHT, Relaxation
 from hearth.shared.model.grounding import GroundAction, Grounding
 from hearth.shared.model.states import State

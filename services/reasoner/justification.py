@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from hearth.services.reasoner.candidates import looked_into
-from hearth.services.reasoner.demand import leaves
+from hearth.services.reasoner.dependencies import leaves
 from hearth.shared.knowledge.phrases import listed, phrase
 from hearth.shared.model.domains import LACKS
 from hearth.shared.model.formulas import EQUAL, IS, Atom, Formula, signed_atoms

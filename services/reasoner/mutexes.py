@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
 
-from hearth.services.reasoner.demand import leaves
+from hearth.services.reasoner.dependencies import leaves
 from hearth.services.reasoner.projection import OTHER
 from hearth.shared.model.grounding import FALSE, TRUE, UNKNOWN, GroundAction, Grounding
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import NoReturn
 
-from hearth.services.reasoner.demand import BREADTHS, CHEAP, Demand, below, dependencies, leaves
+from hearth.services.reasoner.demand import BREADTHS, CHEAP, Demand
+from hearth.services.reasoner.dependencies import below, dependencies, leaves
 from hearth.services.reasoner.effort import Effort, LimitError
 from hearth.services.reasoner.focus import Survey, split
 from hearth.services.reasoner.prove import Prover
@@ -177,9 +178,11 @@ class Planner:
         actions: list[GroundAction],
         subgoals: list[int],
     ) -> Course:
-        for width, (goals, chosen, budget) in self._widths(course.state, survey, actions, subgoals):
-            usable = [action for action in chosen if action.node not in self._barred()]
-            reached = [x for x in course.state.flipped if x in self._milestone_facts()]
+        milestones = (self.grounding.fluent(x.effects[0].atom) for x in self.grounding.milestones)
+        reached = list(filter(course.state.holds, milestones))
+        for width, goals, chosen, budget in self._widths(course.state, survey, actions, subgoals):
+            barred = self._barred()
+            usable = [action for action in chosen if action.node not in barred]
             wanted = [*goals, *survey.kept, *self._restorable(survey), *reached]
             subproblem = Subproblem(
                 course.state, wanted, usable, course.latest, course.origin, self._favoured
@@ -196,17 +199,17 @@ class Planner:
 
     def _widths(
         self, state: State, survey: Survey, actions: list[GroundAction], subgoals: list[int]
-    ) -> Iterator[tuple[int, tuple[list[int], list[GroundAction], Budget]]]:
+    ) -> Iterator[tuple[int, list[int], list[GroundAction], Budget]]:
         """Ever larger subproblems: the things in focus, more ways to use them, and more things."""
         if not self._width:
             with self._effort.timing("focus"):
                 narrowed = survey.narrowed(actions, subgoals)
-            yield 0, (subgoals, narrowed, NARROW)
+            yield 0, subgoals, narrowed, NARROW
         wider = self._actions(state, [*subgoals, *survey.kept], 1)
-        yield 1, (subgoals, survey.narrowed(wider, subgoals), NARROW)
+        yield 1, subgoals, survey.narrowed(wider, subgoals), NARROW
         nearest = sorted(subgoals, key=survey.relaxed.cost)[:1]
         goals = [*nearest, *survey.kept]
-        yield 2, (nearest, self._actions(state, goals, 1), WIDE)
+        yield 2, nearest, self._actions(state, goals, 1), WIDE
         if self._all_ground:
             return
         # Other ways to the subgoal itself; then, ring by ring, to all that those need.
@@ -214,7 +217,7 @@ class Planner:
         for breadth, everywhere in rings if self._thorough else rings[:2]:
             literals = self._demand.met if everywhere else below(self.grounding, subgoals)
             if self._demand.deepen(literals, breadth):
-                yield 2, (nearest, self._actions(state, goals, 1), WIDE)
+                yield 2, nearest, self._actions(state, goals, 1), WIDE
 
     def _at_once(self, goals: list[int]) -> list[GroundAction]:
         grounding = self.grounding
@@ -257,10 +260,6 @@ class Planner:
         givers = self.grounding.givers
         habits = (habit for habit in self._habits() if survey.relaxed.cost(habit) < inf)
         return [habit for habit in habits if any(map(givers.get, leaves(self.grounding, habit)))]
-
-    def _milestone_facts(self) -> set[int]:
-        schemas = self.grounding.milestones
-        return {self.grounding.fluent(schema.effects[0].atom) for schema in schemas}
 
     def _barred(self) -> dict[int, float]:
         """Banned actions; and milestones, which come when their stages are done."""

@@ -8,7 +8,7 @@ from itertools import chain, count, islice
 from math import inf, sqrt
 from typing import NamedTuple, TypeVar
 
-from hearth.services.reasoner.demand import below, dependencies, leaves
+from hearth.services.reasoner.dependencies import below, dependencies, leaves
 from hearth.services.reasoner.effort import Effort
 from hearth.services.reasoner.focus import split
 from hearth.services.reasoner.ground_program import GroundProgram

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import inf
 
-from hearth.services.reasoner.demand import matches
+from hearth.services.reasoner.dependencies import matches
 from hearth.services.reasoner.prove import ImpossibleError
 from hearth.services.reasoner.relaxation import Relaxation
 from hearth.shared.knowledge.phrases import listed, phrase

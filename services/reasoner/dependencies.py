@@ -1,0 +1,49 @@
+"""What a literal rests on, and what could bring it about."""
+
+from collections.abc import Iterable, Iterator
+
+from hearth.shared.model.domains import Effect, Schema
+from hearth.shared.model.formulas import Binding, unify
+from hearth.shared.model.grounding import GroundAction, Grounding
+
+
+def matches(grounding: Grounding, literal: int) -> Iterator[tuple[Schema, Effect, Binding]]:
+    """The effects that would bring the literal of a fact about."""
+    fact = grounding.facts[abs(literal)]
+    for known in (grounding.domain.achievers, grounding.own_achievers):
+        for schema, effect in known.get((str(fact[0]), literal > 0), ()):
+            if (binding := unify(effect.atom, fact)) is not None:
+                yield schema, effect, binding
+
+
+def leaves(grounding: Grounding, literal: int) -> list[int]:
+    """The literals of facts on which a literal rests."""
+    return [each for each in below(grounding, [literal]) if abs(each) in grounding.facts]
+
+
+def dependencies(grounding: Grounding, goals: Iterable[int]) -> list[GroundAction]:
+    """Of the actions that are ground already, all that could be of use to the goals."""
+    found = below(grounding, goals, through_actions=True)
+    return [grounding.actions[each] for each in found if each in grounding.actions]
+
+
+def below(
+    grounding: Grounding, literals: Iterable[int], through_actions: bool = False
+) -> list[int]:
+    found = list(dict.fromkeys(literals))
+    seen = set(found)
+    for literal in found:
+        if ways := grounding.ways(literal):
+            parts = ways[1]
+        elif not through_actions:
+            continue
+        elif action := grounding.actions.get(literal):
+            # An effect that would do harm is avoided by way of its condition.
+            parts = action.needs + [-condition for condition, _ in action.effects[0]]
+        else:
+            parts = grounding.givers.get(literal, [])
+        for part in parts:
+            if part not in seen:
+                seen.add(part)
+                found.append(part)
+    return found
