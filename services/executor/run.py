@@ -25,8 +25,8 @@ from hearth.shared.bus.messages import (
     Status,
     Stepped,
 )
-from hearth.shared.knowledge.phrases import assumption_in_words, listed, phrase
-from hearth.shared.knowledge.worlds import Names, goal_in_words, world
+from hearth.shared.knowledge.phrases import assumption_in_words, listed
+from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, Fact, unpack
 from hearth.shared.model.goals import Goal, Literal, is_role
 from hearth.shared.model.plans import Action, Plan, Problem, Step
@@ -180,16 +180,6 @@ class Run(Struct):
             yield self._await("learned")
         else:
             self.awaiting = "nothing"
-
-    def _describe_goal(self, problem: Problem, beliefs: Beliefs) -> None:
-        goal, result = self.case.goal, self.result
-        self.task_type = goal.task_type()
-        roles = (f"{name} = {role}" for name, role in goal.roles.items())
-        result.goal = [*map(str, goal.literals()), *roles]
-        result.understood = goal.words or result.understood or goal_in_words(goal, beliefs)
-        result.answer = goal.answer
-        skipped = (f"a house rule was not read: {mistake}" for mistake in problem.mistakes)
-        result.caveat = "; ".join(filter(None, [goal.caveat, *skipped]))
 
     def _adopt(self, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Message]:
         rules, guess = world(beliefs.world), plan.assumption
@@ -358,14 +348,3 @@ class Run(Struct):
         self.turn += 1
         self.awaiting = awaiting
         return self.outstanding()
-
-
-def _negated(fact: Fact) -> Fact:
-    return fact[1:] if fact[0] == "no" else ("no", *fact)
-
-
-def _in_words(change: Fact, names: dict[int, str], beliefs: Beliefs) -> str:
-    true = change[0] != "no"
-    return phrase(
-        change if true else change[1:], None if beliefs.pddl else {**Names(beliefs), **names}, true
-    )

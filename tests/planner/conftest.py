@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from hearth.shared.config.settings import settings
@@ -10,7 +8,7 @@ from tests.ring import Ring
 @pytest.fixture
 def ring(tmp_path, monkeypatch):
     monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    monkeypatch.setenv("HEARTH_EXECUTOR_DEADLINE", os.environ.get("DL", "60"))
+    monkeypatch.setenv("HEARTH_EXECUTOR_DEADLINE", "60")
     settings.cache_clear()
     return Ring()
 
