@@ -125,3 +125,17 @@ def _facts(x: int, beliefs: Beliefs) -> set[Fact]:
     if x != beliefs.agent and x not in beliefs.held() and (room := beliefs.room_of(x)) is not None:
         facts.add(("room", it, room))
     return facts
+
+
+def brings_news(
+    step: Step, rest: list[Step], searching: bool, before: Beliefs, after: Beliefs
+) -> bool:
+    """A search has had its answer, or a place that the plan uses is not as it was assumed."""
+    new = set(after.searched).difference(before.searched)
+    unforeseen = (x for x in new if ("searched", x) not in step.gains)
+    used = {x for later in rest for x in later.action.things}
+    return bool(new) if searching else not used.isdisjoint(unforeseen)
+
+
+def negated(change: Fact) -> Fact:
+    return change[1:] if change[0] == "no" else ("no", *change)

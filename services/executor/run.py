@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hearth.services.executor import attempts, monitor
+from hearth.services.executor import attempts, monitor, wording
 from hearth.services.executor.doubts import up_to_first_doubt
 from hearth.services.executor.episode import EpisodeDraft
 from hearth.shared.bus.messages import (
@@ -91,7 +91,8 @@ class Run(Struct):
         beliefs = unpack(self.case.beliefs)
         self.diary.decided(beliefs, decision.recollection)
         if not self.given_up:
-            self._describe_goal(problem, beliefs)
+            self.task_type = self.case.goal.task_type()
+            wording.describe(self.result, self.case.goal, problem, beliefs)
         if decision.plans:
             self.case.explore = False
             self.names = monitor.counted_on(decision.plans[0], beliefs)
@@ -152,12 +153,12 @@ class Run(Struct):
             self.refused_at = self.planned - len(self.plan) - 1
             yield from self._setback(self.refusal, after)
         elif changes := [
-            *map(_negated, missed),
+            *map(monitor.negated, missed),
             *monitor.surprises(step, before, after, self.names),
         ]:
             self._advance_stages(after)
-            yield from self._setback(_in_words(changes[0], self.names, after), after)
-        elif not step or self._learned_something(step, before, after):
+            yield from self._setback(wording.change(changes[0], self.names, after), after)
+        elif not step or monitor.brings_news(step, self.plan, self.searching, before, after):
             self._advance_stages(after)
             yield self._lap("" if step else "the world changed")
         else:
@@ -274,13 +275,6 @@ class Run(Struct):
             words=words,
             refusal=refusal,
         )
-
-    def _learned_something(self, step: Step, before: Beliefs, after: Beliefs) -> bool:
-        """A search has had its answer, or a place that the plan uses is not as it was assumed."""
-        new = set(after.searched).difference(before.searched)
-        unforeseen = (x for x in new if ("searched", x) not in step.gains)
-        used = {x for later in self.plan for x in later.action.things}
-        return bool(new) if self.searching else not used.isdisjoint(unforeseen)
 
     def _strike(self, action: Action, allowed: int) -> None:
         self.strikes.append(action)

@@ -1,0 +1,23 @@
+"""What the executor says of a goal, and of a change in the world."""
+
+from hearth.shared.bus.messages import Result
+from hearth.shared.knowledge.phrases import phrase
+from hearth.shared.knowledge.worlds import Names, goal_in_words
+from hearth.shared.model.beliefs import Beliefs, Fact
+from hearth.shared.model.goals import Goal
+from hearth.shared.model.plans import Problem
+
+
+def describe(result: Result, goal: Goal, problem: Problem, beliefs: Beliefs) -> None:
+    roles = (f"{name} = {role}" for name, role in goal.roles.items())
+    result.goal = [*map(str, goal.literals()), *roles]
+    result.understood = goal.words or result.understood or goal_in_words(goal, beliefs)
+    result.answer = goal.answer
+    skipped = (f"a house rule was not read: {mistake}" for mistake in problem.mistakes)
+    result.caveat = "; ".join(filter(None, [goal.caveat, *skipped]))
+
+
+def change(fact: Fact, known: dict[int, str], beliefs: Beliefs) -> str:
+    """A fact that begins with `no` has stopped holding. `known` names things that may be gone."""
+    names = None if beliefs.pddl else {**Names(beliefs), **known}
+    return phrase(fact[1:], names, true=False) if fact[0] == "no" else phrase(fact, names)
