@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.files import Source, commas, raise_mistakes, watched
+from hearth.shared.knowledge.files import BUILT_IN, Source, commas, raise_mistakes, watched
 from hearth.shared.model.goals import Literal, Role, parse_literal, parse_role
 
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
@@ -65,6 +65,7 @@ class Words:
     traits: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
     verbs: dict[str, Sense] = field(default_factory=dict)
+    own_verbs: set[str] = field(default_factory=set)  # the user's
     needs: dict[str, Need] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
 
@@ -92,6 +93,8 @@ def _read(paths: list[Path]) -> Words:
                 source.blame(f"{name}: {error}", name)
             senses[f"{name} ({source.path.name})" if name in found.verbs else name] = sense
         found.verbs = senses | found.verbs  # the user's senses come first
+        if not source.path.is_relative_to(BUILT_IN):
+            found.own_verbs.update(senses)
         found.needs |= dict(source.entries(Need, "needs"))
     raise_mistakes(found.sources)
     return found

@@ -60,6 +60,11 @@ def test_a_verbs_tool_is_found_though_it_is_not_named(write):
     assert goal_of("groom the cat") == "holds(agent, hairbrush) did(touch, cat)"
 
 
+def test_a_users_verb_comes_before_hearths_verbs_and_activities(write):
+    write("words/mine.toml", '[verbs.water]\nsay = "water"\ngoal = ["did(touch, It)"]')
+    assert goal_of("water the fern") == "did(touch, houseplant)"
+
+
 def test_a_need_can_be_added(write):
     write("words/mine.toml", '[needs.blues]\nsay = "blue, glum"\nremedies = ["bring the guitar"]')
     assert goal_of("I feel glum") == "holds(agent, instrument_guitar)"

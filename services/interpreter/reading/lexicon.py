@@ -19,6 +19,7 @@ from hearth.shared.knowledge.kinds import Graph, graph
 LONGEST_NOUN = 5  # words
 SKIPPED = {"filler": 0.05, "',": 0.6}  # what may stand between any two words, and its cost
 LATER_SENSE = 0.001  # the cost of each sense that is listed before a verb's
+OWN_VERB = -0.5  # so that a user's verb comes before an activity that begins with it
 GERUND = "ing "  # before the class of a verb in -ing, until the word before it is known
 FOR_ME: Fields = (("place", (("relation", "to"), ("thing", (("pronoun", "me"),)))),)
 
@@ -34,7 +35,8 @@ class Lexicon:
         self._nouns: dict[str, list[str]] = defaultdict(list)
         self._learn_words()
         for rank, (name, sense) in enumerate(known.verbs.items()):
-            self._learn_verb(name, sense, rank * LATER_SENSE)
+            cost = OWN_VERB if name in known.own_verbs else 0
+            self._learn_verb(name, sense, cost + rank * LATER_SENSE)
         others = [(chore.names[0], chore.names[1:]) for chore in chores]
         own = [(name, [name]) for name, _ in others]  # an activity's own name wins
         named = self._phrases_of([*others, *own])
