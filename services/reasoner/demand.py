@@ -172,7 +172,16 @@ class Demand:
         elif witnesses:
             spare = BREADTHS[breadth].choices - 1
         leads = self._witness(literal, gate, breadth) if witnesses else []
-        return sorted(parts, key=state.holds, reverse=True)[: quota + spare] + leads, False
+        chosen = sorted(parts, key=state.holds, reverse=True)[: quota + spare] + leads
+        if witnesses and quota == 1 and not breadth:
+            begun = [x for x in dict.fromkeys([*parts, *leads]) if self._is_begun(x, state)]
+            chosen = begun[: 1 + spare] or chosen
+        return chosen, False
+
+    def _is_begun(self, literal: int, state: State) -> bool:
+        """Whether it is a conjunction whose first part holds, as where a thing is for now."""
+        ways = self._grounding.ways(literal)
+        return bool(ways and ways[0] == len(ways[1]) > 1 and state.holds(ways[1][0]))
 
     def _witness(self, literal: int, gate: Gate, breadth: int) -> list[int]:
         """Instances of a quantifier that could be made to hold."""
