@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, product
 
 from hearth.services.compiler.inventory import Inventory
 from hearth.shared.knowledge.phrases import literal_in_words
@@ -14,6 +14,7 @@ from hearth.shared.model.plans import Rule
 
 CHOICE = "choice"  # ("choice", n, x): x is among the things that the nth open term may mean
 DONE = "done"  # ("done", n): the nth deed has been done in its turn
+LIKELY = 16  # of the things that a term may mean, the handiest so many count as asked for
 FORBIDDEN = Rule("the task says not to", "the goal", 0)
 
 
@@ -102,6 +103,7 @@ class GoalWriter:
         if subjects == [AGENT] and literal.name.startswith("holds"):
             yield from ((name, x, literal.name) for x in ground.objects)
         if not literal.negated:
-            yield from (("asked-as-place", home.symbol(y)) for y in ground.objects)
+            pairs = product(subjects[:LIKELY], map(home.symbol, ground.objects[:LIKELY]))
+            yield from (("asked-at", *pair) for pair in pairs)
         if literal.name == "inside" and any(map(home.beliefs.is_room, ground.objects)):
             yield from (("asked-into-room", x) for x in subjects)

@@ -1,9 +1,9 @@
 """Focus: a relaxed plan picks the next subgoals, and the things that they are solved with."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from math import inf
 
-from hearth.services.reasoner.dependencies import leaves
 from hearth.services.reasoner.relaxation import SLIGHT, Relaxation
 from hearth.shared.model.grounding import GroundAction, Grounding
 from hearth.shared.model.states import State
@@ -88,16 +88,18 @@ class Survey:
 
     def _repairs(self, plan: list[GroundAction]) -> list[GroundAction]:
         """A relaxed plan to restore what is to be kept, where this one would undo it."""
-        grounding = self._grounding
-        undone = {-made for action in plan for _, made in action.changes()}
-        at_stake = [leaf for habit in self._habits for leaf in leaves(grounding, habit)]
-        at_stake += (leaf for goal in self.kept for leaf in self._state.supports(goal))
-        repairs = []
-        for leaf in undone.intersection(at_stake):
-            if givers := grounding.givers.get(leaf):
-                relaxed = Relaxation(self._state, givers, self._prices)
-                repairs += relaxed.plan([min(givers, key=relaxed.cost)])
-        return repairs
+        grounding, state = self._grounding, self._state
+        undone = {-made for action in plan for _, made in action.effects[0]}
+        things = {thing for action in plan for thing in action.arguments}
+        kept = filter(state.holds, [*self._habits, *self.kept])
+        choices = []
+        for leaf in undone.intersection(leaf for goal in kept for leaf in state.supports(goal)):
+            givers = grounding.givers.get(leaf, [])
+            plain = (grounding.actions[giver] for giver in givers if giver in grounding.actions)
+            if givers and not any(things.issuperset(action.arguments) for action in plain):
+                choices.append(givers)
+        relaxed = Relaxation(state, chain(*choices), self._prices)
+        return relaxed.plan(min(givers, key=relaxed.cost) for givers in choices)
 
     def _undoing(self, goal: int) -> Iterator[GroundAction]:
         grounding, state = self._grounding, self._state

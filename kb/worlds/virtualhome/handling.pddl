@@ -57,7 +57,7 @@
   :like release
   :parameters (?x ?y)
   :precondition (and (is ?y thing) (not (= ?x ?y)) (at-hand ?y))
-  :usually (or (and (asked ?x on) (asked-as-place ?y))
+  :usually (or (and (asked ?x on) (asked-at ?x ?y))
                (and (belongs ?x ?y) (not (can ?y containers)))
                (and (is ?y shelving) (here ?y))
                (is ?y shelving)
@@ -73,7 +73,7 @@
                      (imply (can ?y can_open) (state ?y open)))
   ; Nobody loads what is running, and water is poured.
   :usually (or (and (belongs ?x ?y) (can ?y containers))
-               (and (asked ?x inside) (asked-as-place ?y) (not (asked ?x pour))
+               (and (asked ?x inside) (asked-at ?x ?y) (not (asked ?x pour))
                     (not (and (type ?x water) (pours-into ?x ?y)))
                     (not (and (is ?y loadable) (state ?y on)))))
   :effect (and (inside ?x ?y) (close ?x ?y) (close ?y ?x)
@@ -104,7 +104,7 @@
   :words "pour ?x into ?y"
   :parameters (?x ?y)
   :precondition (and (pourable ?x) (recipient ?y) (not (= ?x ?y)) (holds agent ?x) (at-hand ?y))
-  :usually (or (and (asked-as-place ?y) (or (asked ?x pour) (type ?x water))) (asked ?x pour))
+  :usually (or (and (asked-at ?x ?y) (or (asked ?x pour) (type ?x water))) (asked ?x pour))
   :effect (and
     (inside ?x ?y)
     (when (type ?x water) (and
@@ -116,7 +116,7 @@
   :words "put on ?x"
   :like release
   :precondition (can ?x clothes)
-  :usually (and (asked ?x on) (asked-as-place agent))
+  :usually (and (asked ?x on) (asked-at ?x agent))
   :effect (and (on ?x agent) (spent ?x)))
 
 (:action putoff

@@ -131,7 +131,7 @@
   :parameters (?s)
   :precondition (and (can ?s sittable) (near ?s) (not (holds agent ?s)) (not (seated))
                      (room-to-sit ?s))
-  :usually (or (and (asked-as-place ?s) (not (lying-suits)))
+  :usually (or (and (asked-at agent ?s) (not (lying-suits)))
                (and (is ?s seating) (not (lying-suits))))
   :effect (and (on agent ?s) (state agent sitting)
                (forall (?y) (and (not (facing agent ?y)) (when (facing ?s ?y) (facing agent ?y))))))
@@ -141,7 +141,7 @@
   :parameters (?s)
   :precondition (and (can ?s lieable) (near ?s) (not (holds agent ?s)) (not (seated))
                      (room-to-lie ?s))
-  :usually (or (and (asked-as-place ?s) (lying-suits)) (and (is ?s bed) (lying-suits)))
+  :usually (or (and (asked-at agent ?s) (lying-suits)) (and (is ?s bed) (lying-suits)))
   :effect (and (on agent ?s) (state agent lying)))
 
 (:derived (lying-suits)

@@ -16,7 +16,7 @@
   (did ?verb ?x)
 
   ; What the task in hand says of a thing: (asked ?tap on), (asked-not ?mug inside).
-  (asked ?x ?word) (asked-not ?x ?word) (asked-as-place ?y) (asked-into-room ?x)
+  (asked ?x ?word) (asked-not ?x ?word) (asked-at ?x ?y) (asked-into-room ?x)
   (in-words)  ; it was asked in words, and not as a goal in logic
 
   ; The usual place for a thing that is held, and what the agent's body is like.
