@@ -93,8 +93,6 @@ class Grounding:
         self.named: dict[Atom, GroundAction | None] = {}
         self._shared: dict[object, tuple[int, list[Change]]] = {}
         self._added: list[Atom] = []  # by ground actions, since the rules last heard
-        self._rules = Instances(self.table, self._breach)
-        self._rules.watch([*self.domain.rules, *model.rules])
 
     def literal(self, formula: Formula, binding: Binding, cycle: str = "") -> int:
         if isinstance(formula, tuple):
@@ -157,6 +155,12 @@ class Grounding:
         while self._added:
             self._rules.added(self._added.pop())
         return self._rules.found
+
+    @cached_property
+    def _rules(self) -> Instances:
+        rules = Instances(self.table, self._breach)
+        rules.watch([*self.domain.rules, *self.model.rules])
+        return rules
 
     @cached_property
     def untidy(self) -> dict[int, Constraint]:
