@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from hearth.shared.bus.messages import Case, Effects
+from hearth.shared.knowledge.house_rules import house_rules
 from hearth.shared.knowledge.situations import situation_of
 from hearth.shared.knowledge.worlds import Names, is_built_in, world
 from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
@@ -10,6 +11,7 @@ from hearth.shared.model.goals import AGENT
 from hearth.shared.model.plans import Action, Plan, Step
 from hearth.shared.model.replay import Replay
 from hearth.shared.model.truth import holds
+from hearth.shared.pddl.domains import read_domain
 
 PLACES = ("on", "inside")
 CHECKED = ("state", *PLACES, *HANDS)  # after each step
@@ -40,6 +42,9 @@ def counted_on(plan: Plan, beliefs: Beliefs) -> dict[int, str]:
 def objection(action: Action, beliefs: Beliefs, case: Case) -> str:
     """The rule that an action would break, by all that is believed now."""
     if beliefs.pddl:
+        return ""
+    has_own_rules = case.goal.rules or house_rules().statements
+    if not (has_own_rules or action.verb in read_domain(world(beliefs.world).domain).risky):
         return ""
     replay = Replay(situation_of(case, beliefs))
     broken = replay.broken((action.verb, *action.things))

@@ -42,7 +42,7 @@ class Projection(Grounding):
         facts[MANY] = [(MANY, *fact) for fact, count in counts.items() if count > 1]
         self._counting = not model.open_world
         if model.open_world:
-            others_types |= domain.words.get((IS, 2), set())
+            others_types |= domain.words.get((IS, 2), set()).union(domain.supertypes, *model.types)
             for fact in _anything_about_the_other(domain, [*things]):
                 if fact not in (rows := facts.setdefault(str(fact[0]), [])):
                     rows.append(fact)

@@ -32,7 +32,7 @@ def situation(
         return replace(_pddl_model(*texts), facts=by_predicate(beliefs.facts))
     rules, kinds = world(beliefs.world), graph()
     domain = read_domain(rules.domain)
-    rooms = {x: beliefs.room_of(x) for x in beliefs.things}
+    rooms = _rooms(beliefs)
     here = rooms[beliefs.agent]
     numbers: dict[tuple[str, ...], int] = {(): 0}
     things: dict[Term, int] = {AGENT: 0}
@@ -93,6 +93,14 @@ def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
 def _types(thing: Thing, kinds: Graph, domain: Domain) -> tuple[str, ...]:
     """Those that the domain speaks of."""
     return tuple(sorted(traits(thing, kinds) & domain.words[IS, 2]))
+
+
+def _rooms(beliefs: Beliefs) -> dict[int, int | None]:
+    """The room of each thing. Most lie in one directly, which is quicker to see."""
+    rooms = {x for x, thing in beliefs.things.items() if thing.category == ROOM}
+    outer = beliefs.links.get("inside", {}).items()
+    direct = {x: ys[0] for x, ys in outer if ys and ys[0] in rooms and x not in rooms}
+    return {x: direct[x] if x in direct else beliefs.room_of(x) for x in beliefs.things}
 
 
 def _facts(

@@ -112,6 +112,19 @@ class Domain:
         return words
 
     @cached_property
+    def risky(self) -> set[str]:
+        """The actions with an effect that could help to break a rule."""
+        signed = [each for rule in self.rules for each in signed_atoms(rule.condition)]
+        derived = {x for atom, _ in signed for x in self.dependencies.get(str(atom[0]), ())}
+
+        def could_help(effect: Effect) -> bool:
+            return effect.atom[0] in derived or any(
+                sign == effect.adds and _could_match(atom, effect.atom) for atom, sign in signed
+            )
+
+        return {name for name, each in self.schemas.items() if any(map(could_help, each.effects))}
+
+    @cached_property
     def achievers(self) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
         return achievers(list(self.schemas.values()))
 
@@ -124,3 +137,8 @@ def achievers(schemas: list[Schema]) -> dict[tuple[str, bool], list[tuple[Schema
             if not effect.incidental:
                 found.setdefault((str(effect.atom[0]), effect.adds), []).append((schema, effect))
     return found
+
+
+def _could_match(one: Atom, other: Atom) -> bool:
+    pairs = zip(one, other, strict=False)
+    return all(x == y or is_variable(x) or is_variable(y) for x, y in pairs)
