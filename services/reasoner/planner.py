@@ -167,8 +167,8 @@ class Planner:
             while not self._demand.deepen(survey.relaxed.unreached(), breadth):
                 if breadth == len(BREADTHS) - 1 or (breadth == CHEAP and not (lost and dig)):
                     return actions, survey
-                if breadth == CHEAP:
-                    self._prover.attempt(lost, depth=1)
+                if breadth >= CHEAP:
+                    self._prover.attempt(lost, depth=breadth - CHEAP)
                 breadth += 1
 
     def _advance(
