@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hearth.services.executor import attempts, monitor, wording
+from hearth.services.executor import attempts, monitor, progress, wording
 from hearth.services.executor.doubts import up_to_first_doubt
 from hearth.services.executor.episode import EpisodeDraft
 from hearth.shared.bus.messages import (
@@ -28,9 +28,8 @@ from hearth.shared.bus.messages import (
 from hearth.shared.knowledge.phrases import assumption_in_words, listed
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, Fact, unpack
-from hearth.shared.model.goals import Goal, Literal, is_role
+from hearth.shared.model.goals import Goal
 from hearth.shared.model.plans import Action, Plan, Problem, Step
-from hearth.shared.model.truth import spelled_out, unmet
 
 WIDEST = 3  # times that a goal's roles are bound anew
 STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
@@ -156,10 +155,10 @@ class Run(Struct):
             *map(monitor.negated, missed),
             *monitor.surprises(step, before, after, self.names),
         ]:
-            self._advance_stages(after)
+            progress.pass_stages(self.case, self.cast, self.searching, after)
             yield from self._setback(wording.change(changes[0], self.names, after), after)
         elif not step or monitor.brings_news(step, self.plan, self.searching, before, after):
-            self._advance_stages(after)
+            progress.pass_stages(self.case, self.cast, self.searching, after)
             yield self._lap("" if step else "the world changed")
         else:
             yield from self._proceed(after)
@@ -186,7 +185,7 @@ class Run(Struct):
         rules, guess = world(beliefs.world), plan.assumption
         self.plan, self.whole, self.searching = plan.steps[: plan.probe or None], whole, bool(guess)
         self.planned = len(self.plan)
-        self._note(plan.given, [], beliefs)
+        progress.note(self.case, plan.given, [], beliefs)
         roles = self.case.goal.roles
         self.case.cast |= {
             name: xs for name, xs in self.cast.items() if roles[name].quantity != "one"
@@ -213,7 +212,7 @@ class Run(Struct):
 
     def _proceed(self, beliefs: Beliefs) -> Iterator[Message]:
         rules = world(beliefs.world)
-        left = self._advance_stages(beliefs)
+        left = progress.pass_stages(self.case, self.cast, self.searching, beliefs)
         if self.plan and (objection := monitor.objection(self.plan[0].action, beliefs, self.case)):
             yield from self._setback(objection, beliefs)
         elif self.plan:
@@ -255,7 +254,7 @@ class Run(Struct):
             self.result.words.append(words)
         if not refusal:
             self.case.history.append(action)
-            self._note(step.gains, step.losses, after)
+            progress.note(self.case, step.gains, step.losses, after)
         if refusal or missed:
             self.refusal = (
                 f"the world would not let the agent {words}: {refusal or 'nothing changed'}"
@@ -283,23 +282,6 @@ class Run(Struct):
             self.case.cast = {
                 name: xs for name, xs in self.case.cast.items() if xs != [*action.things[-1:]]
             }
-
-    def _note(self, gains: list[Fact], losses: list[Fact], beliefs: Beliefs) -> None:
-        kept = (note for note in self.case.notes if note not in losses and note not in gains)
-        self.case.notes = [*kept, *(fact for fact in gains if monitor.is_note(fact, beliefs))]
-
-    def _advance_stages(self, beliefs: Beliefs) -> list[Literal]:
-        """Pass each stage that is seen to hold, and give what is unmet of the one reached."""
-        case, goal = self.case, self.case.goal
-        while True:
-            stage = goal.stages[case.stage]
-            literals = [part for each in stage for part in spelled_out(each, goal.roles, self.cast)]
-            left = unmet(literals, beliefs, self.cast, case.notes, case.history[case.since :])
-            if left or self.searching or case.stage + 1 == len(goal.stages):
-                return left
-            named = {c for each in stage for c in each.subject + each.object if is_role(c)}
-            case.cast |= {name: xs for name, xs in self.cast.items() if name in named and xs}
-            case.stage, case.since = case.stage + 1, len(case.history)
 
     def _setback(self, cause: str, beliefs: Beliefs) -> Iterator[Message]:
         self.setbacks += 1

@@ -69,6 +69,8 @@ class Expression(list["Item"]):
         for item in items:
             name = self.word(item)
             if not name.startswith("-"):
+                if not any(map(str.isalnum, name)):  # such as a word processor's dash
+                    self.fail(f"'{name}' is not a name; is '-' meant?", name)
                 names.append(name)
                 continue
             kind = name[1:] or next(items, None)

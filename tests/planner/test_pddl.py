@@ -101,6 +101,7 @@ def test_files_are_read_as_people_write_them(change, encoding):
         ("(?d - door ?from", "(?d - dor ?from", "d:16: 'dor' is no known type; is 'door' meant?"),
         ("(not (closed ?d)))\n\n", "(not (closed ?d ?d)))\n\n", "d:13: 'closed' takes 1 argument"),
         ("(in ?i ?r))))", "(in ?i ?r)))", "d:2: '(define' is never closed"),
+        ("(?d - door ?from", "(?d \N{EN DASH} door ?from", "is not a name; is '-' meant?"),
         ("(:action go", "(:durative-action go", "d:15: durative actions"),
         (
             "(robot-in ?from) (not",

@@ -22,7 +22,7 @@ from tests.planner.flats import Flat, actions, played, verbs
         (["did(wipe, sofa)"], "walk grab walk wipe"),
         (["did(eat, apple)"], "walk grab eat"),
         (["on(shirt, agent)"], "walk grab puton"),
-        (["state(tv, on)", "did(watch, tv)"], "walk plugin switchon turnto watch"),
+        (["state(tv, on)", "did(watch, tv)"], "walk turnto plugin switchon watch"),
         (["did(sleep)"], "walk lie sleep"),
         (
             ["inside(apple, livingroom)", "state(faucet, on)"],
