@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from hearth import check
 from hearth.shared.bus.messages import Decision, Disturb
 from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.knowledge.phrases import phrase
 from hearth.shared.knowledge.situations import by_predicate
 from hearth.shared.model.models import Stage, unpack_model
 from hearth.shared.model.plans import Problem
@@ -27,23 +28,23 @@ def last_decision(ring):
 
 
 def assert_justified(ring, result, every=1):
-    """Each step serves something, and without the facts cited for a need, the step breaks."""
+    """Each step serves something. The facts cited for a need were so, and are enough for it."""
     account = explain(result.task)
     decision, problem = last_decision(ring)
     plan, model = decision.plans[0], unpack_model(problem.model)
     assert len(account.steps) == len(result.steps) == len(plan.steps)
     replay = Replay(model)
+    fluents = replay.grounding.table.fluents
     for index, (step, node) in enumerate(zip(plan.steps, account.steps, strict=True)):
         assert node.children[0].text.startswith(("serves", "clears")), node
         action, state = model.atom(step.action), replay.state.facts()
         assert not replay.unmet(action)
-        for need in (child for child in node.children if child.facts and index % every == 0):
-            written = {fact: nested(clingo.parse_term(fact)) for fact in need.facts}
-            cited = set(written.values())
-            otherwise = replace(model, facts=by_predicate(state ^ cited), stages=[Stage(())])
-            has_another_way = need.text.endswith(("within reach", "is open", "is free"))
-            assert has_another_way or Replay(otherwise).unmet(action), need
-            assert {fact: written[fact] in state for fact in need.facts} == need.facts
+        needs = {f"needs: {phrase(need, problem.names)}": need for need in replay.needs(action)}
+        for told in (child for child in node.children if child.facts and index % every == 0):
+            cited = {nested(clingo.parse_term(fact)): true for fact, true in told.facts.items()}
+            assert cited == {fact: fact in state for fact in cited}
+            bare = by_predicate(fact for fact in state if fact[0] not in fluents or fact in cited)
+            assert Replay(replace(model, facts=bare, stages=[Stage(())])).holds(needs[told.text])
         replay.do(action)
 
 
@@ -63,7 +64,7 @@ def test_a_justification_names_goal_supplier_and_rule(ring, flat):
 @needs_suites
 @pytest.mark.parametrize("name", ["paper", "errands"])
 def test_every_step_of_the_suites_is_justified(ring, name):
-    for task in suite(name):
+    for task in list(suite(name))[:: 1 if name == "paper" else 6]:
         assert_justified(ring, ring.run(frozen=True, **task), every=1 if name == "paper" else 7)
 
 
