@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from hearth.shared.model.domains import Effect, Schema
+from hearth.shared.model.domains import DID, Effect, Schema
 from hearth.shared.model.formulas import Binding, unify
 from hearth.shared.model.grounding import GroundAction, Grounding
 
@@ -40,6 +40,8 @@ def below(
         elif action := grounding.actions.get(literal):
             # An effect that would do harm is avoided by way of its condition.
             parts = action.needs + [-condition for condition, _ in action.effects[0]]
+        elif literal < 0 and grounding.facts.get(-literal, ("",))[0] == DID:
+            continue  # every action brings that about
         else:
             parts = grounding.givers.get(literal, [])
         for part in parts:

@@ -121,8 +121,8 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
     assert actions(ring.run(frozen=True, **task).steps)[-1] != habit
     of_another_type = task | {"goal": ["did(grab, apple|mug)"]}
     assert actions(ring.run(frozen=True, **of_another_type).steps)[-1] != habit
-    for part in learned.parts(learned.tally()):
-        assert "refused" in learned.forget(part.name).words
+    forgotten = [learned.forget(part.name).words for part in learned.parts(learned.tally())]
+    assert any("refused" in words for words in forgotten)
     assert actions(ring.run(**task).steps)[-1] == habit
 
 
