@@ -80,7 +80,6 @@ def _plan(start: State, actions: Sequence[GroundAction]) -> Plan:
     own.update(event.effects[0].atom[0] for event in model.events)
     for action in actions:
         before, state = state, state.after(action)
-        assert before.allows(action) and not before.broken_by(state), action.atom
         gains, losses = ([x for x in xs if x[0] not in own] for xs in before.difference(state))
         if not action.schema.event:
             plan.steps.append(Step(model.action(action.atom), gains, losses))

@@ -10,7 +10,8 @@ from hearth.shared.model.grounding import FALSE, TRUE, without_constants
 
 BRIEF = 10**7  # rules times conflicts: a search below this ends before anyone could want to stop it
 WAIT = 0.05  # seconds between looks at the deadline, for a larger one
-OPTIONS = ("--heuristic=Domain", "--opt-strategy=bb,lin")
+# With equivalence preprocessing, clingo 5.8 can answer wrongly once more rules have been added.
+OPTIONS = ("--eq=0", "--heuristic=Domain", "--opt-strategy=bb,lin")
 
 
 class GroundProgram:

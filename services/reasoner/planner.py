@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from math import inf
 from typing import NoReturn
 
@@ -77,15 +78,23 @@ class Planner:
         if not self._passes.demand:
             self._ground_all()
         try:
-            if self._passes.focus:
-                return self._in_parts(goals)
-            return self._at_once(goals)
+            plan = self._in_parts(goals) if self._passes.focus else self._at_once(goals)
         except StuckError as stuck:
             self._prover.attempt(stuck.goals, depth=2 if thorough else 0)
             if not (self._passes.widen and thorough):
                 raise LimitError("the search for one was not widened") from None
             with self._effort.timing("widen"):
-                return self._widest(goals, stuck.goals)
+                plan = self._widest(goals, stuck.goals)
+        self._verify(plan, goals[-1])
+        return plan
+
+    def _verify(self, plan: list[GroundAction], goal: int) -> None:
+        """A wrong plan is worse than none, so the solver's word is not taken for it."""
+        states = list(accumulate(plan, State.after, initial=self.start))
+        steps = zip(plan, states, states[1:], strict=False)
+        is_sound = all(now.allows(step) and not now.broken_by(after) for step, now, after in steps)
+        if not (is_sound and states[-1].holds(goal)):
+            raise LimitError("the one that was found did not stand up to its check")
 
     def prove(self) -> NoReturn:
         """Raises `ImpossibleError`, or else `LimitError`."""

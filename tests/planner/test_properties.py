@@ -62,7 +62,7 @@ def is_true(scene, negated, name, first, second):
 
 
 def test_an_exhaustive_search_agrees_with_the_planner():
-    outcomes = Counter(map(drawn_worlds.outcome, [*range(300), 603]))
+    outcomes = Counter(map(drawn_worlds.outcome, [*range(300), 603, 9864]))
     assert outcomes["done"] > 100 and outcomes["impossible"] > 20
 
 
