@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 import msgspec
 
 from hearth.services.compiler import stage as compiler
+from hearth.services.executor.deciding import decided
 from hearth.services.executor.requests import halted, new_run, opening, worlds_of
+from hearth.services.executor.stepping import perceived
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.simulator.worlds import view_of
@@ -137,7 +139,7 @@ class _Rehearsal:
             case m.Candidates():
                 return self._decided(m.Decision(**msgspec.structs.asdict(message)))
             case m.Percept():
-                return run.perceived(message)
+                return perceived(run, message)
             case m.Halt():
                 return halted(run, message)
         return ()
@@ -153,7 +155,7 @@ class _Rehearsal:
             decision.case.goal.looks or run.result.steps or run.given_up
         )
         run.result.dry_run = is_final and self._opening.observe == "full" and not self._opening.game
-        return run.decided(decision, problem)
+        return decided(run, decision, problem)
 
     @cached_property
     def _session(self) -> "Session":

@@ -11,10 +11,12 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
+from hearth.services.executor.deciding import decided
 from hearth.services.executor.journal import Journal, Lap
 from hearth.services.executor.requests import halted, new_run, opening, worlds_of
 from hearth.services.executor.run import Run
 from hearth.services.executor.schedule import Schedule, Ticket
+from hearth.services.executor.stepping import perceived
 from hearth.shared.bus import messages as m
 from hearth.shared.bus.messages import Message
 from hearth.shared.config.settings import settings
@@ -124,9 +126,9 @@ class Executor:
                 run.time(message)
                 bare = replace(message, case=replace(message.case, beliefs=m.NOTHING))
                 self._journal.add_lap(Lap(bare, len(run.result.steps), run.cause, run.refused_at))
-                yield from run.decided(message, _problem(message.problem))
+                yield from decided(run, message, _problem(message.problem))
             case m.Percept() if run.awaiting == "percept":
-                yield from run.perceived(message)
+                yield from perceived(run, message)
             case m.Learned() | m.Halt() if run.awaiting == "learned":
                 run.awaiting = "nothing"
             case m.Halt():

@@ -3,7 +3,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from hearth.services.executor.run import STRIKES
+from hearth.services.executor.stepping import STRIKES
 from hearth.shared.bus.messages import Disturb, Observation, Stepped
 from hearth.tools import learned
 from hearth.tools.commands.memory import memory
