@@ -51,6 +51,7 @@ class Fields(TypedDict, total=False):
     problem: File | None
     observe: Observe | None
     deadline: float | None
+    agents: int | None
 
 
 def plan(**fields: Unpack[Fields]) -> Result:

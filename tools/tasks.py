@@ -28,6 +28,7 @@ class TaskLine(msgspec.Struct):
     after: Id = None
     domain: str | None = None
     problem: str | None = None
+    agents: Annotated[int, msgspec.Meta(ge=1, le=limits.LARGEST_ID)] | None = None
 
     def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
         """Its `after` is still as the user wrote it."""
@@ -46,6 +47,7 @@ class TaskLine(msgspec.Struct):
             observe=self.observe or "full",
             deadline=self.deadline,
             after="" if self.after is None else str(self.after),
+            agents=self.agents or 1,
             frozen=frozen,
             dry_run=dry_run,
         )

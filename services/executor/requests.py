@@ -16,7 +16,7 @@ def new_run(task: m.Task) -> Run:
     _check(task)
     result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
     frozen = task.frozen or task.dry_run
-    case = m.Case(task.text.strip(), task.goal, frozen=frozen, look=task.look)
+    case = m.Case(task.text.strip(), task.goal, frozen=frozen, look=task.look, agents=task.agents)
     return Run(task.task, result, case, task.deadline and time.time() + task.deadline)
 
 
@@ -33,6 +33,7 @@ def opening(task: m.Task, run: Run) -> m.Open:
         after="" if run.case.in_home else task.after,
         id="" if task.id is None else str(task.id),
         observe=task.observe,
+        agents=task.agents,
         hide_goal=bool(run.case.text or task.goal),
         named=sorted(
             {x for each in literals for x in each.subject + each.object if isinstance(x, int)}
@@ -71,4 +72,6 @@ def _check(task: m.Task) -> None:
         raise BadInputError("a task needs a text or a goal")
     if task.deadline is not None and not task.deadline > 0:
         raise BadInputError("a deadline is a number of seconds above zero")
+    if task.agents < 1:
+        raise BadInputError("a task needs at least one agent")
     parse_goal(task.goal)

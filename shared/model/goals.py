@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
+from hearth.shared.model.timing import Timing
 
 AGENT = "agent"
 RELATIONS = ("on", "inside", "close", "facing", "holds", "holds_lh", "holds_rh")
@@ -72,6 +73,9 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     # If any, the goal only brings the last of these into view, and then the words are read again.
     looks: list[str] = []
     answer: str = ""  # to a question that was asked along with the request
+    timing: Timing | None = None
+    # Chores that were asked for in no order: each one's first stage, and the one after its last.
+    chores: list[tuple[int, int]] = []
 
     def literals(self) -> list[Literal]:
         return [literal for stage in self.stages for literal in stage]

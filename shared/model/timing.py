@@ -1,0 +1,33 @@
+"""What a goal says of time. docs/time.md has the forms that a time may take."""
+
+import typing
+
+from msgspec import Struct
+
+
+class Pause(Struct, frozen=True, omit_defaults=True):
+    """Nothing is done towards a stage, or any later one, until this is over."""
+
+    before: int = 0  # the stage
+    time: str = ""  # "10 minutes" from when the stage before it was met, or a time such as "07:00"
+    appliances: tuple[int | str, ...] = ()  # ids, classes or roles, which must finish running
+
+
+class Timing(Struct, frozen=True, omit_defaults=True):
+    pauses: tuple[Pause, ...] = ()
+    by: str = ""  # when all must be done
+    every: str = ""  # of a routine: "day", "weekday", "monday, friday" or "2 hours"
+    request: str = ""  # words to read anew when the time comes, in place of this goal
+    keep: tuple[str, ...] = ()  # house rules that go on binding the home after this task
+    until: str = ""  # when those lapse, if ever
+
+
+class Listed(Struct, frozen=True, omit_defaults=True):
+    """A timer, as a user is told of it."""
+
+    name: str
+    kind: typing.Literal["timer", "routine", "rule"]
+    words: str  # as it was asked for
+    when: str  # "every day at 07:00, next tomorrow at 07:00"
+    rules: tuple[str, ...] = ()  # that it keeps
+    last: str = ""  # what came of its latest turn
