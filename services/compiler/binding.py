@@ -96,7 +96,7 @@ def _merit(
     x: int, name: str, literals: list[Literal], goal: Goal, chosen: Cast, home: Inventory
 ) -> float:
     """How much of what is asked of a role is already true of this thing."""
-    merit = -10.0 * (x in home.troubled) - 0.5 * (x in home.doubted)
+    merit = -10.0 * (x in home.troubled) - 0.5 * (x in home.shunned)
     for literal in literals:
         if literal.name == "did" or literal.negated:
             continue

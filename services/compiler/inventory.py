@@ -8,7 +8,6 @@ from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.worlds import name_of, world
 from hearth.shared.model.beliefs import ROOM, Beliefs, Thing
 from hearth.shared.model.goals import AGENT, Literal
-from hearth.shared.model.plans import Move
 from hearth.shared.model.spots import Atlas
 
 PLACING = ("on", "inside")
@@ -17,7 +16,7 @@ BULKY = "bulky_item"
 
 
 class Inventory:
-    def __init__(self, beliefs: Beliefs, case: Case, refused: Iterable[Move] = ()) -> None:
+    def __init__(self, beliefs: Beliefs, case: Case, shunned: Collection[int] = ()) -> None:
         self.beliefs = beliefs
         self.things = beliefs.things
         self.agent = beliefs.agent
@@ -30,8 +29,7 @@ class Inventory:
         self.room = cache(beliefs.room_of)
         self.of_kind = cache(self._of_kind)
         self.troubled = {action.things[-1] for action in case.banned if action.things}
-        # What the world refused in earlier tasks: the scorer is given another choice.
-        self.doubted = {self.atlas.find(spot) for move in refused for spot in move.spots[-1:]}
+        self.shunned = shunned  # a role takes another thing, if one will do as well
 
     def name(self, x: int) -> str:
         return name_of(x, self.beliefs, self.graph)

@@ -1,6 +1,6 @@
 """The compiler: beliefs, goal and knowledge to a model for the reasoner."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from hearth.services.compiler.absence import unknown_action
 from hearth.services.compiler.binding import Cast, bind_roles
@@ -21,7 +21,7 @@ from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.formulas import Atom
 from hearth.shared.model.goals import AGENT
 from hearth.shared.model.models import Model
-from hearth.shared.model.plans import Action, Move, Problem, Recollection
+from hearth.shared.model.plans import Action, Move, Problem, Recast, Recollection
 
 PROVING = 1  # the width at which each role stands for all that could play it
 
@@ -36,7 +36,19 @@ def handle(message: Message) -> Iterator[Message]:
         recollection=message.recollection,
         cast=cast,
         problem=problem,
+        recast=_recast(message, cast, problem),
     )
+
+
+def _recast(message: Recalled, cast: Cast, problem: Problem) -> Recast | None:
+    """Where a doubted thing was chosen for a role, the scorer is offered the next best too."""
+    doubted = {x for action in problem.doubted for x in action.things}
+    roles = message.case.goal.roles
+    chosen = (x for name, xs in cast.items() if roles[name].quantity == "one" for x in xs)
+    if doubted.isdisjoint(chosen) or not problem.whole or problem.only_to_prove:
+        return None
+    other = Recast(*compile_case(message.case, message.recollection, shunned=doubted))
+    return other if other.cast != cast and other.problem.whole and other.problem.model else None
 
 
 def warm_up() -> None:
@@ -46,12 +58,14 @@ def warm_up() -> None:
         world(path.stem)
 
 
-def compile_case(case: Case, recollection: Recollection) -> tuple[Cast, Problem]:
+def compile_case(
+    case: Case, recollection: Recollection, shunned: Collection[int] = ()
+) -> tuple[Cast, Problem]:
     beliefs, goal = unpack(case.beliefs), case.goal
     if beliefs.pddl:
         model = amended(situation(beliefs), case.amendments)
         return {}, Problem(model=model.pack(), banned=case.banned, goal="the goal holds")
-    home = Inventory(beliefs, case, recollection.refused)
+    home = Inventory(beliefs, case, shunned)
     cast, able = bind_roles(goal, case.cast, max(case.width - PROVING, 0), home)
     proving = case.width == PROVING
     part = part_to_plan(case, able if proving else cast, recollection, home)
@@ -60,7 +74,7 @@ def compile_case(case: Case, recollection: Recollection) -> tuple[Cast, Problem]
         {x: home.name(x) for x in home.things},
         assumptions=part.assumptions,
         banned=case.banned,
-        doubted=_actions(recollection.refused, home),
+        doubted=list(_doubted(recollection.refused, home)),
         favoured=_actions(
             (m for each in recollection.memories[:1] for m in each.continuation), home
         ),
@@ -116,6 +130,15 @@ def _belonging(home: Inventory) -> Iterator[Atom]:
 
 def _is_definite(term: Iterable[int | str]) -> bool:
     return all(isinstance(choice, int) or choice == AGENT for choice in term)
+
+
+def _doubted(refused: Iterable[Move], home: Inventory) -> Iterator[Action]:
+    """Where the very thing is not to be found, for it has moved, any of its kind may be it."""
+    for move in refused:
+        for spot in move.spots[-1:]:
+            found = home.atlas.find(spot)
+            things = home.atlas.alike(spot.kind) if found is None else [found]
+            yield from (Action(move.verb, (x,)) for x in things)
 
 
 def _actions(moves: Iterable[Move], home: Inventory) -> list[Action]:

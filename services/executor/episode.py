@@ -55,8 +55,9 @@ class EpisodeDraft(Struct):
         atlas = Atlas(before)
         move = atlas.move(action)
         (self.moves if success else self.refused).append(move)
-        kinds = (spot.kind for spot in move.spots)
-        self.trials.append(Trial(self.region, before.phase, (action.verb, *kinds), success))
+        deed = action.verb, *(spot.kind for spot in move.spots)
+        last = move.spots[-1] if move.spots else None
+        self.trials.append(Trial(self.region, before.phase, deed, success, spot=last))
         for x in set(after.held()).difference(before.held()) & before.things.keys():
             if (source := next(before.holders(x), before.room_of(x))) is not None:
                 self.fetched.setdefault(x, source)

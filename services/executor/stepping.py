@@ -12,9 +12,7 @@ from hearth.shared.bus.messages import (
 from hearth.shared.knowledge.phrases import listed
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, Fact, unpack
-from hearth.shared.model.plans import Action, Step
-
-STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
+from hearth.shared.model.plans import STRIKES, Action, Step
 
 
 def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:

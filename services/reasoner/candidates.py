@@ -1,6 +1,8 @@
 """The plans that a problem asks for, as the executor takes them."""
 
+from collections import deque
 from collections.abc import Sequence
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -10,46 +12,63 @@ from hearth.services.reasoner.prove import ImpossibleError
 from hearth.services.reasoner.reasons import conflict
 from hearth.shared.model.domains import DID
 from hearth.shared.model.formulas import Atom
-from hearth.shared.model.grounding import GroundAction
-from hearth.shared.model.models import Model, Stage, Subgoal
+from hearth.shared.model.grounding import FALSE, GroundAction
+from hearth.shared.model.models import Model, Stage, Subgoal, unpack_model
 from hearth.shared.model.plans import Assumption, Conflict, Plan, Problem, Step
 from hearth.shared.model.states import State
 
 SEARCHED = "searched"
+MOST_DETOURS = 4  # tries at a plan without some doubted step,
+DETOUR_STEPS = 100  # or as many as would come to this many steps, and one at least
+
+Actions = list[GroundAction]
 
 
 def candidates(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
-    """One plan for each assumption; or else the best, and another if that risks a refusal.
+    """The best plan, or one for each assumption; and others that do without a doubted step.
 
     Raises `LimitError` where there is neither a plan nor a proof.
     """
-    planner = Planner(model, effort, {model.atom(action) for action in problem.favoured})
-    banned = [model.atom(action) for action in problem.banned]
+    planner = _planner(problem, model, effort)
     if problem.assumptions:
-        return _searches(problem, planner, banned, effort)
+        return _searches(problem, planner, effort)
     try:
         if problem.only_to_prove:
             planner.prove()
-        actions = planner.plan(banned, thorough=not model.open_world)
+        best = planner.plan(_banned(problem, planner), thorough=not model.open_world)
     except ImpossibleError as proof:
         return conflict(proof, planner.start, problem.names or None)
-    plans = [_plan(planner.start, actions)]
-    doubted = {model.atom(action) for action in problem.doubted}
-    if risky := [action.atom for action in actions if action.atom in doubted]:
-        plans += _if_any(planner, banned + risky)
-    return plans
+    return _with_detours(best, problem, planner)
+
+
+def recast_candidates(problem: Problem, effort: Effort) -> list[Plan]:
+    """The goal has a plan already, so little is spent on one with other things."""
+    planner = _planner(problem, unpack_model(problem.model), effort)
+    best = _if_any(planner, _banned(problem, planner))
+    if best is None or _untidiness(best, planner.start):
+        return []
+    return [replace(_plan(planner.start, best), recast=True)]
 
 
 def looked_into(guess: Assumption) -> Atom:
     return SEARCHED, guess.place
 
 
-def _searches(problem: Problem, planner: Planner, banned: list[Atom], effort: Effort) -> list[Plan]:
+def _planner(problem: Problem, model: Model, effort: Effort) -> Planner:
+    return Planner(model, effort, {model.atom(action) for action in problem.favoured})
+
+
+def _banned(problem: Problem, planner: Planner) -> list[Atom]:
+    return [planner.grounding.model.atom(action) for action in problem.banned]
+
+
+def _searches(problem: Problem, planner: Planner, effort: Effort) -> list[Plan]:
     plans = []
     for guess in problem.assumptions:
-        for plan in _if_any(planner, banned, looked_into(guess)):
-            gains = [step.gains for step in plan.steps]
-            probe = next(at for at, made in enumerate(gains, 1) if looked_into(guess) in made)
+        look = looked_into(guess)
+        best = _if_any(planner, _banned(problem, planner), look)
+        for plan in [] if best is None else _with_detours(best, problem, planner, look):
+            probe = next(at for at, step in enumerate(plan.steps, 1) if look in step.gains)
             plans.append(replace(plan, steps=plan.steps[:probe], assumption=guess, probe=probe))
     if plans:
         return plans
@@ -63,14 +82,54 @@ def _searches(problem: Problem, planner: Planner, banned: list[Atom], effort: Ef
         raise LimitError(conflict(proof, barred.start, problem.names).reason) from None
 
 
-def _if_any(planner: Planner, banned: list[Atom], also: Atom | None = None) -> list[Plan]:
+def _with_detours(
+    best: Actions, problem: Problem, planner: Planner, also: Atom | None = None
+) -> list[Plan]:
+    """A plan, and others with other things, places or routes where it has a doubted step.
+
+    In a pinch the planner gives up a habit, or does what is never usual. But it is no way round a
+    stiff door to leave it open, nor round a walk to run.
+    """
+    doubted = {(action.verb, *action.things) for action in problem.doubted}
+
+    def bans(actions: Actions, banned: list[Atom]) -> list[list[Atom]]:
+        """All of its doubted steps, and then each alone."""
+        risky = list(dict.fromkeys(x.atom for x in actions if (x.atom[0], x.atom[-1]) in doubted))
+        choices = [risky, *([atom] for atom in risky)] if len(risky) > 1 else [risky]
+        return [banned + choice for choice in choices if choice]
+
+    found, waiting = [best], deque(bans(best, _banned(problem, planner)))
+    tries = min(1 + DETOUR_STEPS // (len(best) + 1), MOST_DETOURS)
+    while waiting and tries:
+        banned, tries = waiting.popleft(), tries - 1
+        other = _if_any(planner, banned, also)
+        if other is None or other in found:
+            continue
+        if odd := [x.atom for x in other if x not in best and _is_odd(x, planner)]:
+            waiting.appendleft(banned + odd)
+        elif _untidiness(other, planner.start) <= _untidiness(best, planner.start):
+            found.append(other)
+            waiting += bans(other, banned)
+    return [_plan(planner.start, actions) for actions in found]
+
+
+def _is_odd(action: GroundAction, planner: Planner) -> bool:
+    return planner.grounding.literal(action.schema.usually, action.binding) == FALSE
+
+
+def _untidiness(actions: Actions, start: State) -> int:
+    end = reduce(State.after, actions, start)
+    return sum(map(end.holds, list(start.grounding.untidy)))
+
+
+def _if_any(planner: Planner, banned: list[Atom], also: Atom | None = None) -> Actions | None:
     """A plan that is found without much effort."""
     try:
-        return [_plan(planner.start, planner.plan(banned, also, thorough=False, proving=False))]
+        return planner.plan(banned, also, thorough=False, proving=False)
     except StoppedError:
         raise
     except LimitError:
-        return []
+        return None
 
 
 def _plan(start: State, actions: Sequence[GroundAction]) -> Plan:
@@ -82,7 +141,7 @@ def _plan(start: State, actions: Sequence[GroundAction]) -> Plan:
         before, state = state, state.after(action)
         gains, losses = ([x for x in xs if x[0] not in own] for xs in before.difference(state))
         if not action.schema.event:
-            plan.steps.append(Step(model.action(action.atom), gains, losses))
+            plan.steps.append(Step(model.action(action.atom), gains, losses, action.cost))
         else:
             (plan.steps[-1].gains if plan.steps else plan.given).extend(gains)
     return plan

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from hearth.services.reasoner.candidates import candidates
+from hearth.services.reasoner.candidates import candidates, recast_candidates
 from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
 from hearth.shared.bus.messages import Candidates, Message, Program
 from hearth.shared.knowledge.files import BUILT_IN
@@ -39,13 +39,15 @@ def handle(message: Message) -> Iterator[Message]:
         effort = Effort(chosen_passes(), deadline)
         try:
             found = candidates(problem, unpack_model(problem.model), effort)
+            if message.recast and not isinstance(found, Conflict):
+                found += recast_candidates(message.recast.problem, effort)
         except LimitError as limit:
             answer.limit = str(limit)
         else:
             if isinstance(found, Conflict):
                 answer.conflict = found
             else:
-                answer.plans = found
+                answer.plans, answer.recast = found, message.recast
         answer.spent = {name: round(1000 * took, 2) for name, took in effort.seconds.items()}
         answer.rules = effort.rules
     yield answer

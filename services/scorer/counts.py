@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hearth.shared.bus.messages import Lesson
 from hearth.shared.config.store import connect
-from hearth.shared.model.plans import Trial
+from hearth.shared.model.plans import Spot, Trial
 
 SCHEMA = """
 CREATE TABLE counts (context TEXT PRIMARY KEY, successes REAL, trials REAL) WITHOUT ROWID;
@@ -30,6 +30,11 @@ def anything(world: str, place: str) -> str:
     return f"{world}|look||{place}"
 
 
+def one_thing(world: str, verb: str, spot: Spot) -> str:
+    """The context of an action that ends on this very thing: one door, and not all doors."""
+    return f"{world}|{verb}||{spot.kind}|{spot.room}|{spot.ordinal}"
+
+
 class Counts:
     def __init__(self) -> None:
         self._db = connect("scorer", 1, SCHEMA)
@@ -45,6 +50,8 @@ class Counts:
             keys = keys if trial.phase else keys[-1:]
             if trial.action[0] == "look":
                 keys.append(anything(lesson.world, trial.action[-1]))
+            if trial.spot:
+                keys.append(one_thing(lesson.world, trial.action[0], trial.spot))
             rows += ((key, trial.success, trial.share) for key in keys)
         with self._db as db:
             if db.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.task,)).rowcount:
@@ -55,10 +62,11 @@ class Counts:
                 )
 
     def forget(self, world: str, action: Sequence[str]) -> None:
-        """Every count of the actions that begin so."""
-        start = "|".join((world, *action, ""))
+        """Every count of the actions that begin so, and of each thing that they end on."""
+        starts = [action] if action[0] == "look" else [action, (action[0], "", action[-1])]
         with self._db as db:
-            db.execute("DELETE FROM counts WHERE instr(context || '|', ?) = 1", (start,))
+            query = "DELETE FROM counts WHERE instr(context || '|', ?) = 1"
+            db.executemany(query, (["|".join((world, *start, ""))] for start in starts))
 
     def clear(self) -> None:
         with self._db as db:

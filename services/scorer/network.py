@@ -9,16 +9,25 @@ the other places likelier. Both queries have closed forms, which tests hold agai
 """
 
 from collections.abc import Sequence
-from math import prod
+from math import exp, log1p, prod
 
 from hearth.services.scorer.counts import Count
 
 ABSENT = 0.02  # how often something that is nowhere is asked for, beside something that is there
+SHARPNESS = 1.15  # chosen on training games
 
 
 def learned(count: Count, prior: float, strength: float) -> float:
     """The posterior mean of a rate whose prior is worth `strength` trials."""
     return (count.successes + strength * prior) / (count.trials + strength)
+
+
+def sharpened(holds: Sequence[float], copies: Sequence[float]) -> list[float]:
+    """Priors draw the places' chances together. This draws them apart, with the same total."""
+    rates = [-log1p(-chance) for chance in holds]
+    total = sum(rate * n for rate, n in zip(rates, copies, strict=True))
+    sharp = sum(rate**SHARPNESS * n for rate, n in zip(rates, copies, strict=True))
+    return [1 - exp(-(rate**SHARPNESS) * total / sharp) for rate in rates]
 
 
 def given_present(holds: Sequence[float], copies: Sequence[float]) -> list[float]:

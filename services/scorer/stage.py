@@ -2,22 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from math import prod
 
+import msgspec
 from msgspec.structs import asdict
 
-from hearth.services.scorer.counts import Count, Counts, anything, contexts
-from hearth.services.scorer.network import given_present, learned
+from hearth.services.scorer.counts import Count, Counts, anything, contexts, one_thing
+from hearth.services.scorer.network import given_present, learned, sharpened
 from hearth.shared.bus.messages import Candidates, Decision, Learned, Lesson, Message
 from hearth.shared.config.settings import settings
 from hearth.shared.model.beliefs import Beliefs, unpack
-from hearth.shared.model.plans import Assumption, Plan, Trial
+from hearth.shared.model.plans import STRIKES, Action, Assumption, Plan, Trial
+from hearth.shared.model.spots import Atlas
 
 # Chosen on training games, with their rooms held out in turn.
-STRENGTHS = (100.0, 100.0, 4.0)  # the trials that each context's prior is worth, most exact first
+STRENGTHS = (100.0, 100.0, 2.0)  # the trials that each context's prior is worth, most exact first
+STRENGTH_BESIDE_MISSES = 4.0  # and that all of it is, beside this task's looks in like places
 PLACE_STRENGTH = 20.0
 PLACE_SHARE = 0.7  # how far it counts that a kind of place often holds whatever is sought
 STRENGTH_BESIDE_MEMORY = 4.0  # in episodes' weight, of a chance that has counts behind it
+STRENGTH_OF_KIND = 1.0  # in trials of one thing, of what is known of all that are like it
 LEAST, MOST = 0.0005, 0.98
 
 
@@ -34,12 +39,16 @@ class Scorer:
         assert isinstance(message, Candidates)
         if len(message.plans) > 1:
             self.score(message)
+        recast, message.recast = message.recast, None
+        if recast and message.plans[0].recast:
+            message.cast = recast.cast
+            message.problem = msgspec.Raw(msgspec.msgpack.encode(recast.problem))
         yield Decision(**asdict(message))
 
     def score(self, candidates: Candidates) -> None:
-        """Give each plan its chance and its expected steps, and put the best first."""
+        """Give each plan its chance and its expected cost, and put the best first."""
         beliefs = unpack(candidates.case.beliefs)
-        seen = candidates.recollection
+        seen, atlas = candidates.recollection, Atlas(beliefs)
         world, task_type = beliefs.world, candidates.case.goal.task_type()
 
         def counts(*action: str) -> list[Count]:
@@ -49,39 +58,51 @@ class Scorer:
         # What was seen in other homes is in the counts already.
         at_home = any(memory.same_home for memory in seen.memories)
 
+        missed = Counter(beliefs.things[x].type for x in beliefs.searched if x in beliefs.things)
+
         def holds(guess: Assumption) -> float:
             if guess.destination:
                 return LEAST
             roomy = self._count(anything(world, guess.kind))
             looks = (
-                _look(counts("look", kind, guess.kind), roomy, guess, at_home)
+                _look(counts("look", kind, guess.kind), roomy, missed[guess.kind], guess, at_home)
                 for kind in guess.sought
             )
-            return max(1 - prod(1 - chance for chance in looks), LEAST)
+            return min(max(1 - prod(1 - chance for chance in looks), LEAST), MOST)
+
+        @cache
+        def allowed(action: Action) -> float:
+            spots = [atlas.spot(x) for x in action.things if x in beliefs.things]
+            chance = _refined(1.0, counts(action.verb, *(spot.kind for spot in spots)))
+            for last in spots[-1:]:
+                own = self._count(one_thing(world, action.verb, last))
+                chance = learned(own, chance, STRENGTH_OF_KIND)
+            return chance
 
         held = {
             plan.assumption: holds(plan.assumption) for plan in candidates.plans if plan.assumption
         }
-        finds = given_present(list(held.values()), _copies(list(held), beliefs))
+        copies = _copies(list(held), beliefs)
+        finds = given_present(sharpened(list(held.values()), copies), copies)
         found = dict(zip(held, finds, strict=True))
         for plan in candidates.plans:
-            allowed, guess = 1.0, plan.assumption
-            for step in plan.steps[: plan.probe or None]:
-                kinds = (beliefs.things[x].type for x in step.action.things if x in beliefs.things)
-                allowed *= _refined(1.0, counts(step.action.verb, *kinds))
-            plan.chance = max(allowed * (found[guess] if guess else 1), LEAST)
-            plan.cost = _expected_steps(plan, max(allowed * (held[guess] if guess else 1), LEAST))
+            chances, guess = [allowed(step.action) for step in plan.steps], plan.assumption
+            plan.chance = max(prod(chances) * (found[guess] if guess else 1), LEAST)
+            plan.cost = _expected_cost(plan, chances) / (held[guess] if guess else 1)
         candidates.plans.sort(key=lambda plan: plan.cost)
 
     def _count(self, context: str) -> Count:
         return self._counts[context] if settings().learning.scorer else Count()
 
 
-def _look(counts: list[Count], roomy: Count, guess: Assumption, at_home: bool) -> float:
+def _look(
+    counts: list[Count], roomy: Count, misses: int, guess: Assumption, at_home: bool
+) -> float:
     """P(holds): from the knowledge graph, through ever more exact counts, to like episodes."""
     rate = (1 - (1 - guess.prior) ** (1 / len(guess.sought))) / guess.share
     rate += PLACE_SHARE * (learned(roomy, rate, PLACE_STRENGTH) - rate)
     chance = min(guess.share * _refined(rate, counts), MOST)
+    chance = learned(Count(0, misses), chance, STRENGTH_BESIDE_MISSES)
     if counts[-1].trials and not at_home:
         return chance
     episodes = Count(guess.evidence * min(guess.support, MOST), guess.evidence)
@@ -101,7 +122,10 @@ def _copies(guesses: list[Assumption], beliefs: Beliefs) -> list[float]:
     return [max(left[guess.kind] / offered[guess.kind], 1) for guess in guesses]
 
 
-def _expected_steps(plan: Plan, chance: float) -> float:
-    """Trying places in this order takes the fewest steps on average, each by its own chance."""
-    at_stake = plan.probe or len(plan.steps)
-    return at_stake / chance + len(plan.steps) - at_stake
+def _expected_cost(plan: Plan, chances: list[float]) -> float:
+    """A refused step is tried again. If it is given up, all that was spent until then is lost."""
+    cost = 0.0
+    for step, chance in zip(plan.steps, chances, strict=True):
+        tries = sum((1 - chance) ** earlier for earlier in range(STRIKES))
+        cost = (cost + tries * step.cost) / max(tries * chance, LEAST)
+    return cost

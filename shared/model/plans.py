@@ -4,6 +4,8 @@ from msgspec import Raw, Struct
 
 from hearth.shared.model.beliefs import Fact
 
+STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
+
 
 class Action(Struct, frozen=True, array_like=True):
     verb: str  # in lower case: `putin`
@@ -79,7 +81,7 @@ class Problem(Struct, omit_defaults=True):
     model: Raw = Raw()  # packed, and left out where there is nothing to solve
     assumptions: list[Assumption] = []  # in a search, each gives a candidate plan
     banned: list[Action] = []
-    doubted: list[Action] = []  # refused in earlier tasks, so a second candidate does without
+    doubted: list[Action] = []  # refused in earlier tasks, each with its last thing alone
     favoured: list[Action] = []  # what has worked before wins among plans of one cost
     goal: str = ""  # the model's, in words
     absence: Conflict | None = None  # the goal names a thing that is not there
@@ -91,10 +93,18 @@ class Problem(Struct, omit_defaults=True):
     mistakes: list[str] = []  # house rules and actions that could not be read
 
 
+class Recast(Struct):
+    """The same goal, with other things in the roles that doubted ones had."""
+
+    cast: dict[str, list[int]]
+    problem: Problem
+
+
 class Step(Struct, omit_defaults=True):
     action: Action
     gains: list[Fact] = []
     losses: list[Fact] = []
+    cost: float = 1.0
 
 
 class Plan(Struct, omit_defaults=True):
@@ -103,7 +113,8 @@ class Plan(Struct, omit_defaults=True):
     given: list[Fact] = []  # true at the start, by the rules
     probe: int = 0  # steps until the assumption is put to the test
     chance: float = 1.0
-    cost: float = 0.0  # expected steps, by the scorer
+    cost: float = 0.0  # expected, by the scorer
+    recast: bool = False  # it is a plan for the recast goal
 
 
 class Trial(Struct, frozen=True, array_like=True):
@@ -114,6 +125,7 @@ class Trial(Struct, frozen=True, array_like=True):
     action: tuple[str, ...]
     success: bool
     share: float = 1.0
+    spot: Spot | None = None  # of an action's last thing, which tells it from others of its kind
 
 
 class Moment(Struct):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.shared.bus.messages import Disturb
 from hearth.shared.model.plans import Action
 from hearth.shared.model.scene import read_scene
 
@@ -77,6 +78,14 @@ class Flat:
         words = {"properties": properties.split(), "states": states.split()}
         self.nodes.append({"id": x, "class_name": name, "category": category} | words)
         return x
+
+
+def failing(times, **fields):
+    """For `Ring.run`: the world refuses so many actions."""
+    return [
+        lambda key, n=n: Disturb(task=key, change="fail", key=str(n), **fields)
+        for n in range(times)
+    ]
 
 
 def actions(steps):

@@ -8,11 +8,11 @@ from hearth.services.memory import embedding, index
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
 from hearth.services.scorer import network
-from hearth.shared.bus.messages import Decision, Disturb, Episode
+from hearth.shared.bus.messages import Decision, Episode
 from hearth.shared.model.plans import Moment
 from hearth.tools import learned
 from hearth.tools.commands import memory
-from tests.planner.flats import SUITES, Flat, actions, played, verbs
+from tests.planner.flats import SUITES, Flat, actions, failing, played, verbs
 from tests.ring import Ring
 
 FIND_BOOK = {"goal": ["holds(agent, book)"], "observe": "partial"}
@@ -113,11 +113,8 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
         flat.add(kind, "kitchen")
     task = {"goal": ["holds(agent, apple|mug)"], "scene": flat.scene}
     habit = actions(ring.run(frozen=True, **task).steps)[-1]
-    failures = [
-        lambda key, n=n: Disturb(task=key, change="fail", after=1, key=str(n)) for n in range(2)
-    ]
     for _ in range(3):
-        ring.run(*failures, **task)
+        ring.run(*failing(2, after=1), **task)
     assert actions(ring.run(frozen=True, **task).steps)[-1] != habit
     of_another_type = task | {"goal": ["did(grab, apple|mug)"]}
     assert actions(ring.run(frozen=True, **of_another_type).steps)[-1] != habit

@@ -13,6 +13,7 @@ from hearth.shared.model.plans import (
     Moment,
     Plan,
     Problem,
+    Recast,
     Recollection,
     Trial,
 )
@@ -85,6 +86,7 @@ class Program(Message, kw_only=True):
     recollection: Recollection
     cast: dict[str, list[int]]
     problem: Problem
+    recast: Recast | None = None
 
 
 class Candidates(Message, kw_only=True):
@@ -99,6 +101,7 @@ class Candidates(Message, kw_only=True):
     limit: str = ""  # that it met
     spent: dict[str, float] = {}  # milliseconds, in each pass
     rules: int = 0  # given to clingo
+    recast: Recast | None = None  # takes the place of `cast` and `problem`, if its plan is chosen
 
 
 class Decision(Candidates, kw_only=True):
