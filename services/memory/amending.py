@@ -2,6 +2,8 @@
 
 import hashlib
 
+from msgspec.structs import replace
+
 from hearth.services.memory import hypotheses
 from hearth.services.memory.hypotheses import Change, Evidence
 from hearth.services.memory.rulebook import PDDL, Rulebook
@@ -27,25 +29,33 @@ def domain_name(beliefs: Beliefs) -> str:
     return f"{PDDL}{hashlib.blake2s(content.encode(), digest_size=3).hexdigest()}"
 
 
-def learn(attempts: list[Attempt], book: Rulebook) -> None:
+def learn(task: str, attempts: list[Attempt], book: Rulebook) -> None:
     for attempt in attempts:
-        _learn(attempt, book)
+        _learn(task, attempt, book)
 
 
-def _learn(attempt: Attempt, book: Rulebook) -> None:
+def _learn(task: str, attempt: Attempt, book: Rulebook) -> None:
     before, verb = unpack(attempt.before), attempt.action.verb
     name, domain = domain_name(before), _domain(before)
-    if verb in domain.schemas and book.add(attempt.key, name, verb, _evidence(attempt)):
+    if verb not in domain.schemas:
+        return
+    if book.add(attempt.key, name, verb, replace(_evidence(attempt), task=task)):
         evidence = book.evidence(name, verb)
-        if changes := hypotheses.viable(domain, verb, evidence):
-            chosen = hypotheses.smallest(domain, verb, changes, evidence)
+        changes = hypotheses.viable(domain, verb, evidence)
+        flukes = book.put_down_to_chance(name, verb, changes)
+        if changes:
+            standing = [each for each in changes if each.stands(evidence, flukes)]
+            chosen = hypotheses.smallest(domain, verb, standing, evidence)
             book.watch(name, verb, [_amendment(each, verb, before) for each in chosen])
         else:  # nothing in the model's terms tells the refusals from the successes
             book.forget(name, verb)
 
 
 def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
-    """In place of a rule that left the task without a plan comes the next likeliest."""
+    """Give a task the rules that stand, or else the likeliest that it hasn't set aside.
+
+    One that doesn't stand yet is tried only by a task that would otherwise give the action up.
+    """
     name = domain_name(beliefs)
     watched = book.watched(name)
     tried = {*case.amendments, *case.set_aside}
@@ -57,7 +67,9 @@ def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
         speakable = {_written(atom) for atom in hypotheses.vocabulary(domain, verb)}
         speakable |= {f"(not {literal})" for literal in speakable}
         rules = watched[verb]
-        if any(rule in case.set_aside or rule.literal not in speakable for rule in rules):
+        is_stuck = any(action.verb == verb for action in case.banned)
+        is_stuck |= any(rule.verb == verb for rule in tried.difference(rules))
+        if is_stuck or any(r in case.set_aside or r.literal not in speakable for r in rules):
             evidence = book.evidence(name, verb)
             changes = hypotheses.viable(domain, verb, evidence)
             changes = [c for c in changes if _amendment(c, verb, beliefs) not in case.set_aside]

@@ -15,6 +15,8 @@ from hearth.shared.model.formulas import EQUAL, IS, Atom, Formula, Term, is_vari
 from hearth.shared.pddl.conditions import KINDS
 
 MOST_WAYS = 500  # of filling one predicate with an action's parameters
+LEAST_REFUSALS = 4  # for a precondition to stand: one more than a task makes before it gives up
+FOR_EACH_FLUKE, MOST_FLUKES = 3, 3  # more of them, for an action that has failed by chance
 
 
 class Evidence(Struct, frozen=True):
@@ -25,9 +27,10 @@ class Evidence(Struct, frozen=True):
     before: frozenset[Atom]  # what was true
     after: frozenset[Atom] = frozenset()
     unforeseen: frozenset[Atom] = frozenset()  # changed, though the schema doesn't say so
+    task: str = ""
 
     def is_like(self, other: "Evidence") -> bool:
-        return replace(self, words="") == replace(other, words="")
+        return replace(self, words=other.words, task=other.task) == other
 
 
 class Change(NamedTuple):
@@ -43,6 +46,16 @@ class Change(NamedTuple):
         if self.part == "effect":
             return self.atom in attempt.unforeseen
         return attempt.refused and (self.atom in attempt.before) != self.true
+
+    def stands(self, evidence: Sequence[Evidence], flukes: int) -> bool:
+        """Whether later tasks may rely on it.
+
+        Each use of an action puts an effect to the test. But plans keep to a precondition, so a
+        false one would never be found out: it must explain more than a run of bad luck would.
+        """
+        cases = list(filter(self.explains, evidence))
+        least = LEAST_REFUSALS + FOR_EACH_FLUKE * min(flukes, MOST_FLUKES)
+        return self.part == "effect" or (len(cases) >= least and len({c.task for c in cases}) > 1)
 
 
 @lru_cache(maxsize=256)
@@ -74,6 +87,8 @@ def viable(domain: Domain, verb: str, evidence: Sequence[Evidence]) -> list[Chan
 def smallest(
     domain: Domain, verb: str, changes: Sequence[Change], evidence: Sequence[Evidence]
 ) -> list[Change]:
+    if not changes:
+        return []
     import clingo  # seldom needed here, and large
 
     # Of the changes that explain just the same, only the likeliest need be weighed.

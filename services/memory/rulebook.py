@@ -1,16 +1,20 @@
 """The attempts that rules are learned from, and the rules that stand, by domain and action."""
 
+from collections.abc import Sequence
+
 import msgspec
 
-from hearth.services.memory.hypotheses import Evidence
+from hearth.services.memory.hypotheses import Change, Evidence
 from hearth.shared.config.store import connect
 from hearth.shared.model.amendments import Amendment
 
+FLUKES = "CREATE TABLE flukes (domain TEXT, verb TEXT, count INTEGER, PRIMARY KEY (domain, verb))"
 # An action has a row in `actions` for as long as something about it is still to be explained.
-SCHEMA = """
+SCHEMA = f"""
 CREATE TABLE evidence (key TEXT UNIQUE, domain TEXT, verb TEXT, body BLOB);
 CREATE INDEX evidence_by_action ON evidence (domain, verb);
-CREATE TABLE actions (domain TEXT, verb TEXT, amendments BLOB, PRIMARY KEY (domain, verb))
+CREATE TABLE actions (domain TEXT, verb TEXT, amendments BLOB, PRIMARY KEY (domain, verb));
+{FLUKES}
 """
 PDDL = "pddl-"  # begins the name of a user's domain; any other is a world's
 MOST_SUCCESSES = 200  # of one action; the latest are kept
@@ -18,7 +22,7 @@ MOST_SUCCESSES = 200  # of one action; the latest are kept
 
 class Rulebook:
     def __init__(self) -> None:
-        self._db = connect("rules", 1, SCHEMA)
+        self._db = connect("rules", 2, SCHEMA, [FLUKES])
 
     def add(self, key: str, domain: str, verb: str, evidence: Evidence) -> bool:
         """False if it is nothing new: the same attempt, or a success just like an earlier one."""
@@ -35,6 +39,22 @@ class Rulebook:
     def evidence(self, domain: str, verb: str) -> list[Evidence]:
         return list(self._rows(domain, verb).values())
 
+    def put_down_to_chance(self, domain: str, verb: str, viable: Sequence[Change]) -> int:
+        """Keep only a count of the refusals that no change explains, and give that count."""
+        flukes = [
+            (number,)
+            for number, each in self._rows(domain, verb).items()
+            if each.refused and not any(change.explains(each) for change in viable)
+        ]
+        with self._db as db:
+            db.executemany("DELETE FROM evidence WHERE rowid = ?", flukes)
+            [(count,)] = db.execute(
+                """INSERT INTO flukes VALUES (?1, ?2, ?3) ON CONFLICT DO
+                UPDATE SET count = count + ?3 RETURNING count""",
+                (domain, verb, len(flukes)),
+            )
+        return int(count)
+
     def domains(self) -> list[str]:
         return [domain for (domain,) in self._db.execute("SELECT DISTINCT domain FROM actions")]
 
@@ -47,12 +67,16 @@ class Rulebook:
             row = domain, verb, msgspec.msgpack.encode(amendments)
             db.execute("REPLACE INTO actions VALUES (?, ?, ?)", row)
 
-    def forget(self, domain: str | None = None, verb: str | None = None) -> None:
-        """One action's rules with their evidence, or all."""
-        which = "domain = coalesce(?, domain) AND verb = coalesce(?, verb)"
+    def forget(self, domain: str, verb: str) -> None:
+        """One action's rules, with their evidence."""
         with self._db as db:
             for table in "evidence", "actions":
-                db.execute(f"DELETE FROM {table} WHERE {which}", (domain, verb))
+                db.execute(f"DELETE FROM {table} WHERE domain = ? AND verb = ?", (domain, verb))
+
+    def clear(self) -> None:
+        with self._db as db:
+            for table in "evidence", "actions", "flukes":
+                db.execute(f"DELETE FROM {table}")
 
     def _rows(self, domain: str, verb: str) -> dict[int, Evidence]:
         query = "SELECT rowid, body FROM evidence WHERE domain = ? AND verb = ? ORDER BY rowid"

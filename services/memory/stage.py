@@ -49,7 +49,7 @@ class Memory:
         case, beliefs = message.case, unpack(message.case.beliefs)
         attempts, case.attempts = case.attempts, []
         if settings().learning.memory:
-            amending.learn(attempts, self._rules)
+            amending.learn(task, attempts, self._rules)
             amending.advise(case, beliefs, self._rules)
         if beliefs.pddl:  # all is in sight there, so there is nothing to recall
             yield Recalled(task=task, turn=turn, case=case)
@@ -63,7 +63,7 @@ class Memory:
         yield Recalled(task=task, turn=turn, case=case, recollection=recollection)
 
     def _learn(self, episode: Episode) -> None:
-        amending.learn(episode.attempts, self._rules)
+        amending.learn(episode.task, episode.attempts, self._rules)
         if episode.survey:
             with whereabouts.changing() as home:
                 home.learn(episode.task, episode.survey, episode.at)

@@ -112,7 +112,7 @@ def clear(yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask.")] =
         typer.confirm("Forget all that the agent has learned?", abort=True)
     Episodes().clear()
     Counts().clear()
-    Rulebook().forget()
+    Rulebook().clear()
     whereabouts.forget()
     print("Cleared.")
 
