@@ -6,6 +6,7 @@ The model is fetched once into Hugging Face's cache, and loaded when the first p
 import logging
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,7 +48,12 @@ def nearest(phrase: str, choices: Sequence[str]) -> list[tuple[str, float]]:
 
 def fetch() -> list[str]:
     """The paths of the model's files. The network is asked only for one that is not here yet."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    snapshot = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
+    if all((snapshot / name).exists() for name in FILES):
+        return [str(snapshot / name) for name in FILES]
+    from huggingface_hub import hf_hub_download  # it brings an HTTP client, of 20 MB
 
     return [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in FILES]
 
@@ -63,6 +69,7 @@ def _model() -> _Model | None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a phrase is too short to share out
         options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.disable_prepacking", "1")  # a copy of the weights
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
     except Exception as error:  # these libraries' errors have no common kind
         logging.getLogger(__name__).warning("Doing without %s: %s", REPOSITORY, error)

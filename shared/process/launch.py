@@ -3,6 +3,8 @@
 import os
 import runpy
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from hearth.shared.config import folders
 from hearth.shared.errors import BadInputError, SetupError
@@ -13,13 +15,23 @@ def launch(name: str) -> None:
     try:
         if name in stages.SINGLE:
             folders.claim(name)
-        from hearth.shared.process.log import start_logging
+        with _hidden("rich"):  # structlog would load it into every process, and none draws
+            from hearth.shared.process.log import start_logging
 
         start_logging(name)
         runpy.run_module(stages.module(name), run_name="__main__")
     except (SetupError, BadInputError) as error:
         print(f"hearth: {name}: {error}", file=sys.stderr)
         sys.exit(os.EX_CONFIG)
+
+
+@contextmanager
+def _hidden(module: str) -> Iterator[None]:
+    sys.modules[module] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules[module]
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def speed(suites: Suites) -> list[Table]:
     growth = [
         *_growth(by_size),
         {"measure": "Idle, % of a core"} | against("value", cpu, 2),
-        {"measure": "Idle, resident MB of all processes"} | against("value", megabytes, 700),
+        {"measure": "Idle, resident MB of all processes"} | against("value", megabytes, 660),
     ]
     notes = [] if scale else ["Growth is measured on scale.jsonl, which --suites must supply."]
     return [Table("Speed", rows, [counts]), Table("Growth and rest", growth, notes)]
