@@ -20,7 +20,7 @@ from hearth.services.reasoner import stage as reasoner
 from hearth.services.scorer.stage import Scorer
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.bus import wire
-from hearth.shared.bus.messages import Message, Observation, Result, Stepped, Task
+from hearth.shared.bus.messages import Disturb, Message, Observation, Result, Stepped, Task
 from hearth.shared.bus.topics import TOPICS, topic_of
 from hearth.shared.config.settings import settings
 from hearth.shared.knowledge.files import user_folder
@@ -32,7 +32,7 @@ from hearth.tools.bench.suites import Suites
 
 DOMAINS = ("blocks", "gripper", "logistics00")
 PROBLEMS = 2  # the smallest of each domain's
-ROUNDS = 2  # through all of a world's tasks
+ROUNDS = 3  # through all of a world's tasks
 MOST_REFUSALS = 5
 DEADLINE = 20.0
 CHORES = (
@@ -87,6 +87,7 @@ def ablation(suites: Suites) -> list[Table]:
                 "taken out": len(losses),
                 "caused a refusal": len(felt),
                 "learned back": len(felt) - len(missed),
+                "most refusals": max((sum(each.refusals) for each in felt.values()), default=0),
                 "tasks not done": sum(each.undone for each in outcomes.values()),
             }
         )
@@ -113,7 +114,7 @@ def _losses(texts: Iterable[Text]) -> Iterator[Loss]:
 
 
 def _verbs_used(tasks: list[Task]) -> set[str]:
-    with _new_agent(None) as run:
+    with new_agent() as run:
         lines = [each.line for task in tasks for each in run(task) if isinstance(each, Stepped)]
     return {line.strip("([").split()[0].strip("])").lower() for line in lines}
 
@@ -121,7 +122,7 @@ def _verbs_used(tasks: list[Task]) -> set[str]:
 def live(loss: Loss, tasks: list[Task]) -> Outcome:
     """Of an agent whose model lacks one precondition. One that is never refused stops early."""
     refusals, undone = [], 0
-    with _new_agent(loss) as run:
+    with new_agent(loss) as run:
         for task in tasks:
             events = run(task)
             refusals.append(sum(bool(each.refusal) for each in events if isinstance(each, Stepped)))
@@ -132,11 +133,13 @@ def live(loss: Loss, tasks: list[Task]) -> Outcome:
 
 
 @contextmanager
-def _new_agent(loss: Loss | None) -> Iterator[Callable[[Task], list[Message]]]:
+def new_agent(loss: Loss | None = None) -> Iterator[Callable[..., list[Message]]]:
     """All stages in this process, so that the domain can be changed on its way to perception."""
 
-    def run(task: Task) -> list[Message]:
-        queue, events = deque[Message]([replace(task, task=new_key())]), []
+    def run(task: Task, *faults: Disturb) -> list[Message]:
+        key, events = new_key(), []
+        queue = deque[Message](replace(each, task=key, key=new_key()) for each in faults)
+        queue.append(replace(task, task=key))
         while queue:
             message = queue.popleft()
             if loss and isinstance(message, Observation) and message.pddl:

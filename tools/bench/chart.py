@@ -1,8 +1,9 @@
 """A line chart as SVG, in middle tones that read on a light page and on a dark one."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from html import escape
+from itertools import count
 
 WIDTH, HEIGHT = 640, 300
 LEFT, RIGHT, TOP, BOTTOM = 44, 610, 62, 248  # the edges of the plot
@@ -16,7 +17,8 @@ def line_chart(lines: Mapping[str, Mapping[int, float]], title: str, x_title: st
     values = [value for points in lines.values() for value in points.values()]
     ticks = sorted({x for points in lines.values() for x in points})
     low, high = max(math.ceil(min(values)) - 1, 0), math.ceil(max(values))
-    step = math.ceil((high - low) / MOST_RULES) or 1
+    step = next(each for each in _round_numbers() if each * MOST_RULES >= high - low)
+    low -= low % step
     rules = range(low, max(high, low + 1) + step, step)
 
     def height(value: float) -> float:
@@ -47,6 +49,10 @@ def line_chart(lines: Mapping[str, Mapping[int, float]], title: str, x_title: st
         f'text-anchor="middle" fill="{INK}">'
     )
     return "\n".join([opening, f"<title>{escape(title)}</title>", *parts, "</svg>\n"])
+
+
+def _round_numbers() -> Iterator[int]:
+    return (digit * 10**power for power in count() for digit in (1, 2, 5))
 
 
 def _text(x: float, y: float, words: object, style: str = "") -> str:

@@ -1,6 +1,7 @@
 """ALFWorld's unseen games with each layer of learning, and the scorer's calibration."""
 
 import os
+import random
 import re
 import shutil
 import tempfile
@@ -26,6 +27,7 @@ from hearth.tools.bench.suites import Suites
 STEP_LIMIT = 50  # ALFWorld's own; a lost game counts as this many steps
 CHECKPOINTS = (10, 25, 50, 100)  # training games, after which the curve has a point
 BINS, MOST_ERROR = 10, 0.05
+DRAWS = 200  # of outcomes from the chances themselves, to see how large an error luck gives
 
 
 def games(suites: Suites, picture: Path | None, reliability: Path | None = None) -> list[Table]:
@@ -71,11 +73,8 @@ def games(suites: Suites, picture: Path | None, reliability: Path | None = None)
 
 def calibration(looks: list[tuple[float, bool]], picture: Path | None) -> Table:
     """The expected calibration error of chances, each with what then happened."""
-    bins: defaultdict[int, list[tuple[float, bool]]] = defaultdict(list)
-    for chance, found in sorted(looks):
-        bins[min(int(chance * BINS), BINS - 1)].append((chance, found))
-    means = [(len(each), *map(fmean, zip(*each, strict=True))) for each in bins.values()]
-    error = sum(count * abs(said - seen) for count, said, seen in means) / max(len(looks), 1)
+    means, draw = _bins(looks), random.Random(0)
+    ideal = ([(chance, draw.random() < chance) for chance, _ in looks] for _ in range(DRAWS))
     if picture:
         lines = {
             "Found": {round(100 * said): 100 * seen for _, said, seen in means},
@@ -86,8 +85,24 @@ def calibration(looks: list[tuple[float, bool]], picture: Path | None) -> Table:
     rows: list[dict[str, Cell]] = [
         {"looks": count, "chance": said, "found": seen} for count, said, seen in means
     ]
-    rows.append({"looks": len(looks)} | against("error", error, MOST_ERROR))
-    return Table("Calibration", rows)
+    rows.append({"looks": len(looks)} | against("error", _error(looks), MOST_ERROR))
+    note = f"Were the chances exact, so few looks would show {fmean(map(_error, ideal)):.3f}."
+    return Table("Calibration", rows, [note])
+
+
+def _bins(looks: list[tuple[float, bool]]) -> list[tuple[int, float, float]]:
+    """Each one's number of looks, their mean chance, and the part of them that found the thing."""
+    bins: defaultdict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for chance, found in sorted(looks):
+        bins[min(int(chance * BINS), BINS - 1)].append((chance, found))
+    return [
+        (len(each), fmean(chance for chance, _ in each), fmean(found for _, found in each))
+        for each in bins.values()
+    ]
+
+
+def _error(looks: list[tuple[float, bool]]) -> float:
+    return sum(count * abs(said - seen) for count, said, seen in _bins(looks)) / max(len(looks), 1)
 
 
 def _looks(outcome: Outcome) -> Iterator[tuple[float, bool]]:

@@ -25,6 +25,7 @@ CUPBOARDS = ("kitchencabinet", "cabinet", "dresser", "closet", "bathroomcabinet"
 USES_A_DAY = (0.2, 2.0)  # the range of how often residents use a thing
 FAITHFUL = 0.8  # how often they leave it at its first place, and not at its second
 MOST_RATIO = {"Hearth": 1.15}
+PLOTTED = 3  # of the agents
 
 
 class Chore(NamedTuple):
@@ -35,9 +36,11 @@ class Chore(NamedTuple):
 def month(suites: Suites, picture: Path | None) -> list[Table]:
     chores = list(_chores(random.Random(SEED), suites.limit or DAYS * CHORES_A_DAY))
     runs = {
-        "Seeing everything": _live(suites, chores, "full", learning=True),
-        "Hearth": _live(suites, chores, "partial", learning=True),
-        "Learning off": _live(suites, chores, "partial", learning=False),
+        "Seeing everything": _live(suites, chores, "full"),
+        "Hearth": _live(suites, chores, "partial"),
+        "Learning off": _live(suites, chores, "partial", memory=False, scorer=False),
+        "Memory off": _live(suites, chores, "partial", memory=False),
+        "Scorer off": _live(suites, chores, "partial", scorer=False),
     }
     steps = {name: [len(each.steps) for each in results] for name, results in runs.items()}
     last = {name: fmean(each[-LAST_DAYS * CHORES_A_DAY :]) for name, each in steps.items()}
@@ -58,7 +61,7 @@ def month(suites: Suites, picture: Path | None) -> list[Table]:
                 (at + span) // CHORES_A_DAY: fmean(each[at : at + span])
                 for at in range(0, len(each), span)
             }
-            for name, each in steps.items()
+            for name, each in list(steps.items())[:PLOTTED]
         }
         picture.write_text(line_chart(lines, "Mean steps a chore", "Day; habits change half way"))
     return [Table(f"{len(chores)} chores in one home", rows)]
@@ -82,10 +85,12 @@ def _chores(draw: random.Random, count: int) -> Iterator[Chore]:
         yield Chore(left, f"on({x}, {at[x]})")
 
 
-def _live(suites: Suites, chores: list[Chore], observe: Observe, learning: bool) -> list[Result]:
+def _live(
+    suites: Suites, chores: list[Chore], observe: Observe, memory: bool = True, scorer: bool = True
+) -> list[Result]:
     results = []
     with (
-        fresh_agent(suites.progress, learning_memory=learning, learning_scorer=learning),
+        fresh_agent(suites.progress, learning_memory=memory, learning_scorer=scorer),
         Client() as client,
     ):
         for chore in suites.progress.track(chores, description="chores"):

@@ -35,6 +35,7 @@ class Part(StrEnum):
     recall = "recall"
     month = "month"
     rules = "rules"
+    snags = "snags"
 
 
 def bench(
@@ -61,8 +62,8 @@ def bench(
     speed: times beside Fast Downward's. passes: the pruning passes, one by one. official: Embodied
     Agent Interface's own score. games: ALFWorld, with each layer of learning. recall: a decision's
     cost as memory grows. month: 300 chores in one home.
-    rules: preconditions learned back. Without --suites, tasks come from the
-    eai-eval wheel and $ALFWORLD_DATA.
+    rules: preconditions learned back. snags: a home where steps fail.
+    Without --suites, tasks come from the eai-eval wheel and $ALFWORLD_DATA.
     pddl: `hearth plan` beside Fast Downward, on the problems of --suite.
     """
     if curve and (Part.games in (parts or ())) == (Part.month in (parts or ())):
@@ -81,6 +82,7 @@ def bench(
         Part.month: partial(month, picture=curve),
         Part.recall: recall,
         Part.rules: _rules,
+        Part.snags: _snags,
     }
     machine = f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}"
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -101,3 +103,9 @@ def _rules(suites: Suites) -> list[Table]:
     from hearth.tools.bench.ablation import ablation  # here, for it imports every stage
 
     return ablation(suites)
+
+
+def _snags(suites: Suites) -> list[Table]:
+    from hearth.tools.bench.snags import snags  # likewise
+
+    return snags(suites)
