@@ -62,11 +62,21 @@ class Counts:
                 )
 
     def forget(self, world: str, action: Sequence[str]) -> None:
-        """Every count of the actions that begin so, and of each thing that they end on."""
-        starts = [action] if action[0] == "look" else [action, (action[0], "", action[-1])]
+        """Every count of the actions that begin so, and what they added to shared contexts."""
+        start = "|".join((world, *action, ""))
+        delete = "DELETE FROM counts WHERE instr(context || '|', ?) = 1"
         with self._db as db:
-            query = "DELETE FROM counts WHERE instr(context || '|', ?) = 1"
-            db.executemany(query, (["|".join((world, *start, ""))] for start in starts))
+            if action[0] == "look":
+                db.execute(
+                    """UPDATE counts SET successes = counts.successes - own.successes,
+                    trials = max(counts.trials - own.trials, 0) FROM counts AS own
+                    WHERE instr(own.context, ?1) = 1
+                    AND counts.context = ?2 || substr(own.context, length(?1) + 1)""",
+                    (start, anything(world, "")),
+                )
+            else:
+                db.execute(delete, (f"{world}|{action[0]}||{action[-1]}|",))
+            db.execute(delete, (start,))
 
     def clear(self) -> None:
         with self._db as db:
