@@ -21,6 +21,7 @@ class Ring:
     """`Ring().run(text="feed me")` gives the result; `.messages` are the last task's."""
 
     def __init__(self):
+        self.executor = Executor()
         self.stages = {
             "simulator": Simulator().handle,
             "perception": perception.handle,
@@ -29,7 +30,7 @@ class Ring:
             "compiler": compiler.handle,
             "reasoner": reasoner.handle,
             "scorer": Scorer().handle,
-            "executor": Executor().handle,
+            "executor": self.executor.handle,
         }
         self.envelopes = []
 
@@ -41,7 +42,16 @@ class Ring:
         """`first` are functions from the task's key to a message that is sent before it."""
         key = uuid.uuid4().hex
         task = Task(task=key, **{"id": key} | fields)
-        queue = deque(wire.seal(message) for message in (*(make(key) for make in first), task))
+        results = self.send([*(make(key) for make in first), task], copies)
+        assert results and all(result == results[0] for result in results)
+        return results[0]
+
+    def tick(self):
+        """The results of all that the executor's tick sets going."""
+        return self.send(self.executor.tick())
+
+    def send(self, messages, copies=1):
+        queue = deque(map(wire.seal, messages))
         self.envelopes, results = [], []
         while queue:
             envelope = queue.popleft()
@@ -54,5 +64,4 @@ class Ring:
                 results.append(message)
             else:
                 assert not isinstance(message, Trouble), message.reason
-        assert results and all(result == results[0] for result in results)
-        return results[0]
+        return results

@@ -52,6 +52,11 @@ class Fields(TypedDict, total=False):
     observe: Observe | None
     deadline: float | None
     agents: int | None
+    at: str | None
+    by: str | None
+    every: str | None
+    when: str | int | None
+    lasting: str | None
 
 
 def plan(**fields: Unpack[Fields]) -> Result:

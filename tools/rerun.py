@@ -94,6 +94,7 @@ def _fresh(stage: str) -> Iterator[runtime.Handler]:
             "HEARTH_KNOWLEDGE_FOLDER": settings().knowledge.folder,
             "HEARTH_SIMULATOR_UNITY": "",  # a rerun must never act in an outside world
             "HEARTH_SIMULATOR_PACE": "0",
+            "HEARTH_SIMULATOR_SPEED": "0",
         }
         with mock.patch.dict(os.environ, overrides):
             settings.cache_clear()

@@ -29,6 +29,11 @@ class TaskLine(msgspec.Struct):
     domain: str | None = None
     problem: str | None = None
     agents: Annotated[int, msgspec.Meta(ge=1, le=limits.LARGEST_ID)] | None = None
+    at: str | None = None
+    by: str | None = None
+    every: str | None = None
+    when: str | int | None = None
+    lasting: str | None = None
 
     def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
         """Its `after` is still as the user wrote it."""
@@ -48,6 +53,11 @@ class TaskLine(msgspec.Struct):
             deadline=self.deadline,
             after="" if self.after is None else str(self.after),
             agents=self.agents or 1,
+            at=self.at or "",
+            by=self.by or "",
+            every=self.every or "",
+            when="" if self.when is None else str(self.when),
+            lasting=self.lasting or "",
             frozen=frozen,
             dry_run=dry_run,
         )

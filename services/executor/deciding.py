@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from hearth.services.executor import monitor, progress, wording
+from hearth.services.executor import arranging, monitor, progress, wording
 from hearth.services.executor.doubts import up_to_first_doubt
 from hearth.services.executor.run import Run
 from hearth.services.executor.stepping import proceed
@@ -32,7 +32,9 @@ def decided(run: Run, decision: Decision, problem: Problem) -> Iterator[Message]
         run.case.explore = False
         run.names = monitor.counted_on(decision.plans[0], beliefs)
         plan = up_to_first_doubt(decision.plans[0], beliefs, run.names)
-        yield from _adopt(run, plan, problem.whole and not plan.probe, beliefs)
+        whole = problem.whole and not plan.probe
+        instead = arranging.instead_of(run, plan, whole, beliefs)
+        yield from _adopt(run, plan, whole, beliefs) if instead is None else instead
     else:
         yield from _without_a_plan(run, decision, problem, beliefs)
 
@@ -93,6 +95,7 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
     if run.result.dry_run:
         run.result.steps = [rules.line(step.action, beliefs) for step in run.plan]
         run.result.words = words[: len(run.plan)]
+        arranging.foresee(run, beliefs)
         yield from run.finish("done")
     else:
         run.setbacks += not run.plan  # or a plan that changes nothing would be made for ever

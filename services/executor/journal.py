@@ -4,6 +4,7 @@ import math
 import time
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import msgspec
 from msgspec import Struct
@@ -14,20 +15,28 @@ from hearth.services.executor.schedule import Ticket
 from hearth.shared.bus.messages import Decision, Result, Task
 from hearth.shared.config.store import connect
 
-SCHEMA = """
+TIMERS = "timers"  # the client of the tasks that timers begin
+TIME_TABLES = """
+CREATE TABLE timers (name TEXT PRIMARY KEY, origin TEXT, due REAL, body BLOB);
+CREATE TABLE home (processes BLOB, booted REAL);
+INSERT INTO home VALUES (NULL, NULL)
+"""
+SCHEMA = f"""
 CREATE TABLE tasks (
     number INTEGER PRIMARY KEY, key TEXT UNIQUE, id TEXT, at REAL, in_home INTEGER, result BLOB,
     follows TEXT DEFAULT '', client TEXT DEFAULT '');
 CREATE INDEX tasks_by_id ON tasks (id);
 CREATE TABLE requests (key TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE runs (key TEXT PRIMARY KEY, body BLOB);
-CREATE TABLE laps (task INTEGER, turn INTEGER, body BLOB, PRIMARY KEY (task, turn))
+CREATE TABLE laps (task INTEGER, turn INTEGER, body BLOB, PRIMARY KEY (task, turn));
+{TIME_TABLES}
 """
 UPGRADES = [
     """
     ALTER TABLE tasks ADD follows TEXT DEFAULT '';
     ALTER TABLE tasks ADD client TEXT DEFAULT ''
-    """
+    """,
+    TIME_TABLES,
 ]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
 LAP_FORMAT = 2  # of the laps that are written; tools/format1 reads those of the first release
@@ -49,21 +58,31 @@ class Journal:
     """Changes are made inside `with journal.db:`."""
 
     def __init__(self) -> None:
-        self.db = connect("journal", 2, SCHEMA, UPGRADES)
+        self.db = connect("journal", 3, SCHEMA, UPGRADES)
 
-    def accept(self, task: Task, run: Run) -> None:
-        """Written through to the disk itself, for the client is about to be promised a result."""
+    @contextmanager
+    def promising(self) -> Iterator[None]:
+        """A transaction that is written through to the disk itself, to outlast a power cut."""
         self.db.execute("PRAGMA synchronous = FULL")
         try:
             with self.db:
-                self.db.execute(
-                    "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?)",
-                    (run.key, str(task.id), time.time(), run.case.in_home, task.after, task.client),
-                )
-                self.db.execute("INSERT INTO requests VALUES (?, ?)", (task.task, _encode(task)))
-                self.save(run)
+                self.db.execute("BEGIN IMMEDIATE")
+                yield
         finally:
             self.db.execute("PRAGMA synchronous = NORMAL")
+
+    def enter(self, task: Task, run: Run) -> None:
+        self.db.execute(
+            "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?)",
+            (run.key, str(task.id), time.time(), run.case.in_home, task.after, task.client),
+        )
+        self.db.execute("INSERT INTO requests VALUES (?, ?)", (task.task, _encode(task)))
+        self.save(run)
+
+    def record(self, result: Result, client: str) -> None:
+        """Of a task in the home that was never begun."""
+        row = result.task, str(result.id), time.time(), _encode(result), client
+        self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, 1, ?, '', ?)", row)
 
     def request(self, key: str) -> Task:
         return msgspec.msgpack.decode(
@@ -106,9 +125,16 @@ class Journal:
         return bool(row[0]) if row else None
 
     def latest_in_home(self) -> Result | None:
-        query = "SELECT key FROM tasks WHERE in_home AND result NOT NULL ORDER BY number DESC"
-        row = self.db.execute(f"{query} LIMIT 1").fetchone()
+        """A timer's task is no part of the conversation."""
+        query = "SELECT key FROM tasks WHERE in_home AND result NOT NULL AND client != ?"
+        row = self.db.execute(f"{query} ORDER BY number DESC LIMIT 1", (TIMERS,)).fetchone()
         return self.result(row[0]) if row else None
+
+    def latest_of_timers(self, most: int) -> list[tuple[float, Result]]:
+        """With when each was due to begin, the newest first."""
+        query = "SELECT at, result FROM tasks WHERE client = ? AND result NOT NULL"
+        rows = self.db.execute(f"{query} ORDER BY number DESC LIMIT ?", (TIMERS, most))
+        return [(at, msgspec.msgpack.decode(body, type=Result)) for at, body in rows]
 
     def unfinished(self) -> Iterator[tuple[Run, Ticket]]:
         """Oldest first."""

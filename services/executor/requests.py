@@ -6,10 +6,13 @@ from collections.abc import Iterator
 import msgspec
 
 from hearth.services.executor.run import Run
+from hearth.services.executor.timetable import Timetable
 from hearth.shared.bus import messages as m
 from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.goals import parse_goal
+from hearth.shared.knowledge import dates
+from hearth.shared.model.goals import parse_goal, parse_term
+from hearth.shared.model.timing import Pause, Timing
 
 
 def new_run(task: m.Task) -> Run:
@@ -17,11 +20,29 @@ def new_run(task: m.Task) -> Run:
     result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
     frozen = task.frozen or task.dry_run
     case = m.Case(task.text.strip(), task.goal, frozen=frozen, look=task.look, agents=task.agents)
-    return Run(task.task, result, case, task.deadline and time.time() + task.deadline)
+    run = Run(task.task, result, case, task.deadline and time.time() + task.deadline)
+    run.timetable = Timetable(_timing(task), task.lasting, task.observe, began=time.time())
+    return run
+
+
+def _timing(task: m.Task) -> Timing | None:
+    if not (task.at or task.by or task.every or task.when or task.lasting):
+        return None
+    if task.look or task.game is not None or task.domain is not None:
+        raise BadInputError("only a chore in a scene or the home can be given times")
+    for text in filter(None, (task.at, task.by, task.lasting)):
+        dates.moment(text, time.time())
+    if task.every and dates.span(task.every) is None:
+        dates.weekdays(task.every)
+    pauses = [Pause(time=task.at)] if task.at else []
+    if task.when:
+        pauses.append(Pause(appliances=parse_term(task.when.lower())))
+    request = task.text.strip() if task.every and not task.when else ""
+    return Timing(tuple(pauses), task.by, task.every, request)
 
 
 def opening(task: m.Task, run: Run) -> m.Open:
-    literals = parse_goal(task.goal).literals()
+    literals = (run.case.given or parse_goal(task.goal)).literals()
     return m.Open(
         task=run.key,
         turn=run.turn,
@@ -45,6 +66,8 @@ def opening(task: m.Task, run: Run) -> m.Open:
 def halted(run: Run, halt: m.Halt) -> Iterator[m.Message]:
     result = run.result
     result.answer, result.question, result.options = halt.answer, halt.question, halt.options
+    if halt.status == "done" and run.timetable.asked:
+        result.caveat = "The words asked for no chore, so the times that were given went unused."
     return run.finish(halt.status, halt.reason, learn=False)
 
 

@@ -12,7 +12,9 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hearth.services.executor import monitor
+from hearth.services.executor.clock import Clock
 from hearth.services.executor.episode import EpisodeDraft
+from hearth.services.executor.timetable import Timetable
 from hearth.shared.bus.messages import (
     Act,
     Case,
@@ -58,6 +60,9 @@ class Run(Struct):
     given_up: bool = False  # and only tidying
     rereading: bool = False  # the lap under way starts at the interpreter
     diary: EpisodeDraft = field(default_factory=EpisodeDraft)
+    clock: Clock = field(default_factory=Clock)
+    timetable: Timetable = field(default_factory=Timetable)
+    remarks: list[str] = []  # for the result's answer
 
     def outstanding(self) -> Message:
         """The message whose answer is awaited. It may be sent any number of times."""
@@ -73,11 +78,21 @@ class Run(Struct):
         sight = Case(beliefs=self.case.beliefs, last=self.case.last, text=self.case.text)
         packed = msgspec.Raw(msgspec.msgpack.encode(sight))
         act = Act(task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed)
+        act.seconds = self.clock.under_way
         return replace(act, effects=self.effects) if self.case.last else act
 
     def time(self, decision: Decision) -> None:
         if self.result.plan_ms is None and (decision.plans or decision.conflict):
             self.result.plan_ms = round(1000 * (time.time() - decision.case.observed_at), 2)
+
+    def real_now(self) -> float:
+        """The date and time that the task has reached: in the home, the one that people go by."""
+        table = self.timetable
+        return time.time() if table.can_set_timers else table.began + self.clock.now
+
+    def remark(self, sentence: str) -> None:
+        if sentence not in self.remarks:
+            self.remarks.append(sentence)
 
     def look(self) -> Message:
         """The world has changed under a plan that is still being made."""
@@ -87,6 +102,8 @@ class Run(Struct):
     def finish(self, status: Status, reason: str = "", learn: bool = True) -> Iterator[Message]:
         if not self.given_up or status == "cancelled":
             self.result.status, self.result.reason = status, reason
+        if self.remarks and self.result.status == "done":
+            self.result.answer = " ".join(filter(None, [self.result.answer, *self.remarks]))
         if (
             learn
             and self.opened
@@ -125,6 +142,10 @@ class Run(Struct):
         if not readings:
             self.result.status, self.result.reason, self.given_up = status, reason, True
         since = len(self.case.history)
+        if self.timetable.interleaved:  # the next reading is the same, in the order as asked
+            self.timetable.interleaved, self.timetable.to_beat = False, None
+        else:
+            self.timetable.rest = None
         self.case = replace(
             self.case,
             readings=readings or [Goal([[]], rules=self.case.goal.rules)],

@@ -11,12 +11,14 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
+from hearth.services.executor import waiting
 from hearth.services.executor.deciding import decided
-from hearth.services.executor.journal import Journal, Lap
+from hearth.services.executor.journal import TIMERS, Journal, Lap
 from hearth.services.executor.requests import halted, new_run, opening, worlds_of
 from hearth.services.executor.run import Run
 from hearth.services.executor.schedule import Schedule, Ticket
 from hearth.services.executor.stepping import perceived
+from hearth.services.executor.timers import Timers
 from hearth.shared.bus import messages as m
 from hearth.shared.bus.messages import Message
 from hearth.shared.config.settings import settings
@@ -33,6 +35,7 @@ _problem = msgspec.msgpack.Decoder(Problem).decode
 class Executor:
     def __init__(self) -> None:
         self._journal = Journal()
+        self._timers = Timers(self._journal)
         self._schedule = Schedule()
         self._unannounced: deque[m.Result] = deque()
         self._to_sweep = True
@@ -47,7 +50,9 @@ class Executor:
         return [*others, *self._answer(message), *self._start_waiting()]
 
     def tick(self) -> list[Message]:
-        now, out = time.time(), []
+        if self._timers.follow_the_clock():
+            return self.resend()
+        now, out = time.time(), self._take_turns()
         tickets = [*self._schedule.running.values(), *self._schedule.waiting.values()]
         for ticket in [each for each in tickets if now > each.deadline][:AT_A_TICK]:
             if run := self._journal.run(ticket.key):
@@ -67,6 +72,16 @@ class Executor:
             ticket.sent_at = 0.0
         return self.tick()
 
+    def _take_turns(self) -> list[Message]:
+        if not self._timers.any_due():
+            return []
+        with self._journal.promising():
+            turns = list(self._timers.take_turns())
+        for run in turns:
+            if isinstance(run, Run):
+                self._schedule.add(Ticket(run.key, TIMERS, True, "", math.inf))
+        return [each for each in turns if isinstance(each, m.Result)]
+
     def _answer(self, message: Message) -> list[Message]:
         key = message.task
         run = self._journal.run(key)
@@ -74,6 +89,9 @@ class Executor:
             if not isinstance(message, m.Task | m.Fetch | m.Cancel):
                 return []
             if result := self._journal.result(key):
+                if isinstance(message, m.Cancel):
+                    with self._journal.db:
+                        self._timers.cancel(key)
                 return [result]
             if isinstance(message, m.Task):
                 return self._accept(message)
@@ -101,7 +119,8 @@ class Executor:
         run = new_run(task)
         self._schedule.check_room(task.client)
         run.case.in_home = self._acts_in_home(task)
-        self._journal.accept(task, run)
+        with self._journal.promising():
+            self._journal.enter(task, run)
         deadline = run.deadline or math.inf
         self._schedule.add(Ticket(run.key, task.client, run.case.in_home, task.after, deadline))
         return [m.Accepted(task=run.key)]
@@ -120,6 +139,8 @@ class Executor:
                 yield from self._stop(run, "cancelled", CANCELLED)
             case m.Changed() if run.awaiting == "decision" and run.opened:
                 yield run.look()
+            case m.Changed() if run.clock.wait and run.awaiting == "percept":
+                yield run.outstanding()
             case _ if message.turn != run.turn:
                 return
             case m.Decision() if run.awaiting == "decision":
@@ -132,6 +153,8 @@ class Executor:
             case m.Learned() | m.Halt() if run.awaiting == "learned":
                 run.awaiting = "nothing"
             case m.Halt():
+                for name in () if run.result.dry_run else message.cancels:
+                    self._timers.cancel(name)
                 yield from halted(run, message)
 
     def _stop(self, run: Run, status: m.Status, reason: str) -> Iterable[Message]:
@@ -146,29 +169,43 @@ class Executor:
         with self._journal.db:
             out = list(reaction)
             if run.awaiting == "nothing":
-                self._journal.conclude(run.result)
+                self._conclude(run)
             elif run.turn != turn:
                 self._journal.save(run)
         if run.awaiting == "nothing":
             if ticket := self._schedule.end(run.key):
                 out.append(m.Close(task=run.key))
-                if ticket.in_home and not run.case.look:
+                if ticket.in_home and not run.case.look and ticket.client != TIMERS:
                     self._last_in_home = run.result
             return [*out, run.result]
-        if run.turn != turn and run.key in self._schedule.running:
-            self._schedule.running[run.key].sent_at = time.time()
+        if run.turn != turn and (ticket := self._schedule.running.get(run.key)):
+            wakes_at = waiting.wakes_at(run)  # a look that is held back goes as if sent again
+            ticket.sent_at = wakes_at - SILENCE if wakes_at and run.clock.speed else time.time()
+            ticket.deadline = run.deadline or math.inf
         return out
+
+    def _conclude(self, run: Run) -> None:
+        self._journal.conclude(run.result)
+        for timer in run.timetable.timers if run.result.status == "done" else ():
+            self._timers.add(timer, run.key)
+        if run.timetable.can_set_timers and run.opened:
+            self._timers.keep_processes(waiting.left_behind(run))
 
     def _start_waiting(self) -> list[Message]:
         out: list[Message] = []
         while (ticket := self._schedule.next()) and (run := self._journal.run(ticket.key)):
             run.awaiting, run.turn = "decision", 1
+            run.timetable.is_patient = run.deadline is None
             run.deadline = run.deadline or time.time() + settings().executor.deadline
             run.case.deadline, run.case.in_home = run.deadline, ticket.in_home
             if ticket.after:
                 run.case.earlier = self._journal.result(ticket.after)
-            elif ticket.in_home:
+            elif ticket.in_home and ticket.client != TIMERS:
                 run.case.earlier = self._last_in_home
+            waiting.start(run, self._timers.processes() if ticket.in_home else [])
+            if ticket.in_home:
+                run.case.timers = self._timers.listed()
+                run.timetable.can_set_timers = not run.result.dry_run
             with self._journal.db:
                 self._journal.save(run)
             ticket.deadline, ticket.sent_at = run.deadline, time.time()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hearth.services.executor import attempts, monitor, progress, wording
+from hearth.services.executor import arranging, attempts, monitor, progress, waiting, wording
 from hearth.services.executor.run import MOST_SETBACKS, Run
 from hearth.shared.bus.messages import (
     Message,
@@ -20,7 +20,10 @@ def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
     left = progress.pass_stages(run.case, run.cast, run.searching, beliefs)
     if run.plan and (objection := monitor.objection(run.plan[0].action, beliefs, run.case)):
         yield from run.setback(objection, beliefs)
+    elif wait := waiting.needed(run, run.plan[:1], beliefs):
+        yield from waiting.wait(run, wait)
     elif run.plan:
+        waiting.set_off(run, run.plan[:1], beliefs)
         run.case.last = run.plan[0].action
         run.line = rules.line(run.case.last, beliefs)
         run.effects = monitor.own_effects(run.plan[0], beliefs)
@@ -38,7 +41,7 @@ def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
     elif run.case.goal.looks:
         yield run.read_again()
     else:
-        yield from run.finish("done")
+        yield from arranging.conclude(run, beliefs)
 
 
 def perceived(run: Run, percept: Percept) -> Iterator[Message]:
@@ -50,6 +53,8 @@ def perceived(run: Run, percept: Percept) -> Iterator[Message]:
     missed = monitor.missed(step, after) if step and not percept.refusal else []
     if step:
         yield _record(run, step, percept, missed, before, after)
+    waited = run.clock.wait is not None
+    spoiled = waiting.passed(run, [step] if step and not percept.refusal else [], after)
     if percept.won:
         yield from run.finish("done")
     elif len(run.result.steps) >= rules.step_limit:
@@ -57,13 +62,15 @@ def perceived(run: Run, percept: Percept) -> Iterator[Message]:
     elif percept.refusal and step:
         run.refused_at = run.planned - len(run.plan) - 1
         yield from run.setback(run.refusal, after)
+    elif spoiled:
+        yield from run.setback(spoiled, after)
     elif changes := [
         *map(monitor.negated, missed),
         *monitor.surprises(step, before, after, run.names),
     ]:
         progress.pass_stages(run.case, run.cast, run.searching, after)
         yield from run.setback(wording.change(changes[0], run.names, after), after)
-    elif not step or monitor.brings_news(step, run.plan, run.searching, before, after):
+    elif monitor.brings_news(step, run.plan, run.searching, before, after) if step else not waited:
         progress.pass_stages(run.case, run.cast, run.searching, after)
         yield run.lap("" if step else "the world changed")
     else:

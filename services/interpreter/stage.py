@@ -68,6 +68,8 @@ class Turn:
             return games.readings(case.text, home)
         rules = [rule for each in home.told for rule in each.rules]
         try:
+            if case.given:
+                return [replace(case.given, rules=[*rules, *case.given.rules])]
             if case.literals:
                 goals, state.clauses = [replace(parse_goal(case.literals), rules=rules)], ()
             else:

@@ -101,10 +101,12 @@ class Simulator:
         return []
 
     def _still_under_way(self, act: Act) -> bool:
-        if not (settings().simulator.pace and (act.action or act.line)):
+        speed = settings().simulator.speed
+        seconds = max(settings().simulator.pace, act.seconds / speed if speed else 0)
+        if not (seconds and (act.action or act.line)):
             return False
         if act.task not in self._under_way or self._under_way[act.task][1].turn < act.turn:
-            self._under_way[act.task] = time.monotonic() + settings().simulator.pace, act
+            self._under_way[act.task] = time.monotonic() + seconds, act
         if time.monotonic() < self._under_way[act.task][0]:
             return True
         del self._under_way[act.task]

@@ -7,6 +7,7 @@ TEXT_CHARACTERS = 4_000
 GOAL_LITERALS = 200
 WAITING_TASKS = 10_000  # of one client
 WAITING_IN_ALL = 50_000
+TIMERS = 100  # with routines, and rules that lapse
 LARGEST_ID = 2**31 - 1  # clingo's numbers have 32 bits
 
 

@@ -35,6 +35,7 @@ class Recording(Section):
 class Simulator(Section):
     tick: Annotated[float, msgspec.Meta(ge=0.01, le=5)]
     pace: Annotated[float, msgspec.Meta(ge=0)]
+    speed: Annotated[float, msgspec.Meta(ge=0, le=1e9)]
     unity: str
     apartment: int
 
@@ -63,6 +64,7 @@ class Learning(Section):
 
 class Executor(Section):
     deadline: float
+    lateness: Annotated[float, msgspec.Meta(ge=1)]
 
 
 class Knowledge(Section):

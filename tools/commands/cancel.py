@@ -1,11 +1,17 @@
-"""`hearth cancel`: stop a task."""
+"""`hearth cancel`: stop a task, or end a timer."""
 
+from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
+from hearth.tools import timers
 from hearth.tools.agent import TaskName, key_of, running_agent
 
 
 def cancel(task: TaskName) -> None:
-    """Stop a task."""
+    """Stop a task, or end a timer, a routine or a kept rule."""
+    if not settings().bus.connect and (ended := timers.cancel(task)):
+        for timer in ended:
+            print(f"Cancelled the {timer.kind}: {timer.words}")
+        return
     with running_agent() as client:
         try:
             result = client.cancel(key_of(task))

@@ -11,7 +11,7 @@ from typer import Option, secho
 from hearth.client import Client, Planned, Progress, Result, Stepped, Task, Trouble, new_key
 from hearth.shared.bus.messages import Message
 from hearth.shared.errors import BadInputError
-from hearth.tools.agent import agent, key_of
+from hearth.tools.agent import agent, is_running, key_of
 from hearth.tools.tasks import EXIT_STATUS, TaskLine, rejected, result_line
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
@@ -40,6 +40,11 @@ def do(
     after: Annotated[
         str | None, Option(metavar="ID", help="Take up that task's world and conversation.")
     ] = None,
+    at: Annotated[str | None, Option(help="When to begin: '07:00' or '10 minutes'.")] = None,
+    by: Annotated[str | None, Option(help="When to have finished.")] = None,
+    every: Annotated[str | None, Option(help="A routine: 'day', 'monday', '2 hours'.")] = None,
+    when: Annotated[str | None, Option(help="An appliance that must finish first.")] = None,
+    lasting: Annotated[str | None, Option("--for", help="How long it is to last.")] = None,
 ) -> None:
     """Do one task, given in words or as goal literals."""
     given = [os.fsencode(each).decode(errors="replace") for each in (goal or []) + (words or [])]
@@ -48,6 +53,7 @@ def do(
     line = TaskLine(new_key()[:6], scene=scene, game=game, observe=observe.value, deadline=deadline)
     line.goal, line.text = (given, None) if goal else (None, " ".join(given))
     line.domain, line.problem = domain, problem
+    line.at, line.by, line.every, line.when, line.lasting = at, by, every, when, lasting
     line.after = key_of(after) if after else None
     try:
         task = line.task(Path(), frozen, dry_run)
@@ -55,7 +61,16 @@ def do(
         conclude(rejected(line.id, error), as_json)
     with agent() as client:
         result = follow(client, task, quiet=as_json)
+    if result.answer and not is_running():
+        _warn_of_timers()
     conclude(result, as_json)
+
+
+def _warn_of_timers() -> None:
+    from hearth.tools.timers import standing
+
+    if any(each.kind != "rule" for each in standing()):
+        secho("hearth: timers run only while the agent does: `hearth up`", fg="yellow", err=True)
 
 
 def conclude(result: Result, as_json: bool) -> NoReturn:

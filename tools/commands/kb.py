@@ -12,11 +12,12 @@ from hearth.shared.knowledge.groupings import groupings
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.robot import ROBOT_FILE, Robot
 from hearth.shared.knowledge.rule_vetting import unmatchable_words
+from hearth.shared.knowledge.times import times
 from hearth.shared.knowledge.worlds import additions, robot
 
 READ = (
     *("kinds/*.toml", "activities/*.toml", "words/*.toml", "groupings/*.toml"),
-    *("rules/*.lp", "rules/*.pddl", "actions/*.pddl"),
+    *("times/*.toml", "rules/*.lp", "rules/*.pddl", "actions/*.pddl"),
 )
 
 kb = typer.Typer(
@@ -39,7 +40,7 @@ def check() -> None:
 def mistakes() -> list[Mistake]:
     found = [*graph.mistakes(), *known_activities.mistakes(), *words.mistakes()]
     found += [*_unknown_names(), *_unread_files()]
-    found += [*groupings.mistakes(), *additions.mistakes(), *unmatchable_words()]
+    found += [*groupings.mistakes(), *times.mistakes(), *additions.mistakes(), *unmatchable_words()]
     if not isinstance(body := robot(), Robot):
         found += body
     return sorted(set(found))

@@ -12,6 +12,7 @@ from rich.tree import Tree
 
 from hearth.services.executor.journal import Lap
 from hearth.services.reasoner.justification import Justifier, Node, source
+from hearth.shared.knowledge.dates import span_in_words
 from hearth.shared.knowledge.phrases import assumption_in_words, listed
 from hearth.shared.model.plans import Conflict, Move, Plan, Problem
 from hearth.tools.agent import TaskName
@@ -66,6 +67,12 @@ def explain(id_or_key: str) -> Why:
         if following and following.refused is not None:
             diagnosis = _diagnosis(justifier, following.refused, following)
             account.refused.append(Node(following.cause, children=[diagnosis]))
+    for span in result.timeline:
+        if span.kind == "wait" and account.steps:
+            is_last = span.after >= len(account.steps)
+            text = f"{'after' if is_last else 'before'} it, a {span.words}"
+            text += f" of {span_in_words(span.end - span.start)}: {span.why}"
+            account.steps[-1 if is_last else span.after].children.insert(0, Node(text))
     if result.status not in ("done", "running"):
         conflicts = [lap.decision.conflict for lap in laps if lap.decision.conflict]
         proof = conflicts[-1] if conflicts and result.status == "impossible" else None

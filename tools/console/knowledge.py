@@ -11,8 +11,9 @@ from msgspec import Struct
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.files import BUILT_IN, user_files, user_folder
 from hearth.shared.knowledge.worlds import HOME, world
+from hearth.shared.model.timing import Listed
 from hearth.shared.pddl.domains import read_domain
-from hearth.tools import learned
+from hearth.tools import learned, timers
 from hearth.tools.learned import Part
 
 AROUND = 6  # lines shown each side of a rule's first
@@ -26,11 +27,15 @@ class Excerpt(Struct):
 
 
 def parts() -> list[Part]:
-    return [*_house_rules(), *learned.parts(learned.tally())]
+    return [*_timers(), *_house_rules(), *learned.parts(learned.tally())]
 
 
 def remove(name: str) -> None:
     """A house rule is lifted, or made a comment in its file, so the user can have it back."""
+    if name.startswith("timer:"):
+        if not timers.cancel(name.removeprefix("timer:")):
+            raise BadInputError("there is no such timer")
+        return
     if lifted := next((part for part in _rules_in_pddl() if part.name == name), None):
         path = user_folder() / "rules" / f"lifted-{zlib.crc32(name.encode()):08x}.pddl"
         path.parent.mkdir(exist_ok=True)
@@ -64,6 +69,13 @@ def excerpt(source: str) -> Excerpt:
             first = max(int(number) - AROUND, 1)
             return Excerpt(first, int(number), lines[first - 1 : int(number) + AROUND])
     raise BadInputError(f"this rule is at {source}, which is not one of Hearth's knowledge files")
+
+
+def _timers() -> list[Part]:
+    def words(each: Listed) -> str:
+        return f"{each.words}: {each.when}{f' (last: {each.last})' if each.last else ''}"
+
+    return [Part(f"timer:{x.name}", "Timers and routines", words(x)) for x in timers.standing()]
 
 
 def _house_rules() -> list[Part]:

@@ -33,7 +33,8 @@
   :usually (and (not (goes-to-the-tap ?x)) (any-wiper))
   :effect (and (state ?x clean) (not (state ?x dirty))))
 
-; --- Heat and cold. The simulator has no such states: they last from the moment they are earned.
+; --- What appliances do. The simulator has no such states: they last from the moment they are
+; earned. A plan takes that moment as instant, and the executor waits for it, by kb/times.
 
 (:derived (heats ?o) (or (is ?o heater) (affords ?o heat)))
 (:derived (chills ?f) (affords ?f cool))
@@ -65,6 +66,16 @@
   :parameters (?x - thing)
   :precondition (chilled ?x)
   :effect (state ?x cold))
+
+(:derived (laundered ?x)
+  (or (and (can ?x clothes) (exists (?m - washingmachine) (runs-with ?m ?x)))
+      (and (is ?x kitchenware) (exists (?m - dishwasher) (runs-with ?m ?x)))))
+
+(:event washes
+  :words "?x gets washed"
+  :parameters (?x - thing)
+  :precondition (laundered ?x)
+  :effect (state ?x washed))
 
 ; --- Food is safe as it is, but for raw fish and meat.
 

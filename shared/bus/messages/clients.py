@@ -2,6 +2,8 @@
 
 import typing
 
+from msgspec import Struct
+
 from hearth.shared.bus.messages.base import PDDL_FILES, Look, Message, Observe, Status
 
 # --- From clients
@@ -26,6 +28,11 @@ class Task(Message, kw_only=True):
     look: Look = ""  # in place of a text: answer with what is in sight
     client: str = ""  # the connection that sent it, as the bus names it
     agents: int = 1  # how many of the scene's characters are commanded, the lowest ids first
+    at: str = ""  # when to begin: a span such as "10 minutes", or a time such as "07:00"
+    by: str = ""  # when to have finished
+    every: str = ""  # makes it a routine: "day", "monday, friday", "2 hours"
+    when: str = ""  # the id or class of an appliance, which must finish before it begins
+    lasting: str = ""  # how long the goal's states are to last, before they are undone
 
 
 class Cancel(Message, kw_only=True):
@@ -96,6 +103,18 @@ class Progress(Message, kw_only=True):
     words: str
 
 
+class Span(Struct, omit_defaults=True):
+    """A stretch of a task's time, in seconds from its start."""
+
+    kind: typing.Literal["step", "wait", "run"]
+    actor: str  # a character or an appliance; nobody, for a wait
+    words: str
+    start: float
+    end: float
+    after: int = 0  # steps had been taken before it
+    why: str = ""  # of a wait
+
+
 class Result(Message, kw_only=True, omit_defaults=False):
     id: str | int | None
     status: Status
@@ -110,6 +129,8 @@ class Result(Message, kw_only=True, omit_defaults=False):
     answer: str = ""  # the reply to a question
     question: str = ""  # what Hearth asks back
     options: list[str] = []
+    seconds: float = 0.0  # that it took on the simulator's clock
+    timeline: list[Span] = []
 
     @property
     def key(self) -> str:

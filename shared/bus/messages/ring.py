@@ -50,6 +50,7 @@ class Case(Struct, omit_defaults=True):
     deadline: float | None = None  # seconds since the epoch
     agents: int = 1
     timers: list[Listed] = []  # that stand in the home, as the task began
+    given: Goal | None = None  # by a timer, in place of reading the text
 
     @property
     def goal(self) -> Goal:

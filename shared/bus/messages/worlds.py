@@ -41,6 +41,7 @@ class Act(Message, kw_only=True):
     action: Action | None = None
     line: str = ""  # the action in the world's own script
     effects: Effects | None = None  # of an action that a user has added, for a simulator to show
+    seconds: float = 0.0  # that it takes on the simulator's clock
     case: Raw = NOTHING
 
 

@@ -1,0 +1,141 @@
+"""Timers and routines run once each, whatever happens to the agent or the clock."""
+
+from datetime import datetime
+
+import pytest
+
+from hearth.shared.bus.messages import Cancel
+from hearth.shared.config import limits
+from hearth.tools import timers
+from hearth.tools.console import knowledge
+from tests.ring import Ring
+
+TOUCH = ["did(touch, tv)"]  # it takes a step every time
+
+
+def hours(wall, ring, count):
+    """Lets time pass, and gives when each task was done."""
+    done = []
+    for _ in range(2 * count):
+        wall.wait(1800)
+        done += (f"{datetime.fromtimestamp(wall.now):%d %H:%M}" for x in ring.tick() if x.steps)
+    return done
+
+
+def test_a_timer_runs_at_its_time_after_a_restart(wall, ring):
+    result = ring.run(goal=["state(tv, on)"], at="10 minutes")
+    assert (result.status, result.steps) == ("done", []) and "at 12:10" in result.answer
+    wall.wait(599)
+    assert not ring.tick()
+    wall.wait(1)
+    [turn] = Ring().tick()
+    assert (turn.status, turn.words[-1]) == ("done", "turn on the TV")
+    assert not Ring().tick() and not timers.standing()
+
+
+def test_a_timer_that_came_while_the_agent_was_down_runs_late_and_says_so(wall, ring):
+    ring.run(goal=TOUCH, at="1pm")
+    wall.wait_until("2027-03-03 13:00")
+    [turn] = Ring().tick()
+    assert turn.steps and "2 days late" in turn.answer
+
+
+def test_the_home_is_free_while_a_state_lasts(wall, ring):
+    assert ring.run(goal=["state(tv, on)"], lasting="1 hour").words[-1] == "turn on the TV"
+    assert ring.run(goal=["on(apple, bed)"]).status == "done"
+    wall.wait(3600)
+    assert ring.tick()[0].words[-1] == "turn off the TV"
+
+
+def test_what_can_never_be_done_sets_no_timer_and_nor_does_a_dry_run(ring):
+    assert ring.run(goal=["state(spaceship, on)"], at="1 hour").status == "impossible"
+    assert ring.run(goal=TOUCH, at="1 hour", dry_run=True).steps
+    assert ring.run(goal=TOUCH, every="day", dry_run=True).status == "done"
+    assert not timers.standing()
+
+
+def test_a_routine_keeps_to_its_days(wall, ring):
+    ring.run(goal=TOUCH, every="tuesday, thursday", at="7")
+    assert hours(wall, ring, 24 * 7) == ["02 07:00", "04 07:00"]
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        ("2027-03-26 12:00", ["27 02:30", "28 03:30", "29 02:30"]),  # there is no 02:30 on the 28th
+        ("2027-10-29 12:00", ["30 02:30", "31 02:30", "01 02:30"]),  # and two on the 31st
+    ],
+)
+def test_a_routine_runs_once_on_the_day_that_the_clocks_change(wall, ring, start, expected):
+    wall.set(start)
+    ring.run(goal=TOUCH, every="day", at="02:30")
+    assert hours(wall, ring, 72) == expected
+
+
+def test_setting_the_clock_back_repeats_no_turn_and_stretches_no_span(wall, ring):
+    ring.run(goal=TOUCH, every="day", at="13:00")
+    ring.run(goal=TOUCH, at="3 hours")
+    assert hours(wall, ring, 2) == ["01 13:00"]
+    wall.set("2027-03-01 09:00")
+    assert not Ring().tick()
+    assert hours(wall, Ring(), 30) == ["01 10:00", "02 13:00"]
+
+
+def test_a_clock_that_was_wrongly_far_ahead_loses_no_turn(wall, ring):
+    ring.run(goal=TOUCH, every="day", at="07:00")
+    wall.set("2027-09-01 12:00")
+    assert [each.status for each in ring.tick()] == ["failed"]
+    wall.set("2027-03-01 12:00")
+    assert hours(wall, ring, 48) == ["02 07:00", "03 07:00"]
+
+
+@pytest.mark.parametrize(("back", "missed", "run"), [("07:30", 2, 1), ("15:00", 3, 0)])
+def test_missed_turns_are_told_and_not_made_up_for(wall, ring, back, missed, run):
+    ring.run(goal=TOUCH, every="day", at="07:00")
+    wall.wait_until(f"2027-03-04 {back}")
+    lost, *taken = Ring().tick()
+    assert lost.status == "failed" and lost.reason.startswith(f"{missed} turns were missed")
+    assert [each.status for each in taken] == ["done"] * run
+    [listed] = timers.standing()
+    assert lost.reason in listed.last and "tomorrow at 07:00" in listed.when
+
+
+def test_a_routines_words_are_read_anew(wall, ring):
+    ring.run(text="put the apples in the fridge", every="1 hour")
+    for _ in range(2):
+        ring.run(goal=["on(apple, bed)"])
+        wall.wait(3600)
+        assert "put the apple in the fridge" in ring.tick()[0].words
+
+
+def test_a_rule_that_is_told_later_binds_a_timer(wall, ring):
+    ring.run(goal=["state(tv, on)"], at="1 hour")
+    ring.run(text="never turn on the tv")
+    wall.wait(3600)
+    assert [(each.status, each.steps) for each in ring.tick()] == [("impossible", [])]
+
+
+def test_a_timer_follows_the_appliance_that_it_waits_for(wall, ring, speed):
+    ring.run(text="do laundry")
+    speed(1)
+    assert "at 13:00" in ring.run(goal=TOUCH, when="washingmachine").answer
+    wall.wait(600)
+    assert not ring.tick()
+    ring.run(goal=["state(washingmachine, off)"])
+    assert ring.tick()[0].words[-1] == "touch the TV"
+
+
+def test_each_way_to_cancel(wall, ring):
+    results = [ring.run(goal=TOUCH, at=f"{n} hours") for n in (1, 2, 3, 4, 5)]
+    names = [each.name for each in timers.standing()]
+    assert timers.cancel(names[0]) and timers.cancel(results[1].id)
+    ring.send([Cancel(task=results[2].key)])
+    assert f"timer:{names[3]}" in [part.name for part in knowledge.parts()]
+    knowledge.remove(f"timer:{names[3]}")
+    assert hours(wall, ring, 6) == ["01 17:00"]
+
+
+def test_there_is_a_limit(ring, monkeypatch):
+    monkeypatch.setattr(limits, "TIMERS", 1)
+    assert ring.run(goal=TOUCH, every="day").status == "done"
+    assert "at most 1 timers" in ring.run(goal=TOUCH, every="day").reason

@@ -1,0 +1,35 @@
+"""`hearth timers`: what is set to happen in the home, and what lately came of it."""
+
+import time
+from typing import Annotated
+
+import msgspec
+import typer
+
+from hearth.shared.knowledge.dates import moment_in_words
+from hearth.tools.agent import is_running
+from hearth.tools.timers import latest, standing
+
+
+def timers(
+    json: Annotated[bool, typer.Option("--json", help="Print them as JSON.")] = False,
+) -> None:
+    """List the home's timers, routines and kept rules. `hearth cancel NAME` ends one."""
+    listed, turns = standing(), latest()
+    if json:
+        print(msgspec.json.encode({"timers": listed, "latest": [x for _, x in turns]}).decode())
+        return
+    for each in listed:
+        print(f"{each.name}  {each.kind:7}  {each.words}: {each.when}")
+        if each.last:
+            print(f"{'':19}last: {each.last}")
+    if not listed:
+        print("No timers, routines or kept rules.")
+    elif not is_running():
+        print("The agent is not running, and timers need it: `hearth up`.")
+    if turns:
+        print("\nLately")
+    for at, result in turns:
+        outcome = ": ".join(filter(None, [result.status, result.reason]))
+        when = moment_in_words(at, time.time())
+        print(f"{result.task}  {when}  {result.understood}: {outcome}")
