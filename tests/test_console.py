@@ -351,3 +351,15 @@ def test_a_second_agent_takes_another_port_and_keeps_it(agent, new_agent):
         other.stop()
     assert addresses[0] == addresses[1] and addresses[0] in other.log()
     assert urlsplit(addresses[0]).port != port
+
+
+def test_an_appliance_has_a_lane_and_a_routine_can_be_removed(page, agent):
+    run(agent, text="make toast")
+    expect(page.locator("#steps")).to_contain_text("Turn off the toaster")
+    page.select_option("#lanes", "clock")
+    expect(page.locator(".lanes > span")).to_contain_text(["The agent", "The toaster", "Waiting"])
+    run(agent, text="make toast", every="monday")
+    page.get_by_role("button", name="What it knows").click()
+    page.get_by_role("button", name="Remove: make toast: every monday").click()
+    expect(page.locator("#sheet-body")).not_to_contain_text("every monday")
+    assert "No timers" in agent.run("timers").stdout

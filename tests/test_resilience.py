@@ -68,6 +68,10 @@ def test_chaos(honcho):
     assert report["faults"] == [] and set(report["kills"]) == {"bus", *stages.RING}
 
 
+def test_a_routine_runs_once_though_a_process_is_killed_at_its_time(honcho):
+    assert trials.run_routines(honcho, ["bus", *stages.RING], seed=0)["faults"] == []
+
+
 def test_a_task_outlives_the_whole_agent(new_agent):
     agent = new_agent(simulator_pace=0.05, simulator_tick=0.01).start()
     witness, [task] = Witness(agent), errands(1)

@@ -17,12 +17,13 @@ import tempfile
 import threading
 import time
 from collections import Counter, defaultdict
+from datetime import datetime
 from pathlib import Path
 
 import psutil
 import typer
 
-from hearth.client import Disturb
+from hearth.client import Disturb, Task, new_key
 from hearth.shared.bus import recording
 from hearth.shared.model.scene import read_scene
 from hearth.shared.process import stages
@@ -70,6 +71,36 @@ def run_chaos(agent, tasks, seed, pause):
             faults.append(f"{task.id}: {result.status}: {result.reason}")
         faults += witness.faults(task, result)
     return results, {"tasks": len(results), "kills": kills, "faults": faults}
+
+
+def run_routines(agent, names, seed):
+    """Set a daily routine for a moment from now, and kill a process as it falls due."""
+    witness, draw, turns = Witness(agent), random.Random(seed), []
+    with agent.client() as client:
+        for name in names:
+            pid = wait_until(lambda name=name: client.status().ready and agent.pids(name))[0]
+            answer = ""
+            while not re.search(r":\d\d:|next at", answer):  # on a busy machine it may have passed
+                due = datetime.fromtimestamp(int(time.time() + 2 + 3 * bool(answer)))
+                at = f"{due:%I:%M:%S%p}"
+                task = Task(task=new_key(), goal=["did(touch, tv)"], every="day", at=at)
+                answer = client.run(task).answer
+            time.sleep(max(0, due.timestamp() + draw.uniform(0, 0.3) - time.time()))
+            os.kill(pid, signal.SIGKILL)
+            key = re.search(r"routine (\w+)", answer)[1] + f"@{due.date()}"
+            turns.append((name, key, wait_until(lambda key=key: _fetched(client, key))))
+        client.run(Task(task=new_key(), look="words"))  # which waits for any second turn
+    faults = []
+    for name, key, result in turns:
+        did = witness.lines(key.partition("@")[0])
+        if (result.status, result.steps) != ("done", did) or "".join(did).count("[TOUCH]") != 1:
+            faults.append(f"{name}: {result.status} {result.reason}, and the world did {did}")
+    return {"kills": Counter(names), "faults": faults}
+
+
+def _fetched(client, key):
+    with contextlib.suppress(LookupError):
+        return client.fetch(key)
 
 
 def run_disturbed(agent, tasks, seed):
@@ -122,6 +153,14 @@ def chaos(
         ended, report = run_chaos(agent.start(honcho=True), tasks, seed, pause)
     if results:
         results.write_text("".join(f"{result_line(result)}\n" for result in ended))
+    _report(report)
+
+
+@app.command()
+def routine(rounds: int = 3, seed: int = 0):
+    """Kill each process as a routine falls due."""
+    with _scratch_agent() as agent:
+        report = run_routines(agent.start(), rounds * ["bus", *stages.RING], seed)
     _report(report)
 
 

@@ -44,6 +44,13 @@ class Witness:
         if result.status == "done" and unmet:
             yield f"{task.id}: done, but not {unmet}"
 
+    def lines(self, timer):
+        """All that the world was told to do by a timer's tasks."""
+        with closing(sqlite3.connect(self.path)) as db:
+            query = "SELECT body FROM witness WHERE task LIKE ? AND kind = 'Act' ORDER BY rowid"
+            rows = db.execute(query, [f"{timer}@%"]).fetchall()
+        return [line for (body,) in rows if (line := msgspec.msgpack.decode(body).get("line"))]
+
     def _left_by(self, key):
         return read_scene(write_scene(self._replayed(key)[1].engine.scene()))
 

@@ -92,6 +92,7 @@ def _arranged(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> list[Messa
         run.remark(f"It would pause: {'; '.join(x.time or 'for an appliance' for x in stops)}.")
         return None
     _revise(run, pauses.split(run, run.case.goal, stops))
+    table.is_revised = True
     if stops[0].before:
         return [run.lap()]
     run.plan, run.whole = [], True
@@ -137,6 +138,7 @@ def _is_reordered(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> bool:
     mixed = interleaved(goal, run.cast, beliefs, expected.processes) if can_mix else None
     case.readings = [*filter(None, [mixed]), as_asked, *case.readings[1:]]
     table.interleaved, table.to_beat = bool(mixed), expected.now if mixed and whole else None
+    table.is_revised |= bool(mixed)
     return bool(mixed)
 
 

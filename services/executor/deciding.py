@@ -25,7 +25,7 @@ def decided(run: Run, decision: Decision, problem: Problem) -> Iterator[Message]
     run.refused_at, run.rereading = None, False
     beliefs = unpack(run.case.beliefs)
     run.diary.decided(beliefs, decision.recollection)
-    if not run.given_up:
+    if not (run.given_up or run.timetable.is_revised):
         run.task_type = run.case.goal.task_type()
         wording.describe(run.result, run.case.goal, problem, beliefs)
     if decision.plans:

@@ -121,6 +121,7 @@ def _leave_to_timer(
     seconds = table.until - run.clock.now
     due = dates.moment(pause.time, now) if pause.time else now + run.clock.real(seconds)
     said = run.case.text or run.result.understood
+    said = f"the rest of {said!r}" if run.case.stage or run.result.steps else said
     only_undoes = table.undoes and not rest.timing
     words = f"see that {goal_in_words(rest, beliefs)}" if only_undoes else said
     timer = Timer("", "timer", words, due, not pause.time or dates.span(pause.time) is not None)

@@ -145,7 +145,7 @@ class Run(Struct):
         if self.timetable.interleaved:  # the next reading is the same, in the order as asked
             self.timetable.interleaved, self.timetable.to_beat = False, None
         else:
-            self.timetable.rest = None
+            self.timetable.rest, self.timetable.is_revised = None, False
         self.case = replace(
             self.case,
             readings=readings or [Goal([[]], rules=self.case.goal.rules)],

@@ -48,6 +48,7 @@ class Timetable(Struct, omit_defaults=True):
     can_set_timers: bool = False
     began: float = 0.0  # seconds since the epoch
     by: float | None = None  # on the task's clock
+    is_revised: bool = False  # the goal in hand is a part of the one asked for, or a new order
     interleaved: bool = False
     to_beat: float | None = None  # the seconds that the chores would take one after another
     rest: Goal | None = None  # what follows the goal in hand. It begins with a pause

@@ -59,7 +59,11 @@ def _note(turn: Turn, message: m.Message) -> None:
             worlds = {"scene": message.scene, "game": message.game, "PDDL world": message.domain}
             turn.elsewhere = next((name for name, file in worlds.items() if file is not None), "")
         case m.Open():
-            if not msgspec.msgpack.decode(message.case, type=m.Case).in_home:
+            case = msgspec.msgpack.decode(message.case, type=m.Case)
+            turn.text = turn.text or case.text  # a timer's task was sent by no client
+            if case.given and not turn.text:
+                turn.goal = [*map(str, case.given.literals())]
+            if not case.in_home:
                 turn.elsewhere = turn.elsewhere or "scene"
             if turn.status == "waiting":
                 turn.status = "running"

@@ -1,5 +1,5 @@
 // A task over time: a lane for each character and appliance, or for each stage of the ring.
-import { byId, duration, el, fill } from "./dom.js";
+import { byId, duration, el, fill, sentence } from "./dom.js";
 
 const LASTING = ["on", "open"]; // states that are drawn for as long as they last
 
@@ -8,15 +8,20 @@ export function drawTimeline(story, ring, seek) {
   const hops = story.hops.map(([ms, took, sender, topic, size]) => ({ ms, took, sender, topic, size }));
   const views = {
     things: () => thingLanes(story, seek),
+    clock: () => clockLanes(story.result),
     stages: () => stageLanes(hops, ring, hops.at(-1).ms || 1),
     messages: () => table(hops),
   };
   return fill("timeline", views[byId("lanes").value]());
 }
 
-export function markTime({ moments, hops }, cursor) {
-  const bySteps = byId("lanes").value === "things";
-  const now = bySteps ? cursor / (moments.length - 1 || 1) : (moments[cursor]?.ms ?? 0) / (hops.at(-1)?.[0] || 1);
+export function markTime({ moments, hops, result }, cursor) {
+  const taken = moments.slice(1, cursor + 1).filter(({ step }) => !step.refusal).length;
+  const reached = result?.timeline?.findLast(({ kind, after = 0 }) => kind === "step" && after < taken);
+  const now = {
+    things: cursor / (moments.length - 1 || 1),
+    clock: (reached?.end ?? 0) / (result?.seconds || 1),
+  }[byId("lanes").value] ?? (moments[cursor]?.ms ?? 0) / (hops.at(-1)?.[0] || 1);
   byId("timeline").style.setProperty("--now", now);
 }
 
@@ -47,6 +52,21 @@ function thingLanes({ moments, agent }, seek) {
     seek(Math.ceil((span * (clientX - left)) / width));
   };
   return el("div.lanes.things", {}, lanes.flatMap(([name, bars]) => [el("span", { title: name }, name), el("div.lane", { onclick }, bars)]));
+}
+
+/** On the simulator's clock. An appliance may run on past the task's end. */
+function clockLanes(result) {
+  if (!result?.timeline?.length) return el("p.aside", {}, "When a task in a home has ended, the time of each step and appliance is shown here.");
+  const span = result.seconds || 1;
+  const minutes = (seconds) => `${Math.floor(Math.round(seconds) / 60)}:${String(Math.round(seconds) % 60).padStart(2, "0")}`;
+  const rows = [...Map.groupBy(result.timeline, ({ actor }) => actor || "waiting")].flatMap(([actor, spans]) => {
+    const bars = spans.map(({ kind, words, start, end, why }) =>
+      bar(kind === "step" ? "i" : "i.lasting", start, Math.min(end, span), span,
+        [`${words}, ${minutes(start)} to ${minutes(end)}`, why].filter(Boolean).join(": "), kind !== "step" && words));
+    return [el("span", { title: actor }, sentence(actor)), el("div.lane", {}, bars)];
+  });
+  const axis = el("div.axis.aside", {}, [0, 1, 2, 3, 4].map((n) => el("span", {}, minutes((n * span) / 4))));
+  return el("div.lanes.things", {}, rows, el("span"), axis);
 }
 
 function stageLanes(hops, ring, span) {
