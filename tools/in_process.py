@@ -122,7 +122,7 @@ class _Rehearsal:
         key, turn, run = message.task, message.turn, self._run
         match message:
             case m.Open(scene=bytes(scene), observe="full"):  # the simulator may not be needed
-                seen = view_of(read_scene(scene))
+                seen = view_of(read_scene(scene), message.agents)
                 seen.at, seen.turn, seen.case = time.time(), turn, message.case
                 return [seen]
             case m.Open() | m.Act():

@@ -58,9 +58,9 @@ def ground(literal: Literal, cast: Cast, home: Inventory) -> GroundLiteral:
     if literal.name == "did" and not literal.subject:
         takes_things = all(map(home.world.arities.get, literal.words))
         others = [x for x in home.things if x != home.agent]
-        subjects = (
-            others if takes_things else [home.agent, *others[: len(others) * literal.negated]]
-        )
+        subjects = others
+        if not takes_things:
+            subjects = [*home.beliefs.members(), *(others if literal.negated else ())]
     company = [xs[0] for xs in (subjects, objects, *cast.values()) if len(xs) == 1]
 
     def ranked(things: list[int], acted_on: bool) -> list[int]:

@@ -8,7 +8,7 @@ from hearth.services.compiler.inventory import Inventory
 from hearth.shared.knowledge.phrases import literal_in_words
 from hearth.shared.model.domains import DID, Constraint, Effect, Schema
 from hearth.shared.model.formulas import Atom, Exists, Formula, Not, Term, all_of
-from hearth.shared.model.goals import AGENT, Literal
+from hearth.shared.model.goals import Literal
 from hearth.shared.model.models import REACHED, Model, Stage, Subgoal
 from hearth.shared.model.plans import Rule
 
@@ -100,7 +100,8 @@ class GoalWriter:
         words = literal.words or (literal.name,)
         subjects = [home.symbol(x) for x in ground.subjects]
         yield from ((name, x, word) for x in subjects for word in words)
-        if subjects == [AGENT] and literal.name.startswith("holds"):
+        is_of_the_team = bool(subjects) and set(ground.subjects) <= set(home.beliefs.members())
+        if is_of_the_team and literal.name.startswith("holds"):
             yield from ((name, x, literal.name) for x in ground.objects)
         if not literal.negated:
             pairs = product(subjects[:LIKELY], map(home.symbol, ground.objects[:LIKELY]))

@@ -118,7 +118,7 @@ def goal_model(case: Case, part: Part, able: Cast, home: Inventory) -> Model:
 
 def _belonging(home: Inventory) -> Iterator[Atom]:
     """Where each thing that is held would be put down, if its hand were needed."""
-    for x in home.held:
+    for x in home.beliefs.carried():
         usual = home.graph.inherited(home.things[x].type, "usually")
         places = (y for kind in usual for y in home.nearest_first(home.of_kind(kind)))
         fixed = (y for y in places if not (home.beliefs.is_room(y) or home.portable(y)))

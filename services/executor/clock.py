@@ -14,7 +14,7 @@ from hearth.shared.knowledge.times import times
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, Fact
 from hearth.shared.model.goals import AGENT, Literal
-from hearth.shared.model.plans import Step
+from hearth.shared.model.plans import Step, as_one, moments
 from hearth.shared.model.truth import holds
 
 PLACINGS = ("on", "inside")
@@ -126,7 +126,9 @@ def seconds_of(steps: Iterable[Step]) -> float:
     figures = times().steps
 
     def seconds(step: Step) -> float:
-        crosses = any(fact[:2] == ("room", AGENT) for fact in step.gains)
+        crosses = any(
+            fact[0] == "room" and fact[1] not in step.action.things for fact in step.gains
+        )
         return figures.get(step.action.verb, figures["other"]) + crosses * figures["crossing"]
 
     return max(map(seconds, steps), default=0.0)
@@ -142,10 +144,11 @@ def forecast(
     """The clock as it would be after a plan, and after the effects that the goal waits for."""
     clock = replace(clock, processes=clock.processes.copy())
     moved: dict[int, Fact | None] = {}
-    for step in steps:
-        if process := clock.holding_up([step], beliefs):
+    for moment in moments(steps):
+        if process := clock.holding_up(moment, beliefs):
             clock.now = process.due
-        clock.now += seconds_of([step])
+        clock.now += seconds_of(moment)
+        step = as_one(moment) or moment[0]
         moved |= {int(x[1]): None for x in step.losses if x[0] in PLACINGS and x[1] != AGENT}
         moved |= {int(x[1]): x for x in step.gains if x[0] in PLACINGS and x[1] != AGENT}
         for process in clock.begin(step, beliefs, wanted, moved):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from hearth.services.executor import arranging, monitor, progress, wording
+from hearth.services.executor import arranging, monitor, progress, teamwork, wording
 from hearth.services.executor.doubts import up_to_first_doubt
 from hearth.services.executor.run import Run
 from hearth.services.executor.stepping import proceed
@@ -15,7 +15,7 @@ from hearth.shared.bus.messages import (
 from hearth.shared.knowledge.phrases import assumption_in_words
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, unpack
-from hearth.shared.model.plans import Plan, Problem
+from hearth.shared.model.plans import Plan, Problem, moments
 
 WIDEST = 3  # times that a goal's roles are bound anew
 
@@ -74,13 +74,13 @@ def _without_a_plan(
 
 
 def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Message]:
-    rules, guess = world(beliefs.world), plan.assumption
+    guess = plan.assumption
     run.plan, run.whole, run.searching = plan.steps[: plan.probe or None], whole, bool(guess)
     run.planned = len(run.plan)
     progress.note(run.case, plan.given, [], beliefs)
     roles = run.case.goal.roles
     run.case.cast |= {name: xs for name, xs in run.cast.items() if roles[name].quantity != "one"}
-    words = [rules.words(step.action, run.names) for step in plan.steps]
+    words = [teamwork.words(moment, run.names, beliefs) for moment in moments(plan.steps)]
     yield Planned(
         task=run.key,
         turn=run.turn,
@@ -93,8 +93,8 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
         assumption=assumption_in_words(guess, run.names) if guess else "",
     )
     if run.result.dry_run:
-        run.result.steps = [rules.line(step.action, beliefs) for step in run.plan]
-        run.result.words = words[: len(run.plan)]
+        run.result.steps = [teamwork.line(moment, beliefs) for moment in moments(run.plan)]
+        run.result.words = words[: len(run.result.steps)]
         arranging.foresee(run, beliefs)
         yield from run.finish("done")
     else:

@@ -20,7 +20,7 @@ def up_to_first_doubt(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Pl
         if verb in world(beliefs.world).approaches and things and things[0] in beliefs.remembered:
             place = beliefs.fixture_of(things[0])
             if place is not None and place != things[0]:
-                steps[at] = Step(Action(verb, (place,)))
+                steps[at] = Step(Action(verb, (place,)), actor=step.actor, beside=step.beside)
                 names.setdefault(place, name_of(place, beliefs, graph()))
             if place is None or place in beliefs.remembered or beliefs.is_room(place):
                 return replace(plan, steps=steps, probe=at + 1)

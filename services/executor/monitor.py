@@ -1,6 +1,6 @@
 """Holds what was observed against what the plan expected."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from hearth.shared.bus.messages import Case, Effects
 from hearth.shared.knowledge.house_rules import house_rules
@@ -8,7 +8,7 @@ from hearth.shared.knowledge.situations import situation_of
 from hearth.shared.knowledge.worlds import Names, is_built_in, world
 from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.model.goals import AGENT
-from hearth.shared.model.plans import Action, Plan, Step
+from hearth.shared.model.plans import Plan, Step
 from hearth.shared.model.replay import Replay
 from hearth.shared.model.truth import holds
 from hearth.shared.pddl.domains import read_domain
@@ -39,16 +39,22 @@ def counted_on(plan: Plan, beliefs: Beliefs) -> dict[int, str]:
     return {x: names[x] for step in plan.steps for x in step.action.things}
 
 
-def objection(action: Action, beliefs: Beliefs, case: Case) -> str:
-    """The rule that an action would break, by all that is believed now."""
+def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
+    """The rule that the next steps would break, by all that is believed now."""
     if beliefs.pddl:
         return ""
     has_own_rules = case.goal.rules or house_rules().statements
-    if not (has_own_rules or action.verb in read_domain(world(beliefs.world).domain).risky):
+    risky = read_domain(world(beliefs.world).domain).risky
+    if not (has_own_rules or any(step.action.verb in risky for step in moment)):
         return ""
     replay = Replay(situation_of(case, beliefs))
-    broken = replay.broken((action.verb, *action.things))
-    return f"the next step would break the rule that {broken[0].text}" if broken else ""
+    for action in (step.own_action for step in moment):
+        atom: Fact = (action.verb, *action.things)
+        if broken := replay.broken(atom):
+            return f"the next step would break the rule that {broken[0].text}"
+        if moment[1:] and replay.ground(atom):
+            replay.do(atom)
+    return ""
 
 
 def is_untidy(beliefs: Beliefs, case: Case) -> bool:
@@ -64,9 +70,9 @@ def fill_in(step: Step | None, before: Beliefs, after: Beliefs) -> bool:
     facts: list[Fact] = [
         (relation, AGENT if x == after.agent else x, y)
         for relation in ("on", "close")
-        for x in (after.visible if relation == "on" else [after.agent])
+        for x in (after.visible if relation == "on" else after.members())
         for y in before.targets(relation, x)
-        if y in hidden and (x == after.agent or not after.targets("on", x))
+        if y in hidden and (x in after.members() or not after.targets("on", x))
     ]
     if step:
         facts = [fact for fact in facts if fact not in step.losses]
@@ -106,7 +112,7 @@ def surprises(
         return [*sorted(gained - expected), *(("no", *fact) for fact in sorted(lost - expected))]
     touched = set(step.action.things) if step else set()
     found: list[Fact] = []
-    for x in (before.agent, *watched):
+    for x in (*before.members(), *watched):
         if x in before.things and x not in touched:
             was, now = _facts(x, before), _facts(x, after)
             changed = sorted(now - was, key=str) + [("no", *f) for f in sorted(was - now, key=str)]
@@ -115,7 +121,7 @@ def surprises(
                 for fact in changed
                 if fact[-3:] not in expected
                 and touched.isdisjoint(fact[-1:])
-                and (fact[-3] != "state" or x != before.agent or not step)
+                and (fact[-3] != "state" or x not in before.members() or not step)
             )
     return found
 
@@ -125,9 +131,10 @@ def _facts(x: int, beliefs: Beliefs) -> set[Fact]:
         return set()
     it = AGENT if x == beliefs.agent else x
     facts: set[Fact] = {("state", it, state) for state in beliefs.things[x].states}
-    for relation in HANDS if x == beliefs.agent else PLACES:
+    is_member = x in beliefs.members()
+    for relation in HANDS if is_member else PLACES:
         facts |= {(relation, it, y) for y in beliefs.targets(relation, x) if not beliefs.is_room(y)}
-    if x != beliefs.agent and x not in beliefs.held() and (room := beliefs.room_of(x)) is not None:
+    if not (is_member or x in beliefs.carried()) and (room := beliefs.room_of(x)) is not None:
         facts.add(("room", it, room))
     return facts
 

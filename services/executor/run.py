@@ -21,6 +21,7 @@ from hearth.shared.bus.messages import (
     Decision,
     Effects,
     Message,
+    Part,
     Perceived,
     Result,
     Situation,
@@ -45,6 +46,7 @@ class Run(Struct):
     opened: bool = False  # its first lap is over
     line: str = ""  # of the action under way
     effects: Effects | None = None  # that it should be seen to have, if it is a user's own
+    parts: list[Part] = []  # that a team has under way
     plan: list[Step] = []  # what is left of it
     whole: bool = False  # it reaches the goal
     searching: bool = False
@@ -79,7 +81,7 @@ class Run(Struct):
         packed = msgspec.Raw(msgspec.msgpack.encode(sight))
         act = Act(task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed)
         act.seconds = self.clock.under_way
-        return replace(act, effects=self.effects) if self.case.last else act
+        return replace(act, effects=self.effects, parts=self.parts) if self.case.last else act
 
     def time(self, decision: Decision) -> None:
         if self.result.plan_ms is None and (decision.plans or decision.conflict):

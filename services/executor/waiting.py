@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from hearth.services.executor import wording
+from hearth.services.executor import teamwork, wording
 from hearth.services.executor.clock import Process, seconds_of
 from hearth.services.executor.run import Run
 from hearth.shared.bus.messages import Message, Progress, Span
@@ -11,7 +11,7 @@ from hearth.shared.config.settings import settings
 from hearth.shared.knowledge.dates import span_in_words
 from hearth.shared.knowledge.worlds import Names, world
 from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.plans import Step
+from hearth.shared.model.plans import Step, as_one
 from hearth.shared.model.truth import holds
 
 
@@ -25,7 +25,9 @@ def needed(run: Run, steps: Sequence[Step], beliefs: Beliefs) -> Span | None:
     if run.given_up or not (running := run.clock.running()):
         return None
     if process := run.clock.holding_up(steps, beliefs):
-        words = world(beliefs.world).words(steps[0].action, Names(beliefs))
+        rules = world(beliefs.world)
+        held_up = next(step for step in steps if process.is_disturbed_by(step, rules.approaches))
+        words = rules.words(held_up.action, Names(beliefs))
         return for_process(run, process, f"the next step is to {words}")
     stages = run.case.goal.stages
     if not steps:
@@ -78,8 +80,11 @@ def passed(run: Run, taken: Sequence[Step], beliefs: Beliefs) -> str:
     spoiled = _spoiled(run, began, beliefs)
     for step in taken:
         words = world(beliefs.world).words(step.action, run.names)
-        _show(run, Span("step", "the agent", words, began, clock.now, len(result.steps) - 1))
-        for process in clock.begin(step, beliefs, run.case.goal.literals(), {}):
+        who = teamwork.name(step.actor, beliefs)
+        end = clock.now - (seconds_of(taken) - seconds_of([step]))
+        _show(run, Span("step", who, words, began, end, len(result.steps) - 1))
+    if moment := as_one(taken):
+        for process in clock.begin(moment, beliefs, run.case.goal.literals(), {}):
             x = process.appliance
             process.name, process.stage = Names(beliefs)[x], run.case.stage
             states = (("state", x, state) for state in ("on", "closed"))

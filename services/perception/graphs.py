@@ -10,7 +10,8 @@ def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:
     things = {x: _plain(thing) for x, thing in seen.things.items()}
     links = {relation.lower(): targets for relation, targets in seen.links.items()}
     if earlier is None or (seen.whole and not seen.partial):
-        beliefs = Beliefs(seen.world, seen.agent, things, links)
+        team = earlier.team if earlier else seen.team
+        beliefs = Beliefs(seen.world, seen.agent, things, links, team=team)
         beliefs.unseen = {x: name.lower() for x, name in seen.classes.items()}
     else:
         beliefs = earlier
@@ -47,11 +48,11 @@ def _clear_links_from(beliefs: Beliefs, sources: dict[int, Thing]) -> None:
 
 def _note_what_is_in_sight(beliefs: Beliefs, visible: set[int]) -> None:
     """Beliefs persist out of sight, but what should be in sight and is not has gone."""
-    here = beliefs.room_of(beliefs.agent)
+    rooms = {room for x in beliefs.members() if (room := beliefs.room_of(x)) is not None}
     gone = {
         x
         for x in beliefs.things.keys() - visible
-        if here in beliefs.targets("inside", x)
+        if not rooms.isdisjoint(beliefs.targets("inside", x))
         and not any("closed" in beliefs.things[y].states for y in beliefs.targets("inside", x))
     }
     if gone - beliefs.remembered.keys():
@@ -61,5 +62,5 @@ def _note_what_is_in_sight(beliefs: Beliefs, visible: set[int]) -> None:
         beliefs.drop(gone)
     beliefs.remembered = {x: at for x, at in beliefs.remembered.items() if x not in visible}
     opened = (x for x in visible if "open" in beliefs.things[x].states)
-    beliefs.searched = sorted({*beliefs.searched, *opened, *([] if here is None else [here])})
+    beliefs.searched = sorted({*beliefs.searched, *opened, *rooms})
     beliefs.visible = sorted(visible)

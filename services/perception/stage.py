@@ -57,6 +57,9 @@ def _perceive(message: Observation) -> Iterator[Message]:
     else:
         beliefs = graphs.perceive(earlier, message)
         _check(beliefs)
+    if earlier is None and case.agents != (count := len(beliefs.members())):
+        characters = f"{count} character{'s' if count > 1 else ''} that Hearth can command"
+        raise BadInputError(f"`agents` is {case.agents}, and this world has {characters}")
     beliefs.phase = phase(beliefs)
     if case.look:
         scene = Scene(message.agent, message.things, message.links)
@@ -76,6 +79,7 @@ def _perceive(message: Observation) -> Iterator[Message]:
             beliefs=beliefs.pack(),
             won=message.won,
             refusal=refusal,
+            refusals=message.refusals,
             tries=message.tries,
             skipped=message.skipped,
         )
@@ -94,3 +98,5 @@ def _ask_model(text: str) -> list[texts.Report]:
 def _check(beliefs: Beliefs) -> None:
     if beliefs.agent not in beliefs.things:
         raise BadInputError(f"the world's agent, {beliefs.agent}, is not among its things")
+    if beliefs.members()[0] != beliefs.agent or not beliefs.things.keys() >= {*beliefs.team}:
+        raise BadInputError("the world's team must be among its things, with the agent first")

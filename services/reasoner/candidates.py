@@ -47,7 +47,7 @@ def recast_candidates(problem: Problem, effort: Effort) -> list[Plan]:
     best = _if_any(planner, _banned(problem, planner))
     if best is None or _untidiness(best, planner.start):
         return []
-    return [replace(_plan(planner.start, best), recast=True)]
+    return [replace(as_plan(planner.start, best), recast=True)]
 
 
 def looked_into(guess: Assumption) -> Atom:
@@ -110,7 +110,7 @@ def _with_detours(
         elif _untidiness(other, planner.start) <= _untidiness(best, planner.start):
             found.append(other)
             waiting += bans(other, banned)
-    return [_plan(planner.start, actions) for actions in found]
+    return [as_plan(planner.start, actions) for actions in found]
 
 
 def _is_odd(action: GroundAction, planner: Planner) -> bool:
@@ -132,7 +132,7 @@ def _if_any(planner: Planner, banned: list[Atom], also: Atom | None = None) -> A
         return None
 
 
-def _plan(start: State, actions: Sequence[GroundAction]) -> Plan:
+def as_plan(start: State, actions: Sequence[GroundAction]) -> Plan:
     """Each step has what it changes, with what the events after it do."""
     model, plan, state = start.grounding.model, Plan([]), start
     own = {DID, *(each.atom[0] for s in start.grounding.milestones for each in s.effects)}

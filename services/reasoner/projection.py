@@ -25,6 +25,7 @@ from hearth.shared.model.formulas import (
 )
 from hearth.shared.model.grounding import TRUE, UNKNOWN, Change, Gate, GroundAction, Grounding
 from hearth.shared.model.models import Model, Stage
+from hearth.shared.model.teams import for_team
 from hearth.shared.pddl.domains import read_domain
 
 OTHER = "some other thing"
@@ -33,8 +34,9 @@ MANY = "of several other things"  # (MANY, *fact)
 
 class Projection(Grounding):
     def __init__(self, model: Model, kept: Collection[Term], poll: Callable[[], None]) -> None:
-        domain = read_domain(model.domain)
-        things = {x: n for x, n in model.things.items() if x in kept or x in domain.undeclared}
+        domain = for_team(read_domain(model.domain), model.team)
+        kept = {*kept, *domain.undeclared, *(model.team.members if model.team else ())}
+        things = {x: n for x, n in model.things.items() if x in kept}
         self._others: Binding = {x: OTHER for x in model.things if x not in things}
         others_types = frozenset().union(*(model.types[model.things[x]] for x in self._others))
         facts = {name: self._project(rows) for name, rows in model.facts.items()}
@@ -59,6 +61,7 @@ class Projection(Grounding):
                 replace(rule, condition=renamed(rule.condition, self._others))
                 for rule in model.rules
             ],
+            team=model.team,
         )
         super().__init__(projected, poll)
         self.ground_all()

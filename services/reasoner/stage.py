@@ -7,6 +7,7 @@ import msgspec
 
 from hearth.services.reasoner.candidates import candidates, recast_candidates
 from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
+from hearth.services.reasoner.team.candidates import joint_candidates
 from hearth.shared.bus.messages import Candidates, Message, Program
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.worlds import world
@@ -38,8 +39,9 @@ def handle(message: Message) -> Iterator[Message]:
             deadline -= 3 / 4 * (deadline - time.time())
         effort = Effort(chosen_passes(), deadline)
         try:
-            found = candidates(problem, unpack_model(problem.model), effort)
-            if message.recast and not isinstance(found, Conflict):
+            model = unpack_model(problem.model)
+            found = (joint_candidates if model.team else candidates)(problem, model, effort)
+            if message.recast and not (model.team or isinstance(found, Conflict)):
                 found += recast_candidates(message.recast.problem, effort)
         except LimitError as limit:
             answer.limit = str(limit)

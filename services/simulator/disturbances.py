@@ -4,10 +4,14 @@ from msgspec.structs import replace
 
 from hearth.shared.bus.messages import Disturb
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.scene import HANDS, ROOMS, Scene
+from hearth.shared.model.actors import called
+from hearth.shared.model.scene import HANDS, ROOMS, STOPPED, Scene
 
 
 def disturbed(scene: Scene, disturb: Disturb) -> Scene:
+    if disturb.change in ("stop", "resume"):
+        x = scene.agent if disturb.thing is None else matching(scene, disturb.thing)[0]
+        return _stopped(scene, x, disturb.change == "stop")
     if disturb.thing is None:
         raise BadInputError(f"say which thing to {disturb.change}")
     candidates = matching(scene, disturb.thing)
@@ -20,12 +24,22 @@ def disturbed(scene: Scene, disturb: Disturb) -> Scene:
 
 
 def matching(scene: Scene, name: int | str) -> list[int]:
-    """The things that an id or a class names."""
+    """The things that an id, a class or a name such as `char1` means."""
     wanted = str(name).lower()
     found = [x for x, thing in scene.things.items() if wanted in (str(x), thing.type.lower())]
+    found = found or [x for at, x in enumerate(scene.characters()) if wanted == called(at)]
     if not found:
         raise BadInputError(f"the scene has no {name}")
     return sorted(found)
+
+
+def _stopped(scene: Scene, x: int, stops: bool) -> Scene:
+    """It stays where it is, with whatever it holds."""
+    thing = scene.things[x]
+    if x not in scene.characters():
+        raise BadInputError(f"the {thing.type} ({x}) is not a character")
+    states = {*thing.states, STOPPED} if stops else {*thing.states} - {STOPPED}
+    return replace(scene, things=scene.things | {x: replace(thing, states=tuple(sorted(states)))})
 
 
 def _shut(scene: Scene, x: int) -> Scene:

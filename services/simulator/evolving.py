@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from hearth.services.simulator import sight
 from hearth.shared.config import wheels
 from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import CHARACTER, HANDS, ROOMS, Scene
+from hearth.shared.model.scene import HANDS, ROOMS, STOPPED, Scene
 
 PACKAGE = "mended_evolving_graph"
+LETTING_GO = ("RELEASE", "DROP")
 
 
 @cache
@@ -83,8 +84,8 @@ class EvolvingGraph:
             for x, targets in sources.items():
                 graph._edge_map[x, relation] = {y: nodes[y] for y in targets}
         self._scene = scene
-        characters = [x for x, thing in scene.things.items() if thing.type == CHARACTER]
-        self._executor = vh.ScriptExecutor(graph, {}, characters.index(scene.agent))
+        characters = enumerate(scene.characters())
+        self._executors = {x: vh.ScriptExecutor(graph, {}, at) for at, x in characters}
         self._state = vh.EnvironmentState(graph, {}, instance_selection=True)
 
     def scene(self) -> Scene:
@@ -95,34 +96,38 @@ class EvolvingGraph:
         scene = self._scene
         return sight.narrowed(scene, scene.things.keys() - self._eaten) if self._eaten else scene
 
-    def step(self, action: Action) -> str:
-        """Carry out an action, or say why it is refused."""
+    def step(self, action: Action, character: int | None = None) -> str:
+        """Have the agent or another carry out an action, or say why it is refused."""
         vh, things = engine(), self._scene.things
+        agent = self._scene.agent if character is None else character
+        executor = self._executors[agent]
         verb = vh.Action.__members__.get(action.verb.upper())
-        if verb not in self._executor._action_executors:
+        if verb not in executor._action_executors:
             return f"VirtualHome has no action {action.verb!r}"
         if len(action.things) != verb.value[1]:
             return f"{action.verb} takes {verb.value[1]} things, not {len(action.things)}"
         if absent := [x for x in action.things if x not in things]:
             return f"the scene has no thing {absent[0]}"
+        if STOPPED in things[agent].states and verb.name not in LETTING_GO:
+            return "it has stopped, and can only let go"
         named = [vh.ScriptObject(things[x].type, x) for x in action.things]
         script = vh.Script([vh.ScriptLine(verb, named, 1)])
-        errors = self._executor.info.messages
+        errors = executor.info.messages
         errors.clear()
         try:
-            done, self._state = self._executor.execute_one_step(script, self._state, in_place=True)
+            done, self._state = executor.execute_one_step(script, self._state, in_place=True)
         except (AttributeError, AssertionError):  # its way of saying that it found no room
             self.stage(self._scene)
             return "the thing or the agent is in no room"
         if not done:
             return errors[0].partition(" when executing")[0] if errors else "there is no way to it"
-        self._mend(verb.name, action.things)
+        self._mend(verb.name, action.things, agent)
         self._scene = self._read_changes()
         return ""
 
-    def _mend(self, verb: str, named: tuple[int, ...]) -> None:
+    def _mend(self, verb: str, named: tuple[int, ...], agent: int) -> None:
         vh, state, rooms = engine(), self._state, self._scene.rooms()
-        agent, node = self._scene.agent, state.get_node
+        node = state.get_node
         if verb == "STANDUP":
             for seat in self._targets(agent, "ON"):
                 state.delete_edge(node(agent), vh.Relation.ON, node(seat))

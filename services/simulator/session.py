@@ -21,15 +21,18 @@ class Session:
         return self._answers.get((type(request).__name__, request.turn))
 
     def answer(self, request: Open | Act, at: float, *, only_look: bool = False) -> Observation:
-        refusal, skipped = "", False
+        refusal, refusals, skipped = "", [], False
         if only_look:
             self._pending.clear()  # there is no telling which of them have happened
         elif isinstance(request, Act) and (request.action or request.line):
             skipped = self.world.changed()
-            refusal = "" if skipped else self._try(request)
+            refusals = [] if skipped else self._try_all(request)
+            if refusals and not request.parts:
+                refusal = refusals.pop()
         self._told = False
         seen = self.world.observe(whole=isinstance(request, Open))
         answer = replace(seen, task=request.task, turn=request.turn, at=at, skipped=skipped)
+        answer.refusals = refusals
         answer.refusal, answer.tries = (
             str(refusal),
             refusal.tries if isinstance(refusal, Refusal) else 0,
@@ -52,19 +55,25 @@ class Session:
         return news
 
     def _try(self, act: Act) -> str:
-        for fault in self._due():
+        for fault in (each for each in self._due() if each.change == "fail"):
             if fault.thing is None or self.world.names(act, fault.thing):
                 self._pending.remove(fault)
                 return "something got in the way"
-        if refusal := self.world.act(act):
-            return refusal
+        return self.world.act(act)
+
+    def _try_all(self, act: Act) -> list[str]:
+        """Why each of a moment's actions was refused, if it was."""
+        parts = [replace(act, action=x.action, effects=x.effects, parts=[x]) for x in act.parts]
+        refusals = [self._try(each) for each in parts or [act]]
+        if all(refusals):
+            return refusals
         self._steps += 1
         for disturb in self._due():  # before the step is observed, so that none comes too late
             if disturb.change != "fail":
                 self._pending.remove(disturb)
                 with suppress(BadInputError):  # the agent's own doing has ruled it out
                     self.world.disturb(disturb)
-        return ""
+        return refusals
 
     def _due(self) -> list[Disturb]:
         return [disturb for disturb in self._pending if disturb.after <= self._steps]

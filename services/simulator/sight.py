@@ -1,20 +1,22 @@
 """What the agent sees of a scene, and what is news to it."""
 
+from collections.abc import Sequence
+
 from hearth.shared.model.beliefs import Links
 from hearth.shared.model.scene import HANDS, Scene
 
 
-def visible(scene: Scene) -> set[int]:
-    """The rooms, what the agent holds, and what is in its room and not shut away."""
-    rooms = scene.rooms()
-    here = rooms.intersection(scene.targets(scene.agent, "INSIDE"))
+def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
+    """The rooms, what any of the team holds, and what is in a room with one and not shut away."""
+    rooms, team = scene.rooms(), team or [scene.agent]
+    here = rooms.intersection(room for x in team for room in scene.targets(x, "INSIDE"))
     shut = {x for x, thing in scene.things.items() if "CLOSED" in thing.states} - rooms
     about = {
         x
         for x, holders in scene.links["INSIDE"].items()
         if not here.isdisjoint(holders) and shut.isdisjoint(holders)
     }
-    return rooms | about | {scene.agent, *scene.targets(scene.agent, *HANDS)}
+    return rooms | about | {*team, *(held for x in team for held in scene.targets(x, *HANDS))}
 
 
 def narrowed(scene: Scene, kept: set[int]) -> Scene:

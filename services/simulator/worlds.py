@@ -5,6 +5,7 @@ from typing import Protocol, Self
 from hearth.services.simulator import sight
 from hearth.services.simulator.disturbances import disturbed, matching
 from hearth.services.simulator.effects import with_effects
+from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.shared.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.model.plans import Action
 from hearth.shared.model.scene import Scene
@@ -41,7 +42,7 @@ class World(Protocol):
         """Raises `BadInputError` if it can't be done. A trial only finds that out."""
 
     def names(self, act: Act, thing: int | str) -> bool:
-        """Whether an action is done with that thing."""
+        """Whether an action is done with that thing, or by that one of a team."""
 
 
 class GraphEngine(Protocol):
@@ -55,7 +56,12 @@ class GraphEngine(Protocol):
     def stage(self, scene: Scene) -> None: ...
 
 
-def view_of(scene: Scene) -> Observation:
+def team_of(scene: Scene, agents: int) -> list[int]:
+    team = scene.characters()[:agents] if agents > 1 else []
+    return team if team[1:] else []
+
+
+def view_of(scene: Scene, agents: int = 1) -> Observation:
     """All of a scene, as it would first be observed in the Evolving Graph."""
     seen = sight.in_order(scene)
     return Observation(
@@ -63,6 +69,7 @@ def view_of(scene: Scene) -> Observation:
         at=0.0,
         world="virtualhome",
         agent=scene.agent,
+        team=team_of(scene, agents),
         things=seen.things,
         links=seen.links,
         whole=True,
@@ -78,6 +85,7 @@ class GraphWorld:
         self._partial = opening.observe == "partial"
         self._named = sorted(opening.named)
         self._observed = self._shown = engine.scene()
+        self._team = [] if engine.live else team_of(self._shown, opening.agents)
         self._seen: set[int] = set()
         if opening.scene is None:  # in the home, what can't be carried off may be remembered
             things = self._observed.things.items()
@@ -91,7 +99,12 @@ class GraphWorld:
         if act.effects and not self.live:
             self.engine.stage(with_effects(self.engine.scene(), act.effects))
             return ""
-        return self.engine.step(act.action)
+        if not act.parts:
+            return self.engine.step(act.action)
+        [part] = act.parts  # a session tries them one by one
+        if not (isinstance(self.engine, EvolvingGraph) and 0 <= part.actor < len(self._team)):
+            return f"there is no character {part.actor} to command"
+        return self.engine.step(act.action, self._team[part.actor])
 
     def observe(self, whole: bool) -> Observation:
         scene = self._observed = self.engine.scene()
@@ -108,6 +121,7 @@ class GraphWorld:
             at=0.0,
             world=self.engine.name,
             agent=scene.agent,
+            team=self._team,
             things=news.things,
             links=news.links,
             whole=whole,
@@ -131,8 +145,9 @@ class GraphWorld:
             matching(scene, disturb.thing)
 
     def names(self, act: Act, thing: int | str) -> bool:
-        named = act.action.things if act.action else ()
+        named = [*act.action.things] if act.action else []
+        named += (x for part in act.parts for x in self._team[part.actor :][:1])
         return not set(named).isdisjoint(matching(self.engine.scene(), thing))
 
     def _view(self, scene: Scene) -> Scene:
-        return sight.narrowed(scene, sight.visible(scene)) if self._partial else scene
+        return sight.narrowed(scene, sight.visible(scene, self._team)) if self._partial else scene

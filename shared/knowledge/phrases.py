@@ -7,6 +7,7 @@ from functools import cache
 
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model.actors import called, owner
 from hearth.shared.model.domains import DID
 from hearth.shared.model.formulas import IS, And, Exists, Formula, Not, Or, Term, is_variable
 from hearth.shared.model.goals import AGENT, Literal
@@ -29,6 +30,9 @@ def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = Tru
             f"({' '.join(str(term).strip() for term in condition)}) {'holds' if true else 'fails'}"
         )
     name, *arguments = condition
+    plain, actor = owner(str(name))
+    if actor:
+        return phrase((plain, *arguments), names, true).replace("the agent", called(actor))
     table = "conditions"
     if name == IS and " " in str(arguments[1]):
         name, word = str(arguments[1]).split(" ", 1)

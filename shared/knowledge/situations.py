@@ -14,6 +14,7 @@ from hearth.shared.model.domains import LACKS, Domain
 from hearth.shared.model.formulas import IS, Atom, Term
 from hearth.shared.model.goals import AGENT
 from hearth.shared.model.models import Model, Stage, Text
+from hearth.shared.model.teams import Team, for_each
 from hearth.shared.pddl.domains import read_domain
 from hearth.shared.pddl.problems import read_model
 
@@ -43,7 +44,7 @@ def situation(
     types_of = list(numbers)
     is_sociable = [not set(types).isdisjoint(rules.sociable) for types in types_of]
     sociable = {x for x, at in things.items() if is_sociable[at]}
-    facts = _facts(beliefs, rooms, {*sociable, *named, beliefs.agent})
+    facts = _facts(beliefs, rooms, {*sociable, *named, *beliefs.members()})
     for name, rows in by_predicate([*notes, *_lacks(rules, domain), *rules.facts]).items():
         facts[name] = list(dict.fromkeys([*facts.get(name, ()), *rows]))
     model = Model(rules.domain, types_of, things, facts, [Stage(())], values={})
@@ -53,7 +54,16 @@ def situation(
         found = house_rules.instances(house, known)
         model.rules, instances = house_rules.constraints(found, rules.relations, domain.arities)
         facts |= instances
+    if beliefs.team:
+        model.team = _team(beliefs, rules)
+        model.rules = for_each(model.rules, domain, model.team)
     return model
+
+
+def _team(beliefs: Beliefs, rules: World) -> Team:
+    members: tuple[Term, ...] = (AGENT, *beliefs.team[1:])
+    stopped = tuple(beliefs.stopped())
+    return Team(members, rules.grip, rules.personal, rules.walks, rules.when_stopped, stopped)
 
 
 def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> Model:
@@ -106,7 +116,7 @@ def _rooms(beliefs: Beliefs) -> dict[int, int | None]:
 def _facts(
     beliefs: Beliefs, rooms: dict[int, int | None], sociable: set[Term]
 ) -> dict[str, list[Atom]]:
-    agent, links, held = beliefs.agent, beliefs.links, beliefs.held()
+    agent, team, links, held = beliefs.agent, beliefs.members(), beliefs.links, beliefs.carried()
     symbol: dict[int, Term] = {x: x for x in beliefs.things} | {agent: AGENT}
 
     def pairs(relation: str) -> Iterator[tuple[int, int]]:
@@ -118,21 +128,20 @@ def _facts(
     inside = [(x, y) for x, y in pairs("inside") if rooms.get(y) != y]
     # Of the thousands of things that are close to others, only a few bear on any action.
     close = [(x, y) for x in sociable if isinstance(x, int) for y in beliefs.targets("close", x)]
-    others = [(y, x) for x, y in close if x != agent] + [(y, x) for x, y in inside]
+    others = [(y, x) for x, y in close if x not in team] + [(y, x) for x, y in inside]
     close += (pair for pair in others if pair[1] in beliefs.targets("close", pair[0]))
     placed = ((x, room) for x, room in rooms.items() if room not in (None, x) and x not in held)
     doors = links.get("between", {})
+    grips = {hand: [pair for pair in pairs(hand) if pair[0] in team] for hand in HANDS}
     return {
         "on": stated("on", pairs("on")),
         "inside": stated("inside", inside),
         "room": stated("room", placed),
-        "close": stated("close", (pair for pair in sorted(set(close)) if pair[1] != agent)),
+        "close": stated("close", (pair for pair in sorted(set(close)) if pair[1] not in team)),
         "facing": stated("facing", (pair for pair in pairs("facing") if pair[0] in sociable)),
         "between": stated("between", (pair for pair in pairs("between") if doors[pair[0]][1:])),
-        "holds": stated("holds", ((agent, x) for x in dict.fromkeys(held))),
-        **{
-            hand: stated(hand, (pair for pair in pairs(hand) if pair[0] == agent)) for hand in HANDS
-        },
+        "holds": stated("holds", dict.fromkeys(pair for hand in HANDS for pair in grips[hand])),
+        **{hand: stated(hand, grips[hand]) for hand in HANDS},
         "state": [
             ("state", symbol[x], s) for x, each in beliefs.things.items() for s in each.states
         ],

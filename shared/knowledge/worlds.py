@@ -14,6 +14,7 @@ from hearth.shared.knowledge.files import BUILT_IN, Mistake, MistakesError, user
 from hearth.shared.knowledge.kinds import Graph, graph
 from hearth.shared.knowledge.phrases import listed, literal_in_words
 from hearth.shared.knowledge.robot import ROBOT_FILE, Robot, read_robot
+from hearth.shared.model.actors import called
 from hearth.shared.model.beliefs import Beliefs, Fact
 from hearth.shared.model.goals import AGENT, Goal
 from hearth.shared.model.models import Text
@@ -39,6 +40,10 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     sociable: list[str] = []
     notes: list[str] = []
     approaches: list[str] = []
+    grip: str = ""
+    personal: tuple[str, ...] = ()
+    walks: tuple[str, ...] = ()
+    when_stopped: tuple[str, ...] = ()
     facts: list[Fact] = []
     relations: dict[str, str] = {}
     goal_relations: dict[str, str] = {}
@@ -172,6 +177,8 @@ def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     """A thing in words: `the kitchen table`."""
     if x == beliefs.agent:
         return "the agent"
+    if x in beliefs.team:
+        return called(beliefs.team.index(x))
     thing = beliefs.things[x]
     is_own_name = beliefs.pddl or thing.label[-1:].isdigit()
     return thing.label if is_own_name else f"the {kinds.called(thing.type)}"

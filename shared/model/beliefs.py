@@ -7,6 +7,7 @@ from msgspec import Raw, Struct
 
 ROOM = "rooms"  # the category of a room
 HANDS = ("holds_rh", "holds_lh")
+STOPPED = "stopped"  # the state of a character that has broken down
 
 # Relation, then source, then targets: links["on"][328] == [231].
 Links = dict[str, dict[int, list[int]]]
@@ -37,6 +38,7 @@ class Beliefs(Struct, omit_defaults=True):
     remembered: dict[int, float] = {}  # things not seen in this task, and when each last was
     pddl: tuple[tuple[str, str], ...] = ()  # the name and text of a PDDL world's domain and problem
     facts: list[Fact] = []  # all that is true in that world, by names
+    team: list[int] = []  # the characters that Hearth commands, if several; the first is the agent
 
     def targets(self, relation: str, source: int) -> Sequence[int]:
         return self.links.get(relation, {}).get(source, ())
@@ -46,6 +48,20 @@ class Beliefs(Struct, omit_defaults=True):
 
     def held(self) -> list[int]:
         return [x for hand in HANDS for x in self.targets(hand, self.agent)]
+
+    def members(self) -> list[int]:
+        return self.team or [self.agent]
+
+    def carried(self) -> list[int]:
+        """By any of the team."""
+        return [
+            x for member in self.members() for hand in HANDS for x in self.targets(hand, member)
+        ]
+
+    def stopped(self) -> list[int]:
+        """The places in the team of those that have."""
+        members = enumerate(map(self.things.get, self.members()))
+        return [actor for actor, member in members if member and STOPPED in member.states]
 
     def is_room(self, x: int) -> bool:
         return self.things[x].category == ROOM

@@ -107,8 +107,8 @@ class Domain:
         words: dict[tuple[str, int], set[str]] = {}
         for atom, _ in (each for formula in formulas for each in signed_atoms(formula)):
             for place, term in enumerate(atom[1:], 1):
-                if not is_variable(term):
-                    words.setdefault((str(atom[0]), place), set()).add(str(term))
+                if isinstance(term, str) and not is_variable(term):
+                    words.setdefault((str(atom[0]), place), set()).add(term)
         return words
 
     @cached_property

@@ -28,6 +28,7 @@ from hearth.shared.model.formulas import (
 )
 from hearth.shared.model.instances import Instances
 from hearth.shared.model.models import Model
+from hearth.shared.model.teams import for_team
 from hearth.shared.pddl.domains import read_domain
 
 TRUE, FALSE = 1, -1
@@ -73,7 +74,7 @@ class Grounding:
     def __init__(self, model: Model, poll: Callable[[], None] = lambda: None) -> None:
         """`poll` is called often, and may raise to stop the work."""
         self.model = model
-        self.domain = read_domain(model.domain)
+        self.domain = for_team(read_domain(model.domain), model.team)
         self.milestones = model.milestones()
         own = [*model.events, *self.milestones]
         self.schemas = self.domain.schemas | {schema.name: schema for schema in own}

@@ -6,6 +6,7 @@ from msgspec import Raw, Struct
 from hearth.shared.model.domains import DID, Constraint, Effect, Schema
 from hearth.shared.model.formulas import Atom, Formula, Term, all_of
 from hearth.shared.model.plans import Action
+from hearth.shared.model.teams import Team
 
 REACHED = "reached"  # ("reached", n): stage n has held
 
@@ -42,6 +43,7 @@ class Model(Struct, omit_defaults=True):
     rules: list[Constraint] = []  # likewise
     values: dict[Atom, float] | None = None  # of cost functions; with none, each action costs 1
     open_world: bool = False  # there may be things that it doesn't list
+    team: Team | None = None  # if the agent is not the only one to act
 
     def pack(self) -> Raw:
         return Raw(msgspec.msgpack.encode(self))

@@ -1,7 +1,10 @@
 """What passes from memory to the executor: recollections, programs and plans."""
 
+from collections.abc import Iterable, Sequence
+
 from msgspec import Raw, Struct
 
+from hearth.shared.model.actors import owned
 from hearth.shared.model.beliefs import Fact
 
 STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
@@ -105,6 +108,39 @@ class Step(Struct, omit_defaults=True):
     gains: list[Fact] = []
     losses: list[Fact] = []
     cost: float = 1.0
+    actor: int = 0  # which of a team takes it
+    beside: bool = False  # it is taken at the same moment as the one before
+
+    @property
+    def own_action(self) -> Action:
+        """As a team's model names it."""
+        return Action(owned(self.action.verb, self.actor), self.action.things)
+
+
+def moments(steps: Iterable[Step]) -> list[list[Step]]:
+    """The steps that are taken at once."""
+    found: list[list[Step]] = []
+    for step in steps:
+        if not (found and step.beside):
+            found.append([])
+        found[-1].append(step)
+    return found
+
+
+def as_one(steps: Sequence[Step]) -> Step | None:
+    """All that the steps of a moment name and change."""
+    if len(steps) < 2:
+        return steps[0] if steps else None
+    things = tuple(x for step in steps for x in step.action.things)
+    gains = [fact for step in steps for fact in step.gains]
+    return Step(Action("", things), gains, [fact for step in steps for fact in step.losses])
+
+
+class Share(Struct):
+    """The parts of a goal that one of a team is given."""
+
+    actor: int
+    parts: list[str]  # in words
 
 
 class Plan(Struct, omit_defaults=True):
@@ -115,6 +151,7 @@ class Plan(Struct, omit_defaults=True):
     chance: float = 1.0
     cost: float = 0.0  # expected, by the scorer
     recast: bool = False  # it is a plan for the recast goal
+    shares: list[Share] = []  # none, if a team's goal was planned in one piece
 
 
 class Trial(Struct, frozen=True, array_like=True):

@@ -16,6 +16,7 @@ from hearth.shared.model.beliefs import Links, Thing
 
 ROOMS = "Rooms"
 CHARACTER = "character"
+STOPPED = "STOPPED"  # the state of a character that has broken down
 HANDS = ("HOLDS_RH", "HOLDS_LH")
 RELATIONS = ("ON", "INSIDE", "BETWEEN", "CLOSE", "FACING", "SITTING", *HANDS)
 GZIP_MAGIC = b"\x1f\x8b"
@@ -33,6 +34,10 @@ class Scene(Struct, frozen=True):
 
     def targets(self, source: int, *relations: str) -> Sequence[int]:
         return [y for relation in relations for y in self.links.get(relation, {}).get(source, ())]
+
+    def characters(self) -> list[int]:
+        """In the order of a script's `<char0>`, `<char1>` and so on."""
+        return sorted(x for x, thing in self.things.items() if thing.type == CHARACTER)
 
     def rooms(self) -> set[int]:
         return {x for x, thing in self.things.items() if thing.category == ROOMS}

@@ -15,14 +15,19 @@ class Change(StrEnum):
     move = "move"
     shut = "shut"
     fail = "fail"
+    stop = "stop"
+    resume = "resume"
     reset = "reset"
 
 
 def disturb(
     change: Annotated[
-        Change, Argument(help="Move or shut a thing, fail an action, or reset the home.")
+        Change,
+        Argument(
+            help="Move or shut a thing, fail an action, stop or resume a character, or reset."
+        ),
     ],
-    thing: Annotated[str | None, Argument(help="An id or a class.")] = None,
+    thing: Annotated[str | None, Argument(help="An id, a class, or a name such as char1.")] = None,
     place: Annotated[str | None, Argument(help="Where a moved thing goes.")] = None,
     task: Annotated[str | None, Option(help="Change this task's world, not the home.")] = None,
     after: Annotated[

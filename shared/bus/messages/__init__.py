@@ -38,7 +38,16 @@ from hearth.shared.bus.messages.ring import (
     Recalled,
     Situation,
 )
-from hearth.shared.bus.messages.worlds import Act, Changed, Close, Effects, Observation, Open, Tick
+from hearth.shared.bus.messages.worlds import (
+    Act,
+    Changed,
+    Close,
+    Effects,
+    Observation,
+    Open,
+    Part,
+    Tick,
+)
 
 __all__ = [
     "NOTHING",
@@ -64,6 +73,7 @@ __all__ = [
     "Observation",
     "Observe",
     "Open",
+    "Part",
     "Perceived",
     "Percept",
     "Planned",

@@ -46,8 +46,8 @@ class Fetch(Message, kw_only=True):
 class Disturb(Message, kw_only=True):
     """Change a task's world from outside, or the home if `task` is empty."""
 
-    change: typing.Literal["move", "shut", "fail", "reset"]  # only the home can be reset
-    thing: int | str | None = None  # an id or a class
+    change: typing.Literal["move", "shut", "fail", "stop", "resume", "reset"]
+    thing: int | str | None = None  # an id or a class; or for a character, `char1`
     place: int | str | None = None
     after: int = 0  # wait until the task has taken this many steps
     key: str = ""  # a repeat with the same key changes nothing

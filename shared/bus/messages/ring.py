@@ -69,6 +69,7 @@ class Percept(Message, kw_only=True):
     beliefs: Raw
     won: bool | None = None
     refusal: str = ""
+    refusals: list[str] = []
     tries: int = 0
     skipped: bool = False
 

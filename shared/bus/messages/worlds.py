@@ -35,6 +35,14 @@ class Effects(Struct):
     losses: list[Fact]
 
 
+class Part(Struct, omit_defaults=True):
+    """One character's action, among those of a moment."""
+
+    actor: int  # its place in the team
+    action: Action
+    effects: Effects | None = None
+
+
 class Act(Message, kw_only=True):
     """Do one action, or with none just look. A turn that comes again gets the same answer."""
 
@@ -42,6 +50,7 @@ class Act(Message, kw_only=True):
     line: str = ""  # the action in the world's own script
     effects: Effects | None = None  # of an action that a user has added, for a simulator to show
     seconds: float = 0.0  # that it takes on the simulator's clock
+    parts: list[Part] = []  # of a team, all at once; `action` is then the first one's
     case: Raw = NOTHING
 
 
@@ -59,6 +68,7 @@ class Observation(Message, kw_only=True):
     world: str  # `virtualhome`, `unity`, `alfworld` or `pddl`
     at: float  # seconds since the epoch
     agent: int = 0
+    team: list[int] = []  # the characters that are commanded, if several; the agent first
     things: dict[int, Thing] = {}
     links: Links = {}
     whole: bool = False  # what is in sight and not listed is not there
@@ -70,6 +80,7 @@ class Observation(Message, kw_only=True):
     text: str = ""
     won: bool | None = None  # a game's own verdict
     refusal: str = ""  # why the action was not done
+    refusals: list[str] = []  # in place of that: the same for each of a team's parts
     tries: int = 0  # that a refused action is worth in all, if the world knows
     skipped: bool = False  # the action was not tried, for the agent's view had changed
     case: Raw = NOTHING

@@ -1,0 +1,1 @@
+"""Plans for several characters: who does what, and at which moment."""
