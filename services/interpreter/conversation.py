@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place, Question
+from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
 from hearth.shared.bus.messages import Result
@@ -115,6 +116,9 @@ def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -
     finder.settled |= dict(asked.settled)
     if reply.act == "no":
         return [Clause("stop")]
+    named = reply.things[0] if reply.things else Description()
+    if not (asked.about or named.noun) and (option := _option(named, asked)):
+        return with_reply(reader.read(option[0], finder.home.nouns())[0].clauses, asked, finder)
     if asked.about:
         parts = reply.things or [Description(places=(reply.place,) if reply.place else ())]
         picked = (_picked(replace(t, states=t.states + reply.states), asked, finder) for t in parts)
@@ -124,14 +128,20 @@ def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -
     return asked.clauses
 
 
+def _option(wanted: Description, asked: Question) -> tuple[str, ...]:
+    """The one that a number names, if there is one."""
+    number = wanted.ordinal or wanted.count
+    return asked.options[number - 1 : number] if number >= 0 else asked.options[-1:]
+
+
 def _picked(wanted: Description, asked: Question, finder: Finder) -> tuple[int, ...]:
     """The choices that a reply means: "the second", "the kitchen", "the dirty one", "both"."""
     assert asked.about
     choices, is_many = list(asked.choices), finder.matcher.is_many
     if wanted.pronoun == "them" or (wanted.quantity == "all" and not wanted.noun):
         return tuple(choices)
-    if number := wanted.ordinal or (wanted.count if asked.options and not wanted.noun else 0):
-        option = asked.options[number - 1 : number] if number > 0 else asked.options[-1:]
+    if wanted.ordinal or (wanted.count and asked.options and not wanted.noun):
+        option = _option(wanted, asked)
         wanted, choices = Description(), [x for x in choices if asked.choices[x] in option]
     if wanted.kinds and not {*finder.home.of_kinds(wanted.kinds)} & {*choices}:
         wanted = Description(places=(Place("at", wanted),))

@@ -12,6 +12,7 @@ from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.told import Told
 from hearth.shared.model.beliefs import Beliefs
 from hearth.shared.model.goals import Role
+from hearth.shared.model.timing import Listed
 
 PORTABLE = "grabbable"
 PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
@@ -23,6 +24,7 @@ class Home:
         self.graph, self.words = graph(), words()
         self.whole = beliefs.visible is None  # what is not seen is not there
         self.told: list[Told] = []
+        self.timers: list[Listed] = []
         self.is_lasting = is_lasting
         self.classes: dict[str, list[int]] = defaultdict(list)
         for x in self.things.keys() - {beliefs.agent}:

@@ -8,9 +8,10 @@ from msgspec import Struct
 Asking = typing.Literal["where", "what", "count", "whether", "whose", "able", "how"]
 Telling = typing.Literal["tell", "name", "avoid", "never", "always", "forget"]
 AboutItself = typing.Literal["history", "why", "help", "recall", "stop", "greet", "damage"]
+OfTimers = typing.Literal["timers", "cancel"]
 # These lean on another clause, or on the turn before.
 Leaning = typing.Literal["spare", "mention", "likewise", "bare", "yes", "no", "undo", "again"]
-Act = typing.Literal["do", "forbid", "remark", Asking, Telling, AboutItself, Leaning]
+Act = typing.Literal["do", "forbid", "remark", Asking, Telling, AboutItself, OfTimers, Leaning]
 QUESTIONS, TELLINGS = typing.get_args(Asking), typing.get_args(Telling)
 
 
@@ -47,6 +48,14 @@ class Description(Struct, frozen=True, omit_defaults=True):
         return not (self.noun or self.kinds or self.pronoun)
 
 
+class Time(Struct, frozen=True, omit_defaults=True):
+    """A `day` and a `part` of it qualify another. What is to `keep` so has no end but `until`."""
+
+    relation: typing.Literal["at", "by", "until", "every", "after", "day", "part", "keep", "vague"]
+    value: tuple[str, ...] = ()  # the pieces of a span or a time of day
+    machine: Description | None = None  # that must finish
+
+
 class Clause(Struct, frozen=True, omit_defaults=True):
     act: Act = "do"
     verbs: tuple[str, ...] = ()  # senses of kb/words, of which the first that fits is meant
@@ -66,7 +75,7 @@ class Clause(Struct, frozen=True, omit_defaults=True):
     order: typing.Literal["", "then", "earlier", "later", "first"] = ""  # beside its neighbours
     keeping: bool = False  # "leave the lamp on": other clauses spare its things
     correcting: bool = False
-    time: str = ""
+    times: tuple[Time, ...] = ()
     needs: tuple[str, ...] = ()  # of kb/words, that a remark may voice
     words: str = ""  # of a remark, or a verb that is known only by its place
 

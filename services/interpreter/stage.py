@@ -1,6 +1,7 @@
 """The interpreter: a task's words to its goal, an answer, or a question back."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,11 +24,18 @@ from hearth.shared.config.settings import settings
 from hearth.shared.knowledge import language_model, told
 from hearth.shared.knowledge.activities import activities
 from hearth.shared.knowledge.kinds import graph
+from hearth.shared.knowledge.told import Told
 from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.goals import Goal, parse_goal
+from hearth.shared.model.timing import Listed
 
 FOCUS = 6  # groups of things that a later turn may point back to
 ADVICE = 'try other words, or ask "what can you do?"'
+
+
+class Reply(NamedTuple):
+    words: str
+    cancels: list[str]  # timers
 
 
 def handle(message: Message) -> Iterator[Message]:
@@ -35,7 +43,7 @@ def handle(message: Message) -> Iterator[Message]:
     case, halt = message.case, Halt(task=message.task, turn=message.turn, status="done", reason="")
     try:
         if case.literals and not (case.earlier or case.in_home):
-            outcome: list[Goal] | str = [parse_goal(case.literals)]
+            outcome: list[Goal] | Reply = [parse_goal(case.literals)]
         else:
             outcome = Turn(message.task, case).outcome()
     except UnclearError as error:
@@ -43,8 +51,8 @@ def handle(message: Message) -> Iterator[Message]:
         reason = str(error) if question else f"{error}; {ADVICE}"
         yield replace(halt, status="unclear", reason=reason, question=question, options=options)
         return
-    if isinstance(outcome, str):
-        yield replace(halt, answer=outcome)
+    if isinstance(outcome, Reply):
+        yield replace(halt, answer=outcome.words, cancels=outcome.cancels)
     else:
         yield Situation(task=message.task, turn=message.turn, case=replace(case, readings=outcome))
 
@@ -60,31 +68,44 @@ class Turn:
         self._past = conversation.taken_up(case.earlier, self._home)
         self._next = replace(self._past, asked=None)
         self._home.hear([*(told.remembered() if case.in_home else ()), *self._past.told])
+        self._home.timers = case.timers
 
-    def outcome(self) -> list[Goal] | str:
+    def outcome(self) -> list[Goal] | Reply:
         """The goals to try, the likeliest first; or else the answer."""
-        case, home, state = self._case, self._home, self._next
+        case, home = self._case, self._home
         if games.shapes(home.beliefs.world) and not case.literals:
             return games.readings(case.text, home)
-        rules = [rule for each in home.told for rule in each.rules]
         try:
-            if case.given:
-                return [replace(case.given, rules=[*rules, *case.given.rules])]
-            if case.literals:
-                goals, state.clauses = [replace(parse_goal(case.literals), rules=rules)], ()
-            else:
-                resolver = self._understood()
-                goals, answer = resolver.goals, self._concluded(resolver)
-            if goals:
-                before = conversation.present_facts(goals[0], home)
-                state.deed = Deed(
-                    self._task, case.text or ", ".join(case.literals), state.clauses, before
-                )
-            return goals or answer
+            outcome = [case.given] if case.given else self._asked()
         except LookError as look:
-            return [replace(look.args[0], rules=rules)]
+            outcome = [look.args[0]]
         finally:
-            conversation.keep(self._task, state)
+            conversation.keep(self._task, self._next)
+        if isinstance(outcome, Reply):
+            return outcome
+        standing: list[Told | Listed] = [*home.told, *home.timers]
+        rules = [rule for each in standing for rule in each.rules]
+        return [replace(goal, rules=[*rules, *goal.rules]) for goal in outcome]
+
+    def _asked(self) -> list[Goal] | Reply:
+        case, state = self._case, self._next
+        if case.literals:
+            goals, state.clauses = [parse_goal(case.literals)], ()
+        else:
+            resolver = self._understood()
+            answer = self._concluded(resolver)
+            if not resolver.goals:
+                return Reply(answer, resolver.cancels)
+            goals = [self._to_read_anew(goal, resolver) for goal in resolver.goals]
+        before = conversation.present_facts(goals[0], self._home)
+        state.deed = Deed(self._task, case.text or ", ".join(case.literals), state.clauses, before)
+        return goals
+
+    def _to_read_anew(self, goal: Goal, resolver: Resolver) -> Goal:
+        """Words that stand alone are read again when they are due, of things as they then are."""
+        if not (goal.timing and resolver.stands_alone):
+            return goal
+        return replace(goal, timing=replace(goal.timing, request=self._case.text))
 
     def _understood(self) -> Resolver:
         """The language model is asked only where the grammar has left no question to answer."""

@@ -12,6 +12,9 @@ from hearth.services.interpreter.home import PREPOSITIONS, Home
 from hearth.services.interpreter.meaning import Description
 from hearth.shared.knowledge.phrases import listed
 from hearth.shared.model.goals import AGENT, Literal, Role, Term
+from hearth.shared.model.timing import Pause, Timing
+
+SPAN = r"\d (sec|min|h|day)"
 
 
 def described(wanted: Description, bare: bool = False) -> str:
@@ -66,6 +69,24 @@ class Wording:
         self._roles = roles
         self._home = home
         self._introduced: list[str] = []
+
+    def goal(self, stages: list[list[Literal]], titles: dict[int, str], timing: Timing) -> str:
+        """An activity's stages go by their `titles`."""
+        parts: list[str] = []
+        for number, stage in enumerate(stages):
+            parts += (self._pause(each) for each in timing.pauses if each.before == number)
+            parts.append(titles[number] if number in titles else self.stage(stage))
+        words = "; then ".join(filter(None, parts))
+        words = f"every {timing.every}, {words}" if timing.every else words
+        deadline = "within" if re.search(SPAN, timing.by) else "by"
+        return f"{words}, {deadline} {timing.by}" if timing.by else words
+
+    def _pause(self, pause: Pause) -> str:
+        ends = [f"for {self._term((each,), True)} to finish" for each in pause.appliances]
+        if pause.time:
+            is_span = re.search(SPAN, pause.time)
+            ends.append(pause.time if is_span else f"until {pause.time}")
+        return f"wait {listed(ends)}"
 
     def stage(self, literals: list[Literal]) -> str:
         """Literals that differ only in their thing are said as one."""

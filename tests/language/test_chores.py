@@ -31,7 +31,7 @@ NOT_UNDERSTOOD = [
     "fix the television",
     "put the apple",
     "sing me a song about the fridge",
-    "turn on the stove for 20 minutes",
+    "turn on the stove after dinner",
 ]
 NO_DEEDS = [
     "Don't turn on the stove",

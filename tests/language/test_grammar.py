@@ -233,7 +233,7 @@ def test_every_symbol_of_the_grammar_is_either_a_rule_or_a_class_of_words():
         "cat beds in the kitchen dishwasher lamp milk 2 dirty to eat dark xyzzy putting washed"
     ]
     classes = set()
-    for phrase in [*sample, "vacuum", *(each for table in phrases for each in table)]:
+    for phrase in [*sample, "vacuum and toast", *(each for table in phrases for each in table)]:
         classes.update(*lexicon().edges(lexicon().spelt(phrase, {})[0], {}))
     assert (used - classes - rules.keys(), classes & rules.keys()) == (set(), set())
 

@@ -69,6 +69,8 @@ class Lexicon:
                     here.setdefault(symbol, []).append(parse)
             if word.isdecimal() and len(word) < 4 and int(word):
                 here["number"] = [(0.0, at + 1, (("count", str(int(word))),))]
+            if word[0].isdecimal():
+                here["digits"] = [(0.0, at + 1, ((grammar.ITEM, word),))]
             classes = {f"'{word}": True, "word": word[-1].isalnum()}
             if word.isalpha():
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
@@ -103,6 +105,7 @@ class Lexicon:
             ("", ""): known.grammar,
             ("state", "states"): known.states,
             ("number", "count"): known.numbers,
+            ("digits", grammar.ITEM): known.numbers,
             ("purpose", "kinds"): known.purposes,
             ("need", "needs"): {name: commas(need.say) for name, need in known.needs.items()},
         }
@@ -182,14 +185,22 @@ class Lexicon:
         return (*verb, *nouns)
 
     def _activities_at(self, said: list[str], start: int, _: Names) -> Iterator[tuple[str, Parse]]:
+        """What is `made` follows another such thing, and shares its verb: "make tea and toast"."""
+        articles = self._words.grammar["article"]
+        if said[start] not in articles:
+            yield from (("activity", parse) for parse in self._activity(said, start, []))
+        if start and said[start - 1] in ("and", ","):
+            yield from (("made", parse) for parse in self._activity(said, start, ["make"]))
+
+    def _activity(self, said: list[str], start: int, verb: list[str]) -> Iterator[Parse]:
         articles = self._words.grammar["article"]
         for end in range(start + 1, len(said) + 1):
-            key = self._activity_key(said[start:end])
-            if key not in self._openings or said[start] in articles:
+            key = self._activity_key([*verb, *said[start:end]])
+            if key not in self._openings:
                 break
             if key in self._activities and said[end - 1] not in {*articles} - {"me"}:
                 for_me = FOR_ME if {"me", "us"} & {*said[start + 1 : end - 1]} else ()
-                yield "activity", (0.0, end, (("activity", self._activities[key]), *for_me))
+                yield 0.0, end, (("activity", self._activities[key]), *for_me)
 
 
 _build = lru_cache(maxsize=1)(Lexicon)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.cues import tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Meaning, UnclearError, descriptions
+from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.spelling import split
 from hearth.shared.knowledge import language_model
 from hearth.shared.knowledge.activities import activities
@@ -13,6 +14,8 @@ from hearth.shared.knowledge.files import BUILT_IN
 
 def read(text: str, home: Home) -> Meaning:
     """What the grammar knows of the words must be in the meaning, and no noun may be made up."""
+    if reader.speaks_of_time(text):
+        raise UnclearError("words for time are not put to it")
     kinds = {kind for name in home.classes for kind in home.graph.lineage(name)[:2]}
     choices = {
         "kinds": sorted(kinds if home.whole else kinds | home.graph.kinds.keys()),
@@ -21,6 +24,7 @@ def read(text: str, home: Home) -> Meaning:
         "activity": ["", *activities()],
         "needs": [],
         "words": [],
+        "times": [],
     }
     instructions = (BUILT_IN / "words" / "model.txt").read_text("utf-8")
     try:
@@ -37,7 +41,7 @@ def read(text: str, home: Home) -> Meaning:
         is_kept = (
             home.are(said, kind) or home.are([kind], *said) or any(c.activity for c in clauses)
         )
-        is_overruled = is_deed and token.has("unsettling", "excepting", "time", "violent")
+        is_overruled = is_deed and token.has("unsettling", "excepting", "violent")
         if (kind and not is_kept) or (is_overruled and not any(each.but for each in clauses)):
             raise UnclearError(f"its reading leaves out {token.text!r}")
     return replace(meaning, notes=("read by the language model",))

@@ -1,20 +1,23 @@
 """The offline reader: words to their meanings, the likeliest first."""
 
 import heapq
+import re
 import typing
 
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import Clause, Description, Meaning, UnclearError
+from hearth.services.interpreter.meaning import Clause, Description, Meaning, Time, UnclearError
 from hearth.services.interpreter.reading.grammar import Chart, Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
-from hearth.services.interpreter.reading.spelling import STOP, quoted
+from hearth.services.interpreter.reading.spelling import quoted
 
 MARGIN = 2.0  # a meaning that costs this much more than the best is not one
 MOST_MEANINGS = 16
 LONGEST_SENTENCE = 100  # words
-_FIELDS = (f for shape in (Meaning, Clause, Description) for f in msgspec.structs.fields(shape))
+_FIELDS = (
+    f for shape in (Meaning, Clause, Description, Time) for f in msgspec.structs.fields(shape)
+)
 LISTS = {field.name for field in _FIELDS if typing.get_origin(field.type) is tuple}
 
 
@@ -23,13 +26,19 @@ def read(text: str, names: Names) -> list[Meaning]:
     said, slips = lexicon().spelt(text, names)
     notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
     readings: list[tuple[float, tuple[Clause, ...]]] = [(0.0, ())]
-    for sentence in " ".join(said).replace("?", f"?{STOP}").split(STOP):
+    for sentence in re.split(r"(?<=\?)|(?<!\S)\.(?!\S)", " ".join(said)):
         if sentence.strip(" ,?"):
             latest = _sentence(sentence.strip(" ,").split(), names)
             longer = ((a + b, first + second) for a, first in readings for b, second in latest)
             readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
     least = readings[0][0]
     return [Meaning(clauses, notes) for cost, clauses in readings if cost <= least + MARGIN]
+
+
+def speaks_of_time(text: str) -> bool:
+    said, _ = lexicon().spelt(text, {})
+    chart = Chart(said, lexicon().lattice(said, {}))
+    return any(chart.parses("one_time", at) for at in range(len(said)))
 
 
 def _sentence(said: list[str], names: Names) -> list[tuple[float, tuple[Clause, ...]]]:

@@ -12,7 +12,6 @@ from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 COMMON = 300  # times in the spelling checker's corpus
-STOP = "."
 
 _MARKS = [
     (re.compile(pattern, re.MULTILINE), spelt_out)
@@ -22,17 +21,18 @@ _MARKS = [
         r"\s*\n\s*[-*\u2022]\s": ", ",
         r"\((\d+)\)|\bx ?(\d+)\b": r" x \1\2",
         r"\b(\d+) ?x\b": r"\1",
-        r"\b(\d+)(?=[a-z]{2})": r"\1 ",
+        r"\b(\d+)(?=[a-z]{2}|[ap]\.m)": r"\1 ",
+        r"\b([ap])\.m\b\.?": r"\1m",
         r"-+>": " to ",
-        r"\s-+\s|[\u2013\u2014():]|\.\.+|\u2026": ",",
-        r"[!;\n]": STOP,
+        r"\s-+\s|[\u2013\u2014()]|(?<!\d):|:(?!\d\d)|\.\.+|\u2026": ",",
+        r"[!;\n]": ".",
         r"\bw/ ?": "with ",
         r"[&+]": " and ",
         "/": " or ",
         r"(?<=s)'(?!\w)": "'s",
     }.items()
 ]
-_WORD = re.compile(r"[^\W_]+(?:'t\b)?|'(?:s|d|m|ll|re|ve)\b|[.,?]")
+_WORD = re.compile(r"\d+[:.]\d+|[^\W_]+(?:'t\b)?|'(?:s|d|m|ll|re|ve)\b|[.,?]")
 
 
 def split(text: str) -> list[str]:

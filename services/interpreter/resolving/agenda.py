@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
+from hearth.services.interpreter.meaning import UnclearError
 from hearth.services.interpreter.resolving.matching import OPPOSITES
 from hearth.shared.model.goals import AGENT, Literal, Term
+from hearth.shared.model.timing import Pause
 
 PLACINGS = ("on", "inside", "close")
 CONSUMING = {"eat", "drink"}
@@ -14,6 +17,20 @@ CONSUMING = {"eat", "drink"}
 class Agenda:
     asked: list[list[Literal]] = field(default_factory=list)  # of each stage itself
     titles: dict[int, str] = field(default_factory=dict)  # of the stages that are an activity's
+    pauses: dict[int, Pause] = field(default_factory=dict)  # by the stage that waits
+
+    def literals(self) -> list[Literal]:
+        return [each for stage in self.asked for each in stage]
+
+    def pause(self, pause: Pause) -> None:
+        if self.pauses.setdefault(pause.before, pause) != pause:
+            raise UnclearError("it gives two times for one thing")
+
+    def chores(self) -> list[tuple[int, int]]:
+        """The stages of each activity, if nothing else is asked."""
+        starts = [number for number, title in self.titles.items() if title]
+        is_all = len(self.titles) == len(self.asked)
+        return list(pairwise([*starts, len(self.asked)])) if is_all else []
 
     def stages(self) -> list[list[Literal]]:
         """An activity may need any thing and either hand, so nothing lasts into it or from it."""
@@ -38,7 +55,8 @@ class Agenda:
         tangled |= not {*map(_aspect, last)}.isdisjoint(
             _aspect(x) for x in literals if x not in last
         )
-        if then or tangled or not last or len(self.asked) - 1 in self.titles:
+        then |= len(self.asked) - 1 in self.titles or len(self.asked) in self.pauses
+        if then or tangled or not last:
             self.asked.append([])
         self.asked[-1] += (each for each in dict.fromkeys(literals) if each not in self.asked[-1])
 
@@ -49,9 +67,9 @@ class Agenda:
         self.titles |= dict.fromkeys(range(start, len(self.asked)), "") | {start: words}
 
     def drop(self, is_needless: Callable[[Literal], bool]) -> None:
-        """Of what is asked since the last activity, and still holds."""
+        """Of what is asked since the last activity or pause, and still holds."""
         needless = list(filter(is_needless, self.stages()[-1]))
-        start = max(self.titles, default=-1) + 1
+        start = max([max(self.titles, default=-1) + 1, *self.pauses])
         kept = ([each for each in stage if each not in needless] for stage in self.asked[start:])
         self.asked[start:] = filter(None, kept)
 

@@ -17,8 +17,14 @@ HANDLED = (PORTABLE, "has_switch", "can_open")  # what "anything" takes in
 _CONSTANT = re.compile("[a-z][a-z0-9_]*")  # the names that may stand in a logic program
 
 
+def never(name: str, condition: str, body: str) -> str:
+    """The name is stripped of all that could end a string."""
+    name = re.sub(r"[^\w ',]", "", name)
+    return f'never("{name}", {condition}) :- {body}.'
+
+
 def prohibition(clause: Clause, lead: str, requests: Requests) -> Told:
-    """Its name begins with `lead`, and is stripped of all that could end a string."""
+    """Its name begins with `lead`."""
     finder = requests.finder
     if clause.activity or clause.but or clause.tool:
         raise MisfitError("a deed, a state or a place can be forbidden, with no exceptions")
@@ -39,11 +45,11 @@ def prohibition(clause: Clause, lead: str, requests: Requests) -> Told:
         actions = ["grab"] if sense.frame == "put" else commas(sense.forbids)
         words = f"{commas(sense.say)[0]} {what}"
         conditions = [f"did({action},X)" for action in filter(_CONSTANT.fullmatch, actions)]
-    name = re.sub(r"[^\w ',]", "", f"{lead} {words}")
+    name = f"{lead} {words}"
     if not conditions:
         raise UnclearError(f"can't tell which steps would break {name!r}")
     pairs = product(conditions, map(", ".join, product(*bodies)))
-    rules = tuple(f'never("{name}", {condition}) :- {body}.' for condition, body in pairs)
+    rules = tuple(never(name, condition, body) for condition, body in pairs)
     kinds = tuple(kind for group in groups for kind in finder.kinds(group))
     return Told("rule", name, kinds, rules=rules)
 

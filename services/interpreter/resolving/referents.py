@@ -64,6 +64,9 @@ class Finder:
     def focus(self) -> list[Group]:
         return [*self.said, *self.overheard, *self.earlier]
 
+    def latest(self) -> list[int]:
+        return things_of(self.said[0]) if self.said else []
+
     def mention(self, group: Group) -> None:
         """Its things are what a pronoun will likeliest mean, and then where they are."""
         places = (place.thing for each in group for place in each.description.places)

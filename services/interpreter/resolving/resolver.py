@@ -19,16 +19,19 @@ from hearth.services.interpreter.meaning import (
     descriptions,
 )
 from hearth.services.interpreter.reading.spelling import quoted
+from hearth.services.interpreter.resolving import timers
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.ellipsis import Completer
 from hearth.services.interpreter.resolving.needs import remedies
 from hearth.services.interpreter.resolving.prohibitions import prohibition
-from hearth.services.interpreter.resolving.referents import Finder, Referent, things_of
+from hearth.services.interpreter.resolving.referents import Finder, Referent
 from hearth.services.interpreter.resolving.requests import Requests
 from hearth.services.interpreter.resolving.tellings import Tellings
+from hearth.services.interpreter.resolving.times import Timekeeper, spread, waits
 from hearth.services.interpreter.wording import Wording, tallied
 from hearth.shared.knowledge.activities import activities
 from hearth.shared.model.goals import AGENT, Goal, Role, is_role
+from hearth.shared.model.timing import Timing
 from hearth.shared.model.truth import unmet
 
 ASIDES = {"remark", "mention", "greet", "tell", "avoid"}  # which ask for nothing
@@ -45,29 +48,36 @@ class Resolver:
         self.clauses: list[Clause] = []
         self.answers: list[str] = []
         self.goals: list[Goal] = []
-        self._rules = [rule for each in home.told for rule in each.rules]
+        self.cancels: list[str] = []  # timers
+        self._times = Timekeeper(self.requests)
+        self._rules: list[str] = []
         self._held: list[bool] = []  # the conditions so far
         self._is_taken = True  # the branch at hand
 
     def resolve(self, meaning: Meaning) -> Self:
+        self._meaning = meaning
         self.finder.notes += meaning.notes
         said = with_reply(meaning.clauses, self.past.asked, self.finder)
         if any(each.act == "again" for each in said):
             if not (self.past.deed and self.past.deed.clauses):
                 raise UnclearError("nothing has been asked that could be done again")
             said = self.past.deed.clauses
-        self.clauses = Completer(self.finder.matcher, self.past.clauses).completed(said)
+        self.clauses = spread(Completer(self.finder.matcher, self.past.clauses).completed(said))
         if all(each.act in ASIDES for each in self.clauses):
             self.clauses += self._remedy()
         for at, clause in enumerate(self.clauses):
-            if clause.time:
-                raise UnclearError(f"I can't wait or keep time, as {quoted(clause.time)} asks")
+            if clause.times and clause.act != "do":
+                raise UnclearError("only a request can be given a time")
+            if clause.condition and any(waits(each) for each in self.clauses):
+                raise UnclearError("a condition is tested now, and can't be put off till later")
             if clause.act == "mention" and not _is_taken_up(self.clauses[at + 1 :]):
                 raise MisfitError("nothing is asked of it", Question("What shall I do with it?"))
             if self._applies(clause):
                 self._take(clause)
         self.requests.finish()
         if self.requests.agenda.asked:
+            if self.cancels:
+                raise UnclearError("a timer must be cancelled by itself")
             self._check_attended()
             self.goals = self._goals()
         elif not self.answers and self._held:
@@ -76,12 +86,21 @@ class Resolver:
             raise MisfitError("nothing is asked for", Question("What shall I do?"))
         return self
 
+    @property
+    def stands_alone(self) -> bool:
+        """Whether the words would mean the same with no conversation before them."""
+        try:
+            alone = Resolver(self.home, Conversation(), self._looked).resolve(self._meaning)
+        except UnclearError:
+            return False
+        return alone.requests.agenda == self.requests.agenda
+
     def _take(self, clause: Clause) -> None:
         acts = {each.act for each in self.clauses}
         is_alone = acts.isdisjoint(["do", "undo", *QUESTIONS])
         match clause.act:
             case "do":
-                self.requests.do(self._cautious(clause))
+                self._times.do(self._cautious(clause))
             case "forbid":
                 self._forbid(clause, is_alone)
             case "damage":
@@ -107,6 +126,12 @@ class Resolver:
                 self.answers.append(
                     deed.account(clause.act) if deed else "I have done nothing yet."
                 )
+            case "timers":
+                self.answers.append(timers.listing(self.home.timers))
+            case "cancel":
+                ended = timers.meant(clause, self.home)
+                self.cancels += (each.name for each in ended)
+                self.answers.append(f"Cancelled: {'; '.join(each.words for each in ended)}.")
             case "recall":
                 told = "; ".join(each.words for each in self.home.told)
                 self.answers.append(f"You told me: {told or 'nothing to remember'}.")
@@ -178,7 +203,7 @@ class Resolver:
     def _check_attended(self) -> None:
         """No state shows that nobody is at home, so only the words can tell."""
         if any(each.keeping or "absence" in each.needs for each in self.clauses):
-            for each in self.requests.agenda.stages()[-1]:
+            for each in self.requests.agenda.literals():
                 x = each.subject[0] if each.words == ("on",) else None
                 if isinstance(x, int) and self.home.is_a(x, "attended", "heat_source"):
                     raise UnclearError(f"I never leave {self.home.name(x)} on with nobody by it")
@@ -220,7 +245,7 @@ class Resolver:
             return f"No: {error}."
         self.finder.said, home = trial.finder.said, self.home
         plan = trial.goals[0].words if trial.goals else "do nothing"
-        named = things_of(trial.finder.said[0]) if trial.finder.said else []
+        named = trial.finder.latest()
         if sources := tallied(home.name(x, placed=True) for x in named if home.is_a(x, PORTABLE)):
             plan = f"go for {sources}, and {plan}"
         return f"{'Yes. ' if clause.act == 'able' else ''}I would {plan}, if no rule forbids it."
@@ -238,27 +263,38 @@ class Resolver:
         return [self._goal(roles), self._goal(looser, "it was not found as it was said to be")]
 
     def _goal(self, roles: dict[str, Role], *more_notes: str) -> Goal:
-        agenda, wording = self.requests.agenda, Wording(roles, self.home)
-        parts = (
-            agenda.titles[number] if number in agenda.titles else wording.stage(stage)
-            for number, stage in enumerate(agenda.asked)
-        )
-        words = "; then ".join(filter(None, parts))
+        agenda, timing = self.requests.agenda, self._times.timing(self.clauses)
+        words = Wording(roles, self.home).goal(agenda.asked, agenda.titles, timing or Timing())
         if notes := dict.fromkeys([*self.finder.notes, *more_notes]):
             words += f" ({'; '.join(notes)})"
-        chores = [each.activity for each in self.clauses if each.activity in activities()]
-        is_one_chore = len(chores) == 1 and len(agenda.titles) == len(agenda.asked)
+        named = [activities()[c.activity].goal for c in self.clauses if c.activity in activities()]
+        is_unordered = not (agenda.pauses.keys() - {0} or any(c.order for c in self.clauses[1:]))
+        chores = agenda.chores() if is_unordered and _are_independent(named) else []
         *earlier, last = agenda.stages()
-        caveats = dict.fromkeys(activities()[name].goal.caveat for name in chores)
+        told = [rule for each in self.tellings.told for rule in each.rules]
         return Goal(
-            [*filter(None, earlier), last],
+            [*(earlier if chores or agenda.pauses else filter(None, earlier)), last],
             roles,
-            activity=chores[0] if is_one_chore else "",
+            activity=named[0].activity if len(named) == len(agenda.chores()) == 1 else "",
             words=words,
-            caveat=" ".join(filter(None, caveats)),
-            rules=[*self._rules, *(rule for each in self.tellings.told for rule in each.rules)],
+            caveat=" ".join(dict.fromkeys(each.caveat for each in named if each.caveat)),
+            rules=[*self._rules, *self._times.kept, *told],
             answer=" ".join(self.answers),
+            timing=timing,
+            chores=chores,
         )
+
+
+def _are_independent(chores: list[Goal]) -> bool:
+    """Not "cook and wash up", "read and go to bed", or two that use one kind of thing."""
+    roles = [role for each in chores for role in each.roles.values()]
+    if len(chores) < 2 or any(role.quantity == "every" for role in roles):
+        return False
+    literals = (x for each in chores for x in each.literals())
+    if any(x.subject == (AGENT,) and x.name == "state" for x in literals):
+        return False
+    moved = [{x.subject for x in each.literals()} - {(AGENT,)} for each in chores]
+    return sum(map(len, moved)) == len(set().union(*moved))
 
 
 def _is_taken_up(later: Sequence[Clause]) -> bool:

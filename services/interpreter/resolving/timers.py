@@ -1,0 +1,25 @@
+"""The timers and routines that are set, as they are listed and cancelled in words."""
+
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import Clause, Question, UnclearError
+from hearth.services.interpreter.reading.spelling import singular, split
+from hearth.shared.model.timing import Listed
+
+
+def listing(timers: list[Listed]) -> str:
+    return " ".join(f'"{each.words}": {each.when}.' for each in timers) or "No timer is set."
+
+
+def meant(cancelling: Clause, home: Home) -> list[Listed]:
+    """Those that have each telling word that was said. Several only for "all", or a plural."""
+    grammar, said = home.words.grammar, split(cancelling.words)
+    telling = set(map(singular, set(said).difference(grammar["small"], grammar["timer"])))
+    found = [t for t in home.timers if telling <= set(map(singular, split(f"{t.words} {t.when}")))]
+    found = [each for each in found if each.kind in map(singular, said)] or found
+    if not found:
+        raise UnclearError(f"there is no such timer. {listing(home.timers)[:-1]}")
+    is_many = any(w in grammar["universal"] or w != singular(w) in grammar["timer"] for w in said)
+    if found[1:] and not is_many:
+        options = tuple(f"cancel the {each.kind} to {each.words}" for each in found)
+        raise UnclearError(f"that may be any of {len(found)}", Question("Which one?", options))
+    return found

@@ -1,0 +1,130 @@
+"""Words for time, as a goal's pauses, deadline and routine. The executor keeps the clock."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.meaning import Clause, UnclearError, descriptions
+from hearth.services.interpreter.resolving.choice import Use
+from hearth.services.interpreter.resolving.matching import OPPOSITES
+from hearth.services.interpreter.resolving.prohibitions import never
+from hearth.services.interpreter.resolving.referents import terms_of
+from hearth.services.interpreter.resolving.requests import Requests
+from hearth.shared.model.goals import Literal
+from hearth.shared.model.timing import Pause, Timing
+
+NIGHT_ENDS = 5  # o'clock
+
+
+def waits(clause: Clause) -> bool:
+    return not _spelt(clause).keys().isdisjoint(("at", "after", "every"))
+
+
+def spread(clauses: list[Clause]) -> list[Clause]:
+    """In "make tea and lay the table at six" all waits, unless the last follows from the rest."""
+    deeds = [at for at, each in enumerate(clauses) if each.act == "do"]
+    if len(deeds) < 2 or any(clauses[at].times for at in deeds[:-1]):
+        return clauses
+    first, last = clauses[deeds[0]], clauses[deeds[-1]]
+    earlier = {each.noun for at in deeds[:-1] for each in descriptions(clauses[at])}
+    follows = last.order or any(each.pronoun or each.noun in earlier for each in last.things)
+    if follows or not waits(last) or "until" in _spelt(last):
+        return clauses
+    moved = {deeds[0]: replace(first, times=last.times), deeds[-1]: replace(last, times=())}
+    return [moved.get(at, each) for at, each in enumerate(clauses)]
+
+
+class Timekeeper:
+    """Does each request at the times that its clause gives."""
+
+    def __init__(self, requests: Requests) -> None:
+        self._requests, self._agenda, self._finder = requests, requests.agenda, requests.finder
+        self._timing = Timing()
+        self.kept: list[str] = []  # rules, as of "keep the fridge shut"
+
+    def do(self, clause: Clause) -> None:
+        said, earlier = _spelt(clause), self._agenda.literals()
+        if "vague" in said:
+            raise UnclearError('can\'t tell when that is; say "at 7" or "in ten minutes"')
+        if "every" in said and earlier:
+            raise UnclearError("a routine must be asked for by itself")
+        self._timing = replace(self._timing, **{k: said[k] for k in ("by", "every") if k in said})
+        machines = [each.machine for each in clause.times if each.machine]
+        if said.get("at") or machines:
+            found = (self._finder.find(each, Use("has_switch", state="on")) for each in machines)
+            running = tuple(term[0] for group in found for term in terms_of(group))
+            self._agenda.pause(Pause(len(self._agenda.asked), said.get("at", ""), running))
+        self._requests.do(clause)
+        asked = [each for each in self._agenda.literals() if each not in earlier]
+        if "keep" in said:
+            self._keep(clause, earlier)
+            self._timing = replace(self._timing, until=said.get("until", ""))
+        elif "until" in said:
+            self._end(asked, said["until"])
+
+    def timing(self, clauses: Sequence[Clause]) -> Timing | None:
+        """What is kept beside other requests binds only those, unless it is given an end."""
+        deeds = [each for each in clauses if each.act == "do"]
+        lasts = self._timing.until or all("keep" in _spelt(each) for each in deeds)
+        pauses = tuple(self._agenda.pauses.values())
+        timing = replace(self._timing, pauses=pauses, keep=tuple(self.kept if lasts else ()))
+        return None if timing == Timing() else timing
+
+    def _keep(self, clause: Clause, earlier: list[Literal]) -> None:
+        """In "put it in the fridge and keep the door shut", the fridge has first to be opened."""
+        in_use = {each.object for each in earlier}
+        for wanted in clause.things:
+            self._finder.unseen.look_for(wanted, every=True)
+        for each in _switchings(self._agenda.asked[-1]):
+            [x], [state] = each.subject, each.words
+            if isinstance(x, int) and each.subject not in in_use and x in self._finder.latest():
+                name = f"keep {self._finder.home.name(x)} {state}"
+                self.kept.append(never(name, f"state(X,{OPPOSITES[state]})", f"X={x}"))
+
+    def _end(self, asked: list[Literal], time: str) -> None:
+        """Undoes what was switched, after a time. A verb such as "microwave" undoes it already."""
+        undoing = [replace(x, words=(OPPOSITES[x.words[0]],)) for x in _switchings(asked)]
+        if not undoing:
+            raise UnclearError("only what is switched or opened can be left so for a time")
+        last = len(self._agenda.asked) - 1
+        if {*undoing} & {*self._agenda.asked[last]}:
+            self._agenda.pause(Pause(last, time))
+        else:
+            self._agenda.pause(Pause(last + 1, time))
+            self._agenda.add(undoing)
+
+
+def _switchings(literals: list[Literal]) -> list[Literal]:
+    states = (each for each in literals if each.name == "state" and not each.negated)
+    return [each for each in states if each.words[0] in OPPOSITES.keys() - {"clean", "dirty"}]
+
+
+def _spelt(clause: Clause) -> dict[str, str]:
+    """Each relation's time, as the executor reads it: "10 minutes", "tomorrow 6:45pm"."""
+    said: dict[str, str] = {each.relation: _in_digits(each.value) for each in clause.times}
+    if len(said) < len(clause.times):
+        raise UnclearError("it gives two times for one thing")
+    day, part = said.pop("day", ""), said.pop("part", "")
+    if said.get("every", "")[:1].isalpha() and not (part or "at" in said):
+        part = "morning"
+    if day or part:
+        relation = next((each for each in ("at", "by") if each in said), "at")
+        if said.get("until") == "":
+            relation = "until"
+        time = said.get(relation, "")
+        if part and (hour := re.fullmatch(r"([1-9]|1[0-2])([:.]\d\d)?", time)):
+            is_early = part == "morning" or (part == "night" and int(hour[1]) % 12 < NIGHT_ENDS)
+            time += "am" if is_early else "pm"
+        said[relation] = f"{day} {time or part}".strip()
+    return said
+
+
+def _in_digits(pieces: Sequence[str]) -> str:
+    match pieces:
+        case [minutes, "past" | "to" as side, hour, *half] if (minutes + hour).isdecimal():
+            at = int(hour) * 60 + int(minutes) * (1 if side == "past" else -1)
+            if at // 60 == 11 and side == "to" and half:  # ten to twelve pm is before noon
+                half = ["am" if half == ["pm"] else "pm"]
+            pieces = [f"{at // 60 or 12}:{at % 60:02}", *half]
+    return " ".join(pieces).replace(" : ", ":")
