@@ -30,13 +30,13 @@ def test_each_example_that_it_supports(planner, name):
         assert result.status == Status.UNSOLVABLE_PROVEN
         return
     assert result.status == Status.SOLVED_SATISFICING, result.log_messages
-    with PlanValidator(name="sequential_plan_validator") as validator:
+    with PlanValidator(problem_kind=problem.kind, plan_kind=result.plan.kind) as validator:
         assert validator.validate(problem, result.plan).status == ValidationResultStatus.VALID
 
 
-def test_it_claims_neither_numbers_nor_durations():
-    assert {"basic", "robot_loader_adv"} <= {*SUPPORTED}
-    assert not {"robot", "matchcellar"} & {*SUPPORTED}
+def test_it_claims_durations_and_not_bounded_numbers_which_pddl_cannot_state():
+    assert {"basic", "robot_loader_adv", "matchcellar"} <= {*SUPPORTED}
+    assert "robot" not in SUPPORTED
 
 
 def test_a_proof_and_a_time_out_are_told_apart(planner):

@@ -10,10 +10,12 @@ from hearth.services.reasoner.effort import Effort, LimitError, StoppedError
 from hearth.services.reasoner.planner import Planner
 from hearth.services.reasoner.prove import ImpossibleError
 from hearth.services.reasoner.reasons import conflict
+from hearth.services.reasoner.schedule import Scheduler, has_times
 from hearth.shared.model.domains import DID
 from hearth.shared.model.formulas import Atom
-from hearth.shared.model.grounding import FALSE, GroundAction
+from hearth.shared.model.nodes import FALSE, GroundAction
 from hearth.shared.model.models import Model, Stage, Subgoal, unpack_model
+from hearth.shared.model.happenings import after
 from hearth.shared.model.plans import Assumption, Conflict, Plan, Problem, Step
 from hearth.shared.model.states import State
 
@@ -29,6 +31,8 @@ def candidates(problem: Problem, model: Model, effort: Effort) -> list[Plan] | C
 
     Raises `LimitError` where there is neither a plan nor a proof.
     """
+    if has_times(model):
+        return _scheduled(problem, model, effort)
     planner = _planner(problem, model, effort)
     if problem.assumptions:
         return _searches(problem, planner, effort)
@@ -52,6 +56,23 @@ def recast_candidates(problem: Problem, effort: Effort) -> list[Plan]:
 
 def looked_into(guess: Assumption) -> Atom:
     return SEARCHED, guess.place
+
+
+def _scheduled(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
+    scheduler = Scheduler(model, effort)
+    try:
+        happenings = scheduler.plan([model.atom(action) for action in problem.banned])
+    except ImpossibleError as proof:
+        return conflict(proof, scheduler.start, None)
+    plan, state = Plan([]), scheduler.start
+    for happening in happenings:
+        before, state = state, after(state, happening)
+        action, at, lasts = happening
+        awaited = bool(action.schema.ends) or action.schema.due is not None
+        gains, losses = before.difference(state)
+        step = Step(model.action(action.atom), gains, losses, action.cost, at, lasts, awaited)
+        plan.steps.append(step)
+    return [plan]
 
 
 def _planner(problem: Problem, model: Model, effort: Effort) -> Planner:

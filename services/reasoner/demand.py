@@ -11,7 +11,8 @@ from hearth.services.reasoner.dependencies import below, leaves, matches
 from hearth.shared.model.domains import Effect, Schema
 from hearth.shared.model.facts import Key, Pattern, patterns
 from hearth.shared.model.formulas import ALWAYS, ANYTHING, Atom, Binding, Formula, Or, Term
-from hearth.shared.model.grounding import FALSE, Gate, GroundAction, Grounding
+from hearth.shared.model.grounding import Grounding
+from hearth.shared.model.nodes import FALSE, Gate, GroundAction
 from hearth.shared.model.states import State
 
 

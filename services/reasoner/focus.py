@@ -5,7 +5,8 @@ from itertools import chain
 from math import inf
 
 from hearth.services.reasoner.relaxation import SLIGHT, Relaxation
-from hearth.shared.model.grounding import GroundAction, Grounding
+from hearth.shared.model.grounding import Grounding
+from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.states import State
 
 FEW, SHORT = 3, 20  # so many subgoals, with so short a relaxed plan, are solved at once

@@ -1,12 +1,13 @@
 """A ground logic program, given to clingo rule by rule, with nothing for it to ground."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 import clingo
 
+from hearth.services.reasoner.differences import Differences
 from hearth.services.reasoner.effort import Effort
-from hearth.shared.model.grounding import FALSE, TRUE, without_constants
+from hearth.shared.model.nodes import FALSE, TRUE, without_constants
 
 BRIEF = 10**7  # rules times conflicts: a search below this ends before anyone could want to stop it
 WAIT = 0.05  # seconds between looks at the deadline, for a larger one
@@ -17,13 +18,14 @@ OPTIONS = ("--eq=0", "--heuristic=Domain", "--opt-strategy=bb,lin")
 class GroundProgram:
     """Atoms are numbers, and `-a` is `not a`. Atom 1 is a fact, so TRUE and FALSE are literals."""
 
-    def __init__(self, effort: Effort) -> None:
+    def __init__(self, effort: Effort, timed: bool = False) -> None:
         self._effort = effort
         self._control = clingo.Control(OPTIONS)
+        self._differences = Differences(self._control) if timed else None
         self._atoms = count(TRUE + 1)
         self._defined: dict[tuple[int, ...], int] = {}
         self._rules: list[tuple[list[int], Sequence[int], bool]] = [([TRUE], [], False)]
-        self._counts: list[tuple[list[int], int, Sequence[int]]] = []
+        self._counts: list[tuple[list[int], int, Sequence[tuple[int, int]]]] = []
         self._weights: list[tuple[int, int, int]] = []
         self._hints: list[int] = []
         self._loaded = 0, 0, 0, 0
@@ -45,7 +47,7 @@ class GroundProgram:
 
     def at_most_one(self, atoms: Sequence[int]) -> None:
         if len(atoms) > 1:
-            self._counts.append(([], 2, atoms))
+            self._counts.append(([], 2, [(atom, 1) for atom in atoms]))
 
     def define(self, head: int, quota: int, parts: Sequence[int]) -> None:
         if quota == len(parts):
@@ -53,7 +55,7 @@ class GroundProgram:
         elif quota == 1:
             self._rules += [([head], [part], False) for part in parts]
         else:
-            self._counts.append(([head], quota, parts))
+            self._counts.append(([head], quota, [(part, 1) for part in parts]))
 
     def at_least(self, quota: int, literals: Sequence[int]) -> int:
         quota, parts = without_constants(quota, literals, len(literals))
@@ -66,6 +68,30 @@ class GroundProgram:
             self._defined[key] = next(self._atoms)
             self.define(self._defined[key], quota, parts)
         return self._defined[key]
+
+    def weighs(self, least: int, weights: Mapping[int, int]) -> int:
+        """A literal that holds when the weights of the true literals add up to at least so much."""
+        parts = [(x, w) if w > 0 else (-x, -w) for x, w in weights.items() if w]
+        least -= sum(w for w in weights.values() if w < 0)
+        least -= sum(w for x, w in parts if x == TRUE)
+        parts = [(x, w) for x, w in parts if abs(x) != TRUE]
+        if least <= 0 or sum(w for _, w in parts) < least:
+            return TRUE if least <= 0 else FALSE
+        self._counts.append(([head := self.atom()], least, parts))
+        return head
+
+    def apart(self, literal: int, earlier: int, later: int, gap: int) -> None:
+        """Where the literal holds, one moment is at least so long after another. Moment 0 is 0."""
+        assert self._differences
+        if literal != FALSE:
+            self.rule(atom := self.atom(), [literal])
+            self._differences.add(atom, earlier, later, gap)
+
+    @property
+    def times(self) -> dict[int, int]:
+        """Of each moment, in the last answer."""
+        assert self._differences
+        return self._differences.times
 
     def minimise(self, literal: int, weight: int, priority: int) -> None:
         if weight and literal != FALSE:
@@ -89,8 +115,10 @@ class GroundProgram:
         def keep(model: clingo.Model) -> None:
             nonlocal best
             best = set(filter(model.is_true, asked))
+            if self._differences:
+                self._differences.read(model)
 
-        if len(self._rules) * conflicts < BRIEF:
+        if len(self._rules) * conflicts < BRIEF and not self._differences:
             result = self._control.solve(assumed, on_last=keep)
             self.exhausted = result.exhausted
             return best
@@ -112,10 +140,11 @@ class GroundProgram:
             atoms = "".join(map(written, head))
             yield f"{f'{{{atoms}}}' if choice else atoms} :- {', '.join(map(written, body))}."
         for head, quota, parts in self._counts:
-            elements = "; ".join(f"{at}: {written(part)}" for at, part in enumerate(parts))
-            yield f"{''.join(map(written, head))} :- {quota} #count {{ {elements} }}."
+            elements = "; ".join(f"{w},{at}: {written(x)}" for at, (x, w) in enumerate(parts))
+            yield f"{''.join(map(written, head))} :- {quota} #sum {{ {elements} }}."
         for at, (priority, literal, weight) in enumerate(self._weights):
             yield f":~ {written(literal)}. [{weight}@{priority},{at}]"
+        yield from self._differences.lines() if self._differences else ()
         yield from (f":- {written(-literal)}." for literal in assumed)
         yield "#show."
         yield from (f"#show {term} : {written(atom)}." for atom, term in shown.items())
@@ -131,9 +160,11 @@ class GroundProgram:
             for head, body, choice in self._rules[rules:]:
                 add(head, body, choice)
             for head, quota, parts in self._counts[counts:]:
-                backend.add_weight_rule(head, quota, [(part, 1) for part in parts])
+                backend.add_weight_rule(head, quota, parts)
             new = self._weights[weights:]
             for level in {priority for priority, _, _ in new}:
                 backend.add_minimize(level, [(x, weight) for at, x, weight in new if at == level])
             for atom in self._hints[hints:]:
                 backend.add_heuristic(atom, clingo.HeuristicType.Sign, 1, 0, [])
+            if self._differences:
+                self._differences.load(backend)

@@ -9,8 +9,8 @@ from hearth.services.reasoner.dependencies import leaves
 from hearth.shared.knowledge.phrases import listed, phrase
 from hearth.shared.model.domains import LACKS
 from hearth.shared.model.formulas import EQUAL, IS, Atom, Formula, signed_atoms
-from hearth.shared.model.grounding import TRUE
 from hearth.shared.model.models import unpack_model
+from hearth.shared.model.nodes import TRUE
 from hearth.shared.model.plans import Plan, Problem, Rule
 from hearth.shared.model.replay import Replay
 from hearth.shared.model.terms import term

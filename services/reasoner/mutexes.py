@@ -9,7 +9,8 @@ from operator import or_
 
 from hearth.services.reasoner.dependencies import leaves
 from hearth.services.reasoner.projection import OTHER
-from hearth.shared.model.grounding import FALSE, TRUE, UNKNOWN, GroundAction, Grounding
+from hearth.shared.model.grounding import Grounding
+from hearth.shared.model.nodes import FALSE, TRUE, UNKNOWN, GroundAction
 
 DEEPEST = 3  # gates into a recursion, past which nothing is ruled out
 

@@ -5,7 +5,8 @@ from math import inf
 
 from hearth.services.reasoner.relaxation import Relaxation
 from hearth.shared.model.domains import DID
-from hearth.shared.model.grounding import TRUE, GroundAction, Grounding
+from hearth.shared.model.grounding import Grounding
+from hearth.shared.model.nodes import TRUE, GroundAction
 from hearth.shared.model.states import State
 
 Slot = list[GroundAction]  # of which at most one is done

@@ -15,8 +15,9 @@ from hearth.services.reasoner.relaxation import Relaxation
 from hearth.services.reasoner.solve import Budget, Subproblem, solve
 from hearth.shared.model.domains import Schema
 from hearth.shared.model.formulas import Atom, Formula
-from hearth.shared.model.grounding import GroundAction, Grounding
+from hearth.shared.model.grounding import Grounding
 from hearth.shared.model.models import Model
+from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.replay import events
 from hearth.shared.model.states import State
 
@@ -194,7 +195,13 @@ class Planner:
             usable = [action for action in chosen if action.node not in barred]
             wanted = [*goals, *survey.kept, *self._restorable(survey), *reached]
             subproblem = Subproblem(
-                course.state, wanted, usable, course.latest, course.origin, self._favoured
+                course.state,
+                wanted,
+                usable,
+                course.latest,
+                course.origin,
+                self._favoured,
+                course.settled,
             )
             if solution := solve(subproblem, budget, self._effort):
                 self._width = min(width, 1)

@@ -17,15 +17,17 @@ from hearth.shared.model.formulas import (
     IS,
     Atom,
     Binding,
+    Compare,
     Formula,
     Term,
     conjuncts,
     renamed,
     substitute,
 )
-from hearth.shared.model.grounding import TRUE, UNKNOWN, Change, Gate, GroundAction, Grounding
+from hearth.shared.model.grounding import Grounding
 from hearth.shared.model.models import Model, Stage
 from hearth.shared.model.teams import for_team
+from hearth.shared.model.nodes import TRUE, UNKNOWN, Change, Gate, GroundAction
 from hearth.shared.pddl.domains import read_domain
 
 OTHER = "some other thing"
@@ -66,6 +68,10 @@ class Projection(Grounding):
         super().__init__(projected, poll)
         self.ground_all()
         self.trusted = self.instances(domain.axioms)
+
+    def literal(self, formula: Formula, binding: Binding, cycle: str = "") -> int:
+        """Numbers are left out, so a comparison may go either way."""
+        return UNKNOWN if isinstance(formula, Compare) else super().literal(formula, binding, cycle)
 
     def _breach(self, constraint: Constraint, binding: Binding) -> int | None:
         """One by the stand-in is never certain, so it rules nothing out."""

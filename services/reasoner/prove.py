@@ -18,8 +18,9 @@ from hearth.services.reasoner.relaxation import Relaxation
 from hearth.services.reasoner.timeline import Timeline
 from hearth.shared.model.facts import patterns
 from hearth.shared.model.formulas import Exists, Formula, Term, signed_atoms
-from hearth.shared.model.grounding import TRUE, Grounding
+from hearth.shared.model.grounding import Grounding
 from hearth.shared.model.models import Subgoal
+from hearth.shared.model.nodes import TRUE
 from hearth.shared.model.plans import Rule
 from hearth.shared.model.states import State
 

@@ -18,7 +18,7 @@ from hearth.shared.model.formulas import (
     renamed,
     signed_atoms,
 )
-from hearth.shared.model.grounding import FALSE
+from hearth.shared.model.nodes import FALSE
 from hearth.shared.model.plans import Conflict
 from hearth.shared.model.states import State
 

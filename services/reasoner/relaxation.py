@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from heapq import heappop, heappush
 from math import inf
 
-from hearth.shared.model.grounding import GroundAction
+from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.states import State
 
 # Conditions often share their work, so all but the dearest count for only this part of their cost.

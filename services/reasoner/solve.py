@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hearth.services.reasoner.clock import Clock, time_binds
 from hearth.services.reasoner.effort import Effort
 from hearth.services.reasoner.ground_program import GroundProgram
 from hearth.services.reasoner.order import Slot, sweep
 from hearth.services.reasoner.timeline import Timeline
 from hearth.shared.model.formulas import Atom
-from hearth.shared.model.grounding import FALSE, TRUE, GroundAction
+from hearth.shared.model.nodes import FALSE, TRUE, GroundAction
 from hearth.shared.model.states import State
 from hearth.shared.model.terms import term
 
@@ -31,6 +32,7 @@ class Subproblem:
     earlier: Sequence[GroundAction] = ()
     origin: State | None = None
     favoured: Collection[Atom] = ()
+    settled: Sequence[GroundAction] = ()  # the steps before those, which bear on what fits in time
 
 
 class Solution(NamedTuple):
@@ -74,13 +76,17 @@ def _worth_a_try(sweeps: int) -> bool:
 class _Encoding:
     def __init__(self, subproblem: Subproblem, slots: list[Slot], effort: Effort) -> None:
         self._subproblem, self._effort = subproblem, effort
-        self._program = GroundProgram(effort)
         grounding = subproblem.state.grounding
+        is_tight = time_binds(grounding)
+        self._program = GroundProgram(effort, timed=is_tight)
         actions = [*subproblem.earlier, *(action for slot in slots for action in slot)]
         self._usual = {x: grounding.literal(x.schema.usually, x.binding) for x in actions}
         watched = [*subproblem.goals, *self._usual.values()]
         origin = subproblem.origin or subproblem.state
         self._timeline = Timeline(self._program, origin, actions, watched, grounding.forbidden)
+        self._clock = Clock(self._program, State(grounding)) if is_tight else None
+        if self._clock:
+            self._clock.follow(subproblem.settled)
         self.choices: dict[int, GroundAction] = {}
         self._mistimed: list[int] = []
         for action in subproblem.earlier:
@@ -95,6 +101,8 @@ class _Encoding:
         usual = {action: self._timeline.value(self._usual[action]) for action in slot}
         for atom, action in self._timeline.step(slot).items():
             self.choices[atom] = action
+            if self._clock:
+                self._clock.place(action, atom, self._subproblem.state)
             program.minimise(atom, round(PRECISION * action.cost), priority=1)
             if usual[action] != TRUE:
                 unusual = program.at_least(2, [atom, -usual[action]])

@@ -7,14 +7,18 @@ for each slot. What no action here can change is a constant, and drops out.
 from collections.abc import Iterable, Sequence
 
 from hearth.services.reasoner.ground_program import GroundProgram
-from hearth.shared.model.grounding import (
+from hearth.services.reasoner.tally import Tally
+from hearth.shared.model.formulas import Atom
+from hearth.shared.model.nodes import (
     FALSE,
     TRUE,
     UNKNOWN,
     Change,
     GroundAction,
+    GroundUpdate,
     without_constants,
 )
+from hearth.shared.model.polynomials import atoms
 from hearth.shared.model.states import State
 
 
@@ -38,15 +42,19 @@ class Timeline:
                 self._touches.setdefault(abs(change[1]), []).append((action, change))
         self._reduced = {TRUE: TRUE, UNKNOWN: UNKNOWN}
         self._gates: dict[int, tuple[int, list[int]]] = {}
-        self._readers: dict[int, list[int]] = {}
+        self._readers: dict[int | Atom, list[int]] = {}  # of each fact, gate and number
+        self._comparisons = self._grounding.numbers.comparisons
+        self._tally = Tally(program, start)
+        self._changing = {update.atom for action in self._effects for update in action.updates}
         self._uncertain = False
         self._unread: list[int] = []
         self.facts: dict[int, int] = {}  # those that matter here, with their present atoms
-        self._values: dict[
-            int, int
-        ] = {}  # of gates: if they may hold, and under -node if they must
+        # Of gates: if they may hold, and under -node if they must.
+        self._values: dict[int, int] = {}
         self._forbidden = [x for x in map(self._reduce, forbidden) if abs(x) != TRUE]
-        for literal in watched:
+        numeric = (action for action in self._effects if action.updates)
+        read = (x for each in numeric for x in (*each.needs, *(u.condition for u in each.updates)))
+        for literal in (*watched, *read):
             self._reduce(literal)
         while self._unread:
             self._read(self._unread.pop())
@@ -68,8 +76,10 @@ class Timeline:
         program = self._program
         chosen: dict[int, GroundAction] = {}
         causes: dict[int, list[int]] = {}
+        updates: list[tuple[int, GroundUpdate]] = []
         for action in slot:
-            if not self._effects[action] or FALSE in (needs := [*map(self.value, action.needs)]):
+            is_idle = not (self._effects[action] or action.updates)
+            if is_idle or FALSE in (needs := [*map(self.value, action.needs)]):
                 continue
             atom = program.choice([need for need in needs if need != TRUE])
             chosen[atom] = action
@@ -77,10 +87,14 @@ class Timeline:
                 cause = program.at_least(2, [atom, self.value(condition)])
                 if cause != FALSE:
                     causes.setdefault(made, []).append(cause)
+            for update in action.updates:
+                updates.append((program.at_least(2, [atom, self.value(update.condition)]), update))
         program.at_most_one([*chosen])
         before = [self.value(literal) for literal in self._forbidden] if chosen else []
         for node in dict.fromkeys(map(abs, causes)):
             self._update(node, causes.get(node, []), causes.get(-node, []))
+        for number in self._tally.apply(updates) if updates else ():
+            self._forget_readers(number)
         for literal, was in zip(self._forbidden, before, strict=False):
             now = self.value(literal)
             if now not in (was, FALSE) and was != TRUE:
@@ -89,7 +103,10 @@ class Timeline:
 
     def set(self, node: int, atom: int) -> None:
         self.facts[node] = atom
-        stale = list(self._readers.get(node, ()))
+        self._forget_readers(node)
+
+    def _forget_readers(self, changed: int | Atom) -> None:
+        stale = list(self._readers.get(changed, ()))
         for gate in stale:
             known = self._values.pop(gate, None), self._values.pop(-gate, None)
             if known != (None, None):
@@ -117,6 +134,10 @@ class Timeline:
             return self.facts[literal]
         if literal <= UNKNOWN:
             return TRUE if literal == TRUE or hopeful else FALSE
+        if literal in self._comparisons:
+            if literal not in self._values:
+                self._values[literal] = self._tally.test(self._comparisons[literal])
+            return self._values[literal]
         hopeful = hopeful or not self._uncertain
         key = literal if hopeful else -literal
         if key not in self._values:
@@ -137,6 +158,8 @@ class Timeline:
             gate = self._grounding.gate(node)
             if gate and not gate.cycle:
                 reduced = self._reduce_gate(node)
+            elif node in self._comparisons:
+                reduced = self._reduce_comparison(node)
             elif gate or self._free or self._is_touched(node):
                 reduced = node
                 self._unread.append(node)
@@ -156,6 +179,14 @@ class Timeline:
         for part in parts:
             self._readers.setdefault(abs(part), []).append(node)
         return node
+
+    def _reduce_comparison(self, node: int) -> int:
+        numbers = self._changing.intersection(atoms(self._comparisons[node].margin))
+        for number in numbers:
+            self._readers.setdefault(number, []).append(node)
+        if numbers:
+            return node
+        return TRUE if self._start.holds(node) else FALSE
 
     def _is_touched(self, node: int) -> bool:
         touches = self._touches.get(node, ())

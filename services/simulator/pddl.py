@@ -1,11 +1,10 @@
 """A world that is just what its PDDL says. Things are numbered in the model's order."""
 
-from msgspec.structs import replace
-
 from hearth.shared.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.errors import BadInputError
 from hearth.shared.model.beliefs import Thing
 from hearth.shared.model.formulas import Atom
+from hearth.shared.model.happenings import after, misfit, timed
 from hearth.shared.model.replay import Replay
 from hearth.shared.pddl.expressions import decode
 from hearth.shared.pddl.problems import read_model
@@ -36,9 +35,18 @@ class PddlWorld:
         if absent := [x for x in things if not 0 <= x < len(self._names)]:
             return f"the problem has no thing {absent[0]}"
         action = (verb, *(self._names[x] for x in things))
-        if self._replay.unmet(action):
+        ground = self._replay.ground(action)
+        if self._replay.unmet(action) or ground is None:
             return "its precondition does not hold"
-        self._replay.do(action)
+        happening = timed(self._replay.state, ground, act.line)
+        if fault := misfit(self._replay.state, happening):
+            return fault
+        if happening.at is None:
+            self._replay.do(action)
+        elif broken := self._replay.broken(action):
+            return f"it breaks the rule that {broken[0].text}"
+        else:
+            self._replay.state = after(self._replay.state, happening)
         self._facts = self._replay.state.facts()
         return ""
 
@@ -66,10 +74,7 @@ class PddlWorld:
             return
         old = self._whereabouts(thing, like=place)
         self._facts = self._facts - {old} | {(old[0], thing, place)}
-        facts: dict[str, list[Atom]] = {}
-        for fact in sorted(self._facts):
-            facts.setdefault(str(fact[0]), []).append(fact)
-        self._replay = Replay(replace(self._model, facts=facts))
+        self._replay = Replay(self._model.with_facts(sorted(self._facts)))
 
     def names(self, act: Act, thing: int | str) -> bool:
         named = act.action.things if act.action else ()
@@ -88,7 +93,7 @@ class PddlWorld:
         def likeness(fact: Atom) -> int:
             return len(wanted.intersection(model.types[model.things[fact[2]]]))
 
-        ties = sorted(f for f in self._facts if len(f) == 3 and f[1] == thing and f[0] in fluents)
+        ties = sorted(f for f in self._facts if f[1:-1] == (thing,) and f[0] in fluents)
         best = max(ties, key=likeness, default=None)
         if best is None or likeness(best) < min(len(wanted), 2):
             raise BadInputError(f"no fact that can change says that {thing} is at such a place")

@@ -9,7 +9,19 @@ from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.model.actors import called, owner
 from hearth.shared.model.domains import DID
-from hearth.shared.model.formulas import IS, And, Exists, Formula, Not, Or, Term, is_variable
+from hearth.shared.model.formulas import (
+    IS,
+    And,
+    Compare,
+    Exists,
+    Formula,
+    Not,
+    Operation,
+    Or,
+    Quantity,
+    Term,
+    is_variable,
+)
 from hearth.shared.model.goals import AGENT, Literal
 from hearth.shared.model.plans import Assumption
 
@@ -25,6 +37,9 @@ def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = Tru
             return listed([phrase(part, names, true) for part in told], joint)
         case Exists(_, body):
             return phrase(body, names) if true else f"it is nowhere so that {phrase(body, names)}"
+        case Compare(operator, left, right):
+            relation = _phrases()["comparisons"][operator][not true]
+            return relation.format(_amount(left, names), _amount(right, names))
     if names is None:
         return (
             f"({' '.join(str(term).strip() for term in condition)}) {'holds' if true else 'fails'}"
@@ -44,6 +59,17 @@ def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = Tru
     if forms := _phrases()[table].get(str(name)):
         return forms[not true].format(*nouns)
     return f"{_noun(name, names)} {'holds' if true else 'fails'} for {listed(nouns) or 'the agent'}"
+
+
+def _amount(quantity: Quantity, names: Mapping[int, str] | None) -> str:
+    if isinstance(quantity, Operation):
+        left, right = _amount(quantity.left, names), _amount(quantity.right, names)
+        return f"({left} {quantity.operator} {right})"
+    if not isinstance(quantity, tuple):
+        return f"{quantity:g}"
+    if names is None:
+        return f"({' '.join(map(str, quantity))})"
+    return "the " + " of ".join(_noun(term, names) for term in quantity)
 
 
 def _is_typing(condition: Formula) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from hearth.shared.bus.messages import Case
 from hearth.shared.knowledge import house_rules
 from hearth.shared.knowledge.kinds import Graph, graph
@@ -13,7 +11,7 @@ from hearth.shared.model.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
 from hearth.shared.model.domains import LACKS, Domain
 from hearth.shared.model.formulas import IS, Atom, Term
 from hearth.shared.model.goals import AGENT
-from hearth.shared.model.models import Model, Stage, Text
+from hearth.shared.model.models import Model, Stage, Text, by_predicate
 from hearth.shared.model.teams import Team, for_each
 from hearth.shared.pddl.domains import read_domain
 from hearth.shared.pddl.problems import read_model
@@ -30,7 +28,7 @@ def situation(
     """`told` are more house rules. Of `named` things, all that is close or faced is kept."""
     if beliefs.pddl:
         texts = (Text(*each) for each in beliefs.pddl)
-        return replace(_pddl_model(*texts), facts=by_predicate(beliefs.facts))
+        return _pddl_model(*texts).with_facts(beliefs.facts)
     rules, kinds = world(beliefs.world), graph()
     domain = read_domain(rules.domain)
     rooms = _rooms(beliefs)
@@ -47,7 +45,7 @@ def situation(
     facts = _facts(beliefs, rooms, {*sociable, *named, *beliefs.members()})
     for name, rows in by_predicate([*notes, *_lacks(rules, domain), *rules.facts]).items():
         facts[name] = list(dict.fromkeys([*facts.get(name, ()), *rows]))
-    model = Model(rules.domain, types_of, things, facts, [Stage(())], values={})
+    model = Model(rules.domain, types_of, things, facts, [Stage(())], costed=True)
     house = house_rules.with_told(house_rules.house_rules(), tuple(told))
     if house.statements:
         known = tuple((x, traits(beliefs.things[x], kinds)) for x in rooms if x != beliefs.agent)
@@ -70,13 +68,6 @@ def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> M
     """With a task's own notes and rules."""
     notes = [*case.notes, ("in-words",)] if case.text else case.notes
     return situation(beliefs, notes, case.goal.rules, named)
-
-
-def by_predicate(facts: Iterable[Atom]) -> dict[str, list[Atom]]:
-    tables: dict[str, list[Atom]] = {}
-    for fact in facts:
-        tables.setdefault(str(fact[0]), []).append(fact)
-    return tables
 
 
 @lru_cache(maxsize=8192)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from hearth.shared.model.formulas import ALWAYS, Atom, Formula, is_variable, signed_atoms
+from hearth.shared.model.formulas import ALWAYS, Atom, Formula, Quantity, is_variable, signed_atoms
 from hearth.shared.model.plans import Rule
 
 DID = "did"  # ("did", verb, thing) holds just after that action
@@ -22,16 +22,43 @@ class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     incidental: bool = False  # nobody would act for the sake of it
 
 
+class Update(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    """An effect on a number. Its amount is worked out before the action."""
+
+    atom: Atom
+    operator: str  # `increase`, `decrease` or `assign`
+    amount: Quantity
+    variables: tuple[str, ...] = ()
+    condition: Formula = ALWAYS
+
+
+class Duration(Struct, frozen=True):
+    least: Quantity
+    most: Quantity
+
+
 class Schema(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     name: str
     parameters: tuple[str, ...] = ()
     precondition: Formula = ALWAYS  # which gives their types too
     effects: tuple[Effect, ...] = ()
-    costs: tuple[float | Atom, ...] = ()  # numbers and functions, to be added up
+    costs: tuple[Quantity, ...] = ()  # to be added up
     usually: Formula = ALWAYS  # when it is the usual thing to do, which settles ties
     event: bool = False  # it happens of itself, and is no step of a plan
     words: str = ""  # `put {0} on {1}`
     source: str = ""  # its file and line
+    updates: tuple[Update, ...] = ()
+    duration: Duration | None = None  # of a durative action's start, or of the whole of one
+    ends: str = ""  # the durative action that this is the end of
+    due: float | None = None  # the time at which it happens, whatever the agent does
+
+
+class Durative(Struct, frozen=True):
+    """An action that takes time, as it is written."""
+
+    start: Schema
+    throughout: Formula
+    end: Schema
 
 
 class Definition(Struct, frozen=True):
@@ -59,15 +86,19 @@ class Domain:
     functions: dict[str, int] = field(default_factory=dict)
     definitions: dict[str, Definition] = field(default_factory=dict)
     schemas: dict[str, Schema] = field(default_factory=dict)
+    duratives: dict[str, Durative] = field(default_factory=dict)  # each is two of those schemas
     rules: list[Constraint] = field(default_factory=list)  # no step makes one so
     habits: list[Constraint] = field(default_factory=list)  # none is left so, if that can be helped
     invariants: list[Constraint] = field(default_factory=list)  # none can be so: words for proofs
     axioms: list[Constraint] = field(default_factory=list)  # the same, which proofs take on trust
     undeclared: dict[str, str] = field(default_factory=dict)  # names left to the problem, and where
+    divisors: dict[str, str] = field(default_factory=dict)  # functions that divide, and where
 
     @cached_property
     def fluents(self) -> set[str]:
-        return {str(effect.atom[0]) for each in self.schemas.values() for effect in each.effects}
+        """The predicates and the functions that an action changes."""
+        schemas = self.schemas.values()
+        return {str(x.atom[0]) for each in schemas for x in outcomes(each)}
 
     @cached_property
     def dependencies(self) -> dict[str, set[str]]:
@@ -122,11 +153,16 @@ class Domain:
                 sign == effect.adds and _could_match(atom, effect.atom) for atom, sign in signed
             )
 
-        return {name for name, each in self.schemas.items() if any(map(could_help, each.effects))}
+        schemas = self.schemas.items()
+        return {name for name, x in schemas if x.updates or any(map(could_help, x.effects))}
 
     @cached_property
     def achievers(self) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
         return achievers(list(self.schemas.values()))
+
+
+def outcomes(schema: Schema) -> tuple[Effect | Update, ...]:
+    return *schema.effects, *schema.updates
 
 
 def achievers(schemas: list[Schema]) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:

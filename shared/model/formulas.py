@@ -1,7 +1,7 @@
 """Conditions, in first-order logic with counting. An atom is a tuple: ("on", "?x", 231)."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -38,7 +38,20 @@ class Exists(_Compound, frozen=True):
     count: int = 1  # of the bindings for which it must hold
 
 
-Formula: TypeAlias = Atom | Not | And | Or | Exists
+class Operation(_Compound, frozen=True):
+    operator: str  # `+`, `-`, `*` or `/`
+    left: "Quantity"
+    right: "Quantity"
+
+
+class Compare(_Compound, frozen=True):
+    operator: str  # `>` or `>=`
+    left: "Quantity"
+    right: "Quantity"
+
+
+Quantity: TypeAlias = float | Atom | Operation  # the atom is a function's: ("fuel", "?van")
+Formula: TypeAlias = Atom | Not | And | Or | Exists | Compare
 ALWAYS = And()
 NEVER = Or()
 
@@ -92,8 +105,24 @@ def signed_atoms(formula: Formula, positive: bool = True) -> Iterator[tuple[Atom
                 yield from signed_atoms(part, positive)
         case Exists(_, body):
             yield from signed_atoms(body, positive)
+        case Compare(_, left, right):
+            for atom in (*functions(left), *functions(right)):
+                yield from ((atom, True), (atom, False))
         case _:
             yield formula, positive
+
+
+def functions(quantity: Quantity) -> list[Atom]:
+    if isinstance(quantity, Operation):
+        return functions(quantity.left) + functions(quantity.right)
+    return [quantity] if isinstance(quantity, tuple) else []
+
+
+def rewritten(quantity: Quantity, rewrite: Callable[[Atom], Quantity]) -> Quantity:
+    if isinstance(quantity, Operation):
+        left, right = rewritten(quantity.left, rewrite), rewritten(quantity.right, rewrite)
+        return Operation(quantity.operator, left, right)
+    return rewrite(quantity) if isinstance(quantity, tuple) else quantity
 
 
 def renamed(formula: Formula, names: Mapping[Term, Term]) -> Formula:
@@ -106,6 +135,9 @@ def renamed(formula: Formula, names: Mapping[Term, Term]) -> Formula:
             return Or(tuple(renamed(part, names) for part in parts), count)
         case Exists(variables, body, count):
             return Exists(variables, renamed(body, names), count)
+        case Compare(operator, left, right):
+            rename = partial(substitute, binding=names)
+            return Compare(operator, rewritten(left, rename), rewritten(right, rename))
     return substitute(formula, names)
 
 
@@ -119,6 +151,8 @@ def free_variables(formula: Formula) -> tuple[Term, ...]:
             found = (variable for part in parts for variable in free_variables(part))
         case Exists(variables, body):
             found = (variable for variable in free_variables(body) if variable not in variables)
+        case Compare():
+            found = (term for atom, _ in signed_atoms(formula) for term in free_variables(atom))
         case _:
             found = filter(is_variable, formula)
     return tuple(dict.fromkeys(found))

@@ -1,22 +1,23 @@
 """A model without its variables, as a graph that grows only where it is looked at.
 
-A node is a number: a fact that can change, a gate over other nodes, or an action. A literal is a
-node or its negative. A quantifier ranges over the facts that hold at the start or that a ground
-action adds, so the graph is exact for any plan made of its own actions.
+A quantifier ranges over the facts that hold at the start or that a ground action adds, so the graph
+is exact for any plan made of its own actions.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
 from itertools import count
+from math import isnan
 
 from hearth.shared.model.domains import Constraint, Effect, Schema, achievers
+from hearth.shared.model.durative import for_planning
 from hearth.shared.model.facts import Facts, Pattern, patterns
 from hearth.shared.model.formulas import (
     ALWAYS,
     And,
     Atom,
     Binding,
+    Compare,
     Exists,
     Formula,
     Not,
@@ -29,45 +30,17 @@ from hearth.shared.model.formulas import (
 from hearth.shared.model.instances import Instances
 from hearth.shared.model.models import Model
 from hearth.shared.model.teams import for_team
+from hearth.shared.model.nodes import (
+    FALSE,
+    TRUE,
+    UNKNOWN,
+    Change,
+    Gate,
+    GroundAction,
+    without_constants,
+)
+from hearth.shared.model.numbers import Numbers
 from hearth.shared.pddl.domains import read_domain
-
-TRUE, FALSE = 1, -1
-UNKNOWN = 2  # only in a proof's picture of the things that it leaves out
-
-Change = tuple[int, int]  # if this literal held before, that one holds after
-
-
-@dataclass(slots=True, eq=False)
-class Gate:
-    """True when at least `quota` of its parts are."""
-
-    quota: int
-    parts: list[int]
-    cycle: str = ""  # names the recursion that it may be part of
-    unfold: Callable[[], object] | None = None  # finds its parts, when they are first needed
-    quantifier: tuple[Exists, Binding] | None = None
-
-
-@dataclass(slots=True, eq=False)
-class GroundAction:
-    node: int
-    schema: Schema
-    arguments: tuple[Term, ...]
-    needs: list[int]
-    cost: float
-    effects: list[list[Change]] = field(default_factory=list)  # some are shared with others
-
-    @property
-    def binding(self) -> Binding:
-        return dict(zip(self.schema.parameters, self.arguments, strict=True))
-
-    @property
-    def atom(self) -> Atom:
-        return self.schema.name, *self.arguments
-
-    def changes(self) -> Iterator[Change]:
-        for changes in self.effects:
-            yield from changes
 
 
 class Grounding:
@@ -75,6 +48,8 @@ class Grounding:
         """`poll` is called often, and may raise to stop the work."""
         self.model = model
         self.domain = for_team(read_domain(model.domain), model.team)
+        if model.whole is not None:
+            self.domain = for_planning(self.domain, model.whole)
         self.milestones = model.milestones()
         own = [*model.events, *self.milestones]
         self.schemas = self.domain.schemas | {schema.name: schema for schema in own}
@@ -88,7 +63,8 @@ class Grounding:
         # What can bring a literal about: actions, or gates over an action and a condition.
         self.givers: dict[int, list[int]] = {}
         self.growth = 0  # counts the givers and the parts of quantifiers that have been found
-        self._numbers = count(UNKNOWN + 1)
+        self.numbers = Numbers(self)
+        self._nodes = count(UNKNOWN + 1)
         self._fluents: dict[Atom, int] = {}
         self._known: dict[object, int] = {}
         self.named: dict[Atom, GroundAction | None] = {}
@@ -103,6 +79,8 @@ class Grounding:
             return -self.literal(formula.part, binding, cycle)
         if isinstance(formula, Exists):
             return self._quantifier(formula, binding, cycle)
+        if isinstance(formula, Compare):
+            return self.numbers.comparison(formula, binding)
         quota = len(formula.parts) if isinstance(formula, And) else formula.count
         parts = (self.literal(part, binding, cycle) for part in formula.parts)
         return self.at_least(quota, parts, len(formula.parts), cycle)
@@ -178,7 +156,7 @@ class Grounding:
     def fluent(self, fact: Atom) -> int:
         node = self._fluents.get(fact)
         if node is None:
-            node = self._fluents[fact] = next(self._numbers)
+            node = self._fluents[fact] = next(self._nodes)
             self.facts[node] = fact
             if fact in self.table.initial:
                 self.initially.add(node)
@@ -241,7 +219,8 @@ class Grounding:
     def _action(self, schema: Schema, arguments: tuple[Term, ...]) -> GroundAction | None:
         binding: Binding = dict(zip(schema.parameters, arguments, strict=True))
         needs = []
-        for part in conjuncts(schema.precondition):
+        defined = self.numbers.defined(schema, binding) if schema.updates else ()
+        for part in (*conjuncts(schema.precondition), *defined):
             need = self.literal(part, binding)
             if need == FALSE:
                 return None
@@ -250,7 +229,7 @@ class Grounding:
         cost = self._cost(schema, binding)
         if cost is None:
             return None
-        action = GroundAction(next(self._numbers), schema, arguments, needs, cost)
+        action = GroundAction(next(self._nodes), schema, arguments, needs, cost)
         self.actions[action.node] = action
         own: list[Change] = []
         action.effects.append(own)
@@ -263,27 +242,25 @@ class Grounding:
                 trigger, changes = self._share(effect, binding)
                 self.givers[trigger].append(action.node)
                 action.effects.append(changes)
+        if schema.updates:
+            self.numbers.add_updates(action)
         self.growth += 1
         return action
 
     def _cost(self, schema: Schema, binding: Binding) -> float | None:
         """In PDDL an action whose cost is not given can't be done."""
-        values = self.model.values
-        if values is None:
+        if not self.model.costed:
             return 0 if schema.event else 1
         total = 0.0
         for term in schema.costs:
-            value = values.get(substitute(term, binding)) if isinstance(term, tuple) else term
-            if value is None:
-                return None
-            total += value
-        return total
+            total += term if isinstance(term, int | float) else self.numbers.estimate(term, binding)
+        return None if isnan(total) else total
 
     def _share(self, effect: Effect, binding: Binding) -> tuple[int, list[Change]]:
         """Many actions have an effect such as `nothing is near now`, which is ground once."""
         key = effect, *map(binding.__getitem__, _parameters(effect))
         if key not in self._shared:
-            trigger, changes = self._shared[key] = next(self._numbers), []
+            trigger, changes = self._shared[key] = next(self._nodes), []
             self.givers[trigger] = []
             self._spread(effect, trigger, changes, binding)
         return self._shared[key]
@@ -307,25 +284,9 @@ class Grounding:
         self.growth += 1
 
     def _add(self, gate: Gate) -> int:
-        node = next(self._numbers)
+        node = next(self._nodes)
         self.gates[node] = gate
         return node
-
-
-def without_constants(quota: int, literals: Iterable[int], total: int) -> tuple[int, list[int]]:
-    """What is left of `so many of these`. With nothing left, it holds if the quota is 0 or less."""
-    spare, parts = total - quota, []
-    if quota > 0 and spare >= 0:
-        for literal in literals:
-            if literal == TRUE:
-                quota -= 1
-            elif literal == FALSE:
-                spare -= 1
-            else:
-                parts.append(literal)
-            if not quota or spare < 0:
-                return quota, []
-    return quota, parts
 
 
 @lru_cache(maxsize=4096)

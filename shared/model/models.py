@@ -1,5 +1,7 @@
 """The one model that every pass reads: a domain, its things, what is true, and what is asked."""
 
+from collections.abc import Iterable
+
 import msgspec
 from msgspec import Raw, Struct
 
@@ -9,6 +11,7 @@ from hearth.shared.model.plans import Action
 from hearth.shared.model.teams import Team
 
 REACHED = "reached"  # ("reached", n): stage n has held
+VALUE = "value of"  # ("value of", "fuel", "van", "2.5"): a number, as a world shows it
 
 
 class Text(Struct, frozen=True, array_like=True):
@@ -41,12 +44,24 @@ class Model(Struct, omit_defaults=True):
     stages: list[Stage]  # each holds at some moment, in order, and the last at the end
     events: list[Schema] = []  # besides the domain's
     rules: list[Constraint] = []  # likewise
-    values: dict[Atom, float] | None = None  # of cost functions; with none, each action costs 1
+    numbers: dict[Atom, float] = {}  # the values of functions
+    costed: bool = False  # or else each action costs 1
+    whole: tuple[str, ...] | None = None  # for planning: the durative actions that are one step
     open_world: bool = False  # there may be things that it doesn't list
     team: Team | None = None  # if the agent is not the only one to act
 
     def pack(self) -> Raw:
         return Raw(msgspec.msgpack.encode(self))
+
+    @property
+    def timed_literals(self) -> list[Schema]:
+        return [event for event in self.events if event.due is not None]
+
+    def with_facts(self, facts: Iterable[Atom]) -> "Model":
+        """The same in another state."""
+        tables = by_predicate(facts)
+        shown = {fact[1:-1]: float(fact[-1]) for fact in tables.pop(VALUE, ())}
+        return msgspec.structs.replace(self, facts=tables, numbers=self.numbers | shown)
 
     def atom(self, action: Action) -> Atom:
         """An action knows a thing that has a name, and no number, by its place among the things."""
@@ -75,6 +90,13 @@ class Model(Struct, omit_defaults=True):
         """What must hold for a stage to be met in its turn."""
         formula = self.stages[number].formula
         return all_of([(REACHED, number - 1), formula]) if number else formula
+
+
+def by_predicate(facts: Iterable[Atom]) -> dict[str, list[Atom]]:
+    tables: dict[str, list[Atom]] = {}
+    for fact in facts:
+        tables.setdefault(str(fact[0]), []).append(fact)
+    return tables
 
 
 unpack_model = msgspec.msgpack.Decoder(Model).decode

@@ -108,6 +108,9 @@ class Step(Struct, omit_defaults=True):
     gains: list[Fact] = []
     losses: list[Fact] = []
     cost: float = 1.0
+    at: float | None = None  # its time, in a world of PDDL that has times
+    lasts: float | None = None  # if it is the start of a durative action
+    awaited: bool = False  # it is an end or a timed literal, which the agent only waits for
     actor: int = 0  # which of a team takes it
     beside: bool = False  # it is taken at the same moment as the one before
 

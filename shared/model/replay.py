@@ -6,8 +6,9 @@ from functools import partial
 from hearth.shared.model.domains import Schema
 from hearth.shared.model.facts import patterns
 from hearth.shared.model.formulas import Atom, Binding, Formula, Term, conjuncts, renamed
-from hearth.shared.model.grounding import GroundAction, Grounding
+from hearth.shared.model.grounding import Grounding
 from hearth.shared.model.models import Model
+from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.plans import Rule
 from hearth.shared.model.states import State
 

@@ -1,16 +1,26 @@
 """A world at one moment: what holds in it, and what an action makes of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from math import nan
 
 from hearth.shared.model.domains import Constraint
-from hearth.shared.model.formulas import Atom
-from hearth.shared.model.grounding import TRUE, Gate, GroundAction, Grounding
+from hearth.shared.model.formulas import Atom, Binding, Quantity
+from hearth.shared.model.grounding import Grounding
+from hearth.shared.model.models import VALUE
+from hearth.shared.model.nodes import TRUE, Gate, GroundAction, GroundUpdate
+from hearth.shared.model.polynomials import DIGITS, evaluate
 
 
 class State:
-    def __init__(self, grounding: Grounding, flipped: frozenset[int] = frozenset()) -> None:
+    def __init__(
+        self,
+        grounding: Grounding,
+        flipped: frozenset[int] = frozenset(),
+        numbers: Mapping[Atom, float] | None = None,
+    ) -> None:
         self.grounding = grounding
         self.flipped = flipped  # the facts that are not as they were at the start
+        self.numbers = grounding.numbers.initial if numbers is None else numbers  # that can change
         self._truth: dict[int, bool] = {}
 
     def holds(self, literal: int) -> bool:
@@ -18,7 +28,9 @@ class State:
         value = self._truth.get(node)
         if value is None:
             gate = self.grounding.gate(node)
-            if gate is None:
+            if node in self.grounding.numbers.comparisons:
+                value = self.grounding.numbers.comparisons[node].holds(self.numbers)
+            elif gate is None:
                 value = (node in self.grounding.initially) != (node in self.flipped)
             elif gate.cycle:
                 value = self._least_fixpoint(node, gate)
@@ -36,7 +48,11 @@ class State:
     def after(self, action: GroundAction) -> "State":
         made = {literal for condition, literal in action.changes() if self.holds(condition)}
         flips = (abs(x) for x in made if not self.holds(x) and (x > 0 or -x not in made))
-        return State(self.grounding, self.flipped.symmetric_difference(flips))
+        numbers = self._updated(action.updates) if action.updates else self.numbers
+        return State(self.grounding, self.flipped.symmetric_difference(flips), numbers)
+
+    def measure(self, quantity: Quantity, binding: Binding) -> float:
+        return evaluate(self.grounding.numbers.polynomial(quantity, binding), self.numbers)
 
     def broken_by(self, after: "State") -> list[Constraint]:
         """The rules that a step from here to there breaks. What is so already may stay so."""
@@ -49,11 +65,16 @@ class State:
         """The facts that are gained, and those that are lost."""
         changed, facts = sorted(self.flipped ^ after.flipped), self.grounding.facts
         gains = [facts[node] for node in changed if after.holds(node)]
-        return gains, [facts[node] for node in changed if self.holds(node)]
+        losses = [facts[node] for node in changed if self.holds(node)]
+        if after.numbers is not self.numbers:
+            old, new = self._shown_numbers(), after._shown_numbers()
+            gains += sorted(new - old, key=str)
+            losses += sorted(old - new, key=str)
+        return gains, losses
 
     def facts(self) -> set[Atom]:
         changed = map(self.grounding.facts.__getitem__, self.flipped)
-        return self.grounding.table.initial.symmetric_difference(changed)
+        return self.grounding.table.initial.symmetric_difference(changed) | self._shown_numbers()
 
     def supports(self, literal: int) -> Iterator[int]:
         """Literals of facts that are enough, between them, for one that holds here to hold."""
@@ -70,6 +91,17 @@ class State:
                 true = true[: max(quota, 0)]
             waiting += (part for part in true if part not in seen)
             seen.update(true)
+
+    def _shown_numbers(self) -> set[Atom]:
+        return {(VALUE, *atom, f"{value:.15g}") for atom, value in self.numbers.items()}
+
+    def _updated(self, updates: Iterable[GroundUpdate]) -> dict[Atom, float]:
+        numbers = dict(self.numbers)
+        for condition, atom, amount, assigns in updates:
+            if self.holds(condition):
+                base = 0.0 if assigns else numbers.get(atom, nan)
+                numbers[atom] = round(base + evaluate(amount, self.numbers), DIGITS)
+        return numbers
 
     def _fires(self, gate: Gate) -> bool:
         missing, spare = gate.quota, len(gate.parts) - gate.quota

@@ -2,34 +2,37 @@
 
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from math import isfinite
+from functools import partial, reduce
 from typing import NoReturn
 
-from hearth.shared.model.domains import Domain, Effect
+from hearth.shared.model.domains import Domain, Effect, Update
+from hearth.shared.model.durative import DURATION
 from hearth.shared.model.formulas import (
     ALWAYS,
     ANYTHING,
     EQUAL,
     IS,
+    And,
     Atom,
+    Compare,
     Exists,
     Formula,
     Not,
+    Operation,
+    Quantity,
     all_of,
     any_of,
+    functions,
     negation,
 )
-from hearth.shared.pddl.expressions import Expression, Item
+from hearth.shared.pddl.expressions import DEEPEST, Expression, Item
 
 TOTAL_COST = "total-cost"
+LARGEST = 10**12
 # The requirement by which things have the types that the knowledge graph and the scene give them.
 KINDS = ":kinds"
 UNSUPPORTED = {
-    **dict.fromkeys(("<", "<=", ">", ">="), "numeric conditions"),
-    **dict.fromkeys(
-        ("assign", "decrease", "increase", "scale-up", "scale-down"), "numeric fluents"
-    ),
-    **dict.fromkeys((":durative-action", ":process"), "durative actions and processes"),
+    **dict.fromkeys((":process", "#t"), "processes and continuous effects"),
     **dict.fromkeys(("oneof", "probabilistic", "unknown"), "uncertain facts and effects"),
     **dict.fromkeys((":task", ":method", ":htn"), "task hierarchies"),
     ":axiom": "PDDL 1.2's axioms, which :derived replaces,",
@@ -48,14 +51,32 @@ def unknown(expression: Expression, word: str, what: str, known: Collection[str]
     expression.fail(f"'{word}' is no known {what}{hint}", word)
 
 
+def keyed(section: Expression, keys: Collection[str]) -> Iterator[tuple[str, Item]]:
+    items, seen = iter(section[2:]), set()
+    for item in items:
+        key = section.word(item, "a key such as :effect")
+        if key not in keys:
+            unknown(section, key, "part of an action", keys)
+        if key in seen or (value := next(items, None)) is None:
+            section.fail(f"'{key}' should stand once, with something after it", key)
+        seen.add(key)
+        yield key, value
+
+
 def number(expression: Expression, item: Item) -> float:
     word = expression.word(item, "a number")
     try:
         value = float(word)
     except ValueError:
         expression.fail(f"'{word}' should be a number", word)
-    if not (isfinite(value) and value >= 0):
-        expression.fail(f"a cost can't be '{word}'", word)
+    if not abs(value) <= LARGEST:
+        expression.fail(f"a number may be at most {LARGEST:,} in size, and not '{word}'", word)
+    return value
+
+
+def cost(expression: Expression, item: Item) -> float:
+    if (value := number(expression, item)) < 0:
+        expression.fail(f"a cost can't be '{item}'", item)
     return value
 
 
@@ -111,12 +132,17 @@ class Reader:
             case "at-least" if "at-least" not in self._domain.arities:
                 count, declared, body = expression.arguments(3)
                 names, typing, inner = self.variables(expression.bracket(declared), scope)
-                least = int(number(expression, count))
+                least = int(cost(expression, count))
                 return Exists(names, all_of([typing, read(body, inner)]), least)
-            case "=":
-                if not all(isinstance(item, str) for item in expression):
-                    expression.fail("numeric conditions are not supported: '='")
+            case "=" if not any(map(self._is_quantity, expression.arguments(2))):
                 return EQUAL, *self._terms(expression, 2, scope)
+            case "=" | "<" | "<=" | ">" | ">=" as operator:
+                left, right = (self.quantity(expression, x, scope) for x in expression.arguments(2))
+                if operator == "=":
+                    return And((Compare(">=", left, right), Compare(">=", right, left)))
+                if "<" in operator:
+                    return Compare(operator.replace("<", ">"), right, left)
+                return Compare(operator, left, right)
             case "is" if KINDS in self._domain.requirements:
                 return IS, *self._terms(expression, 2, scope)
             case "can" | "type" | "affords" | "category" if KINDS in self._domain.requirements:
@@ -133,13 +159,33 @@ class Reader:
             unknown(expression, name, "predicate", arities)
         return predicate(name), *self._terms(expression, arities[name], scope)
 
-    def function(self, expression: Expression, scope: Scope) -> Atom:
-        functions = self._domain.functions
-        if expression.head in ("+", "-", "*", "/"):
-            expression.fail(f"arithmetic is not supported: '{expression.head}'")
-        if expression.head not in functions:
-            unknown(expression, expression.head, "function", functions)
-        return expression.head, *self._terms(expression, functions[expression.head], scope)
+    def function(self, outer: Expression, item: Item, scope: Scope) -> Atom:
+        """One with no arguments may stand without its brackets."""
+        known = self._domain.functions
+        name = item if isinstance(item, str) else item.head
+        if name not in known:
+            unknown(outer if isinstance(item, str) else item, name, "function", known)
+        if name == TOTAL_COST:
+            outer.fail(f"'{TOTAL_COST}' can only be increased", item)
+        if isinstance(item, str) and known[name]:
+            outer.fail(f"'{name}' takes arguments, so it needs brackets", name)
+        return (name,) if isinstance(item, str) else (name, *self._terms(item, known[name], scope))
+
+    def quantity(self, outer: Expression, item: Item, scope: Scope) -> Quantity:
+        if item == DURATION[0] and item in scope:
+            return DURATION
+        if isinstance(item, str) and item not in self._domain.functions and item not in UNSUPPORTED:
+            return number(outer, item)
+        if isinstance(item, str) or item.head not in ("+", "-", "*", "/"):
+            return self.function(outer, item, scope)
+        parts = [self.quantity(item, each, scope) for each in item[1:]]
+        if item.head == "-" and len(parts) == 1:
+            parts.insert(0, 0.0)
+        elif item.head in "-/" or not 2 <= len(parts) <= DEEPEST:
+            item.arguments(2)
+        if item.head == "/":
+            self._domain.divisors |= {str(x[0]): item.source for x in functions(parts[1])}
+        return reduce(partial(Operation, item.head), parts)
 
     def effects(
         self,
@@ -147,7 +193,7 @@ class Reader:
         scope: Scope,
         variables: tuple[str, ...] = (),
         condition: Formula = ALWAYS,
-    ) -> Iterator[Effect | float | Atom]:
+    ) -> Iterator[Effect | Update | Quantity]:
         """Its effects, and the terms of its cost."""
         match expression.head:
             case "and" | "" if expression.head or not expression:
@@ -165,10 +211,26 @@ class Reader:
                 if variables or condition != ALWAYS:
                     expression.fail("conditional costs are not supported: 'increase'")
                 amount = expression.arguments(2)[1]
-                if isinstance(amount, str):
-                    yield number(expression, amount)
-                else:
-                    yield self.function(amount, scope)
+                is_plain = isinstance(amount, str) and not (
+                    amount in scope or amount in self._domain.functions
+                )
+                yield (
+                    cost(expression, amount)
+                    if is_plain
+                    else self.quantity(expression, amount, scope)
+                )
+            case "increase" | "decrease" | "assign" | "scale-up" | "scale-down" as operator if (
+                operator not in self._domain.arities
+            ):
+                target, given = expression.arguments(2)
+                function = self.function(expression, target, scope)
+                by = self.quantity(expression, given, scope)
+                if operator == "scale-down":
+                    self._domain.divisors |= {str(x[0]): expression.source for x in functions(by)}
+                if operator.startswith("scale"):
+                    by = Operation("*" if operator == "scale-up" else "/", function, by)
+                    operator = "assign"
+                yield Update(function, operator, by, variables, condition)
             case head:
                 adds = head != "not"
                 changed = expression if adds else expression.bracket(*expression.arguments(1))
@@ -176,6 +238,9 @@ class Reader:
                 if atom[0] in self._domain.definitions:
                     changed.fail(f"'{changed.head}' is derived, so no effect can change it")
                 yield Effect(atom, adds, variables, condition)
+
+    def _is_quantity(self, item: Item) -> bool:
+        return not isinstance(item, str) or self._domain.functions.get(item) == 0
 
     def _terms(self, expression: Expression, count: int, scope: Scope) -> list[str]:
         terms = []

@@ -1,11 +1,21 @@
 """Reads a domain, which may be spread over several files."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from hearth.shared.model.domains import DID, LACKS, Constraint, Definition, Domain, Effect, Schema
+from hearth.shared.errors import BadInputError
+from hearth.shared.model.domains import (
+    DID,
+    LACKS,
+    Constraint,
+    Definition,
+    Domain,
+    Effect,
+    Schema,
+    Update,
+)
+from hearth.shared.model.durative import DURATION, with_snap_actions
 from hearth.shared.model.formulas import (
     ALWAYS,
     ANYTHING,
@@ -20,7 +30,8 @@ from hearth.shared.model.formulas import (
 from hearth.shared.model.goals import AGENT
 from hearth.shared.model.models import Text
 from hearth.shared.model.plans import Rule
-from hearth.shared.pddl.conditions import Reader, number, predicate, unknown
+from hearth.shared.pddl.conditions import Reader, cost, keyed, predicate, unknown
+from hearth.shared.pddl.durative import read_durative
 from hearth.shared.pddl.expressions import Expression, Item, sections
 
 DEEDS = ":deeds"  # the requirement by which `did` says what was just done
@@ -28,7 +39,7 @@ ACTION_KEYS = (":parameters", ":precondition", ":effect", ":usually", ":words", 
 # In the order in which they are read, whatever their order in the files.
 SECTIONS = (
     *(":requirements", ":types", ":constants", ":predicates", ":functions", ":derived"),
-    *(":action", ":event", ":never", ":habit", ":invariant", ":trust", ":lift"),
+    *(":action", ":durative-action", ":event", ":never", ":habit", ":invariant", ":trust", ":lift"),
 )
 
 
@@ -46,6 +57,8 @@ def read_domain(texts: tuple[Text, ...]) -> Domain:
     for section in sorted(found, key=lambda section: SECTIONS.index(section.head)):
         _read_section(section, domain, actions)
     _check_recursion(domain, derived)
+    domain = with_snap_actions(domain) if domain.duratives else domain
+    check_divisors(domain)
     if DEEDS in domain.requirements:
         domain.schemas = {name: _as_deed(schema) for name, schema in domain.schemas.items()}
     return domain
@@ -82,6 +95,11 @@ def _read_section(section: Expression, domain: Domain, actions: dict[str, dict[s
             if earlier and earlier.source.rpartition(":")[0] == section.text.name:
                 section.fail(f"the action '{schema.name}' is defined twice")
             domain.schemas[schema.name] = schema
+        case ":durative-action":
+            durative = read_durative(section, reader)
+            if durative.start.name in domain.schemas | domain.duratives:
+                section.fail(f"the action '{durative.start.name}' is defined twice")
+            domain.duratives[durative.start.name] = durative
         case ":never":
             domain.rules.append(_constraint(section, reader))
         case ":habit":
@@ -96,6 +114,14 @@ def _read_section(section: Expression, domain: Domain, actions: dict[str, dict[s
                 unknown(section, name, "rule or habit", names)
             domain.rules = [each for each in domain.rules if each.rule.text != name]
             domain.habits = [each for each in domain.habits if each.rule.text != name]
+
+
+def check_divisors(domain: Domain) -> None:
+    for name, source in domain.divisors.items():
+        if name == DURATION[0] or name in domain.fluents:
+            raise BadInputError(
+                f"{source}: dividing by a number that changes is not supported: '{name}'"
+            )
 
 
 def _arity(declared: Expression, reader: Reader) -> int:
@@ -132,7 +158,7 @@ def _check_recursion(domain: Domain, derived: list[Expression]) -> None:
 def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, Item]]) -> Schema:
     """One that is `:like` another has its parts, but adds to its precondition and its effect."""
     name = section.word(section[1] if section[1:] else section, "the action's name")
-    parts = dict(_keyed(section))
+    parts = dict(keyed(section, ACTION_KEYS))
     if ":like" in parts:
         if (like := section.word(parts[":like"])) not in earlier:
             unknown(section, like, "action", earlier)
@@ -151,7 +177,7 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
     parameters, typing, scope = reader.variables(bracket(":parameters"), {})
     outcomes = list(reader.effects(bracket(":effect"), scope))
     if ":cost" in parts:
-        outcomes.append(number(section, parts[":cost"]))
+        outcomes.append(cost(section, parts[":cost"]))
     words = section.word(parts.get(":words", "")).strip('"').replace("{", "{{").replace("}", "}}")
     for place, parameter in sorted(enumerate(parameters), key=lambda each: -len(each[1])):
         words = words.replace(parameter, f"{{{place}}}")
@@ -160,24 +186,13 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
         parameters,
         all_of([typing, reader.condition(bracket(":precondition"), scope)]),
         tuple(each for each in outcomes if isinstance(each, Effect)),
-        tuple(each for each in outcomes if not isinstance(each, Effect)),
+        tuple(each for each in outcomes if not isinstance(each, Effect | Update)),
         reader.condition(bracket(":usually"), scope),
         section.head == ":event",
         words,
         section.source,
+        tuple(each for each in outcomes if isinstance(each, Update)),
     )
-
-
-def _keyed(section: Expression) -> Iterator[tuple[str, Item]]:
-    items, seen = iter(section[2:]), set()
-    for item in items:
-        key = section.word(item, "a key such as :effect")
-        if key not in ACTION_KEYS:
-            unknown(section, key, "part of an action", ACTION_KEYS)
-        if key in seen or (value := next(items, None)) is None:
-            section.fail(f"'{key}' should stand once, with something after it", key)
-        seen.add(key)
-        yield key, value
 
 
 def _constraint(section: Expression, reader: Reader) -> Constraint:

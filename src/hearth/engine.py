@@ -6,8 +6,10 @@ with OneshotPlanner(name="hearth") as planner:
 """
 
 import math
+import re
 import time
 import warnings
+from fractions import Fraction
 from typing import IO, Any
 
 from unified_planning.engines import (
@@ -21,7 +23,7 @@ from unified_planning.engines import PlanGenerationResultStatus as Status
 from unified_planning.engines.mixins import OneshotPlannerMixin
 from unified_planning.io import PDDLWriter
 from unified_planning.model import ProblemKind
-from unified_planning.plans import ActionInstance, SequentialPlan
+from unified_planning.plans import ActionInstance, SequentialPlan, TimeTriggeredPlan
 
 from hearth.tools.in_process import plan
 
@@ -33,6 +35,12 @@ FEATURES = (
     *("EXISTENTIAL_CONDITIONS", "UNIVERSAL_CONDITIONS", "CONDITIONAL_EFFECTS", "FORALL_EFFECTS"),
     *("PLAN_LENGTH", "ACTIONS_COST", "STATIC_FLUENTS_IN_ACTIONS_COST"),
     *("INT_NUMBERS_IN_ACTIONS_COST", "REAL_NUMBERS_IN_ACTIONS_COST"),
+    *("SIMPLE_NUMERIC_PLANNING", "GENERAL_NUMERIC_PLANNING", "INT_FLUENTS", "REAL_FLUENTS"),
+    *("INCREASE_EFFECTS", "DECREASE_EFFECTS", "FLUENTS_IN_ACTIONS_COST"),
+    *("STATIC_FLUENTS_IN_NUMERIC_ASSIGNMENTS", "FLUENTS_IN_NUMERIC_ASSIGNMENTS"),
+    *("CONTINUOUS_TIME", "DURATION_INEQUALITIES", "MAKESPAN", "FINAL_VALUE"),
+    *("STATIC_FLUENTS_IN_DURATIONS", "FLUENTS_IN_DURATIONS"),
+    *("INT_TYPE_DURATIONS", "REAL_TYPE_DURATIONS", "UNDEFINED_INITIAL_NUMERIC"),
 )
 STATUSES = {
     "done": Status.SOLVED_SATISFICING,
@@ -83,8 +91,16 @@ class HearthEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
         if result.status != "done":
             said = [LogMessage(LogLevel.INFO, result.reason)]
             return PlanGenerationResult(status, None, self.name, log_messages=said)
-        steps = []
-        for line in result.steps:
-            action, *things = map(writer.get_item_named, line.strip("()").split())
-            steps.append(ActionInstance(action, things))
-        return PlanGenerationResult(status, SequentialPlan(steps, problem.environment), self.name)
+        steps = [_step(line, writer) for line in result.steps]
+        if problem.kind.has_continuous_time():
+            found = TimeTriggeredPlan(steps, problem.environment)
+        else:
+            found = SequentialPlan([action for _, action, _ in steps], problem.environment)
+        return PlanGenerationResult(status, found, self.name)
+
+
+def _step(line: str, writer: PDDLWriter) -> tuple[Fraction, ActionInstance, Fraction | None]:
+    """From `2.001: (pick a b) [5.000]`, or as much of that as there is."""
+    at, names, lasts = (part.strip(": []") for part in re.split("[()]", line))
+    action, *things = map(writer.get_item_named, names.split())
+    return Fraction(at or 0), ActionInstance(action, things), Fraction(lasts) if lasts else None

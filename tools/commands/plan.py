@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
+from hearth.services.reasoner.candidates import candidates
 from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
-from hearth.services.reasoner.planner import Planner
-from hearth.services.reasoner.prove import ImpossibleError
-from hearth.services.reasoner.reasons import conflict
+from hearth.shared.model.happenings import written
+from hearth.shared.model.plans import Conflict, Problem
 from hearth.shared.pddl.expressions import read_text
 from hearth.shared.pddl.problems import read_model
 
@@ -30,24 +30,27 @@ def plan(
     """Print a plan, one action a line. Exits 3 with a proof that there is none, 1 on giving up."""
     gc.disable()  # nearly all that planning makes is needed until the process ends
     effort = Effort(chosen_passes(), time.time() + deadline)
-    written: list[str] = []
+    texts: list[str] = []
     if programs:
-        effort.on_program = written.append
+        effort.on_program = texts.append
     with effort.timing("read"):
-        planner = Planner(read_model(read_text(domain), read_text(problem)), effort)
+        model = read_model(read_text(domain), read_text(problem))
     status = 0
     try:
-        for action in planner.plan():
-            print(f"({' '.join(map(str, action.atom))})")
-    except ImpossibleError as proof:
-        print(f"impossible: {conflict(proof, planner.start, None).reason}", file=sys.stderr)
-        status = IMPOSSIBLE
+        found = candidates(Problem(), model, effort)
+        if isinstance(found, Conflict):
+            print(f"impossible: {found.reason}", file=sys.stderr)
+            status = IMPOSSIBLE
+        else:
+            for step in (each for each in found[0].steps if not each.awaited):
+                line = f"({' '.join(map(str, model.atom(step.action)))})"
+                print(written(line, step.at, step.lasts))
     except LimitError as limit:
         print(f"failed: no plan was found: {limit}", file=sys.stderr)
         status = FAILED
     for name, seconds in effort.seconds.items() if times else ():
         print(f"{name}: {1000 * seconds:.0f} ms", file=sys.stderr)
-    for number, text in enumerate(written, 1):
+    for number, text in enumerate(texts, 1):
         assert programs
         programs.mkdir(parents=True, exist_ok=True)
         (programs / f"part-{number}.lp").write_text(text, "utf-8")

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from hearth.services.reasoner.candidates import candidates
 from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
-from hearth.shared.knowledge.situations import by_predicate
 from hearth.shared.model.formulas import Formula
 from hearth.shared.model.models import Model, Stage, Subgoal, Text
 from hearth.shared.model.plans import Action, Conflict, Problem
@@ -96,8 +95,7 @@ class Repair:
         return replace(now, domain=(*now.domain, Text("", lifted)), stages=[stage], events=[])
 
     def _now(self) -> Model:
-        facts = by_predicate(sorted(self._replay.state.facts(), key=str))
-        return replace(self._player.model, facts=facts)
+        return self._player.model.with_facts(sorted(self._replay.state.facts(), key=str))
 
     def _planned(self, model: Model, seconds: float) -> list[Action] | None:
         try:

@@ -1,0 +1,6 @@
+(define (problem two-parcels)
+  (:domain deliveries)
+  (:objects left right - robot books wine - parcel)
+  (:init (free left) (free right) (= (charge left) 1) (= (charge right) 0)
+         (delivered books) (at 20 (delivered wine)) (= (weight books) 2) (= (weight wine) 1.5))
+  (:goal (and (indoors books) (indoors wine))))
