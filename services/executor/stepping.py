@@ -112,7 +112,7 @@ def _record(
     views = teamwork.as_seen_by(step.actor, before, after)
     run.diary.stepped(action, *views, not (refusal or missed))
     # A failure by chance or for good has no precondition to learn, and a moment has many causes.
-    if not (tries or after.team):
+    if not (tries or after.team) and step.at is None:
         attempts.note(run.case, f"{run.key}/{run.turn}", step, bool(refusal), before, after)
     if not refusal:
         run.case.history.append(action)
@@ -146,7 +146,7 @@ def _report(
 
     outcomes = list(zip(moment, refusals, strict=True))
     yield from (stepped([step], refusal) for step, refusal in outcomes if refusal)
-    if taken := [step for step, refusal in outcomes if not refusal]:
+    if taken := [step for step, refusal in outcomes if not (refusal or step.awaited)]:
         yield stepped(taken, "")
 
 

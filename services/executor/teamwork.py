@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from hearth.services.executor import monitor
+from hearth.services.executor import monitor, wording
 from hearth.shared.bus.messages import Part
 from hearth.shared.knowledge.phrases import listed
 from hearth.shared.knowledge.worlds import world
@@ -19,7 +19,7 @@ def first_moment(plan: Sequence[Step]) -> list[Step]:
 
 
 def line(moment: Sequence[Step], beliefs: Beliefs) -> str:
-    lines = ((step, world(beliefs.world).line(step.action, beliefs)) for step in moment)
+    lines = ((step, wording.line(step, beliefs)) for step in moment)
     return BESIDE.join(f"<{called(x.actor)}> {text}" if beliefs.team else text for x, text in lines)
 
 

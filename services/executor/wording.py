@@ -2,10 +2,11 @@
 
 from hearth.shared.bus.messages import Result
 from hearth.shared.knowledge.phrases import phrase
-from hearth.shared.knowledge.worlds import Names, goal_in_words
+from hearth.shared.knowledge.worlds import Names, goal_in_words, world
 from hearth.shared.model.beliefs import Beliefs, Fact
 from hearth.shared.model.goals import Goal
-from hearth.shared.model.plans import Problem
+from hearth.shared.model.happenings import written
+from hearth.shared.model.plans import Problem, Step
 
 
 def describe(result: Result, goal: Goal, problem: Problem, beliefs: Beliefs) -> None:
@@ -15,6 +16,12 @@ def describe(result: Result, goal: Goal, problem: Problem, beliefs: Beliefs) -> 
     result.answer = goal.answer
     skipped = (f"a house rule was not read: {mistake}" for mistake in problem.mistakes)
     result.caveat = "; ".join(filter(None, [goal.caveat, *skipped]))
+
+
+def line(step: Step, beliefs: Beliefs) -> str:
+    """What the agent only waits for has none."""
+    action = world(beliefs.world).line(step.action, beliefs)
+    return "" if step.awaited else written(action, step.at, step.lasts)
 
 
 def change(fact: Fact, known: dict[int, str], beliefs: Beliefs) -> str:

@@ -121,9 +121,9 @@ class Step(Struct, omit_defaults=True):
 
 
 def moments(steps: Iterable[Step]) -> list[list[Step]]:
-    """The steps that are taken at once."""
+    """The steps that are taken at once: those of each line of a result."""
     found: list[list[Step]] = []
-    for step in steps:
+    for step in (each for each in steps if not each.awaited):
         if not (found and step.beside):
             found.append([])
         found[-1].append(step)

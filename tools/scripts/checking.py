@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
+from hearth.services.reasoner.schedule import has_times
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.worlds import view_of
 from hearth.shared.bus import messages as m
 from hearth.shared.config import store
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge import told
+from hearth.shared.knowledge.situations import situation
+from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.goals import parse_goal
 from hearth.shared.model.scene import read_scene, write_scene
 from hearth.tools.in_process import Fields, task_of
@@ -67,6 +70,8 @@ def check(script: str, *, repair: bool = False, **fields: Unpack[Fields]) -> Rep
 def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     with store.unsaved():
         case = _case(task, in_home)
+    if (beliefs := unpack(case.beliefs)).pddl and has_times(situation(beliefs)):
+        raise BadInputError("a plan with durations or timed literals can't be checked; VAL can")
     layout = lay_out(script)
     scene = None if task.scene is None else read_scene(task.scene)
     trial = Trial(case, scene)
