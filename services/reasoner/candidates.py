@@ -13,9 +13,9 @@ from hearth.services.reasoner.reasons import conflict
 from hearth.services.reasoner.schedule import Scheduler, has_times
 from hearth.shared.model.domains import DID
 from hearth.shared.model.formulas import Atom
-from hearth.shared.model.nodes import FALSE, GroundAction
-from hearth.shared.model.models import Model, Stage, Subgoal, unpack_model
 from hearth.shared.model.happenings import after
+from hearth.shared.model.models import Model, Stage, Subgoal, unpack_model
+from hearth.shared.model.nodes import FALSE, GroundAction
 from hearth.shared.model.plans import Assumption, Conflict, Plan, Problem, Step
 from hearth.shared.model.states import State
 

@@ -26,8 +26,8 @@ from hearth.shared.model.formulas import (
 )
 from hearth.shared.model.grounding import Grounding
 from hearth.shared.model.models import Model, Stage
-from hearth.shared.model.teams import for_team
 from hearth.shared.model.nodes import TRUE, UNKNOWN, Change, Gate, GroundAction
+from hearth.shared.model.teams import for_team
 from hearth.shared.pddl.domains import read_domain
 
 OTHER = "some other thing"

@@ -89,8 +89,10 @@ class _Encoding:
             self._clock.follow(subproblem.settled)
         self.choices: dict[int, GroundAction] = {}
         self._mistimed: list[int] = []
+        self._state = origin  # in which durations are reckoned
         for action in subproblem.earlier:
             self.offer([action])
+            self._state = self._state.after(action) if self._clock else origin
         self._earlier = set(self.choices)
         for atom in self._earlier:
             self._program.try_first(atom)
@@ -102,7 +104,7 @@ class _Encoding:
         for atom, action in self._timeline.step(slot).items():
             self.choices[atom] = action
             if self._clock:
-                self._clock.place(action, atom, self._subproblem.state)
+                self._clock.place(action, atom, self._state)
             program.minimise(atom, round(PRECISION * action.cost), priority=1)
             if usual[action] != TRUE:
                 unusual = program.at_least(2, [atom, -usual[action]])

@@ -56,7 +56,7 @@ def with_snap_actions(domain: Domain) -> Domain:
     fluents = domain.fluents | {str(x.atom[0]) for part in parts for x in outcomes(part)}
     schemas, rules = domain.schemas.copy(), domain.rules.copy()
     for name, each in domain.duratives.items():
-        schemas[name], schemas[end_of(name)] = _snaps(each, fluents, domain)
+        schemas[name], schemas[end_of(name)] = _snaps(each, fluents)
         file, _, line = each.start.source.rpartition(":")
         rule = Rule(f"what {name} needs throughout holds until it ends", file, int(line))
         busy = under_way(name), *each.start.parameters
@@ -86,18 +86,22 @@ def timed_literals(timed: Iterable[tuple[float, Effect, str]]) -> list[Schema]:
 
 
 @lru_cache(maxsize=16)
-def for_planning(domain: Domain, whole: tuple[str, ...]) -> Domain:
-    """Some actions are one step. The others' starts say in advance what their rules will ask."""
-    schemas = domain.schemas.copy()
+def for_planning(domain: Domain, whole: tuple[str, ...], timed: frozenset[str]) -> Domain:
+    """Some actions are one step. The others' starts and ends each say what the other will ask.
+
+    `timed` are the predicates that timed literals change.
+    """
+    schemas, changing = domain.schemas.copy(), {*domain.fluents, *domain.definitions, *timed}
     for name, each in domain.duratives.items():
-        start = schemas[name]
+        start, end = schemas[name], schemas.pop(end_of(name))
         if name in whole:
             schemas[name] = _as_one_step(each, start)
-            del schemas[end_of(name)]
-        else:
-            told = (x for x in conjuncts(each.throughout) if _can_foresee(x, each.start, domain))
-            needs = [start.precondition, *(before(part, each.start) for part in told)]
-            schemas[name] = replace(start, precondition=all_of(needs))
+            continue
+        told = (x for x in conjuncts(each.throughout) if _can_foresee(x, each.start, domain))
+        foreseen = [before(part, each.start) for part in told]
+        fixed = [x for x in conjuncts(start.precondition) if changing.isdisjoint(names_read(x))]
+        schemas[name] = replace(start, precondition=all_of([start.precondition, *foreseen]))
+        schemas[end.name] = replace(end, precondition=all_of([end.precondition, *fixed]))
     return dataclasses.replace(domain, schemas=schemas)
 
 
@@ -129,7 +133,7 @@ def _can_foresee(later: Formula, start: Schema, domain: Domain) -> bool:
     return derived.isdisjoint(changed) and read.isdisjoint(x.atom[0] for x in start.updates)
 
 
-def _snaps(durative: Durative, fluents: Collection[str], domain: Domain) -> tuple[Schema, Schema]:
+def _snaps(durative: Durative, fluents: Collection[str]) -> tuple[Schema, Schema]:
     start, end = durative.start, durative.end
     busy = under_way(start.name), *start.parameters
     duration = _settled(durative)
@@ -138,12 +142,7 @@ def _snaps(durative: Durative, fluents: Collection[str], domain: Domain) -> tupl
     if _uses_duration(end.updates) and any(x[0] in fluents for x in functions(duration.least)):
         noted = f"duration of {start.name}", *start.parameters  # as it was at the start
         kept, lasts = [Update(noted, "assign", duration.least)], noted
-    is_fixed = (
-        part
-        for part in conjuncts(start.precondition)
-        if not any(name in fluents or name in domain.definitions for name in names_read(part))
-    )
-    last_needs = [busy, *is_fixed, durative.throughout, end.precondition]
+    last_needs = [busy, durative.throughout, end.precondition]
     return (
         replace(
             start,

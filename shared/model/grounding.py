@@ -29,7 +29,6 @@ from hearth.shared.model.formulas import (
 )
 from hearth.shared.model.instances import Instances
 from hearth.shared.model.models import Model
-from hearth.shared.model.teams import for_team
 from hearth.shared.model.nodes import (
     FALSE,
     TRUE,
@@ -40,6 +39,7 @@ from hearth.shared.model.nodes import (
     without_constants,
 )
 from hearth.shared.model.numbers import Numbers
+from hearth.shared.model.teams import for_team
 from hearth.shared.pddl.domains import read_domain
 
 
@@ -49,7 +49,8 @@ class Grounding:
         self.model = model
         self.domain = for_team(read_domain(model.domain), model.team)
         if model.whole is not None:
-            self.domain = for_planning(self.domain, model.whole)
+            timed = frozenset(str(each.effects[1].atom[0]) for each in model.timed_literals)
+            self.domain = for_planning(self.domain, model.whole, timed)
         self.milestones = model.milestones()
         own = [*model.events, *self.milestones]
         self.schemas = self.domain.schemas | {schema.name: schema for schema in own}

@@ -19,7 +19,7 @@ DOMAIN, PROBLEM = ((FOLDER / name).read_text() for name in ("domain.pddl", "prob
 JUGS = """(define (domain jugs) (:requirements :fluents :adl) (:predicates (sealed ?j))
   (:functions (level ?j) (size ?j) (spilt))
   (:action fill :parameters (?j) :precondition (not (sealed ?j))
-    :effect (assign (level ?j) (size ?j)))
+    :effect (and (assign (level ?j) (size ?j))))
   (:action halve :parameters (?j) :precondition (not (sealed ?j))
     :effect (and (scale-down (level ?j) 2) (increase (spilt) (/ (level ?j) 2))))
   (:action pour :parameters (?a ?b)

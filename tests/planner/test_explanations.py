@@ -7,8 +7,7 @@ from hearth import check
 from hearth.shared.bus.messages import Decision, Disturb
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.phrases import phrase
-from hearth.shared.knowledge.situations import by_predicate
-from hearth.shared.model.models import Stage, unpack_model
+from hearth.shared.model.models import Stage, by_predicate, unpack_model
 from hearth.shared.model.plans import Problem
 from hearth.shared.model.replay import Replay
 from hearth.shared.model.terms import nested

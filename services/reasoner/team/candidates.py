@@ -15,8 +15,8 @@ from hearth.services.reasoner.team.relay import Relay
 from hearth.shared.knowledge.phrases import listed, phrase
 from hearth.shared.model.actors import called, owner
 from hearth.shared.model.formulas import Formula, all_of
-from hearth.shared.model.grounding import GroundAction
 from hearth.shared.model.models import Model, Subgoal
+from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.plans import Action, Conflict, Plan, Problem, Step, moments
 from hearth.shared.model.states import State
 

@@ -14,8 +14,8 @@ from hearth.services.reasoner.ground_program import GroundProgram
 from hearth.services.reasoner.timeline import Timeline
 from hearth.shared.model.actors import owner
 from hearth.shared.model.formulas import Term
-from hearth.shared.model.grounding import FALSE, GroundAction
 from hearth.shared.model.models import REACHED
+from hearth.shared.model.nodes import FALSE, GroundAction
 from hearth.shared.model.states import State
 
 Moment = list[GroundAction]  # a step of each of some characters, in their order, and events

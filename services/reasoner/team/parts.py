@@ -11,8 +11,8 @@ from hearth.services.reasoner.planner import Planner
 from hearth.shared.model.actors import owner
 from hearth.shared.model.domains import DID
 from hearth.shared.model.formulas import Atom, Exists, Term, all_of, signed_atoms
-from hearth.shared.model.grounding import GroundAction
 from hearth.shared.model.models import Subgoal
+from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.replay import Replay
 from hearth.shared.model.states import State
 from hearth.shared.model.teams import Team

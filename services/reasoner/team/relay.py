@@ -14,8 +14,8 @@ from hearth.services.reasoner.team.parts import Estimator, Part, parts_of, quick
 from hearth.services.reasoner.team.sharing import share_out
 from hearth.shared.model.actors import owned, owner
 from hearth.shared.model.formulas import Atom, Exists
-from hearth.shared.model.grounding import GroundAction
 from hearth.shared.model.models import Model, Stage, Subgoal
+from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.plans import Share
 from hearth.shared.model.replay import Replay, events
 
