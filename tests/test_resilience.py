@@ -52,6 +52,7 @@ def test_a_long_solve_holds_up_nobody_and_ends_with_its_task(agent):
         [solver] = wait_until(lambda: busy_with(agent, hard.task))
         assert [client.run(task).status for task in errands(3)] == ["done"] * 3
         assert busy_with(agent, hard.task) == [solver]
+        assert os.getpriority(os.PRIO_PROCESS, solver) >= min(19, os.nice(0) + 1)
         assert other.cancel(hard.task).status == "cancelled"
     wait_until(lambda: not is_alive(solver))
     assert f"task={hard.task} deaths" not in agent.log() and agent.pids("reasoner")

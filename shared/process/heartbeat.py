@@ -6,6 +6,8 @@ import time
 from hearth.shared.config.settings import settings
 from hearth.shared.process.keeper import HEARTBEAT, REPLACES, WORN
 
+ASIDE_NICENESS = 7
+
 
 class Heartbeat:
     def __init__(self) -> None:
@@ -13,7 +15,7 @@ class Heartbeat:
         self.replaces = int(os.environ.pop(REPLACES, 0))
         self.period = min(2.0, settings().bus.silence / 4)
         self.due = 0.0
-        self.succeeded = False
+        self.succeeded = self.is_aside = False
         if self.line:
             os.set_inheritable(self.line, False)
 
@@ -27,6 +29,14 @@ class Heartbeat:
         if not self.succeeded:
             self.succeeded = True
             self._write(WORN)
+
+    def step_aside(self) -> None:
+        """The successor, and the tasks that wait for it, get the greater share of the processor."""
+        if self.line and not self.is_aside:
+            self.is_aside = True
+            niceness = os.getpriority(os.PRIO_PROCESS, os.getpid())
+            os.setpriority(os.PRIO_PROCESS, os.getpid(), niceness + ASIDE_NICENESS)
+        self.ask_for_successor()
 
     def _write(self, word: bytes) -> None:
         try:

@@ -198,7 +198,7 @@ class _Worker:
                     self._listen(0)
                 heard = {(each.topic, each.header.task) for each in self.inbox}
                 if ("aside", "") in heard and self._is_long_at_it():
-                    self.heartbeat.ask_for_successor()
+                    self.heartbeat.step_aside()
                 if solver and ("abandon", self.task) in heard:
                     log.info("abandoned", task=self.task)
                     os._exit(0)
