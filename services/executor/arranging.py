@@ -70,7 +70,7 @@ def _arranged(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> list[Messa
     if table.is_due:  # words that are read anew may still name the time that has come
         stops = [each for each in stops if each.before or run.case.given or not each.time]
     elif timing.every:
-        return list(_set_routine(run, timing, beliefs))
+        return list(_set_routine(run, timing, plan, whole, beliefs))
     for each in stops:
         if each.time and dates.moment(each.time, run.real_now()) < run.real_now():
             raise BadInputError(f"{each.time!r} has passed")
@@ -154,10 +154,12 @@ def _take_up_processes(run: Run, beliefs: Beliefs) -> None:
     ]
 
 
-def _set_routine(run: Run, timing: Timing, beliefs: Beliefs) -> Iterator[Message]:
+def _set_routine(
+    run: Run, timing: Timing, plan: Plan, whole: bool, beliefs: Beliefs
+) -> Iterator[Message]:
     if not run.case.in_home:
         raise BadInputError("a routine needs the lasting home, and not a scene")
-    now, period = run.real_now(), dates.span(timing.every)
+    table, now, period = run.timetable, run.real_now(), dates.span(timing.every)
     hour = next((each.time for each in timing.pauses if each.time and not each.before), "")
     timer = Timer("", "routine", run.case.text or run.result.understood, every=timing.every)
     if period is None:
@@ -171,8 +173,10 @@ def _set_routine(run: Run, timing: Timing, beliefs: Beliefs) -> Iterator[Message
     goal = replace(run.case.goal, timing=replace(timing, pauses=later, every="", request=""))
     timer.case, timer.undoes = pauses.case_for(run, goal, timing.request), run.timetable.undoes
     if timing.by:
-        dates.moment(timing.by, now)  # a mistake is told now, and not on each of its days
-        timer.asked = Timing(by=timing.by)
+        timer.by, table.began = timing.by, timer.due
+        table.by = dates.moment(timing.by, timer.due) - timer.due
+        if refusal := deadlines.refusal(run, plan, whole, beliefs, later):
+            return run.finish("failed", refusal[1], learn=False)  # another day, it may be quicker
     if run.timetable.can_set_timers:
         pauses.new_timer(run, timer)
         run.remark(f"I will do that {timer.when(now)} (routine {timer.name}).")

@@ -121,14 +121,14 @@ def _leave_to_timer(
     seconds = table.until - run.clock.now
     due = dates.moment(pause.time, now) if pause.time else now + run.clock.real(seconds)
     said = run.case.text or run.result.understood
-    said = f"the rest of {said!r}" if run.case.stage or run.result.steps else said
+    said = f"{said} (the rest)" if run.case.stage or run.result.steps else said
     only_undoes = table.undoes and not rest.timing
     words = f"see that {goal_in_words(rest, beliefs)}" if only_undoes else said
     timer = Timer("", "timer", words, due, not pause.time or dates.span(pause.time) is not None)
     timer.case, timer.undoes = case_for(run, rest, request), table.undoes
     timer.appliances = [] if pause.time else resolve(pause.appliances, beliefs, run.cast)
     if table.by is not None:
-        timer.asked = Timing(by=dates.stamp(table.began + table.by))
+        timer.by = dates.stamp(table.began + table.by)
     new_timer(run, timer)
     what = "the rest" if run.result.steps else "that"
     run.remark(f"I will do {what} {dates.moment_in_words(due, now)} (timer {timer.name}).")

@@ -32,6 +32,7 @@ from hearth.shared.model.goals import Goal
 from hearth.shared.model.plans import Action, Step
 
 MOST_SETBACKS = 30
+ASKED = "asked"  # what the stage in hand says of a thing, which a habit then leaves alone
 
 Awaiting = typing.Literal["start", "decision", "percept", "learned", "nothing"]
 
@@ -161,6 +162,12 @@ class Run(Struct):
 
     def lap(self, cause: str = "") -> Message:
         self.plan, self.cause, self.case.last = [], cause, None
+        self.case.notes = [fact for fact in self.case.notes if fact[0] != ASKED]
+        if self.timetable.interleaved:  # or a search would tidy a paused chore's appliance off
+            stage = self.case.goal.stages[self.case.stage]
+            on = (x.subject for x in stage if x.words == ("on",) and not x.negated)
+            things = (x for term in on for c in term for x in self.cast.get(str(c), [c]))
+            self.case.notes += ((ASKED, x, "on") for x in things if isinstance(x, int))
         return self.wait_for("decision")
 
     def wait_for(self, awaiting: Awaiting) -> Message:

@@ -20,7 +20,7 @@ from hearth.services.executor.timetable import Timer, Timetable
 from hearth.shared.bus.messages import Result, Task
 from hearth.shared.config.settings import settings
 from hearth.shared.knowledge import dates
-from hearth.shared.model.timing import Listed
+from hearth.shared.model.timing import Listed, Timing
 
 SET_BACK = 2.0  # seconds that the clock must lose before it counts as having been set back
 REVIEW = 60.0  # seconds between looks for a change of time zone
@@ -151,7 +151,8 @@ class Timers:
         task.text, task.agents = timer.case.text or timer.words, timer.case.agents
         result = Result(task=key, id=timer.name, status="failed", understood=timer.words)
         run = Run(key, result, replace(timer.case, in_home=True))
-        run.timetable = Timetable(timer.asked, observe=timer.observe, is_due=True)
+        asked = Timing(by=dates.stamp(dates.moment(timer.by, due))) if timer.by else None
+        run.timetable = Timetable(asked, observe=timer.observe, is_due=True)
         run.timetable.undoes = timer.undoes
         if now - due > ON_TIME:
             run.remark(f"This was begun {dates.span_in_words(now - due)} late.")

@@ -113,7 +113,7 @@ def _spoiled(run: Run, last_seen: float, beliefs: Beliefs) -> str:
                 if process.stage < case.stage:
                     case.stage, case.since = process.stage, len(case.history)
                 change = wording.change(("no", *need), run.names, beliefs)
-                spoiled = f"{process.name} had not finished when {change}"
+                spoiled = f"{process.name} was interrupted: {change}"
     return spoiled
 
 
