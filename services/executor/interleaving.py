@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from hearth.services.executor.clock import Process
 from hearth.shared.knowledge.files import BUILT_IN
 from hearth.shared.knowledge.times import times
+from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs
 from hearth.shared.model.goals import AGENT, Goal, Literal, Term, is_role
 from hearth.shared.model.truth import Cast, resolve
@@ -36,6 +37,8 @@ def interleaved(
     parts = list(_parts(goal, cast, beliefs, expected))
     if len(parts) > MOST_PARTS or not any(part.runs for part in parts):
         return None
+    if _share_a_thing(goal, cast, beliefs):
+        return None
     order = _order(parts)
     if order == sorted(order):
         return None
@@ -48,6 +51,15 @@ def interleaved(
         carried[part.chore] = list(filter(_lasts, part.stages[-1]))
     *earlier, end = [*goal.stages[:first], *stages, *goal.stages[last:]]
     return replace(goal, stages=[*filter(None, earlier), end], chores=[])
+
+
+def _share_a_thing(goal: Goal, cast: Cast, beliefs: Beliefs) -> bool:
+    """One chore could not then have a thing stay put while another uses it."""
+    portable, chores = world(beliefs.world).portable, Counter[int]()
+    for first, last in goal.chores:
+        terms = {x.subject + x.object for stage in goal.stages[first:last] for x in stage}
+        chores.update({x for term in terms for x in resolve(term, beliefs, cast)})
+    return any(n > 1 and portable in beliefs.things[x].attributes for x, n in chores.items())
 
 
 def _parts(goal: Goal, cast: Cast, beliefs: Beliefs, expected: Sequence[Process]) -> Iterator[Part]:

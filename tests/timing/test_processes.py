@@ -158,3 +158,26 @@ def test_a_named_time_replaces_an_appliances_own(ring, flat):
 def test_bad_times_are_rejected_by_their_cause(wall, ring, flat, fields, cause):
     result = ring.run(scene=flat, goal=["on(apple, bed)"], **fields)
     assert (result.status, result.steps) == ("rejected", []) and cause in result.reason
+
+
+@pytest.mark.parametrize("observe", ["full", "partial"])
+def test_work_fills_the_wait(ring, flat, observe):
+    together, in_turn = (
+        ring.run(scene=flat, text=text, observe=observe)
+        for text in (
+            "Make tea and toast, and lay the table",
+            "Make tea, then make toast, then lay the table",
+        )
+    )
+    assert (together.status, in_turn.status) == ("done", "done")
+    assert together.seconds <= 0.7 * in_turn.seconds
+    assert sorted(span.actor for span in spans(together, "run")) == ["the kettle", "the toaster"]
+    for run in spans(together, "run"):
+        assert step(together, f"turn off {run.actor}").start >= run.end
+    assert "pour the kettle into the mug" in together.words
+
+
+def test_chores_that_need_one_thing_are_not_interleaved(ring, flat):
+    result = ring.run(scene=flat, text="make the bed and do the laundry", deadline=20)
+    assert result.status == "done" and result.words[0] == "walk to the sheets"
+    assert len(spans(result, "run")) == 1

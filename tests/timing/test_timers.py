@@ -139,3 +139,18 @@ def test_there_is_a_limit(ring, monkeypatch):
     monkeypatch.setattr(limits, "TIMERS", 1)
     assert ring.run(goal=TOUCH, every="day").status == "done"
     assert "at most 1 timers" in ring.run(goal=TOUCH, every="day").reason
+
+
+def test_a_routines_deadline_is_checked_when_it_is_set_and_holds_when_it_is_late(wall, ring):
+    assert "earliest" in ring.run(text="make tea", every="day", at="07:00", by="07:01").reason
+    ring.run(text="make tea", every="day", at="07:00", by="07:10")
+    wall.wait_until("2027-03-02 07:30")
+    [turn] = ring.tick()
+    assert not turn.steps and "can't be done by 07:10" in turn.reason
+
+
+def test_a_kept_rule_lapses(wall, ring):
+    ring.run(text="keep the fridge shut for an hour")
+    assert ring.run(goal=["state(fridge, open)"]).status == "impossible"
+    wall.wait(3600)
+    assert ring.run(goal=["state(fridge, open)"]).status == "done"
