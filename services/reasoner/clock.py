@@ -76,13 +76,12 @@ class Clock:
             self._together(done, self._end_of((schema.ends, *action.arguments)), start)
         elif schema.duration:
             end = self._after_a_while(action, start, state)
-        is_open = bool(schema.duration) and schema.name not in (self._grounding.model.whole or ())
-        if is_open:
+        if schema.duration and schema.name not in (self._grounding.model.whole or ()):
             self._open(action.atom, done, end)
-        last = start if is_open else end
-        self._order(self._interference.uses(action), done, start, last)
-        if schema.due is None:
-            self._before_timed_literals(self._interference.uses(action), done, last)
+        for uses, moment in zip(self._interference.uses(action), (start, end), strict=False):
+            self._order(uses, done, moment)
+            if schema.due is None:
+                self._before_timed_literals(uses, done, moment)
         return start, end
 
     def _after_a_while(self, action: GroundAction, start: int, state: State) -> int:
@@ -109,7 +108,7 @@ class Clock:
                 self._together(TRUE, ORIGIN, self._ending[action], ticks(time))
         return self._ending[action]
 
-    def _order(self, uses: Uses, done: int, start: int, end: int) -> None:
+    def _order(self, uses: Uses, done: int, now: int) -> None:
         program = self._program
         gaps: dict[int, int] = defaultdict(int)
         for thing, use in uses:
@@ -117,13 +116,13 @@ class Clock:
                 if moment := self._latest.get((thing, other)):
                     gaps[moment] = max(gaps[moment], 0 if thing[0] in self._flags else least)
         for moment, least in gaps.items():
-            program.apart(done, moment, start, least)
+            program.apart(done, moment, now, least)
         later: dict[int | None, int] = {}  # uses that shared a moment go on sharing one
         for key in uses:
             earlier = self._latest.get(key)
             if earlier not in later:
                 later[earlier] = next(self._moments)
-                program.apart(done, end, later[earlier], 0)
+                program.apart(done, now, later[earlier], 0)
                 program.apart(TRUE if earlier else FALSE, earlier or 0, later[earlier], 0)
             self._latest[key] = later[earlier]
 
