@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 import hearth
 from hearth.services.simulator.home import current
+from hearth.services.simulator.outside import Outside, names
+from hearth.shared.model.scene import write_scene
 from hearth.tools.commands.kb import mistakes
+from hearth.world import Robot, Room, Thing, World
 from tests.ring import Ring
 
 WATERING = """
@@ -97,3 +100,59 @@ def test_a_mistake_is_named_and_nothing_is_planned_without_the_limits(robot, tex
 def test_a_damaged_file_is_read_or_refused(robot, at, cut, added):
     robot(WATERING[:at] + added + WATERING[at + cut :])
     assert hearth.plan(goal=["state(tv, on)"]).status == ("rejected" if mistakes() else "done")
+
+
+BATTERY = """
+[battery]
+charger = "desk"
+capacity = 12
+reserve = 2
+uses.walk = 2
+"""
+
+
+def levels(steps, level):
+    """By the file's figures alone."""
+    for step in steps:
+        verb = step[1 : step.index("]")]
+        level = 12 if verb == "CHARGE" else level - (2 if verb == "WALK" else 1)
+        yield level
+
+
+def test_it_charges_only_when_it_must_and_the_level_outlasts_a_restart(robot):
+    robot(BATTERY)
+    first = Ring().run(goal=["on(apple, sofa)"])
+    assert "charge" not in verbs(first) and first.battery == 6
+    second = Ring().run(goal=["inside(bananas, fridge)", "on(book, kitchentable)"])
+    seen = list(levels(second.steps, 6))
+    assert "charge" in verbs(second) and min(seen) >= 0 and second.battery == seen[-1] >= 2
+
+
+def test_a_mistake_in_the_battery_is_named(robot):
+    robot(BATTERY.replace("desk", "dokk").replace("uses.walk", "uses.wolk"))
+    assert sorted(str(each).split("robot.toml:")[1][:9] for each in mistakes()) == [
+        "3: 'dokk'",
+        "6: 'wolk'",
+    ]
+
+
+def test_a_worlds_own_reading_of_the_battery_counts(robot):
+    class Study(World):
+        charge = 3
+
+        def observe(self):
+            yield from (Room("study"), Robot("study", battery=self.charge))
+            yield from (Thing(name, inside="study") for name in ("desk", "radio"))
+
+        def act(self, skill, *things):
+            raise AssertionError("a plan moves nothing")
+
+    def planned():
+        scene = write_scene(Outside(study, names()).scene())
+        return verbs(hearth.plan(goal=["state(radio, on)"], scene=scene))
+
+    robot(BATTERY)
+    study = Study()
+    assert planned() == ["walk", "charge", "walk", "switchon"]
+    study.charge = 5
+    assert planned() == ["walk", "switchon"]

@@ -18,8 +18,8 @@ from hearth.shared.config.store import connect
 TIMERS = "timers"  # the client of the tasks that timers begin
 TIME_TABLES = """
 CREATE TABLE timers (name TEXT PRIMARY KEY, origin TEXT, due REAL, body BLOB);
-CREATE TABLE home (processes BLOB, booted REAL);
-INSERT INTO home VALUES (NULL, NULL)
+CREATE TABLE home (processes BLOB, booted REAL, battery REAL);
+INSERT INTO home VALUES (NULL, NULL, NULL)
 """
 SCHEMA = f"""
 CREATE TABLE tasks (
@@ -129,6 +129,14 @@ class Journal:
         query = "SELECT key FROM tasks WHERE in_home AND result NOT NULL AND client != ?"
         row = self.db.execute(f"{query} ORDER BY number DESC LIMIT 1", (TIMERS,)).fetchone()
         return self.result(row[0]) if row else None
+
+    def battery(self) -> float | None:
+        """As the home's tasks have left it."""
+        level: float | None = self.db.execute("SELECT battery FROM home").fetchone()[0]
+        return level
+
+    def keep_battery(self, level: float) -> None:
+        self.db.execute("UPDATE home SET battery = ?", (level,))
 
     def latest_of_timers(self, most: int) -> list[tuple[float, Result]]:
         """With when each was due to begin, the newest first."""

@@ -6,9 +6,11 @@ from hearth.shared.bus.messages import Case, Effects
 from hearth.shared.knowledge.house_rules import house_rules
 from hearth.shared.knowledge.situations import situation_of
 from hearth.shared.knowledge.worlds import Names, is_built_in, world
+from hearth.shared.model.battery import BATTERY
 from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.model.goals import AGENT
 from hearth.shared.model.plans import Plan, Step
+from hearth.shared.model.regression import names_read
 from hearth.shared.model.replay import Replay
 from hearth.shared.model.truth import holds
 from hearth.shared.pddl.domains import read_domain
@@ -50,6 +52,8 @@ def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
     replay = Replay(situation_of(case, beliefs))
     for action in (step.own_action for step in moment):
         atom: Fact = (action.verb, *action.things)
+        if replay.state.numbers and any(BATTERY in names_read(x) for x in replay.unmet(atom)):
+            return "the battery is too low for the next step"
         if broken := replay.broken(atom):
             return f"the next step would break the rule that {broken[0].text}"
         if moment[1:] and replay.ground(atom):

@@ -4,11 +4,13 @@ from hearth.services.executor.monitor import is_note
 from hearth.shared.bus.messages import Case
 from hearth.shared.model.beliefs import Beliefs, Fact
 from hearth.shared.model.goals import Literal, is_role
+from hearth.shared.model.models import VALUE
 from hearth.shared.model.truth import spelled_out, unmet
 
 
 def note(case: Case, gains: list[Fact], losses: list[Fact], beliefs: Beliefs) -> None:
-    kept = (fact for fact in case.notes if fact not in losses and fact not in gains)
+    numbers = [fact[:-1] for fact in gains if fact[0] == VALUE]  # each has one value
+    kept = (x for x in case.notes if not (x in losses or x in gains or x[:-1] in numbers))
     case.notes = [*kept, *(fact for fact in gains if is_note(fact, beliefs))]
 
 

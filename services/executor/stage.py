@@ -23,6 +23,7 @@ from hearth.shared.bus import messages as m
 from hearth.shared.bus.messages import Message
 from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
+from hearth.shared.model import battery
 from hearth.shared.model.plans import Problem
 
 AT_A_TICK = 200  # tasks that are ended or announced together, so that others are not held up
@@ -186,6 +187,8 @@ class Executor:
 
     def _conclude(self, run: Run) -> None:
         self._journal.conclude(run.result)
+        if run.case.in_home and run.result.battery is not None:
+            self._journal.keep_battery(run.result.battery)
         for timer in run.timetable.timers if run.result.status == "done" else ():
             self._timers.add(timer, run.key)
         if run.timetable.can_set_timers and run.opened:
@@ -202,6 +205,9 @@ class Executor:
                 run.case.earlier = self._journal.result(ticket.after)
             elif ticket.in_home and ticket.client != TIMERS:
                 run.case.earlier = self._last_in_home
+            earlier = run.case.earlier.battery if run.case.earlier else None
+            if (level := self._journal.battery() if ticket.in_home else earlier) is not None:
+                run.case.notes, run.result.battery = [*run.case.notes, battery.noted(level)], level
             waiting.start(run, self._timers.processes() if ticket.in_home else [])
             if ticket.in_home:
                 run.case.timers = self._timers.listed()

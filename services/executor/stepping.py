@@ -19,6 +19,7 @@ from hearth.shared.bus.messages import (
 )
 from hearth.shared.knowledge.phrases import listed
 from hearth.shared.knowledge.worlds import world
+from hearth.shared.model import battery
 from hearth.shared.model.beliefs import Beliefs, Fact, unpack
 from hearth.shared.model.plans import STRIKES, Action, Step, as_one
 
@@ -69,6 +70,7 @@ def perceived(run: Run, percept: Percept) -> Iterator[Message]:
     missed: list[Fact] = []
     for each, refusal in zip(moment, refusals, strict=True):
         missed += _record(run, each, refusal, percept.tries, before, after)
+    run.result.battery = None if after.pddl else battery.level(run.case.notes, after)
     yield from _report(run, moment, refusals, before)
     waited = run.clock.wait is not None
     spoiled = waiting.passed(run, taken, after)

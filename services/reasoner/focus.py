@@ -99,8 +99,16 @@ class Survey:
             plain = (grounding.actions[giver] for giver in givers if giver in grounding.actions)
             if givers and not any(things.issuperset(action.arguments) for action in plain):
                 choices.append(givers)
+        choices += filter(None, map(grounding.givers.get, self._run_down(plan)))
         relaxed = Relaxation(state, chain(*choices), self._prices)
         return relaxed.plan(min(givers, key=relaxed.cost) for givers in choices)
+
+    def _run_down(self, plan: list[GroundAction]) -> set[int]:
+        """The comparisons that a plan needs, and that its own updates may make false."""
+        swayed = {-made for action in plan if action.updates for _, made in action.changes()}
+        needs = (need for action in plan for need in action.needs if swayed)
+        held = {x for need in needs if self._state.holds(need) for x in self._state.supports(need)}
+        return {x for x in held & swayed if abs(x) in self._grounding.numbers.comparisons}
 
     def _undoing(self, goal: int) -> Iterator[GroundAction]:
         grounding, state = self._grounding, self._state

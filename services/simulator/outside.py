@@ -13,6 +13,7 @@ from hearth.services.simulator.worlds import Refusal, WorldError
 from hearth.shared.config import store
 from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge.kinds import graph
+from hearth.shared.model import battery
 from hearth.shared.model.beliefs import Links, Thing
 from hearth.shared.model.plans import Action
 from hearth.shared.model.scene import CHARACTER, HANDS, ROOMS, Scene
@@ -82,7 +83,8 @@ class Outside:
                 added = self._db.execute("INSERT INTO names VALUES (NULL, ?)", (name,))
                 self._ids[name] = added.lastrowid
         things = {self._ids[each.name]: self._thing(each, named) for each in parts}
-        things[AGENT] = Thing(CHARACTER, "Characters")
+        reading = () if robot.battery is None else (battery.as_a_state(robot.battery),)
+        things[AGENT] = Thing(CHARACTER, "Characters", (), reading)
         return Scene(AGENT, things, self._links(named, robot))
 
     def _thing(

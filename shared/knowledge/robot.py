@@ -13,13 +13,16 @@ from msgspec import Meta, Struct
 from hearth.shared.knowledge.files import BUILT_IN, Mistake, MistakesError, Source, raise_mistakes
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.phrases import listed
+from hearth.shared.model.battery import noted
 from hearth.shared.model.beliefs import Fact
 from hearth.shared.model.domains import LACKS
 from hearth.shared.model.models import Text
 
 ROBOT_FILE = "robot.toml"
+LIMITS = "cannot_lift", "cannot_reach", "keeps_out_of"  # each lists kinds
 
 Cost = Annotated[int, Meta(ge=1, le=1000)]
+Amount = Annotated[float, Meta(ge=0, le=10**6)]
 Kinds = list[str]
 
 
@@ -33,6 +36,14 @@ class Skill(Struct, forbid_unknown_fields=True):
     cost: Cost = 1
 
 
+class Battery(Struct, forbid_unknown_fields=True):
+    charger: str  # a kind
+    capacity: Amount = 100
+    reserve: Amount = 10  # that is kept for the way to the charger
+    step: Amount = 1  # that a skill uses
+    uses: dict[str, Amount] = {}  # for those that differ
+
+
 class Description(Struct, forbid_unknown_fields=True):
     grippers: Annotated[int, Meta(ge=0, le=2)] = 2
     skills: list[str] | None = None  # of the world's own; by default, all
@@ -42,6 +53,7 @@ class Description(Struct, forbid_unknown_fields=True):
     cannot_reach: Kinds = []
     keeps_out_of: Kinds = []
     own: dict[str, Skill] = {}
+    battery: Battery | None = None
 
 
 class Robot(NamedTuple):
@@ -61,9 +73,11 @@ def read_robot(path: Path, verbs: Collection[str]) -> Robot:
     if mistakes := list(_mistakes(robot, source, verbs)):
         raise MistakesError(*mistakes)
     lines: defaultdict[int, list[str]] = defaultdict(list)
-    for key, section in _sections(robot):
+    for key, section in _sections(robot, verbs):
         one_line = " ".join(re.sub(r";.*", "", section).split())
-        lines[source.mistake("", key).line].append(one_line)
+        at = source.mistake("", key).line
+        # What a skill draws on the battery is added to it, so it must come after all else.
+        lines[max([at, *lines]) if key == "battery" else at].append(one_line)
     content = "\n".join(" ".join(lines[at]) for at in range(1, max(lines, default=0) + 1))
     lacking = set() if robot.skills is None else set(verbs) - {*robot.skills, *robot.own}
     facts: list[Fact] = [(LACKS, verb) for verb in sorted(lacking)]
@@ -71,6 +85,8 @@ def read_robot(path: Path, verbs: Collection[str]) -> Robot:
         facts.append(("one-armed",))
     if robot.grippers < 1:
         facts.append((LACKS, "grab"))
+    if robot.battery:
+        facts.append(noted(robot.battery.capacity))
     return Robot((Text(str(path), content),), tuple(facts))
 
 
@@ -80,8 +96,15 @@ def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Ite
             if name not in verbs and (key == "costs" or name not in robot.own):
                 known = ", ".join(sorted(verbs))
                 yield source.mistake(f"{name!r} is not one of the skills {known}", key, name)
-    for key in "lifts", "cannot_lift", "cannot_reach", "keeps_out_of":
-        for name in getattr(robot, key) or ():
+    for name in robot.battery.uses if robot.battery else ():
+        if name not in verbs and name not in robot.own:
+            yield source.mistake(f"{name!r} is not one of the robot's skills", "uses", name)
+    if robot.battery and robot.battery.reserve >= robot.battery.capacity:
+        yield source.mistake("the reserve must be less than the capacity", "battery")
+    kinds = {key: getattr(robot, key) or [] for key in ("lifts", *LIMITS)}
+    kinds["charger"] = [robot.battery.charger] if robot.battery else []
+    for key, listed_kinds in kinds.items():
+        for name in listed_kinds:
             if name not in graph().kinds:
                 advice = "if it is a class of your home, give it a line in a file under kinds/"
                 yield source.mistake(f"{name!r} is no known kind; {advice}", key, name)
@@ -90,14 +113,14 @@ def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Ite
             yield source.mistake(f"{name!r} should be one word in lower case", name)
 
 
-def _sections(robot: Description) -> Iterator[tuple[str, str]]:
+def _sections(robot: Description, verbs: Collection[str]) -> Iterator[tuple[str, str]]:
     called = graph().called
     rules = tomllib.loads((BUILT_IN / "robots.toml").read_text("utf-8"))
     if robot.lifts is not None:
         kinds = " ".join(f"(is ?x {kind})" for kind in robot.lifts)
         words = listed([called(kind) for kind in robot.lifts]) or "nothing"
         yield "lifts", rules["lifts"].format(kind=f"(or {kinds})", called=words.replace('"', "'"))
-    for key in "cannot_lift", "cannot_reach", "keeps_out_of":
+    for key in LIMITS:
         for kind in getattr(robot, key):
             yield key, rules[key].format(kind=kind, called=called(kind).replace('"', "'"))
     for verb, cost in robot.costs.items():
@@ -108,3 +131,11 @@ def _sections(robot: Description) -> Iterator[tuple[str, str]]:
             f":parameters ({skill.things}\n) :precondition {skill.needs}\n :effect {skill.gives}\n"
         )
         yield verb, f'(:action {verb} :words "{words}" {parts} :cost {skill.cost})'
+    if battery := robot.battery:
+        figures = msgspec.structs.asdict(battery)
+        yield "battery", rules["battery"].format(**figures)
+        for verb in dict.fromkeys([*verbs, *robot.own]):
+            on_the_way = rules["on_the_way"].get(verb, "(or)").format(**figures)
+            if use := battery.uses.get(verb, battery.step):
+                own = {"verb": verb, "use": use, "on_the_way": on_the_way}
+                yield "battery", rules["drains"].format(**figures, **own)

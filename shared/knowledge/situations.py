@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from hearth.shared.bus.messages import Case
+from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge import house_rules
 from hearth.shared.knowledge.kinds import Graph, graph
 from hearth.shared.knowledge.worlds import World, world
+from hearth.shared.model.battery import BATTERY, level
 from hearth.shared.model.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
 from hearth.shared.model.domains import LACKS, Domain
 from hearth.shared.model.formulas import IS, Atom, Term
 from hearth.shared.model.goals import AGENT
-from hearth.shared.model.models import Model, Stage, Text, by_predicate
+from hearth.shared.model.models import VALUE, Model, Stage, Text, by_predicate
 from hearth.shared.model.teams import Team, for_each
 from hearth.shared.pddl.domains import read_domain
 from hearth.shared.pddl.problems import read_model
@@ -21,7 +23,7 @@ _pddl_model = lru_cache(maxsize=4)(read_model)
 
 def situation(
     beliefs: Beliefs,
-    notes: Iterable[Fact] = (),
+    notes: Collection[Fact] = (),
     told: Sequence[str] = (),
     named: Collection[int] = (),
 ) -> Model:
@@ -46,6 +48,10 @@ def situation(
     for name, rows in by_predicate([*notes, *_lacks(rules, domain), *rules.facts]).items():
         facts[name] = list(dict.fromkeys([*facts.get(name, ()), *rows]))
     model = Model(rules.domain, types_of, things, facts, [Stage(())], costed=True)
+    if facts.pop(VALUE, None) and BATTERY in domain.functions:
+        if beliefs.team:
+            raise BadInputError("a robot with a battery can't yet be one of several agents")
+        model.numbers = {(BATTERY,): level([*rules.facts, *notes], beliefs) or 0.0}
     house = house_rules.with_told(house_rules.house_rules(), tuple(told))
     if house.statements:
         known = tuple((x, traits(beliefs.things[x], kinds)) for x in rooms if x != beliefs.agent)

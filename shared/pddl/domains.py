@@ -92,7 +92,11 @@ def _read_section(section: Expression, domain: Domain, actions: dict[str, dict[s
         case ":action" | ":event":
             schema = _schema(section, reader, actions)
             earlier = domain.schemas.get(schema.name)
-            if earlier and earlier.source.rpartition(":")[0] == section.text.name:
+            if (
+                earlier
+                and ":like" not in section
+                and earlier.source.rpartition(":")[0] == section.text.name
+            ):
                 section.fail(f"the action '{schema.name}' is defined twice")
             domain.schemas[schema.name] = schema
         case ":durative-action":
@@ -166,7 +170,7 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
             both = Expression(section.text, section.line)
             both += ["and", earlier[like][key], parts[key]]
             parts[key] = both
-        parts = {key: part for key, part in earlier[like].items() if key != ":cost"} | parts
+        parts = {k: x for k, x in earlier[like].items() if k != ":cost" or like == name} | parts
     earlier[name] = parts
     if section.head == ":event" and ":words" not in parts:
         section.fail("the events of PDDL+ are not supported: ':event'")

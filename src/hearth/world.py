@@ -45,6 +45,7 @@ class Thing:
 class Robot:
     room: str
     holds: list[str] = field(default_factory=list)
+    battery: float | None = None  # in the units of robot.toml; by default Hearth reckons it
 
 
 class TryAgain(Exception):  # noqa: N818

@@ -131,6 +131,7 @@ class Result(Message, kw_only=True, omit_defaults=False):
     options: list[str] = []
     seconds: float = 0.0  # that it took on the simulator's clock
     timeline: list[Span] = []
+    battery: float | None = None  # what is left in the robot's, if it has one and has used it
 
     @property
     def key(self) -> str:
