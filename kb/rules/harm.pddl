@@ -29,7 +29,7 @@
 (:never "a flame or a hot iron is never left on or in what burns"
   (?x - heat_source ?u - upholstery) (and (or (on ?x ?u) (inside ?x ?u)) (state ?x on)))
 (:never "a flame or a heater is never covered"
-  (?x - flammable ?b - heat_source) (and (on ?x ?b) (state ?b on)))
+  (?x - flammable ?b - (either heat_source tablelamp)) (and (on ?x ?b) (state ?b on)))
 
 ; Electricity
 

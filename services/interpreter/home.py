@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.reading.grammar import Fields
 from hearth.services.interpreter.reading.spelling import noun_keys, split
-from hearth.services.interpreter.words import words
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.told import Told
+from hearth.shared.knowledge.words import words
 from hearth.shared.model.beliefs import Beliefs
 from hearth.shared.model.goals import Role
 from hearth.shared.model.timing import Listed

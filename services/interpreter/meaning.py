@@ -36,6 +36,7 @@ class Description(Struct, frozen=True, omit_defaults=True):
     states: tuple[str, ...] = ()
     qualities: tuple[str, ...] = ()  # that no world reports: "red", "rotten"
     owner: str = ""
+    portion: str = ""  # what it comes in: "bottle"
     places: tuple[Place, ...] = ()
     alternatives: tuple["Description", ...] = ()
 
@@ -103,6 +104,7 @@ def descriptions(part: Clause | Description) -> Iterator[Description]:
 class Meaning(Struct, frozen=True, omit_defaults=True):
     clauses: tuple[Clause, ...]
     notes: tuple[str, ...] = ()  # liberties that the reader took
+    alarms: tuple[str, ...] = ()  # cautions of kb/words, that the words call for
 
 
 class Question(Struct, frozen=True, omit_defaults=True):
@@ -113,6 +115,7 @@ class Question(Struct, frozen=True, omit_defaults=True):
     about: Description | None = None
     choices: dict[int, str] = {}  # the things that `about` may be, and the option for each
     clauses: tuple[Clause, ...] = ()  # that wait
+    alarms: tuple[str, ...] = ()  # that their words raised
     settled: tuple[tuple[Description, tuple[int, ...]], ...] = ()  # by earlier replies
 
 

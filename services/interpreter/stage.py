@@ -18,13 +18,13 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading import model_reader, reader
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookError
-from hearth.services.interpreter.words import words
 from hearth.shared.bus.messages import Case, Halt, Message, Perceived, Situation
 from hearth.shared.config.settings import settings
 from hearth.shared.knowledge import language_model, told
 from hearth.shared.knowledge.activities import activities
 from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.told import Told
+from hearth.shared.knowledge.words import words
 from hearth.shared.model.beliefs import unpack
 from hearth.shared.model.goals import Goal, parse_goal
 from hearth.shared.model.timing import Listed
@@ -158,7 +158,9 @@ class Turn:
         failure, resolver = min(failures, key=lambda pair: isinstance(pair[0], MisfitError))
         if (question := failure.question).text and not isinstance(failure, MisfitError):
             clauses, settled = question.clauses or resolver.clauses, resolver.finder.settled.items()
-            self._next.asked = replace(question, clauses=tuple(clauses), settled=tuple(settled))
+            self._next.asked = replace(
+                question, clauses=tuple(clauses), settled=tuple(settled), alarms=resolver.alarms
+            )
         raise failure
 
     def _concluded(self, resolver: Resolver) -> str:

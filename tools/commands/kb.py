@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import typer
 
-from hearth.services.interpreter.words import words
 from hearth.shared.knowledge import vetting
 from hearth.shared.knowledge.activities import activities as known_activities
 from hearth.shared.knowledge.files import Mistake, commas, user_files, user_folder
@@ -13,6 +12,7 @@ from hearth.shared.knowledge.kinds import graph
 from hearth.shared.knowledge.robot import ROBOT_FILE, Robot
 from hearth.shared.knowledge.rule_vetting import unmatchable_words
 from hearth.shared.knowledge.times import times
+from hearth.shared.knowledge.words import words
 from hearth.shared.knowledge.worlds import additions, robot
 
 READ = (

@@ -1,7 +1,5 @@
 """The second reader: a language model, held to the meaning's own schema."""
 
-from msgspec.structs import replace
-
 from hearth.services.interpreter.cues import tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Meaning, UnclearError, descriptions
@@ -14,7 +12,7 @@ from hearth.shared.knowledge.files import BUILT_IN
 
 def read(text: str, home: Home) -> Meaning:
     """What the grammar knows of the words must be in the meaning, and no noun may be made up."""
-    if reader.speaks_of_time(text):
+    if reader.found("one_time", text):
         raise UnclearError("words for time are not put to it")
     kinds = {kind for name in home.classes for kind in home.graph.lineage(name)[:2]}
     choices = {
@@ -25,6 +23,8 @@ def read(text: str, home: Home) -> Meaning:
         "needs": [],
         "words": [],
         "times": [],
+        "alarms": [],
+        "portion": [],
     }
     instructions = (BUILT_IN / "words" / "model.txt").read_text("utf-8")
     try:
@@ -44,4 +44,4 @@ def read(text: str, home: Home) -> Meaning:
         is_overruled = is_deed and token.has("unsettling", "excepting", "violent")
         if (kind and not is_kept) or (is_overruled and not any(each.but for each in clauses)):
             raise UnclearError(f"its reading leaves out {token.text!r}")
-    return replace(meaning, notes=("read by the language model",))
+    return Meaning(clauses, ("read by the language model",), tuple(reader.found("alarm", text)))

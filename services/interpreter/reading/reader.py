@@ -3,6 +3,7 @@
 import heapq
 import re
 import typing
+from collections.abc import Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -26,25 +27,38 @@ def read(text: str, names: Names) -> list[Meaning]:
     said, slips = lexicon().spelt(text, names)
     notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
     readings: list[tuple[float, tuple[Clause, ...]]] = [(0.0, ())]
+    raised: list[str] = []
+    for chart in _charts(said, names):
+        latest = _sentence(chart, names)
+        longer = ((a + b, first + second) for a, first in readings for b, second in latest)
+        readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
+        raised += _values(chart, "alarm")
+    near = (clauses for cost, clauses in readings if cost <= readings[0][0] + MARGIN)
+    return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in near]
+
+
+def found(rule: str, text: str) -> list[str]:
+    """The values that a rule gives, wherever in a text it matches."""
+    charts = _charts(lexicon().spelt(text, {})[0], {})
+    return [value for chart in charts for value in _values(chart, rule)]
+
+
+def _charts(said: list[str], names: Names) -> Iterator[Chart]:
     for sentence in re.split(r"(?<=\?)|(?<!\S)\.(?!\S)", " ".join(said)):
+        words = sentence.strip(" ,").split()
+        if len(words) > LONGEST_SENTENCE:
+            raise UnclearError(f"a sentence may have at most {LONGEST_SENTENCE} words")
         if sentence.strip(" ,?"):
-            latest = _sentence(sentence.strip(" ,").split(), names)
-            longer = ((a + b, first + second) for a, first in readings for b, second in latest)
-            readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
-    least = readings[0][0]
-    return [Meaning(clauses, notes) for cost, clauses in readings if cost <= least + MARGIN]
+            yield Chart(words, lexicon().lattice(words, names))
 
 
-def speaks_of_time(text: str) -> bool:
-    said, _ = lexicon().spelt(text, {})
-    chart = Chart(said, lexicon().lattice(said, {}))
-    return any(chart.parses("one_time", at) for at in range(len(said)))
+def _values(chart: Chart, rule: str) -> list[str]:
+    parses = (parse for at in range(len(chart.words)) for parse in chart.parses(rule, at))
+    return [str(fields[-1][1]) for _, _, fields in parses]
 
 
-def _sentence(said: list[str], names: Names) -> list[tuple[float, tuple[Clause, ...]]]:
-    if len(said) > LONGEST_SENTENCE:
-        raise UnclearError(f"a sentence may have at most {LONGEST_SENTENCE} words")
-    chart = Chart(said, lexicon().lattice(said, names))
+def _sentence(chart: Chart, names: Names) -> list[tuple[float, tuple[Clause, ...]]]:
+    said = chart.words
     parses = chart.parses("sentence", 0)
     if not parses:
         readable = max((end for _, end, _ in chart.parses("clauses", 0)), default=0)

@@ -89,8 +89,9 @@ class Choice:
 
     def _keep_usable(self, found: Match) -> None:
         home, wanted, use = self.matcher.home, self.wanted, self.use
+        is_moved = use.needs == PORTABLE and wanted.kinds
         if use.needs:  # a person or a pet is left to the rules, which say why not
-            found.keep(lambda x: home.is_a(x, use.needs, "being" if wanted.kinds else ""))
+            found.keep(lambda x: home.is_a(x, use.needs, "being" if is_moved else ""))
         if use.needs == PORTABLE and wanted.is_anything:
             is_bounded = wanted.places or wanted.states
             found.keep(lambda x: is_bounded and not home.is_a(x, "fitted"))

@@ -22,7 +22,7 @@ from hearth.services.interpreter.resolving.referents import (
 )
 from hearth.services.interpreter.resolving.stowing import Spot, Stowing, is_stored
 from hearth.services.interpreter.wording import described, tallied
-from hearth.services.interpreter.words import Sense
+from hearth.shared.knowledge.words import Sense
 from hearth.shared.model.goals import AGENT, Literal, Term, parse_role
 
 HANDS = 2
@@ -182,6 +182,8 @@ class Mover:
         if place.relation == "under":
             raise UnclearError("things can't be put under one another here")
         clause = replace(clause, things=tuple(self._as_load(t, place.thing) for t in clause.things))
+        if place.relation == "near" and place.thing.places:  # on what, only a look can tell
+            finder.unseen.look_for(place.thing, every=True)
         targets = finder.matcher.match(place.thing).things if place.thing.kinds else []
         if clause.words and not self._plainly_moves(clause, targets):
             raise MisfitError(f"{clause.words!r} is not a known word")
@@ -235,6 +237,11 @@ class Mover:
             serves=moved,
             is_place=True,
         )
+        apt = [kind for each in wanted.kinds for kind in home.words.usual_for.get(each, ())]
+        is_named = any(self.finder.suits(group, *wanted.kinds) for group in self.finder.focus)
+        if apt and not (home.whole or wanted.places or is_named or home.are(use.company, *apt)):
+            question = Question(f"Which {wanted.noun} do you mean?")
+            raise UnclearError(f"{described(wanted)} may be any of several", question)
         found = self.finder.find(wanted, use)
         if len(terms_of(found)) > 1:
             raise which(home, wanted, things_of(found), "a thing can go to only one place")

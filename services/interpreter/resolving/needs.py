@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from hearth.services.interpreter.meaning import Clause, Place, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.referents import Finder, Referent
-from hearth.services.interpreter.words import Need
 from hearth.shared.knowledge import embeddings
 from hearth.shared.knowledge.files import commas
+from hearth.shared.knowledge.words import Need
 
 LIKELY, SURE = 0.4, 0.52  # cosines between a remark and the words for a need
 

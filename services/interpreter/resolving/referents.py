@@ -77,6 +77,9 @@ class Finder:
             return (Referent(said, self.settled[said]),)
         if said.points_back or (self.is_lid(said.noun) and not said.places):
             return self._antecedent(said, use)
+        if said.noun and said.quantity != "a" and not said.places:  # "the bottle", of wine
+            for group in (g for g in self.said if g and g[0].description.portion == said.noun):
+                return group
         wanted = self.narrowed(self.spelt_out(said), use)
         is_many = self.matcher.is_many(wanted)
         if not in_sight and (role := self.unseen.role(wanted, use.needs, is_many, use.but)):

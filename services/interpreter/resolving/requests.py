@@ -10,9 +10,9 @@ from hearth.services.interpreter.resolving.agenda import CONSUMING
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.moving import Mover
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
-from hearth.services.interpreter.words import OBJECT, TOOL, Sense
 from hearth.shared.knowledge.activities import activities
 from hearth.shared.knowledge.files import commas
+from hearth.shared.knowledge.words import OBJECT, TOOL, Sense
 from hearth.shared.model.goals import AGENT, Goal, Literal, Role, Term, is_role
 
 Cast = dict[str | int, list[Term]]

@@ -21,6 +21,7 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import timers
 from hearth.services.interpreter.resolving.answers import Answers
+from hearth.services.interpreter.resolving.cautions import heed
 from hearth.services.interpreter.resolving.ellipsis import Completer
 from hearth.services.interpreter.resolving.needs import remedies
 from hearth.services.interpreter.resolving.prohibitions import prohibition
@@ -46,6 +47,7 @@ class Resolver:
         self.requests = Requests(self.finder, past.origins)
         self.tellings = Tellings(self.requests)
         self.clauses: list[Clause] = []
+        self.alarms: tuple[str, ...] = ()
         self.answers: list[str] = []
         self.goals: list[Goal] = []
         self.cancels: list[str] = []  # timers
@@ -58,6 +60,9 @@ class Resolver:
         self._meaning = meaning
         self.finder.notes += meaning.notes
         said = with_reply(meaning.clauses, self.past.asked, self.finder)
+        self.alarms = meaning.alarms
+        if self.past.asked and said is not meaning.clauses:
+            self.alarms += self.past.asked.alarms
         if any(each.act == "again" for each in said):
             if not (self.past.deed and self.past.deed.clauses):
                 raise UnclearError("nothing has been asked that could be done again")
@@ -70,7 +75,7 @@ class Resolver:
                 raise UnclearError("only a request can be given a time")
             if clause.condition and any(waits(each) for each in self.clauses):
                 raise UnclearError("a condition is tested now, and can't be put off till later")
-            if clause.act == "mention" and not _is_taken_up(self.clauses[at + 1 :]):
+            if clause.act == "mention" and not _is_taken_up(clause, self.clauses[at + 1 :]):
                 raise MisfitError("nothing is asked of it", Question("What shall I do with it?"))
             if self._applies(clause):
                 self._take(clause)
@@ -78,8 +83,8 @@ class Resolver:
         if self.requests.agenda.asked:
             if self.cancels:
                 raise UnclearError("a timer must be cancelled by itself")
-            self._check_attended()
             self.goals = self._goals()
+            heed(self.alarms, self.goals[0], self.home)
         elif not self.answers and self._held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
         elif not self.answers:
@@ -107,6 +112,8 @@ class Resolver:
                 raise UnclearError("I never break, burn or hurt anything on purpose")
             case "undo":
                 self._undo(is_alone="do" not in acts)
+            case "remark" if clause.condition or clause.branch:
+                raise MisfitError(f"can't tell what {quoted(clause.words)} asks for")
             case "remark":
                 self._overhear(clause)
             case "mention" | "tell" if clause.things and (clause.act == "mention" or not is_alone):
@@ -200,14 +207,6 @@ class Resolver:
                 clause = replace(clause, but=(*clause.but, *narrower))
         return clause
 
-    def _check_attended(self) -> None:
-        """No state shows that nobody is at home, so only the words can tell."""
-        if any(each.keeping or "absence" in each.needs for each in self.clauses):
-            for each in self.requests.agenda.literals():
-                x = each.subject[0] if each.words == ("on",) else None
-                if isinstance(x, int) and self.home.is_a(x, "attended", "heat_source"):
-                    raise UnclearError(f"I never leave {self.home.name(x)} on with nobody by it")
-
     def _undo(self, is_alone: bool) -> None:
         before = self.past.deed.before if self.past.deed else []
         known = {AGENT, *self.home.things}
@@ -297,10 +296,11 @@ def _are_independent(chores: list[Goal]) -> bool:
     return sum(map(len, moved)) == len(set().union(*moved))
 
 
-def _is_taken_up(later: Sequence[Clause]) -> bool:
+def _is_taken_up(mention: Clause, later: Sequence[Clause]) -> bool:
     """Whether a thing that was only named is then asked about."""
     asking = (each for each in later if each.act not in ("forbid", "remark"))
-    return any(t.pronoun in ("it", "them", "one") for each in asking for t in descriptions(each))
+    named, things = {t.noun for t in mention.things}, (t for c in asking for t in descriptions(c))
+    return any(t.pronoun in ("it", "them", "one") or t.noun in named for t in things)
 
 
 def _points_back(*parts: Clause | Description) -> bool:

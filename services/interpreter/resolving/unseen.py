@@ -45,7 +45,8 @@ class Unseen:
             if is_same and wanted.quantity != "a":
                 return name
         name = self.add(role)
-        if (role.place or role.states) and needs == PORTABLE and not many:
+        is_hint = all(place.relation == "from" for place in wanted.places)  # of where to look
+        if (role.place or role.states) and is_hint and needs == PORTABLE and not many:
             self.fallbacks[name] = Role(role.kinds, role.quantity)
         return name
 

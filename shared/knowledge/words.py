@@ -11,8 +11,8 @@ from hearth.shared.knowledge.files import BUILT_IN, Source, commas, raise_mistak
 from hearth.shared.model.goals import Literal, Role, parse_literal, parse_role
 
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
-LISTS = (*PHRASES, "loads", "traits")
-SECTIONS = (*LISTS, "usual", "verbs", "needs")
+LISTS = (*PHRASES, "loads", "traits", "usual_for")
+SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions")
 OBJECT, TOOL = "It", "Tool"
 Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
 
@@ -50,6 +50,14 @@ class Need(Struct, forbid_unknown_fields=True, frozen=True):
     offer: bool = False  # it is asked before it is done
 
 
+class Caution(Struct, forbid_unknown_fields=True, frozen=True):
+    """What is refused, where the grammar has raised the alarm of this name."""
+
+    refusal: str  # with `{}` for the thing
+    about: str = ""  # kinds; with none, any deed
+    left: str = ""  # the state that they may not be put in, or `out`
+
+
 @dataclass(eq=False)
 class Words:
     """Each table of lists goes from a name to the phrases for it."""
@@ -63,10 +71,12 @@ class Words:
     deeds: dict[str, list[str]] = field(default_factory=dict)
     loads: dict[str, list[str]] = field(default_factory=dict)
     traits: dict[str, list[str]] = field(default_factory=dict)
+    usual_for: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
     verbs: dict[str, Sense] = field(default_factory=dict)
     own_verbs: set[str] = field(default_factory=set)  # the user's
     needs: dict[str, Need] = field(default_factory=dict)
+    cautions: dict[str, Caution] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
 
 
@@ -96,6 +106,7 @@ def _read(paths: list[Path]) -> Words:
         if not source.path.is_relative_to(BUILT_IN):
             found.own_verbs.update(senses)
         found.needs |= dict(source.entries(Need, "needs"))
+        found.cautions |= dict(source.entries(Caution, "cautions"))
     raise_mistakes(found.sources)
     return found
 

@@ -1,0 +1,31 @@
+"""Harm that no state shows, but the words do: ill will, or that nobody will be at home."""
+
+from collections.abc import Iterator, Sequence
+
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import UnclearError
+from hearth.shared.knowledge.files import commas
+from hearth.shared.model.goals import Goal, Term
+
+
+def heed(alarms: Sequence[str], goal: Goal, home: Home) -> None:
+    for caution in (home.words.cautions[name] for name in alarms):
+        if not caution.about:
+            raise UnclearError(caution.refusal)
+        for term in _left(goal, caution.left, home):
+            if home.are(kinds := _kinds(term, goal, home), *commas(caution.about)):
+                raise UnclearError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
+
+
+def _left(goal: Goal, how: str, home: Home) -> Iterator[Term]:
+    """The things that are put in a state; or for `out`, anywhere but away."""
+    for each in goal.literals():
+        is_placed = each.name in ("on", "inside")
+        is_out = is_placed and not home.are(_kinds(each.object, goal, home), "safe_place")
+        if is_out if how == "out" else how in each.words:
+            yield each.subject
+
+
+def _kinds(term: Term, goal: Goal, home: Home) -> list[str]:
+    choices = (k for x in term for k in (goal.roles[str(x)].kinds if x in goal.roles else [x]))
+    return [home.things[x].type if isinstance(x, int) else x for x in choices]
