@@ -32,6 +32,10 @@ NOT_UNDERSTOOD = [
     "put the apple",
     "sing me a song about the fridge",
     "turn on the stove after dinner",
+    "either turn on the TV or the radio",
+    "do I need to put the chicken in the freezer?",
+    "if the iron is off, the milk smells",
+    "mind the baby",
 ]
 NO_DEEDS = [
     "Don't turn on the stove",

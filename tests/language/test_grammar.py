@@ -80,7 +80,13 @@ MEANINGS = {
     "Got any pears? If so one of those, if not an apple.": "holds(agent, apple)",
     "my feet are cold": "holds(agent, slippers)",
     "dunk the pen in the vase": "inside(pen, vase)",
+    "get the book, not the bedroom one, the one on the bookshelf": "holds(agent, book@bookshelf)",
+    "if we have pears bring one, if not an apple's fine": "holds(agent, apple)",
+    "get the bottle of wine, then put the bottle on the bed": "on(wine, bed)",
     # Each of these was once done wrongly.
+    "read something": "did(read, book@bookshelf)",
+    "I want to eat an apple": "holds(agent, apple)",
+    "make the oven hot": "state(stove, on)",
     "Give the kid a glass of milk": "holds(agent, milk) close(agent, child) facing(agent, child)",
     "I'm allergic to apples, get me some fruit": "holds(agent, bananas)",
     "Throw away the apple on the kitchen table": "inside(apple, garbagecan)",
@@ -116,6 +122,8 @@ def test_a_sentence_has_its_meaning(text, meaning):
         ("Switch everything off except the kitchen light", "@livingroom", "lightswitch@kitchen"),
         ("Get me a drink, no alcohol and not milk", "juice", "milk"),
         ("Warm the chicken on the stove", "state(stove, on)", "microwave"),
+        ("Take everything off the dresser and put it on the bed, bar the doll", "coin", "doll"),
+        ("Turn everything off", "radio", "freezer"),
         ("Put away the shoes", "shoes@mat", "shoes@closet"),
         ("Put away clean clothes", "clothespants@washingmachine", "shoes"),
         ("eat crackers on the sofa", "on(agent, sofa) did(eat, crackers)", "bed"),
@@ -134,6 +142,8 @@ def test_a_restriction_is_kept(text, named, spared):
         ("Throw away the rotten food", "can't tell which is 'rotten'", None),
         ("put the apple", "nothing says where", []),
         ("I'm bored", "nothing is asked for outright", ["yes", "no"]),
+        ("I like it dark in here", "nothing is asked for outright", ["yes", "no"]),
+        ("clear out the fridge", "they belong where they are", []),
         ("tidy the bedroom", "out of place", ["yes", "no"]),
     ],
 )
@@ -196,6 +206,15 @@ def test_what_is_not_in_sight_is_a_role_and_may_not_be_where_it_was_said_to_be()
     assert (
         spelt(interpret("pen on the coffee table", seen)[0]) == "on(pen, coffeetable in livingroom)"
     )
+
+
+def test_what_is_out_of_sight_is_not_guessed_at():
+    seen = beliefs(partial=True)
+    assert reply_to("put the wine on the table", seen).question == "Which table do you mean?"
+    assert spelt(interpret("put a fork on the table", seen)[0]) == "on(fork, table in kitchen)"
+    assert len(interpret("put the book that is on the sofa on the bed", seen)) == 1
+    [goal] = interpret("put a glass in the dishwasher and close the door", seen)
+    assert spelt(goal).endswith("state(dishwasher, closed)")
 
 
 def test_activities_follow_one_another_and_keep_their_roles_apart():

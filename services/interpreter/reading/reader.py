@@ -33,8 +33,16 @@ def read(text: str, names: Names) -> list[Meaning]:
         longer = ((a + b, first + second) for a, first in readings for b, second in latest)
         readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
         raised += _values(chart, "alarm")
-    near = (clauses for cost, clauses in readings if cost <= readings[0][0] + MARGIN)
+    least, best = readings[0]
+    ignored = sum(len(each.things) for each in best if each.act == "remark")
+    near = (c for cost, c in readings if cost <= least + MARGIN and _idle(c) <= ignored)
     return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in near]
+
+
+def _idle(clauses: tuple[Clause, ...]) -> int:
+    """The things that a request only remarks on. To ignore more is no way to make sense of it."""
+    is_request = any(each.act != "remark" for each in clauses)
+    return sum(len(each.things) for each in clauses if is_request and each.act == "remark")
 
 
 def found(rule: str, text: str) -> list[str]:

@@ -9,7 +9,7 @@ from hearth.shared.model.goals import Goal, Term
 
 
 def heed(alarms: Sequence[str], goal: Goal, home: Home) -> None:
-    for caution in (home.words.cautions[name] for name in alarms):
+    for caution in filter(None, map(home.words.cautions.get, alarms)):
         if not caution.about:
             raise UnclearError(caution.refusal)
         for term in _left(goal, caution.left, home):
@@ -18,8 +18,9 @@ def heed(alarms: Sequence[str], goal: Goal, home: Home) -> None:
 
 
 def _left(goal: Goal, how: str, home: Home) -> Iterator[Term]:
-    """The things that are put in a state; or for `out`, anywhere but away."""
-    for each in goal.literals():
+    """The things that end, or wait, in a state; or for `out`, anywhere but away."""
+    waits = [each.before for each in goal.timing.pauses if each.before] if goal.timing else []
+    for each in (x for end in (*waits, 0) for x in goal.stages[end - 1]):
         is_placed = each.name in ("on", "inside")
         is_out = is_placed and not home.are(_kinds(each.object, goal, home), "safe_place")
         if is_out if how == "out" else how in each.words:

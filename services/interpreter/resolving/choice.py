@@ -72,6 +72,7 @@ class Choice:
         if wanted.quantity != "all":
             found.prefer(
                 lambda x: home.room_of(x) == self.room,
+                lambda x: use.needs == PORTABLE or not home.is_shut_away(x),
                 lambda x: not use.done(x),
                 lambda x: use.state in home.things[x].states,
                 lambda x: not home.is_shut_away(x),
@@ -95,6 +96,8 @@ class Choice:
         if use.needs == PORTABLE and wanted.is_anything:
             is_bounded = wanted.places or wanted.states
             found.keep(lambda x: is_bounded and not home.is_a(x, "fitted"))
+        elif wanted.is_anything:
+            found.keep(lambda x: use.needs == "can_open" or not home.is_a(x, "cooling"))
         if not found.things:
             raise MisfitError(f"that can't be done to {described(wanted)}")
         found.keep(lambda x: x not in use.but)

@@ -39,7 +39,10 @@ class Completer:
             elif previous.act in ("spare", "mention") and previous.things:
                 clause = replace(clause, things=_like(previous.things[-1], clause.things))
             at = max((n for n, each in enumerate(clauses) if each.act in WHOLE), default=None)
-            if clause.act == "stop" or (clause.act == "no" and clause is said[-1]):
+            is_retracted = clause.act == "remark" and clause.correcting  # "no, I'll do it"
+            if clause.act == "stop" or (
+                clause is said[-1] and (clause.act == "no" or is_retracted)
+            ):
                 clauses = [*(c for c in clauses if c.act not in ("do", "stop")), Clause("stop")]
             elif UNDO in clauses and any(t.points_back and t.other for t in clause.things):
                 clauses.insert(0, clause)  # "I meant the other; put this one back"
@@ -79,7 +82,7 @@ class Completer:
         if part.tool:
             return replace(last, tool=part.tool)
         if first.pronoun == "one" and not first.other and len(last.things) == 1:
-            return _refined(last, first)
+            return _refined(replace(last, but=last.but + part.but), first)
         if part.correcting or (self._moves(last) and not last.place and self._place(part)):
             return self._applied(last, replace(part, correcting=True))
         if first.points_back and part.but:  # "all of them but that one"
@@ -94,11 +97,7 @@ class Completer:
         if place and any(each.things for each in said):
             return [Clause(verbs=("put",), things=(IT,), place=place)]
         goes_on = place or (before and (part.correcting or before[-1].act != "do"))
-        if (
-            part.act == "bare"
-            and not goes_on
-            and all(each.noun or each.kinds for each in part.things)
-        ):
+        if part.act == "bare" and not goes_on and all(each.kinds for each in part.things):
             return [replace(part, act="do", verbs=("bring",))]  # "a towel, please"
         if not before or part.states:
             raise MisfitError("that is only part of a request", Question("What shall I do?"))
@@ -134,6 +133,10 @@ class Completer:
     def _with_exceptions(self, clauses: list[Clause]) -> list[Clause]:
         """What is spared anywhere in the words is left out of each request that might take it."""
         spared = [t for each in clauses if each.act in ("spare", "avoid") for t in each.things]
+        for each in clauses:  # "take it all off the desk and put it on the bed, except the pen"
+            has_place = not (each.place and each.place.thing.is_anything)
+            if each.act == "do" and has_place and any(t.points_back for t in each.things):
+                spared += (t for t in each.but if not t.points_back)
         struck = {each.noun for each in spared if each.noun and not each.places}  # from a list
         kept = [thing for clause in clauses for thing in self._kept(clause)]
         whole = []

@@ -111,7 +111,8 @@ class Mover:
             return wanted
         if clause.count and not wanted.quantity:  # "lay the table for two with plates"
             wanted = replace(wanted, quantity="a", count=clause.count)
-        shared = replace(wanted, places=wanted.places or clause.things[-1].places)
+        source = tuple(p for p in clause.things[0].places if p.relation == "from")
+        shared = replace(wanted, places=wanted.places or clause.things[-1].places or source)
         if self.home.whole and shared != wanted and self.finder.matcher.match(shared).things:
             wanted = shared
         return replace(wanted, places=wanted.places + clause.within)
@@ -167,6 +168,8 @@ class Mover:
             self._put(clause, Place("in", Description(pronoun="there")), sense)
             return
         things = self.objects(clause, Use(PORTABLE, by_hand=not to_put))
+        if sense.frame == "bring" and self.finder.suits(things, "person"):
+            raise MisfitError("nobody is fetched")
         self._fetched |= dict.fromkeys(things, to_put)
         held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
         self.agenda.add(held, then=clause.order == "then")
@@ -297,6 +300,10 @@ class Mover:
             text = f"Shall I put away {tallied(map(home.name, strays))}?" if strays else ""
             question = Question(text, ("yes", "no") if strays else (), first, strays)
             raise UnclearError("can't be sure what is out of place", question)
+        stuck = [home.name(x) for x, (_, place) in spots.items() if place in home.holders(x)]
+        if stuck and not is_room and any(place.relation == "from" for place in first.places):
+            question = Question(f"Where shall I put {tallied(stuck)}?")
+            raise UnclearError("they belong where they are", question)
         finder.notes += stowing.notes[:HANDS]
         literals = [Literal(relation, (x,), (place,)) for x, (relation, place) in spots.items()]
         self.agenda.add(literals, then=clause.order == "then")

@@ -14,7 +14,9 @@ from hearth.shared.knowledge.words import Need
 LIKELY, SURE = 0.4, 0.52  # cosines between a remark and the words for a need
 
 
-def remedies(said: Sequence[Clause], finder: Finder) -> Iterator[tuple[str, Clause, bool]]:
+def remedies(
+    said: Sequence[Clause], alarms: Sequence[str], finder: Finder
+) -> Iterator[tuple[str, Clause, bool]]:
     """Requests in words and as clauses, the likeliest first, and whether to go ahead unasked."""
     home, remarks = finder.home, [each for each in said if each.act == "remark"]
     things = [thing for each in remarks for thing in descriptions(each) if thing.kinds]
@@ -22,7 +24,9 @@ def remedies(said: Sequence[Clause], finder: Finder) -> Iterator[tuple[str, Clau
     subjects = [each for remark in remarks[:1] for each in remark.subjects if each.kinds]
     is_of_a_place = any(home.are(t.kinds, "holder") for t in subjects)
     person = next((Place("to", t) for t in subjects if home.are(t.kinds, "being")), None)
-    is_of_a_thing = any(not home.are(t.kinds, "body", "site", "being") for t in subjects)
+    is_of_a_thing = any(
+        not home.are(t.kinds, "body", "room", "furniture", "ground", "being") for t in subjects
+    )
     for need, is_sure in _voiced(remarks, home.words.needs, by_sense=not is_of_a_place):
         about = [t for t in things if finder.suits((Referent(t),), *commas(need.about))]
         for words in need.remedies if about or not need.about else ():
@@ -35,7 +39,8 @@ def remedies(said: Sequence[Clause], finder: Finder) -> Iterator[tuple[str, Clau
             elif not any(each.places for each in request.things):
                 request = replace(request, within=rooms[:1])
             is_own = request.place is None or request.place != person
-            yield words, request, is_sure and is_own and bool(need.about or not is_of_a_thing)
+            is_plain = is_own and (need.about or not is_of_a_thing)
+            yield words, request, bool(is_sure and is_plain and "contentment" not in alarms)
 
 
 def _voiced(

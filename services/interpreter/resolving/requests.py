@@ -16,6 +16,7 @@ from hearth.shared.knowledge.words import OBJECT, TOOL, Sense
 from hearth.shared.model.goals import AGENT, Goal, Literal, Role, Term, is_role
 
 Cast = dict[str | int, list[Term]]
+SOMETHING = Description(quantity="a")
 
 
 class Requests(Mover):
@@ -27,8 +28,8 @@ class Requests(Mover):
         if sense.frame:
             self.move(sense, clause)
             return
-        if not clause.things and sense.names(OBJECT):
-            clause = replace(clause, things=(self._implied(sense),))
+        if clause.things in ((), (SOMETHING,)) and sense.names(OBJECT):
+            clause = replace(clause, things=(self._implied(sense, clause),))
         dirty = "dirty" if "wash" in commas(sense.forbids) or sense.names(TOOL) else ""
         use = Use(sense.needs, commas(sense.prefers), lambda x: self._is_done(sense, x), dirty)
         things = self.objects(clause, use._replace(final=sense.final, thorough=sense.thorough))
@@ -64,10 +65,10 @@ class Requests(Mover):
         fits = (self.finder.suits(group, *commas(kinds.replace("|", ","))) for group in groups)
         return bool(kinds) and not wanted.is_anything and any(fits)
 
-    def _implied(self, sense: Sense) -> Description:
+    def _implied(self, sense: Sense, clause: Clause) -> Description:
         if sense.default:
             return replace(self.default(sense.default), quantity="a")
-        if not self.finder.focus:
+        if clause.things or not self.finder.focus:
             verb = commas(sense.say)[0]
             raise MisfitError(f"{verb!r} needs a thing", Question(f"What shall I {verb}?"))
         return IT

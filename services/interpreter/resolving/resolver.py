@@ -222,7 +222,7 @@ class Resolver:
 
     def _remedy(self) -> list[Clause]:
         """The request that meets the first need that is voiced, and can be met, and isn't yet."""
-        for words, request, is_sure in remedies(self.clauses, self.finder):
+        for words, request, is_sure in remedies(self.clauses, self.alarms, self.finder):
             try:
                 goal = self._trial(*self.clauses, request).goals[0]
             except UnclearError:

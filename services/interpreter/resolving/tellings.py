@@ -53,7 +53,7 @@ class Tellings:
         if not (clause.place and kinds):
             raise UnclearError("only where things belong can be laid down for always")
         if clause.place.thing.states:
-            raise MisfitError("can't tell whether that is so, or is to be made so")
+            raise UnclearError("can't tell whether that is so, or is to be made so")
         seen = things_of(group) or finder.matcher.match(group[0].description).things
         there = Description(kinds=kinds, quantity="all", places=(clause.place,))
         found = finder.matcher.match(there, seen).things
