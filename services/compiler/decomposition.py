@@ -129,8 +129,9 @@ def _ready(
                     GroundLiteral(replace(literal, count=len(each.subjects)), *_terms(each))
                 )
         elif each not in unknown and literal.name != "did":
-            is_fleeting = home.agent in each.subjects and not home.world.game
-            if not is_fleeting and waiting.difference([home.agent]).isdisjoint(each.subjects):
+            team = home.beliefs.members()
+            is_fleeting = any(x in team for x in each.subjects) and not home.world.game
+            if not is_fleeting and waiting.difference(team).isdisjoint(each.subjects):
                 ready.append(each)
     return [] if all(_holds(each, home) for each in ready) else ready
 

@@ -50,7 +50,9 @@ def _without_a_plan(
     if run.deadline and time.time() > run.deadline:
         yield from run.finish("failed", "the deadline passed", learn=False)
         return
-    if beliefs.remembered:  # only what was seen can prove anything
+    if beliefs.team and case.text and (goal := teamwork.handed_over(case.goal, beliefs)):
+        case.readings = [goal, *case.readings[1:]]
+    elif beliefs.remembered:  # only what was seen can prove anything
         case.doubting = True
     elif case.amendments:  # nor can a learned rule
         case.set_aside += case.amendments

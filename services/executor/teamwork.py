@@ -10,6 +10,7 @@ from hearth.shared.knowledge.phrases import listed
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.actors import BESIDE, called
 from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.model.goals import AGENT, Goal, Literal, Term
 from hearth.shared.model.plans import Step
 
 
@@ -58,3 +59,30 @@ def change_of_hands(before: Beliefs, after: Beliefs) -> str:
 
 def name(actor: int, beliefs: Beliefs) -> str:
     return called(actor) if beliefs.team else "the agent"
+
+
+def handed_over(goal: Goal, beliefs: Beliefs) -> Goal | None:
+    """Words speak to the whole team. So where their goal has no plan, `agent` may be another.
+
+    Any of them may be the one to hold a thing. If more is asked of the agent's body, it is all
+    asked of one, and passes on when that one stops.
+    """
+    team, stopped = beliefs.team, [beliefs.team[actor] for actor in beliefs.stopped()]
+    own = [each for each in goal.literals() if (AGENT,) in (each.subject, each.object)]
+    others = [each for each in goal.literals() if each not in own]
+    only_holds = all(each.name == "holds" and not each.negated for each in own)
+    if own and only_holds and not any(each.name == "did" for each in others):
+        heirs: dict[Term, Term] = {(AGENT,): tuple(team)}
+    else:
+        gone: list[Term] = [(AGENT,) if x == beliefs.agent else (x,) for x in stopped]
+        heirs = {term: (x,) for x in reversed(team) if x not in stopped for term in gone}
+
+    def recast(literal: Literal) -> Literal:
+        terms = [literal.subject, literal.object]
+        if literal.name == "close" and literal.object in heirs:
+            terms.reverse()  # it is the character that comes near
+        subject, place = (heirs.get(term, term) for term in terms)
+        return replace(literal, subject=subject, object=place)
+
+    stages = [[*map(recast, stage)] for stage in goal.stages]
+    return None if stages == goal.stages else replace(goal, stages=stages)

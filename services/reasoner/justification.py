@@ -34,6 +34,8 @@ def source(rule: Rule) -> str:
 class Justifier:
     """Steps are counted from 0 within the plan, and shown counted from `first`.
 
+    Those that a team takes at once are shown with one number.
+
     A moment counts events as well as steps, and has the state before what happens at it.
     """
 
@@ -42,13 +44,14 @@ class Justifier:
         self._names = problem.names or None
         self._replay = replay = Replay(self._model)
         self._grounding = replay.grounding
-        atoms = [self._model.atom(step.action) for step in plan.steps]
+        atoms = [self._model.atom(step.own_action) for step in plan.steps]
         replay.let_events_happen(x for atom in atoms for x in atom[1:])
         for atom in atoms:
             replay.do(atom)
         self._actions = [action for action, _ in replay.trail]
         self._states = [*(state for _, state in replay.trail), replay.state]
         self._steps = [at for at, action in enumerate(self._actions) if not action.schema.event]
+        self._firsts = [at for at, x in zip(self._steps, plan.steps, strict=True) if not x.beside]
         self._aims = list(self._goals(plan))
 
     def step(self, index: int) -> list[Node]:
@@ -57,6 +60,13 @@ class Justifier:
         needs = self._replay.needs(self._actions[moment].atom)
         told = [self._need(moment, need) for need in needs if _worth_telling(need)]
         return [*self._purposes(moment), *sorted(told, key=lambda node: not node.facts)]
+
+    def wait(self, index: int, now: int) -> list[Node]:
+        """What one of a team still lacks for its next step, while step `now` is taken."""
+        moment, state = self._steps[index], self._states[self._steps[now]]
+        needs = self._replay.needs(self._actions[moment].atom)
+        unmet = (x for x in needs if not state.holds(self._grounding.literal(x, {})))
+        return [self._need(moment, need) for need in unmet]
 
     def default(self) -> str:
         """Where it is said in what places a thing that has not been seen is assumed to be."""
@@ -167,7 +177,7 @@ class Justifier:
         return next(earlier, None)
 
     def _number(self, moment: int) -> int:
-        return self._first + sum(at <= moment for at in self._steps) - 1
+        return self._first + sum(at <= moment for at in self._firsts) - 1
 
 
 def _worth_telling(need: Formula) -> bool:

@@ -10,8 +10,11 @@ from typer import Option, secho
 
 from hearth.client import Client, Planned, Progress, Result, Stepped, Task, Trouble, new_key
 from hearth.shared.bus.messages import Message
+from hearth.shared.config import limits
 from hearth.shared.errors import BadInputError
+from hearth.shared.model.actors import apart
 from hearth.tools.agent import agent, is_running, key_of
+from hearth.tools.lanes import Columns, chart
 from hearth.tools.tasks import EXIT_STATUS, TaskLine, rejected, result_line
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
@@ -33,6 +36,9 @@ def do(
     domain: Annotated[str | None, Option(help="A PDDL domain, instead of the home.")] = None,
     problem: Annotated[str | None, Option(help="Its problem, which has the goal.")] = None,
     observe: Annotated[Observe, Option(help="How much the agent sees.")] = Observe.full,
+    agents: Annotated[
+        int, Option(min=1, max=limits.LARGEST_ID, help="How many characters share the work.")
+    ] = 1,
     dry_run: Annotated[bool, Option("--dry-run", help="Plan, and do nothing.")] = False,
     as_json: AsJson = False,
     frozen: Frozen = False,
@@ -52,7 +58,7 @@ def do(
         raise BadInputError('say what to do, as in: hearth do "feed me"')
     line = TaskLine(new_key()[:6], scene=scene, game=game, observe=observe.value, deadline=deadline)
     line.goal, line.text = (given, None) if goal else (None, " ".join(given))
-    line.domain, line.problem = domain, problem
+    line.domain, line.problem, line.agents = domain, problem, agents
     line.at, line.by, line.every, line.when, line.lasting = at, by, every, when, lasting
     line.after = key_of(after) if after else None
     try:
@@ -104,7 +110,7 @@ def show(result: Result, as_json: bool) -> None:
 
 
 def follow(client: Client, task: Task, quiet: bool) -> Result:
-    narrator = _Narrator()
+    narrator = _Narrator(task.agents)
     try:
         for event in client.follow(task):
             if not quiet:
@@ -116,7 +122,8 @@ def follow(client: Client, task: Task, quiet: bool) -> Result:
 
 
 class _Narrator:
-    def __init__(self) -> None:
+    def __init__(self, agents: int) -> None:
+        self.agents = agents
         self.understood = ""
         self.told = 0
 
@@ -130,6 +137,9 @@ class _Narrator:
                     secho(f"     New plan: {event.cause}", fg="yellow")
                 if event.assumption:
                     secho(f"     Assuming: {event.assumption}", dim=True)
+            case Stepped() if event.refusal and self.agents > 1:
+                for who, words in apart(event.words).items():
+                    secho(f"     {who} could not {words}: {event.refusal}", fg="yellow")
             case Stepped() if event.refusal:
                 secho(f"     Could not {event.words}: {event.refusal}", fg="yellow")
             case Stepped():
@@ -141,8 +151,17 @@ class _Narrator:
             case Result():
                 for number, words in enumerate(event.words, 1):
                     self._step(number, words)
+                if lanes := "\n".join(chart(event.timeline)):
+                    print(f"\n{lanes}")
 
     def _step(self, number: int, words: str) -> None:
-        if number > self.told:
+        if number <= self.told:
+            return
+        if self.agents == 1:
             secho(f"{number:3}. {words}")
-            self.told = number
+        else:
+            columns = Columns(self.agents)
+            if not self.told:
+                secho(columns.heading(), bold=True)
+            secho(columns.moment(number, words))
+        self.told = number

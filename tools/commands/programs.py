@@ -10,6 +10,7 @@ import typer
 from hearth.services.executor.journal import Lap
 from hearth.services.reasoner.candidates import candidates
 from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
+from hearth.services.reasoner.team.candidates import joint_candidates
 from hearth.shared.model.models import unpack_model
 from hearth.tools.agent import TaskName
 from hearth.tools.format1 import laps as old_laps
@@ -37,5 +38,6 @@ def _programs(lap: Lap) -> Iterable[str]:
     if lap.decision.plans:
         effort = Effort(chosen_passes(), on_program=written.append)
         with suppress(LimitError):
-            candidates(problem, unpack_model(problem.model), effort)
+            model = unpack_model(problem.model)
+            (joint_candidates if model.team else candidates)(problem, model, effort)
     return written

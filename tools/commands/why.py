@@ -14,6 +14,7 @@ from hearth.services.executor.journal import Lap
 from hearth.services.reasoner.justification import Justifier, Node, source
 from hearth.shared.knowledge.dates import span_in_words
 from hearth.shared.knowledge.phrases import assumption_in_words, listed
+from hearth.shared.model.actors import apart, called
 from hearth.shared.model.plans import Conflict, Move, Plan, Problem
 from hearth.tools.agent import TaskName
 from hearth.tools.format1 import laps as old_laps
@@ -21,6 +22,7 @@ from hearth.tools.format1.justification import Justifier as OldJustifier
 from hearth.tools.laps import problem_of, recorded
 
 MEMORIES_SHOWN = 5
+IN_TURN = "its next step comes after another's, which it might otherwise hinder or forestall"
 
 
 class Why(Struct):
@@ -30,6 +32,7 @@ class Why(Struct):
     steps: list[Node]  # one for each step taken
     refusal: Node | None = None  # why the task was not done
     refused: list[Node] = []  # steps that the world would not take
+    shares: list[Node] = []  # who of a team was given what, each time that it was planned
 
 
 def why(
@@ -43,7 +46,12 @@ def why(
         return
     console = Console(highlight=False)
     console.print(Text(f"{account.id}: {account.status}. {account.understood}", style="bold"))
-    for node in (*account.steps, *account.refused, *filter(None, [account.refusal])):
+    for node in (
+        *account.shares,
+        *account.steps,
+        *account.refused,
+        *filter(None, [account.refusal]),
+    ):
         console.print(_tree(node, Tree(_label(node, "bold"))))
 
 
@@ -55,11 +63,14 @@ def explain(id_or_key: str) -> Why:
             continue
         justifier = _justifier(lap)
         taken = (following.done if following else len(result.steps)) - lap.done
+        is_shared = lap.decision.case.agents > 1
+        if is_shared and lap.decision.plans[0].steps:
+            account.shares.append(_shares(lap))
         for index in range(taken):
-            reasons = msgspec.convert(justifier.step(index), list[Node], from_attributes=True)
-            verb = lap.decision.plans[0].steps[index].action.verb
-            learned = (each for each in lap.decision.case.amendments if each.verb == verb)
-            reasons += (Node(f"a learned rule: {each.words}") for each in learned)
+            if is_shared and isinstance(justifier, Justifier):
+                reasons = list(_moment(lap, justifier, index, result.words[lap.done + index]))
+            else:
+                reasons = _reasons(lap, justifier, index)
             if index == 0:
                 reasons += _choice(lap, following, justifier)
             number = lap.done + index
@@ -78,6 +89,44 @@ def explain(id_or_key: str) -> Why:
         proof = conflicts[-1] if conflicts and result.status == "impossible" else None
         account.refusal = Node(result.reason, children=list(_conflict(proof)) if proof else [])
     return account
+
+
+def _reasons(lap: Lap, justifier: Justifier | OldJustifier, index: int) -> list[Node]:
+    reasons = msgspec.convert(justifier.step(index), list[Node], from_attributes=True)
+    verb = lap.decision.plans[0].steps[index].action.verb
+    learned = (each for each in lap.decision.case.amendments if each.verb == verb)
+    return [*reasons, *(Node(f"a learned rule: {each.words}") for each in learned)]
+
+
+def _shares(lap: Lap) -> Node:
+    shares = lap.decision.plans[0].shares
+    since = f"from step {lap.done + 1}{f', since {lap.cause}' if lap.cause else ''}"
+    if not shares:
+        return Node(f"{since}: no parts were shared out, and the team's steps were planned as one")
+    given = (
+        Node(f"{called(share.actor)} sees to it that {part}")
+        for share in sorted(shares, key=lambda share: share.actor)
+        for part in share.parts
+    )
+    text = f"Who was given what, {since}"
+    return Node(text, "kb/planner/sharing.lp", children=list(given))
+
+
+def _moment(lap: Lap, justifier: Justifier, number: int, words: str) -> Iterator[Node]:
+    """Why each of a team took its step, or else waited."""
+    steps, taken = lap.decision.plans[0].steps, apart(words)
+    starts = [*(at for at, step in enumerate(steps) if not step.beside), len(steps)]
+    start, end = starts[number : number + 2]
+    for actor in range(lap.decision.case.agents):
+        name = called(actor)
+        index = next((at for at in range(start, len(steps)) if steps[at].actor == actor), None)
+        if index is not None and name in taken:
+            yield Node(f"{name}: {taken[name]}", children=_reasons(lap, justifier, index))
+        elif index is not None and index >= end:
+            things = set(steps[index].action.things)
+            users = [called(x.actor) for x in steps[start:end] if things & {*x.action.things}]
+            cause = f"{listed(users)} has to do with the same thing" if users else IN_TURN
+            yield Node(f"{name} waits", children=justifier.wait(index, start) or [Node(cause)])
 
 
 def _justifier(lap: Lap) -> Justifier | OldJustifier:

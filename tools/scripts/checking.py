@@ -10,7 +10,7 @@ from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner.schedule import has_times
 from hearth.services.simulator.pddl import PddlWorld
-from hearth.services.simulator.worlds import view_of
+from hearth.services.simulator.worlds import team_of, view_of
 from hearth.shared.bus import messages as m
 from hearth.shared.config import store
 from hearth.shared.errors import BadInputError
@@ -76,6 +76,10 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     scene = None if task.scene is None else read_scene(task.scene)
     trial = Trial(case, scene)
     steps = trial.reader().read(layout.items)
+    if scene and (team := team_of(scene, 1 + max((step.actor for step in steps), default=0))):
+        beliefs = unpack(case.beliefs)
+        case.beliefs = replace(beliefs, team=max(team, beliefs.team, key=len)).pack()
+        trial = Trial(case, scene)
     if len(steps) > (most := MOST_STEPS if scene else MOST_PDDL_STEPS):
         raise BadInputError(f"a script may have at most {most:,} steps")
     found = Report(False, prose=layout.prose)
@@ -89,7 +93,7 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     else:
         found.reasons = trial.shortfalls()
         found.valid = not found.reasons
-    if repair and not any(step.actor for step in steps):
+    if repair:
         mender = Repair(Trial(case, scene).player, [each for each in reading if each])
         actions, found.dropped = mender.plan(steps[len(reading) :]), mender.dropped
         if actions is not None and Trial(case, scene).accepts(actions):
@@ -106,7 +110,10 @@ def _case(task: m.Task, in_home: bool) -> m.Case:
     run = new_run(replace(task, look="" if task.text or task.goal or task.domain else "words"))
     run.case.in_home, run.case.look = in_home, ""
     start = opening(task, run)
-    seen = PddlWorld(start).observe(True) if task.domain else view_of(read_scene(task.scene or b""))
+    if task.domain:
+        seen = PddlWorld(start).observe(True)
+    else:
+        seen = view_of(read_scene(task.scene or b""), task.agents)
     [message] = perception.handle(replace(seen, case=start.case))
     if isinstance(message, m.Perceived) and task.text:
         from hearth.services.interpreter import stage as interpreter
@@ -134,7 +141,5 @@ def _read(steps: Sequence[Step], reading: Reading, trial: Trial) -> list[Read]:
                 reading.append(None)
         action = reading[at]
         line = trial.line(action) if action else ""
-        if action and any(each.actor for each in steps):
-            line = f"<char{step.actor}> {line}"
         read.append(Read(numbers[step.moment], step.text, line, fault, not (action or fault)))
     return read

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
+from hearth.shared.model.actors import owned, owner
 from hearth.shared.model.beliefs import Beliefs
 from hearth.shared.model.formulas import Formula, Term, any_of
 from hearth.shared.model.goals import AGENT
@@ -40,8 +41,11 @@ class Player:
 
     def choices(self, step: Step, before: Reading) -> list[Action]:
         """The likeliest first. Raises `UnknownThingError` if there are none."""
-        options = [self._things(mention, before) for mention in step.things]
-        return [Action(step.verb, things) for things in islice(product(*options), MOST_CHOICES)]
+        if step.actor >= len(self.beliefs.members()):
+            raise UnknownThingError(f"the scene has no character {step.actor}")
+        options = [self._things(mention, before, step.actor) for mention in step.things]
+        verb = owned(step.verb, step.actor)
+        return [Action(verb, things) for things in islice(product(*options), MOST_CHOICES)]
 
     def best_reading(self, steps: Sequence[Step]) -> Reading:
         """One that reaches the goal, or else the one that gets furthest. No step stays taken."""
@@ -79,23 +83,25 @@ class Player:
                 break
         return iter([])
 
-    def _things(self, mention: Mention, before: Reading) -> list[int]:
+    def _things(self, mention: Mention, before: Reading, actor: int = 0) -> list[int]:
         """What was named lately comes first, then what is in this room."""
-        recent = [x for action in reversed(before) if action for x in action.things]
+        own = (action for action in reversed(before) if action and owner(action.verb)[1] == actor)
+        recent = [x for action in own for x in action.things]
+        who = self.beliefs.team[actor] if actor else AGENT
         if mention.words in wording().pronouns.split() and not self.beliefs.pddl:
             if not recent:
                 raise UnknownThingError(f"nothing has been named that '{mention.words}' could be")
-            held = [x for x in recent if self.replay.holds(("holds", AGENT, x))]
+            held = [x for x in recent if self.replay.holds(("holds", who, x))]
             return list(dict.fromkeys([recent[0], *held]))
         found = self.naming.things(mention)
         if mention.place:
-            places = self._things(mention.place, before)
+            places = self._things(mention.place, before, actor)
             found = [x for x in found if self.replay.holds(_at(x, places))]
             if not found:
                 raise UnknownThingError(f"no {mention.words} is at the {mention.place.words}")
         if len(found) < 2:
             return found
-        here = {x for x in found if self.replay.holds(("here", x))}
+        here = {x for x in found if self.replay.holds((owned("here", actor), x))}
         return sorted(found, key=lambda x: ([*recent, x].index(x), x not in here))
 
     def _is_true(self, claim: Claim, before: Reading) -> bool:

@@ -43,6 +43,7 @@ class Step(Struct, frozen=True):
     fault: str = ""  # why it can't be read
     actor: int = 0  # which of the scene's characters, from 0
     moment: int = 0  # steps that are written side by side share one
+    is_beside: bool = False  # it is taken at once with those before it on its line
     unless: Claim | None = None
 
 
@@ -83,11 +84,12 @@ class Reader:
         return steps
 
     def _line(self, text: str) -> Iterator[Step]:
-        if _ACTOR.match(text):
-            for part in map(str.strip, text.split("|")):
+        if _ACTOR.match(text) or re.search(rf"\|{_ACTOR.pattern}", text, re.I):
+            for at, part in enumerate(map(str.strip, text.split("|"))):
                 actor = _ACTOR.match(part)
                 step = self._step(part[actor.end() :] if actor else part)
-                yield replace(step, text=part, actor=int(actor[1]) if actor else 0)
+                number = int(actor[1]) if actor else 0
+                yield replace(step, text=part, actor=number, is_beside=at > 0)
         elif len(parts := re.split(r"(?<=\))\s*[;,]?\s*(?=[\[(][A-Za-z]|[a-z_]+\()", text)) > 1:
             yield from map(self._step, parts)
         else:

@@ -181,22 +181,20 @@ class _Timetable:
                 self._program.forbid([item.atoms[moment] for item in items])
 
 
-def _clashes(state: State, moments: Sequence[Sequence[_Item]]) -> Iterator[Sequence[_Item]]:
+def commute(state: State, steps: Sequence[GroundAction]) -> bool:
     """Steps are truly at one moment only if they could be taken in any order."""
+    turns = [[*steps[at:], *steps[:at]] for at in range(len(steps))]
+    orders = permutations(steps) if len(steps) <= EVERY_ORDER else [*turns, steps[::-1]]
+    return all(_is_sound(state, order) for order in orders)
 
-    def commute(steps: Sequence[_Item]) -> bool:
-        turns = [[*steps[at:], *steps[:at]] for at in range(len(steps))]
-        orders = permutations(steps) if len(steps) <= EVERY_ORDER else [*turns, steps[::-1]]
-        return all(_is_sound(state, [item.action for item in order]) for order in orders)
 
+def _clashes(state: State, moments: Sequence[Sequence[_Item]]) -> Iterator[Sequence[_Item]]:
     for items in moments:
         steps = [item for item in items if not item.action.schema.event]
-        if len(steps) > 1 and not commute(steps):
-            able = [item for item in steps if state.allows(item.action)]
-            pairs: list[Sequence[_Item]] = [
-                pair for pair in combinations(able, 2) if not commute(pair)
-            ]
-            yield from pairs or [tuple(steps)]
+        if len(steps) > 1 and not commute(state, [item.action for item in steps]):
+            able = combinations((item for item in steps if state.allows(item.action)), 2)
+            pairs = [[a, b] for a, b in able if not commute(state, [a.action, b.action])]
+            yield from pairs or [steps]
         for item in items:
             state = state.after(item.action)
 
