@@ -8,7 +8,7 @@ from hearth.services.compiler.inventory import Inventory
 from hearth.services.compiler.stage import goal_model
 from hearth.services.executor import teamwork
 from hearth.services.executor.monitor import own_effects
-from hearth.services.reasoner.team.moments import commute
+from hearth.services.reasoner.team.ordering import commute
 from hearth.services.simulator.effects import with_effects
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.shared.bus.messages import Case
@@ -106,7 +106,7 @@ class Trial:
         if not self.objections:
             broken = player.replay.broken(atom)
             self.objections = [f"it breaks the rule that {rule.text}" for rule in broken]
-        self.objections = self._clashes(action, beside) + self.objections
+        self.objections += self._clashes(action, beside)
         if start and beside and not self.objections:
             self.objections = self._hindrances(action, beside, start)
         if self.objections:

@@ -5,105 +5,83 @@ shut just before another opens it. The model's needs, effects and rules bind the
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, chain, combinations, permutations
+from itertools import accumulate, chain, combinations
 
-from hearth.services.reasoner.dependencies import leaves
 from hearth.services.reasoner.effort import Effort, LimitError
 from hearth.services.reasoner.ground_program import GroundProgram
+from hearth.services.reasoner.team.ordering import (
+    Item,
+    at_the_earliest,
+    clashes,
+    is_sound,
+    items_of,
+)
 from hearth.services.reasoner.timeline import Timeline
-from hearth.shared.model.actors import owner
-from hearth.shared.model.formulas import Term
-from hearth.shared.model.models import REACHED
 from hearth.shared.model.nodes import FALSE, GroundAction
 from hearth.shared.model.states import State
-
-Moment = list[GroundAction]  # a step of each of some characters, in their order, and events
 
 LEFT_OUT = 3  # steps of one character, that may gain it time
 CONFLICTS = 500
 MOST_CHOICES = 5_000  # of a step at a moment
-EVERY_ORDER = 4  # of so many steps at one moment is tried
-
-
-@dataclass(eq=False)
-class _Item:
-    action: GroundAction
-    guards: list[int]  # held when it was taken in turn, and must again
-    touches: set[Term]
-    atoms: dict[int, int] = field(default_factory=dict)  # by moment: that it happens then
 
 
 def lay_out(
     start: State, actions: Sequence[GroundAction], goal: int, effort: Effort
-) -> list[Moment]:
-    """`actions` are a valid plan. If nothing better is found, they are taken one at a time."""
-    grounding, states = start.grounding, list(accumulate(actions, State.after, initial=start))
-    items = list(_items(actions, states))
-    wanted = [goal, *(-x for x in list(grounding.untidy) if states[-1].holds(-x))]
-    lanes: dict[int, list[_Item]] = {}
-    for item in (item for item in items if not item.action.schema.event):
-        lanes.setdefault(owner(item.action.schema.name)[1], []).append(item)
-    moments = None
+) -> list[list[GroundAction]]:
+    """The steps and events of each moment, from a valid plan in which the characters take turns."""
+    states = list(accumulate(actions, State.after, initial=start))
+    items = items_of(actions, states)
+    wanted = [goal, *(-x for x in list(start.grounding.untidy) if states[-1].holds(-x))]
+
+    def stands(moments: Sequence[Sequence[Item]]) -> bool:
+        sound = is_sound(start, [item.action for item in chain(*moments)], wanted)
+        return sound and not any(clashes(start, moments))
+
     with effort.timing("moments"):
-        for horizon in _horizons([len(lane) for lane in lanes.values()]):
-            timetable = _Timetable(start, items, [lanes[x] for x in sorted(lanes)], wanted, effort)
-            if (moments := timetable.solve(horizon)) is not None:
+        best = next(filter(stands, [at_the_earliest(items), [[item] for item in items]]), None)
+        if best is None:
+            raise LimitError("the one that was found did not stand up to its check")
+        actors = sorted({item.actor or 0 for item in items if item.is_step})
+        lanes = [[x for x in items if x.is_step and x.actor == actor] for actor in actors]
+        to_beat = sum(any(item.is_step for item in moment) for moment in best)
+        for horizon in _horizons([len(lane) for lane in lanes], to_beat):
+            moments = _Timetable(start, items, lanes, wanted, effort).solve(horizon)
+            if moments is not None and stands(moments):
+                best = moments
                 break
-    moments = [[action] for action in actions] if moments is None else moments
-    if not _is_sound(start, [*chain(*moments)], wanted):
-        raise LimitError("the one that was found did not stand up to its check")
-    return moments
+    return [[item.action for item in moment] for moment in best]
 
 
-def _horizons(lengths: list[int]) -> Iterator[int]:
+def _horizons(lengths: list[int], last: int) -> Iterator[int]:
+    """From the longest share's length, by ever longer strides."""
     horizon, more = max(lengths, default=0), 2
-    while lengths:
-        if sum(n * (horizon - n + 2 * LEFT_OUT) for n in lengths) > MOST_CHOICES + 20 * horizon:
-            return
+    while lengths and sum(n * (horizon - n + 2 * LEFT_OUT) for n in lengths) <= MOST_CHOICES:
         yield horizon
-        if horizon >= sum(lengths):
+        if horizon >= last:
             return
-        horizon, more = min(max(lengths) + more, sum(lengths)), 2 * more
-
-
-def _items(actions: Sequence[GroundAction], states: Sequence[State]) -> Iterator[_Item]:
-    """A step stays as usual as it was, and one that meets a later stage waits for its turn."""
-    grounding, stage = states[0].grounding, 0
-    model = grounding.model
-    assert model.team
-    for action, state, after in zip(actions, states, states[1:], strict=False):
-        usual = grounding.literal(action.schema.usually, action.binding)
-        guards = [usual] if state.holds(usual) else []
-        asked = leaves(grounding, grounding.literal(model.stages[stage].formula, {}))
-        if stage and any(after.holds(x) and not state.holds(x) for x in asked):
-            guards.append(grounding.fluent((REACHED, stage - 1)))
-        is_walk = owner(action.schema.name)[0] in model.team.walks
-        yield _Item(action, guards, set() if is_walk else set(action.arguments))
-        stage += action.schema in grounding.milestones
+        horizon, more = min(max(lengths) + more, last), 2 * more
 
 
 class _Timetable:
     def __init__(
         self,
         start: State,
-        items: Sequence[_Item],
-        lanes: Sequence[Sequence[_Item]],
+        items: Sequence[Item],
+        lanes: Sequence[Sequence[Item]],
         wanted: Sequence[int],
         effort: Effort,
     ) -> None:
         self._start, self._lanes, self._wanted = start, lanes, wanted
-        self._events = [item for item in items if item.action.schema.event]
+        self._events = [item for item in items if not item.is_step]
         self._program = GroundProgram(effort)
         noted = (made for item in self._events for _, made in item.action.effects[0][:1])
         watched = [*wanted, *noted, *(guard for item in items for guard in item.guards)]
         actions, forbidden = (item.action for item in items), start.grounding.forbidden
         self._timeline = Timeline(self._program, start, actions, watched, forbidden)
-        self._choices: dict[int, tuple[int, _Item]] = {}  # in their order, with their moments
-        for item in items:
-            item.atoms = {}
+        self._choices: dict[int, tuple[int, Item]] = {}  # in their order, with their moments
+        self._atoms: dict[Item, dict[int, int]] = {item: {} for item in items}  # by moment
 
-    def solve(self, horizon: int) -> list[Moment] | None:
+    def solve(self, horizon: int) -> list[list[Item]] | None:
         """Steps that turn out to depend on their order within a moment are kept apart."""
         self._encode(horizon)
         wanted = [self._timeline.value(literal) for literal in self._wanted]
@@ -111,13 +89,13 @@ class _Timetable:
             true = self._program.solve(wanted, [*self._choices], CONFLICTS)
             if true is None:
                 break
-            moments: dict[int, list[_Item]] = {}
+            moments: dict[int, list[Item]] = {}
             for moment, item in (each for atom, each in self._choices.items() if atom in true):
                 moments.setdefault(moment, []).append(item)
-            clashes = list(_clashes(self._start, [*moments.values()]))
-            if not clashes:
-                return [[item.action for item in items] for items in moments.values()]
-            for clash in clashes:
+            found = list(clashes(self._start, [*moments.values()]))
+            if not found:
+                return [*moments.values()]
+            for clash in found:
                 self._keep_apart(clash)
         return None
 
@@ -125,9 +103,9 @@ class _Timetable:
         program, own = self._program, self._start.grounding.model.events
         deeds = [item for item in self._events if item.action.schema in own]
         passed = [[FALSE] * len(lane) for lane in self._lanes]
-        times: dict[_Item, list[int]] = {item: [] for item in self._events}
+        times: dict[Item, list[int]] = {item: [] for item in self._events}
 
-        def let_happen(events: Sequence[_Item], moment: int) -> None:
+        def let_happen(events: Sequence[Item], moment: int) -> None:
             for event in events:
                 times[event].append(self._offer(event, moment))
 
@@ -147,14 +125,14 @@ class _Timetable:
                 self._keep_apart(pair)
 
     def _offer_a_step(
-        self, lane: Sequence[_Item], behind: list[int], moment: int, horizon: int
+        self, lane: Sequence[Item], behind: list[int], moment: int, horizon: int
     ) -> list[int]:
         """`behind` says of each step that it, or a later one, has been taken."""
         program, atoms = self._program, {}
         earliest = max(moment - (horizon - len(lane)) - LEFT_OUT, 0)
         for at in range(earliest, min(moment + LEFT_OUT + 1, len(lane))):
             if (atom := self._offer(lane[at], moment)) != FALSE:
-                atoms[at] = lane[at].atoms[moment] = atom
+                atoms[at] = self._atoms[lane[at]][moment] = atom
                 program.forbid([atom, behind[at]])
                 program.minimise(atom, 1, priority=1)
                 program.minimise(atom, moment - at + LEFT_OUT, priority=0)
@@ -166,7 +144,7 @@ class _Timetable:
             behind[at] = later = program.at_least(1, [atoms.get(at, FALSE), behind[at], later])
         return [*atoms.values()]
 
-    def _offer(self, item: _Item, moment: int) -> int:
+    def _offer(self, item: Item, moment: int) -> int:
         guards = [self._timeline.value(guard) for guard in item.guards]
         for atom in self._timeline.step([item.action]):
             self._choices[atom] = moment, item
@@ -175,33 +153,8 @@ class _Timetable:
             return atom
         return FALSE
 
-    def _keep_apart(self, items: Sequence[_Item]) -> None:
-        for moment in items[0].atoms:
-            if all(moment in item.atoms for item in items):
-                self._program.forbid([item.atoms[moment] for item in items])
-
-
-def commute(state: State, steps: Sequence[GroundAction]) -> bool:
-    """Steps are truly at one moment only if they could be taken in any order."""
-    turns = [[*steps[at:], *steps[:at]] for at in range(len(steps))]
-    orders = permutations(steps) if len(steps) <= EVERY_ORDER else [*turns, steps[::-1]]
-    return all(_is_sound(state, order) for order in orders)
-
-
-def _clashes(state: State, moments: Sequence[Sequence[_Item]]) -> Iterator[Sequence[_Item]]:
-    for items in moments:
-        steps = [item for item in items if not item.action.schema.event]
-        if len(steps) > 1 and not commute(state, [item.action for item in steps]):
-            able = combinations((item for item in steps if state.allows(item.action)), 2)
-            pairs = [[a, b] for a, b in able if not commute(state, [a.action, b.action])]
-            yield from pairs or [steps]
-        for item in items:
-            state = state.after(item.action)
-
-
-def _is_sound(state: State, actions: Sequence[GroundAction], wanted: Sequence[int] = ()) -> bool:
-    for action in actions:
-        before, state = state, state.after(action)
-        if not before.allows(action) or before.broken_by(state):
-            return False
-    return all(map(state.holds, wanted))
+    def _keep_apart(self, items: Sequence[Item]) -> None:
+        times = [self._atoms[item] for item in items]
+        for moment in times[0]:
+            if all(moment in atoms for atoms in times):
+                self._program.forbid([atoms[moment] for atoms in times])

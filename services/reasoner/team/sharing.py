@@ -8,6 +8,7 @@ import clingo
 from hearth.services.reasoner.team.parts import Part, ties
 from hearth.shared.knowledge.files import BUILT_IN
 
+AHEAD = 3  # steps towards a stage, that one can usually take before the last stage is over
 CONFLICTS = 3_000
 PROGRAM = BUILT_IN / "planner" / "sharing.lp"
 
@@ -17,7 +18,7 @@ def share_out(parts: Sequence[Part], busy: Mapping[int, int]) -> dict[int, list[
     if not parts:
         return {actor: [] for actor in busy}
     least = min(busy.values())
-    facts = [f"busy({actor},{steps - least})." for actor, steps in busy.items()]
+    facts = [f"busy({actor},{min(steps - least, AHEAD)})." for actor, steps in busy.items()]
     numbers: dict[object, int] = {}
     for at, part in enumerate(parts):
         facts.append(f"part({at}).")
@@ -30,7 +31,7 @@ def share_out(parts: Sequence[Part], busy: Mapping[int, int]) -> dict[int, list[
                 facts.append(f"takes({actor},{at},{number}).")
     facts += (f"tied({first},{second})." for first, second in ties(parts))
     longest = sum(max((len(way.steps) for way in part.ways.values()), default=0) for part in parts)
-    facts.append(f"length(1..{longest + max(busy.values()) - least}).")
+    facts.append(f"length(1..{longest + AHEAD}).")
     control = clingo.Control([f"--solve-limit={CONFLICTS}", "--warn=none"])
     control.add(PROGRAM.read_text("utf-8") + "".join(facts))
     control.ground([("base", [])])
