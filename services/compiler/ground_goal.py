@@ -9,11 +9,11 @@ from hearth.shared.knowledge.phrases import literal_in_words
 from hearth.shared.model.domains import DID, Constraint, Effect, Schema
 from hearth.shared.model.formulas import Atom, Exists, Formula, Not, Term, all_of
 from hearth.shared.model.goals import Literal
-from hearth.shared.model.models import REACHED, Model, Stage, Subgoal
+from hearth.shared.model.models import Model, Stage, Subgoal, reached
 from hearth.shared.model.plans import Rule
 
 CHOICE = "choice"  # ("choice", n, x): x is among the things that the nth open term may mean
-DONE = "done"  # ("done", n): the nth deed has been done in its turn
+DONE = "done"  # ("done", "deed 2"): that deed has been done in its turn
 LIKELY = 16  # of the things that a term may mean, the handiest so many count as asked for
 FORBIDDEN = Rule("the task says not to", "the goal", 0)
 
@@ -39,14 +39,14 @@ class GoalWriter:
             self._subgoal(each, self._condition(each)) for each in literals if each not in deeds
         ]
         number = len(self._model.stages)
-        turn: list[Formula] = [(REACHED, number - 1)] if number else []
+        turn: list[Formula] = [reached(number - 1)] if number else []
         scene = all_of(subgoal.formula for subgoal in subgoals)
         for deed in deeds:
-            done = DONE, next(self._numbers)
+            done = DONE, f"deed {next(self._numbers)}"
             used = Effect((DID, "?verb", "?x"), False, ("?verb", "?x"), incidental=True)
             condition = all_of([*turn, self._deed(deed)])
             # A deed is best done with the scene set: the TV is watched once it is on.
-            event = Schema(f"deed {done[1]}", (), condition, (Effect(done), used), (), scene, True)
+            event = Schema(done[1], (), condition, (Effect(done), used), (), scene, True)
             self._model.events.append(event)
             subgoals.append(self._subgoal(deed, done))
             turn = [done]

@@ -1,11 +1,11 @@
 """The passes in their order: demand, focus, order and solve, and on failure widen and prove."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import replace
 from math import inf
 from typing import NoReturn
 
+from hearth.services.reasoner.course import Course, after, is_sound
 from hearth.services.reasoner.demand import BREADTHS, CHEAP, Demand
 from hearth.services.reasoner.dependencies import below, dependencies, leaves
 from hearth.services.reasoner.effort import Effort, LimitError
@@ -22,6 +22,7 @@ from hearth.shared.model.replay import events
 from hearth.shared.model.states import State
 
 MOST_ACTIONS = 100_000
+MOST_DEAD_ENDS = 8  # that are gone round, before looking wider from the first
 NARROW = Budget(sweeps=10, conflicts=400)
 WIDE = Budget(sweeps=12, conflicts=2_000)
 WHOLE = (Budget(24, 3_000), Budget(64, 30_000))
@@ -32,18 +33,9 @@ class StuckError(Exception):
         self.goals = goals
 
 
-@dataclass(frozen=True)
-class Course:
-    """A plan so far. Its latest steps are not settled: the next subproblem may drop some."""
-
-    settled: tuple[GroundAction, ...]
-    origin: State  # after those
-    latest: tuple[GroundAction, ...]
-    state: State
-
-    def then(self, kept: Sequence[GroundAction], new: Sequence[GroundAction]) -> "Course":
-        origin = self.state if len(kept) == len(self.latest) else _after(self.origin, kept)
-        return Course((*self.settled, *kept), origin, tuple(new), _after(origin, new))
+class DeadEndError(Exception):
+    def __init__(self, step: GroundAction) -> None:
+        self.step = step
 
 
 class Planner:
@@ -58,6 +50,7 @@ class Planner:
         self._failures = 0
         self._width = 0  # the last that was needed
         self._tidy = self._thorough = True
+        self._wary = False  # a step after which a subgoal is out of reach is taken back
         self._banned: Collection[Atom] = ()
 
     def plan(
@@ -79,23 +72,16 @@ class Planner:
         if not self._passes.demand:
             self._ground_all()
         try:
-            plan = self._in_parts(goals) if self._passes.focus else self._at_once(goals)
+            plan = self._round_dead_ends(goals) if self._passes.focus else self._at_once(goals)
         except StuckError as stuck:
             self._prover.attempt(stuck.goals, depth=2 if thorough else 0)
             if not (self._passes.widen and thorough):
                 raise LimitError("the search for one was not widened") from None
             with self._effort.timing("widen"):
                 plan = self._widest(goals, stuck.goals)
-        self._verify(plan, goals[-1])
-        return plan
-
-    def _verify(self, plan: list[GroundAction], goal: int) -> None:
-        """A wrong plan is worse than none, so the solver's word is not taken for it."""
-        states = list(accumulate(plan, State.after, initial=self.start))
-        steps = zip(plan, states, states[1:], strict=False)
-        is_sound = all(now.allows(step) and not now.broken_by(after) for step, now, after in steps)
-        if not (is_sound and states[-1].holds(goal)):
+        if not is_sound(self.start, plan, goals[-1]):  # the solver's word is not taken for it
             raise LimitError("the one that was found did not stand up to its check")
+        return plan
 
     def prove(self) -> NoReturn:
         """Raises `ImpossibleError`, or else `LimitError`."""
@@ -125,6 +111,21 @@ class Planner:
             f"none was found in {budget.sweeps} sweeps, with {budget.conflicts:,} conflicts a try"
         )
 
+    def _round_dead_ends(self, goals: list[int]) -> list[GroundAction]:
+        banned, self._wary = self._banned, self._passes.widen
+        try:
+            for _ in range(MOST_DEAD_ENDS):
+                try:
+                    return self._in_parts(goals)
+                except DeadEndError as dead_end:
+                    self._banned = [*self._banned, dead_end.step.atom]
+        except StuckError:
+            if self._banned is banned:
+                raise
+        finally:
+            self._banned, self._wary = banned, False
+        return self._in_parts(goals)
+
     def _in_parts(self, goals: list[int]) -> list[GroundAction]:
         course = Course((), self.start, (), self.start)
         for goal, schema in zip(goals, [*self.grounding.milestones, None], strict=True):
@@ -139,19 +140,20 @@ class Planner:
         assert milestone
         things = (x for action in (*course.settled, *course.latest) for x in action.arguments)
         passed = [*(event for event, _ in events(course.state, things, own=False)), milestone]
-        return replace(course, latest=(*course.latest, *passed), state=_after(course.state, passed))
+        return replace(course, latest=(*course.latest, *passed), state=after(course.state, passed))
 
     def _reach(self, goal: int, course: Course) -> Course:
         """A few subgoals at a time. Any that prove to have come too early are taken back."""
         orderings: set[tuple[int, int]] = set()
         before, latest = course, list[int]()
         while not all(map(course.state.holds, [goal, *self._habits()])):
-            actions, survey = self._survey(course.state, goal, latest)
+            actions, survey = self._survey(course, goal, latest)
             if lessons := set(survey.orderings()) - orderings:
                 orderings |= lessons
                 course, latest = before, []
                 continue
             if lost := survey.out_of_reach():
+                self._beware(course, lost)
                 raise StuckError(lost)
             with self._effort.timing("focus"):
                 if all(map(course.state.holds, [goal, *self._restorable(survey)])):
@@ -160,11 +162,15 @@ class Planner:
             before, course = course, self._advance(course, survey, actions, latest)
         return course
 
+    def _beware(self, course: Course, lost: list[int]) -> None:
+        if self._wary and lost and (step := course.fatal_step(lost)):
+            raise DeadEndError(step)
+
     def _survey(
-        self, state: State, goal: int, latest: list[int]
+        self, course: Course, goal: int, latest: list[int]
     ) -> tuple[list[GroundAction], Survey]:
         """Demand looks wider for what is out of reach, until every subgoal has a relaxed plan."""
-        breadth, dig = 1, self._thorough and not latest
+        state, breadth, dig = course.state, 1, self._thorough and not latest
         while True:
             actions = self._actions(state, [goal])
             with self._effort.timing("focus"):
@@ -175,6 +181,8 @@ class Planner:
             if self._all_ground or not (lost or untidy):
                 return actions, survey
             while not self._demand.deepen(survey.relaxed.unreached(), breadth):
+                if breadth == CHEAP and dig:
+                    self._beware(course, lost)
                 if breadth == len(BREADTHS) - 1 or (breadth == CHEAP and not (lost and dig)):
                     return actions, survey
                 if breadth >= CHEAP:
@@ -240,7 +248,7 @@ class Planner:
         milestones = [grounding.action(schema, {}) for schema in grounding.milestones]
         grounding.table.settle()
         for goal in goals if not self._all_ground else ():
-            self._survey(self.start, goal, [])
+            self._survey(Course((), self.start, (), self.start), goal, [])
         actions = [*filter(None, milestones), *self._actions(self.start, goals, breadth=1)]
         if Relaxation(self.start, goals[-1:]).cost(goals[-1]) == inf:
             raise StuckError(goals)
@@ -292,9 +300,3 @@ class Planner:
         self._effort.poll()
         if len(self.grounding.actions) > MOST_ACTIONS:
             raise LimitError(f"it would take more than {MOST_ACTIONS:,} ground actions")
-
-
-def _after(state: State, actions: Sequence[GroundAction]) -> State:
-    for action in actions:
-        state = state.after(action)
-    return state

@@ -138,7 +138,13 @@ def renamed(formula: Formula, names: Mapping[Term, Term]) -> Formula:
         case Compare(operator, left, right):
             rename = partial(substitute, binding=names)
             return Compare(operator, rewritten(left, rename), rewritten(right, rename))
-    return substitute(formula, names)
+    predicate, *terms = formula  # a thing may be called what a predicate or a type is
+    is_typing = predicate == IS and not is_variable(terms[1])
+    return (
+        (IS, names.get(terms[0], terms[0]), terms[1])
+        if is_typing
+        else (predicate, *map(names.get, terms, terms))
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -10,8 +10,12 @@ from hearth.shared.model.formulas import Atom, Formula, Term, all_of
 from hearth.shared.model.plans import Action
 from hearth.shared.model.teams import Team
 
-REACHED = "reached"  # ("reached", n): stage n has held
 VALUE = "value of"  # ("value of", "fuel", "van", "2.5"): a number, as a world shows it
+
+
+def reached(stage: int) -> Atom:
+    """That a stage has held. A number of its own would be taken for a thing's."""
+    return "reached", f"stage {stage}"
 
 
 class Text(Struct, frozen=True, array_like=True):
@@ -77,19 +81,19 @@ class Model(Struct, omit_defaults=True):
         milestones = []
         for number, stage in enumerate(self.stages[:-1]):
             effects = (
-                Effect((REACHED, number)),
+                Effect(reached(number)),
                 Effect((DID, "?verb", "?x"), False, ("?verb", "?x"), incidental=True),
                 *(Effect(fact, False, incidental=True) for fact in stage.facts),
                 *(Effect(fact, incidental=True) for fact in self.stages[number + 1].facts),
             )
             condition = self.condition(number)
-            milestones.append(Schema(f"{REACHED} {number}", (), condition, effects, event=True))
+            milestones.append(Schema(f"reached {number}", (), condition, effects, event=True))
         return milestones
 
     def condition(self, number: int) -> Formula:
         """What must hold for a stage to be met in its turn."""
         formula = self.stages[number].formula
-        return all_of([(REACHED, number - 1), formula]) if number else formula
+        return all_of([reached(number - 1), formula]) if number else formula
 
 
 def by_predicate(facts: Iterable[Atom]) -> dict[str, list[Atom]]:

@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 from hearth.services.reasoner.effort import Effort, StoppedError
 from hearth.services.reasoner.planner import Planner
+from hearth.services.reasoner.projection import Projection
+from hearth.services.reasoner.relaxation import Relaxation
 from hearth.shared.errors import BadInputError
+from hearth.shared.model.states import State
 from hearth.shared.pddl.expressions import DEEPEST, MOST_CHARACTERS, decode
 from hearth.shared.pddl.problems import read_model
 from hearth.tools.commands.why import explain
@@ -143,3 +146,12 @@ def test_why_explains_a_task_in_pddl(ring):
     assert last.children[0].text == "serves the goal that (in tea study)"
     needs = {node.text: node.children[0].text for node in last.children[1:]}
     assert needs["needs: (carries tea) holds"] == "(carries tea) holds, by step 3"
+
+
+def test_a_thing_that_is_called_what_a_predicate_or_a_type_is_gives_no_false_proof():
+    domain = """(:types lamp) (:predicates (lit ?x))
+      (:action light :parameters (?x - lamp) :effect (lit ?x))"""
+    model = read(domain, "(:objects one lamp lit - lamp) (:goal (exists (?x - lamp) (lit ?x)))")
+    projection = Projection(model, {"one"}, lambda: None)
+    goal = projection.goal(model.stages[0].formula)
+    assert Relaxation(State(projection), [goal]).cost(goal) == 1

@@ -204,3 +204,9 @@ def test_house_rules_are_obeyed(ring, flat, tmp_path, rule, goal, outcome):
     else:
         assert (result.status, result.steps) == ("impossible", [])
         assert "we say no" in result.reason
+
+
+def test_a_step_that_a_later_stage_would_rue_is_taken_back(ring):
+    """The hand is freed by wearing the pillow, if nothing looks ahead; and stage 3 is no thing."""
+    result = ring.run(text="make coffee, then do the laundry, then make the bed", dry_run=True)
+    assert result.status == "done" and "puton" not in verbs(result)

@@ -19,7 +19,7 @@ from hearth.shared.model import plans
 from hearth.shared.model.actors import called, owner
 from hearth.shared.model.beliefs import Beliefs, unpack
 from hearth.shared.model.formulas import Formula
-from hearth.shared.model.models import REACHED, Model
+from hearth.shared.model.models import Model, reached
 from hearth.shared.model.plans import Action
 from hearth.shared.model.scene import HANDS, Scene
 from hearth.shared.model.states import State
@@ -76,7 +76,7 @@ class Trial:
     def shortfalls(self) -> list[str]:
         """What is not as it should be at the end."""
         replay, stages = self.player.replay, self.player.model.stages
-        at = next((n for n in range(len(stages) - 1) if not replay.holds((REACHED, n))), -1)
+        at = next((n for n in range(len(stages) - 1) if not replay.holds(reached(n))), -1)
         unmet = [each.text for each in stages[at].subgoals if not replay.holds(each.formula)]
         found = [f"the goal {text} is unmet" for text in unmet]
         untidy = [

@@ -8,7 +8,7 @@ from hearth.services.reasoner.dependencies import leaves
 from hearth.shared.model.actors import owner
 from hearth.shared.model.domains import DID
 from hearth.shared.model.formulas import Term
-from hearth.shared.model.models import REACHED
+from hearth.shared.model.models import reached
 from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.states import State
 
@@ -50,7 +50,7 @@ def items_of(actions: Sequence[GroundAction], states: Sequence[State]) -> list[I
         usual = grounding.literal(action.schema.usually, action.binding)
         guards = [usual] if state.holds(usual) else []
         if stage and any(after.holds(x) and not state.holds(x) for x in asked[stage]):
-            guards.append(grounding.fluent((REACHED, stage - 1)))
+            guards.append(grounding.fluent(reached(stage - 1)))
         verb, actor = owner(action.schema.name)
         touches = set() if verb in model.team.walks else set(action.arguments)
         reads = lasting(x for need in (*action.needs, *guards) for x in state.supports(need))
