@@ -8,7 +8,17 @@ from hearth.services.reasoner.candidates import looked_into
 from hearth.services.reasoner.dependencies import leaves
 from hearth.shared.knowledge.phrases import listed, phrase
 from hearth.shared.model.domains import LACKS
-from hearth.shared.model.formulas import EQUAL, IS, Atom, Formula, signed_atoms
+from hearth.shared.model.formulas import (
+    EQUAL,
+    IS,
+    Atom,
+    Compare,
+    Formula,
+    all_of,
+    conjuncts,
+    renamed,
+    signed_atoms,
+)
 from hearth.shared.model.models import unpack_model
 from hearth.shared.model.nodes import TRUE
 from hearth.shared.model.plans import Plan, Problem, Rule
@@ -24,7 +34,7 @@ class Node(Struct, omit_defaults=True):
     children: list["Node"] = []
 
 
-Belief = tuple[Atom, bool]
+Belief = tuple[Atom | Compare, bool]
 
 
 def source(rule: Rule) -> str:
@@ -51,13 +61,14 @@ class Justifier:
         self._actions = [action for action, _ in replay.trail]
         self._states = [*(state for _, state in replay.trail), replay.state]
         self._steps = [at for at, action in enumerate(self._actions) if not action.schema.event]
-        self._firsts = [at for at, x in zip(self._steps, plan.steps, strict=True) if not x.beside]
+        numbered = zip(self._steps, plan.steps, strict=True)
+        self._firsts = [at for at, step in numbered if not (step.beside or step.awaited)]
         self._aims = list(self._goals(plan))
 
     def step(self, index: int) -> list[Node]:
         """What the step serves, then what it needed."""
         moment = self._steps[index]
-        needs = self._replay.needs(self._actions[moment].atom)
+        needs = self._needs(moment)
         told = [self._need(moment, need) for need in needs if _worth_telling(need)]
         return [*self._purposes(moment), *sorted(told, key=lambda node: not node.facts)]
 
@@ -78,7 +89,8 @@ class Justifier:
         supports = map(self._states[moment].supports, self._actions[moment].needs)
         suspects = list(dict.fromkeys(self._belief(x) for literals in supports for x in literals))
         seen = Replay(unpack_model(later.model)).state.facts() if later.model else None
-        belied = [each for each in suspects if seen is not None and (each[0] in seen) != each[1]]
+        facts = (each for each in suspects if isinstance(each[0], tuple))
+        belied = [each for each in facts if seen is not None and (each[0] in seen) != each[1]]
         verdict = (
             "no observation belies any belief: one of these was wrong, or the world just failed"
         )
@@ -87,11 +99,22 @@ class Justifier:
         shown = belied[:1] or [each for each in suspects if each[1]] or suspects
         return Node(verdict, children=[Node(self._says(each)) for each in shown])
 
+    def _needs(self, moment: int) -> list[Formula]:
+        """Of a durative action, as they are written: at its start, and throughout."""
+        action = self._actions[moment]
+        durative = self._grounding.domain.duratives.get(action.schema.name)
+        if durative is None:
+            return self._replay.needs(action.atom)
+        both = renamed(all_of([durative.start.precondition, durative.throughout]), action.binding)
+        holds, literal = self._states[moment].holds, self._grounding.literal
+        return [need for need in dict.fromkeys(conjuncts(both)) if holds(literal(need, {}))]
+
     def _says(self, belief: Belief) -> str:
         return phrase(belief[0], self._names, belief[1])
 
     def _belief(self, literal: int) -> Belief:
-        return self._grounding.facts[abs(literal)], literal > 0
+        node, grounding = abs(literal), self._grounding
+        return grounding.numbers.written.get(node) or grounding.facts[node], literal > 0
 
     def _goals(self, plan: Plan) -> Iterator[tuple[str, dict[int, set[int]]]]:
         """Each subgoal in words, with the chain of moments that it rests on."""
@@ -115,16 +138,29 @@ class Justifier:
         return Node(
             text,
             where,
-            facts={term(fact): true for fact, true in map(self._belief, supports)},
+            facts={
+                term(fact): true
+                for fact, true in map(self._belief, supports)
+                if isinstance(fact, tuple)
+            },
             children=[self._origin(x, moment) for x in shown] or [Node("observed before planning")],
         )
 
     def _origin(self, literal: int, moment: int) -> Node:
         words, supplier = self._says(self._belief(literal)), self._supplier(literal, moment)
-        if supplier is None or self._number(supplier) < self._first:
+        if supplier is None:
             return Node(f"{words}, as observed")
-        where = self._actions[supplier].schema.source
-        return Node(f"{words}, by step {self._number(supplier)}", where)
+        schema = self._actions[supplier].schema
+        if schema.due is not None:
+            return Node(f"{words}, from time {schema.due:g}, which it waits for", schema.source)
+        if schema.ends:
+            atom = schema.ends, *self._actions[supplier].arguments
+            starts = [at for at in range(supplier) if self._actions[at].atom == atom]
+            which = f"step {self._number(starts[-1])}" if starts else "an earlier step"
+            return Node(f"{words}, by the end of {which}, which it waits for", schema.source)
+        if self._number(supplier) < self._first:
+            return Node(f"{words}, as observed")
+        return Node(f"{words}, by step {self._number(supplier)}", schema.source)
 
     def _purposes(self, moment: int) -> list[Node]:
         found = [
@@ -152,7 +188,9 @@ class Justifier:
         return None
 
     def _users(self, moments: Iterable[int]) -> list[Node]:
-        steps = (at for at in sorted(moments) if at in self._steps)
+        steps = (
+            at for at in sorted(moments) if at in self._steps and not self._actions[at].schema.ends
+        )
         return [Node(f"step {self._number(at)} builds on it") for at in steps]
 
     def _chain(self, literal: int, end: int) -> dict[int, set[int]]:

@@ -12,6 +12,7 @@ from hearth.shared.bus.messages import Disturb
 from hearth.shared.errors import BadInputError
 from hearth.shared.model.models import Text
 from hearth.shared.pddl.problems import read_model
+from hearth.tools.commands.why import explain
 from tests.planner import timed_worlds, val
 
 FOLDER = Path(__file__).parents[2] / "examples/timed"
@@ -143,3 +144,16 @@ def test_a_damaged_file_is_read_or_refused(data, in_domain):
         assert str(refusal).startswith(("d:", "p:"))
     else:
         assert model.stages
+
+
+def test_why_says_what_a_step_waits_for(ring):
+    result = ring.run(domain=DOMAIN.encode(), problem=PROBLEM.encode())
+    *_, books, wine = explain(result.task).steps
+    causes = [
+        cause.text for step in (books, wine) for need in step.children for cause in need.children
+    ]
+    assert books.children[0].text == "serves the goal that (indoors books)"
+    assert "(door-open) holds, by step 2" in causes
+    assert "(delivered wine) holds, from time 20, which it waits for" in causes
+    waited = "(charge left) is at least (weight books), by the end of step 1, which it waits for"
+    assert waited in causes

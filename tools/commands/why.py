@@ -66,11 +66,12 @@ def explain(id_or_key: str) -> Why:
         is_shared = lap.decision.case.agents > 1
         if is_shared and lap.decision.plans[0].steps:
             account.shares.append(_shares(lap))
+        own = [at for at, step in enumerate(lap.decision.plans[0].steps) if not step.awaited]
         for index in range(taken):
             if is_shared and isinstance(justifier, Justifier):
                 reasons = list(_moment(lap, justifier, index, result.words[lap.done + index]))
             else:
-                reasons = _reasons(lap, justifier, index)
+                reasons = _reasons(lap, justifier, own[index])
             if index == 0:
                 reasons += _choice(lap, following, justifier)
             number = lap.done + index
