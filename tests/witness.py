@@ -12,10 +12,19 @@ from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.logbook import KINDS
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.stage import own_world
-from hearth.shared.bus.messages import Act, Open
+from hearth.shared.bus.messages import PDDL_FILES, Act, Open
 from hearth.shared.model.goals import parse_literal
 from hearth.shared.model.scene import read_scene, write_scene
+from tests.agents import ROOT
 from tests.worlds.test_pddl import DOMAIN, PROBLEM
+
+# What some words must bring about, and the seconds of waiting that they take.
+SAID = {
+    "put the keys on the bed": (["on(keys, bed)"], 0),
+    "now put them on the desk": (["on(keys, desk)"], 0),
+    "make toast": (["inside(breadslice, toaster)", "state(toaster, off)"], 150),
+    "turn on the radio for five minutes": (["state(radio, off)"], 300),
+}
 
 
 class Witness:
@@ -32,15 +41,18 @@ class Witness:
 
     def faults(self, task, result):
         """Where a result differs from the world: in the steps taken, or in its goal holding."""
-        opening, world, taken = self._replayed(task.task)
+        opening, world, taken, worked = self._replayed(task.task)
+        goal, waited = SAID.get(task.text, (task.goal, 600 * bool(task.at)))
         if taken != result.steps:
             yield f"{task.id}: the world did {taken}, and the result says {result.steps}"
         if task.after and read_scene(opening.scene) != self._left_by(task.after):
             yield f"{task.id}: it did not begin where the task before it ended"
         if task.domain:
-            unmet = [] if ("at", "box", "home") in world.observe(whole=True).gains else ["its goal"]
+            unmet = [] if world._replay.holds(world._model.stages[-1].formula) else ["its goal"]
         else:
-            unmet = [text for text in task.goal if not holds(world.engine.scene(), text)]
+            unmet = [text for text in goal if not holds(world.engine.scene(), text)]
+            if result.status == "done" and result.seconds != worked + waited:
+                yield f"{task.id}: it took {result.seconds} s, and not {worked} + {waited}"
         if result.status == "done" and unmet:
             yield f"{task.id}: done, but not {unmet}"
 
@@ -66,18 +78,20 @@ class Witness:
                 session.disturb(event)
                 continue
             seen = session.answer(event, 0.0)
-            if isinstance(event, Act) and event.action and not (seen.refusal or seen.skipped):
+            if isinstance(event, Act) and event.line and not (seen.refusal or seen.skipped):
                 taken.append(event.line)
-        return opening, session.world, taken
+        worked = sum(event.seconds for event in events if isinstance(event, Act))
+        return opening, session.world, taken, worked
 
 
 def holds(scene, text):
-    """For literals over single ids."""
+    """For literals over single ids, or classes of which there is one thing."""
     literal = parse_literal(text.replace("agent", str(scene.agent)))
-    [thing] = literal.subject
+    ids = {thing.type: x for x, thing in scene.things.items()}
+    thing, *place = (ids.get(each, each) for each in literal.subject + literal.object)
     if literal.name == "state":
         return literal.words[0].upper() in scene.things[thing].states
-    return literal.object[0] in scene.targets(thing, literal.name.upper())
+    return place[0] in scene.targets(thing, literal.name.upper())
 
 
 def movable(scene):
@@ -105,14 +119,37 @@ def errands(draw):
 
 
 def mixed(tasks):
-    """Of each five tasks, one takes up the world of the one before it, and one is in PDDL."""
-    earlier = None
+    """Of each ten tasks, eight are made into follow-ups, words, timed tasks, teams and PDDL."""
+    home, earlier = write_scene(apartment()), None
+    timed = {name: (ROOT / f"examples/timed/{name}.pddl").read_bytes() for name in PDDL_FILES}
     for number, task in enumerate(tasks):
-        if number % 5 == 2 and task.scene == earlier.scene:
-            task = replace(task, scene=None, after=earlier.task)
-        elif number % 5 == 4:
-            task = Task(task=task.task, id=task.id, domain=DOMAIN, problem=PROBLEM)
+        bare = Task(task=task.task, id=task.id)
+        match number % 10:
+            case 1 if task.scene == earlier.scene:
+                task = replace(task, scene=None, after=earlier.task)
+            case 2:
+                task = replace(task, scene=with_a_helper(task.scene), agents=2)
+            case 3:
+                task = replace(bare, domain=DOMAIN, problem=PROBLEM)
+            case 4:
+                task = replace(bare, scene=home, text="put the keys on the bed")
+            case 5:
+                task = replace(bare, after=earlier.task, text="now put them on the desk")
+            case 6:
+                task = replace(task, at="10 minutes", by="1 hour")
+            case 7:
+                task = replace(bare, scene=home, text=list(SAID)[2 + number // 10 % 2])
+            case 8:
+                task = replace(bare, **timed)
         yield (earlier := task)
+
+
+def with_a_helper(content):
+    scene = read_scene(content)
+    helper = max(scene.things) + 1
+    scene.things[helper] = scene.things[scene.agent]
+    scene.links["INSIDE"][helper] = [min(scene.rooms())]
+    return write_scene(scene)
 
 
 def puzzle(side=5):
