@@ -34,6 +34,12 @@ Scene = Annotated[
 File = Annotated[str | None, Field(description="The path of such a file, in place of the home.")]
 After = Annotated[str | int | None, Field(description="The id of a task to carry on from.")]
 Deadline = Annotated[float | None, Field(description="Seconds before giving up.")]
+At = Annotated[str | None, Field(description="When to begin, as 07:00 or 10 minutes.")]
+By = Annotated[str | None, Field(description="When to have finished.")]
+Every = Annotated[str | None, Field(description="For a routine: day, monday or 2 hours.")]
+When = Annotated[str | int | None, Field(description="An appliance that must finish first.")]
+Lasting = Annotated[str | None, Field(description="How long the goal's states are to last.")]
+Agents = Annotated[int | None, Field(description="How many characters share the work.", ge=1)]
 READS = ToolAnnotations(read_only_hint=True)
 
 server = MCPServer(
@@ -58,9 +64,17 @@ def _carrier(dry_run: bool) -> Any:
         observe: Observe | None = None,
         deadline: Deadline = None,
         after: After = None,
+        agents: Agents = None,
+        at: At = None,
+        by: By = None,
+        every: Every = None,
+        when: When = None,
+        lasting: Lasting = None,
     ) -> Json:
         name = new_key()[:6] if id is None else id
         line = TaskLine(name, text, goal, scene, game, observe, deadline, None, domain, problem)
+        line.at, line.by, line.every, line.when, line.lasting = at, by, every, when, lasting
+        line.agents = agents
         with _as_tool_errors():
             line.after = None if after is None else _key(after)
             return _as_json(await _followed(line.task(Path(), dry_run=dry_run), context))
@@ -123,7 +137,7 @@ async def why(id: str | int) -> Json:
 
 @server.tool()
 async def cancel(id: str | int) -> Json:
-    """Stop a task that is under way, and give its result."""
+    """Stop a task that is under way, or end the timers that it set, and give its result."""
     with _as_tool_errors():
         return _as_json(await AsyncClient().cancel(_key(id)))
 

@@ -163,7 +163,7 @@ def _set_routine(
     hour = next((each.time for each in timing.pauses if each.time and not each.before), "")
     timer = Timer("", "routine", run.case.text or run.result.understood, every=timing.every)
     if period is None:
-        timer.hour = hour or USUAL_HOUR
+        timer.hour = dates.in_figures(hour or USUAL_HOUR)
         timer.due = next(dates.turns(timing.every, timer.hour, now))
     elif period < 1:
         raise BadInputError("a routine may come at most once a second")

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.bus.messages import Span
-from hearth.shared.knowledge.times import times
+from hearth.shared.knowledge.times import OTHER, times
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs, Fact
 from hearth.shared.model.goals import AGENT, Literal
@@ -106,14 +106,14 @@ class Clock(Struct, omit_defaults=True):
                         start(x, cycle.seconds).load += load
             elif fact[2] in noted:
                 places = list(_places(x, beliefs, moved))
-                for depth, (_, _, holder) in enumerate(places, 1):
-                    if cycle := figures.cycle(beliefs.things[int(holder)].type):
-                        if not cycle.gentle or _any_wanted([fact], wanted):
-                            process = start(int(holder), cycle.seconds)
-                            process.effects.append(fact)
-                            process.load += (int(place[1]) for place in places[:depth])
-                            process.needs += places[:depth]
-                        break
+                cycles = [figures.cycle(beliefs.things[int(y)].type) for _, _, y in places]
+                depth = next((n for n, each in enumerate(cycles, 1) if each), 1)
+                cycle = next(filter(None, cycles), figures.appliances[OTHER])
+                if places and (not cycle.gentle or _any_wanted([fact], wanted)):
+                    process = start(int(places[depth - 1][2]), cycle.seconds)
+                    process.effects.append(fact)
+                    process.load += (int(place[1]) for place in places[:depth])
+                    process.needs += places[:depth]
         self.processes = [
             p for p in self.processes if p.appliance not in started or p.due > self.now
         ]
@@ -129,7 +129,7 @@ def seconds_of(steps: Iterable[Step]) -> float:
         crosses = any(
             fact[0] == "room" and fact[1] not in step.action.things for fact in step.gains
         )
-        return figures.get(step.action.verb, figures["other"]) + crosses * figures["crossing"]
+        return figures.get(step.action.verb, figures[OTHER]) + crosses * figures["crossing"]
 
     return max(map(seconds, steps), default=0.0)
 

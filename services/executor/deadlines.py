@@ -7,7 +7,7 @@ from hearth.services.executor.clock import forecast
 from hearth.services.executor.run import Run
 from hearth.shared.bus.messages import Status
 from hearth.shared.knowledge import dates
-from hearth.shared.knowledge.times import times
+from hearth.shared.knowledge.times import OTHER, times
 from hearth.shared.knowledge.worlds import world
 from hearth.shared.model.beliefs import Beliefs
 from hearth.shared.model.goals import Literal
@@ -74,7 +74,7 @@ def _least(run: Run, plan: Plan, beliefs: Beliefs) -> float:
     if beliefs.visible is not None:
         return min(each.seconds for each in figures.appliances.values())
     cycles = (figures.cycle(kind) for kind in {thing.type for thing in beliefs.things.values()})
-    return min((each.seconds for each in cycles if each), default=0.0)
+    return min(each.seconds for each in (*cycles, figures.appliances[OTHER]) if each)
 
 
 def _by(at: float, now: float) -> str:

@@ -105,6 +105,10 @@ class Run(Struct):
     def finish(self, status: Status, reason: str = "", learn: bool = True) -> Iterator[Message]:
         if not self.given_up or status == "cancelled":
             self.result.status, self.result.reason = status, reason
+        if status != "done" and not self.given_up:
+            names = {each.name for each in self.clock.running() if each.is_own}
+            left = (f"{name[:1].upper()}{name[1:]} was left running." for name in sorted(names))
+            self.result.caveat = " ".join(filter(None, [self.result.caveat, *left]))
         if self.remarks and self.result.status == "done":
             self.result.answer = " ".join(filter(None, [self.result.answer, *self.remarks]))
         if (

@@ -7,6 +7,7 @@ turn. So no crash, and no change of the clocks, runs a turn twice or loses one.
 import math
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import takewhile
 
@@ -19,6 +20,7 @@ from hearth.services.executor.run import Run
 from hearth.services.executor.timetable import Timer, Timetable
 from hearth.shared.bus.messages import Result, Task
 from hearth.shared.config.settings import settings
+from hearth.shared.errors import BadInputError
 from hearth.shared.knowledge import dates
 from hearth.shared.model.timing import Listed, Timing
 
@@ -151,7 +153,9 @@ class Timers:
         task.text, task.agents = timer.case.text or timer.words, timer.case.agents
         result = Result(task=key, id=timer.name, status="failed", understood=timer.words)
         run = Run(key, result, replace(timer.case, in_home=True))
-        asked = Timing(by=dates.stamp(dates.moment(timer.by, due))) if timer.by else None
+        asked = Timing(by=timer.by) if timer.by else None
+        with suppress(BadInputError):  # the task will say what is wrong with it
+            asked = asked and Timing(by=dates.stamp(dates.moment(timer.by, due)))
         run.timetable = Timetable(asked, observe=timer.observe, is_due=True)
         run.timetable.undoes = timer.undoes
         if now - due > ON_TIME:

@@ -58,6 +58,11 @@ def turns(every: str, hour: str, after: float) -> Iterator[float]:
     return (each for each in moments if each > after)
 
 
+def in_figures(hour: str) -> str:
+    """A time of day in a form that means the same whatever becomes of kb/times."""
+    return times().hours.get(_plain(hour), hour)
+
+
 def weekdays(every: str) -> set[str]:
     names = [name.removesuffix("s") for name in re.findall(r"[^ ,]+", _plain(every))]
     days = {day for name in names if name != "and" for day in GROUPS.get(name, [name])}

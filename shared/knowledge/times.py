@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from hearth.shared.knowledge.files import Source, raise_mistakes, watched
 from hearth.shared.knowledge.kinds import graph
 
+OTHER = "other"  # the entry for any step or appliance that has none of its own
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Hour = Annotated[str, Meta(pattern=r"^([01]\d|2[0-3]):[0-5]\d$")]
 

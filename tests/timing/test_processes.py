@@ -3,7 +3,7 @@
 import pytest
 
 from hearth.client import Disturb, Task
-from hearth.shared.bus.messages import Act
+from hearth.shared.bus.messages import Act, Cancel
 from hearth.shared.knowledge.files import user_folder
 from hearth.tools.commands.why import explain
 from tests.ring import Ring
@@ -181,3 +181,19 @@ def test_chores_that_need_one_thing_are_not_interleaved(ring, flat):
     result = ring.run(scene=flat, text="make the bed and do the laundry", deadline=20)
     assert result.status == "done" and result.words[0] == "walk to the sheets"
     assert len(spans(result, "run")) == 1
+
+
+def test_a_task_that_is_cancelled_in_a_wait_says_what_it_left_running(ring, flat, speed):
+    speed(1)
+    ring.send([Task(task="meal", scene=flat, text="cook a meal")])
+    [result] = ring.send([Cancel(task="meal")])
+    assert (result.status, result.caveat) == ("cancelled", "The stove was left running.")
+
+
+def test_a_heater_that_has_no_figure_still_takes_time(ring, flat):
+    (folder := user_folder() / "kinds").mkdir(parents=True)
+    (folder / "mine.toml").write_text('airfryer.affords = ["heat"]')
+    scene = flat.replace(b'"microwave"', b'"airfryer"')
+    result = ring.run(scene=scene, goal=["state(pizza, hot)", "not did(switchon, stove|toaster)"])
+    [run] = spans(result, "run")
+    assert (result.status, run.actor) == ("done", "the airfryer") and result.seconds > run.end > 300

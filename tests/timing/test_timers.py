@@ -1,11 +1,15 @@
 """Timers and routines run once each, whatever happens to the agent or the clock."""
 
+from contextlib import closing
 from datetime import datetime
 
+import msgspec
 import pytest
 
-from hearth.shared.bus.messages import Cancel
+from hearth.services.executor.journal import Journal
+from hearth.shared.bus.messages import Cancel, Task
 from hearth.shared.config import limits
+from hearth.shared.knowledge.files import user_folder
 from hearth.tools import timers
 from hearth.tools.console import knowledge
 from tests.ring import Ring
@@ -154,3 +158,23 @@ def test_a_kept_rule_lapses(wall, ring):
     assert ring.run(goal=["state(fridge, open)"]).status == "impossible"
     wall.wait(3600)
     assert ring.run(goal=["state(fridge, open)"]).status == "done"
+
+
+def test_a_journal_from_before_timers_opens_and_its_task_goes_on(ring):
+    ring.executor.handle(Task(task="old", goal=TOUCH))
+    with closing(Journal().db) as db, db:
+        run = msgspec.msgpack.decode(db.execute("SELECT body FROM runs").fetchone()[0])
+        del run["clock"], run["timetable"], run["remarks"]
+        db.execute("UPDATE runs SET body = ?", [msgspec.msgpack.encode(run)])
+        db.executescript("DROP TABLE timers; DROP TABLE home; PRAGMA user_version = 2")
+    ring = Ring()
+    assert [each.words[-1] for each in ring.tick()] == ["touch the TV"]
+    assert ring.run(goal=TOUCH, every="day").status == "done" and timers.standing()
+
+
+def test_a_routine_outlasts_the_users_name_for_its_hour(wall, ring):
+    (folder := user_folder() / "times").mkdir(parents=True)
+    (folder / "mine.toml").write_text('hours.teatime = "16:30"')
+    ring.run(goal=TOUCH, every="day", at="teatime")
+    (folder / "mine.toml").unlink()
+    assert hours(wall, ring, 30) == ["01 16:30", "02 16:30"]
