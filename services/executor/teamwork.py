@@ -62,20 +62,10 @@ def name(actor: int, beliefs: Beliefs) -> str:
 
 
 def handed_over(goal: Goal, beliefs: Beliefs) -> Goal | None:
-    """Words speak to the whole team. So where their goal has no plan, `agent` may be another.
-
-    Any of them may be the one to hold a thing. If more is asked of the agent's body, it is all
-    asked of one, and passes on when that one stops.
-    """
+    """Words speak to the whole team, so what they ask of one that has stopped passes on."""
     team, stopped = beliefs.team, [beliefs.team[actor] for actor in beliefs.stopped()]
-    own = [each for each in goal.literals() if (AGENT,) in (each.subject, each.object)]
-    others = [each for each in goal.literals() if each not in own]
-    only_holds = all(each.name == "holds" and not each.negated for each in own)
-    if own and only_holds and not any(each.name == "did" for each in others):
-        heirs: dict[Term, Term] = {(AGENT,): tuple(team)}
-    else:
-        gone: list[Term] = [(AGENT,) if x == beliefs.agent else (x,) for x in stopped]
-        heirs = {term: (x,) for x in reversed(team) if x not in stopped for term in gone}
+    gone: list[Term] = [(AGENT,) if x == beliefs.agent else (x,) for x in stopped]
+    heirs = {term: (x,) for x in reversed(team) if x not in stopped for term in gone}
 
     def recast(literal: Literal) -> Literal:
         terms = [literal.subject, literal.object]

@@ -1,5 +1,7 @@
 """The plan that a team's problem asks for, or a proof that the whole team has none."""
 
+import dataclasses
+import time
 from collections.abc import Sequence
 from itertools import chain
 
@@ -14,7 +16,7 @@ from hearth.services.reasoner.team.moments import lay_out
 from hearth.services.reasoner.team.relay import Relay
 from hearth.shared.knowledge.phrases import listed, phrase
 from hearth.shared.model.actors import called, owner
-from hearth.shared.model.formulas import Formula, all_of
+from hearth.shared.model.formulas import Atom, Formula, all_of
 from hearth.shared.model.models import Model, Subgoal
 from hearth.shared.model.nodes import GroundAction
 from hearth.shared.model.plans import Action, Conflict, Plan, Problem, Step, moments
@@ -48,12 +50,33 @@ def _plans(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Confl
     if problem.assumptions or problem.only_to_prove:
         found = candidates(problem, model, effort)
         return found if isinstance(found, Conflict) else [_with_actors(plan) for plan in found]
+    if plan := _alone(model, banned, goal, effort):
+        return [plan]
+    team = model.team
+    if any(owner(str(action[0]))[1] in team.stopped for action in banned):  # it can't even let go
+        model = replace(model, team=replace(team, when_stopped=()))
     planner = Planner(model, effort)
     try:
         actions = planner.plan(banned, thorough=not model.open_world)
     except ImpossibleError as proof:
         return conflict(proof, planner.start, problem.names)
     return [_side_by_side(planner.start, actions, goal, effort)]
+
+
+def _alone(model: Model, banned: list[Atom], goal: Formula, effort: Effort) -> Plan | None:
+    """A hard goal is easier to plan for one than for all. But a proof about one is of no use."""
+    assert model.team
+    if not model.team.working[1:]:
+        return None
+    deadline = effort.deadline and (effort.deadline + time.time()) / 2
+    first = replace(model, team=model.team.only(model.team.working[0]))
+    try:
+        planner = Planner(first, dataclasses.replace(effort, deadline=deadline))
+        actions = planner.plan(banned, thorough=not model.open_world)
+    except (ImpossibleError, LimitError):
+        effort.check()
+        return None
+    return _side_by_side(planner.start, actions, goal, effort)
 
 
 def _search(problem: Problem, relay: Relay, effort: Effort) -> Plan | None:

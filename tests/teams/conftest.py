@@ -1,0 +1,3 @@
+from tests.planner.conftest import flat, ring
+
+__all__ = ["flat", "ring"]
