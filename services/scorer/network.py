@@ -1,7 +1,7 @@
 """The Bayesian network of a search, and that of an action's risk.
 
     thing, place, task type, phase, region, memory ──> holds (one for each place) ──> present
-    action, thing, task type, phase, region ──> refused
+    action, kinds, task type, phase, region, the very thing ──> refused
 
 A table's row is learned from its counts, with the row of a broader context as its Dirichlet prior.
 That the thing is `present` in some place not yet looked at is taken as evidence, so each miss makes
@@ -9,25 +9,16 @@ the other places likelier. Both queries have closed forms, which tests hold agai
 """
 
 from collections.abc import Sequence
-from math import exp, log1p, prod
+from math import prod
 
 from hearth.services.scorer.counts import Count
 
 ABSENT = 0.02  # how often something that is nowhere is asked for, beside something that is there
-SHARPNESS = 1.15  # chosen on training games
 
 
 def learned(count: Count, prior: float, strength: float) -> float:
     """The posterior mean of a rate whose prior is worth `strength` trials."""
     return (count.successes + strength * prior) / (count.trials + strength)
-
-
-def sharpened(holds: Sequence[float], copies: Sequence[float]) -> list[float]:
-    """Priors draw the places' chances together. This draws them apart, with the same total."""
-    rates = [-log1p(-chance) for chance in holds]
-    total = sum(rate * n for rate, n in zip(rates, copies, strict=True))
-    sharp = sum(rate**SHARPNESS * n for rate, n in zip(rates, copies, strict=True))
-    return [1 - exp(-(rate**SHARPNESS) * total / sharp) for rate in rates]
 
 
 def given_present(holds: Sequence[float], copies: Sequence[float]) -> list[float]:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from hearth.services.scorer.counts import Count, Counts, anything, contexts, one_thing
-from hearth.services.scorer.network import given_present, learned, sharpened
+from hearth.services.scorer.network import given_present, learned
 from hearth.shared.bus.messages import Candidates, Decision, Learned, Lesson, Message
 from hearth.shared.config.settings import settings
 from hearth.shared.model.beliefs import Beliefs, unpack
@@ -17,8 +17,7 @@ from hearth.shared.model.plans import STRIKES, Action, Assumption, Plan, Trial
 from hearth.shared.model.spots import Atlas
 
 # Chosen on training games, with their rooms held out in turn.
-STRENGTHS = (100.0, 100.0, 2.0)  # the trials that each context's prior is worth, most exact first
-STRENGTH_BESIDE_MISSES = 4.0  # and that all of it is, beside this task's looks in like places
+STRENGTHS = (100.0, 100.0, 4.0)  # the trials that each context's prior is worth, most exact first
 PLACE_STRENGTH = 20.0
 PLACE_SHARE = 0.7  # how far it counts that a kind of place often holds whatever is sought
 STRENGTH_BESIDE_MEMORY = 4.0  # in episodes' weight, of a chance that has counts behind it
@@ -58,17 +57,15 @@ class Scorer:
         # What was seen in other homes is in the counts already.
         at_home = any(memory.same_home for memory in seen.memories)
 
-        missed = Counter(beliefs.things[x].type for x in beliefs.searched if x in beliefs.things)
-
         def holds(guess: Assumption) -> float:
             if guess.destination:
                 return LEAST
             roomy = self._count(anything(world, guess.kind))
             looks = (
-                _look(counts("look", kind, guess.kind), roomy, missed[guess.kind], guess, at_home)
+                _look(counts("look", kind, guess.kind), roomy, guess, at_home)
                 for kind in guess.sought
             )
-            return min(max(1 - prod(1 - chance for chance in looks), LEAST), MOST)
+            return max(1 - prod(1 - chance for chance in looks), LEAST)
 
         @cache
         def allowed(action: Action) -> float:
@@ -82,8 +79,7 @@ class Scorer:
         held = {
             plan.assumption: holds(plan.assumption) for plan in candidates.plans if plan.assumption
         }
-        copies = _copies(list(held), beliefs)
-        finds = given_present(sharpened(list(held.values()), copies), copies)
+        finds = given_present(list(held.values()), _copies(list(held), beliefs))
         found = dict(zip(held, finds, strict=True))
         for plan in candidates.plans:
             chances, guess = [allowed(step.action) for step in plan.steps], plan.assumption
@@ -95,14 +91,11 @@ class Scorer:
         return self._counts[context] if settings().learning.scorer else Count()
 
 
-def _look(
-    counts: list[Count], roomy: Count, misses: int, guess: Assumption, at_home: bool
-) -> float:
+def _look(counts: list[Count], roomy: Count, guess: Assumption, at_home: bool) -> float:
     """P(holds): from the knowledge graph, through ever more exact counts, to like episodes."""
     rate = (1 - (1 - guess.prior) ** (1 / len(guess.sought))) / guess.share
     rate += PLACE_SHARE * (learned(roomy, rate, PLACE_STRENGTH) - rate)
     chance = min(guess.share * _refined(rate, counts), MOST)
-    chance = learned(Count(0, misses), chance, STRENGTH_BESIDE_MISSES)
     if counts[-1].trials and not at_home:
         return chance
     episodes = Count(guess.evidence * min(guess.support, MOST), guess.evidence)
