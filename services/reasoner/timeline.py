@@ -4,6 +4,7 @@ Each effect makes one new atom for its fact, chained to the last one, so there i
 for each slot. What no action here can change is a constant, and drops out.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from hearth.services.reasoner.ground_program import GroundProgram
@@ -36,10 +37,7 @@ class Timeline:
         self._free = free
         self._program, self._start, self._grounding = program, start, start.grounding
         self._effects: dict[GroundAction, list[Change]] = {action: [] for action in actions}
-        self._touches: dict[int, list[tuple[GroundAction, Change]]] = {}
-        for action in self._effects:
-            for change in action.changes():
-                self._touches.setdefault(abs(change[1]), []).append((action, change))
+        self._touches = _by_fact(self._effects)
         self._reduced = {TRUE: TRUE, UNKNOWN: UNKNOWN}
         self._gates: dict[int, tuple[int, list[int]]] = {}
         self._readers: dict[int | Atom, list[int]] = {}  # of each fact, gate and number
@@ -197,8 +195,23 @@ class Timeline:
             self._reduce_gate(node)
             return
         self.facts[node] = TRUE if self._start.holds(node) else FALSE
-        for action, (condition, made) in self._touches.get(node, ()):
-            if (reduced := self._reduce(condition)) != FALSE:
+        for actions, (condition, made) in self._touches.get(node, ()):
+            reduced = self._reduce(condition)
+            for action in actions if reduced != FALSE else ():
                 for need in action.needs if not self._effects[action] else ():
                     self._reduce(need)
                 self._effects[action].append((reduced, made))
+
+
+def _by_fact(actions: Iterable[GroundAction]) -> dict[int, list[tuple[list[GroundAction], Change]]]:
+    """Each change of each fact, with the actions that share it."""
+    touches = defaultdict(list)
+    sharers: dict[int, list[GroundAction]] = {}
+    for action in actions:
+        for changes in action.effects:
+            if id(changes) not in sharers:
+                group = sharers[id(changes)] = []
+                for change in changes:
+                    touches[abs(change[1])].append((group, change))
+            sharers[id(changes)].append(action)
+    return touches

@@ -96,6 +96,11 @@ def user_folder() -> Path:
     return Path(settings().knowledge.folder)
 
 
+def has_user_folder() -> bool:
+    """This is asked several times a lap, and is quicker than a path."""
+    return os.access(settings().knowledge.folder, os.F_OK)
+
+
 def user_files(pattern: str) -> list[Path]:
     """Editors' hidden drafts are passed over."""
     return sorted(path for path in user_folder().glob(pattern) if not path.name.startswith("."))
@@ -120,8 +125,7 @@ class Watched(Generic[T]):
 
     def _stamps(self) -> tuple[tuple[Path, int, int], ...]:
         stamps = []
-        any_files = os.access(settings().knowledge.folder, os.F_OK)  # asked several times a lap
-        for path in user_files(self._pattern) if any_files else ():
+        for path in user_files(self._pattern) if has_user_folder() else ():
             with contextlib.suppress(FileNotFoundError):  # it is being replaced
                 status = path.stat()
                 stamps.append((path, status.st_mtime_ns, status.st_size))

@@ -10,7 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.files import BUILT_IN, Mistake, MistakesError, user_folder, watched
+from hearth.shared.knowledge.files import (
+    BUILT_IN,
+    Mistake,
+    MistakesError,
+    has_user_folder,
+    user_folder,
+    watched,
+)
 from hearth.shared.knowledge.kinds import Graph, graph
 from hearth.shared.knowledge.phrases import listed, literal_in_words
 from hearth.shared.knowledge.robot import ROBOT_FILE, Robot, read_robot
@@ -90,6 +97,8 @@ def is_built_in(verb: str, name: str) -> bool:
 
 def robot() -> Robot | tuple[Mistake, ...]:
     """The user's, or else the mistakes in its file. It is read again when that changes."""
+    if not has_user_folder():
+        return Robot()
     try:
         status = (path := user_folder() / ROBOT_FILE).stat()
     except (FileNotFoundError, NotADirectoryError):

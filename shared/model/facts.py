@@ -1,6 +1,6 @@
 """What is true at the start or may become so, and joins over it that keep up as it grows."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -55,6 +55,14 @@ def patterns(variables: tuple[str, ...], *formulas: Formula) -> tuple[Pattern, .
     )
 
 
+class _Index(NamedTuple):
+    """A predicate's facts, by their terms at some places."""
+
+    known: Callable[[Key], object]  # gives those terms
+    blank: Callable[[Key], Key]  # gives a fact's key, if None is put after it
+    rows: defaultdict[object, list[Atom]]
+
+
 class Facts:
     def __init__(
         self,
@@ -76,7 +84,7 @@ class Facts:
         self.made: set[Atom] = set()
         self.poll = poll
         self._buckets: dict[Key, list[Atom]] = {}
-        self._indexes: dict[Term | None, dict[tuple[int, ...], Callable[[Key], Key]]] = {}
+        self._indexes: dict[Term | None, dict[tuple[int, ...], _Index]] = {}
         self._listeners: dict[Key, list[Listener]] = {}
         self._news: deque[Atom] = deque()
 
@@ -99,10 +107,9 @@ class Facts:
             self.made.add(fact)
             self._tables.setdefault(fact[0], []).append(fact)
             listeners = self._listeners.pop(fact, [])
-            for blank in self._indexes.get(fact[0], {}).values():
-                key = blank((*fact, None))
-                self._buckets.setdefault(key, []).append(fact)
-                listeners += self._listeners.get(key, ())
+            for index in self._indexes.get(fact[0], {}).values():
+                index.rows[index.known(fact)].append(fact)
+                listeners += self._listeners.get(index.blank((*fact, None)), ())
             for listener in listeners:
                 listener(fact)
 
@@ -115,8 +122,9 @@ class Facts:
                 known = key[1] if key[2] is None else key[2]
                 return [(EQUAL, x, x) for x in (self.types if known is None else [known])]
             else:
-                self._index(key)
-        return self._buckets.setdefault(key, [])
+                index = self._index(key)
+                self._buckets[key] = index.rows[index.known(key)]
+        return self._buckets[key]
 
     def listen(self, key: Key, listener: Listener) -> None:
         """Hear of each later fact that fits a key, which `matching` must have been given."""
@@ -163,14 +171,17 @@ class Facts:
         if name is None:
             things = self.types if thing is None else [thing]
             return [(IS, x, each) for x in things for each in sorted(self.types.get(x, ()))]
-        return [
-            (IS, x, name) for x, types in self.types.items() if name in types or name == ANYTHING
-        ]
+        if name == ANYTHING:
+            return [(IS, x, name) for x in self.types]
+        return [(IS, x, name) for x, types in self.types.items() if name in types]
 
-    def _index(self, key: Key) -> None:
+    def _index(self, key: Key) -> _Index:
         places = tuple([-1 if term is None else place for place, term in enumerate(key)])
         indexes = self._indexes.setdefault(key[0], {})
         if places not in indexes:
-            blank = indexes[places] = itemgetter(*places)
+            known = itemgetter(*[place for place in places if place > 0] or [0])
+            rows: defaultdict[object, list[Atom]] = defaultdict(list)
             for fact in self._tables.get(key[0], ()):  # type: ignore[arg-type]
-                self._buckets.setdefault(blank((*fact, None)), []).append(fact)
+                rows[known(fact)].append(fact)
+            indexes[places] = _Index(known, itemgetter(*places), rows)
+        return indexes[places]

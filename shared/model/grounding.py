@@ -199,16 +199,10 @@ class Grounding:
     def _witness(self, gate: Gate, binding: Binding) -> None:
         assert gate.quantifier
         exists = gate.quantifier[0]
-        part = self._instance(exists.body, binding, exists.variables, gate.cycle)
+        part = self.literal(exists.body, binding, gate.cycle)
         if part != FALSE:
             gate.parts.append(part)
             self.growth += 1
-
-    def _instance(
-        self, formula: Formula, binding: Binding, variables: Iterable[str], cycle: str = ""
-    ) -> int:
-        """A formula for one binding of some variables that range over things."""
-        return self.literal(formula, binding, cycle)
 
     def _is_static(self, formula: Formula) -> bool:
         below = self.domain.dependencies
@@ -270,7 +264,7 @@ class Grounding:
         self.table.join(_binders(effect), binding, partial(self._change, effect, giver, changes))
 
     def _change(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
-        condition = self._instance(effect.condition, binding, effect.variables)
+        condition = self.literal(effect.condition, binding)
         if condition == FALSE:
             return
         fact = substitute(effect.atom, binding)
@@ -280,9 +274,17 @@ class Grounding:
             self._added.append(fact)
         changes.append((condition, literal))
         if condition != TRUE:
+            if self._requires(condition, literal):
+                return  # it only keeps what held already
             giver = self._add(Gate(2, [giver, condition]))
         self.givers.setdefault(literal, []).append(giver)
         self.growth += 1
+
+    def _requires(self, condition: int, literal: int) -> bool:
+        gate = self.gates.get(condition)
+        if gate is None or gate.quantifier:
+            return False
+        return gate.quota == len(gate.parts) and literal in gate.parts
 
     def _add(self, gate: Gate) -> int:
         node = next(self._nodes)

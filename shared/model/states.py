@@ -46,8 +46,14 @@ class State:
         return any(made == literal and self.holds(cause) for cause, made in action.effects[0])
 
     def after(self, action: GroundAction) -> "State":
-        made = {literal for condition, literal in action.changes() if self.holds(condition)}
-        flips = (abs(x) for x in made if not self.holds(x) and (x > 0 or -x not in made))
+        holds, initially, flipped = self.holds, self.grounding.initially, self.flipped
+        made = {
+            x for changes in action.effects for cause, x in changes if cause == TRUE or holds(cause)
+        }
+        flips = [x for x in made if x > 0 and (x in initially) == (x in flipped)]
+        flips += [
+            -x for x in made if x < 0 and (-x in initially) != (-x in flipped) and -x not in made
+        ]
         numbers = self._updated(action.updates) if action.updates else self.numbers
         return State(self.grounding, self.flipped.symmetric_difference(flips), numbers)
 
