@@ -74,8 +74,7 @@ class Survey:
         nearest = min(ready, key=self.relaxed.cost)
         others = [goal for goal in ready if goal != nearest]
         paid = {action.node: SLIGHT for action in self.relaxed.plan([nearest])}
-        extra = Relaxation(self._state, others, self._prices | paid)
-
+        extra = self.relaxed.repriced(paid)
         gaining = (goal for goal in others if self.relaxed.cost(goal) - extra.cost(goal) > GAIN)
         return [nearest, *sorted(gaining, key=extra.cost)[:1]]
 

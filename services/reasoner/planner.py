@@ -198,10 +198,14 @@ class Planner:
     ) -> Course:
         milestones = (self.grounding.fluent(x.effects[0].atom) for x in self.grounding.milestones)
         reached = list(filter(course.state.holds, milestones))
+        tried = set()
         for width, goals, chosen, budget in self._widths(course.state, survey, actions, subgoals):
             barred = self._barred()
             usable = [action for action in chosen if action.node not in barred]
             wanted = [*goals, *survey.kept, *self._restorable(survey), *reached]
+            if (attempt := (budget, frozenset(usable), *wanted)) in tried:
+                continue  # looking wider brought nothing new
+            tried.add(attempt)
             subproblem = Subproblem(
                 course.state,
                 wanted,

@@ -1,6 +1,8 @@
 """What each literal would cost from some state, if no action undid anything."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from heapq import heappop, heappush
 from math import inf
 
@@ -24,21 +26,26 @@ class Relaxation:
     ) -> None:
         """`prices` replace the costs of some actions; with `only`, no others are used."""
         self._state, self._grounding = state, state.grounding
-        self._costs: dict[int, float] = {}
-        self._supports: dict[int, list[int]] = {}  # the cheapest parts of each literal
-        self._runners_up: dict[int, int] = {}
-        self._missing: dict[int, int] = {}
-        self._users: dict[int, list[int]] = {}
-        self._sums: dict[int, float] = {}
-        self._spread(self._trace(targets, prices, only))
+        self._quotas: dict[int, int] = {}  # how many more of its parts each literal needs
+        self._prices: dict[int, float] = {}
+        self._users: defaultdict[int, list[int]] = defaultdict(list)
+        self._trace(targets, prices, only)
+        self._spread()
+
+    def repriced(self, prices: Mapping[int, float]) -> "Relaxation":
+        """With other prices for some of the actions that it could use."""
+        other = copy(self)
+        other._prices = {**self._prices, **prices}
+        other._spread()
+        return other
 
     def cost(self, literal: int) -> float:
-        if literal in self._missing:
+        if literal in self._quotas:
             return self._costs.get(literal, inf)
         return 0.0 if self._state.holds(literal) else inf
 
     def unreached(self) -> list[int]:
-        return [literal for literal in self._missing if literal not in self._costs]
+        return [literal for literal in self._quotas if literal not in self._costs]
 
     def plan(self, literals: Iterable[int], ties: bool = False) -> list[GroundAction]:
         """The cheapest actions for some literals; with `ties`, others as cheap besides."""
@@ -55,50 +62,53 @@ class Relaxation:
 
     def _trace(
         self, targets: Iterable[int], prices: Mapping[int, float], only: Collection[int] | None
-    ) -> list[tuple[float, int]]:
-        """Back from the targets to what holds. Gives the actions that can be done at once."""
-        grounding, holds, missing = self._grounding, self._state.holds, self._missing
-        ready: list[tuple[float, int]] = []
+    ) -> None:
+        """Back from the targets to what holds."""
+        grounding, holds, quotas = self._grounding, self._state.holds, self._quotas
+        actions, gates, users = grounding.actions, grounding.gates, self._users
         waiting = [target for target in targets if not holds(target)]
         while waiting:
             literal = waiting.pop()
-            if literal in missing:
+            if literal in quotas:
                 continue
-            price = 0.0
-            if action := grounding.actions.get(literal):
+            if action := actions.get(literal):
                 price = prices.get(literal, action.cost or SLIGHT)
                 if price == inf or (only is not None and literal not in only):
-                    missing[literal] = 1
+                    quotas[literal] = 1
                     continue
                 parts = [need for need in action.needs if not holds(need)]
-                quota = len(parts)
-            elif ways := grounding.ways(literal):
+                quota, self._prices[literal] = len(parts), price
+            elif abs(literal) in gates and (ways := grounding.ways(literal)):
                 parts = [part for part in ways[1] if not holds(part)]
                 quota = ways[0] - len(ways[1]) + len(parts)
-                if literal < 0 and grounding.gates[-literal].cycle:
+                if literal < 0 and gates[-literal].cycle:
                     quota = 1  # its other parts may rest on it, and fall with it
             else:
                 quota, parts = 1, grounding.givers.get(literal, [])
-            missing[literal], self._sums[literal] = quota, price
-            if not quota:
-                heappush(ready, (price, literal))
+            quotas[literal] = quota
             for part in parts:
-                self._users.setdefault(part, []).append(literal)
+                users[part].append(literal)
             waiting += parts
-        return ready
 
-    def _spread(self, ready: list[tuple[float, int]]) -> None:
-        costs, missing, sums, facts = self._costs, self._missing, self._sums, self._grounding.facts
+    def _spread(self) -> None:
+        """Forwards from the actions that can be done at once, the cheapest first."""
+        costs: dict[int, float] = {}
+        supports: defaultdict[int, list[int]] = defaultdict(list)  # each literal's cheapest parts
+        runners_up: dict[int, int] = {}
+        missing, sums = self._quotas.copy(), dict.fromkeys(self._quotas, 0.0) | self._prices
+        users, facts = self._users, self._grounding.facts
+        ready = sorted((sums[literal], literal) for literal, quota in missing.items() if not quota)
         while ready:
             cost, literal = heappop(ready)
             costs[literal] = cost
-            for user in self._users.get(literal, ()):
-                if missing[user] > 0:
-                    missing[user] -= 1
+            for user in users.get(literal, ()):
+                if (left := missing[user]) > 0:
+                    missing[user] = left - 1
+                    supports[user].append(literal)
                     # Parts arrive cheapest first, so this one is the dearest if it is the last.
-                    sums[user] += SHARED * cost if missing[user] else cost
-                    self._supports.setdefault(user, []).append(literal)
-                    if not missing[user]:
+                    sums[user] += SHARED * cost if left > 1 else cost
+                    if left == 1:
                         heappush(ready, (sums[user], user))
                 elif cost == sums[user] and abs(user) in facts:
-                    self._runners_up.setdefault(user, literal)
+                    runners_up.setdefault(user, literal)
+        self._costs, self._supports, self._runners_up = costs, supports, runners_up

@@ -2,8 +2,8 @@
 
 import importlib
 import sys
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -38,7 +38,22 @@ def engine() -> Any:
     vh.JoinedExecutor.execute = each_in_turn  # FIND of something far away raised TypeError
     vh.PutOffExecutor.check_putoff = lambda *given: check_putoff(*given, 0)  # as PUTOFF always did
     vh.TimeMeasurement.start = lambda name: None  # it kept a record of every change for ever
+    vh.Relation.__hash__ = object.__hash__  # an enum's is in Python, and each edge's key has one
+    vh.DeleteEdges.apply_changes = _delete_edges  # it tried every pair, whether linked or not
     return vh
+
+
+def _delete_edges(change: Any, state: Any, **_: Any) -> None:
+    maps = state._graph._edge_map, state._new_edges_from
+    for node in change.from_node.enumerate(state):
+        others = {other.id: other for other in change.to_node.enumerate(state)}
+        for relation in change.relations:
+            for x in others.keys() & state.get_node_ids_from(node.id, relation):
+                state.delete_edge(node, relation, others[x])
+        for edges in maps if change.delete_reverse else ():
+            for (x, relation), targets in edges.items():
+                if node.id in targets and x in others and relation in change.relations:
+                    state.delete_edge(others[x], relation, node)
 
 
 def _room_of(state: Any, node: Any) -> Any:
@@ -56,9 +71,10 @@ def _room_of(state: Any, node: Any) -> Any:
     return node
 
 
-def _known(names: Iterable[str], enum: Any) -> set[Any]:
+@lru_cache(maxsize=4096)
+def _known(names: tuple[str, ...], enum: Any) -> frozenset[Any]:
     members = enum.__members__
-    return {members[name] for name in names if name in members}
+    return frozenset(members[name] for name in names if name in members)
 
 
 class EvolvingGraph:
@@ -76,7 +92,7 @@ class EvolvingGraph:
         vh = engine()
         graph, nodes = vh.EnvironmentGraph(), {}
         for x, thing in scene.things.items():
-            traits = _known(thing.attributes, vh.Property), _known(thing.states, vh.State)
+            traits = {*_known(thing.attributes, vh.Property)}, {*_known(thing.states, vh.State)}
             nodes[x] = vh.GraphNode(x, thing.type, *traits, thing.category, None, None)
             graph.add_node(nodes[x])
         for name, sources in scene.links.items():

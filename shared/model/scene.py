@@ -4,6 +4,7 @@ import gzip
 import io
 import zlib
 from codecs import BOM_UTF8
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -133,13 +134,16 @@ def _thing(node: _Node) -> Thing:
 
 def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
     """Targets keep the file's order, on which some of the simulator's choices depend."""
-    found: dict[str, dict[int, list[int]]] = {}
+    found: dict[str, defaultdict[int, list[int]]] = {}
+    by_spelling = {
+        written: found.setdefault(written.strip().upper(), defaultdict(list))
+        for written in dict.fromkeys([edge.relation_type for edge in edges])
+    }
     for edge in edges:
         if edge.from_id not in things or edge.to_id not in things:
             missing = edge.to_id if edge.from_id in things else edge.from_id
             raise BadInputError(f"an edge of the scene names node {missing}, which it doesn't have")
-        sources = found.setdefault(edge.relation_type.strip().upper(), {})
-        sources.setdefault(edge.from_id, []).append(edge.to_id)
+        by_spelling[edge.relation_type][edge.from_id].append(edge.to_id)
     if unknown := found.keys() - RELATIONS:
         known = ", ".join(RELATIONS)
         raise BadInputError(f"the scene's relation {min(unknown)!r} is not one of {known}")

@@ -32,7 +32,8 @@ WORN_GROWTH = 1.06
 WATCH_SECONDS = 0.2
 HARD_SECONDS = 0.3  # of processor time on one message, after which a stage steps aside if asked
 STALLED_SECONDS = 1.5  # or by the clock, as when it waits for a language model
-YOUNG_OBJECTS = 20_000  # between collections: more than one scene decodes to
+YOUNG_OBJECTS = 200_000  # that one message may make before it has to wait for a collection
+LITTER = 2_000  # objects left behind, that are worth a collection once the answer is sent
 DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these end no task: the executor will ask again
 
 
@@ -81,6 +82,13 @@ def answer(name: str, handle: Handler, envelope: Envelope) -> list[Envelope]:
         status: Status = "rejected" if rejected else "failed"
         reply = Halt(task=header.task, turn=header.turn, status=status, reason=reason)
     return [wire.seal(reply, header.id)]
+
+
+def collect_litter() -> None:
+    """As Python would, with an older generation every tenth time, but while no task waits."""
+    young, middle, old = gc.get_count()
+    if young > LITTER:
+        gc.collect(2 if old >= 10 else 1 if middle >= 10 else 0)
 
 
 class _Worker:
@@ -154,6 +162,7 @@ class _Worker:
         log.debug("handled", topic=envelope.topic, ms=round(1000 * (time.monotonic() - began), 2))
         clear_contextvars()
         self._log_results(replies)
+        collect_litter()
         if self.name in stages.LEAKY:
             self._check_wear()
 

@@ -52,33 +52,42 @@
 
 (:action drop :like release :words "drop ?x" :cost 4)
 
+; What is put somewhere ends in that place's room. Were it said to end in the agent's, as it is for
+; `release`, a plan would have to allow for each thing in each room.
+(:derived (goes-about ?y) (or (pickable ?y) (can ?y body_part)))
+
 (:action putback
   :words "put ?x on ?y"
-  :like release
   :parameters (?x ?y)
-  :precondition (and (is ?y thing) (not (= ?x ?y)) (at-hand ?y))
+  :precondition (and (pickable ?x) (holds agent ?x) (is ?y thing) (not (= ?x ?y)) (at-hand ?y))
   :usually (or (and (asked ?x on) (asked-at ?x ?y))
                (and (belongs ?x ?y) (not (can ?y containers)))
                (and (is ?y shelving) (here ?y))
                (is ?y shelving)
                (and (can ?y surfaces) (not (pickable ?y))))
-  :effect (and (on ?x ?y) (close ?x ?y) (close ?y ?x)
-               (forall (?r) (when (and (room ?y ?r) (not (can ?y body_part))) (room ?x ?r)))))
+  :effect (and
+    (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x)) (not (in-transit ?x))
+    (close agent ?x) (on ?x ?y) (close ?x ?y) (close ?y ?x)
+    (forall (?r) (and (when (and (goes-about ?y) (room agent ?r)) (room ?x ?r))
+                      (when (and (not (goes-about ?y)) (room ?y ?r)) (room ?x ?r))))))
 
 (:action putin
   :words "put ?x in ?y"
-  :like release
   :parameters (?x ?y)
-  :precondition (and (is ?y thing) (not (= ?x ?y)) (at-hand ?y) (not (encloses ?x ?y))
-                     (imply (can ?y can_open) (state ?y open)))
+  :precondition (and (pickable ?x) (holds agent ?x) (is ?y thing) (not (= ?x ?y)) (at-hand ?y)
+                     (not (encloses ?x ?y)) (imply (can ?y can_open) (state ?y open)))
   ; Nobody loads what is running, and water is poured.
   :usually (or (and (belongs ?x ?y) (can ?y containers))
                (and (asked ?x inside) (asked-at ?x ?y) (not (asked ?x pour))
                     (not (and (type ?x water) (pours-into ?x ?y)))
                     (not (and (is ?y loadable) (state ?y on)))))
-  :effect (and (inside ?x ?y) (close ?x ?y) (close ?y ?x)
-               (when (chills ?y) (not (state ?x hot)))
-               (when (heats ?y) (not (state ?x cold)))))
+  :effect (and
+    (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x)) (not (in-transit ?x))
+    (close agent ?x) (inside ?x ?y) (close ?x ?y) (close ?y ?x)
+    (forall (?r) (and (when (and (goes-about ?y) (room agent ?r)) (room ?x ?r))
+                      (when (and (not (goes-about ?y)) (room ?y ?r)) (room ?x ?r))))
+    (when (chills ?y) (not (state ?x hot)))
+    (when (heats ?y) (not (state ?x cold)))))
 
 (:derived (encloses ?x ?y)
   (or (inside ?y ?x) (exists (?z) (and (inside ?y ?z) (encloses ?x ?z)))))
