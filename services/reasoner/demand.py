@@ -1,7 +1,7 @@
 """Demand: works back from the goal through the schemas, and grounds only the actions it meets."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -87,22 +87,30 @@ class Demand:
     def __init__(self, grounding: Grounding) -> None:
         self._grounding = grounding
         self._table = grounding.table
-        self._leads: dict[
-            int, list[int]
-        ] = {}  # the actions and conditions that a literal called for
+        self._leads: dict[int, list[int]] = {}  # the actions and conditions that each called for
         self._expanded: dict[int, int] = {}  # the breadth that each has had
         self._deepened: dict[int, int] = {}  # and is to have
         self._owners: dict[tuple[int, int], int] = {}  # of those conditions
         self._served: set[int] = set()  # those for which an action was found
         self._in_play: set[Term] = set()
         self._state = State(grounding)
+        self._about: Set[Term] | None = None
         self.met: list[int] = []  # the literals that the last call came by
 
     def actions(
-        self, state: State, goals: Sequence[int], breadth: int = 0, guards: Collection[int] = ()
+        self,
+        state: State,
+        goals: Sequence[int],
+        breadth: int = 0,
+        guards: Collection[int] = (),
+        about: Set[Term] | None = None,
     ) -> list[GroundAction]:
-        """What the goals call for from here. A guard is a goal once some action endangers it."""
-        self._state = state
+        """What the goals call for from here. A guard is a goal once some action endangers it.
+
+        With `about`, only facts about those things get the breadth. Or else each further way
+        would name further things, and those further ways, until all the world was ground.
+        """
+        self._state, self._about = state, about
         while True:
             growth = self._grounding.growth
             found = self._follow(state, goals, breadth, guards)
@@ -143,8 +151,9 @@ class Demand:
             if literal in guards:  # what keeps it true is in danger, so its other parts count
                 self.deepen(below(grounding, [literal]), 1)
             if is_fact:
-                is_served = true and not breadth and literal in grounding.givers
-                leads = self._achieve(literal, breadth, insist=not true or (firm and not is_served))
+                least = breadth if breadth and self._is_in_focus(literal) else 0
+                is_served = true and not least and literal in grounding.givers
+                leads = self._achieve(literal, least, insist=not true or (firm and not is_served))
                 waiting += [_Want(x, True, self._owners.get((literal, x), 0)) for x in leads[::-1]]
             elif action := grounding.actions.get(literal):
                 found.append(action)
@@ -156,6 +165,10 @@ class Demand:
                 waiting += [_Want(part, firm, owner) for part in reversed(parts)]
         self.met = list(seen)
         return found
+
+    def _is_in_focus(self, literal: int) -> bool:
+        terms = self._grounding.facts[abs(literal)][1:]
+        return self._about is None or not terms or not self._about.isdisjoint(terms)
 
     def _promising(self, literal: int, gate: Gate, state: State) -> tuple[list[int], bool]:
         """The parts of a gate that are worth working on, and whether it needs them all."""

@@ -14,7 +14,7 @@ from hearth.services.reasoner.prove import Prover
 from hearth.services.reasoner.relaxation import Relaxation
 from hearth.services.reasoner.solve import Budget, Subproblem, solve
 from hearth.shared.model.domains import Schema
-from hearth.shared.model.formulas import Atom, Formula
+from hearth.shared.model.formulas import Atom, Formula, Term
 from hearth.shared.model.grounding import Grounding
 from hearth.shared.model.models import Model
 from hearth.shared.model.nodes import GroundAction
@@ -229,11 +229,12 @@ class Planner:
         self, state: State, survey: Survey, actions: list[GroundAction], subgoals: list[int]
     ) -> Iterator[tuple[int, list[int], list[GroundAction], Budget]]:
         """Ever larger subproblems: the things in focus, more ways to use them, and more things."""
+        with self._effort.timing("focus"):
+            narrowed = survey.narrowed(actions, subgoals)
         if not self._width:
-            with self._effort.timing("focus"):
-                narrowed = survey.narrowed(actions, subgoals)
             yield 0, subgoals, narrowed, NARROW
-        wider = self._actions(state, [*subgoals, *survey.kept], 1)
+        things = {thing for action in narrowed for thing in action.arguments}
+        wider = self._actions(state, [*subgoals, *survey.kept], 1, things)
         yield 1, subgoals, survey.narrowed(wider, subgoals), NARROW
         nearest = sorted(subgoals, key=survey.relaxed.cost)[:1]
         goals = [*nearest, *survey.kept]
@@ -265,7 +266,9 @@ class Planner:
             self._prover.attempt(goals, depth=3)
         raise StuckError(goals)
 
-    def _actions(self, state: State, goals: list[int], breadth: int = 0) -> list[GroundAction]:
+    def _actions(
+        self, state: State, goals: list[int], breadth: int = 0, about: set[Term] | None = None
+    ) -> list[GroundAction]:
         grounding = self.grounding
         with self._effort.timing("demand"):
             if self._all_ground:
@@ -275,7 +278,7 @@ class Planner:
                 while True:  # new actions bring new instances of habits and rules
                     habits = self._habits()
                     guards = {-literal for literal in grounding.forbidden} if breadth else set()
-                    actions = self._demand.actions(state, [*goals, *habits], breadth, guards)
+                    actions = self._demand.actions(state, [*goals, *habits], breadth, guards, about)
                     if habits == self._habits():
                         break
         return actions if self._passes.dependencies else [*grounding.actions.values()]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 import typer
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from rich.console import Console
 from rich.text import Text
 from rich.tree import Tree
@@ -32,7 +32,7 @@ class Why(Struct):
     steps: list[Node]  # one for each step taken
     refusal: Node | None = None  # why the task was not done
     refused: list[Node] = []  # steps that the world would not take
-    shares: list[Node] = []  # who of a team was given what, each time that it was planned
+    shares: list[Node] | UnsetType = UNSET  # who of a team was given what, each time that it was planned
 
 
 def why(
@@ -47,7 +47,7 @@ def why(
     console = Console(highlight=False)
     console.print(Text(f"{account.id}: {account.status}. {account.understood}", style="bold"))
     for node in (
-        *account.shares,
+        *(account.shares or ()),
         *account.steps,
         *account.refused,
         *filter(None, [account.refusal]),
@@ -65,7 +65,7 @@ def explain(id_or_key: str) -> Why:
         taken = (following.done if following else len(result.steps)) - lap.done
         is_shared = lap.decision.case.agents > 1
         if is_shared and lap.decision.plans[0].steps:
-            account.shares.append(_shares(lap))
+            account.shares = [*(account.shares or ()), _shares(lap)]
         own = [at for at, step in enumerate(lap.decision.plans[0].steps) if not step.awaited]
         for index in range(taken):
             if is_shared and isinstance(justifier, Justifier):
