@@ -58,12 +58,12 @@ def speed(suites: Suites) -> list[Table]:
     rows = [
         timed("Fast Downward, whole process, median", unit),
         timed("Fast Downward, search alone, median", median(run.search_ms for run in solved)),
-        timed("plan_ms, eai, median", median(times), 0.1),
-        timed("plan_ms, eai, 99th percentile", times[math.ceil(0.99 * len(times)) - 1], 0.5),
+        timed("plan_ms, eai, median", median(times), 0.06),
+        timed("plan_ms, eai, 99th percentile", times[math.ceil(0.99 * len(times)) - 1], 0.3),
         timed("plan_ms, paper, mean", mean(planning_times(papers)), 0.2),
-        timed("A whole batch of eai, per task", batch_ms / len(eai), 1),
+        timed("A whole batch of eai, per task", batch_ms / len(eai), 0.3),
         *(
-            timed(f"plan_ms, 40 moves, {'ten apartments' if large else 'one apartment'}", ms, 4)
+            timed(f"plan_ms, 40 moves, {'ten apartments' if large else 'one apartment'}", ms, 2)
             for (large, moves), ms in by_size.items()
             if moves == 40
         ),
