@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -15,6 +16,9 @@ from hearth.shared.process import stages
 
 ROOT = Path(__file__).parent.parent
 HEARTH = [sys.executable, "-m", "hearth"]
+
+# A shell's background job ignores Ctrl-C, and so would each process that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def wait_until(condition, seconds=60):

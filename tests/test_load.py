@@ -77,7 +77,7 @@ def test_ctrl_c_leaves_nothing_of_a_batch(new_agent):
         unfinished = "SELECT count(*) FROM runs"
         wait_until(lambda: journal.execute(unfinished).fetchone()[0] > 300)
         batch.send_signal(signal.SIGINT)
-        batch.wait()
+        assert batch.wait() == 130
         assert journal.execute(unfinished).fetchone() == (0,)
 
 
