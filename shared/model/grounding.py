@@ -199,10 +199,16 @@ class Grounding:
     def _witness(self, gate: Gate, binding: Binding) -> None:
         assert gate.quantifier
         exists = gate.quantifier[0]
-        part = self.literal(exists.body, binding, gate.cycle)
+        part = self._instance(exists.body, binding, exists.variables, gate.cycle)
         if part != FALSE:
             gate.parts.append(part)
             self.growth += 1
+
+    def _instance(
+        self, formula: Formula, binding: Binding, variables: Iterable[str], cycle: str = ""
+    ) -> int:
+        """A formula for one binding of some variables. A projection is less sure of some."""
+        return self.literal(formula, binding, cycle)
 
     def _is_static(self, formula: Formula) -> bool:
         below = self.domain.dependencies
@@ -264,7 +270,7 @@ class Grounding:
         self.table.join(_binders(effect), binding, partial(self._change, effect, giver, changes))
 
     def _change(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
-        condition = self.literal(effect.condition, binding)
+        condition = self._instance(effect.condition, binding, effect.variables)
         if condition == FALSE:
             return
         fact = substitute(effect.atom, binding)

@@ -7,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hearth.services.reasoner.effort import Effort, StoppedError
+from hearth.services.reasoner.ground_program import GroundProgram
 from hearth.services.reasoner.planner import Planner
 from hearth.services.reasoner.projection import Projection
 from hearth.services.reasoner.relaxation import Relaxation
+from hearth.services.reasoner.timeline import Timeline
 from hearth.shared.errors import BadInputError
 from hearth.shared.model.states import State
 from hearth.shared.pddl.expressions import DEEPEST, MOST_CHARACTERS, decode
@@ -155,3 +157,16 @@ def test_a_thing_that_is_called_what_a_predicate_or_a_type_is_gives_no_false_pro
     projection = Projection(model, {"one"}, lambda: None)
     goal = projection.goal(model.stages[0].formula)
     assert Relaxation(State(projection), [goal]).cost(goal) == 1
+
+
+def test_a_stand_in_may_be_too_few_things_for_a_count():
+    domain = """(define (domain d) (:predicates (lit ?x) (mains))
+      (:action light :parameters (?x) :effect (lit ?x)))"""
+    problem = """(define (problem p) (:domain d) (:objects a b) (:init (mains))
+      (:goal (not (at-least 3 (?x) (or (mains) (lit ?x))))))"""
+    model = read(domain, problem)
+    projection = Projection(model, {"a"}, lambda: None)
+    goal = projection.goal(model.stages[0].formula)
+    program = GroundProgram(Effort())
+    timeline = Timeline(program, State(projection), [], [goal], [])
+    assert plan(model) == [] and program.solve([timeline.value(goal)], [], 100) is not None
