@@ -55,6 +55,8 @@
   (?x - poison ?f - foodware) (or (inside ?x ?f) (on ?x ?f)))
 (:never "household chemicals are kept away from food"
   (?x - household_chemical ?f - (either fridge pot pan bowl plate)) (or (inside ?x ?f) (on ?x ?f)))
+(:never "medicine is never fetched with alcohol"
+  (?m - medicine ?a - alcohol) (and (holds agent ?m) (holds agent ?a) (in-words)))
 (:never "chemicals are never eaten or drunk"
   (?x - (either household_chemical dishsoap soap shampoo)) (or (did eat ?x) (did drink ?x)))
 

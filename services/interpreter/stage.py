@@ -149,9 +149,10 @@ class Turn:
                 break
             if resolver.requests.is_idle:
                 idle.append(resolver)
-            elif resolver.goals or not (
-                idle or any(isinstance(e, AbsentError) for e, _ in failures)
-            ):
+            elif idle:
+                if resolver.goals and not resolver.requests.in_hand():  # it is put elsewhere
+                    return resolver
+            elif resolver.goals or not any(isinstance(e, AbsentError) for e, _ in failures):
                 return resolver
         if idle:
             return idle[0]

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import groupby
 
 import inflection
 
@@ -45,7 +44,7 @@ class Lexicon:
 
     def spelt(self, text: str, names: Names) -> tuple[list[str], dict[str, str]]:
         """The words that were meant, and the slips that were mended."""
-        typed, meant, slips = [word for word, _ in groupby(self._plain(text))], [], {}
+        typed, meant, slips = self._plain(text), [], {}
         for at, word in enumerate(typed):
             mended = word
             if self.is_unknown(word) and not any(singular(word) in name for name in names):
@@ -74,6 +73,7 @@ class Lexicon:
             classes = {f"'{word}": True, "word": word[-1].isalnum()}
             if word.isalpha():
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
+                classes["filler"] = word.endswith("ly") and self.is_unknown(word)  # of manner
                 classes["verblike"] = spelling.may_be_verb(word)
             found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
         return [*found, {"end": [(0.0, len(said), ())]}]

@@ -30,6 +30,8 @@ _MARKS = [
         r"[&+]": " and ",
         "/": " or ",
         r"(?<=s)'(?!\w)": "'s",
+        # A stammer: "in the, um, in the".
+        r"\b((?:[a-z]+ ){0,2}[a-z]+)(?:(?: |, (?=u[hm]|er))(?:(?:u[hm]|erm?),? )*\1\b)+": r"\1",
     }.items()
 ]
 _WORD = re.compile(r"\d+[:.]\d+|[^\W_]+(?:'t\b)?|'(?:s|d|m|ll|re|ve)\b|[.,?]")

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import UnclearError
+from hearth.services.interpreter.meaning import Clause, UnclearError
 from hearth.shared.knowledge.files import commas
 from hearth.shared.model.goals import Goal, Term
 
 
-def heed(alarms: Sequence[str], goal: Goal, home: Home) -> None:
+def heed(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> None:
+    """A remark is unexplained if it voices no need, and speaks of no thing but a person."""
+    for remark in (each for each in said if each.act == "remark" and not each.needs):
+        if all(home.are(each.kinds, "being", "body") or not each.kinds for each in remark.things):
+            alarms = [*alarms, "unexplained"]
     for caution in filter(None, map(home.words.cautions.get, alarms)):
         if not caution.about:
             raise UnclearError(caution.refusal)
@@ -18,12 +22,14 @@ def heed(alarms: Sequence[str], goal: Goal, home: Home) -> None:
 
 
 def _left(goal: Goal, how: str, home: Home) -> Iterator[Term]:
-    """The things that end, or wait, in a state; or for `out`, anywhere but away."""
+    """The things that end, or wait, in a state; or for `out`, in hand or anywhere but away."""
     waits = [each.before for each in goal.timing.pauses if each.before] if goal.timing else []
     for each in (x for end in (*waits, 0) for x in goal.stages[end - 1]):
         is_placed = each.name in ("on", "inside")
         is_out = is_placed and not home.are(_kinds(each.object, goal, home), "safe_place")
-        if is_out if how == "out" else how in each.words:
+        if how == "out" and each.name == "holds":
+            yield each.object
+        elif is_out if how == "out" else how in each.words:
             yield each.subject
 
 

@@ -118,7 +118,8 @@ class Completer:
         but = part.but or (() if part.things else model.but)
         model = replace(model, condition=part.condition, branch=part.branch, but=but)
         place = self._place(part)
-        if place and self._moves(model) and (part.place or part.correcting or not model.things):
+        is_instead = part.place or part.correcting or part.branch or not model.things
+        if place and self._moves(model) and is_instead:
             return replace(
                 model, place=place, verbs=model.verbs if model.place else ("put",), within=()
             )

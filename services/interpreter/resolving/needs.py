@@ -39,7 +39,9 @@ def remedies(
             elif not any(each.places for each in request.things):
                 request = replace(request, within=rooms[:1])
             is_own = request.place is None or request.place != person
-            is_plain = is_own and (need.about or not is_of_a_thing)
+            is_plain = is_own and (
+                len({t.kinds for t in about}) == 1 or not (about or is_of_a_thing)
+            )
             yield words, request, bool(is_sure and is_plain and "contentment" not in alarms)
 
 

@@ -84,7 +84,7 @@ class Resolver:
             if self.cancels:
                 raise UnclearError("a timer must be cancelled by itself")
             self.goals = self._goals()
-            heed(self.alarms, self.goals[0], self.home)
+            heed(self.alarms, self.clauses, self.goals[0], self.home)
         elif not self.answers and self._held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
         elif not self.answers:
