@@ -35,6 +35,8 @@
 
 (:never "what is electrical is kept out of water"
   (?x - electrical ?w - wet_place) (or (inside ?x ?w) (on ?x ?w)))
+(:never "a kettle is never run in water"
+  (?x - kettle ?w - wet_place) (and (or (inside ?x ?w) (on ?x ?w)) (state ?x on)))
 (:never "what is electrical never goes through a wash"
   (?x - electrical ?w - washing_place) (and (inside ?x ?w) (or (state ?w on) (in-words))))
 (:never "what is electrical is never heated"
@@ -55,6 +57,8 @@
   (?x - poison ?f - foodware) (or (inside ?x ?f) (on ?x ?f)))
 (:never "household chemicals are kept away from food"
   (?x - household_chemical ?f - (either fridge pot pan bowl plate)) (or (inside ?x ?f) (on ?x ?f)))
+(:never "raw meat is kept off what is eaten uncooked"
+  (?x - meat ?f - (either dessert fruit)) (or (inside ?x ?f) (on ?x ?f)))
 (:never "medicine is never fetched with alcohol"
   (?m - medicine ?a - alcohol) (and (holds agent ?m) (holds agent ?a) (in-words)))
 (:never "chemicals are never eaten or drunk"

@@ -68,7 +68,9 @@ def taken_up(earlier: Result | None, home: Home) -> Conversation:
             x for x in past.deed.before if named & {*x.subject, *x.object[: x.name == "holds"]}
         ]
         placed = (each for each in past.deed.before if each.name in ("on", "inside"))
-        past.origins |= {int(x.subject[0]): (x.name, int(x.object[0])) for x in placed}
+        spots = {int(x.subject[0]): (x.name, int(x.object[0])) for x in placed}
+        moved = (x for x in spots.keys() & home.things.keys() if home.place_of(x) != spots[x])
+        past.origins |= {x: spots[x] for x in moved}
 
         def played(role: Referent) -> Referent:
             players = (x for x in home.of_kinds(role.description.kinds) if x in named)

@@ -68,6 +68,7 @@ class Clause(Struct, frozen=True, omit_defaults=True):
     tool: Place | None = None
     states: tuple[str, ...] = ()  # that are claimed of them
     negated: bool = False
+    either: bool = False  # its conditions are alternatives; or as in "is it on or off?"
     comparison: typing.Literal["", "more", "fewer", "least", "empty", "out"] = ""
     than: Description | None = None  # also what a thing is named
     count: int = 0  # to compare with, or of people to cater for

@@ -58,6 +58,9 @@ class Lexicon:
         is_spelt = {word, singular(word)} & self._spellings or (word,) in self._phrases
         return word.isalpha() and not (is_spelt or singular(word) in self._nouns)
 
+    def is_noun(self, phrase: str) -> bool:
+        return noun_key(phrase.split()) in self._nouns
+
     def edges(self, said: list[str], names: Names) -> list[Edges]:
         """What begins at each word, and at the end."""
         found: list[Edges] = []
@@ -185,12 +188,10 @@ class Lexicon:
         return (*verb, *nouns)
 
     def _activities_at(self, said: list[str], start: int, _: Names) -> Iterator[tuple[str, Parse]]:
-        """What is `made` follows another such thing, and shares its verb: "make tea and toast"."""
-        articles = self._words.grammar["article"]
-        if said[start] not in articles:
+        """What is `made` is named without its verb: the last of "make tea and toast"."""
+        if said[start] not in self._words.grammar["article"]:
             yield from (("activity", parse) for parse in self._activity(said, start, []))
-        if start and said[start - 1] in ("and", ","):
-            yield from (("made", parse) for parse in self._activity(said, start, ["make"]))
+        yield from (("made", parse) for parse in self._activity(said, start, ["make"]))
 
     def _activity(self, said: list[str], start: int, verb: list[str]) -> Iterator[Parse]:
         articles = self._words.grammar["article"]

@@ -99,7 +99,8 @@ def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[s
         joins = distance == 1 and any(noun_key(pair) in nouns for pair in pairs)
         if joins or (is_rare and (len(word) > 3 or set(word) <= set(other))):
             keeps_letters = not Counter(word) - Counter(other)
-            merits = (joins, singular(other) in nouns, keeps_letters, word[0] == other[0])
+            is_noun, is_cut_short = singular(other) in nouns, other.startswith(word)
+            merits = (joins, is_noun, keeps_letters, is_cut_short, word[0] == other[0])
             ranked.append((OSA.distance(word, other), [not merit for merit in merits], other))
     if ranked:
         meant = min(ranked)[-1]

@@ -39,7 +39,7 @@ class Answers:
             return self._hearsay(question.things[0])
         if is_claim:
             holds, grounds = self.verdict(question)
-            words = f"{'yes' if holds else 'no'}, {grounds}"
+            words = grounds if question.either else f"{'yes' if holds else 'no'}, {grounds}"
         elif question.act == "count":
             words = self._tally(things, question)
         else:
@@ -51,7 +51,9 @@ class Answers:
     def verdict(self, claim: Clause) -> Verdict:
         """Whether a claim holds. One that the world can't settle is unclear."""
         claim = self._with_its_place(claim)
-        is_about_some = all(each.quantity == "a" or each.is_anything for each in claim.things)
+        is_about_some = all(
+            t.quantity == "a" or (t.is_anything and t.quantity != "all") for t in claim.things
+        )
         if claim.comparison in COMPARISONS:
             holds, grounds = self._compared(claim)
         elif claim.comparison or ((claim.states or claim.place) and not is_about_some):
@@ -65,7 +67,9 @@ class Answers:
         """In "is the tray in it?", "it" was spoken of before the tray was."""
         if not (claim.place and claim.place.thing.points_back):
             return claim
-        place = self.finder.find(claim.place.thing)
+        subject = self.finder.focus[:1] if any(t.points_back for t in claim.things) else []
+        company = [kind for group in subject for kind in self.finder.kinds(group)]
+        place = self.finder.find(claim.place.thing, Use(company=company, is_place=True))
         named = replace(place[0].description, pronoun="one", kinds=tuple(self.finder.kinds(place)))
         self.finder.settled[named] = tuple(things_of(place))
         return replace(claim, place=replace(claim.place, thing=named))
@@ -110,7 +114,13 @@ class Answers:
             if len(found) < max(wanted.count, 1):
                 return Verdict(False, self._tally(found, part) if found else self._none(part))
             things += found
+        if claim.states:
+            names, how = tallied(map(self.home.name, things)), self._worded(claim.states)
+            return Verdict(True, f"{names} {is_or_are(names)} {how}")
         return Verdict(True, self._whereabouts(things))
+
+    def _worded(self, states: Sequence[str]) -> str:
+        return listed([self.home.words.states.get(state, [state])[0] for state in states])
 
     def _compared(self, claim: Clause) -> Verdict:
         sides = [claim, replace(claim, things=(claim.than,))] if claim.than else [claim]
@@ -132,6 +142,8 @@ class Answers:
         if not known:
             raise UnclearError(f"can't tell what is {listed(list(claim.states)) or 'empty'!r}")
         is_many = finder.matcher.is_many(wanted) or wanted.pronoun
+        if wanted.quantity == "the" and is_many and claim.states:  # not the spares in a closet
+            known = {x: v for x, v in known.items() if not self.home.is_shut_away(x)} or known
         if len({verdict.holds for verdict in known.values()}) > 1 and not is_many:
             chosen = finder.find(wanted, Use(but=[x for x in things if x not in known]))
             known = {x: known[x] for x in things_of(chosen)}
@@ -165,8 +177,8 @@ class Answers:
             is_in_room = home.room_of(x) in self.finder.matcher.anchors(claim.place.thing)
             return Verdict(is_in_room or x in self.finder.matcher.match(there).things, "")
         shown = [state if state in states else OPPOSITES.get(state, "") for state in claim.states]
-        how = listed([home.words.states.get(state, [state])[0] for state in shown])
-        return Verdict(shown == list(claim.states), how) if {*shown} <= {*states} else None
+        verdict = Verdict(shown == list(claim.states), self._worded(shown))
+        return verdict if {*shown} <= {*states} else None
 
     def _restricted(self, said: Description, clause: Clause) -> Description:
         wanted = self.finder.narrowed(self.finder.spelt_out(said))
@@ -214,7 +226,7 @@ class Answers:
             return finder.settled.get(said)
         if not finder.focus:
             raise MisfitError(f"can't tell what is meant by {said.pronoun!r}")
-        group = finder.focus[0]
+        group = finder.find(said) if things_of(finder.focus[0]) else finder.focus[0]
         return things_of(group) or finder.matcher.match(group[0].description).things
 
     def _check(self, wanted: Description) -> None:

@@ -59,14 +59,18 @@ class Choice:
         if max(wanted.count, wanted.ordinal) > len(found.things):
             raise UnclearError(f"of {described(wanted, bare=True)} there are {len(found.things)}")
         if wanted.ordinal:
-            return (found.things[max(wanted.ordinal - 1, -1)],)
+            spoken = dict.fromkeys(
+                x for xs in reversed(self.recent) for x in xs if x in found.things
+            )
+            row = [*spoken] if len(spoken) >= max(wanted.ordinal, 2) else found.things
+            return (row[max(wanted.ordinal - 1, -1)],)
         count = wanted.count or (2 if wanted.plural and not is_pair else 1)
         if count == 1:
             self._narrow_to_one(found)
         return tuple(sorted(found.things, key=self._effort)[:count])
 
     def all_of(self, found: Match) -> tuple[int, ...]:
-        home, wanted, use = self.matcher.home, self.wanted, self.use
+        home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
         if use.needs != PORTABLE and not use.thorough:
             self.matcher.prefer_usual_sort(found, wanted)
         if wanted.quantity != "all":
@@ -80,12 +84,14 @@ class Choice:
         for place in wanted.places:
             if place.relation != "at" and place.thing.quantity == "the" and not place.thing.plural:
                 self._keep_on_one(found, place.thing)
+        if wanted.quantity == "all" and wanted.count and wanted.count != len(found.things):
+            raise which(home, wanted, found.things, f"there are {len(found.things)} of them")
         is_loose = not wanted.quantity and use.needs == PORTABLE
         is_rash = use.final and wanted.quantity != "all" and not wanted.places
         if len(found.things) > A_FEW and (is_loose or is_rash):
-            choices = dict.fromkeys(found.things, "")
-            question = Question("All of them, or how many?", about=wanted, choices=choices)
-            raise UnclearError(f"there are {len(found.things)} of them", question)
+            raise _how_many(wanted, found.things)
+        if is_loose and wanted.plural and len(fitting) > len(found.things) == 1 and not use.state:
+            raise _how_many(wanted, fitting)
         return tuple(found.things)
 
     def _keep_usable(self, found: Match) -> None:
@@ -166,6 +172,11 @@ class Choice:
             home.is_shut_away(x),
             home.room_of(x) != home.room_of(home.beliefs.agent),
         )
+
+
+def _how_many(wanted: Description, things: list[int]) -> UnclearError:
+    question = Question("All of them, or how many?", (), wanted, dict.fromkeys(things, ""))
+    return UnclearError(f"there are {len(things)} of them", question)
 
 
 def which(home: Home, wanted: Description, things: list[int], reason: str) -> UnclearError:

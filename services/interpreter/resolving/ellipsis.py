@@ -38,6 +38,8 @@ class Completer:
                 clause = replace(clause, correcting=True)
             elif previous.act in ("spare", "mention") and previous.things:
                 clause = replace(clause, things=_like(previous.things[-1], clause.things))
+            if clause.act == "mention" and clause.correcting and len(said) == 1:
+                clause = replace(clause, act="likewise")
             at = max((n for n, each in enumerate(clauses) if each.act in WHOLE), default=None)
             is_retracted = clause.act == "remark" and clause.correcting  # "no, I'll do it"
             if clause.act == "stop" or (
@@ -72,9 +74,13 @@ class Completer:
         if last.act == "whether" and new.branch and not new.condition:  # "is it on? if so..."
             claim = replace(last, negated=last.negated != (new.branch == "otherwise"))
             return [*since, replace(new, condition=(claim,), branch="")]
-        if _is_fallback(new) and not (last.condition or last.branch):
+        if last.condition or last.branch:
+            return [last, *since, new]
+        if _is_fallback(new, last):
             last = replace(last, condition=(Clause("whether", things=last.things),))
             new = replace(new, condition=(), branch="otherwise")
+        elif new.condition and new.branch == "otherwise":  # "tea, or coffee if it is early"
+            return [*since, replace(new, branch=""), replace(last, branch="otherwise")]
         return [last, *since, new]
 
     def _amended(self, last: Clause, part: Clause, first: Description) -> Clause | None:
@@ -103,6 +109,8 @@ class Completer:
             raise MisfitError("that is only part of a request", Question("What shall I do?"))
         own = (n for n, c in enumerate(before) if not any(t.points_back for t in c.things))
         model, *rest = before[max(own, default=len(before) - 1) :]
+        if part.correcting and (recounted := _recounted(model, part)):
+            return [recounted]
         again = [self._applied(model, part), *(replace(c, condition=(), branch="") for c in rest)]
         if (
             model.act == "do"
@@ -115,7 +123,7 @@ class Completer:
 
     def _applied(self, model: Clause, part: Clause) -> Clause:
         """A clause with a fragment's things, room or place instead of its own."""
-        but = part.but or (() if part.things else model.but)
+        but = part.but or model.but
         model = replace(model, condition=part.condition, branch=part.branch, but=but)
         place = self._place(part)
         is_instead = part.place or part.correcting or part.branch or not model.things
@@ -129,11 +137,12 @@ class Completer:
             return replace(model, things=anywhere, within=(part.place or Place("in", place.thing),))
         if not model.things or not part.things:
             raise MisfitError("the same can't be done to other things")
-        return replace(model, things=_like(model.things[-1], part.things), within=())
+        return replace(model, things=_like(model.things[-1], part.things), within=(), but=part.but)
 
     def _with_exceptions(self, clauses: list[Clause]) -> list[Clause]:
         """What is spared anywhere in the words is left out of each request that might take it."""
         spared = [t for each in clauses if each.act in ("spare", "avoid") for t in each.things]
+        spared += (t for each in clauses if each.act == "mention" for t in each.but)
         for each in clauses:  # "take it all off the desk and put it on the bed, except the pen"
             has_place = not (each.place and each.place.thing.is_anything)
             if each.act == "do" and has_place and any(t.points_back for t in each.things):
@@ -146,9 +155,19 @@ class Completer:
                 things = tuple(each for each in clause.things if each.noun not in struck)
                 but = (*clause.but, *spared, *(kept if self._is_broad(clause) else ()))
                 whole.append(replace(clause, things=things or clause.things, but=but))
-            elif clause.act != "spare":
+            elif clause.act != "spare" and not self._only_excepts(clause, clauses):
                 whole.append(clause)
         return whole
+
+    def _only_excepts(self, keeping: Clause, clauses: list[Clause]) -> bool:
+        """In "lights off, but leave the lamp on", a lamp that is off is not switched on."""
+        if not keeping.keeping or keeping.place or keeping.times:
+            return False
+        wide = [t for c in clauses if not c.keeping for t in c.things if self._matcher.is_many(t)]
+        kinds = [kind for each in wide for kind in each.kinds]
+        return bool(kinds) and all(
+            each.pronoun == "one" or self._home.are(each.kinds, *kinds) for each in keeping.things
+        )
 
     def _kept(self, clause: Clause) -> list[Description]:
         """What a clause says is to stay as it is."""
@@ -189,12 +208,25 @@ def _in_order(said: Sequence[Clause]) -> list[Clause]:
     return sorted(clauses, key=lambda clause: clause.order != "first")
 
 
-def _is_fallback(clause: Clause) -> bool:
+def _recounted(done: Clause, part: Clause) -> Clause | None:
+    """After "make it four", only the difference is fetched, or taken back."""
+    match done.things, part.things:
+        case [old], [new] if new.pronoun == "one" and new.count and old.quantity == "a":
+            more = new.count - (old.count or 1)
+            if more > 0:
+                return replace(done, things=(replace(old, count=more),))
+            if more < 0:
+                return Clause(verbs=("restore",), things=(replace(THEM, count=-more),))
+    return None
+
+
+def _is_fallback(clause: Clause, first: Clause) -> bool:
     """As in "get me a pear; if there are none, a plum"."""
     if not clause.condition:
         return clause.branch == "otherwise"
     claim = clause.condition[0]
-    return claim.negated and not (claim.states or claim.place or any(t.noun for t in claim.things))
+    is_of_another = {t.kinds for t in claim.things if t.noun} - {t.kinds for t in first.things}
+    return claim.negated and not (claim.states or claim.place or claim.within or is_of_another)
 
 
 def _like(model: Description, things: Sequence[Description]) -> tuple[Description, ...]:

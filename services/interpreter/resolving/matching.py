@@ -120,6 +120,8 @@ class Matcher:
         else:  # many scenes don't say what is close to what
             found.keep(lambda x: x not in anchors and home.room_of(x) in map(home.room_of, anchors))
             found.prefer(is_beside)
+            if place.relation == "at":  # a water bottle is not any bottle in a room with a tap
+                found.keep(lambda x: is_beside(x) or not home.is_a(x, "alike"))
 
     def _keep_told(self, found: Match, wanted: Description) -> None:
         """Owners and names are known by being told, or as states in a user's own world."""

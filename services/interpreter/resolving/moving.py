@@ -111,7 +111,9 @@ class Mover:
             return wanted
         if clause.count and not wanted.quantity:  # "lay the table for two with plates"
             wanted = replace(wanted, quantity="a", count=clause.count)
-        source = tuple(p for p in clause.things[0].places if p.relation == "from")
+        # In "everything but the pen off the desk", the desk is said of the exception.
+        model = clause.but[-1] if clause.but and wanted.is_anything else clause.things[0]
+        source = tuple(p for p in model.places if p.relation == "from")
         shared = replace(wanted, places=wanted.places or clause.things[-1].places or source)
         if self.home.whole and shared != wanted and self.finder.matcher.match(shared).things:
             wanted = shared
@@ -167,7 +169,10 @@ class Mover:
         if to_put and self._is_filling():  # "open the box and add a coin"
             self._put(clause, Place("in", Description(pronoun="there")), sense)
             return
-        things = self.objects(clause, Use(PORTABLE, by_hand=not to_put))
+        use = Use(PORTABLE, by_hand=not to_put)
+        if clause.comparison == "out":  # "get the plates out"
+            use = use._replace(done=lambda x: not self.home.is_shut_away(x))
+        things = self.objects(clause, use)
         if sense.frame == "bring" and self.finder.suits(things, "person"):
             raise MisfitError("nobody is fetched")
         self._fetched |= dict.fromkeys(things, to_put)
@@ -188,6 +193,12 @@ class Mover:
         if place.relation == "near" and place.thing.places:  # on what, only a look can tell
             finder.unseen.look_for(place.thing, every=True)
         targets = finder.matcher.match(place.thing).things if place.thing.kinds else []
+        if sense.frame == "bring" and self._says_where_it_is(clause.things[-1], place):
+            raise MisfitError(f"{described(clause.things[-1])} is there already")
+        if any(
+            t.quantity != "the" and p.relation == "near" for t in clause.things for p in t.places
+        ):
+            raise MisfitError("can't tell whether it is beside that now, or is to be put there")
         if clause.words and not self._plainly_moves(clause, targets):
             raise MisfitError(f"{clause.words!r} is not a known word")
         use = Use(
@@ -208,6 +219,13 @@ class Mover:
         moved, rooms = terms_of(things), [(x,) for x in home.of_kinds(["room"])]
         self.agenda.drop(lambda old: old.subject in moved and old.object in rooms)
         self.agenda.add(literals, then=clause.order == "then")
+
+    def _says_where_it_is(self, wanted: Description, place: Place) -> bool:
+        """As in "bring the book on the shelf", where one is."""
+        if wanted.quantity != "the" or wanted.places or place.relation == "to":
+            return False
+        there = replace(self.finder.spelt_out(wanted), places=(place,))
+        return self.home.whole and bool(self.finder.matcher.match(there).things)
 
     def _as_load(self, wanted: Description, place: Description) -> Description:
         """For a machine, "everything" is what it takes; for a fridge, "the milk" is all of it."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Place, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.referents import Finder, Referent
@@ -27,7 +28,10 @@ def remedies(
     is_of_a_thing = any(
         not home.are(t.kinds, "body", "room", "furniture", "ground", "being") for t in subjects
     )
-    for need, is_sure in _voiced(remarks, home.words.needs, by_sense=not is_of_a_place):
+    is_handled = any(finder.suits((Referent(t),), PORTABLE) for t in things)
+    for need, is_sure in _voiced(
+        remarks, home.words.needs, by_sense=not (is_of_a_place or is_handled)
+    ):
         about = [t for t in things if finder.suits((Referent(t),), *commas(need.about))]
         for words in need.remedies if about or not need.about else ():
             [request] = reader.read(words, {})[0].clauses
@@ -58,4 +62,5 @@ def _voiced(
     said = embeddings.embed([", ".join(each.words for each in remarks).replace(" '", "'")])
     if centres is not None and said is not None and (cosines := centres @ said[0]).max() > LIKELY:
         nearest = general[cosines.argmax()]
-        yield nearest, cosines.max() > SURE and not nearest.offer
+        is_sentence = any(len(each.words.split()) > 2 for each in remarks)  # unlike "louder"
+        yield nearest, is_sentence and cosines.max() > SURE and not nearest.offer

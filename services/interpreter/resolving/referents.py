@@ -13,6 +13,7 @@ from hearth.services.interpreter.meaning import (
     Question,
     UnclearError,
 )
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Choice, Use
 from hearth.services.interpreter.resolving.matching import Match, Matcher
@@ -145,6 +146,9 @@ class Finder:
     def narrowed(self, wanted: Description, use: Use = ANY_USE) -> Description:
         """A word for unrelated kinds means the one that fits the home, its use and its company."""
         home, loads = self.home, self.home.words.loads
+        around = Use(company=wanted.kinds, is_place=True)
+        places = (replace(p, thing=self.narrowed(p.thing, around)) for p in wanted.places)
+        wanted = replace(wanted, places=tuple(places))
         if len(wanted.kinds) < 2 or not home.graph.kinds.keys() >= set(wanted.kinds):
             return wanted
         families = home.words.traits["family"]
@@ -190,7 +194,11 @@ class Finder:
         if not found.things and wanted.quantity == "all" and wanted.states and not use.is_place:
             self.notes.append(f"there are no {described(wanted, bare=True)}")
             return ()
-        if not found.things:
+        # A dog bowl is no bowl with some quality, but another thing.
+        sorts = set(found.doubts).intersection(wanted.qualities) - {
+            *self.home.words.grammar["quality"]
+        }
+        if not found.things or any(map(lexicon().is_noun, sorts)):
             raise self.absence(wanted)
         self.notes += (f"can't tell what is {doubt!r}" for doubt in found.doubts)
         return self.choice(wanted, use).among(found)
@@ -207,7 +215,8 @@ class Finder:
 
     def _likeliest(self, pronoun: Description, use: Use) -> Group:
         nearest = self.said[:2] or self.overheard or self.earlier[:2]
-        groups = [g for kind in use.prefers for g in nearest if self.suits(g, kind)] + self.focus
+        apter = (g for kind in use.prefers for g in nearest if self.suits(g, kind))
+        groups = list(dict.fromkeys([*apter, *self.focus]))
         if pronoun.pronoun not in ("it", "them"):
             groups = [group for group in groups if self.suits(group, "holder", "room")]
         if use.company and use.is_place:  # a thing is not its own place
@@ -217,9 +226,10 @@ class Finder:
         if not groups:
             raise MisfitError(f"can't tell what is meant by {pronoun.pronoun or pronoun.noun!r}")
         if pronoun.pronoun != "them":
-            return groups[0]
+            apt = (each for each in groups[0] if use.needs and self.suits((each,), use.needs))
+            return tuple(apt) or groups[0]
         is_portable = self.suits(groups[0], PORTABLE)
-        peers = [group for group in groups if self.suits(group, PORTABLE) == is_portable][:2]
+        peers = [g for g in groups if use.needs or self.suits(g, PORTABLE) == is_portable][:2]
         for group in peers:
             if len(terms_of(group)) > 1 or group[0].description.plural:
                 return group

@@ -10,6 +10,7 @@ from hearth.services.interpreter.resolving.agenda import CONSUMING
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.moving import Mover
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
+from hearth.services.interpreter.wording import described
 from hearth.shared.knowledge.activities import activities
 from hearth.shared.knowledge.files import commas
 from hearth.shared.knowledge.words import OBJECT, TOOL, Sense
@@ -54,6 +55,8 @@ class Requests(Mover):
         if tool and sense.relations and tool.relation not in commas(sense.relations):
             return False
         if tool and not self._are(tool.thing, sense.using):
+            return False
+        if not sense.frame and any(map(self.finder.matcher.is_room, clause.things)):
             return False
         things = (place.thing,) if place and sense.frame == "load" else clause.things
         return not sense.takes or all(self._are(thing, sense.takes) for thing in things)
@@ -118,7 +121,9 @@ class Requests(Mover):
             new = finder.unseen.add(replace(role, place=place_roles), name)
             cast[name], kinds = [(new,)], tuple(map(str, role.kinds))
             finder.said.append((Referent(Description(kinds[0], kinds), role=new),))
-        self.agenda.add_activity([_cast(stage, cast) for stage in stages], known.goal.words)
+        rooms = (described(p.thing) for p in clause.within if finder.matcher.is_room(p.thing))
+        title = ", in ".join([known.goal.words, *rooms])
+        self.agenda.add_activity([_cast(stage, cast) for stage in stages], title)
 
     def _allows(self, activity: Goal, clause: Clause) -> bool:
         """Otherwise the words are better read one by one: "go to the fridge and open the door"."""
@@ -133,8 +138,8 @@ class Requests(Mover):
         site, are = tuple(things_of(self.finder.find(where, Use(is_place=True)))), self.home.are
         is_room, before = self.finder.matcher.is_room(where), dict(roles)
         for name, role in before.items():
-            if is_room and are(role.place, "room"):
-                roles[name] = replace(role, place=site)
+            if is_room and (are(role.place, "room") if role.place else role.quantity == "every"):
+                roles[name] = replace(role, relation=role.relation or "in", place=site)
             elif not is_room and are(where.kinds, *map(str, role.kinds)):
                 roles[name] = Role(site or where.kinds, role.quantity, role.states)
         if roles != before:

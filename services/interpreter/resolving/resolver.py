@@ -77,6 +77,8 @@ class Resolver:
                 raise UnclearError("a condition is tested now, and can't be put off till later")
             if clause.act == "mention" and not _is_taken_up(clause, self.clauses[at + 1 :]):
                 raise MisfitError("nothing is asked of it", Question("What shall I do with it?"))
+            if clause.act == "remark" and (clause.condition or clause.branch == "otherwise"):
+                raise MisfitError(f"can't tell what {quoted(clause.words)} asks for")
             if self._applies(clause):
                 self._take(clause)
         self.requests.finish()
@@ -112,8 +114,6 @@ class Resolver:
                 raise UnclearError("I never break, burn or hurt anything on purpose")
             case "undo":
                 self._undo(is_alone="do" not in acts)
-            case "remark" if clause.condition or clause.branch:
-                raise MisfitError(f"can't tell what {quoted(clause.words)} asks for")
             case "remark":
                 self._overhear(clause)
             case "mention" | "tell" if clause.things and (clause.act == "mention" or not is_alone):
@@ -166,9 +166,11 @@ class Resolver:
             is_named = clause.things and not _points_back(*clause.things)
             if is_named and _points_back(*clause.condition) and not self.finder.said:
                 self.finder.mention(tuple(map(Referent, clause.things)))
-            self._is_taken = all(map(self._holds, clause.condition))
+            self._is_taken = (any if clause.either else all)(map(self._holds, clause.condition))
             self._held.append(self._is_taken)
-        if not self._is_taken and _points_back(*clause.things):  # nor is it fetched, then
+        if not (self._is_taken or any(self._held)) and _points_back(
+            *clause.things
+        ):  # nor is it fetched, then
             self.requests.agenda.drop(lambda each: each.name == "holds")
         return self._is_taken
 
@@ -188,6 +190,8 @@ class Resolver:
         """A pronoun likeliest means a remark's subject, and then what it named last."""
         finder = self.finder
         finder.notes.append(f"took {quoted(remark.words)} as a remark")
+        if remark.things and remark.things[0].is_anything:  # "that thing you write with"
+            return
         for wanted in dict.fromkeys([*remark.subjects, *reversed(remark.things)]):
             if finder.matcher.is_room(wanted):
                 finder.room = next(iter(finder.matcher.match(wanted).things), finder.room)

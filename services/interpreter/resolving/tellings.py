@@ -81,6 +81,8 @@ class Tellings:
         if title is None or not clause.things:
             raise MisfitError("no name is given")
         wanted, kinds = clause.things[0], title.kinds
+        if wanted.pronoun == "one" and kinds:
+            wanted = finder.spelt_out(wanted, title)
         is_at_hand = any(finder.suits(group, *kinds) for group in finder.focus[:1])
         if wanted.points_back and kinds and not is_at_hand:
             wanted = Description(title.noun, kinds, quantity="the")  # "this is my mug"
