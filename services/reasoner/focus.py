@@ -55,6 +55,15 @@ class Survey:
     def out_of_reach(self) -> list[int]:
         return [goal for goal in self.open if self.relaxed.cost(goal) == inf]
 
+    def forbidden(self) -> list[int]:
+        """The open subgoals that would each break a rule by themselves."""
+        breaches = list(self._grounding.forbidden)
+        for breach in breaches:
+            ways = self._grounding.ways(breach)
+            if ways and ways[0] == 1 and not self._grounding.gates[abs(breach)].cycle:
+                breaches += ways[1]
+        return [goal for goal in self.open if goal in breaches]
+
     def orderings(self) -> Iterator[tuple[int, int]]:
         """Each open subgoal that should have come before one of the latest, with that one."""
         for goal in self.open:

@@ -155,6 +155,8 @@ class Planner:
             if lost := survey.out_of_reach():
                 self._beware(course, lost)
                 raise StuckError(lost)
+            if forbidden := survey.forbidden():
+                self._prover.attempt(forbidden[:1], depth=0)  # now, and not after all the others
             with self._effort.timing("focus"):
                 if all(map(course.state.holds, [goal, *self._restorable(survey)])):
                     break

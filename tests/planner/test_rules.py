@@ -6,7 +6,7 @@ import pytest
 
 from hearth.services.compiler import stage as compiler
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus.messages import Disturb, Planned
+from hearth.shared.bus.messages import Candidates, Disturb, Planned
 from hearth.shared.model.scene import write_scene
 from hearth.tools.commands.kb import mistakes
 from tests.planner.flats import CLASSES, Flat, actions, played, verbs
@@ -197,3 +197,11 @@ def test_what_someone_else_has_closed_is_not_opened_to_be_closed(ring, flat):
 def test_goals_of_an_unusual_shape(ring, home, goal, observe, steps):
     result = ring.run(goal=goal, scene=home, observe=observe)
     assert result.status == "done" and len(result.steps) <= steps, json.dumps(result.steps)
+
+
+def test_a_part_that_a_rule_forbids_is_refused_before_the_rest_is_planned(ring, home):
+    goal = ["on(apple, bed)", "on(mug, desk)", "on(book, sofa)", "inside(cellphone, toilet)"]
+    result = ring.run(goal=goal, scene=home)
+    [answer] = (m for m in ring.messages if type(m) is Candidates)
+    assert result.status == "impossible" and "kept out of water" in result.reason
+    assert "solve" not in answer.spent
