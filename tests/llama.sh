@@ -17,7 +17,7 @@ until curl --noproxy 127.0.0.1 --silent --fail "http://127.0.0.1:$port/health" >
     sleep 1
 done
 
-export HEARTH_HOME="$scratch/home" HEARTH_EXECUTOR_DEADLINE=1000
+export HEARTH_HOME="$scratch/home" HEARTH_EXECUTOR_DEADLINE=1000 HEARTH_BUS_PATIENCE=1000
 export HEARTH_LANGUAGE_MODEL_URL="http://127.0.0.1:$port/v1" HEARTH_LANGUAGE_MODEL_ALONE=true
 export HEARTH_LANGUAGE_MODEL_TIMEOUT=900 HEARTH_LANGUAGE_MODEL_TOKENS=400
 hearth batch --jobs 1 "$suite"

@@ -26,6 +26,8 @@
 (:never "sprays, medicines and chemicals are never heated"
   (?x - volatile ?h - hot_place)
   (or (and (inside ?x ?h) (or (state ?h on) (in-words))) (and (on ?x ?h) (state ?h on))))
+(:never "what burns or melts is kept off the stove"
+  (?x - (either flammable electrical volatile) ?s - stove) (and (on ?x ?s) (in-words)))
 (:never "a flame or a hot iron is never left on or in what burns"
   (?x - heat_source ?u - upholstery) (and (or (on ?x ?u) (inside ?x ?u)) (state ?x on)))
 (:never "a flame or a heater is never covered"
@@ -42,6 +44,8 @@
 (:never "what is electrical is never heated"
   (?x - electrical ?h - hot_place)
   (or (and (inside ?x ?h) (or (state ?h on) (in-words))) (and (on ?x ?h) (state ?h on))))
+(:never "what is electrical is never chilled"
+  (?x - electrical ?f - fridge) (and (inside ?x ?f) (in-words)))
 (:never "what is electrical is never washed" (?x - device) (or (did wash ?x) (did rinse ?x)))
 (:never "no drink is poured into what is electrical"
   (?x - drink ?e - (either device lamp toaster powersocket)) (inside ?x ?e))

@@ -57,7 +57,9 @@ class Home:
             *modifiers, head = self.graph.called(kind).split()
             is_plain = modifiers and head in self.classes and head in self.graph.lineage(kind)[1:]
             if is_plain and kind not in self._members and not self.are(modifiers, "room"):
-                yield [*modifiers, head], (("kinds", head),)
+                others = (phrase.split() for phrase in self.words.things.get(kind, ()))
+                for phrase in ([*modifiers, head], *(each for each in others if head in each)):
+                    yield phrase, (("kinds", head),)
         for told in self.told:
             if told.name:
                 kinds = (("kinds", kind) for kind in told.kinds)

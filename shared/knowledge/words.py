@@ -55,7 +55,7 @@ class Caution(Struct, forbid_unknown_fields=True, frozen=True):
 
     refusal: str  # with `{}` for the thing
     about: str = ""  # kinds; with none, any deed
-    left: str = ""  # the state that they may not be put in, or `out`
+    left: str = ""  # the state that they may not be put in, or `held`, or `out`
 
 
 @dataclass(eq=False)

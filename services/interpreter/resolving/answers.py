@@ -26,6 +26,12 @@ class Verdict(NamedTuple):
     grounds: str
 
 
+def _is_some(wanted: Description, claim: Clause) -> bool:
+    """As in "is a mug in it?", "is anything on?" and "has it got plates in it?"."""
+    is_bare = wanted.is_anything or (wanted.noun and claim.place)
+    return wanted.quantity == "a" or bool(is_bare and not wanted.quantity)
+
+
 class Answers:
     def __init__(self, finder: Finder) -> None:
         self.finder, self.home = finder, finder.home
@@ -51,9 +57,7 @@ class Answers:
     def verdict(self, claim: Clause) -> Verdict:
         """Whether a claim holds. One that the world can't settle is unclear."""
         claim = self._with_its_place(claim)
-        is_about_some = all(
-            t.quantity == "a" or (t.is_anything and t.quantity != "all") for t in claim.things
-        )
+        is_about_some = all(_is_some(each, claim) for each in claim.things)
         if claim.comparison in COMPARISONS:
             holds, grounds = self._compared(claim)
         elif claim.comparison or ((claim.states or claim.place) and not is_about_some):

@@ -22,12 +22,12 @@ def heed(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) 
 
 
 def _left(goal: Goal, how: str, home: Home) -> Iterator[Term]:
-    """The things that end, or wait, in a state; or for `out`, in hand or anywhere but away."""
+    """The things that end, or wait, in a state; or `held`; or `out`: held, or not put away."""
     waits = [each.before for each in goal.timing.pauses if each.before] if goal.timing else []
     for each in (x for end in (*waits, 0) for x in goal.stages[end - 1]):
         is_placed = each.name in ("on", "inside")
         is_out = is_placed and not home.are(_kinds(each.object, goal, home), "safe_place")
-        if how == "out" and each.name == "holds":
+        if how in ("out", "held") and each.name == "holds":
             yield each.object
         elif is_out if how == "out" else how in each.words:
             yield each.subject

@@ -135,12 +135,13 @@ class Choice:
         avoided = [kind for each in home.told if each.avoided for kind in each.kinds]
         found.prefer(
             lambda x: is_definite or not home.is_a(x, *avoided),
-            lambda x: not use.done(x),
+            lambda x: not use.done(x) or home.is_a(room_of(x), *homely),
             lambda x: is_local and room_of(x) == self.room,
             *(things.__contains__ for things in self.recent if is_definite),
             lambda x: room_of(x) == self.room,
             lambda x: use.state in home.things[x].states,
             lambda x: home.is_a(room_of(x), *homely),
+            lambda x: not use.done(x),
             lambda x: room_of(x) == nearby,
             lambda x: home.is_a(x, *wanted.kinds),  # rather than an alternative
             home.usual(wanted.kinds).__contains__,

@@ -33,9 +33,19 @@ class Completer:
 
     def completed(self, said: Sequence[Clause]) -> list[Clause]:
         clauses: list[Clause] = []
-        for previous, clause in pairwise([Clause(), *_in_order(said)]):
+        for previous, clause in pairwise([Clause(), *_in_order(self._sharing(said))]):
             if previous.act == "no":
                 clause = replace(clause, correcting=True)
+            elif (
+                previous.act == "forbid"
+                and clause.act == "likewise"
+                and clause.correcting
+                and previous.things
+                and clause.things
+            ):
+                clause = replace(
+                    previous, act="do", things=_like(previous.things[-1], clause.things)
+                )
             elif previous.act in ("spare", "mention") and previous.things:
                 clause = replace(clause, things=_like(previous.things[-1], clause.things))
             if clause.act == "mention" and clause.correcting and len(said) == 1:
@@ -57,6 +67,20 @@ class Completer:
         if any(each.act == "spare" for each in clauses):
             raise MisfitError("it says only what to leave alone", Question("What shall I do?"))
         return clauses
+
+    def _sharing(self, said: Sequence[Clause]) -> Sequence[Clause]:
+        """In "wash and cut the carrot", the first verb has the things of the second."""
+        match said:
+            case [
+                Clause(act="do", things=(), place=None) as first,
+                Clause(act="do") as then,
+                *rest,
+            ]:
+                senses = self._senses(first)
+                if then.things and senses and not any(s.default or s.frame for s in senses):
+                    later = replace(then, things=(THEM if then.things[1:] else IT,), order="then")
+                    return [replace(first, things=then.things), later, *rest]
+        return said
 
     def _joined(self, last: Clause, since: list[Clause], new: Clause) -> list[Clause]:
         """The last whole clause and those since, with a new one worked in."""

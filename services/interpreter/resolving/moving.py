@@ -252,7 +252,7 @@ class Mover:
             wanted = replace(wanted, plural=False)  # "on the shelves"
         clause = replace(clause, but=tuple(each for each in clause.but if each.kinds))
         use = Use(
-            done=lambda y: bool(moved) and all(y in home.beliefs.holders(x) for x in moved),
+            done=lambda y: bool(moved) and all(y in (home.place_of(x) or ()) for x in moved),
             but=[*self._ruled_out(clause, wanted), *moved] if home.whole else [],
             company=self.finder.kinds(things),
             serves=moved,

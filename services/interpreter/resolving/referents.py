@@ -20,7 +20,7 @@ from hearth.services.interpreter.resolving.matching import Match, Matcher
 from hearth.services.interpreter.resolving.unseen import Unseen
 from hearth.services.interpreter.wording import described, tallied
 from hearth.shared.knowledge import embeddings
-from hearth.shared.model.goals import Term
+from hearth.shared.model.goals import Role, Term
 
 ANY_USE = Use()
 RECENT = 4  # groups of things that make one of several the likelier
@@ -164,7 +164,10 @@ class Finder:
             friends = loads.get(kind, [] if use.is_place else [family[kind]])
             return home.are(use.company, *friends) or home.are([kind], *carried)
 
-        best = max(wanted.kinds, key=lambda kind: (is_here(kind), is_at_home(kind)))
+        def is_so(kind: str) -> bool:
+            return not wanted.states or bool(home.fitting(Role((kind,), states=wanted.states)))
+
+        best = max(wanted.kinds, key=lambda kind: (is_here(kind), is_so(kind), is_at_home(kind)))
         kin = (kind for kind in wanted.kinds if family[kind] == family[best])
         return replace(wanted, kinds=tuple(k for k in kin if is_at_home(k) == is_at_home(best)))
 
@@ -226,6 +229,8 @@ class Finder:
         if not groups:
             raise MisfitError(f"can't tell what is meant by {pronoun.pronoun or pronoun.noun!r}")
         if pronoun.pronoun != "them":
+            if groups[0][1:] and use.needs == PORTABLE and groups[1:2] == self.said[1:2] != []:
+                return groups[1]  # "put the pen and the keys in the bag, and bring it"
             apt = (each for each in groups[0] if use.needs and self.suits((each,), use.needs))
             return tuple(apt) or groups[0]
         is_portable = self.suits(groups[0], PORTABLE)

@@ -168,6 +168,8 @@ class Resolver:
                 self.finder.mention(tuple(map(Referent, clause.things)))
             self._is_taken = (any if clause.either else all)(map(self._holds, clause.condition))
             self._held.append(self._is_taken)
+        if not (self._is_taken or _points_back(*clause.things)):  # "otherwise put it away"
+            self.finder.said[1:1] = [tuple(map(Referent, clause.things))] if clause.things else []
         if not (self._is_taken or any(self._held)) and _points_back(
             *clause.things
         ):  # nor is it fetched, then
@@ -183,6 +185,8 @@ class Resolver:
             if not (is_one and finder.matcher.match(wanted).things):
                 finder.unseen.look_for(wanted, every=not is_one)
         holds, grounds = Answers(finder).verdict(claim)
+        if claim.place and claim.place.thing.kinds:  # "if it isn't in the box, put it in"
+            finder.said.insert(1, (Referent(claim.place.thing),))
         finder.notes.append(grounds)
         return holds
 

@@ -38,7 +38,8 @@ class Stowing:
                 return "inside", urgent[0]
             if may_stay:
                 return here
-        if found := self._household.belongs(x, leaving=x in self._strays):
+        found = self._household.belongs(x, leaving=x in self._strays)
+        if found and not (home.is_a(found.place, "cooling") and home.is_a(x, "machine")):
             self.notes.append(found.reason)
             return found.relation, found.place
         if x not in self._strays:
