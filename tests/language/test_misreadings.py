@@ -20,6 +20,13 @@ SAID_AND_MEANT = {
     "if the sheets are dirty, put them in the box": "inside(sheets@bed, box)",
     "pour the juice into the bowl": "did(pour, juice) inside(juice, dishbowl)",
     "move the pants from the washer to the bed": "on(clothespants@washingmachine, bed)",
+    "don't bring the pen, just the stamp": "holds(agent, stamp)",
+    "if the pen isn't in the box, put it in": "inside(pen, box)",
+    "if the box is empty bring the pen, if not put it on the bed": "holds(agent, pen)",
+    "if the closet is empty put the pen in, if not put it on the bed": "on(pen, bed)",
+    "wash and cut the carrot": "state(carrot, clean) / state(carrot, clean) did(cut, carrot)",
+    "put the mail in my room": "inside(mail, bedroom)",
+    "put the pillow back on the bed": "on(pillow, bed)",
     "put the pen where the radio is": "on(pen, bookshelf)",
 }
 
