@@ -36,7 +36,7 @@ class Expression(list["Item"]):
         return f"{self.text.name}:{self.line}"
 
     def fail(self, fault: str, item: "Item" = "") -> NoReturn:
-        raise PddlError(self.text.name, self.line_of(item), fault)
+        raise PddlError(self.text.name, self.line_of(item) if item != "" else self.line, fault)
 
     def line_of(self, item: "Item") -> int:
         if isinstance(item, Expression):
