@@ -11,6 +11,7 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place, Question
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
+from hearth.services.interpreter.resolving.matching import REVERSIBLE
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
 from hearth.shared.bus.messages import Result
 from hearth.shared.config import store
@@ -19,7 +20,6 @@ from hearth.shared.model.goals import AGENT, Goal, Literal
 
 KEPT = 100_000  # turns; older ones can no longer be followed up
 MOST_STEPS = 8  # that are recounted
-REVERSIBLE = {"on", "off", "open", "closed", "plugged_in", "plugged_out"}
 _SCHEMA = "CREATE TABLE turns (number INTEGER PRIMARY KEY, task TEXT UNIQUE, body BLOB)"
 STORE = "conversations", 1, _SCHEMA
 

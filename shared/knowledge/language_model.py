@@ -63,7 +63,7 @@ def ask(instructions: str, text: str, answer: type[T], choices: Choices | None =
         {
             "model": settings().language_model.name,
             "messages": [
-                {"role": "system", "content": f"{instructions}\n\n{shape}"},
+                {"role": "system", "content": f"{shape}\n\n{instructions}"},
                 {"role": "user", "content": text},
             ],
             "max_tokens": settings().language_model.tokens,

@@ -75,7 +75,7 @@ MEANINGS = {
     "set the radio on the desk": "on(radio, desk)",
     "go to the bedroom and get the book": "holds(agent, book@nightstand)",
     "open the front door, then close it": "state(frontdoor, open) / state(frontdoor, closed)",
-    "if the iron is on, unplug it, otherwise bring the pen": "holds(agent, pen)",
+    "if the kettle is on, unplug it, otherwise bring the pen": "holds(agent, pen)",
     "bring me a pear, or if there are none an apple": "holds(agent, apple)",
     "Got any pears? If so one of those, if not an apple.": "holds(agent, apple)",
     "my feet are cold": "holds(agent, slippers)",
@@ -158,7 +158,7 @@ def test_it_asks_where_the_readings_differ(text, reason, options):
     ("text", "answer"),
     [
         ("where are my keys?", "The keys are on the side table in the living room."),
-        ("what's in the freezer", "The ice."),
+        ("what do we have in the freezer", "The ice."),
         ("how many clean plates do we have?", "There are 3 plates."),
         ("is the iron on?", "No, the iron is off."),
         ("have we got any beer", "No, I know of no beer."),

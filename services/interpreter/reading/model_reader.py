@@ -20,12 +20,8 @@ def read(text: str, home: Home) -> Meaning:
         "verbs": list(home.words.verbs),
         "states": list(home.words.states),
         "activity": ["", *activities()],
-        "needs": [],
-        "words": [],
-        "times": [],
-        "alarms": [],
-        "portion": [],
     }
+    choices |= {name: [] for name in ("needs", "words", "times", "alarms", "portion", "notes")}
     instructions = (BUILT_IN / "words" / "model.txt").read_text("utf-8")
     try:
         meaning = language_model.ask(instructions, text, Meaning, choices)

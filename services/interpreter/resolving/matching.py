@@ -9,6 +9,7 @@ from hearth.services.interpreter.reading.spelling import singular
 
 OPPOSITES = {"on": "off", "open": "closed", "clean": "dirty", "plugged_in": "plugged_out"}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
+REVERSIBLE = OPPOSITES.keys() - {"clean", "dirty"}
 SPEAKER = "my"
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import Clause, UnclearError, descriptions
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.matching import OPPOSITES
+from hearth.services.interpreter.resolving.matching import OPPOSITES, REVERSIBLE
 from hearth.services.interpreter.resolving.prohibitions import never
 from hearth.services.interpreter.resolving.referents import terms_of
 from hearth.services.interpreter.resolving.requests import Requests
@@ -97,7 +97,7 @@ class Timekeeper:
 
 def _switchings(literals: list[Literal]) -> list[Literal]:
     states = (each for each in literals if each.name == "state" and not each.negated)
-    return [each for each in states if each.words[0] in OPPOSITES.keys() - {"clean", "dirty"}]
+    return [each for each in states if each.words[0] in REVERSIBLE]
 
 
 def _spelt(clause: Clause) -> dict[str, str]:
