@@ -27,6 +27,7 @@ SAID_AND_MEANT = {
     "wash and cut the carrot": "state(carrot, clean) / state(carrot, clean) did(cut, carrot)",
     "put the mail in my room": "inside(mail, bedroom)",
     "put the pillow back on the bed": "on(pillow, bed)",
+    "don't open the living room window, just the bedroom": "state(window@bedroom, open)",
     "put the pen where the radio is": "on(pen, bookshelf)",
 }
 
@@ -43,6 +44,8 @@ def test_the_nearer_meaning_is_not_taken(text, meaning):
         ("leave only the kitchen light on", "@livingroom", "@kitchen"),
         ("Everything off the dresser bar the purse. On the bed is fine.", "coin", "purse"),
         ("take everything but the pen off the desk and put it on the bed", "stamp", "(pen"),
+        ("clear the coffee table of mugs", "mug@coffeetable", "laptop"),
+        ("wash the plate in the dishwasher", "plate@dishwasher", "plate@kitchen"),
         ("lights out in the bedroom", "in bedroom", "kitchen"),
     ],
 )

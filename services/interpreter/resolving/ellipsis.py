@@ -43,15 +43,14 @@ class Completer:
                 and previous.things
                 and clause.things
             ):
-                clause = replace(
-                    previous, act="do", things=_like(previous.things[-1], clause.things)
-                )
+                clause = self._applied(replace(previous, act="do"), clause)
             elif previous.act in ("spare", "mention") and previous.things:
                 clause = replace(clause, things=_like(previous.things[-1], clause.things))
             if clause.act == "mention" and clause.correcting and len(said) == 1:
                 clause = replace(clause, act="likewise")
             at = max((n for n, each in enumerate(clauses) if each.act in WHOLE), default=None)
             is_retracted = clause.act == "remark" and clause.correcting  # "no, I'll do it"
+            is_retracted &= at is not None or not clause.needs  # unlike "no light in here"
             if clause.act == "stop" or (
                 clause is said[-1] and (clause.act == "no" or is_retracted)
             ):
@@ -136,12 +135,7 @@ class Completer:
         if part.correcting and (recounted := _recounted(model, part)):
             return [recounted]
         again = [self._applied(model, part), *(replace(c, condition=(), branch="") for c in rest)]
-        if (
-            model.act == "do"
-            and model.things
-            and not again[0].within
-            and again[0].things == model.things
-        ):
+        if model.act == "do" and model.things and again[0].things == model.things:
             return [replace(again[0], things=(THEM,), but=())]
         return [UNDO, *again] if part.correcting and model.act == "do" else again
 
@@ -156,9 +150,11 @@ class Completer:
                 model, place=place, verbs=model.verbs if model.place else ("put",), within=()
             )
         asks_of_place = model.act != "do" and any(each.is_anything for each in model.things)
-        if place and (part.place or asks_of_place or self._matcher.is_room(place.thing)):
-            anywhere = tuple(replace(each, places=()) for each in model.things)
-            return replace(model, things=anywhere, within=(part.place or Place("in", place.thing),))
+        are_rooms = part.things and all(map(self._matcher.is_room, part.things))
+        if are_rooms or (place and (part.place or asks_of_place)):
+            places = [part.place] if part.place else [Place("in", each) for each in part.things]
+            moved = (replace(each, places=(p,)) for p in places for each in model.things)
+            return replace(model, things=tuple(moved), within=(), correcting=False)
         if not model.things or not part.things:
             raise MisfitError("the same can't be done to other things")
         return replace(model, things=_like(model.things[-1], part.things), within=(), but=part.but)

@@ -116,8 +116,8 @@ class Matcher:
                 found.keep(lambda x: not home.is_shut_away(x))  # not in a machine that is on it
             if place.relation in ("in", "on") and all(home.is_a(y, "storage") for y in anchors):
                 found.prefer(lambda x: home.is_shut_away(x) == (place.relation == "in"))
-            elif place.relation == "in" and any(home.is_a(y, "can_open") for y in anchors):
-                found.keep(lambda x: not is_on_top(x))
+            elif place.relation in ("in", "to") and any(home.is_a(y, "can_open") for y in anchors):
+                found.keep(lambda x: not any(map(is_on_top, [x, *home.holders(x)])))
         else:  # many scenes don't say what is close to what
             found.keep(lambda x: x not in anchors and home.room_of(x) in map(home.room_of, anchors))
             found.prefer(is_beside)

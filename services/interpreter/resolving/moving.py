@@ -222,7 +222,7 @@ class Mover:
 
     def _says_where_it_is(self, wanted: Description, place: Place) -> bool:
         """As in "bring the book on the shelf", where one is."""
-        if wanted.quantity != "the" or wanted.places or place.relation == "to":
+        if wanted.quantity != "the" or wanted.places or place.relation in ("to", "with"):
             return False
         there = replace(self.finder.spelt_out(wanted), places=(place,))
         return self.home.whole and bool(self.finder.matcher.match(there).things)

@@ -31,6 +31,8 @@ class Requests(Mover):
             return
         if clause.things in ((), (SOMETHING,)) and sense.names(OBJECT):
             clause = replace(clause, things=(self._implied(sense, clause),))
+        if clause.tool and all(self._says_where_it_is(t, clause.tool) for t in clause.things):
+            clause = replace(clause, within=(*clause.within, clause.tool))
         dirty = "dirty" if "wash" in commas(sense.forbids) or sense.names(TOOL) else ""
         use = Use(sense.needs, commas(sense.prefers), lambda x: self._is_done(sense, x), dirty)
         things = self.objects(clause, use._replace(final=sense.final, thorough=sense.thorough))
@@ -56,7 +58,8 @@ class Requests(Mover):
             return False
         if tool and not self._are(tool.thing, sense.using):
             return False
-        if not sense.frame and any(map(self.finder.matcher.is_room, clause.things)):
+        is_of_a_room = any(map(self.finder.matcher.is_room, clause.things))
+        if is_of_a_room and clause.act == "do" and not sense.frame:
             return False
         things = (place.thing,) if place and sense.frame == "load" else clause.things
         return not sense.takes or all(self._are(thing, sense.takes) for thing in things)
