@@ -27,7 +27,7 @@ def described(wanted: Description, bare: bool = False) -> str:
     words = [*(f"switched {s}" if s in ("on", "off") else s for s in wanted.states)]
     words += [*wanted.qualities, f"other {noun}" if wanted.other else noun]
     for place in wanted.places:
-        relation = {"at": "in", "bearing": "with"}.get(place.relation, place.relation)
+        relation = {"at": "in", "to": "in", "bearing": "with"}.get(place.relation, place.relation)
         words += [relation, described(place.thing)]
     if not (bare or wanted.points_back):
         words.insert(0, f"{wanted.owner}'s" if wanted.owner not in ("", "my") else "the")
