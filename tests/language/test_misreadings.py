@@ -28,6 +28,8 @@ SAID_AND_MEANT = {
     "put the mail in my room": "inside(mail, bedroom)",
     "put the pillow back on the bed": "on(pillow, bed)",
     "don't open the living room window, just the bedroom": "state(window@bedroom, open)",
+    "go to the bathroom, and bring back the towel": "holds(agent, towel)",
+    "press the power button on the computer": "state(computer, on)",
     "put the pen where the radio is": "on(pen, bookshelf)",
 }
 
