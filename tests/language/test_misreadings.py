@@ -48,6 +48,7 @@ def test_the_nearer_meaning_is_not_taken(text, meaning):
         ("take everything but the pen off the desk and put it on the bed", "stamp", "(pen"),
         ("clear the coffee table of mugs", "mug@coffeetable", "laptop"),
         ("wash the plate in the dishwasher", "plate@dishwasher", "plate@kitchen"),
+        ("leave the radio off, but switch off the kitchen light", "@kitchen, off", "on)"),
         ("lights out in the bedroom", "in bedroom", "kitchen"),
     ],
 )

@@ -132,9 +132,12 @@ class Choice:
             nearby = room_of(use.serves[0])
             if home.is_a(use.serves[0], "roombound"):
                 homely = home.graph.inherited(home.things[use.serves[0]].type, "usually")
+        # Where there are only tables, the dining table is the one in the kitchen.
+        stand_ins = [] if home.of_kinds(wanted.kinds[:1]) else home.usual(wanted.kinds)
         avoided = [kind for each in home.told if each.avoided for kind in each.kinds]
         found.prefer(
             lambda x: is_definite or not home.is_a(x, *avoided),
+            lambda x: x in stand_ins,
             lambda x: not use.done(x) or home.is_a(room_of(x), *homely),
             lambda x: is_local and room_of(x) == self.room,
             *(things.__contains__ for things in self.recent if is_definite),

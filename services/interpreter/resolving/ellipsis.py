@@ -128,7 +128,7 @@ class Completer:
         goes_on = place or (before and (part.correcting or before[-1].act != "do"))
         if part.act == "bare" and not goes_on and all(each.kinds for each in part.things):
             return [replace(part, act="do", verbs=("bring",))]  # "a towel, please"
-        if not before or part.states:
+        if not before or part.states or part.things == (IT,):
             raise MisfitError("that is only part of a request", Question("What shall I do?"))
         own = (n for n, c in enumerate(before) if not any(t.points_back for t in c.things))
         model, *rest = before[max(own, default=len(before) - 1) :]
