@@ -48,7 +48,7 @@ class Planner:
         self._prover = Prover(self.grounding, effort)
         self._all_ground = False
         self._failures = 0
-        self._width = 0  # the last that was needed
+        self._narrow_wins = 0  # how many more times the narrowest width has served than not
         self._tidy = self._thorough = True
         self._wary = False  # a step after which a subgoal is out of reach is taken back
         self._banned: Collection[Atom] = ()
@@ -65,7 +65,7 @@ class Planner:
         `also` must hold at the end as well. Unless `thorough`, the costly widenings are left out.
         """
         grounding, goals = self.grounding, self._goals()
-        self._banned, self._tidy, self._width = banned, True, 0
+        self._banned, self._tidy, self._narrow_wins = banned, True, 0
         self._thorough, self._prover.active = thorough, proving and self._passes.prove
         if also is not None:
             goals[-1] = grounding.at_least(2, [goals[-1], grounding.literal(also, {})], 2)
@@ -218,7 +218,7 @@ class Planner:
                 course.settled,
             )
             if solution := solve(subproblem, budget, self._effort):
-                self._width = min(width, 1)
+                self._narrow_wins += -1 if width else 1
                 return course.then(solution.kept, solution.new)
             if not self._passes.widen:
                 break
@@ -233,7 +233,7 @@ class Planner:
         """Ever larger subproblems: the things in focus, more ways to use them, and more things."""
         with self._effort.timing("focus"):
             narrowed = survey.narrowed(actions, subgoals)
-        if not self._width:
+        if self._narrow_wins >= 0:
             yield 0, subgoals, narrowed, NARROW
         things = {thing for action in narrowed for thing in action.arguments}
         wider = self._actions(state, [*subgoals, *survey.kept], 1, things)
