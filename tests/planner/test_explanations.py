@@ -35,7 +35,8 @@ def assert_justified(ring, result, every=1):
     replay = Replay(model)
     fluents = replay.grounding.table.fluents
     for index, (step, node) in enumerate(zip(plan.steps, account.steps, strict=True)):
-        assert node.children[0].text.startswith(("serves", "clears")), node
+        purpose = next(each for each in node.children if ", a wait for " not in each.text)
+        assert purpose.text.startswith(("serves", "clears")), node
         action, state = model.atom(step.action), replay.state.facts()
         assert not replay.unmet(action)
         needs = {f"needs: {phrase(need, problem.names)}": need for need in replay.needs(action)}
