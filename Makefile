@@ -8,7 +8,7 @@ demo: .venv/installed  # a chore in the built-in apartment, in a home that is th
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && HEARTH_HOME=$$home hearth do "feed me"
 
 test: lint examples/node_modules
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-$(EXTRAS)
 	.venv/bin/ruff check
