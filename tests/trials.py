@@ -55,7 +55,7 @@ def run_chaos(agent, tasks, seed, pause):
             if len(results) % pause == 0:
                 name = next(victims)
                 pid = draw.choice(wait_until(lambda name=name: agent.pids(name)))
-                threading.Timer(draw.uniform(0, 0.03), os.kill, (pid, signal.SIGKILL)).start()
+                threading.Timer(draw.uniform(0, 0.03), _kill, [pid]).start()
                 kills[name] += 1
         fetched = [client.fetch(task.task) for task in tasks]
     endings = defaultdict(set)
@@ -71,6 +71,11 @@ def run_chaos(agent, tasks, seed, pause):
             faults.append(f"{task.id}: {result.status}: {result.reason}")
         faults += witness.faults(task, result)
     return results, {"tasks": len(results), "kills": kills, "faults": faults}
+
+
+def _kill(pid):
+    with contextlib.suppress(ProcessLookupError):  # it may have stepped aside and left
+        os.kill(pid, signal.SIGKILL)
 
 
 def run_routines(agent, names, seed):

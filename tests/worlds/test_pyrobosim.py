@@ -13,11 +13,13 @@ EXAMPLE = ROOT / "examples" / "pyrobosim"
 # The example's world, which after each action writes down where the simulator has everything.
 WITNESSED = """
 import json, os, sys
+import numpy
 sys.path.insert(0, sys.argv[1])
 from flat import Flat
 
 class Witnessed(Flat):
     def act(self, skill, *things):
+        numpy.random.seed(1)  # for where a thing is put down, which may leave no room for the next
         try:
             super().act(skill, *things)
         finally:
@@ -25,6 +27,7 @@ class Witnessed(Flat):
             with open(sys.argv[2], "a") as file:
                 print(json.dumps({"skill": skill, "places": places}), file=file)
 
+numpy.random.seed(1)
 Witnessed(speed=-1, seed=1).serve()
 os._exit(0)
 """
