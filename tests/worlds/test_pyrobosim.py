@@ -12,14 +12,16 @@ from tests.agents import ROOT, wait_until
 EXAMPLE = ROOT / "examples" / "pyrobosim"
 # The example's world, which after each action writes down where the simulator has everything.
 WITNESSED = """
-import json, os, sys
+import itertools, json, os, sys
 import numpy
 sys.path.insert(0, sys.argv[1])
 from flat import Flat
 
+seeds = itertools.count(0)
+
 class Witnessed(Flat):
     def act(self, skill, *things):
-        numpy.random.seed(1)  # for where a thing is put down, which may leave no room for the next
+        numpy.random.seed(next(seeds))  # where a thing is put down may leave no room for the next
         try:
             super().act(skill, *things)
         finally:
@@ -27,7 +29,7 @@ class Witnessed(Flat):
             with open(sys.argv[2], "a") as file:
                 print(json.dumps({"skill": skill, "places": places}), file=file)
 
-numpy.random.seed(1)
+numpy.random.seed(next(seeds))
 Witnessed(speed=-1, seed=1).serve()
 os._exit(0)
 """
