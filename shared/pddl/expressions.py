@@ -36,11 +36,13 @@ class Expression(list["Item"]):
         return f"{self.text.name}:{self.line}"
 
     def fail(self, fault: str, item: "Item" = "") -> NoReturn:
-        raise PddlError(self.text.name, self.line_of(item) if item != "" else self.line, fault)
+        raise PddlError(self.text.name, self.line_of(item), fault)
 
     def line_of(self, item: "Item") -> int:
         if isinstance(item, Expression):
             return item.line
+        if not item:
+            return self.line
         lines = self.text.content.lower().splitlines()[self.line - 1 :]
         holding = (at for at, line in enumerate(lines) if item in _TOKEN.findall(line))
         return self.line + next(holding, 0)

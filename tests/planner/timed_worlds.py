@@ -11,12 +11,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from hearth.services.reasoner.candidates import candidates
-from hearth.services.reasoner.effort import Effort, LimitError
+from hearth.services.reasoner.effort import Effort
 from hearth.shared.model.happenings import written
 from hearth.shared.model.models import Text
-from hearth.shared.model.plans import Conflict, Problem
 from hearth.shared.pddl.problems import read_model
 from tests.planner import val
+from tests.planner.oracle import judged
 
 ACTORS = ("one", "two")
 SHARED, OWN = ("p", "q", "r"), ("up ?a", "on ?a")
@@ -150,19 +150,13 @@ def outcome(seed):
         read_model(Text("domain", domain), Text("problem", problem)),
         world.has_a_plan(),
     )
-    try:
-        found = candidates(
-            Problem(), model, Effort(deadline=time.time() + (60 if solvable else 0.3))
-        )
-    except LimitError as limit:
-        assert not solvable, f"seed {seed}: a plan was missed: {limit}"
-        return "failed"
-    if isinstance(found, Conflict):
-        assert not solvable, f"seed {seed}: a false proof"
-        return "impossible"
+    effort = Effort(deadline=time.time() + (60 if solvable else 0.3))
+    plan = judged(candidates, model, effort, solvable, seed)
+    if isinstance(plan, str):
+        return plan
     steps = [
         written(f"({' '.join(model.atom(step.action))})", step.at, step.lasts)
-        for step in found[0].steps
+        for step in plan.steps
         if not step.awaited
     ]
     assert not steps or val.accepts(domain, problem, steps), f"seed {seed}: VAL refuses {steps}"

@@ -10,11 +10,12 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from hearth.services.reasoner.effort import Effort, LimitError
+from hearth.services.reasoner.effort import Effort
 from hearth.services.reasoner.team.candidates import joint_candidates
-from hearth.shared.model.plans import Conflict, Problem, moments
+from hearth.shared.model.plans import moments
 from hearth.shared.model.teams import Team
 from tests.planner.drawn_worlds import draw_world
+from tests.planner.oracle import judged
 
 FIRST, SECOND = "agent", "a2"
 SECONDS = {FIRST: SECOND, "up": "up@1"}  # `up` is a note that each keeps for itself
@@ -54,15 +55,10 @@ def outcome(seed):
     model, solvable = solo.model(), joint.has_a_plan()
     model.team = Team((FIRST, SECOND), personal=("up",))
     effort = Effort(deadline=time.time() + (60 if solvable else 0.5))
-    try:
-        found = joint_candidates(Problem(), model, effort)
-    except LimitError as limit:
-        assert not solvable, f"seed {seed}: a plan was missed: {limit}"
-        return "failed"
-    if isinstance(found, Conflict):
-        assert not solvable, f"seed {seed}: a false proof"
-        return "impossible"
-    laid = [[model.atom(step.own_action) for step in each] for each in moments(found[0].steps)]
+    plan = judged(joint_candidates, model, effort, solvable, seed)
+    if isinstance(plan, str):
+        return plan
+    laid = [[model.atom(step.own_action) for step in each] for each in moments(plan.steps)]
     assert joint.accepts(itertools.chain(*laid)), f"seed {seed}: an invalid plan"
     for at, moment in enumerate(laid):
         things = [x for step in moment for x in set(step[1:])]

@@ -32,9 +32,7 @@ class Why(Struct):
     steps: list[Node]  # one for each step taken
     refusal: Node | None = None  # why the task was not done
     refused: list[Node] = []  # steps that the world would not take
-    shares: list[Node] | UnsetType = (
-        UNSET  # who of a team was given what, each time that it was planned
-    )
+    shares: list[Node] | UnsetType = UNSET  # who of a team was given what, at each planning
 
 
 def why(

@@ -3,7 +3,7 @@
 ; --- Washing needs running water. What can't be carried to it is wiped, given a cloth.
 
 (:derived (running-tap-near) (exists (?t - tap) (and (state ?t on) (near ?t))))
-(:derived (goes-to-the-tap ?x) (or (pickable ?x) (can ?x body_part)))
+(:derived (goes-to-the-tap ?x) (goes-about ?x))
 (:derived (any-wiper) (exists (?w - wiper) (pickable ?w)))
 
 (:derived (water-for ?x)

@@ -168,13 +168,14 @@ class Resolver:
                 self.finder.mention(tuple(map(Referent, clause.things)))
             self._is_taken = (any if clause.either else all)(map(self._holds, clause.condition))
             self._held.append(self._is_taken)
-        if not (self._is_taken or _points_back(*clause.things)):  # "otherwise put it away"
-            self.finder.said[1:1] = [tuple(map(Referent, clause.things))] if clause.things else []
-        if not (self._is_taken or any(self._held)) and _points_back(
-            *clause.things
-        ):  # nor is it fetched, then
-            self.requests.agenda.drop(lambda each: each.name == "holds")
-        return self._is_taken
+        if self._is_taken:
+            return True
+        if _points_back(*clause.things):
+            if not any(self._held):  # nor is it fetched, then
+                self.requests.agenda.drop(lambda each: each.name == "holds")
+        elif clause.things:  # "otherwise put it away"
+            self.finder.said.insert(1, tuple(map(Referent, clause.things)))
+        return False
 
     def _holds(self, claim: Clause) -> bool:
         finder = self.finder
