@@ -1,4 +1,4 @@
-"""What release 0.1 stored opens whole. make.py tells how the archive was made."""
+"""What release 0.1 stored opens whole. format1/make.py tells how the archive was made."""
 
 import json
 import sys
@@ -15,7 +15,7 @@ from hearth.tools.format1 import laps, programs
 from hearth.tools.format1.justification import Justifier
 from tests.agents import Agent
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "format1"
 
 
 @pytest.fixture(scope="module")
