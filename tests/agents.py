@@ -11,8 +11,8 @@ from pathlib import Path
 from unittest import mock
 
 from hearth.client import Client, NoAgentError
-from hearth.shared.config import folders
-from hearth.shared.process import stages
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.process import stages
 
 ROOT = Path(__file__).parent.parent
 HEARTH = [sys.executable, "-m", "hearth"]

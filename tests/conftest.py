@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from hearth.shared.config.settings import settings
+from hearth.shared.runtime.settings import settings
 from tests.agents import Agent
 from tests.peers import Peer
 

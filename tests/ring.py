@@ -11,10 +11,10 @@ from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.scorer.stage import Scorer
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.bus import wire
-from hearth.shared.bus.messages import Result, Task, Trouble
-from hearth.shared.bus.topics import TOPICS
-from hearth.shared.process import runtime
+from hearth.shared.runtime.bus import wire
+from hearth.shared.runtime.bus.messages import Result, Task, Trouble
+from hearth.shared.runtime.bus.topics import TOPICS
+from hearth.shared.runtime.process import runtime
 
 
 class Ring:

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from hearth.shared.knowledge import embeddings
-from hearth.shared.knowledge.belonging import Household, Telling
-from hearth.shared.model.beliefs import Beliefs, Thing
+from hearth.shared.home import embeddings
+from hearth.shared.home.beliefs import Beliefs, Thing
+from hearth.shared.home.belonging import Household, Telling
 
 
 @pytest.fixture
@@ -99,7 +99,7 @@ def test_without_the_model_known_kinds_and_usual_places_still_serve(no_model):
 def test_a_model_that_cannot_be_had_is_mentioned_once(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    code = "from hearth.shared.knowledge.embeddings import *; print(embed('a'), nearest('a', 'b'))"
+    code = "from hearth.shared.home.embeddings import *; print(embed('a'), nearest('a', 'b'))"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.stdout == "None []\n"
     assert run.stderr.count("Doing without") == 1

@@ -9,8 +9,8 @@ import pytest
 import zmq
 
 from hearth.services.bus.broker import LONG_JOBS_EACH
-from hearth.shared.bus import recording
-from hearth.shared.config import limits
+from hearth.shared import limits
+from hearth.shared.runtime.bus import recording
 from tests.agents import HEARTH, Agent, wait_until
 from tests.peers import frames
 

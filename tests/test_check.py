@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import hearth
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.beliefs import Thing
-from hearth.shared.model.scene import Scene, write_scene
+from hearth.shared.home.beliefs import Thing
+from hearth.shared.home.scene import Scene, write_scene
 from tests.agents import Agent
 from tests.worlds.test_pddl import DOMAIN, PROBLEM
 

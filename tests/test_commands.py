@@ -11,8 +11,8 @@ import pytest
 
 from hearth.client import Accepted, AsyncClient, Result, Stepped, Task, new_key
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.config import limits
-from hearth.shared.model.scene import write_scene
+from hearth.shared import limits
+from hearth.shared.home.scene import write_scene
 from tests.agents import HEARTH, ROOT, is_alive, wait_until
 
 GOAL = ["on(apple, coffeetable)"]

@@ -8,8 +8,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from hearth.client import Disturb, Task, new_key
-from hearth.shared.model.scene import read_scene
-from hearth.shared.process import stages
+from hearth.shared.home.scene import read_scene
+from hearth.shared.runtime.process import stages
 from tests.agents import Agent
 from tests.language.test_language_model import clause, completion, meaning, server  # noqa: F401
 from tests.worlds import flat

@@ -5,7 +5,7 @@ import urllib.error
 import urllib.request
 from urllib.parse import urlsplit
 
-from hearth.shared.process import stages
+from hearth.shared.runtime.process import stages
 from tests.test_console import address_of, agent  # noqa: F401
 
 NO_PROXY = urllib.request.ProxyHandler({})

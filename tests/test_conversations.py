@@ -5,8 +5,8 @@ import pytest
 from hearth.services.executor.stage import Executor
 from hearth.services.simulator import logbook
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus import messages as m
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.scene import write_scene
+from hearth.shared.runtime.bus import messages as m
 from tests.ring import Ring
 
 SCENE = write_scene(apartment())

@@ -10,10 +10,10 @@ from hearth.services.executor.stage import Executor
 from hearth.services.simulator.apartment import apartment, read_description
 from hearth.services.simulator.home import current
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.bus.messages import Disturb, Task
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import told
-from hearth.shared.model.scene import read_scene, write_scene
+from hearth.shared.home import told
+from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.runtime.bus.messages import Disturb, Task
 from tests.agents import Agent
 from tests.ring import Ring
 

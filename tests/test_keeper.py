@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from hearth.shared.process import stages
+from hearth.shared.runtime.process import stages
 from tests.agents import ROOT, is_alive, wait_until
 
 FEW = dict.fromkeys(stages.PROCESSES, 0) | {"bus": 1, "perception": 1}
@@ -16,7 +16,8 @@ FEW = dict.fromkeys(stages.PROCESSES, 0) | {"bus": 1, "perception": 1}
 def test_the_procfile_names_every_process():
     lines = (ROOT / "Procfile").read_text().splitlines()
     kept = [
-        re.fullmatch(r"(\w+): exec python -m hearth.shared.process.keeper \1", x)[1] for x in lines
+        re.fullmatch(r"(\w+): exec python -m hearth.shared.runtime.process.keeper \1", x)[1]
+        for x in lines
     ]
     assert kept == list(stages.PROCESSES)
 
@@ -46,6 +47,6 @@ def test_a_stage_that_never_starts_stops_the_agent(new_agent, tmp_path):
     (tmp_path / "structlog.py").write_text("raise ImportError('a broken installation')")
     agent = new_agent()
     agent.env["PYTHONPATH"] = str(tmp_path)
-    keeper = agent.spawn(sys.executable, "-m", "hearth.shared.process.keeper", "perception")
+    keeper = agent.spawn(sys.executable, "-m", "hearth.shared.runtime.process.keeper", "perception")
     assert keeper.wait(60) == os.EX_CONFIG
     assert "a broken installation" in agent.log() and "perception can't start" in agent.log()

@@ -10,8 +10,8 @@ import pytest
 
 import hearth
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.model.scene import write_scene
-from hearth.tools.tasks import result_line
+from hearth.shared.home.scene import write_scene
+from hearth.tasks import result_line
 from tests.ring import Ring
 from tests.worlds.test_pddl import DOMAIN, PROBLEM
 

@@ -13,10 +13,11 @@ from hearth.services.executor import schedule
 from hearth.services.executor.journal import Journal
 from hearth.services.executor.stage import Executor
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus import messages as m
-from hearth.shared.config import limits, store
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.scene import write_scene
+from hearth.shared.runtime import store
+from hearth.shared.runtime.bus import messages as m
 from tests.agents import HEARTH, wait_until
 
 

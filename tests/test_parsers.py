@@ -11,16 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearth.services.bus.broker import Broker
-from hearth.shared.bus import messages, wire
-from hearth.shared.bus.recording import Record
-from hearth.shared.bus.topics import TOPICS
-from hearth.shared.config import store
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
-from hearth.shared.model.goals import parse_literal
+from hearth.shared.home.goals import parse_literal
+from hearth.shared.runtime import store
+from hearth.shared.runtime.bus import messages, wire
+from hearth.shared.runtime.bus.recording import Record
+from hearth.shared.runtime.bus.topics import TOPICS
+from hearth.shared.runtime.settings import settings
+from hearth.tasks import TaskLine, result_line
 from hearth.tools import records
 from hearth.tools.commands.batch import parse_lines, read_lines
-from hearth.tools.tasks import TaskLine, result_line
 from tests.agents import ROOT
 from tests.peers import frames
 

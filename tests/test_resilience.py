@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from hearth.client import Stepped, Trouble, new_key
-from hearth.shared.process import stages
+from hearth.shared.runtime.process import stages
 from tests import trials
 from tests.agents import HEARTH, ROOT, Agent, is_alive, wait_until
 from tests.witness import Witness, mixed, puzzle

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import hearth
 from hearth.services.simulator.home import current
 from hearth.services.simulator.outside import Outside, names
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.scene import write_scene
 from hearth.tools.commands.kb import mistakes
 from hearth.world import Robot, Room, Thing, World
 from tests.ring import Ring

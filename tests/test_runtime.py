@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from hearth.shared.bus import wire
-from hearth.shared.bus.messages import Changed, Close, Disturb
 from hearth.shared.errors import BadInputError
-from hearth.shared.process import runtime
+from hearth.shared.runtime.bus import wire
+from hearth.shared.runtime.bus.messages import Changed, Close, Disturb
+from hearth.shared.runtime.process import runtime
 from tests.agents import is_alive, wait_until
 
 
@@ -46,12 +46,14 @@ def test_a_full_store_leaves_the_task_waiting():
 def kept(agent, name, code, folder):
     """Run `code` under a real keeper, in place of the stage `name`."""
     (folder / "sitecustomize.py").write_text(
-        "from hearth.shared.process import stages\nstages.module = lambda name: 'stand_in'"
+        "from hearth.shared.runtime.process import stages\nstages.module = lambda name: 'stand_in'"
     )
-    (folder / "stand_in.py").write_text(f"from hearth.shared.process.runtime import *\n{code}")
+    (folder / "stand_in.py").write_text(
+        f"from hearth.shared.runtime.process.runtime import *\n{code}"
+    )
     paths = str(folder), agent.env.get("PYTHONPATH")
     agent.env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    agent.spawn(sys.executable, "-m", "hearth.shared.process.keeper", name)
+    agent.spawn(sys.executable, "-m", "hearth.shared.runtime.process.keeper", name)
     return wait_until(lambda: agent.pids(name))[0]
 
 
@@ -66,7 +68,7 @@ def test_a_stage_that_hangs_on_a_message_is_replaced(new_agent, peer, tmp_path):
 def test_a_reasoner_that_grows_hands_over_without_losing_a_message(new_agent, peer, tmp_path):
     agent = new_agent().start_only("bus")
     code = """
-import hearth.shared.process.runtime as runtime
+import hearth.shared.runtime.process.runtime as runtime
 leak = []
 def answer(name, handle, envelope):
     leak.append(b"x" * 50_000)
@@ -88,7 +90,7 @@ serve("reasoner", None)
 def test_easy_work_passes_a_long_job_whose_worker_then_leaves(new_agent, peer, tmp_path):
     agent = new_agent().start_only("bus")
     code = f"""
-import hearth.shared.process.runtime as runtime
+import hearth.shared.runtime.process.runtime as runtime
 def answer(name, handle, envelope):
     while envelope.header.task == "hard" and not os.path.exists({str(tmp_path / "solved")!r}):
         time.sleep(0.05)
@@ -110,7 +112,7 @@ serve("reasoner", None)
 def test_ticks_go_on_while_the_queue_is_never_empty(new_agent, peer, tmp_path):
     agent = new_agent().start_only("bus")
     code = """
-from hearth.shared.bus.messages import Changed
+from hearth.shared.runtime.bus.messages import Changed
 serve("simulator", lambda message: [message], lambda: [Changed(task="tick")], period=0.01)
 """
     kept(agent, "simulator", code, tmp_path)

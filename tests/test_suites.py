@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from hearth.shared.config import wheels
+from hearth.shared.runtime import wheels
 from tests.planner.flats import SUITES, needs_suites
 
 

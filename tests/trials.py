@@ -24,11 +24,11 @@ import psutil
 import typer
 
 from hearth.client import Disturb, Task, new_key
-from hearth.shared.bus import recording
-from hearth.shared.model.scene import read_scene
-from hearth.shared.process import stages
+from hearth.shared.home.scene import read_scene
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.process import stages
+from hearth.tasks import result_line
 from hearth.tools.commands.batch import parse_lines, read_lines, run_all
-from hearth.tools.tasks import result_line
 from tests.agents import HEARTH, Agent, wait_until
 from tests.witness import Witness, errands, mixed, movable, puzzle, surfaces
 

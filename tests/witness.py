@@ -12,9 +12,9 @@ from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.logbook import KINDS
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.stage import own_world
-from hearth.shared.bus.messages import PDDL_FILES, Act, Open
-from hearth.shared.model.goals import parse_literal
-from hearth.shared.model.scene import read_scene, write_scene
+from hearth.shared.home.goals import parse_literal
+from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.runtime.bus.messages import PDDL_FILES, Act, Open
 from tests.agents import ROOT
 from tests.worlds.test_pddl import DOMAIN, PROBLEM
 

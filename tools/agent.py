@@ -12,12 +12,12 @@ from typing import Annotated
 import typer
 
 from hearth.client import FIRST_TIMEOUT, Client, NoAgentError, Task, new_key
-from hearth.shared.bus import recording
-from hearth.shared.config import folders
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
-from hearth.shared.process import stages
-from hearth.shared.process.keeper import KEEPER
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.process import stages
+from hearth.shared.runtime.process.keeper import KEEPER
+from hearth.shared.runtime.settings import settings
 
 TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
 READY_SECONDS = 60
@@ -61,7 +61,7 @@ def home_graph() -> bytes:
     """The home as it is now. A running agent is asked, for its world may be a robot's."""
     if not is_running():
         from hearth.services.simulator.home import current
-        from hearth.shared.model.scene import write_scene
+        from hearth.shared.home.scene import write_scene
 
         return write_scene(current())
     with running_agent() as client:

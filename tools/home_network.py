@@ -14,8 +14,8 @@ from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.whereabouts import Pace, Whereabouts
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.whereabouts import Pace, Whereabouts
 
 ELSEWHERE = -1
 

@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from hearth.shared.bus.messages import Span
-from hearth.shared.knowledge.dates import span_in_words
-from hearth.shared.model.actors import apart, called
+from hearth.shared.home.dates import span_in_words
+from hearth.shared.planning.model.actors import apart, called
+from hearth.shared.runtime.bus.messages import Span
 
 MARKS = {"step": "#", "run": "="}
 IDLE = "."

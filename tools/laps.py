@@ -3,9 +3,9 @@
 import msgspec
 
 from hearth.services.executor.journal import Journal, Lap
-from hearth.shared.bus.messages import Result
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.plans import Problem
+from hearth.shared.planning.model.plans import Problem
+from hearth.shared.runtime.bus.messages import Result
 
 
 def recorded(id_or_key: str) -> tuple[Result, list[Lap]]:

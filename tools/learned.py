@@ -11,14 +11,14 @@ from msgspec import Struct
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.rulebook import PDDL, Rulebook
 from hearth.services.scorer.counts import Counts
-from hearth.shared.bus.messages import Episode
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import told, whereabouts
-from hearth.shared.knowledge.files import user_folder
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.phrases import listed
-from hearth.shared.knowledge.whereabouts import Whereabouts
-from hearth.shared.model.amendments import as_pddl
+from hearth.shared.home import told, whereabouts
+from hearth.shared.home.files import user_folder
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.phrases import listed
+from hearth.shared.home.whereabouts import Whereabouts
+from hearth.shared.planning.model.amendments import as_pddl
+from hearth.shared.runtime.bus.messages import Episode
 
 PLACES_SHOWN = 4
 

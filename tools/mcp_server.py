@@ -14,12 +14,12 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from hearth.client import AsyncClient, NoAgentError, Planned, Progress, Result, Stepped, Task
-from hearth.shared.bus.messages import Observe, new_key
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.bus.messages import Observe, new_key
+from hearth.tasks import TaskLine, result_line
 from hearth.tools.agent import key_of
 from hearth.tools.commands.check import check_line
 from hearth.tools.commands.why import explain
-from hearth.tools.tasks import TaskLine, result_line
 
 Json = dict[str, Any]
 Id = Annotated[str | int | None, Field(description="A name for the task, for `why` and `cancel`.")]

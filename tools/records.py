@@ -9,9 +9,9 @@ import msgpack
 import msgspec
 import zstandard
 
-from hearth.shared.bus.recording import Record
-from hearth.shared.bus.topics import TOPICS
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.bus.recording import Record
+from hearth.shared.runtime.bus.topics import TOPICS
 
 FORMAT = 1
 LARGEST_EXPORT = 2**30

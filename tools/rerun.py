@@ -15,15 +15,15 @@ from unittest import mock
 
 import msgpack
 
-from hearth.shared.bus.messages import Case, Message
-from hearth.shared.bus.recording import Record
-from hearth.shared.bus.topics import TOPICS
-from hearth.shared.bus.wire import Envelope
-from hearth.shared.config import folders
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.process import runtime, stages
-from hearth.shared.process.log import start_logging
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.bus.messages import Case, Message
+from hearth.shared.runtime.bus.recording import Record
+from hearth.shared.runtime.bus.topics import TOPICS
+from hearth.shared.runtime.bus.wire import Envelope
+from hearth.shared.runtime.process import runtime, stages
+from hearth.shared.runtime.process.log import start_logging
+from hearth.shared.runtime.settings import settings
 
 CLOCKS = {"at", "observed_at", "plan_ms", "deadline", "spent"}  # fields that no rerun can match
 SHOWN = 5  # differences for each input

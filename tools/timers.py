@@ -5,8 +5,8 @@ from contextlib import closing
 from hearth.services.executor.journal import Journal
 from hearth.services.executor.timers import Timers
 from hearth.services.executor.timetable import Timer
-from hearth.shared.bus.messages import Result
-from hearth.shared.model.timing import Listed
+from hearth.shared.home.timing import Listed
+from hearth.shared.runtime.bus.messages import Result
 
 LATEST = 5
 

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import msgspec
 
 from hearth.services.bus.queues import Job, Peer, Queue
-from hearth.shared.bus import wire
-from hearth.shared.bus.messages import Halt, Message, Trouble
-from hearth.shared.bus.topics import CLIENTS, NOBODY, TOPICS
-from hearth.shared.bus.wire import Envelope, Health, Hello, StageHealth
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.process import stages
-from hearth.shared.process.log import log
+from hearth.shared.runtime.bus import wire
+from hearth.shared.runtime.bus.messages import Halt, Message, Trouble
+from hearth.shared.runtime.bus.topics import CLIENTS, NOBODY, TOPICS
+from hearth.shared.runtime.bus.wire import Envelope, Health, Hello, StageHealth
+from hearth.shared.runtime.process import stages
+from hearth.shared.runtime.process.log import log
 
 DEATHS = 3  # of workers holding one message, before its task is failed
 LONG_SECONDS = 0.3  # on one message, after which other clients needn't wait for that worker

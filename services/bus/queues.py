@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from hearth.shared.bus.wire import Envelope
+from hearth.shared.runtime.bus.wire import Envelope
 
 Peer = bytes  # ZeroMQ's name for a connection
 REQUESTS_IN_A_ROW = 8  # they are quick, so they mostly go before their client's other messages

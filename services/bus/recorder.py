@@ -8,12 +8,12 @@ import time
 
 import zstandard
 
-from hearth.shared.bus import recording
-from hearth.shared.bus.messages import Result, Task
-from hearth.shared.bus.recording import Record
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError, SetupError
-from hearth.shared.process.log import log
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.bus.messages import Result, Task
+from hearth.shared.runtime.bus.recording import Record
+from hearth.shared.runtime.process.log import log
+from hearth.shared.runtime.settings import settings
 
 GATHER_SECONDS = 0.05
 BACKLOG = 20_000  # messages; a disk that falls further behind misses some

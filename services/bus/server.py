@@ -8,14 +8,15 @@ import zmq
 from hearth.services.bus.broker import Broker
 from hearth.services.bus.queues import Peer
 from hearth.services.bus.recorder import Recorder
-from hearth.shared.bus import wire
-from hearth.shared.bus.recording import Record
-from hearth.shared.bus.topics import NOBODY, TOPICS
-from hearth.shared.bus.wire import Envelope
-from hearth.shared.config import folders, limits
-from hearth.shared.config.settings import settings
-from hearth.shared.process.heartbeat import Heartbeat
-from hearth.shared.process.log import log
+from hearth.shared import limits
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.bus import wire
+from hearth.shared.runtime.bus.recording import Record
+from hearth.shared.runtime.bus.topics import NOBODY, TOPICS
+from hearth.shared.runtime.bus.wire import Envelope
+from hearth.shared.runtime.process.heartbeat import Heartbeat
+from hearth.shared.runtime.process.log import log
+from hearth.shared.runtime.settings import settings
 
 ROLL_CALL_SECONDS = 0.1
 LULL_SECONDS = 0.003
@@ -36,7 +37,7 @@ class Server:
         self.router.maxmsgsize = 4 * limits.MESSAGE_BYTES  # below this, a refusal can be sent
         self.router.bind(folders.address())
         if listen := settings().bus.listen:
-            from hearth.shared.bus import curve
+            from hearth.shared.runtime.bus import curve
 
             curve.listen(self.router, listen)
         self.seen: list[Record] = []

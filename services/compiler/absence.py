@@ -4,10 +4,10 @@ from inflection import pluralize
 
 from hearth.services.compiler.binding import Cast
 from hearth.services.compiler.inventory import PLACING, Inventory
-from hearth.shared.knowledge.phrases import listed
-from hearth.shared.model.goals import AGENT, Goal, Literal, Term, is_role
-from hearth.shared.model.plans import Conflict
-from hearth.shared.model.truth import resolve
+from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
+from hearth.shared.home.phrases import listed
+from hearth.shared.home.truth import resolve
+from hearth.shared.planning.model.plans import Conflict
 
 
 def absence(

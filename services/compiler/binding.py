@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from hearth.services.compiler.inventory import PLACING, Inventory
-from hearth.shared.model.goals import AGENT, Goal, Literal, Role, Term, is_role
-from hearth.shared.model.truth import resolve, witnesses
+from hearth.shared.home.goals import AGENT, Goal, Literal, Role, Term, is_role
+from hearth.shared.home.truth import resolve, witnesses
 
 Cast = dict[str, list[int]]
 

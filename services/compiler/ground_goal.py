@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import count, product
 
 from hearth.services.compiler.inventory import Inventory
-from hearth.shared.knowledge.phrases import literal_in_words
-from hearth.shared.model.domains import DID, Constraint, Effect, Schema
-from hearth.shared.model.formulas import Atom, Exists, Formula, Not, Term, all_of
-from hearth.shared.model.goals import Literal
-from hearth.shared.model.models import Model, Stage, Subgoal, reached
-from hearth.shared.model.plans import Rule
+from hearth.shared.home.goals import Literal
+from hearth.shared.home.phrases import literal_in_words
+from hearth.shared.planning.model.domains import DID, Constraint, Effect, Schema
+from hearth.shared.planning.model.formulas import Atom, Exists, Formula, Not, Term, all_of
+from hearth.shared.planning.model.models import Model, Stage, Subgoal, reached
+from hearth.shared.planning.model.plans import Rule
 
 CHOICE = "choice"  # ("choice", n, x): x is among the things that the nth open term may mean
 DONE = "done"  # ("done", "deed 2"): that deed has been done in its turn

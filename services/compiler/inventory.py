@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
-from hearth.shared.bus.messages import Case
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.worlds import name_of, world
-from hearth.shared.model.beliefs import ROOM, Beliefs, Thing
-from hearth.shared.model.goals import AGENT, Literal
-from hearth.shared.model.spots import Atlas
+from hearth.shared.home.beliefs import ROOM, Beliefs, Thing
+from hearth.shared.home.goals import AGENT, Literal
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.spots import Atlas
+from hearth.shared.home.worlds import name_of, world
+from hearth.shared.runtime.bus.messages import Case
 
 PLACING = ("on", "inside")
 RECEPTACLE = "receptacle"

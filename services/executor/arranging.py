@@ -9,14 +9,14 @@ from hearth.services.executor.clock import forecast
 from hearth.services.executor.interleaving import interleaved
 from hearth.services.executor.run import Run
 from hearth.services.executor.timetable import Timer
-from hearth.shared.bus.messages import Message
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import dates
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import Goal
-from hearth.shared.model.plans import Plan
-from hearth.shared.model.timing import Pause, Timing
+from hearth.shared.home import dates
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import Goal
+from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.plans import Plan
+from hearth.shared.runtime.bus.messages import Message
 
 USUAL_HOUR = "morning"  # of a routine that names only its days
 

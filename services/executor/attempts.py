@@ -1,10 +1,10 @@
 """Picks out the steps from which a rule may be learned."""
 
-from hearth.shared.bus.messages import Case
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.amendments import Attempt
-from hearth.shared.model.beliefs import Beliefs, Fact
-from hearth.shared.model.plans import Step
+from hearth.shared.home.beliefs import Beliefs, Fact
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.amendments import Attempt
+from hearth.shared.planning.model.plans import Step
+from hearth.shared.runtime.bus.messages import Case
 
 MOST_OF_A_VERB = 3  # successes between two laps, since each carries its beliefs
 

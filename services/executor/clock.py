@@ -9,13 +9,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.bus.messages import Span
-from hearth.shared.knowledge.times import OTHER, times
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs, Fact
-from hearth.shared.model.goals import AGENT, Literal
-from hearth.shared.model.plans import Step, as_one, moments
-from hearth.shared.model.truth import holds
+from hearth.shared.home.beliefs import Beliefs, Fact
+from hearth.shared.home.goals import AGENT, Literal
+from hearth.shared.home.times import OTHER, times
+from hearth.shared.home.truth import holds
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.plans import Step, as_one, moments
+from hearth.shared.runtime.bus.messages import Span
 
 PLACINGS = ("on", "inside")
 

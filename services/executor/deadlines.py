@@ -5,15 +5,15 @@ from collections.abc import Collection
 
 from hearth.services.executor.clock import forecast
 from hearth.services.executor.run import Run
-from hearth.shared.bus.messages import Status
-from hearth.shared.knowledge import dates
-from hearth.shared.knowledge.times import OTHER, times
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import Literal
-from hearth.shared.model.plans import Plan
-from hearth.shared.model.timing import Pause
-from hearth.shared.model.truth import resolve
+from hearth.shared.home import dates
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import Literal
+from hearth.shared.home.times import OTHER, times
+from hearth.shared.home.timing import Pause
+from hearth.shared.home.truth import resolve
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.plans import Plan
+from hearth.shared.runtime.bus.messages import Status
 
 
 def refusal(

@@ -7,15 +7,15 @@ from hearth.services.executor import arranging, monitor, progress, teamwork, wor
 from hearth.services.executor.doubts import up_to_first_doubt
 from hearth.services.executor.run import Run
 from hearth.services.executor.stepping import proceed
-from hearth.shared.bus.messages import (
+from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.phrases import assumption_in_words
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.plans import Plan, Problem, moments
+from hearth.shared.runtime.bus.messages import (
     Decision,
     Message,
     Planned,
 )
-from hearth.shared.knowledge.phrases import assumption_in_words
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs, unpack
-from hearth.shared.model.plans import Plan, Problem, moments
 
 WIDEST = 3  # times that a goal's roles are bound anew
 

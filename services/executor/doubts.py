@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.worlds import name_of, world
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.plans import Action, Plan, Step
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.worlds import name_of, world
+from hearth.shared.planning.model.plans import Action, Plan, Step
 
 
 def up_to_first_doubt(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Plan:

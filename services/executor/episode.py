@@ -4,12 +4,12 @@ import time
 
 from msgspec import Struct
 
-from hearth.shared.bus.messages import Case, Episode
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs, Survey, unpack
-from hearth.shared.model.plans import Action, Moment, Move, Recollection, Trial
-from hearth.shared.model.spots import Atlas
+from hearth.shared.home.beliefs import Beliefs, Survey, unpack
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.spots import Atlas
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.plans import Action, Moment, Move, Recollection, Trial
+from hearth.shared.runtime.bus.messages import Case, Episode
 
 CONTINUATION = 8  # steps
 FAILED = 0.2  # the reward of an episode that did not end done: what it saw is still worth a little

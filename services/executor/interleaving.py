@@ -8,12 +8,12 @@ from itertools import combinations, pairwise
 from msgspec.structs import replace
 
 from hearth.services.executor.clock import Process
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.knowledge.times import times
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import AGENT, Goal, Literal, Term, is_role
-from hearth.shared.model.truth import Cast, resolve
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
+from hearth.shared.home.times import times
+from hearth.shared.home.truth import Cast, resolve
+from hearth.shared.home.worlds import world
 
 MOST_PARTS = 24
 CONFLICTS = 2_000  # that clingo may meet while it betters an order

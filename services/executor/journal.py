@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from hearth.services.executor.run import Run
 from hearth.services.executor.schedule import Ticket
-from hearth.shared.bus.messages import Decision, Result, Task
-from hearth.shared.config.store import connect
+from hearth.shared.runtime.bus.messages import Decision, Result, Task
+from hearth.shared.runtime.store import connect
 
 TIMERS = "timers"  # the client of the tasks that timers begin
 TIME_TABLES = """

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Sequence
 
-from hearth.shared.bus.messages import Case, Effects
-from hearth.shared.knowledge.house_rules import house_rules
-from hearth.shared.knowledge.situations import situation_of
-from hearth.shared.knowledge.worlds import Names, is_built_in, world
-from hearth.shared.model.battery import BATTERY
-from hearth.shared.model.beliefs import HANDS, Beliefs, Fact
-from hearth.shared.model.goals import AGENT
-from hearth.shared.model.plans import Plan, Step
-from hearth.shared.model.regression import names_read
-from hearth.shared.model.replay import Replay
-from hearth.shared.model.truth import holds
-from hearth.shared.pddl.domains import read_domain
+from hearth.shared.home.battery import BATTERY
+from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
+from hearth.shared.home.goals import AGENT
+from hearth.shared.home.house_rules import house_rules
+from hearth.shared.home.situations import situation_of
+from hearth.shared.home.truth import holds
+from hearth.shared.home.worlds import Names, is_built_in, world
+from hearth.shared.planning.grounding.replay import Replay
+from hearth.shared.planning.model.plans import Plan, Step
+from hearth.shared.planning.model.regression import names_read
+from hearth.shared.planning.pddl.domains import read_domain
+from hearth.shared.runtime.bus.messages import Case, Effects
 
 PLACES = ("on", "inside")
 CHECKED = ("state", *PLACES, *HANDS)  # after each step

@@ -7,17 +7,17 @@ from msgspec.structs import replace
 from hearth.services.executor import deadlines, waiting
 from hearth.services.executor.run import Run
 from hearth.services.executor.timetable import Timer, timer_name
-from hearth.shared.bus.messages import Case, Message, Span
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import dates, told
-from hearth.shared.knowledge.phrases import listed
-from hearth.shared.knowledge.times import times
-from hearth.shared.knowledge.worlds import Names, goal_in_words
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import Goal, Literal
-from hearth.shared.model.timing import Pause, Timing
-from hearth.shared.model.truth import resolve, witnesses
+from hearth.shared.home import dates, told
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import Goal, Literal
+from hearth.shared.home.phrases import listed
+from hearth.shared.home.times import times
+from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.home.truth import resolve, witnesses
+from hearth.shared.home.worlds import Names, goal_in_words
+from hearth.shared.runtime.bus.messages import Case, Message, Span
 
 
 def split(run: Run, goal: Goal, pauses: list[Pause]) -> Goal:

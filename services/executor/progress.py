@@ -1,11 +1,11 @@
 """How far a task has got: its notes, and the stages that are behind it."""
 
 from hearth.services.executor.monitor import is_note
-from hearth.shared.bus.messages import Case
-from hearth.shared.model.beliefs import Beliefs, Fact
-from hearth.shared.model.goals import Literal, is_role
-from hearth.shared.model.models import VALUE
-from hearth.shared.model.truth import spelled_out, unmet
+from hearth.shared.home.beliefs import Beliefs, Fact
+from hearth.shared.home.goals import Literal, is_role
+from hearth.shared.home.truth import spelled_out, unmet
+from hearth.shared.planning.model.models import VALUE
+from hearth.shared.runtime.bus.messages import Case
 
 
 def note(case: Case, gains: list[Fact], losses: list[Fact], beliefs: Beliefs) -> None:

@@ -7,12 +7,12 @@ import msgspec
 
 from hearth.services.executor.run import Run
 from hearth.services.executor.timetable import Timetable
-from hearth.shared.bus import messages as m
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import dates
-from hearth.shared.model.goals import parse_goal, parse_term
-from hearth.shared.model.timing import Pause, Timing
+from hearth.shared.home import dates
+from hearth.shared.home.goals import parse_goal, parse_term
+from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.runtime.bus import messages as m
 
 
 def new_run(task: m.Task) -> Run:

@@ -15,7 +15,10 @@ from hearth.services.executor import monitor
 from hearth.services.executor.clock import Clock
 from hearth.services.executor.episode import EpisodeDraft
 from hearth.services.executor.timetable import Timetable
-from hearth.shared.bus.messages import (
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import Goal
+from hearth.shared.planning.model.plans import Action, Step
+from hearth.shared.runtime.bus.messages import (
     Act,
     Case,
     Decision,
@@ -27,9 +30,6 @@ from hearth.shared.bus.messages import (
     Situation,
     Status,
 )
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import Goal
-from hearth.shared.model.plans import Action, Step
 
 MOST_SETBACKS = 30
 ASKED = "asked"  # what the stage in hand says of a thing, which a habit then leaves alone

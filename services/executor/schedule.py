@@ -3,7 +3,7 @@
 from collections import Counter, OrderedDict
 from dataclasses import dataclass
 
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 
 AT_ONCE_EACH = 64  # of one client's tasks under way

@@ -19,12 +19,12 @@ from hearth.services.executor.run import Run
 from hearth.services.executor.schedule import Schedule, Ticket
 from hearth.services.executor.stepping import perceived
 from hearth.services.executor.timers import Timers
-from hearth.shared.bus import messages as m
-from hearth.shared.bus.messages import Message
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.model import battery
-from hearth.shared.model.plans import Problem
+from hearth.shared.home import battery
+from hearth.shared.planning.model.plans import Problem
+from hearth.shared.runtime.bus import messages as m
+from hearth.shared.runtime.bus.messages import Message
+from hearth.shared.runtime.settings import settings
 
 AT_A_TICK = 200  # tasks that are ended or announced together, so that others are not held up
 SILENCE = 5.0  # seconds without an answer, after which a message is sent again

@@ -12,16 +12,16 @@ from hearth.services.executor import (
     wording,
 )
 from hearth.services.executor.run import MOST_SETBACKS, Run
-from hearth.shared.bus.messages import (
+from hearth.shared.home import battery
+from hearth.shared.home.beliefs import Beliefs, Fact, unpack
+from hearth.shared.home.phrases import listed
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.plans import STRIKES, Action, Step, as_one
+from hearth.shared.runtime.bus.messages import (
     Message,
     Percept,
     Stepped,
 )
-from hearth.shared.knowledge.phrases import listed
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model import battery
-from hearth.shared.model.beliefs import Beliefs, Fact, unpack
-from hearth.shared.model.plans import STRIKES, Action, Step, as_one
 
 
 def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:

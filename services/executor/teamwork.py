@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from hearth.services.executor import monitor, wording
-from hearth.shared.bus.messages import Part
-from hearth.shared.knowledge.phrases import listed
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.actors import BESIDE, called
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import AGENT, Goal, Literal, Term
-from hearth.shared.model.plans import Step
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import AGENT, Goal, Literal, Term
+from hearth.shared.home.phrases import listed
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.actors import BESIDE, called
+from hearth.shared.planning.model.plans import Step
+from hearth.shared.runtime.bus.messages import Part
 
 
 def first_moment(plan: Sequence[Step]) -> list[Step]:

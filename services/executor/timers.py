@@ -18,11 +18,11 @@ from hearth.services.executor.clock import Process
 from hearth.services.executor.journal import TIMERS, Journal
 from hearth.services.executor.run import Run
 from hearth.services.executor.timetable import Timer, Timetable
-from hearth.shared.bus.messages import Result, Task
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import dates
-from hearth.shared.model.timing import Listed, Timing
+from hearth.shared.home import dates
+from hearth.shared.home.timing import Listed, Timing
+from hearth.shared.runtime.bus.messages import Result, Task
+from hearth.shared.runtime.settings import settings
 
 SET_BACK = 2.0  # seconds that the clock must lose before it counts as having been set back
 REVIEW = 60.0  # seconds between looks for a change of time zone

@@ -6,10 +6,10 @@ import typing
 
 from msgspec import Struct
 
-from hearth.shared.bus.messages import Case, Observe
-from hearth.shared.knowledge import dates
-from hearth.shared.model.goals import Goal
-from hearth.shared.model.timing import Timing
+from hearth.shared.home import dates
+from hearth.shared.home.goals import Goal
+from hearth.shared.home.timing import Timing
+from hearth.shared.runtime.bus.messages import Case, Observe
 
 
 class Timer(Struct, omit_defaults=True):

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from hearth.services.executor import teamwork, wording
 from hearth.services.executor.clock import Process, seconds_of
 from hearth.services.executor.run import Run
-from hearth.shared.bus.messages import Message, Progress, Span
-from hearth.shared.config.settings import settings
-from hearth.shared.knowledge.dates import span_in_words
-from hearth.shared.knowledge.worlds import Names, world
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.plans import Step, as_one
-from hearth.shared.model.truth import holds
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.dates import span_in_words
+from hearth.shared.home.truth import holds
+from hearth.shared.home.worlds import Names, world
+from hearth.shared.planning.model.plans import Step, as_one
+from hearth.shared.runtime.bus.messages import Message, Progress, Span
+from hearth.shared.runtime.settings import settings
 
 
 def is_timed(beliefs: Beliefs) -> bool:

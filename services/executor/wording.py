@@ -1,12 +1,12 @@
 """What the executor says of a goal, and of a change in the world."""
 
-from hearth.shared.bus.messages import Result
-from hearth.shared.knowledge.phrases import phrase
-from hearth.shared.knowledge.worlds import Names, goal_in_words, world
-from hearth.shared.model.beliefs import Beliefs, Fact
-from hearth.shared.model.goals import Goal
-from hearth.shared.model.happenings import written
-from hearth.shared.model.plans import Problem, Step
+from hearth.shared.home.beliefs import Beliefs, Fact
+from hearth.shared.home.goals import Goal
+from hearth.shared.home.phrases import phrase
+from hearth.shared.home.worlds import Names, goal_in_words, world
+from hearth.shared.planning.model.happenings import written
+from hearth.shared.planning.model.plans import Problem, Step
+from hearth.shared.runtime.bus.messages import Result
 
 
 def describe(result: Result, goal: Goal, problem: Problem, beliefs: Beliefs) -> None:

@@ -1,7 +1,7 @@
 from hearth.services.interpreter import stage
 from hearth.services.interpreter.reading import spelling
 from hearth.services.interpreter.reading.lexicon import lexicon
-from hearth.shared.process.runtime import serve
+from hearth.shared.runtime.process.runtime import serve
 
 lexicon()
 spelling.common_words()

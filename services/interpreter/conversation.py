@@ -13,10 +13,10 @@ from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
 from hearth.services.interpreter.resolving.matching import REVERSIBLE
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
-from hearth.shared.bus.messages import Result
-from hearth.shared.config import store
-from hearth.shared.knowledge.told import Told
-from hearth.shared.model.goals import AGENT, Goal, Literal
+from hearth.shared.home.goals import AGENT, Goal, Literal
+from hearth.shared.home.told import Told
+from hearth.shared.runtime import store
+from hearth.shared.runtime.bus.messages import Result
 
 KEPT = 100_000  # turns; older ones can no longer be followed up
 MOST_STEPS = 8  # that are recounted

@@ -17,8 +17,8 @@ from hearth.services.interpreter.cues import Token, cues, tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import UnclearError
 from hearth.services.interpreter.wording import Wording
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.model.goals import Goal, Role, parse_literal
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.goals import Goal, Role, parse_literal
 
 FOLDER = BUILT_IN / "words" / "games"
 GUESSES = 12  # more than a game has steps for

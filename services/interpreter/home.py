@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.reading.grammar import Fields
 from hearth.services.interpreter.reading.spelling import noun_keys, split
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.told import Told
-from hearth.shared.knowledge.words import words
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import Role
-from hearth.shared.model.timing import Listed
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import Role
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.timing import Listed
+from hearth.shared.home.told import Told
+from hearth.shared.home.words import words
 
 PORTABLE = "grabbable"
 PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}

@@ -15,19 +15,19 @@ from hearth.services.interpreter.meaning import (
     MisfitError,
     UnclearError,
 )
-from hearth.services.interpreter.reading import model_reader, reader
+from hearth.services.interpreter.reading import language_model, model_reader, reader
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookError
-from hearth.shared.bus.messages import Case, Halt, Message, Perceived, Situation
-from hearth.shared.config.settings import settings
-from hearth.shared.knowledge import language_model, told
-from hearth.shared.knowledge.activities import activities
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.told import Told
-from hearth.shared.knowledge.words import words
-from hearth.shared.model.beliefs import unpack
-from hearth.shared.model.goals import Goal, parse_goal
-from hearth.shared.model.timing import Listed
+from hearth.shared.home import told
+from hearth.shared.home.activities import activities
+from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.goals import Goal, parse_goal
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.timing import Listed
+from hearth.shared.home.told import Told
+from hearth.shared.home.words import words
+from hearth.shared.runtime.bus.messages import Case, Halt, Message, Perceived, Situation
+from hearth.shared.runtime.settings import settings
 
 FOCUS = 6  # groups of things that a later turn may point back to
 ADVICE = 'try other words, or ask "what can you do?"'

@@ -1,4 +1,4 @@
 from hearth.services.memory.stage import Memory
-from hearth.shared.process.runtime import serve
+from hearth.shared.runtime.process.runtime import serve
 
 serve("memory", Memory().handle)

@@ -7,17 +7,17 @@ from msgspec.structs import replace
 from hearth.services.memory import hypotheses
 from hearth.services.memory.hypotheses import Change, Evidence
 from hearth.services.memory.rulebook import PDDL, Rulebook
-from hearth.shared.bus.messages import Case
-from hearth.shared.knowledge.phrases import phrase
-from hearth.shared.knowledge.situations import situation
-from hearth.shared.knowledge.worlds import Names, world
-from hearth.shared.model.amendments import Amendment, Attempt
-from hearth.shared.model.beliefs import Beliefs, unpack
-from hearth.shared.model.domains import Domain, Schema
-from hearth.shared.model.formulas import IS, Atom, Term, substitute
-from hearth.shared.model.models import Text
-from hearth.shared.model.replay import Replay
-from hearth.shared.pddl.domains import read_domain
+from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.phrases import phrase
+from hearth.shared.home.situations import situation
+from hearth.shared.home.worlds import Names, world
+from hearth.shared.planning.grounding.replay import Replay
+from hearth.shared.planning.model.amendments import Amendment, Attempt
+from hearth.shared.planning.model.domains import Domain, Schema
+from hearth.shared.planning.model.formulas import IS, Atom, Term, substitute
+from hearth.shared.planning.model.models import Text
+from hearth.shared.planning.pddl.domains import read_domain
+from hearth.shared.runtime.bus.messages import Case
 
 MOST_SET_ASIDE = 8  # rules with which a task had no plan, before it goes on with none
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import AGENT, Goal, is_role
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import AGENT, Goal, is_role
+from hearth.shared.home.kinds import graph
 
 Vector = NDArray[np.float32]
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hearth.shared.bus.messages import Episode
-from hearth.shared.config.folders import home
-from hearth.shared.config.store import connect
-from hearth.shared.model.plans import Moment
+from hearth.shared.planning.model.plans import Moment
+from hearth.shared.runtime.bus.messages import Episode
+from hearth.shared.runtime.folders import home
+from hearth.shared.runtime.store import connect
 
 # A state that comes again is indexed once: many copies of one point would trap HNSW's search.
 SCHEMA = """

@@ -9,10 +9,18 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.model.domains import DID, LACKS, Domain, Schema
-from hearth.shared.model.formulas import EQUAL, IS, Atom, Formula, Term, is_variable, signed_atoms
-from hearth.shared.pddl.conditions import KINDS
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.planning.model.domains import DID, LACKS, Domain, Schema
+from hearth.shared.planning.model.formulas import (
+    EQUAL,
+    IS,
+    Atom,
+    Formula,
+    Term,
+    is_variable,
+    signed_atoms,
+)
+from hearth.shared.planning.pddl.conditions import KINDS
 
 MOST_WAYS = 500  # of filling one predicate with an action's parameters
 LEAST_REFUSALS = 4  # for a precondition to stand: one more than a task makes before it gives up

@@ -12,8 +12,8 @@ import numpy as np
 
 from hearth.services.memory.embedding import SIZE, embed
 from hearth.services.memory.episodes import Episodes
-from hearth.shared.config.folders import make_home
-from hearth.shared.process.log import log
+from hearth.shared.runtime.folders import make_home
+from hearth.shared.runtime.process.log import log
 
 LINKS = 16
 UNSAVED = 200  # states that may be added before the file is written again,

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from hearth.shared.bus.messages import Case
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.whereabouts import Whereabouts, has_looked
-from hearth.shared.model.beliefs import Beliefs
-from hearth.shared.model.goals import Goal, Term, is_role
-from hearth.shared.model.plans import Action, Memory
-from hearth.shared.model.spots import Atlas
-from hearth.shared.model.truth import witnesses
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import Goal, Term, is_role
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.spots import Atlas
+from hearth.shared.home.truth import witnesses
+from hearth.shared.home.whereabouts import Whereabouts, has_looked
+from hearth.shared.planning.model.plans import Action, Memory
+from hearth.shared.runtime.bus.messages import Case
 
 LEAST_CHANCE = 0.15  # of a thing's likeliest place, for it to be believed there
 LEAD_WEIGHT = 50  # of a place that a thing is sure to be at, where a like episode weighs about 1

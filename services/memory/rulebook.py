@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from hearth.services.memory.hypotheses import Change, Evidence
-from hearth.shared.config.store import connect
-from hearth.shared.model.amendments import Amendment
+from hearth.shared.planning.model.amendments import Amendment
+from hearth.shared.runtime.store import connect
 
 FLUKES = "CREATE TABLE flukes (domain TEXT, verb TEXT, count INTEGER, PRIMARY KEY (domain, verb))"
 # An action has a row in `actions` for as long as something about it is still to be explained.

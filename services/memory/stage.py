@@ -10,14 +10,14 @@ from hearth.services.memory.episodes import Episodes, Past, refusals_shelf, shel
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.reminding import remind
 from hearth.services.memory.rulebook import Rulebook
-from hearth.shared.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
-from hearth.shared.config.settings import settings
-from hearth.shared.knowledge import whereabouts
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model import plans
-from hearth.shared.model.beliefs import Beliefs, unpack
-from hearth.shared.model.plans import Move, Recollection
+from hearth.shared.home import whereabouts
+from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model import plans
+from hearth.shared.planning.model.plans import Move, Recollection
+from hearth.shared.runtime.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
+from hearth.shared.runtime.settings import settings
 
 NEIGHBOURS = 12
 MOST_SOUGHT = 4

@@ -1,4 +1,4 @@
 from hearth.services.perception.stage import handle
-from hearth.shared.process.runtime import serve
+from hearth.shared.runtime.process.runtime import serve
 
 serve("perception", handle)

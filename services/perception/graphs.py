@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from hearth.shared.bus.messages import Observation
-from hearth.shared.model.beliefs import Beliefs, Links, Thing
+from hearth.shared.home.beliefs import Beliefs, Links, Thing
+from hearth.shared.runtime.bus.messages import Observation
 
 
 def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:

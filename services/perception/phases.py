@@ -1,7 +1,7 @@
 """The phase of a task, as far as it shows in what is observed."""
 
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.kinds import graph
 
 TRANSFORMED = {"hot", "cold", "clean"}
 

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 
 import msgspec
 
+from hearth.services.interpreter.reading import language_model
 from hearth.services.perception import graphs, texts
 from hearth.services.perception.phases import phase
-from hearth.shared.bus.messages import (
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.goals import Goal
+from hearth.shared.home.overview import by_room
+from hearth.shared.home.scene import Scene, write_scene
+from hearth.shared.home.worlds import world
+from hearth.shared.runtime.bus.messages import (
     NOTHING,
     Case,
     Halt,
@@ -16,13 +23,6 @@ from hearth.shared.bus.messages import (
     Percept,
     Situation,
 )
-from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import language_model
-from hearth.shared.knowledge.overview import by_room
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.beliefs import Beliefs, unpack
-from hearth.shared.model.goals import Goal
-from hearth.shared.model.scene import Scene, write_scene
 
 _read_case = msgspec.msgpack.Decoder(Case).decode
 

@@ -8,9 +8,9 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.model.beliefs import Beliefs, Thing
-from hearth.shared.model.plans import Action
+from hearth.shared.home.beliefs import Beliefs, Thing
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.planning.model.plans import Action
 
 AGENT = 0
 RECEPTACLE = "receptacle"

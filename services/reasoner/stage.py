@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import msgspec
 
-from hearth.services.reasoner.candidates import candidates, recast_candidates
-from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
-from hearth.services.reasoner.team.candidates import joint_candidates
-from hearth.shared.bus.messages import Candidates, Message, Program
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.knowledge.worlds import world
-from hearth.shared.model.models import unpack_model
-from hearth.shared.model.plans import Conflict
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.models import unpack_model
+from hearth.shared.planning.model.plans import Conflict
+from hearth.shared.planning.search.candidates import candidates, recast_candidates
+from hearth.shared.planning.search.effort import Effort, LimitError, chosen_passes
+from hearth.shared.planning.teams.candidates import joint_candidates
+from hearth.shared.runtime.bus.messages import Candidates, Message, Program
 
 
 def warm_up() -> None:

@@ -1,4 +1,4 @@
 from hearth.services.scorer.stage import Scorer
-from hearth.shared.process.runtime import serve
+from hearth.shared.runtime.process.runtime import serve
 
 serve("scorer", Scorer().handle)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hearth.shared.bus.messages import Lesson
-from hearth.shared.config.store import connect
-from hearth.shared.model.plans import Spot, Trial
+from hearth.shared.planning.model.plans import Spot, Trial
+from hearth.shared.runtime.bus.messages import Lesson
+from hearth.shared.runtime.store import connect
 
 SCHEMA = """
 CREATE TABLE counts (context TEXT PRIMARY KEY, successes REAL, trials REAL) WITHOUT ROWID;

@@ -10,11 +10,11 @@ from msgspec.structs import asdict
 
 from hearth.services.scorer.counts import Count, Counts, anything, contexts, one_thing
 from hearth.services.scorer.network import given_present, learned
-from hearth.shared.bus.messages import Candidates, Decision, Learned, Lesson, Message
-from hearth.shared.config.settings import settings
-from hearth.shared.model.beliefs import Beliefs, unpack
-from hearth.shared.model.plans import STRIKES, Action, Assumption, Plan, Trial
-from hearth.shared.model.spots import Atlas
+from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.spots import Atlas
+from hearth.shared.planning.model.plans import STRIKES, Action, Assumption, Plan, Trial
+from hearth.shared.runtime.bus.messages import Candidates, Decision, Learned, Lesson, Message
+from hearth.shared.runtime.settings import settings
 
 # Chosen on training games, with their rooms held out in turn.
 STRENGTHS = (100.0, 100.0, 4.0)  # the trials that each context's prior is worth, most exact first

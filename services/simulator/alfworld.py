@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from hearth.shared.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.scene import unzip
+from hearth.shared.home.scene import unzip
+from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 LARGEST_GAME = 2**20  # ten times the largest of ALFWorld's own
 LONGEST_WAIT = 15.0  # seconds of processor time; a grammar can loop and a problem can explode

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.simulator.catalogue import Catalogue, built_in, class_name
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.beliefs import Links, Thing
-from hearth.shared.model.scene import CHARACTER, ROOMS, Scene
+from hearth.shared.home.beliefs import Links, Thing
+from hearth.shared.home.scene import CHARACTER, ROOMS, Scene
 
 AGENT = 1
 LARGEST = 2**20  # bytes

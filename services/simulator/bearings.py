@@ -5,9 +5,9 @@ The Evolving Graph says both. Unity says them by geometry and only in part, and 
 
 from msgspec.structs import replace
 
-from hearth.shared.model.beliefs import Links
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import HANDS, Scene
+from hearth.shared.home.beliefs import Links
+from hearth.shared.home.scene import HANDS, Scene
+from hearth.shared.planning.model.plans import Action
 
 WALKS = ("walk", "run", "find")
 TURNS = ("turnto", "lookat", "watch", "pointat")

@@ -9,8 +9,8 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import Thing
+from hearth.shared.home.beliefs import Thing
+from hearth.shared.home.kinds import graph
 
 # The state that a property implies, unless a thing is said to be in the other one.
 RESTING = {
@@ -98,7 +98,7 @@ class Catalogue:
         return words[:-1], class_name(words[-1])
 
     def _guess(self, name: str, small: bool) -> Guess:
-        from hearth.shared.knowledge import embeddings  # seldom needed, and slow to load
+        from hearth.shared.home import embeddings
 
         if head := self.known(name.rpartition("_")[2]):
             return Guess(head, "by its last word")

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from hearth.shared.bus.messages import Disturb
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.actors import called
-from hearth.shared.model.scene import HANDS, ROOMS, STOPPED, Scene
+from hearth.shared.home.scene import HANDS, ROOMS, STOPPED, Scene
+from hearth.shared.planning.model.actors import called
+from hearth.shared.runtime.bus.messages import Disturb
 
 
 def disturbed(scene: Scene, disturb: Disturb) -> Scene:

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from hearth.shared.bus.messages import Effects
-from hearth.shared.model.goals import AGENT
-from hearth.shared.model.scene import HANDS, RELATIONS, Scene
+from hearth.shared.home.goals import AGENT
+from hearth.shared.home.scene import HANDS, RELATIONS, Scene
+from hearth.shared.runtime.bus.messages import Effects
 
 
 def with_effects(scene: Scene, effects: Effects) -> Scene:

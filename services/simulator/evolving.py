@@ -10,9 +10,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from hearth.services.simulator import sight
-from hearth.shared.config import wheels
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import HANDS, ROOMS, STOPPED, Scene
+from hearth.shared.home.scene import HANDS, ROOMS, STOPPED, Scene
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime import wheels
 
 PACKAGE = "mended_evolving_graph"
 LETTING_GO = ("RELEASE", "DROP")

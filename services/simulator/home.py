@@ -7,11 +7,11 @@ from pathlib import Path
 
 from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.bus.messages import Close
-from hearth.shared.config import folders
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.scene import Scene, write_scene
+from hearth.shared.home.scene import Scene, write_scene
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.bus.messages import Close
+from hearth.shared.runtime.settings import settings
 
 
 def current() -> Scene:

@@ -16,13 +16,13 @@ from msgspec.structs import replace
 
 from hearth.services.simulator.outside import Outside, names
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.bus import wire
-from hearth.shared.bus.messages import Act, Close, Disturb, Message, Open, Progress
-from hearth.shared.config import folders
-from hearth.shared.config.settings import settings
-from hearth.shared.process import runtime, stages
-from hearth.shared.process.keeper import KEEPER
-from hearth.shared.process.log import start_logging
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.bus import wire
+from hearth.shared.runtime.bus.messages import Act, Close, Disturb, Message, Open, Progress
+from hearth.shared.runtime.process import runtime, stages
+from hearth.shared.runtime.process.keeper import KEEPER
+from hearth.shared.runtime.process.log import start_logging
+from hearth.shared.runtime.settings import settings
 from hearth.world import World
 
 SENDING_SECONDS = 0.01

@@ -4,8 +4,8 @@ import time
 
 import msgspec
 
-from hearth.shared.bus.messages import Act, Disturb, Disturbed, Open
-from hearth.shared.config import store
+from hearth.shared.runtime import store
+from hearth.shared.runtime.bus.messages import Act, Disturb, Disturbed, Open
 
 Event = Open | Act | Disturb
 KINDS: dict[str, type[Event]] = {"Open": Open, "Act": Act, "Disturb": Disturb}

@@ -10,13 +10,13 @@ from hearth import world
 from hearth.services.simulator.bearings import Bearings
 from hearth.services.simulator.catalogue import Catalogue, at_rest, checked, class_name
 from hearth.services.simulator.worlds import Refusal, WorldError
-from hearth.shared.config import store
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model import battery
-from hearth.shared.model.beliefs import Links, Thing
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import CHARACTER, HANDS, ROOMS, Scene
+from hearth.shared.home import battery
+from hearth.shared.home.beliefs import Links, Thing
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.scene import CHARACTER, HANDS, ROOMS, Scene
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime import store
 
 AGENT = 1
 FRESH = 1.0  # seconds for which the world is not observed again, unless the agent acts

@@ -1,13 +1,13 @@
 """A world that is just what its PDDL says. Things are numbered in the model's order."""
 
-from hearth.shared.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.beliefs import Thing
-from hearth.shared.model.formulas import Atom
-from hearth.shared.model.happenings import after, misfit, timed
-from hearth.shared.model.replay import Replay
-from hearth.shared.pddl.expressions import decode
-from hearth.shared.pddl.problems import read_model
+from hearth.shared.home.beliefs import Thing
+from hearth.shared.planning.grounding.replay import Replay
+from hearth.shared.planning.model.formulas import Atom
+from hearth.shared.planning.model.happenings import after, misfit, timed
+from hearth.shared.planning.pddl.expressions import decode
+from hearth.shared.planning.pddl.problems import read_model
+from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 NO_AGENT = -1
 

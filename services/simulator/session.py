@@ -5,8 +5,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hearth.services.simulator.worlds import Refusal, World
-from hearth.shared.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 
 class Session:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hearth.shared.model.beliefs import Links
-from hearth.shared.model.scene import HANDS, Scene
+from hearth.shared.home.beliefs import Links
+from hearth.shared.home.scene import HANDS, Scene
 
 
 def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:

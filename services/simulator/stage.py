@@ -17,7 +17,9 @@ from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.unity import Unity
 from hearth.services.simulator.worlds import GraphEngine, GraphWorld, World, WorldError
-from hearth.shared.bus.messages import (
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.scene import Scene, read_scene, write_scene
+from hearth.shared.runtime.bus.messages import (
     NOTHING,
     Act,
     Changed,
@@ -30,9 +32,7 @@ from hearth.shared.bus.messages import (
     Status,
     Tick,
 )
-from hearth.shared.config.settings import settings
-from hearth.shared.errors import BadInputError
-from hearth.shared.model.scene import Scene, read_scene, write_scene
+from hearth.shared.runtime.settings import settings
 
 WORLDS_IN_MEMORY = 256  # the rest are rebuilt from the logbook when they are next needed
 TICKS_A_SWEEP = 10_000

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from hearth.services.simulator.bearings import Bearings
 from hearth.services.simulator.worlds import WorldError
-from hearth.shared.config import limits
-from hearth.shared.config.settings import settings
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import CHARACTER, HANDS, Scene, read_scene
+from hearth.shared.home.scene import CHARACTER, HANDS, Scene, read_scene
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.settings import settings
 
 TIMEOUT = 30.0  # seconds, as in VirtualHome's own client
 FRESH = 1.0  # seconds for which a graph is not read again, unless the agent acts

@@ -6,9 +6,9 @@ from hearth.services.simulator import sight
 from hearth.services.simulator.disturbances import disturbed, matching
 from hearth.services.simulator.effects import with_effects
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.shared.bus.messages import Act, Disturb, Observation, Open
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import Scene
+from hearth.shared.home.scene import Scene
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 
 class WorldError(Exception):

@@ -8,11 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hearth.tools.in_process import plan
-    from hearth.tools.scripts.checking import check
+    from hearth.checking import check
+    from hearth.in_process import plan
 
 __all__ = ["check", "plan"]
-_MODULES = {"plan": "hearth.tools.in_process", "check": "hearth.tools.scripts.checking"}
+_MODULES = {"plan": "hearth.in_process", "check": "hearth.checking"}
 
 if not TYPE_CHECKING:
 

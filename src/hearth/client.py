@@ -15,10 +15,10 @@ from typing import Self
 
 import msgspec
 
-from hearth.shared.config import limits
-from hearth.shared.bus import wire
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.bus.messages import (
+from hearth.shared.runtime.bus import wire
+from hearth.shared.runtime.bus.messages import (
     Accepted,
     Cancel,
     Disturb,
@@ -34,8 +34,8 @@ from hearth.shared.bus.messages import (
     Unknown,
     new_key,
 )
-from hearth.shared.bus.topics import TOPICS
-from hearth.shared.bus.wire import Envelope, Health
+from hearth.shared.runtime.bus.topics import TOPICS
+from hearth.shared.runtime.bus.wire import Envelope, Health
 
 __all__ = [
     "Accepted",

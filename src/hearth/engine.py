@@ -25,7 +25,7 @@ from unified_planning.io import PDDLWriter
 from unified_planning.model import ProblemKind
 from unified_planning.plans import ActionInstance, SequentialPlan, TimeTriggeredPlan
 
-from hearth.tools.in_process import plan
+from hearth.in_process import plan
 
 __all__ = ["HearthEngine"]
 

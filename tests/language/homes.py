@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.stage import handle
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus.messages import Case, Halt, Perceived
-from hearth.shared.model.beliefs import Thing
-from hearth.shared.model.goals import is_role
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.beliefs import Thing
+from hearth.shared.home.goals import is_role
+from hearth.shared.home.scene import write_scene
+from hearth.shared.runtime.bus.messages import Case, Halt, Perceived
 from hearth.tools.commands.activities import all_seen
 
 

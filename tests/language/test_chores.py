@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hearth.shared.knowledge.activities import activities
+from hearth.shared.home.activities import activities
 from tests.agents import ROOT, Agent
 from tests.language.homes import beliefs, interpret, scene
 from tests.ring import Ring

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from hearth.shared.knowledge import told
+from hearth.shared.home import told
 from tests.language.homes import scene
 from tests.ring import Ring
 

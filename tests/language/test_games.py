@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from hearth.services.interpreter import games
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import Beliefs, Thing
+from hearth.shared.home.beliefs import Beliefs, Thing
+from hearth.shared.home.kinds import graph
 from tests.language.homes import NotActedOnError, interpret, spelt
 
 KITCHEN = "cabinet countertop fridge microwave sinkbasin coffeemachine garbagecan"

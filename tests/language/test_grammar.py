@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from hearth.services.interpreter.reading import grammar
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.stage import handle
-from hearth.shared.bus.messages import Case, Perceived
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.files import commas
-from hearth.shared.knowledge.words import words
-from hearth.shared.model.goals import is_role, parse_goal
+from hearth.shared.home.files import commas
+from hearth.shared.home.goals import is_role, parse_goal
+from hearth.shared.home.words import words
+from hearth.shared.runtime.bus.messages import Case, Perceived
 from tests.language.homes import NotActedOnError, beliefs, goal_of, interpret, reply_to, spelt
 
 CHILLED = "inside(apple, fridge) inside(bananas, fridge)"

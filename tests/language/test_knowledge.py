@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from hearth.shared.knowledge.kinds import graph
+from hearth.shared.home.kinds import graph
 from hearth.tools.commands.kb import mistakes
 from tests.agents import ROOT, Agent
 from tests.language.homes import NotActedOnError, goal_of

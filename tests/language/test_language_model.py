@@ -4,8 +4,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hearth.shared.config.settings import settings
-from hearth.shared.knowledge import language_model
+from hearth.services.interpreter.reading import language_model
+from hearth.shared.runtime.settings import settings
 from tests.language.homes import NotActedOnError, beliefs, goal_of, interpret, scene
 from tests.ring import Ring
 

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from hearth.services.interpreter.stage import handle
-from hearth.shared.bus.messages import Case, Perceived, Result
-from hearth.shared.model.timing import Listed, Pause, Timing
+from hearth.shared.home.timing import Listed, Pause, Timing
+from hearth.shared.runtime.bus.messages import Case, Perceived, Result
 from tests.language.homes import beliefs, interpret, reply_to, spelt
 
 ON_AND_OFF = "state(tv, on) / state(tv, off)"

@@ -1,6 +1,6 @@
 import pytest
 
-from hearth.shared.config.settings import settings
+from hearth.shared.runtime.settings import settings
 from tests.planner.flats import Flat
 from tests.ring import Ring
 

@@ -11,11 +11,11 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from hearth.services.reasoner.effort import Effort, LimitError
-from hearth.services.reasoner.planner import Planner
-from hearth.services.reasoner.prove import ImpossibleError
-from hearth.shared.model.models import Text
-from hearth.shared.pddl.problems import read_model
+from hearth.shared.planning.model.models import Text
+from hearth.shared.planning.pddl.problems import read_model
+from hearth.shared.planning.proofs.prove import ImpossibleError
+from hearth.shared.planning.search.effort import Effort, LimitError
+from hearth.shared.planning.search.planner import Planner
 
 FLUENTS = {"up": [], "red": ["a"], "hot": ["b"], "at": ["a", "b"]}
 STATIC = {"link": ["b", "b"], "fits": ["a", "b"]}

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.shared.bus.messages import Disturb
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import read_scene
+from hearth.shared.home.scene import read_scene
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.bus.messages import Disturb
 
 SUITES = Path(__file__).parents[3] / "shared" / "suites"
 needs_suites = pytest.mark.skipif(not SUITES.exists(), reason="the task suites are not here")

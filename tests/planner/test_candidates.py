@@ -2,7 +2,7 @@
 
 import pytest
 
-from hearth.shared.bus.messages import Decision
+from hearth.shared.runtime.bus.messages import Decision
 from hearth.tools.commands.why import explain
 from tests.planner.flats import Flat, actions, failing, played, verbs
 

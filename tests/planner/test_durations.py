@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hearth
-from hearth.shared.bus.messages import Disturb
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.models import Text
-from hearth.shared.pddl.problems import read_model
+from hearth.shared.planning.model.models import Text
+from hearth.shared.planning.pddl.problems import read_model
+from hearth.shared.runtime.bus.messages import Disturb
 from hearth.tools.commands.why import explain
 from tests.planner import timed_worlds, val
 

@@ -4,13 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 from hearth import check
-from hearth.shared.bus.messages import Decision, Disturb
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.knowledge.phrases import phrase
-from hearth.shared.model.models import Stage, by_predicate, unpack_model
-from hearth.shared.model.plans import Problem
-from hearth.shared.model.replay import Replay
-from hearth.shared.model.terms import nested
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.phrases import phrase
+from hearth.shared.planning.grounding.replay import Replay
+from hearth.shared.planning.model.models import Stage, by_predicate, unpack_model
+from hearth.shared.planning.model.plans import Problem
+from hearth.shared.planning.model.terms import nested
+from hearth.shared.runtime.bus.messages import Decision, Disturb
 from hearth.tools.commands.why import explain
 from tests.planner.flats import actions, needs_suites, played, suite
 

@@ -3,10 +3,10 @@
 import pytest
 from typer.testing import CliRunner
 
-from hearth.shared.bus.messages import Disturb
-from hearth.shared.knowledge import whereabouts
-from hearth.shared.knowledge.whereabouts import Whereabouts
-from hearth.shared.model.beliefs import Beliefs, Survey, Thing
+from hearth.shared.home import whereabouts
+from hearth.shared.home.beliefs import Beliefs, Survey, Thing
+from hearth.shared.home.whereabouts import Whereabouts
+from hearth.shared.runtime.bus.messages import Disturb
 from hearth.tools.commands.memory import memory
 from tests.ring import Ring
 

@@ -3,8 +3,8 @@
 import pytest
 from typer.testing import CliRunner
 
-from hearth.shared.bus.messages import Observation, Stepped
-from hearth.shared.model.plans import STRIKES
+from hearth.shared.planning.model.plans import STRIKES
+from hearth.shared.runtime.bus.messages import Observation, Stepped
 from hearth.tools import learned
 from hearth.tools.commands.memory import memory
 from hearth.tools.commands.why import explain

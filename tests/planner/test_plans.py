@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from hearth.shared.bus.messages import Candidates, Disturb, Planned
-from hearth.shared.knowledge.worlds import world
+from hearth.shared.home.worlds import world
+from hearth.shared.runtime.bus.messages import Candidates, Disturb, Planned
 from hearth.tools.commands.programs import programs
 from tests.planner.flats import Flat, actions, played, verbs
 

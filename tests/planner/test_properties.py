@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from hearth.shared.bus.messages import Planned
+from hearth.shared.runtime.bus.messages import Planned
 from tests.planner import drawn_worlds
 from tests.planner.flats import Flat, actions, played
 

@@ -6,8 +6,8 @@ import pytest
 
 from hearth.services.compiler import stage as compiler
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus.messages import Candidates, Disturb, Planned
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.scene import write_scene
+from hearth.shared.runtime.bus.messages import Candidates, Disturb, Planned
 from hearth.tools.commands.kb import mistakes
 from tests.planner.flats import CLASSES, Flat, actions, played, verbs
 

@@ -10,11 +10,11 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from hearth.services.reasoner.candidates import candidates
-from hearth.services.reasoner.effort import Effort
-from hearth.shared.model.happenings import written
-from hearth.shared.model.models import Text
-from hearth.shared.pddl.problems import read_model
+from hearth.shared.planning.model.happenings import written
+from hearth.shared.planning.model.models import Text
+from hearth.shared.planning.pddl.problems import read_model
+from hearth.shared.planning.search.candidates import candidates
+from hearth.shared.planning.search.effort import Effort
 from tests.planner import val
 from tests.planner.oracle import judged
 

@@ -10,7 +10,7 @@ import pytest
 
 from hearth.services.executor.journal import Journal
 from hearth.services.scorer.counts import Counts
-from hearth.shared.bus import recording
+from hearth.shared.runtime.bus import recording
 from hearth.tools.format1 import laps, programs
 from hearth.tools.format1.justification import Justifier
 from tests.agents import Agent

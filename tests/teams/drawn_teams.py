@@ -10,10 +10,10 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from hearth.services.reasoner.effort import Effort
-from hearth.services.reasoner.team.candidates import joint_candidates
-from hearth.shared.model.plans import moments
-from hearth.shared.model.teams import Team
+from hearth.shared.planning.model.plans import moments
+from hearth.shared.planning.model.teams import Team
+from hearth.shared.planning.search.effort import Effort
+from hearth.shared.planning.teams.candidates import joint_candidates
 from tests.planner.drawn_worlds import draw_world
 from tests.planner.oracle import judged
 

@@ -4,8 +4,8 @@ import itertools
 import re
 
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.shared.bus.messages import Disturb
-from hearth.shared.model.scene import HANDS, read_scene
+from hearth.shared.home.scene import HANDS, read_scene
+from hearth.shared.runtime.bus.messages import Disturb
 from tests.planner.flats import actions
 
 

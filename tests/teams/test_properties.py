@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from hearth.shared.bus.messages import Planned
+from hearth.shared.runtime.bus.messages import Planned
 from tests.planner.test_properties import draw_flat, draw_literal, is_true
 from tests.teams import drawn_teams
 from tests.teams.scripts import moment, scenes, stop, verbs_of

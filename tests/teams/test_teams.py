@@ -3,7 +3,7 @@
 import pytest
 
 import hearth
-from hearth.shared.bus.messages import Planned, Stepped
+from hearth.shared.runtime.bus.messages import Planned, Stepped
 from hearth.tools.commands.why import explain
 from hearth.tools.lanes import Columns, chart
 from tests.planner.flats import failing

@@ -5,8 +5,8 @@ import pytest
 
 from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.config.settings import settings
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.scene import write_scene
+from hearth.shared.runtime.settings import settings
 from tests.ring import Ring
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import dates
+from hearth.shared.home import dates
 
 
 @pytest.mark.parametrize(

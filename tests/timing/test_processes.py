@@ -3,8 +3,8 @@
 import pytest
 
 from hearth.client import Disturb, Task
-from hearth.shared.bus.messages import Act, Cancel
-from hearth.shared.knowledge.files import user_folder
+from hearth.shared.home.files import user_folder
+from hearth.shared.runtime.bus.messages import Act, Cancel
 from hearth.tools.commands.why import explain
 from tests.ring import Ring
 

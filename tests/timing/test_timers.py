@@ -7,9 +7,9 @@ import msgspec
 import pytest
 
 from hearth.services.executor.journal import Journal
-from hearth.shared.bus.messages import Cancel, Task
-from hearth.shared.config import limits
-from hearth.shared.knowledge.files import user_folder
+from hearth.shared import limits
+from hearth.shared.home.files import user_folder
+from hearth.shared.runtime.bus.messages import Cancel, Task
 from hearth.tools import timers
 from hearth.tools.console import knowledge
 from tests.ring import Ring

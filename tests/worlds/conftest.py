@@ -1,7 +1,7 @@
 import pytest
 
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.config.settings import settings
+from hearth.shared.runtime.settings import settings
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import json
 
-from hearth.shared.bus.messages import Act, Open
-from hearth.shared.model.plans import Action
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.bus.messages import Act, Open
 from tests.agents import ROOT
 
 SHARED = ROOT.parent / "shared"

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 
 from hearth.services.simulator import alfworld
-from hearth.shared.bus.messages import Act, Close, Observation, Open
+from hearth.shared.runtime.bus.messages import Act, Close, Observation, Open
 from tests.worlds.flat import SHARED, Player
 
 needs_engine = pytest.mark.skipif(not find_spec("alfworld"), reason="needs the alfworld extra")

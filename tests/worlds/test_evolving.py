@@ -8,9 +8,9 @@ import pytest
 from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.sight import visible
-from hearth.shared.config import wheels
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import read_scene
+from hearth.shared.home.scene import read_scene
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime import wheels
 from tests.worlds import flat as f
 from tests.worlds.flat import SHARED, Player
 

@@ -8,7 +8,7 @@ import pytest
 
 from hearth.client import Progress, Stepped, Task, new_key
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.scene import write_scene
 from tests.agents import Agent, wait_until
 
 WORLD = """

@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from hearth.services.perception import stage as perception
-from hearth.shared.bus.messages import Act, Case, Disturb, Open, Situation
-from hearth.shared.model.beliefs import unpack
-from hearth.shared.model.plans import Action
+from hearth.shared.home.beliefs import unpack
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.bus.messages import Act, Case, Disturb, Open, Situation
 
 DOMAIN = b"""(define (domain post) (:types parcel place)
   (:predicates (at ?p - parcel ?l - place) (road ?a ?b - place))

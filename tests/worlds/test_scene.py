@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearth.services.simulator.evolving import EvolvingGraph, engine
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import read_scene, write_scene
+from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.planning.model.plans import Action
 from tests.worlds.flat import AGENT, EDGES, FLAT, FRIDGE, KITCHEN, graph
 
 

@@ -4,9 +4,17 @@ import msgspec
 import pytest
 
 from hearth.services.simulator import logbook, stage
-from hearth.shared.bus.messages import Act, Changed, Close, Disturb, Disturbed, Observation, Open
-from hearth.shared.bus.wire import seal
-from hearth.shared.model.plans import Action
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.bus.messages import (
+    Act,
+    Changed,
+    Close,
+    Disturb,
+    Disturbed,
+    Observation,
+    Open,
+)
+from hearth.shared.runtime.bus.wire import seal
 from tests.agents import wait_until
 from tests.worlds import flat as f
 from tests.worlds.flat import FLAT, Player

@@ -3,7 +3,7 @@
 import pytest
 
 from hearth.services.perception import texts
-from hearth.shared.model.plans import Action
+from hearth.shared.planning.model.plans import Action
 
 ROOM = "Looking quickly around you, you see a desk 1, a drawer 2, and a drawer 1."
 DESK, DRAWER, OTHER_DRAWER = 1, 2, 3

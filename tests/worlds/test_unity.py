@@ -4,9 +4,9 @@ import pytest
 
 from hearth.services.simulator import unity as adapter
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus.messages import Act, Changed, Disturb, Open
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import HANDS, read_scene
+from hearth.shared.home.scene import HANDS, read_scene
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.bus.messages import Act, Changed, Disturb, Open
 from tests.ring import Ring
 from tests.worlds import flat as f
 from tests.worlds.flat import Player

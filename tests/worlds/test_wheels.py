@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from hearth.shared.config import wheels
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime import wheels
 
 
 @pytest.fixture

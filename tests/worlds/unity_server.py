@@ -11,8 +11,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.shared.model.plans import Action
-from hearth.shared.model.scene import HANDS, write_scene
+from hearth.shared.home.scene import HANDS, write_scene
+from hearth.shared.planning.model.plans import Action
 
 VERBS = "walk run find sit standup grab open close put putback putin switchon switchoff drink"
 WATCHES = ("turnto", "lookat", "watch", "pointat")

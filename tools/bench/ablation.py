@@ -19,14 +19,14 @@ from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.scorer.stage import Scorer
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.bus import wire
-from hearth.shared.bus.messages import Disturb, Message, Observation, Result, Stepped, Task
-from hearth.shared.bus.topics import TOPICS, topic_of
-from hearth.shared.config.settings import settings
-from hearth.shared.knowledge.files import user_folder
-from hearth.shared.knowledge.worlds import HOME, world
-from hearth.shared.model.models import Text
-from hearth.shared.pddl.expressions import Expression, Item, sections, written
+from hearth.shared.home.files import user_folder
+from hearth.shared.home.worlds import HOME, world
+from hearth.shared.planning.model.models import Text
+from hearth.shared.planning.pddl.expressions import Expression, Item, sections, written
+from hearth.shared.runtime.bus import wire
+from hearth.shared.runtime.bus.messages import Disturb, Message, Observation, Result, Stepped, Task
+from hearth.shared.runtime.bus.topics import TOPICS, topic_of
+from hearth.shared.runtime.settings import settings
 from hearth.tools.bench.report import Cell, Table
 from hearth.tools.bench.suites import Suites
 

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hearth.shared.config import wheels
-from hearth.tools.tasks import TaskLine
+from hearth.shared.runtime import wheels
+from hearth.tasks import TaskLine
 
 EAI_EVAL = wheels.Wheel(
     "eai-eval==1.0.5",

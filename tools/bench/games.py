@@ -14,11 +14,11 @@ from pathlib import Path
 from statistics import fmean
 from unittest import mock
 
-from hearth.shared.bus.messages import Decision, Percept
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import unpack
-from hearth.shared.model.plans import Assumption
+from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.kinds import graph
+from hearth.shared.planning.model.plans import Assumption
+from hearth.shared.runtime.bus.messages import Decision, Percept
 from hearth.tools.bench.chart import line_chart
 from hearth.tools.bench.report import Cell, Table, against
 from hearth.tools.bench.rig import Outcome, Rig, agent_in, recorded

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hearth.client import Client, Disturb, Result, Task, new_key
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus.messages import Observe
+from hearth.shared.runtime.bus.messages import Observe
 from hearth.tools.bench.chart import line_chart
 from hearth.tools.bench.report import Cell, Table, against
 from hearth.tools.bench.rig import fresh_agent

@@ -4,8 +4,8 @@ import json
 import re
 from collections import defaultdict
 
-from hearth.shared.config import wheels
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime import wheels
 from hearth.tools.bench import eai
 from hearth.tools.bench.evaluator import Verdict, evaluate
 from hearth.tools.bench.report import Cell, Table

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import psutil
 
 from hearth.shared.errors import BadInputError
+from hearth.tasks import EXIT_STATUS
 from hearth.tools.bench.peer import lama_first
 from hearth.tools.bench.report import Cell, Table
 from hearth.tools.bench.rig import HEARTH
 from hearth.tools.bench.suites import Suites, read_suite
-from hearth.tools.tasks import EXIT_STATUS
 
 SECONDS = 30.0  # for a problem that has no deadline of its own
 MEMORY = "MB is the peak of a run's largest process, and never less than this benchmark's own."

@@ -7,7 +7,7 @@ import venv
 from pathlib import Path
 from typing import NamedTuple
 
-from hearth.shared.config import wheels
+from hearth.shared.runtime import wheels
 from hearth.tools.bench import eai
 from hearth.tools.bench.rig import since
 

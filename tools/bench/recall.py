@@ -8,13 +8,13 @@ from statistics import fmean
 import msgspec
 from msgspec.structs import replace
 
-from hearth.shared.bus.messages import Candidates, Episode
-from hearth.shared.bus.recording import Record
 from hearth.shared.errors import SetupError
+from hearth.shared.runtime.bus.messages import Candidates, Episode
+from hearth.shared.runtime.bus.recording import Record
+from hearth.tasks import TaskLine
 from hearth.tools.bench.report import Cell, Table, against
 from hearth.tools.bench.rig import Outcome, Rig, agent_in, recorded
 from hearth.tools.bench.suites import Suites
-from hearth.tools.tasks import TaskLine
 
 SIZES = (10_000, 100_000)  # remembered steps
 SOUGHT = ("salmon", "milk", "cereal", "vacuum", "broom", "wine", "ice", "crackers", "mop", "keys")

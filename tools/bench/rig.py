@@ -16,12 +16,12 @@ from msgspec import Struct
 from rich.progress import Progress
 
 from hearth.client import Client, NoAgentError
-from hearth.shared.bus import recording
-from hearth.shared.bus.messages import Status
-from hearth.shared.bus.recording import Record
 from hearth.shared.errors import SetupError
-from hearth.shared.process import stages
-from hearth.tools.tasks import TaskLine
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.bus.messages import Status
+from hearth.shared.runtime.bus.recording import Record
+from hearth.shared.runtime.process import stages
+from hearth.tasks import TaskLine
 
 HEARTH = [sys.executable, "-m", "hearth"]
 READY_SECONDS = 120

@@ -9,9 +9,9 @@ from unittest import mock
 
 from hearth.services.memory.rulebook import Rulebook
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.bus.messages import Disturb, Result, Stepped, Task
-from hearth.shared.knowledge.worlds import HOME
-from hearth.shared.model.amendments import Amendment
+from hearth.shared.home.worlds import HOME
+from hearth.shared.planning.model.amendments import Amendment
+from hearth.shared.runtime.bus.messages import Disturb, Result, Stepped, Task
 from hearth.tools.bench.ablation import new_agent
 from hearth.tools.bench.month import SURFACES, THINGS
 from hearth.tools.bench.report import Cell, Table

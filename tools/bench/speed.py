@@ -9,11 +9,11 @@ from collections import defaultdict
 from statistics import mean, median
 
 from hearth.shared.errors import SetupError
+from hearth.tasks import TaskLine
 from hearth.tools.bench.peer import Peer, Run
 from hearth.tools.bench.report import Cell, Table, against, done, planning_times
 from hearth.tools.bench.rig import Outcome, Rig, fresh_agent, since
 from hearth.tools.bench.suites import Suites
-from hearth.tools.tasks import TaskLine
 
 TURNS = 6  # the small suites are run again, frozen so that nothing is remembered
 IDLE_SECONDS = 10

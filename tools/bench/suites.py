@@ -14,10 +14,10 @@ from rich.progress import Progress
 
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.scene import write_scene
+from hearth.shared.home.scene import write_scene
+from hearth.tasks import TaskLine
 from hearth.tools.bench import eai
 from hearth.tools.commands.batch import read_lines
-from hearth.tools.tasks import TaskLine
 
 T = TypeVar("T")
 

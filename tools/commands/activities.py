@@ -12,10 +12,10 @@ from rich.text import Text
 
 from hearth.services.interpreter.home import Home
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.knowledge.activities import activities as known_activities
-from hearth.shared.model.beliefs import Beliefs, Thing
-from hearth.shared.model.goals import Goal, is_role
-from hearth.shared.model.scene import Scene, read_scene
+from hearth.shared.home.activities import activities as known_activities
+from hearth.shared.home.beliefs import Beliefs, Thing
+from hearth.shared.home.goals import Goal, is_role
+from hearth.shared.home.scene import Scene, read_scene
 
 
 def activities(

@@ -16,12 +16,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from hearth.client import Client, NoAgentError, Result, Task, Trouble
-from hearth.shared.bus.messages import Observe
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.bus.messages import Observe
+from hearth.tasks import Id, read_line, rejected, result_line
 from hearth.tools.agent import agent
 from hearth.tools.commands.do import Frozen
-from hearth.tools.tasks import Id, read_line, rejected, result_line
 
 AHEAD = 32  # tasks that are sent and not yet accepted, behind which a cancel must wait
 

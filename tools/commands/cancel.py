@@ -1,7 +1,7 @@
 """`hearth cancel`: stop a task, or end a timer."""
 
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.settings import settings
 from hearth.tools import timers
 from hearth.tools.agent import TaskName, key_of, running_agent
 

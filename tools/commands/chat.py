@@ -10,9 +10,9 @@ from typer import Option, secho
 
 from hearth.client import new_key
 from hearth.shared.errors import BadInputError
+from hearth.tasks import TaskLine
 from hearth.tools.agent import agent
 from hearth.tools.commands.do import AsJson, Observe, follow, show
-from hearth.tools.tasks import TaskLine
 
 FAREWELLS = ("exit", "quit")
 

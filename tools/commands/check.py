@@ -8,11 +8,11 @@ import msgspec
 import typer
 from typer import Option
 
+from hearth.checking import Report, report
 from hearth.services.executor.requests import worlds_of
 from hearth.shared.errors import BadInputError
+from hearth.tasks import TaskLine, file_content
 from hearth.tools.agent import home_graph
-from hearth.tools.scripts.checking import Report, report
-from hearth.tools.tasks import TaskLine, file_content
 
 
 def check(

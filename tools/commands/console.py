@@ -1,7 +1,7 @@
 """`hearth console`: where the live page is."""
 
-from hearth.shared.config import folders
 from hearth.shared.errors import SetupError
+from hearth.shared.runtime import folders
 from hearth.tools.console.address import address_file
 
 

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from hearth.client import Disturb
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.tools.agent import agent, is_running, key_of, running_agent
 
 

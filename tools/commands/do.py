@@ -9,13 +9,13 @@ import typer
 from typer import Option, secho
 
 from hearth.client import Client, Planned, Progress, Result, Stepped, Task, Trouble, new_key
-from hearth.shared.bus.messages import Message
-from hearth.shared.config import limits
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.model.actors import apart
+from hearth.shared.planning.model.actors import apart
+from hearth.shared.runtime.bus.messages import Message
+from hearth.tasks import EXIT_STATUS, TaskLine, rejected, result_line
 from hearth.tools.agent import agent, is_running, key_of
 from hearth.tools.lanes import Columns, chart
-from hearth.tools.tasks import EXIT_STATUS, TaskLine, rejected, result_line
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Frozen = Annotated[bool, Option("--frozen", help="Learn nothing.")]

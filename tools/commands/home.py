@@ -16,15 +16,15 @@ from hearth.services.simulator import home as lasting
 from hearth.services.simulator.apartment import read_description
 from hearth.services.simulator.catalogue import RESTING, Catalogue
 from hearth.services.simulator.worlds import view_of
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import told, whereabouts
-from hearth.shared.knowledge.files import user_folder
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.overview import by_room
-from hearth.shared.model.scene import CHARACTER, ROOMS, Scene, read_scene, unzip
+from hearth.shared.home import told, whereabouts
+from hearth.shared.home.files import user_folder
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.overview import by_room
+from hearth.shared.home.scene import CHARACTER, ROOMS, Scene, read_scene, unzip
+from hearth.shared.runtime.settings import settings
+from hearth.tasks import file_content
 from hearth.tools.agent import home_graph
-from hearth.tools.tasks import file_content
 
 FROM_THE_FILE = ", by the home's file"  # marks what was told in that way
 CHANGEABLE = {"CLEAN", "DIRTY", "SITTING", "LYING", *(s for two in RESTING.values() for s in two)}

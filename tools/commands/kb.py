@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import typer
 
-from hearth.shared.knowledge import vetting
-from hearth.shared.knowledge.activities import activities as known_activities
-from hearth.shared.knowledge.files import Mistake, commas, user_files, user_folder
-from hearth.shared.knowledge.groupings import groupings
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.knowledge.robot import ROBOT_FILE, Robot
-from hearth.shared.knowledge.rule_vetting import unmatchable_words
-from hearth.shared.knowledge.times import times
-from hearth.shared.knowledge.words import words
-from hearth.shared.knowledge.worlds import additions, robot
+from hearth.shared.home import vetting
+from hearth.shared.home.activities import activities as known_activities
+from hearth.shared.home.files import Mistake, commas, user_files, user_folder
+from hearth.shared.home.groupings import groupings
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.robot import ROBOT_FILE, Robot
+from hearth.shared.home.rule_vetting import unmatchable_words
+from hearth.shared.home.times import times
+from hearth.shared.home.words import words
+from hearth.shared.home.worlds import additions, robot
 
 READ = (
     *("kinds/*.toml", "activities/*.toml", "words/*.toml", "groupings/*.toml"),

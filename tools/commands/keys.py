@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 from zmq.auth import create_certificates
 
-from hearth.shared.bus import curve
-from hearth.shared.config import folders
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.bus import curve
 
 
 def keys(

@@ -12,9 +12,9 @@ from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.rulebook import Rulebook
 from hearth.services.scorer.counts import Counts
-from hearth.shared.bus.messages import Episode, Lesson
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import whereabouts
+from hearth.shared.home import whereabouts
+from hearth.shared.runtime.bus.messages import Episode, Lesson
 from hearth.tools import learned
 
 FORMAT = 1

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from hearth.services.reasoner.candidates import candidates
-from hearth.services.reasoner.effort import Effort, LimitError, chosen_passes
-from hearth.shared.model.happenings import written
-from hearth.shared.model.plans import Conflict, Problem
-from hearth.shared.pddl.expressions import read_text
-from hearth.shared.pddl.problems import read_model
+from hearth.shared.planning.model.happenings import written
+from hearth.shared.planning.model.plans import Conflict, Problem
+from hearth.shared.planning.pddl.expressions import read_text
+from hearth.shared.planning.pddl.problems import read_model
+from hearth.shared.planning.search.candidates import candidates
+from hearth.shared.planning.search.effort import Effort, LimitError, chosen_passes
 
 FAILED, IMPOSSIBLE = 1, 3
 

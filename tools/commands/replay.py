@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from hearth.shared.bus import recording
-from hearth.shared.bus.recording import Record
-from hearth.shared.bus.topics import TOPICS
 from hearth.shared.errors import BadInputError
-from hearth.shared.process.stages import RING
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.bus.recording import Record
+from hearth.shared.runtime.bus.topics import TOPICS
+from hearth.shared.runtime.process.stages import RING
 from hearth.tools import records
 from hearth.tools.commands.tap import JsonLines, OneTask, Topics
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.process import stages
+from hearth.shared.runtime.process import stages
+from hearth.shared.runtime.settings import settings
 from hearth.tools.agent import check_process, keep
 
 

@@ -7,9 +7,9 @@ import msgspec
 import typer
 
 from hearth.client import Health, NoAgentError
-from hearth.shared.config import folders
-from hearth.shared.config.settings import settings
-from hearth.shared.process import stages
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.process import stages
+from hearth.shared.runtime.settings import settings
 from hearth.tools.agent import running_agent
 
 

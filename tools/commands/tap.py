@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from hearth.shared.bus import recording
-from hearth.shared.bus.messages import Task
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.bus.messages import Task
 from hearth.tools import records
 from hearth.tools.agent import is_running
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from hearth.shared.knowledge.dates import moment_in_words
+from hearth.shared.home.dates import moment_in_words
 from hearth.tools.agent import is_running
 from hearth.tools.timers import latest, standing
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.process import stages
+from hearth.shared.runtime.process import stages
 from hearth.tools.agent import check_process, keep
 
 

@@ -11,11 +11,11 @@ from rich.text import Text
 from rich.tree import Tree
 
 from hearth.services.executor.journal import Lap
-from hearth.services.reasoner.justification import Justifier, Node, source
-from hearth.shared.knowledge.dates import span_in_words
-from hearth.shared.knowledge.phrases import assumption_in_words, listed
-from hearth.shared.model.actors import apart, called
-from hearth.shared.model.plans import Conflict, Move, Plan, Problem
+from hearth.shared.home.dates import span_in_words
+from hearth.shared.home.phrases import assumption_in_words, listed
+from hearth.shared.planning.explanation.justification import Justifier, Node, source
+from hearth.shared.planning.model.actors import apart, called
+from hearth.shared.planning.model.plans import Conflict, Move, Plan, Problem
 from hearth.tools.agent import TaskName
 from hearth.tools.format1 import laps as old_laps
 from hearth.tools.format1.justification import Justifier as OldJustifier

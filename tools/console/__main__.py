@@ -1,4 +1,4 @@
-from hearth.shared.process.runtime import attend
+from hearth.shared.runtime.process.runtime import attend
 from hearth.tools.console.server import ConsoleServer
 
 server = ConsoleServer()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hearth.shared.config import folders
+from hearth.shared.runtime import folders
 
 
 def address_file() -> Path:

@@ -9,11 +9,11 @@ import msgspec
 
 from hearth.client import Client, Disturb, NoAgentError, Task, Trouble, new_key
 from hearth.services.simulator.home import current
-from hearth.shared.bus.messages import Observe
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.process import stages
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.runtime.bus.messages import Observe
+from hearth.shared.runtime.process import stages
+from hearth.shared.runtime.settings import settings
 from hearth.tools.console import conversation
 from hearth.tools.console import home as lasting
 from hearth.tools.console.story import Teller

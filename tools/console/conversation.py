@@ -6,10 +6,10 @@ from functools import lru_cache
 import msgspec
 from msgspec import Struct
 
-from hearth.shared.bus import messages as m
-from hearth.shared.bus import recording
-from hearth.shared.bus.recording import RecordedTask
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.bus import messages as m
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.bus.recording import RecordedTask
 
 TURNS = 60
 

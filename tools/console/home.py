@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator.home import current
-from hearth.shared.bus.messages import Observation
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import whereabouts
-from hearth.shared.knowledge.files import BUILT_IN
-from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.home import whereabouts
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.runtime.bus.messages import Observation
 from hearth.tools.console.picture import Shown, depict
 
 

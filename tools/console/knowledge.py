@@ -9,10 +9,10 @@ from clingo import ast
 from msgspec import Struct
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge.files import BUILT_IN, user_files, user_folder
-from hearth.shared.knowledge.worlds import HOME, world
-from hearth.shared.model.timing import Listed
-from hearth.shared.pddl.domains import read_domain
+from hearth.shared.home.files import BUILT_IN, user_files, user_folder
+from hearth.shared.home.timing import Listed
+from hearth.shared.home.worlds import HOME, world
+from hearth.shared.planning.pddl.domains import read_domain
 from hearth.tools import learned, timers
 from hearth.tools.learned import Part
 

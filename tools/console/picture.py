@@ -4,8 +4,8 @@ import zlib
 
 from msgspec import Struct
 
-from hearth.shared.knowledge.kinds import graph
-from hearth.shared.model.beliefs import Beliefs
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.kinds import graph
 
 SMALL = {"grabbable", "body_part"}  # attributes of what is not furniture
 ROOMY = {"surfaces", "containers"}

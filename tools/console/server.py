@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import msgspec
 
 from hearth.client import NoAgentError
-from hearth.shared.config.settings import settings
 from hearth.shared.errors import BadInputError
-from hearth.shared.process.log import log
+from hearth.shared.runtime.process.log import log
+from hearth.shared.runtime.settings import settings
 from hearth.tools.console import api
 from hearth.tools.console.address import address_file
 

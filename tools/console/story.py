@@ -5,12 +5,12 @@ from itertools import islice
 
 from msgspec import Raw, Struct
 
-from hearth.shared.bus import messages as m
-from hearth.shared.bus import recording
 from hearth.shared.errors import BadInputError
-from hearth.shared.knowledge import kinds
-from hearth.shared.model.beliefs import unpack
-from hearth.shared.model.plans import Action
+from hearth.shared.home import kinds
+from hearth.shared.home.beliefs import unpack
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.runtime.bus import messages as m
+from hearth.shared.runtime.bus import recording
 from hearth.tools.console.picture import Shown, depict
 
 TOLD = {"perceived", "situation", "percept", "act", "decision", "planned", "stepped", "result"}

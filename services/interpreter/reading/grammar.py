@@ -12,7 +12,7 @@ from functools import cache
 from operator import itemgetter
 from typing import TypeAlias
 
-from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.home.files import BUILT_IN
 
 BEAM = 8  # parses kept for each rule and span
 ITEM = "_"  # the field of a list's items, until the list is given to a field

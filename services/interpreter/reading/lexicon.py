@@ -10,10 +10,10 @@ import inflection
 from hearth.services.interpreter.reading import grammar, spelling
 from hearth.services.interpreter.reading.grammar import Edges, Fields, Parse
 from hearth.services.interpreter.reading.spelling import noun_key, noun_keys, singular, with_ending
-from hearth.shared.knowledge.activities import Activity, activities
-from hearth.shared.knowledge.files import commas
-from hearth.shared.knowledge.kinds import Graph, graph
-from hearth.shared.knowledge.words import Sense, Words, words
+from hearth.shared.home.activities import Activity, activities
+from hearth.shared.home.files import commas
+from hearth.shared.home.kinds import Graph, graph
+from hearth.shared.home.words import Sense, Words, words
 
 LONGEST_NOUN = 5  # words
 SKIPPED = {"filler": 0.05, "',": 0.6}  # what may stand between any two words, and its cost

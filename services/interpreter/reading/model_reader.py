@@ -3,11 +3,10 @@
 from hearth.services.interpreter.cues import tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Meaning, UnclearError, descriptions
-from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading import language_model, reader
 from hearth.services.interpreter.reading.spelling import split
-from hearth.shared.knowledge import language_model
-from hearth.shared.knowledge.activities import activities
-from hearth.shared.knowledge.files import BUILT_IN
+from hearth.shared.home.activities import activities
+from hearth.shared.home.files import BUILT_IN
 
 
 def read(text: str, home: Home) -> Meaning:

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from hearth.services.interpreter.meaning import UnclearError
 from hearth.services.interpreter.resolving.matching import OPPOSITES
-from hearth.shared.model.goals import AGENT, Literal, Term
-from hearth.shared.model.timing import Pause
+from hearth.shared.home.goals import AGENT, Literal, Term
+from hearth.shared.home.timing import Pause
 
 PLACINGS = ("on", "inside", "close")
 CONSUMING = {"eat", "drink"}

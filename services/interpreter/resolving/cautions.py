@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, UnclearError
-from hearth.shared.knowledge.files import commas
-from hearth.shared.model.goals import Goal, Term
+from hearth.shared.home.files import commas
+from hearth.shared.home.goals import Goal, Term
 
 
 def heed(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> None:

@@ -17,7 +17,7 @@ from hearth.services.interpreter.meaning import (
     descriptions,
 )
 from hearth.services.interpreter.resolving.matching import Matcher
-from hearth.shared.knowledge.words import Sense
+from hearth.shared.home.words import Sense
 
 WHOLE = ("do", *QUESTIONS)  # the acts that a fragment may complete
 FRAGMENTS = ("likewise", "bare")

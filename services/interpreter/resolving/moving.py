@@ -22,8 +22,8 @@ from hearth.services.interpreter.resolving.referents import (
 )
 from hearth.services.interpreter.resolving.stowing import Spot, Stowing, is_stored
 from hearth.services.interpreter.wording import described, tallied
-from hearth.shared.knowledge.words import Sense
-from hearth.shared.model.goals import AGENT, Literal, Term, parse_role
+from hearth.shared.home.goals import AGENT, Literal, Term, parse_role
+from hearth.shared.home.words import Sense
 
 HANDS = 2
 EARNED = ("hot", "cold", "cooked")  # states that a thing is brought into, to be "a warm one"

@@ -8,9 +8,9 @@ from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Place, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.referents import Finder, Referent
-from hearth.shared.knowledge import embeddings
-from hearth.shared.knowledge.files import commas
-from hearth.shared.knowledge.words import Need
+from hearth.shared.home import embeddings
+from hearth.shared.home.files import commas
+from hearth.shared.home.words import Need
 
 LIKELY, SURE = 0.4, 0.52  # cosines between a remark and the words for a need
 

@@ -19,8 +19,8 @@ from hearth.services.interpreter.resolving.choice import Choice, Use
 from hearth.services.interpreter.resolving.matching import Match, Matcher
 from hearth.services.interpreter.resolving.unseen import Unseen
 from hearth.services.interpreter.wording import described, tallied
-from hearth.shared.knowledge import embeddings
-from hearth.shared.model.goals import Role, Term
+from hearth.shared.home import embeddings
+from hearth.shared.home.goals import Role, Term
 
 ANY_USE = Use()
 RECENT = 4  # groups of things that make one of several the likelier

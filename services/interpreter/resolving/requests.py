@@ -11,10 +11,10 @@ from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.moving import Mover
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import described
-from hearth.shared.knowledge.activities import activities
-from hearth.shared.knowledge.files import commas
-from hearth.shared.knowledge.words import OBJECT, TOOL, Sense
-from hearth.shared.model.goals import AGENT, Goal, Literal, Role, Term, is_role
+from hearth.shared.home.activities import activities
+from hearth.shared.home.files import commas
+from hearth.shared.home.goals import AGENT, Goal, Literal, Role, Term, is_role
+from hearth.shared.home.words import OBJECT, TOOL, Sense
 
 Cast = dict[str | int, list[Term]]
 SOMETHING = Description(quantity="a")

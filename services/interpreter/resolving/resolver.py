@@ -30,10 +30,10 @@ from hearth.services.interpreter.resolving.requests import Requests
 from hearth.services.interpreter.resolving.tellings import Tellings
 from hearth.services.interpreter.resolving.times import Timekeeper, spread, waits
 from hearth.services.interpreter.wording import Wording, tallied
-from hearth.shared.knowledge.activities import activities
-from hearth.shared.model.goals import AGENT, Goal, Role, is_role
-from hearth.shared.model.timing import Timing
-from hearth.shared.model.truth import unmet
+from hearth.shared.home.activities import activities
+from hearth.shared.home.goals import AGENT, Goal, Role, is_role
+from hearth.shared.home.timing import Timing
+from hearth.shared.home.truth import unmet
 
 ASIDES = {"remark", "mention", "greet", "tell", "avoid"}  # which ask for nothing
 

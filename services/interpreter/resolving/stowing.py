@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Question, UnclearError
-from hearth.shared.knowledge.belonging import Household, Telling
+from hearth.shared.home.belonging import Household, Telling
 
 Spot = tuple[str, int]  # a relation and a place
 

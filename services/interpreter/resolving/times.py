@@ -11,8 +11,8 @@ from hearth.services.interpreter.resolving.matching import OPPOSITES, REVERSIBLE
 from hearth.services.interpreter.resolving.prohibitions import never
 from hearth.services.interpreter.resolving.referents import terms_of
 from hearth.services.interpreter.resolving.requests import Requests
-from hearth.shared.model.goals import Literal
-from hearth.shared.model.timing import Pause, Timing
+from hearth.shared.home.goals import Literal
+from hearth.shared.home.timing import Pause, Timing
 
 NIGHT_ENDS = 5  # o'clock
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, MisfitError
 from hearth.services.interpreter.wording import described
-from hearth.shared.model.goals import AGENT, Goal, Literal, Role
+from hearth.shared.home.goals import AGENT, Goal, Literal, Role
 
 RELATIONS = {"in": "in", "on": "on", "from": "in", "at": "near", "near": "near", "under": "under"}
 

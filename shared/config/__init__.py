@@ -1,1 +1,0 @@
-"""Settings, limits, and the agent's folders and stores."""

@@ -1,0 +1,1 @@
+"""Scenes, beliefs, kinds, activities and rules: what is known of a home."""

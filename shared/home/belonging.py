@@ -1,0 +1,255 @@
+"""Where a thing belongs in this home: where it was told to go, or else where its like are kept."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from inflection import singularize
+
+from hearth.shared.home import embeddings
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.embeddings import Vectors
+from hearth.shared.home.groupings import Description, Grouping, groupings
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.phrases import listed
+
+# A likeness is about 1 for two things of one kind, and about 0.1 for two at random.
+NAME_WEIGHT = 0.45  # of the names' own cosine; the rest is the guessed groups'
+FINE_TO_COARSE = 3  # each grouping of `alike` counts this many times the next
+NAMED_WEIGHT = 0.6  # of a grouping such as colour, were it to explain every example
+USUAL = 0.2  # for the place that the knowledge graph expects first
+FALLS_BY = 0.8  # with each rank in `usually`
+LONE = 0.8  # times the score of a place with one example
+PASSING = 0.7  # times that of a place that things pass through
+SHUT_AWAY = 1.3  # times that of a cupboard
+LUCK, FEW_PLACES = 0.06, 6  # among many places, one holds something a little alike by chance
+LEAST = 0.15  # under this, there is too little to go on
+STRAY = 0.25  # by how much another place must be better, for a thing to be out of place
+MOST_OPTIONS = 4
+BUILDING = ("floor", "floors", "wall", "walls", "ceiling", "characters")  # categories
+
+
+class Telling(NamedTuple):
+    """What someone said of where things go. A correction is a later one."""
+
+    kind: str  # a class such as `peach`, or a kind such as `fruit`
+    place: int
+    place_kind: str  # so that the id is not taken for another thing's, in another home
+
+
+class Belonging(NamedTuple):
+    place: int
+    relation: Literal["on", "inside"]
+    reason: str  # "fruit goes in the basket, like the apple and the banana"
+
+
+class _Example(NamedTuple):
+    thing: int | None  # None for one that was told
+    row: int  # of its description
+    place: int
+
+
+class Household:
+    """How one home keeps its things. `strays` are known to be out of place, and teach nothing."""
+
+    def __init__(
+        self, beliefs: Beliefs, told: Sequence[Telling] = (), strays: Collection[int] = ()
+    ) -> None:
+        self._beliefs, self._kinds = beliefs, graph()
+        self._told = {each.kind: each for each in told if self._is_here(each)}
+        self._memberships: dict[tuple[str, int], Vectors] = {}
+        self._rows: dict[Description, int] = {}
+        self._examples = [
+            _Example(None, self._row(kind), each.place) for kind, each in self._told.items()
+        ]
+        for x, thing in beliefs.things.items():
+            if "grabbable" in thing.attributes and x not in strays:
+                place = self.place_of(x)
+                if place is not None:
+                    self._examples.append(_Example(x, self._row_of(x), place))
+
+    def belongs(self, x: int, leaving: bool = True) -> Belonging | None:
+        """None where there is too little to go on. One who asks for a thing to be put away
+        says that it is `leaving`: it stays only in a cupboard, or where it was told to go."""
+        if told := self._told_of(x):
+            name = self._called(told.kind)
+            return self._belonging(told.place, f"you said that {name} {_goes(name)}")
+        scores = self._scores(x)
+        present = self.place_of(x)
+        if present is not None and leaving and not self._is_cupboard(present):
+            scores.pop(present, None)
+        elif present is not None:
+            scores[present] = scores.get(present, 0) + STRAY
+        place = max(scores, key=scores.__getitem__, default=None)
+        if place is None or scores[place] < LEAST:
+            return None
+        return self._explained(x, place)
+
+    def options(self, x: int) -> list[int]:
+        """Places to offer in a question, the likeliest first and one of each kind."""
+        scores = self._scores(x)
+        scores.pop(self.place_of(x) or -1, None)
+        by_kind: dict[str, int] = {}
+        for place in sorted(scores, key=scores.__getitem__, reverse=True):
+            by_kind.setdefault(self._beliefs.things[place].type, place)
+        return list(by_kind.values())[:MOST_OPTIONS]
+
+    def place_of(self, x: int) -> int | None:
+        """What keeps a thing: a fork on a plate is kept by the table."""
+        passed = {x}
+        while (holder := next(self._beliefs.holders(x), None)) not in (None, *passed):
+            assert holder is not None
+            thing = self._beliefs.things[holder]
+            if thing.category in BUILDING:
+                return None
+            if "grabbable" not in thing.attributes or "containers" in thing.attributes:
+                return holder
+            passed.add(x := holder)
+        return None
+
+    def _told_of(self, x: int) -> Telling | None:
+        """The latest word on the nearest kind."""
+        lineage = self._kinds.lineage(self._beliefs.things[x].type)
+        return next((self._told[kind] for kind in lineage if kind in self._told), None)
+
+    def _scores(self, x: int) -> dict[int, float]:
+        row = self._row_of(x)
+        likeness = self._likeness(row, self._others(x))
+        kept: defaultdict[int, list[float]] = defaultdict(list)
+        for example in self._others(x):
+            kept[example.place].append(float(likeness[example.row]))
+        luck = LUCK * np.log(max(len(kept) / FEW_PLACES, 1))
+        scores = {place: self._score(place, values) - luck for place, values in kept.items()}
+        for place, rank in self._usual_places(x).items():
+            scores[place] = max(scores.get(place, 0), 0) + USUAL * FALLS_BY**rank
+        scores.pop(x, None)
+        return scores
+
+    def _score(self, place: int, likenesses: list[float]) -> float:
+        """The two most like it find its shelf in a full cupboard; the mean marks down a jumble."""
+        score = float(2 * np.mean(sorted(likenesses)[-2:]) + np.mean(likenesses)) / 3
+        if len(likenesses) == 1:
+            score *= LONE
+        if self._is_waystation(place):
+            return score * PASSING
+        return score * SHUT_AWAY if self._is_cupboard(place) else score
+
+    def _is_waystation(self, place: int) -> bool:
+        return "waystation" in self._kinds.lineage(self._beliefs.things[place].type)
+
+    def _is_cupboard(self, place: int) -> bool:
+        opens = "can_open" in self._beliefs.things[place].attributes
+        return opens and not self._is_waystation(place)
+
+    def _likeness(self, row: int, examples: list[_Example]) -> Vectors:
+        """Of every description to one, by the groupings that this home is seen to use."""
+        things = list(self._rows)
+        total = np.zeros(len(things), np.float32)
+        if (names := embeddings.embed([thing.name for thing in things])) is not None:
+            total += NAME_WEIGHT * (names @ names[row])
+        else:
+            total += NAME_WEIGHT * np.array([t.name == things[row].name for t in things])
+        for grouping, weight in self._weights(examples):
+            members = self._members(grouping)
+            total += weight * (members @ members[row])
+        return total
+
+    def _weights(self, examples: list[_Example]) -> list[tuple[Grouping, float]]:
+        weights = []
+        left = 1 - NAME_WEIGHT
+        for grouping in groupings():
+            if grouping.named:
+                weight = NAMED_WEIGHT * _explains(self._members(grouping), examples)
+            else:
+                weight = left * FINE_TO_COARSE / (FINE_TO_COARSE + 1)
+                left -= weight
+            weights.append((grouping, weight))
+        return weights
+
+    def _members(self, grouping: Grouping) -> Vectors:
+        key = grouping.name, len(self._rows)
+        if key not in self._memberships:
+            self._memberships[key] = grouping.members(list(self._rows))
+        return self._memberships[key]
+
+    def _explained(self, x: int, place: int) -> Belonging:
+        row, examples = self._row_of(x), self._others(x)
+        likeness = self._likeness(row, examples)
+        rows = {each.row for each in examples if each.place == place and likeness[each.row] > LEAST}
+        like = sorted(rows, key=lambda each: -likeness[each])[:2]
+        name = self._called(self._beliefs.things[x].type)
+        goes = _goes(name)
+        if not like:
+            return self._belonging(place, f"{name} usually {goes}")
+        shared = {}
+        for grouping, weight in self._weights(examples):
+            members = self._members(grouping)
+            common = members[[row, *like]].min(axis=0)
+            if weight > LEAST / 2 and common.max() > 0.5:
+                shared[list(grouping.groups)[common.argmax()]] = weight
+        things = list(self._rows)
+        fellows = listed(list(dict.fromkeys(f"the {things[each].name}" for each in like)))
+        if not shared:
+            return self._belonging(place, f"{name} {goes}", f", with {fellows}")
+        group = max(shared, key=shared.__getitem__)
+        return self._belonging(place, f"{group} {_goes(group)}", f", like {fellows}")
+
+    def _belonging(self, place: int, before: str, after: str = "") -> Belonging:
+        thing = self._beliefs.things[place]
+        there = [each.thing for each in self._examples if each.place == place and each.thing]
+        if "containers" in thing.attributes and "surfaces" in thing.attributes:
+            spellings = (thing.type, thing.type.replace("_", ""), *thing.type.split("_"))
+            inside = any("container" in self._kinds.lineage(kind) for kind in spellings)
+            inside |= any(place in self._beliefs.targets("inside", x) for x in there)
+        else:
+            inside = "containers" in thing.attributes
+        reason = f"{before} {'in' if inside else 'on'} {self._called(thing.type)}{after}"
+        return Belonging(place, "inside" if inside else "on", reason)
+
+    def _usual_places(self, x: int) -> dict[int, int]:
+        usual = self._kinds.inherited(self._beliefs.things[x].type, "usually")
+        found = {}
+        for place, thing in self._beliefs.things.items():
+            if "containers" in thing.attributes or "surfaces" in thing.attributes:
+                lineage = self._kinds.lineage(thing.type)
+                if ranks := [rank for rank, kind in enumerate(usual) if kind in lineage]:
+                    found[place] = ranks[0]
+        return found
+
+    def _others(self, x: int) -> list[_Example]:
+        return [each for each in self._examples if each.thing != x]
+
+    def _is_here(self, told: Telling) -> bool:
+        place = self._beliefs.things.get(told.place)
+        return place is not None and place.type == told.place_kind
+
+    def _row_of(self, x: int) -> int:
+        thing = self._beliefs.things[x]
+        return self._row(thing.type, thing.states)
+
+    def _row(self, kind: str, states: tuple[str, ...] = ()) -> int:
+        name = " ".join(word for word in self._kinds.called(kind).split() if not word.isdigit())
+        description = Description(name or kind, self._kinds.lineage(kind), states)
+        return self._rows.setdefault(description, len(self._rows))
+
+    def _called(self, kind: str) -> str:
+        return f"the {self._kinds.called(kind)}"
+
+
+def _goes(subject: str) -> str:
+    several = {"and", "things"}.intersection(subject.split()) or singularize(subject) != subject
+    return "go" if several else "goes"
+
+
+def _explains(members: Vectors, examples: list[_Example]) -> float:
+    """From 0 to 1: how far the things of one group share a place, and those of two do not."""
+    distinct = {(each.row, each.place) for each in examples if members[each.row].any()}
+    if len(distinct) < 2:
+        return 0
+    rows, places = np.array(list(distinct)).T
+    pairs = np.triu_indices(len(rows), 1)
+    alike = (members[rows] @ members[rows].T)[pairs] > 0
+    together = (places[:, np.newaxis] == places)[pairs]
+    agreeing, disagreeing = np.sum(alike & together), np.sum(alike != together)
+    return float(agreeing / (agreeing + disagreeing + 1))

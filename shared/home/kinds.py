@@ -1,0 +1,71 @@
+"""The knowledge graph: kinds of things, what they afford, and where they usually are."""
+
+import re
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from hearth.shared.home.files import Source, commas, raise_mistakes, watched
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
+
+
+class Kind(Struct, forbid_unknown_fields=True):
+    parents: list[str] = msgspec.field(default_factory=list, name="is")
+    includes: str = ""  # kinds that are this one, between commas: `is` from the other side
+    called: str = ""  # in English, where the name is not: `kitchencounter`
+    affords: list[str] = []  # what it does to other things: a microwave affords `heat`
+    can: list[str] = []  # attributes that it has by default
+    cannot: list[str] = []  # exceptions to those of its parents
+    usually: list[str] = []  # kinds of place, the likeliest first
+
+
+class Graph:
+    def __init__(self, kinds: dict[str, Kind]) -> None:
+        self.kinds = kinds
+        self._lineages = {name: self._climb(name) for name in kinds}
+
+    def lineage(self, name: str) -> tuple[str, ...]:
+        """A kind and all that it is, the nearest first."""
+        return self._lineages.get(name) or (name,)
+
+    def called(self, name: str) -> str:
+        kind = self.kinds.get(name)
+        return kind.called if kind and kind.called else name.replace("_", " ")
+
+    def inherited(self, name: str, field: str) -> list[str]:
+        """A list field of a kind, followed by its ancestors'."""
+        known = (self.kinds[each] for each in self.lineage(name) if each in self.kinds)
+        return list(dict.fromkeys(value for kind in known for value in getattr(kind, field)))
+
+    def _climb(self, name: str) -> tuple[str, ...]:
+        lineage = [name]
+        for each in lineage:
+            parents = self.kinds[each].parents if each in self.kinds else []
+            lineage += [parent for parent in parents if parent not in lineage]
+        return tuple(lineage)
+
+
+def _read(paths: list[Path]) -> Graph:
+    """Files add to one another, so a kind may be described in several."""
+    kinds: dict[str, Kind] = {}
+    sources = [Source(path) for path in paths]
+    for source in sources:
+        for name, new in source.entries(Kind):
+            members = commas(new.includes)
+            for each in (name, *new.parents, *members):
+                kinds.setdefault(each, Kind())
+                if not _NAME.fullmatch(each):
+                    source.blame(f"{each!r} should be one word in lower case", name, each)
+            kind = kinds[name]
+            kind.called = new.called or kind.called
+            for field in ("parents", "affords", "can", "cannot", "usually"):
+                setattr(kind, field, getattr(new, field) + getattr(kind, field))
+            for member in members:
+                kinds[member].parents.append(name)
+    raise_mistakes(sources)
+    return Graph(kinds)
+
+
+graph = watched("kinds/*.toml", _read)

@@ -1,0 +1,141 @@
+"""The user's robot.toml, as one more file of the home's domain and a few facts."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from hearth.shared.home.battery import noted
+from hearth.shared.home.beliefs import Fact
+from hearth.shared.home.files import BUILT_IN, Mistake, MistakesError, Source, raise_mistakes
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.phrases import listed
+from hearth.shared.planning.model.domains import LACKS
+from hearth.shared.planning.model.models import Text
+
+ROBOT_FILE = "robot.toml"
+LIMITS = "cannot_lift", "cannot_reach", "keeps_out_of"  # each lists kinds
+
+Cost = Annotated[int, Meta(ge=1, le=1000)]
+Amount = Annotated[float, Meta(ge=0, le=10**6)]
+Kinds = list[str]
+
+
+class Skill(Struct, forbid_unknown_fields=True):
+    """The parts of a PDDL action."""
+
+    words: str
+    things: str = ""
+    needs: str = "(and)"
+    gives: str = "(and)"
+    cost: Cost = 1
+
+
+class Battery(Struct, forbid_unknown_fields=True):
+    charger: str  # a kind
+    capacity: Amount = 100
+    reserve: Amount = 10  # that is kept for the way to the charger
+    step: Amount = 1  # that a skill uses
+    uses: dict[str, Amount] = {}  # for those that differ
+
+
+class Description(Struct, forbid_unknown_fields=True):
+    grippers: Annotated[int, Meta(ge=0, le=2)] = 2
+    skills: list[str] | None = None  # of the world's own; by default, all
+    costs: dict[str, Cost] = {}
+    lifts: Kinds | None = None
+    cannot_lift: Kinds = []
+    cannot_reach: Kinds = []
+    keeps_out_of: Kinds = []
+    own: dict[str, Skill] = {}
+    battery: Battery | None = None
+
+
+class Robot(NamedTuple):
+    texts: tuple[Text, ...] = ()
+    facts: tuple[Fact, ...] = ()
+
+
+def read_robot(path: Path, verbs: Collection[str]) -> Robot:
+    """`verbs` are the world's actions. Each part of the PDDL stands on the line that gave it."""
+    source = Source(path)
+    raise_mistakes([source])
+    try:
+        robot = msgspec.convert(source.table, Description)
+    except msgspec.ValidationError as error:
+        fields = re.findall(r"(?:unknown field `|`\$\.)(\w+)", str(error))
+        raise MistakesError(source.mistake(str(error), "".join(fields[:1]))) from None
+    if mistakes := list(_mistakes(robot, source, verbs)):
+        raise MistakesError(*mistakes)
+    lines: defaultdict[int, list[str]] = defaultdict(list)
+    for key, section in _sections(robot, verbs):
+        one_line = " ".join(re.sub(r";.*", "", section).split())
+        at = source.mistake("", key).line
+        # What a skill draws on the battery is added to it, so it must come after all else.
+        lines[max([at, *lines]) if key == "battery" else at].append(one_line)
+    content = "\n".join(" ".join(lines[at]) for at in range(1, max(lines, default=0) + 1))
+    lacking = set() if robot.skills is None else set(verbs) - {*robot.skills, *robot.own}
+    facts: list[Fact] = [(LACKS, verb) for verb in sorted(lacking)]
+    if robot.grippers < 2:
+        facts.append(("one-armed",))
+    if robot.grippers < 1:
+        facts.append((LACKS, "grab"))
+    if robot.battery:
+        facts.append(noted(robot.battery.capacity))
+    return Robot((Text(str(path), content),), tuple(facts))
+
+
+def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Iterator[Mistake]:
+    for key, names in ("skills", robot.skills or ()), ("costs", robot.costs):
+        for name in names:
+            if name not in verbs and (key == "costs" or name not in robot.own):
+                known = ", ".join(sorted(verbs))
+                yield source.mistake(f"{name!r} is not one of the skills {known}", key, name)
+    for name in robot.battery.uses if robot.battery else ():
+        if name not in verbs and name not in robot.own:
+            yield source.mistake(f"{name!r} is not one of the robot's skills", "uses", name)
+    if robot.battery and robot.battery.reserve >= robot.battery.capacity:
+        yield source.mistake("the reserve must be less than the capacity", "battery")
+    kinds = {key: getattr(robot, key) or [] for key in ("lifts", *LIMITS)}
+    kinds["charger"] = [robot.battery.charger] if robot.battery else []
+    for key, listed_kinds in kinds.items():
+        for name in listed_kinds:
+            if name not in graph().kinds:
+                advice = "if it is a class of your home, give it a line in a file under kinds/"
+                yield source.mistake(f"{name!r} is no known kind; {advice}", key, name)
+    for name in robot.own:
+        if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+            yield source.mistake(f"{name!r} should be one word in lower case", name)
+
+
+def _sections(robot: Description, verbs: Collection[str]) -> Iterator[tuple[str, str]]:
+    called = graph().called
+    rules = tomllib.loads((BUILT_IN / "robots.toml").read_text("utf-8"))
+    if robot.lifts is not None:
+        kinds = " ".join(f"(is ?x {kind})" for kind in robot.lifts)
+        words = listed([called(kind) for kind in robot.lifts]) or "nothing"
+        yield "lifts", rules["lifts"].format(kind=f"(or {kinds})", called=words.replace('"', "'"))
+    for key in LIMITS:
+        for kind in getattr(robot, key):
+            yield key, rules[key].format(kind=kind, called=called(kind).replace('"', "'"))
+    for verb, cost in robot.costs.items():
+        yield verb, f"(:action {verb} :like {verb} :cost {cost})"
+    for verb, skill in robot.own.items():
+        words = skill.words.replace('"', "'").replace(";", ",")
+        parts = (
+            f":parameters ({skill.things}\n) :precondition {skill.needs}\n :effect {skill.gives}\n"
+        )
+        yield verb, f'(:action {verb} :words "{words}" {parts} :cost {skill.cost})'
+    if battery := robot.battery:
+        figures = msgspec.structs.asdict(battery)
+        yield "battery", rules["battery"].format(**figures)
+        for verb in dict.fromkeys([*verbs, *robot.own]):
+            on_the_way = rules["on_the_way"].get(verb, "(or)").format(**figures)
+            if use := battery.uses.get(verb, battery.step):
+                own = {"verb": verb, "use": use, "on_the_way": on_the_way}
+                yield "battery", rules["drains"].format(**figures, **own)

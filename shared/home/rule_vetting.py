@@ -1,0 +1,100 @@
+"""Finds the words of a user's rules and actions that can never match anything."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from hearth.shared.home import vetting
+from hearth.shared.home.files import Mistake
+from hearth.shared.home.goals import AGENT, RELATIONS
+from hearth.shared.home.house_rules import atoms, house_rules
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.worlds import HOME, additions, world
+from hearth.shared.planning.model.formulas import IS
+from hearth.shared.planning.model.terms import Nested
+from hearth.shared.planning.pddl.domains import read_domain
+
+Fault = tuple[str, str]  # a word, and what is wrong with it
+CONDITIONS = {**dict.fromkeys((*RELATIONS, "state", "did", "both"), 2), "no": 1}
+TRAITS = (IS, "type", "can", "affords", "category")
+
+
+def unmatchable_words() -> Iterator[Mistake]:
+    rules = house_rules()
+    yield from (Mistake(Path(file), line, fault) for file, line, fault in rules.mistakes)
+    defined = {str(atom[0]) for statement, _ in rules.statements for atom in atoms(statement.head)}
+    for statement, file in rules.statements:
+        for atom in (atom for rule in statement.unpool() for atom in atoms(rule)):
+            for _, fault in _of_atom(atom, defined):
+                yield Mistake(Path(file), statement.location.begin.line, fault)
+    for word, fault in _of_pddl():
+        yield from _where_it_stands(word, fault)
+
+
+def _of_atom(atom: tuple[Nested, ...], defined: Collection[str]) -> Iterator[Fault]:
+    match atom:
+        case "never", _, condition:
+            yield from _of_condition(condition)
+        case name, _, str(word) if name in TRAITS:
+            yield from _of_trait(str(name), word)
+        case name, *_:
+            known = {*defined, *TRAITS, "thing", "room"}
+            yield from vetting.unknown(str(name), known, "predicate")
+
+
+def _of_condition(condition: Nested) -> Iterator[Fault]:
+    if condition == "?":
+        return
+    name, *parts = condition if isinstance(condition, tuple) else (condition,)
+    known = read_domain(world(HOME).domain).arities | CONDITIONS
+    if name not in known:
+        yield from vetting.unknown(str(name), CONDITIONS, "condition")
+    elif len(parts) != known[str(name)]:
+        yield str(name), f"{name} takes {known[str(name)]} arguments, not {len(parts)}"
+    elif name in ("both", "no"):
+        yield from (fault for part in parts for fault in _of_condition(part))
+    else:
+        for place, part in enumerate(parts, 1):
+            yield from _of_argument(str(name), place, str(part)) if part != "?" else ()
+
+
+def _of_argument(predicate: str, place: int, word: str) -> Iterator[Fault]:
+    if (predicate, place) == ("state", 2):
+        yield from vetting.unknown(word, vetting.states(), "state")
+    elif (predicate, place) == ("did", 1):
+        yield from vetting.unknown(word, vetting.actions(), "action")
+    elif word != AGENT and (predicate in CONDITIONS or predicate == "in"):
+        yield word, f"{word} names no thing: write {AGENT}, or a variable and say what it is"
+
+
+def _of_trait(name: str, word: str) -> Iterator[Fault]:
+    kinds = graph().kinds
+    if word == "?" or name == "category":
+        return
+    if name == "can":
+        yield from vetting.unknown(word, vetting.attributes(), "attribute")
+    elif name == "affords":
+        verbs = {verb for kind in kinds.values() for verb in kind.affords}
+        yield from vetting.unknown(word, verbs, "thing to afford")
+    else:
+        yield from vetting.unknown(word, {*kinds, "thing", "room"}, "kind of thing")
+
+
+def _of_pddl() -> Iterator[Fault]:
+    texts = world(HOME).domain
+    own = read_domain(tuple(text for text in texts if text.name.startswith("kb/"))).words
+    for (predicate, place), words in read_domain(texts).words.items():
+        for word in sorted(words - own.get((predicate, place), set())):
+            if predicate != IS:
+                yield from _of_argument(predicate, place, word)
+            elif place == 2:
+                name, _, bare = word.rpartition(" ")
+                yield from _of_trait(name or IS, bare)
+
+
+def _where_it_stands(word: str, fault: str) -> Iterator[Mistake]:
+    has_word = re.compile(rf"(?<![\w?-]){re.escape(word)}(?![\w-])", re.IGNORECASE)
+    for text in (text for text in additions() if not text.name.startswith("kb/")):
+        for number, line in enumerate(text.content.splitlines(), 1):
+            if has_word.search(re.sub(r'"[^"]*"|;.*', "", line)):
+                yield Mistake(Path(text.name), number, fault)

@@ -1,0 +1,168 @@
+"""Scenes: a VirtualHome graph, from the bytes of its file to checked things and links."""
+
+import gzip
+import io
+import zlib
+from codecs import BOM_UTF8
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from hearth.shared import limits
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.beliefs import Links, Thing
+
+ROOMS = "Rooms"
+CHARACTER = "character"
+STOPPED = "STOPPED"  # the state of a character that has broken down
+HANDS = ("HOLDS_RH", "HOLDS_LH")
+RELATIONS = ("ON", "INSIDE", "BETWEEN", "CLOSE", "FACING", "SITTING", *HANDS)
+GZIP_MAGIC = b"\x1f\x8b"
+
+Id = Annotated[int, Meta(ge=0, le=limits.LARGEST_ID)]
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class Scene(Struct, frozen=True):
+    """A home at one moment, in VirtualHome's spelling. A change makes a new one."""
+
+    agent: int
+    things: dict[int, Thing]
+    links: Links
+
+    def targets(self, source: int, *relations: str) -> Sequence[int]:
+        return [y for relation in relations for y in self.links.get(relation, {}).get(source, ())]
+
+    def characters(self) -> list[int]:
+        """In the order of a script's `<char0>`, `<char1>` and so on."""
+        return sorted(x for x, thing in self.things.items() if thing.type == CHARACTER)
+
+    def rooms(self) -> set[int]:
+        return {x for x, thing in self.things.items() if thing.category == ROOMS}
+
+
+class _Node(Struct, gc=False):
+    id: Id
+    class_name: Name
+    category: str | None = None
+    properties: tuple[str, ...] | None = None
+    states: tuple[str, ...] | None = None
+
+
+class _Edge(Struct, gc=False):
+    from_id: Id
+    relation_type: Name
+    to_id: Id
+
+
+class _Graph(Struct):
+    nodes: list[_Node]
+    edges: list[_Edge] | None = None
+
+
+class _Episode(Struct):
+    """A file of VirtualHome's dataset, or of Watch-And-Help."""
+
+    init_graph: _Graph
+
+
+def read_scene(content: bytes) -> Scene:
+    """Read a graph's JSON, gzipped or not. A scene with no character is given one."""
+    try:
+        graph = _decoded(unzip(content, "scene"))
+    except msgspec.ValidationError as error:
+        raise BadInputError(f"the scene is not a VirtualHome graph: {error}") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadInputError(f"the scene is not JSON: {error}") from None
+    if len(graph.nodes) > limits.SCENE_NODES:
+        raise BadInputError(
+            f"the scene has {len(graph.nodes):,} nodes, and the limit is {limits.SCENE_NODES:,}"
+        )
+    things = dict(sorted({node.id: _thing(node) for node in graph.nodes}.items()))
+    return _with_agent(things, _links(graph.edges or [], things))
+
+
+def write_scene(scene: Scene) -> bytes:
+    """The JSON that `read_scene` and VirtualHome read."""
+    nodes = [_Node(x, t.type, t.category, t.attributes, t.states) for x, t in scene.things.items()]
+    edges = [
+        _Edge(x, relation, y)
+        for relation, sources in scene.links.items()
+        for x, targets in sources.items()
+        for y in targets
+    ]
+    return msgspec.json.encode(_Graph(nodes, edges))
+
+
+def unzip(content: bytes, what: str) -> bytes:
+    """A file's text without its gzip wrapping and byte order mark, within the size limit."""
+    if content.startswith(GZIP_MAGIC):
+        try:
+            with gzip.open(io.BytesIO(content)) as file:
+                content = file.read(limits.UNZIPPED_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise BadInputError(f"the {what} is a damaged gzip file: {error}") from None
+    if len(content) > limits.UNZIPPED_BYTES:
+        limit = limits.UNZIPPED_BYTES // 2**20
+        raise BadInputError(f"the {what} is past the limit of {limit} MiB unzipped")
+    if b"\0" in content[:4]:
+        raise BadInputError(f"the {what} must be UTF-8, and this looks like UTF-16")
+    return content.removeprefix(BOM_UTF8)
+
+
+def _decoded(content: bytes) -> _Graph:
+    try:
+        return msgspec.json.decode(content, type=_Graph, strict=False)
+    except msgspec.ValidationError:
+        if b'"init_graph"' not in content:
+            raise
+        return msgspec.json.decode(content, type=_Episode, strict=False).init_graph
+
+
+def _thing(node: _Node) -> Thing:
+    category = node.category or ""
+    return Thing(
+        node.class_name,
+        ROOMS if category.lower() == ROOMS.lower() else category,
+        tuple(sorted({name.upper() for name in node.properties or ()})),
+        tuple(sorted({name.upper() for name in node.states or ()})),
+    )
+
+
+def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
+    """Targets keep the file's order, on which some of the simulator's choices depend."""
+    found: dict[str, defaultdict[int, list[int]]] = {}
+    by_spelling = {
+        written: found.setdefault(written.strip().upper(), defaultdict(list))
+        for written in dict.fromkeys([edge.relation_type for edge in edges])
+    }
+    for edge in edges:
+        if edge.from_id not in things or edge.to_id not in things:
+            missing = edge.to_id if edge.from_id in things else edge.from_id
+            raise BadInputError(f"an edge of the scene names node {missing}, which it doesn't have")
+        by_spelling[edge.relation_type][edge.from_id].append(edge.to_id)
+    if unknown := found.keys() - RELATIONS:
+        known = ", ".join(RELATIONS)
+        raise BadInputError(f"the scene's relation {min(unknown)!r} is not one of {known}")
+    return {
+        relation: {x: list(dict.fromkeys(targets)) for x, targets in sources.items()}
+        for relation, sources in found.items()
+    }
+
+
+def _with_agent(things: dict[int, Thing], links: Links) -> Scene:
+    """The first character is the agent, and stands in the first room unless it is in one."""
+    rooms = [x for x, thing in things.items() if thing.category == ROOMS]
+    if not rooms:
+        raise BadInputError(f"the scene has no room: no node's category is {ROOMS!r}")
+    agent = next((x for x, thing in things.items() if thing.type == CHARACTER), None)
+    if agent is None:
+        agent = next(x for x in range(1, len(things) + 2) if x not in things)
+        things[agent] = Thing(CHARACTER, "Characters")
+    around = links.setdefault("INSIDE", {}).setdefault(agent, [])
+    if set(rooms).isdisjoint(around):
+        around.append(rooms[0])
+    return Scene(agent, things, links)

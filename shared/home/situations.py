@@ -1,0 +1,152 @@
+"""What the agent believes and knows, as a model that has no goal yet."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from hearth.shared.errors import BadInputError
+from hearth.shared.home import house_rules
+from hearth.shared.home.battery import BATTERY, level
+from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
+from hearth.shared.home.goals import AGENT
+from hearth.shared.home.kinds import Graph, graph
+from hearth.shared.home.worlds import World, world
+from hearth.shared.planning.model.domains import LACKS, Domain
+from hearth.shared.planning.model.formulas import IS, Atom, Term
+from hearth.shared.planning.model.models import VALUE, Model, Stage, Text, by_predicate
+from hearth.shared.planning.model.teams import Team, for_each
+from hearth.shared.planning.pddl.domains import read_domain
+from hearth.shared.planning.pddl.problems import read_model
+from hearth.shared.runtime.bus.messages import Case
+
+_pddl_model = lru_cache(maxsize=4)(read_model)
+
+
+def situation(
+    beliefs: Beliefs,
+    notes: Collection[Fact] = (),
+    told: Sequence[str] = (),
+    named: Collection[int] = (),
+) -> Model:
+    """`told` are more house rules. Of `named` things, all that is close or faced is kept."""
+    if beliefs.pddl:
+        texts = (Text(*each) for each in beliefs.pddl)
+        return _pddl_model(*texts).with_facts(beliefs.facts)
+    rules, kinds = world(beliefs.world), graph()
+    domain = read_domain(rules.domain)
+    rooms = _rooms(beliefs)
+    here = rooms[beliefs.agent]
+    numbers: dict[tuple[str, ...], int] = {(): 0}
+    things: dict[Term, int] = {AGENT: 0}
+    for x in sorted(rooms, key=lambda x: rooms[x] != here):
+        if x != beliefs.agent:
+            types = _types(beliefs.things[x], kinds, domain)
+            things[x] = numbers.setdefault(types, len(numbers))
+    types_of = list(numbers)
+    is_sociable = [not set(types).isdisjoint(rules.sociable) for types in types_of]
+    sociable = {x for x, at in things.items() if is_sociable[at]}
+    facts = _facts(beliefs, rooms, {*sociable, *named, *beliefs.members()})
+    for name, rows in by_predicate([*notes, *_lacks(rules, domain), *rules.facts]).items():
+        facts[name] = list(dict.fromkeys([*facts.get(name, ()), *rows]))
+    model = Model(rules.domain, types_of, things, facts, [Stage(())], costed=True)
+    if facts.pop(VALUE, None) and BATTERY in domain.functions:
+        if beliefs.team:
+            raise BadInputError("a robot with a battery can't yet be one of several agents")
+        model.numbers = {(BATTERY,): level([*rules.facts, *notes], beliefs) or 0.0}
+    house = house_rules.with_told(house_rules.house_rules(), tuple(told))
+    if house.statements:
+        known = tuple((x, traits(beliefs.things[x], kinds)) for x in rooms if x != beliefs.agent)
+        found = house_rules.instances(house, known)
+        model.rules, instances = house_rules.constraints(found, rules.relations, domain.arities)
+        facts |= instances
+    if beliefs.team:
+        model.team = _team(beliefs, rules)
+        model.rules = for_each(model.rules, domain, model.team)
+    return model
+
+
+def _team(beliefs: Beliefs, rules: World) -> Team:
+    members: tuple[Term, ...] = (AGENT, *beliefs.team[1:])
+    stopped = tuple(beliefs.stopped())
+    return Team(members, rules.grip, rules.personal, rules.walks, rules.when_stopped, stopped)
+
+
+def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> Model:
+    """With a task's own notes and rules."""
+    notes = [*case.notes, ("in-words",)] if case.text else case.notes
+    return situation(beliefs, notes, case.goal.rules, named)
+
+
+@lru_cache(maxsize=8192)
+def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
+    """A thing's types: its kinds, and `can grabbable`, `type mug` and their like."""
+    defaults = set(kinds.inherited(thing.type, "can")) - set(kinds.inherited(thing.type, "cannot"))
+    return frozenset(
+        {
+            *(
+                kind.replace(" ", "_")
+                for kind in kinds.lineage(thing.type)
+                if kind not in ("room", "thing")
+            ),
+            "room" if thing.category == ROOM else "thing",
+            f"type {thing.type}",
+            f"category {thing.category}",
+            *(f"can {attribute}" for attribute in (*thing.attributes, *defaults)),
+            *(f"affords {verb}" for verb in kinds.inherited(thing.type, "affords")),
+        }
+    )
+
+
+@lru_cache(maxsize=8192)
+def _types(thing: Thing, kinds: Graph, domain: Domain) -> tuple[str, ...]:
+    """Those that the domain speaks of."""
+    return tuple(sorted(traits(thing, kinds) & domain.words[IS, 2]))
+
+
+def _rooms(beliefs: Beliefs) -> dict[int, int | None]:
+    """The room of each thing. Most lie in one directly, which is quicker to see."""
+    rooms = {x for x, thing in beliefs.things.items() if thing.category == ROOM}
+    outer = beliefs.links.get("inside", {}).items()
+    direct = {x: ys[0] for x, ys in outer if ys and ys[0] in rooms and x not in rooms}
+    return {x: direct[x] if x in direct else beliefs.room_of(x) for x in beliefs.things}
+
+
+def _facts(
+    beliefs: Beliefs, rooms: dict[int, int | None], sociable: set[Term]
+) -> dict[str, list[Atom]]:
+    agent, team, links, held = beliefs.agent, beliefs.members(), beliefs.links, beliefs.carried()
+    symbol: dict[int, Term] = {x: x for x in beliefs.things} | {agent: AGENT}
+
+    def pairs(relation: str) -> Iterator[tuple[int, int]]:
+        return ((x, y) for x, targets in links.get(relation, {}).items() for y in targets)
+
+    def stated(name: str, pairs: Iterable[tuple[int, int]]) -> list[Atom]:
+        return [(name, symbol[x], symbol[y]) for x, y in pairs if x in symbol and y in symbol]
+
+    inside = [(x, y) for x, y in pairs("inside") if rooms.get(y) != y]
+    # Of the thousands of things that are close to others, only a few bear on any action.
+    close = [(x, y) for x in sociable if isinstance(x, int) for y in beliefs.targets("close", x)]
+    others = [(y, x) for x, y in close if x not in team] + [(y, x) for x, y in inside]
+    close += (pair for pair in others if pair[1] in beliefs.targets("close", pair[0]))
+    placed = ((x, room) for x, room in rooms.items() if room not in (None, x) and x not in held)
+    doors = links.get("between", {})
+    grips = {hand: [pair for pair in pairs(hand) if pair[0] in team] for hand in HANDS}
+    return {
+        "on": stated("on", pairs("on")),
+        "inside": stated("inside", inside),
+        "room": stated("room", placed),
+        "close": stated("close", (pair for pair in sorted(set(close)) if pair[1] not in team)),
+        "facing": stated("facing", (pair for pair in pairs("facing") if pair[0] in sociable)),
+        "between": stated("between", (pair for pair in pairs("between") if doors[pair[0]][1:])),
+        "holds": stated("holds", dict.fromkeys(pair for hand in HANDS for pair in grips[hand])),
+        **{hand: stated(hand, grips[hand]) for hand in HANDS},
+        "state": [
+            ("state", symbol[x], s) for x, each in beliefs.things.items() for s in each.states
+        ],
+        "searched": [("searched", x) for x in beliefs.searched],
+    }
+
+
+def _lacks(rules: World, domain: Domain) -> list[Atom]:
+    """A user's own action is not among those that a world lacks."""
+    built_in = (name for name, each in domain.schemas.items() if each.source.startswith("kb/"))
+    return [(LACKS, verb) for verb in built_in if rules.only and verb not in rules.only]

@@ -1,0 +1,56 @@
+"""Finds names in a goal that mean nothing: kinds, states and actions that no file knows."""
+
+from collections.abc import Collection, Iterator
+
+from rapidfuzz import fuzz, process
+
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.goals import AGENT, Goal, is_role
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.worlds import HOME, world
+from hearth.shared.planning.pddl.domains import read_domain
+
+STATES = (
+    *("on", "off", "open", "closed", "clean", "dirty", "plugged_in", "plugged_out"),
+    *("sitting", "lying", "hot", "cold", "cooked"),
+)
+
+
+def faults(goal: Goal, classes: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+    """Each unknown name, with what is wrong with it. `classes` are known besides."""
+    kinds = {AGENT, *graph().kinds, *classes, *attributes()}
+    terms = [role.kinds + role.place for role in goal.roles.values()]
+    terms += [literal.subject + literal.object for literal in goal.literals()]
+    for name in dict.fromkeys(name for term in terms for name in term if not is_role(name)):
+        yield from unknown(str(name), kinds, "kind of thing")
+    for role in goal.roles.values():
+        for state in role.states:
+            yield from unknown(state, states(), "state")
+    for literal in goal.literals():
+        known, what = (actions(), "action") if literal.name == "did" else (states(), "state")
+        for word in literal.words:
+            yield from unknown(word, known, what)
+
+
+def unknown(name: str, known: Collection[str], what: str) -> Iterator[tuple[str, str]]:
+    if name not in known:
+        nearest = process.extractOne(name, sorted(known), scorer=fuzz.ratio)
+        yield name, f"{name} is no known {what}; the nearest is {nearest and nearest[0]}"
+
+
+def actions() -> set[str]:
+    return {verb for path in BUILT_IN.glob("worlds/*.toml") for verb in world(path.stem).verbs}
+
+
+def states() -> set[str]:
+    """With those that the user's own actions bring about."""
+    schemas = read_domain(world(HOME).domain).schemas.values()
+    made = (effect.atom for schema in schemas for effect in schema.effects if effect.adds)
+    return {*STATES, *(str(atom[2]) for atom in made if atom[0] == "state")}
+
+
+def attributes() -> set[str]:
+    return {
+        *world(HOME).attributes,
+        *(each for kind in graph().kinds.values() for each in kind.can),
+    }

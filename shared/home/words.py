@@ -1,0 +1,123 @@
+"""The vocabulary, as kb/words gives it."""
+
+import typing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import Struct
+
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes, watched
+from hearth.shared.home.goals import Literal, Role, parse_literal, parse_role
+
+PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
+LISTS = (*PHRASES, "loads", "traits", "usual_for")
+SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions")
+OBJECT, TOOL = "It", "Tool"
+Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
+
+
+class Sense(Struct, forbid_unknown_fields=True, frozen=True):
+    """One meaning of some verbs. Lists are strings with commas."""
+
+    say: str
+    goal: tuple[str, ...] = ()  # literals about It, the verb's object, a Tool, and other roles
+    stages: tuple[tuple[str, ...], ...] = ()  # that come before the goal
+    frame: typing.Literal[Frame, "note"] = ""
+    takes: str = ""  # the kinds of object for which the verb has this sense
+    needs: str = ""  # the attribute that makes a thing a good object
+    prefers: str = ""  # the kinds that "it" most likely means
+    using: str = ""  # the kinds of Tool
+    relations: str = ""  # the only prepositions by which the Tool is named
+    default: str = ""  # the role meant where no object is named, or for `put` no place
+    forbids: str = ""  # the actions that "don't" rules out
+    final: bool = False  # it can't be undone, so its object is never guessed
+    thorough: bool = False  # a plural takes in all of its kind, and not just the usual ones
+
+    def literals(self) -> list[list[Literal]]:
+        return [list(map(parse_literal, stage)) for stage in (*self.stages, self.goal)]
+
+    def names(self, role: str) -> bool:
+        return any(role in x.subject + x.object for stage in self.literals() for x in stage)
+
+
+class Need(Struct, forbid_unknown_fields=True, frozen=True):
+    """Something that people voice without asking for anything."""
+
+    say: str
+    remedies: tuple[str, ...]  # requests in words; the first that the home allows is made
+    about: str = ""  # kinds: a thing of these that is spoken of is the remedy's object
+    offer: bool = False  # it is asked before it is done
+
+
+class Caution(Struct, forbid_unknown_fields=True, frozen=True):
+    """What is refused, where the grammar has raised the alarm of this name."""
+
+    refusal: str  # with `{}` for the thing
+    about: str = ""  # kinds; with none, any deed
+    left: str = ""  # the state that they may not be put in, or `held`, or `out`
+
+
+@dataclass(eq=False)
+class Words:
+    """Each table of lists goes from a name to the phrases for it."""
+
+    things: dict[str, list[str]] = field(default_factory=dict)
+    purposes: dict[str, list[str]] = field(default_factory=dict)
+    states: dict[str, list[str]] = field(default_factory=dict)
+    numbers: dict[str, list[str]] = field(default_factory=dict)
+    grammar: dict[str, list[str]] = field(default_factory=dict)
+    spellings: dict[str, list[str]] = field(default_factory=dict)
+    deeds: dict[str, list[str]] = field(default_factory=dict)
+    loads: dict[str, list[str]] = field(default_factory=dict)
+    traits: dict[str, list[str]] = field(default_factory=dict)
+    usual_for: dict[str, list[str]] = field(default_factory=dict)
+    usual: dict[str, Role] = field(default_factory=dict)
+    verbs: dict[str, Sense] = field(default_factory=dict)
+    own_verbs: set[str] = field(default_factory=set)  # the user's
+    needs: dict[str, Need] = field(default_factory=dict)
+    cautions: dict[str, Caution] = field(default_factory=dict)
+    sources: list[Source] = field(default_factory=list)
+
+
+def _read(paths: list[Path]) -> Words:
+    found = Words(sources=[Source(path) for path in paths])
+    for source in found.sources:
+        for section in source.table.keys() - SECTIONS:
+            source.blame(f"{section} is not one of {', '.join(SECTIONS)}", section)
+        for section in LISTS:
+            for name, phrases in source.entries(str, section):
+                getattr(found, section).setdefault(name, []).extend(commas(phrases))
+                if section == "numbers" and not (name.isdecimal() and len(name) < 4):
+                    source.blame(f"{name} is not a number below 1,000", name)
+        for kind, role in source.entries(str, "usual"):
+            try:
+                found.usual[kind] = parse_role(role)
+            except BadInputError as error:
+                source.blame(str(error), kind, role)
+        senses = {}
+        for name, sense in source.entries(Sense, "verbs"):
+            try:
+                _check(sense)
+            except BadInputError as error:
+                source.blame(f"{name}: {error}", name)
+            senses[f"{name} ({source.path.name})" if name in found.verbs else name] = sense
+        found.verbs = senses | found.verbs  # the user's senses come first
+        if not source.path.is_relative_to(BUILT_IN):
+            found.own_verbs.update(senses)
+        found.needs |= dict(source.entries(Need, "needs"))
+        found.cautions |= dict(source.entries(Caution, "cautions"))
+    raise_mistakes(found.sources)
+    return found
+
+
+def _check(sense: Sense) -> None:
+    if bool(sense.goal) == bool(sense.frame):
+        raise BadInputError("a verb has either a goal or a frame")
+    if sense.default:
+        parse_role(sense.default)
+    if sense.names(TOOL) and not sense.using:
+        raise BadInputError(f"`using` should say what kind of thing the {TOOL} is")
+
+
+words = watched("words/*.toml", _read)

@@ -1,0 +1,212 @@
+"""What kb/worlds says of each world, with the user's own actions and rules."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.beliefs import Beliefs, Fact
+from hearth.shared.home.files import (
+    BUILT_IN,
+    Mistake,
+    MistakesError,
+    has_user_folder,
+    user_folder,
+    watched,
+)
+from hearth.shared.home.goals import AGENT, Goal
+from hearth.shared.home.kinds import Graph, graph
+from hearth.shared.home.phrases import listed, literal_in_words
+from hearth.shared.home.robot import ROBOT_FILE, Robot, read_robot
+from hearth.shared.planning.model.actors import called
+from hearth.shared.planning.model.models import Text
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.planning.pddl.domains import read_domain
+from hearth.shared.planning.pddl.expressions import PddlError, read_text
+
+HOME = "virtualhome"  # the world whose vocabulary users' actions and rules are written in
+
+
+class World(Struct, frozen=True, forbid_unknown_fields=True):
+    thing: str
+    folders: list[str] = []  # of its PDDL; an action in a later one replaces an earlier's
+    script: str = ""  # without one, the actions' words are the commands
+    only: list[str] = []
+    game: bool = False  # it says itself when it is won, and its things are as their kinds say
+    step_limit: int = 10_000
+    portable: str = ""
+    attributes: list[str] = []
+    roomy: list[str] = []
+    solid: list[str] = []
+    seats: list[str] = []
+    sociable: list[str] = []
+    notes: list[str] = []
+    approaches: list[str] = []
+    grip: str = ""
+    personal: tuple[str, ...] = ()
+    walks: tuple[str, ...] = ()
+    when_stopped: tuple[str, ...] = ()
+    facts: list[Fact] = []
+    relations: dict[str, str] = {}
+    goal_relations: dict[str, str] = {}
+    suits: dict[str, str] = {}
+    quirks: dict[str, dict[str, str]] = {}
+    # From its PDDL:
+    domain: tuple[Text, ...] = ()
+    verbs: dict[str, str] = {}  # each action's words
+    arities: dict[str, int] = {}
+
+    def arity(self, verb: str) -> int:
+        return self.arities[verb]
+
+    def words(self, action: Action, names: Mapping[int, str]) -> str:
+        things = [names[x] for x in action.things]
+        if action.verb in self.verbs:
+            return self.verbs[action.verb].format(*things)
+        return " ".join([action.verb, *things])
+
+    def line(self, action: Action, beliefs: Beliefs) -> str:
+        """An action in the world's own script."""
+        labels = ((x, beliefs.things[x].label or beliefs.things[x].type) for x in action.things)
+        things = [self.thing.format(label=label, id=x) for x, label in labels]
+        if self.script:
+            verb = action.verb
+            return self.script.format(verb=verb, VERB=verb.upper(), things="".join(things))
+        verbs = self.verbs.copy()
+        for quirk in beliefs.quirks:
+            verbs |= self.quirks.get(quirk, {})
+        return verbs[action.verb].format(*things)
+
+
+def world(name: str) -> World:
+    described = _described(name)
+    if HOME not in described.folders:
+        return _with_domain(name, (), Robot())
+    body = robot()
+    return _with_domain(name, additions(), body if isinstance(body, Robot) else Robot())
+
+
+def is_built_in(verb: str, name: str) -> bool:
+    return verb in _with_domain(name, (), Robot()).verbs
+
+
+def robot() -> Robot | tuple[Mistake, ...]:
+    """The user's, or else the mistakes in its file. It is read again when that changes."""
+    if not has_user_folder():
+        return Robot()
+    try:
+        status = (path := user_folder() / ROBOT_FILE).stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return Robot()
+    return _read_robot(path, additions(), (status.st_mtime_ns, status.st_size, graph()))
+
+
+@lru_cache(maxsize=1)
+def _read_robot(path: Path, added: tuple[Text, ...], _stamp: object) -> Robot | tuple[Mistake, ...]:
+    bare = _with_domain(HOME, added, Robot())
+    try:
+        body = read_robot(path, bare.verbs)
+        read_domain(bare.domain + body.texts)
+    except PddlError as error:
+        return (Mistake(Path(error.file), error.line, error.fault),)
+    except MistakesError as error:
+        return error.mistakes
+    return body
+
+
+@cache
+def _described(name: str) -> World:
+    tables = {p.stem: tomllib.loads(p.read_text("utf-8")) for p in BUILT_IN.glob("worlds/*.toml")}
+    if name not in tables:
+        raise BadInputError(f"there are no rules for a world called {name!r}")
+    table = tables[name]
+    described = msgspec.convert(tables.get(table.pop("like", ""), {}) | table, World)
+    folders = (BUILT_IN / "worlds" / folder for folder in described.folders)
+    paths = (path for folder in folders for path in sorted(folder.glob("*.pddl")))
+    return replace(described, domain=tuple(map(_text, paths)))
+
+
+@lru_cache(maxsize=8)
+def _with_domain(name: str, added: tuple[Text, ...], body: Robot) -> World:
+    texts, facts = (
+        _described(name).domain + added + body.texts,
+        [*_described(name).facts, *body.facts],
+    )
+    schemas = [each for each in read_domain(texts).schemas.values() if not each.event]
+    arities = {each.name: len(each.parameters) for each in schemas}
+    plainly = {name: " ".join([name, *["{}"] * count]) for name, count in arities.items()}
+    verbs = {each.name: each.words or plainly[each.name] for each in schemas}
+    return replace(_described(name), facts=facts, domain=texts, verbs=verbs, arities=arities)
+
+
+def _text(path: Path) -> Text:
+    text = read_text(path)
+    own = path.is_relative_to(BUILT_IN)
+    return replace(text, name=path.relative_to(BUILT_IN.parent).as_posix()) if own else text
+
+
+def _read_additions(paths: list[Path]) -> tuple[Text, ...]:
+    try:
+        texts = tuple(map(_text, paths))
+        read_domain(_described(HOME).domain + texts)
+    except PddlError as error:
+        raise MistakesError(Mistake(Path(error.file), error.line, error.fault)) from None
+    except OSError as error:
+        raise MistakesError(Mistake(Path(error.filename), 1, str(error))) from None
+    return texts
+
+
+additions = watched("*/*.pddl", _read_additions)
+
+
+class Names(Mapping[int, str]):
+    """Each thing that the agent knows of, in words."""
+
+    def __init__(self, beliefs: Beliefs) -> None:
+        self._beliefs, self._kinds = beliefs, graph()
+
+    def __getitem__(self, x: int) -> str:
+        if x in self._beliefs.unseen and x not in self._beliefs.things:
+            return f"the {self._kinds.called(self._beliefs.unseen[x])}"
+        return name_of(x, self._beliefs, self._kinds)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._beliefs.things)
+
+    def __len__(self) -> int:
+        return len(self._beliefs.things)
+
+
+def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
+    """A thing in words: `the kitchen table`."""
+    if x == beliefs.agent:
+        return "the agent"
+    if x in beliefs.team:
+        return called(beliefs.team.index(x))
+    thing = beliefs.things[x]
+    is_own_name = beliefs.pddl or thing.label[-1:].isdigit()
+    return thing.label if is_own_name else f"the {kinds.called(thing.type)}"
+
+
+def goal_in_words(goal: Goal, beliefs: Beliefs) -> str:
+    """An explicit goal in English."""
+    kinds = graph()
+
+    def name(choice: int | str) -> str:
+        if isinstance(choice, int) and choice in beliefs.things:
+            return name_of(choice, beliefs, kinds)
+        kind = beliefs.unseen.get(choice, f"thing {choice}") if isinstance(choice, int) else choice
+        return "the agent" if kind == AGENT else f"the {kinds.called(kind)}"
+
+    verbs = world(beliefs.world).verbs
+    return listed(
+        [
+            literal_in_words(each, [*map(name, each.subject)], [*map(name, each.object)], verbs)
+            for each in goal.literals()
+        ]
+    )

@@ -1,1 +1,0 @@
-"""Readers of kb/, and of what a language model knows."""

@@ -1,1 +1,0 @@
-"""What a world, a goal and a plan are."""

@@ -1,0 +1,226 @@
+"""Why each step of a plan is there, as a tree in English. It is worked out only on request."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from hearth.shared.home.phrases import listed, phrase
+from hearth.shared.planning.grounding.nodes import TRUE
+from hearth.shared.planning.grounding.replay import Replay
+from hearth.shared.planning.model.domains import LACKS
+from hearth.shared.planning.model.formulas import (
+    EQUAL,
+    IS,
+    Atom,
+    Compare,
+    Formula,
+    all_of,
+    conjuncts,
+    renamed,
+    signed_atoms,
+)
+from hearth.shared.planning.model.models import unpack_model
+from hearth.shared.planning.model.plans import Plan, Problem, Rule
+from hearth.shared.planning.model.terms import term
+from hearth.shared.planning.search.candidates import looked_into
+from hearth.shared.planning.search.dependencies import leaves
+
+
+class Node(Struct, omit_defaults=True):
+    text: str
+    source: str = ""  # the rule's file and line
+    assumed: bool = False
+    facts: dict[str, bool] = {}  # that it rests on, as the rules write them
+    children: list["Node"] = []
+
+
+Belief = tuple[Atom | Compare, bool]
+
+
+def source(rule: Rule) -> str:
+    return f"{rule.file}:{rule.line}" if rule.line else rule.file
+
+
+class Justifier:
+    """Steps are counted from 0 within the plan, and shown counted from `first`.
+
+    Those that a team takes at once are shown with one number.
+
+    A moment counts events as well as steps, and has the state before what happens at it.
+    """
+
+    def __init__(self, problem: Problem, plan: Plan, first: int = 1) -> None:
+        self._model, self._first = unpack_model(problem.model), first
+        self._names = problem.names or None
+        self._replay = replay = Replay(self._model)
+        self._grounding = replay.grounding
+        atoms = [self._model.atom(step.own_action) for step in plan.steps]
+        replay.let_events_happen(x for atom in atoms for x in atom[1:])
+        for atom in atoms:
+            replay.do(atom)
+        self._actions = [action for action, _ in replay.trail]
+        self._states = [*(state for _, state in replay.trail), replay.state]
+        self._steps = [at for at, action in enumerate(self._actions) if not action.schema.event]
+        numbered = zip(self._steps, plan.steps, strict=True)
+        self._firsts = [at for at, step in numbered if not (step.beside or step.awaited)]
+        self._aims = list(self._goals(plan))
+
+    def step(self, index: int) -> list[Node]:
+        """What the step serves, then what it needed."""
+        moment = self._steps[index]
+        needs = self._needs(moment)
+        told = [self._need(moment, need) for need in needs if _worth_telling(need)]
+        return [*self._purposes(moment), *sorted(told, key=lambda node: not node.facts)]
+
+    def wait(self, index: int, now: int) -> list[Node]:
+        """What one of a team still lacks for its next step, while step `now` is taken."""
+        moment, state = self._steps[index], self._states[self._steps[now]]
+        needs = self._replay.needs(self._actions[moment].atom)
+        unmet = (x for x in needs if not state.holds(self._grounding.literal(x, {})))
+        return [self._need(moment, need) for need in unmet]
+
+    def default(self) -> str:
+        """Where it is said in what places a thing that has not been seen is assumed to be."""
+        return "kb/kinds/places.toml"
+
+    def diagnosis(self, index: int, later: Problem) -> Node:
+        """The beliefs that a refused step rested on, or the one that was then belied."""
+        moment = self._steps[index]
+        supports = map(self._states[moment].supports, self._actions[moment].needs)
+        suspects = list(dict.fromkeys(self._belief(x) for literals in supports for x in literals))
+        seen = Replay(unpack_model(later.model)).state.facts() if later.model else None
+        facts = (each for each in suspects if isinstance(each[0], tuple))
+        belied = [each for each in facts if seen is not None and (each[0] in seen) != each[1]]
+        verdict = (
+            "no observation belies any belief: one of these was wrong, or the world just failed"
+        )
+        if belied:
+            verdict = "this belief was wrong, as the next observation showed"
+        shown = belied[:1] or [each for each in suspects if each[1]] or suspects
+        return Node(verdict, children=[Node(self._says(each)) for each in shown])
+
+    def _needs(self, moment: int) -> list[Formula]:
+        """Of a durative action, as they are written: at its start, and throughout."""
+        action = self._actions[moment]
+        durative = self._grounding.domain.duratives.get(action.schema.name)
+        if durative is None:
+            return self._replay.needs(action.atom)
+        both = renamed(all_of([durative.start.precondition, durative.throughout]), action.binding)
+        holds, literal = self._states[moment].holds, self._grounding.literal
+        return [need for need in dict.fromkeys(conjuncts(both)) if holds(literal(need, {}))]
+
+    def _says(self, belief: Belief) -> str:
+        return phrase(belief[0], self._names, belief[1])
+
+    def _belief(self, literal: int) -> Belief:
+        node, grounding = abs(literal), self._grounding
+        return grounding.numbers.written.get(node) or grounding.facts[node], literal > 0
+
+    def _goals(self, plan: Plan) -> Iterator[tuple[str, dict[int, set[int]]]]:
+        """Each subgoal in words, with the chain of moments that it rests on."""
+        ends = [at for at, a in enumerate(self._actions) if a.schema in self._grounding.milestones]
+        for stage, end in zip(self._model.stages, [*ends, len(self._actions)], strict=False):
+            for subgoal in stage.subgoals:
+                yield subgoal.words, self._chain(self._grounding.literal(subgoal.formula, {}), end)
+        if plan.assumption:
+            looked = looked_into(plan.assumption)
+            chain = self._chain(self._grounding.literal(looked, {}), len(self._actions))
+            yield phrase(looked, self._names), chain
+
+    def _need(self, moment: int, need: Formula) -> Node:
+        literal, where = self._grounding.literal(need, {}), self._actions[moment].schema.source
+        text = f"needs: {phrase(need, self._names)}"
+        if literal == TRUE:
+            return Node(text, where, children=[Node("no action changes that")])
+        supports = list(self._states[moment].supports(literal))
+        # That a hand is free rests on its not holding each thing, which is not worth listing.
+        shown = [x for x in supports if x > 0 or self._supplier(x, moment) is not None]
+        return Node(
+            text,
+            where,
+            facts={
+                term(fact): true
+                for fact, true in map(self._belief, supports)
+                if isinstance(fact, tuple)
+            },
+            children=[self._origin(x, moment) for x in shown] or [Node("observed before planning")],
+        )
+
+    def _origin(self, literal: int, moment: int) -> Node:
+        words, supplier = self._says(self._belief(literal)), self._supplier(literal, moment)
+        if supplier is None:
+            return Node(f"{words}, as observed")
+        schema = self._actions[supplier].schema
+        if schema.due is not None:
+            return Node(f"{words}, from time {schema.due:g}, which it waits for", schema.source)
+        if schema.ends:
+            atom = schema.ends, *self._actions[supplier].arguments
+            starts = [at for at in range(supplier) if self._actions[at].atom == atom]
+            which = f"step {self._number(starts[-1])}" if starts else "an earlier step"
+            return Node(f"{words}, by the end of {which}, which it waits for", schema.source)
+        if self._number(supplier) < self._first:
+            return Node(f"{words}, as observed")
+        return Node(f"{words}, by step {self._number(supplier)}", schema.source)
+
+    def _purposes(self, moment: int) -> list[Node]:
+        found = [
+            Node(f"serves the goal that {words}", children=self._users(chain[moment]))
+            for words, chain in self._aims
+            if moment in chain
+        ]
+        for kind, instances in (
+            ("habit", self._grounding.untidy),
+            ("rule", self._grounding.forbidden),
+        ):
+            for literal, constraint in list(instances.items()) if not found else ():
+                for leaf in leaves(self._grounding, -literal):
+                    if (users := self._towards(leaf, moment)) is not None:
+                        text = f"serves the {kind} that {constraint.rule.text}"
+                        found = [Node(text, source(constraint.rule), children=self._users(users))]
+        wanted = listed([words for words, _ in self._aims])
+        return found or [Node(f"clears the way for the goal that {wanted}")]
+
+    def _towards(self, literal: int, moment: int) -> set[int] | None:
+        """If a step helps to make a literal true again, the steps that build on it."""
+        for end in range(moment + 1, len(self._states)):
+            if self._states[end].holds(literal) and not self._states[end - 1].holds(literal):
+                return self._chain(literal, end).get(moment)
+        return None
+
+    def _users(self, moments: Iterable[int]) -> list[Node]:
+        steps = (
+            at for at in sorted(moments) if at in self._steps and not self._actions[at].schema.ends
+        )
+        return [Node(f"step {self._number(at)} builds on it") for at in steps]
+
+    def _chain(self, literal: int, end: int) -> dict[int, set[int]]:
+        """Each moment that a literal's holding rests on, with the later ones that use it."""
+        chain: dict[int, set[int]] = {}
+        waiting = [(literal, end)] if self._states[end].holds(literal) else []
+        for need, user in waiting:
+            for support in self._states[user].supports(need):
+                supplier = self._supplier(support, user)
+                if supplier is None:
+                    continue
+                if supplier not in chain:
+                    action, state = self._actions[supplier], self._states[supplier]
+                    causes = (c for c, made in action.changes() if made == support)
+                    needs = [*action.needs, *filter(state.holds, causes)]
+                    waiting += ((each, supplier) for each in needs)
+                chain.setdefault(supplier, set()).update({user} - {end})
+        return chain
+
+    def _supplier(self, literal: int, moment: int) -> int | None:
+        earlier = (at for at in reversed(range(moment)) if not self._states[at].holds(literal))
+        return next(earlier, None)
+
+    def _number(self, moment: int) -> int:
+        return self._first + sum(at <= moment for at in self._firsts) - 1
+
+
+def _worth_telling(need: Formula) -> bool:
+    """Not that a thing is of its type or is not another, nor that there is such an action."""
+    return not all(
+        atom[0] in (EQUAL, LACKS) or (atom[0] == IS and not (true and " " in str(atom[2])))
+        for atom, true in signed_atoms(need)
+    )

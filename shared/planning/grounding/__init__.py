@@ -1,0 +1,1 @@
+"""The model without its variables: ground operators, conditions and states."""

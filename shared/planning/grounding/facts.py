@@ -1,0 +1,187 @@
+"""What is true at the start or may become so, and joins over it that keep up as it grows."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
+
+from hearth.shared.planning.model.formulas import (
+    ANYTHING,
+    EQUAL,
+    IS,
+    Atom,
+    Binding,
+    Formula,
+    Term,
+    conjuncts,
+    is_variable,
+)
+from hearth.shared.planning.model.models import Model
+
+Key: TypeAlias = tuple[Term | None, ...]  # an atom with None for each variable that is open
+Listener: TypeAlias = Callable[[Atom], object]
+
+
+class Pattern(NamedTuple):
+    atom: Atom
+    blanks: Key
+    variables: tuple[tuple[int, Term], ...]  # with their places
+
+    def key(self, binding: Binding) -> Key:
+        return tuple(map(binding.get, self.atom, self.blanks))
+
+    def extend(self, binding: Binding, fact: Atom) -> Binding | None:
+        wider = binding.copy()
+        for place, variable in self.variables:
+            if wider.setdefault(variable, fact[place]) != fact[place]:
+                return None
+        return wider
+
+
+@lru_cache(maxsize=4096)
+def patterns(variables: tuple[str, ...], *formulas: Formula) -> tuple[Pattern, ...]:
+    """The atoms that must hold for these formulas to, which is what can bind their variables."""
+    atoms = [part for each in formulas for part in conjuncts(each) if isinstance(part, tuple)]
+    atoms += [(IS, variable, ANYTHING) for variable in variables]
+    return tuple(
+        Pattern(
+            atom,
+            tuple(None if is_variable(term) else term for term in atom),
+            tuple((place, term) for place, term in enumerate(atom) if is_variable(term)),
+        )
+        for atom in dict.fromkeys(atoms)
+    )
+
+
+class _Index(NamedTuple):
+    """A predicate's facts, by their terms at some places."""
+
+    known: Callable[[Key], object]  # gives those terms
+    blank: Callable[[Key], Key]  # gives a fact's key, if None is put after it
+    rows: defaultdict[object, list[Atom]]
+
+
+class Facts:
+    def __init__(
+        self,
+        model: Model,
+        fluents: Collection[Term],
+        derived: Collection[Term],
+        poll: Callable[[], None],
+    ) -> None:
+        self.fluents = fluents
+        self.derived = derived
+        types = [frozenset(each) for each in model.types]
+        self.types = {x: types[number] for x, number in model.things.items()}
+        self._tables: dict[Term, list[Atom]] = {
+            name: facts.copy() for name, facts in model.facts.items()
+        }
+        for fact in model.stages[0].facts:
+            self._tables.setdefault(fact[0], []).append(fact)
+        self.initial = set(chain.from_iterable(self._tables.values()))
+        self.made: set[Atom] = set()
+        self.poll = poll
+        self._buckets: dict[Key, list[Atom]] = {}
+        self._indexes: dict[Term | None, dict[tuple[int, ...], _Index]] = {}
+        self._listeners: dict[Key, list[Listener]] = {}
+        self._news: deque[Atom] = deque()
+
+    def may_hold(self, fact: Key) -> bool:
+        if fact[0] == IS:
+            return fact[2] == ANYTHING or fact[2] in self.types.get(fact[1], ())  # type: ignore[arg-type]
+        if fact[0] == EQUAL:
+            return fact[1] == fact[2]
+        return fact in self.initial or fact in self.made
+
+    def add(self, fact: Atom) -> None:
+        """Note that a fact may become true. Joins hear of it at the next `settle`."""
+        self._news.append(fact)
+
+    def settle(self) -> None:
+        while self._news:
+            fact = self._news.popleft()
+            if fact in self.initial or fact in self.made:
+                continue
+            self.made.add(fact)
+            self._tables.setdefault(fact[0], []).append(fact)
+            listeners = self._listeners.pop(fact, [])
+            for index in self._indexes.get(fact[0], {}).values():
+                index.rows[index.known(fact)].append(fact)
+                listeners += self._listeners.get(index.blank((*fact, None)), ())
+            for listener in listeners:
+                listener(fact)
+
+    def matching(self, key: Key) -> Sequence[Atom]:
+        """The facts that fit a key with an open variable."""
+        if key not in self._buckets:
+            if key[0] == IS:
+                self._buckets[key] = self._typings(key[1], key[2])
+            elif key[0] == EQUAL:
+                known = key[1] if key[2] is None else key[2]
+                return [(EQUAL, x, x) for x in (self.types if known is None else [known])]
+            else:
+                index = self._index(key)
+                self._buckets[key] = index.rows[index.known(key)]
+        return self._buckets[key]
+
+    def listen(self, key: Key, listener: Listener) -> None:
+        """Hear of each later fact that fits a key, which `matching` must have been given."""
+        if key[0] in self.fluents:
+            self._listeners.setdefault(key, []).append(listener)
+
+    def join(
+        self, atoms: Sequence[Pattern], binding: Binding, found: Callable[[Binding], object]
+    ) -> None:
+        """Find each wider binding under which all the atoms may hold, now or later."""
+        self.poll()
+        rest: list[Pattern] = []
+        fewest: tuple[Pattern, Key, Sequence[Atom]] | None = None
+        for pattern in atoms:
+            key = pattern.key(binding)
+            if key[0] in self.derived:
+                continue
+            if None in key:
+                rows = self.matching(key)
+            elif self.may_hold(key):
+                continue
+            else:
+                rows = ()
+            if not rows and key[0] not in self.fluents:
+                return
+            rest.append(pattern)
+            if fewest is None or len(rows) < len(fewest[2]):
+                fewest = pattern, key, rows
+        if fewest is None:
+            found(binding)
+            return
+        chosen, key, rows = fewest
+        rest.remove(chosen)
+
+        def go_on(fact: Atom) -> None:
+            if (wider := chosen.extend(binding, fact)) is not None:
+                self.join(rest, wider, found)
+
+        self.listen(key, go_on)
+        for fact in rows:
+            go_on(fact)
+
+    def _typings(self, thing: Term | None, name: Term | None) -> list[Atom]:
+        if name is None:
+            things = self.types if thing is None else [thing]
+            return [(IS, x, each) for x in things for each in sorted(self.types.get(x, ()))]
+        if name == ANYTHING:
+            return [(IS, x, name) for x in self.types]
+        return [(IS, x, name) for x, types in self.types.items() if name in types]
+
+    def _index(self, key: Key) -> _Index:
+        places = tuple([-1 if term is None else place for place, term in enumerate(key)])
+        indexes = self._indexes.setdefault(key[0], {})
+        if places not in indexes:
+            known = itemgetter(*[place for place in places if place > 0] or [0])
+            rows: defaultdict[object, list[Atom]] = defaultdict(list)
+            for fact in self._tables.get(key[0], ()):  # type: ignore[arg-type]
+                rows[known(fact)].append(fact)
+            indexes[places] = _Index(known, itemgetter(*places), rows)
+        return indexes[places]

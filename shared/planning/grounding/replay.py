@@ -1,0 +1,97 @@
+"""Steps through a model, for whoever carries out, checks or explains a plan."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from hearth.shared.planning.grounding.facts import patterns
+from hearth.shared.planning.grounding.grounding import Grounding
+from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.domains import Schema
+from hearth.shared.planning.model.formulas import Atom, Binding, Formula, Term, conjuncts, renamed
+from hearth.shared.planning.model.models import Model
+from hearth.shared.planning.model.plans import Rule
+
+
+class Replay:
+    """An action is an atom: its name, and then its things. The model must have such a schema."""
+
+    def __init__(self, model: Model) -> None:
+        self.grounding = Grounding(model)
+        self.state = State(self.grounding)
+        self.trail: list[tuple[GroundAction, State]] = []  # steps and events, and what each met
+
+    def holds(self, formula: Formula) -> bool:
+        return self.state.holds(self.grounding.literal(formula, {}))
+
+    def needs(self, action: Atom) -> list[Formula]:
+        """The parts of its precondition."""
+        schema, binding = self._bound(action)
+        return [renamed(part, binding) for part in conjuncts(schema.precondition)]
+
+    def unmet(self, action: Atom) -> list[Formula]:
+        return [need for need in self.needs(action) if not self.holds(need)]
+
+    def broken(self, action: Atom) -> list[Rule]:
+        """The rules that doing it would break."""
+        ground = self.ground(action)
+        after = self.state.after(ground) if ground else self.state
+        return list(dict.fromkeys(each.rule for each in self.state.broken_by(after)))
+
+    def do(self, action: Atom) -> tuple[list[Atom], list[Atom]]:
+        """Take a step that has no unmet need, and let events follow. Gives gains and losses."""
+        ground, before = self.ground(action), self.state
+        assert ground, f"{action} can never be done"
+        self.trail.append((ground, before))
+        self.state = before.after(ground)
+        self.let_events_happen(ground.arguments)
+        return before.difference(self.state)
+
+    def let_events_happen(self, things: Iterable[Term] = ()) -> None:
+        named = (x for action in self.grounding.actions.values() for x in action.arguments)
+        for event, after in events(self.state, [*things, *named], own=True):
+            self.trail.append((event, self.state))
+            self.state = after
+
+    def ground(self, action: Atom) -> GroundAction | None:
+        ground = self.grounding.action(*self._bound(action))
+        self.grounding.table.settle()
+        return ground
+
+    def _bound(self, action: Atom) -> tuple[Schema, Binding]:
+        schema = self.grounding.schemas[str(action[0])]
+        return schema, dict(zip(schema.parameters, action[1:], strict=True))
+
+
+def events(state: State, things: Iterable[Term], own: bool) -> Iterator[tuple[GroundAction, State]]:
+    """Each event that happens to one of these things, once, with the state that it leaves.
+
+    With `own`, the model's events are among them, and not only its domain's.
+    """
+    grounding, things = state.grounding, list(dict.fromkeys(things))
+    found: dict[GroundAction | None, None] = {}
+
+    def keep(schema: Schema, binding: Binding) -> None:
+        found[grounding.action(schema, binding)] = None
+
+    for schema in (grounding.schemas if own else grounding.domain.schemas).values():
+        if schema.event and not schema.parameters:
+            keep(schema, {})
+        elif schema.event:
+            first, atoms = schema.parameters[0], patterns(schema.parameters, schema.precondition)
+            for thing in things:
+                if (name := (schema.name, thing)) in grounding.named:
+                    found[grounding.named[name]] = None
+                else:
+                    grounding.table.join(atoms, {first: thing}, partial(keep, schema))
+    grounding.table.settle()
+    waiting = [event for event in found if event]
+    while event := next((each for each in waiting if _is_due(each, state)), None):
+        waiting.remove(event)
+        state = state.after(event)
+        yield event, state
+
+
+def _is_due(event: GroundAction, state: State) -> bool:
+    """It can happen, and has not had its first effect already."""
+    return state.allows(event) and not all(state.holds(made) for _, made in event.effects[0][:1])

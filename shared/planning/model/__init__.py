@@ -1,0 +1,1 @@
+"""The lifted model: formulas, action schemas, goals and plans."""

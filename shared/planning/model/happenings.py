@@ -1,0 +1,73 @@
+"""The clock of a world that has times, which is among its numbers."""
+
+import re
+from typing import NamedTuple
+
+from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.formulas import Atom
+
+NOW: Atom = ("the time",)
+DUE = "the end of"
+SLACK = 0.0001  # times are written to so much
+
+_TIMES = re.compile(r"(\d+\.\d+): \(.*\)(?: \[(\d+\.\d+)\])?")
+
+
+class Happening(NamedTuple):
+    action: GroundAction  # an instant action, a start, an end or a timed literal
+    at: float | None = None
+    lasts: float | None = None  # of a start
+
+
+def due(action: Atom) -> Atom:
+    """The number that says when a durative action ends."""
+    return DUE, *action
+
+
+def after(state: State, happening: Happening) -> State:
+    action, at, lasts = happening
+    state = state.after(action)
+    if at is None:
+        return state
+    numbers = {**state.numbers, NOW: at}
+    if lasts is not None:
+        numbers[due(action.atom)] = round(at + lasts, 6)
+    if action.schema.ends:
+        numbers.pop(due((action.schema.ends, *action.arguments)), None)
+    return State(state.grounding, state.flipped, numbers)
+
+
+def misfit(state: State, happening: Happening) -> str:
+    """Why it can't happen at that time, if it can't."""
+    (action, at, lasts), duration = happening, happening.action.schema.duration
+    if at is not None and at < state.numbers.get(NOW, 0):
+        return "its time is past"
+    ends = (time for number, time in state.numbers.items() if number[0] == DUE)
+    if at is not None and min(ends, default=at) < at:
+        return "an action ends before its time"
+    if duration:
+        least, most = (state.measure(x, action.binding) for x in (duration.least, duration.most))
+        if lasts is None or not least - SLACK <= lasts <= most + SLACK:
+            return "it can't last so long"
+    return ""
+
+
+def timed(state: State, action: GroundAction, line: str) -> Happening:
+    """With the times that its line gives; or for what isn't the agent's doing, with its own."""
+    if action.schema.ends:
+        return Happening(action, state.numbers[due((action.schema.ends, *action.arguments))])
+    if match := _TIMES.fullmatch(line):
+        return Happening(action, float(match[1]), float(match[2]) if match[2] else None)
+    return Happening(action, action.schema.due)
+
+
+def written(line: str, at: float | None, lasts: float | None) -> str:
+    """As VAL reads it: `2.001: (pick a b) [5.000]`."""
+    if at is None:
+        return line
+    return f"{_digits(at)}: {line}" + ("" if lasts is None else f" [{_digits(lasts)}]")
+
+
+def _digits(time: float) -> str:
+    return f"{time:.4f}".removesuffix("0")

@@ -1,0 +1,106 @@
+"""The one model that every pass reads: a domain, its things, what is true, and what is asked."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Raw, Struct
+
+from hearth.shared.planning.model.domains import DID, Constraint, Effect, Schema
+from hearth.shared.planning.model.formulas import Atom, Formula, Term, all_of
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.planning.model.teams import Team
+
+VALUE = "value of"  # ("value of", "fuel", "van", "2.5"): a number, as a world shows it
+
+
+def reached(stage: int) -> Atom:
+    """That a stage has held. A number of its own would be taken for a thing's."""
+    return "reached", f"stage {stage}"
+
+
+class Text(Struct, frozen=True, array_like=True):
+    """A file of PDDL."""
+
+    name: str
+    content: str
+
+
+class Subgoal(Struct, frozen=True, omit_defaults=True):
+    formula: Formula
+    text: str  # as it was asked
+    words: str  # in English
+
+
+class Stage(Struct, frozen=True, omit_defaults=True):
+    subgoals: tuple[Subgoal, ...]
+    facts: tuple[Atom, ...] = ()  # true while it is the stage in hand
+
+    @property
+    def formula(self) -> Formula:
+        return all_of(subgoal.formula for subgoal in self.subgoals)
+
+
+class Model(Struct, omit_defaults=True):
+    domain: tuple[Text, ...]
+    types: list[tuple[str, ...]]
+    things: dict[Term, int]  # the place of each one's types in that list; the handiest come first
+    facts: dict[str, list[Atom]]  # by their predicate
+    stages: list[Stage]  # each holds at some moment, in order, and the last at the end
+    events: list[Schema] = []  # besides the domain's
+    rules: list[Constraint] = []  # likewise
+    numbers: dict[Atom, float] = {}  # the values of functions
+    costed: bool = False  # or else each action costs 1
+    whole: tuple[str, ...] | None = None  # for planning: the durative actions that are one step
+    open_world: bool = False  # there may be things that it doesn't list
+    team: Team | None = None  # if the agent is not the only one to act
+
+    def pack(self) -> Raw:
+        return Raw(msgspec.msgpack.encode(self))
+
+    @property
+    def timed_literals(self) -> list[Schema]:
+        return [event for event in self.events if event.due is not None]
+
+    def with_facts(self, facts: Iterable[Atom]) -> "Model":
+        """The same in another state."""
+        tables = by_predicate(facts)
+        shown = {fact[1:-1]: float(fact[-1]) for fact in tables.pop(VALUE, ())}
+        return msgspec.structs.replace(self, facts=tables, numbers=self.numbers | shown)
+
+    def atom(self, action: Action) -> Atom:
+        """An action knows a thing that has a name, and no number, by its place among the things."""
+        names = list(self.things)
+        return action.verb, *(x if x in self.things else names[x] for x in action.things)
+
+    def action(self, atom: Atom) -> Action:
+        numbers = (x if isinstance(x, int) else list(self.things).index(x) for x in atom[1:])
+        return Action(str(atom[0]), tuple(numbers))
+
+    def milestones(self) -> list[Schema]:
+        """An event for each stage but the last, which can happen when the stage holds."""
+        milestones = []
+        for number, stage in enumerate(self.stages[:-1]):
+            effects = (
+                Effect(reached(number)),
+                Effect((DID, "?verb", "?x"), False, ("?verb", "?x"), incidental=True),
+                *(Effect(fact, False, incidental=True) for fact in stage.facts),
+                *(Effect(fact, incidental=True) for fact in self.stages[number + 1].facts),
+            )
+            condition = self.condition(number)
+            milestones.append(Schema(f"reached {number}", (), condition, effects, event=True))
+        return milestones
+
+    def condition(self, number: int) -> Formula:
+        """What must hold for a stage to be met in its turn."""
+        formula = self.stages[number].formula
+        return all_of([reached(number - 1), formula]) if number else formula
+
+
+def by_predicate(facts: Iterable[Atom]) -> dict[str, list[Atom]]:
+    tables: dict[str, list[Atom]] = {}
+    for fact in facts:
+        tables.setdefault(str(fact[0]), []).append(fact)
+    return tables
+
+
+unpack_model = msgspec.msgpack.Decoder(Model).decode

@@ -1,0 +1,177 @@
+"""What passes from memory to the executor: recollections, programs and plans."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Raw, Struct
+
+from hearth.shared.home.beliefs import Fact
+from hearth.shared.planning.model.actors import owned
+
+STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
+
+
+class Action(Struct, frozen=True, array_like=True):
+    verb: str  # in lower case: `putin`
+    things: tuple[int, ...] = ()
+
+
+class Spot(Struct, frozen=True, array_like=True):
+    """A thing without its id, so that it can be found in another home."""
+
+    kind: str
+    room: str = ""
+    ordinal: int = 0  # among the things of its kind in that room
+
+
+class Move(Struct, frozen=True, array_like=True):
+    """An action without ids."""
+
+    verb: str
+    spots: tuple[Spot, ...] = ()
+
+
+class Memory(Struct):
+    episode: str
+    weight: float
+    continuation: list[Move]
+    same_home: bool = False
+    sought: str = ""
+
+
+class Recollection(Struct, omit_defaults=True):
+    features: list[str] = []  # of the state, as it was embedded
+    sought: list[str] = []  # kinds that the goal needs and that have not been seen
+    region: int = 0
+    phase: str = ""
+    memories: list[Memory] = []
+    consensus: Move | None = None
+    refused: list[Move] = []  # what the world would not do in those episodes
+
+
+class Rule(Struct, frozen=True, array_like=True, gc=False):
+    text: str
+    file: str
+    line: int
+
+
+class Assumption(Struct, frozen=True, omit_defaults=True):
+    """That what is sought lies at a place not yet looked at."""
+
+    sought: tuple[str, ...]
+    place: int
+    kind: str  # of the place
+    share: float  # of what places of that kind hold, the part that is in this one
+    prior: float  # by the knowledge graph alone
+    support: float = 0.0  # the part of memory's weight that leads there
+    evidence: float = 0.0  # all of that weight
+    destination: bool = False  # were the thing there, nobody would have asked
+
+
+class Conflict(Struct, omit_defaults=True):
+    """Why there is no plan: without any one of its parts, the proof would not stand."""
+
+    reason: str
+    goals: list[str] = []
+    facts: list[str] = []
+    rules: list[Rule] = []
+    remedy: str = ""
+
+
+class Problem(Struct, omit_defaults=True):
+    """A model, and what the reasoner and the executor need to know beside it."""
+
+    names: dict[int, str] = {}  # things in words; none in a world of PDDL
+    model: Raw = Raw()  # packed, and left out where there is nothing to solve
+    assumptions: list[Assumption] = []  # in a search, each gives a candidate plan
+    banned: list[Action] = []
+    doubted: list[Action] = []  # refused in earlier tasks, each with its last thing alone
+    favoured: list[Action] = []  # what has worked before wins among plans of one cost
+    goal: str = ""  # the model's, in words
+    absence: Conflict | None = None  # the goal names a thing that is not there
+    whole: bool = True  # the model covers all that is left of the goal
+    hidden: bool = False  # there are places that have not been looked into
+    definite: bool = True  # no thing that is found there could serve the goal in place of these
+    narrowed: bool = False  # other things could play the goal's roles, so a proof is not final
+    only_to_prove: bool = False  # each role stands for all that could play it
+    mistakes: list[str] = []  # house rules and actions that could not be read
+
+
+class Recast(Struct):
+    """The same goal, with other things in the roles that doubted ones had."""
+
+    cast: dict[str, list[int]]
+    problem: Problem
+
+
+class Step(Struct, omit_defaults=True):
+    action: Action
+    gains: list[Fact] = []
+    losses: list[Fact] = []
+    cost: float = 1.0
+    at: float | None = None  # its time, in a world of PDDL that has times
+    lasts: float | None = None  # if it is the start of a durative action
+    awaited: bool = False  # it is an end or a timed literal, which the agent only waits for
+    actor: int = 0  # which of a team takes it
+    beside: bool = False  # it is taken at the same moment as the one before
+
+    @property
+    def own_action(self) -> Action:
+        """As a team's model names it."""
+        return Action(owned(self.action.verb, self.actor), self.action.things)
+
+
+def moments(steps: Iterable[Step]) -> list[list[Step]]:
+    """The steps that are taken at once: those of each line of a result."""
+    found: list[list[Step]] = []
+    for step in (each for each in steps if not each.awaited):
+        if not (found and step.beside):
+            found.append([])
+        found[-1].append(step)
+    return found
+
+
+def as_one(steps: Sequence[Step]) -> Step | None:
+    """All that the steps of a moment name and change."""
+    if len(steps) < 2:
+        return steps[0] if steps else None
+    things = tuple(x for step in steps for x in step.action.things)
+    gains = [fact for step in steps for fact in step.gains]
+    return Step(Action("", things), gains, [fact for step in steps for fact in step.losses])
+
+
+class Share(Struct):
+    """The parts of a goal that one of a team is given."""
+
+    actor: int
+    parts: list[str]  # in words
+
+
+class Plan(Struct, omit_defaults=True):
+    steps: list[Step]
+    assumption: Assumption | None = None
+    given: list[Fact] = []  # true at the start, by the rules
+    probe: int = 0  # steps until the assumption is put to the test
+    chance: float = 1.0
+    cost: float = 0.0  # expected, by the scorer
+    recast: bool = False  # it is a plan for the recast goal
+    shares: list[Share] = []  # none, if a team's goal was planned in one piece
+
+
+class Trial(Struct, frozen=True, array_like=True):
+    """One step as the scorer counts it. A look is ("look", kind sought, kind of place)."""
+
+    region: int
+    phase: str  # empty for a look that chanced on what the task did not ask for
+    action: tuple[str, ...]
+    success: bool
+    share: float = 1.0
+    spot: Spot | None = None  # of an action's last thing, which tells it from others of its kind
+
+
+class Moment(Struct):
+    """One decision of an episode, and what came of it."""
+
+    features: list[str]
+    sought: str
+    continuation: list[Move]
+    refused: list[Move] = []

@@ -1,0 +1,89 @@
+"""Reads a durative action."""
+
+from collections.abc import Iterator
+from math import inf
+
+from hearth.shared.planning.model.domains import Duration, Durative, Effect, Schema, Update
+from hearth.shared.planning.model.durative import DURATION
+from hearth.shared.planning.model.formulas import Formula, Quantity, all_of
+from hearth.shared.planning.pddl.conditions import Reader, Scope, keyed
+from hearth.shared.planning.pddl.expressions import Expression, Item
+
+KEYS = (":parameters", ":duration", ":condition", ":effect")
+START, THROUGHOUT, END = "at start", "over all", "at end"
+
+
+def read_durative(section: Expression, reader: Reader) -> Durative:
+    name = section.word(section[1] if section[1:] else section, "the action's name")
+    parts = dict(keyed(section, KEYS))
+    if ":duration" not in parts:
+        section.fail(f"'{name}' has no ':duration'")
+
+    def bracket(key: str) -> Expression:
+        return section.bracket(parts.get(key, Expression(section.text, section.line)))
+
+    parameters, typing, scope = reader.variables(bracket(":parameters"), {})
+    conditions = list(_timed(bracket(":condition"), (START, THROUGHOUT, END)))
+    effects = list(_timed(bracket(":effect"), (START, END)))
+
+    def condition(when: str) -> Formula:
+        return all_of(reader.condition(part, scope) for at, part in conditions if at == when)
+
+    def snap(when: str, duration: Duration | None) -> Schema:
+        inner = scope | {str(DURATION[0]): str(DURATION[0])}
+        made = [x for at, part in effects if at == when for x in reader.effects(part, inner)]
+        return Schema(
+            name,
+            parameters,
+            all_of([typing, condition(when)]),
+            tuple(each for each in made if isinstance(each, Effect)),
+            source=section.source,
+            updates=tuple(each for each in made if isinstance(each, Update)),
+            duration=duration,
+        )
+
+    duration = _duration(bracket(":duration"), reader, scope)
+    return Durative(snap(START, duration), condition(THROUGHOUT), snap(END, None))
+
+
+def _timed(expression: Expression, times: tuple[str, ...]) -> Iterator[tuple[str, Expression]]:
+    """Each part with its time. A `forall` or a `when` goes inside the time of what it governs."""
+    head = expression.head
+    if head == "and" or not expression:
+        for item in expression[1:]:
+            yield from _timed(expression.bracket(item), times)
+    elif head == "forall":
+        declared, body = map(expression.bracket, expression.arguments(2))
+        for at, part in _timed(body, times):
+            yield at, _around(expression, head, declared, part)
+    elif head == "when":
+        premise, body = map(expression.bracket, expression.arguments(2))
+        premises = list(_timed(premise, (START, THROUGHOUT, END)))
+        for at, part in _timed(body, times):
+            if any(other != at for other, _ in premises):
+                expression.fail("an effect with a condition at another time is not supported")
+            joined = _around(expression, "and", *(each for _, each in premises))
+            yield at, _around(expression, head, joined, part)
+    else:
+        at = " ".join(item for item in expression[:2] if isinstance(item, str))
+        if at not in times:
+            hint = "; continuous effects are not supported" if head.endswith("crease") else ""
+            expression.fail(f"'{head}' should stand in one of: {', '.join(times)}{hint}")
+        yield at, expression.bracket(expression.arguments(2)[1])
+
+
+def _around(place: Expression, *items: Item) -> Expression:
+    made = Expression(place.text, place.line)
+    made += items
+    return made
+
+
+def _duration(expression: Expression, reader: Reader, scope: Scope) -> Duration:
+    bounds: dict[str, Quantity] = {}
+    for item in expression[1:] if expression.head == "and" else [expression]:
+        bound = expression.bracket(item)
+        sides = {"=": ("least", "most"), ">=": ("least",), "<=": ("most",)}.get(bound.head, ())
+        if not sides or bound.arguments(2)[0] != DURATION[0] or bounds.keys() & sides:
+            bound.fail("a duration is (= ?duration ...), or has one '>=' and one '<='")
+        bounds |= dict.fromkeys(sides, reader.quantity(bound, bound[2], scope))
+    return Duration(bounds.get("least", 0.0), bounds.get("most", inf))

@@ -1,0 +1,1 @@
+"""Proofs that a model has no plan."""

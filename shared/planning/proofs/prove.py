@@ -1,0 +1,229 @@
+"""Prove: shows that the whole model has no plan, and finds the smallest reason."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import chain, count, islice
+from math import inf, sqrt
+from typing import NamedTuple, TypeVar
+
+from hearth.shared.planning.grounding.facts import patterns
+from hearth.shared.planning.grounding.grounding import Grounding
+from hearth.shared.planning.grounding.nodes import TRUE
+from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.formulas import Exists, Formula, Term, signed_atoms
+from hearth.shared.planning.model.models import Subgoal
+from hearth.shared.planning.model.plans import Rule
+from hearth.shared.planning.proofs.mutexes import Mutexes
+from hearth.shared.planning.proofs.projection import Projection
+from hearth.shared.planning.search.dependencies import below, dependencies, leaves
+from hearth.shared.planning.search.effort import Effort
+from hearth.shared.planning.search.focus import split
+from hearth.shared.planning.search.ground_program import GroundProgram
+from hearth.shared.planning.search.relaxation import Relaxation
+from hearth.shared.planning.search.timeline import Timeline
+
+
+class Depth(NamedTuple):
+    things: int  # that are told apart
+    rings: int  # of facts about the goal
+    work: int  # joins and gates looked at, before the attempt is dropped
+
+
+DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Depth(60, 4, 10**6))
+CALLED_FOR, UNRELATED = 10, 12  # how far from the goal such things count as being
+CONFLICTS = 50_000
+
+T = TypeVar("T")
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+@dataclass
+class ImpossibleError(Exception):
+    """Without any one of these subgoals or rules, the proof would not stand."""
+
+    subgoals: list[Subgoal]
+    rules: list[Rule]
+    invariant: Rule | None = None  # the domain's own words for why they can't hold together
+
+
+class Prover:
+    def __init__(self, grounding: Grounding, effort: Effort) -> None:
+        self._grounding, self._model, self._effort = grounding, grounding.model, effort
+        self.active = effort.passes.prove
+        self._tried: set[object] = set()
+
+    def attempt(self, stuck: Sequence[int], depth: int) -> None:
+        """Raises `ImpossibleError` if a projection about these literals gives a proof."""
+        if not self.active:
+            return
+        with self._effort.timing("prove"):
+            for each in DEPTHS[: depth + 1]:
+                kept = frozenset(islice(self._by_relevance(stuck), each.things))
+                if (kept, each) not in self._tried:
+                    self._tried.add((kept, each))
+                    with suppress(_TooLargeError):
+                        self._project(kept, each)
+
+    def attempt_relaxed(self) -> None:
+        """With every action ground, what is out of reach though nothing is undone is impossible."""
+        if not self.active or self._model.open_world:
+            return
+        with self._effort.timing("prove"):
+            grounding = self._grounding
+            goals = {grounding.literal(each.formula, {}): each for each in self._subgoals()}
+            relaxed = Relaxation(State(grounding), goals)
+            for literal, subgoal in goals.items():
+                if relaxed.cost(literal) == inf:
+                    raise ImpossibleError([subgoal], [])
+
+    def _project(self, kept: frozenset[Term], depth: Depth) -> None:
+        polls = count()
+
+        def poll() -> None:
+            self._effort.poll()
+            if next(polls) > depth.work:
+                raise _TooLargeError
+
+        projection = Projection(self._model, kept, poll)
+        stages = [{projection.goal(x.formula): x for x in s.subgoals} for s in self._model.stages]
+        for facts in _widening_facts(projection, [*chain(*stages)], depth.rings):
+            self._refute(projection, stages, facts, poll)
+
+    def _refute(
+        self,
+        projection: Projection,
+        stages: list[dict[int, Subgoal]],
+        facts: Collection[int],
+        poll: Callable[[], None],
+    ) -> None:
+        def refuter(rules: Collection[Rule]) -> Callable[[Sequence[int]], bool]:
+            forbidden = [x for x, each in projection.forbidden.items() if each.rule in rules]
+            mutexes = Mutexes(projection, facts, [*forbidden, *projection.trusted], poll)
+            return lambda goals: self._contradict(projection, [*goals, *mutexes.guards], mutexes)
+
+        rules = list(dict.fromkeys(each.rule for each in projection.forbidden.values()))
+        refutes = refuter(rules)
+        goals = next((goals for goals in stages if refutes([*goals])), None)
+        if goals is not None:
+            core = _minimal([*goals], refutes)
+            invariant = self._invariant(projection, core)
+            needed = [] if invariant else _minimal(rules, lambda some: refuter(some)(core))
+            raise ImpossibleError([goals[goal] for goal in core], needed, invariant)
+
+    def _invariant(self, projection: Projection, goals: list[int]) -> Rule | None:
+        """One that any state of these goals would break."""
+        invariants = [*projection.domain.invariants, *projection.domain.axioms]
+        for each in invariants if not self._contradict(projection, goals) else ():
+            kept = -projection.literal(Exists(each.variables, each.condition), {})
+            if self._contradict(projection, [*goals, kept]):
+                return each.rule
+        return None
+
+    def _contradict(
+        self, projection: Projection, literals: Sequence[int], mutexes: Mutexes | None = None
+    ) -> bool:
+        """Whether no state has all these literals, and none of the pairs that never hold."""
+        program = GroundProgram(self._effort)
+        timeline = Timeline(program, State(projection), [], literals, [], free=True)
+        for node in list(timeline.facts):
+            timeline.set(node, program.choice())
+        for pair in mutexes.pairs(timeline.facts) if mutexes else ():
+            program.forbid([timeline.value(literal) for literal in pair])
+        wanted = [timeline.value(literal) for literal in literals]
+        return program.solve(wanted, [], CONFLICTS) is None and program.exhausted
+
+    def _subgoals(self) -> list[Subgoal]:
+        return [each for stage in self._model.stages for each in stage.subgoals]
+
+    def _by_relevance(self, stuck: Sequence[int]) -> Iterator[Term]:
+        """The goal's things, those of the stuck subgoals first; then what they are tied to."""
+        grounding = self._grounding
+        involved = {leaf for literal in stuck for leaf in (literal, *leaves(grounding, literal))}
+        named = {each: list(self._named(each.formula)) for each in self._subgoals()}
+        distances: dict[Term, float] = {}
+        for subgoal, things in named.items():
+            literal = grounding.literal(subgoal.formula, {})
+            if involved.intersection([*split(grounding, literal), *leaves(grounding, literal)]):
+                distances |= dict.fromkeys(things, 0)
+        for things in sorted(named.values(), key=distances.keys().isdisjoint):
+            distance = UNRELATED if distances.keys().isdisjoint(things) else 0.5
+            distances = dict.fromkeys(things, distance) | distances
+        for action in dependencies(grounding, stuck):
+            for thing in action.arguments:
+                distances[thing] = min(distances.get(thing, inf), CALLED_FOR)
+        yield from self._outwards(distances)
+
+    def _named(self, formula: Formula) -> Iterator[Term]:
+        table = self._grounding.table
+        for atom, _ in signed_atoms(formula):
+            (pattern,) = patterns((), atom)
+            facts = [atom]
+            if pattern.variables and atom[0] not in table.fluents:
+                facts += table.matching(pattern.blanks)
+            yield from (x for fact in facts for x in fact[1:] if x in table.types)
+            for event in self._model.events:
+                if event.effects[0].atom == atom:
+                    yield from self._named(event.precondition)
+
+    def _outwards(self, distances: dict[Term, float]) -> Iterator[Term]:
+        """A fact ties two things the more loosely, the more like it there are about the first."""
+        ties: dict[Term, dict[object, list[Term]]] = {}
+        for fact in (fact for facts in self._model.facts.values() for fact in facts):
+            for place, thing in enumerate(fact[1:], 1):
+                ties.setdefault(thing, {}).setdefault((fact[0], place), []).extend(fact[1:])
+        order, known = count(), self._model.things
+        waiting = sorted((distance, next(order), x) for x, distance in distances.items())
+        waiting += ((inf, next(order), x) for x in known)
+        found: set[Term] = set()
+        while waiting:
+            distance, _, thing = heappop(waiting)
+            if thing in known and thing not in found:
+                found.add(thing)
+                yield thing
+                for others in ties.get(thing, {}).values():
+                    for other in others:
+                        heappush(waiting, (distance + sqrt(len(others)), next(order), other))
+
+
+def _widening_facts(projection: Projection, goals: list[int], rings: int) -> Iterator[list[int]]:
+    """The facts of the goals and rules; then those that it takes to make them so; and so on."""
+    roots, wanted = (
+        [*goals, *projection.forbidden, *projection.trusted],
+        set(below(projection, goals)),
+    )
+    known: list[int] = []
+    for _ in range(rings):
+        facts = [
+            x for x in dict.fromkeys(map(abs, below(projection, roots))) if x in projection.facts
+        ]
+        if known and len(facts) == len(known):
+            return
+        yield (known := facts)
+        needs: list[int] = []
+        for action in projection.actions.values():
+            changes = action.effects[0]
+            roots += (cause for cause, made in changes if made in wanted or -made in wanted)
+            if any(cause == TRUE and made in wanted for cause, made in changes):
+                needs += action.needs
+            elif any(made in wanted for _, made in changes):
+                roots += (need for need in action.needs if abs(need) in projection.facts)
+        roots += needs
+        for need in needs:  # only what can't be done without is followed further
+            ways = projection.ways(need)
+            needs += ways[1] if ways and ways[0] == len(ways[1]) and need not in wanted else ()
+            wanted.add(need)
+
+
+def _minimal(parts: list[T], suffice: Callable[[list[T]], bool]) -> list[T]:
+    if not parts or suffice([]):
+        return []
+    for spared in reversed(parts):
+        rest = [part for part in parts if part != spared]
+        if rest and suffice(rest):
+            parts = rest
+    return parts

@@ -1,0 +1,1 @@
+"""Gives the steps of a plan their times."""

@@ -1,0 +1,145 @@
+"""What each action uses, and which uses can't fall at one moment.
+
+As in PDDL 2.1, an action reads all that its conditions name, whether or not that decides them.
+"""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from functools import cached_property
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from hearth.shared.planning.grounding.facts import Key
+from hearth.shared.planning.grounding.grounding import Grounding
+from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.polynomials import atoms
+from hearth.shared.planning.model.domains import Effect, Schema, Update, outcomes
+from hearth.shared.planning.model.formulas import (
+    Atom,
+    Compare,
+    Formula,
+    is_variable,
+    signed_atoms,
+    substitute,
+    unify,
+)
+from hearth.shared.planning.search.dependencies import leaves
+
+
+class Use(Enum):
+    READ = auto()
+    WATCH = auto()  # by a rule, which a happening at the same moment doesn't break
+    ADD = auto()
+    DELETE = auto()
+    SHIFT = auto()  # up or down, in any order
+    ASSIGN = auto()
+
+
+Uses: TypeAlias = list[tuple[Key, Use]]  # of facts and numbers; None stands for any thing
+
+
+def clash(first: Use, second: Use) -> bool:
+    """Whether the order of two uses of one thing matters."""
+    return not ({first, second} <= {Use.READ, Use.WATCH} or first == second != Use.ASSIGN)
+
+
+class Interference:
+    def __init__(self, grounding: Grounding) -> None:
+        self._grounding, self._domain = grounding, grounding.domain
+        self._uses: dict[GroundAction, list[Uses]] = {}
+
+    def uses(self, action: GroundAction) -> list[Uses]:
+        """At its moment; or for a durative action that is one step, at its start and at its end."""
+        if action not in self._uses:
+            self._uses[action] = [self._of_part(action, x) for x in self._parts(action.schema)]
+        return self._uses[action]
+
+    def of_change(self, thing: Atom, use: Use) -> Uses:
+        """To change one fact is also to change what a quantifier ranges over."""
+        blanked = (
+            tuple(None if at in blanks else x for at, x in enumerate(thing))
+            for blanks in self._blanks.get(thing[0], ())
+        )
+        return [(thing, use), *((key, Use.SHIFT) for key in blanked)]
+
+    def _parts(self, schema: Schema) -> list[Schema]:
+        """As they are written. What a snap action needs throughout is its rule's business."""
+        durative = self._domain.duratives.get(schema.ends or schema.name)
+        if durative is None:
+            return [schema]
+        if schema.name in (self._grounding.model.whole or ()):
+            return [durative.start, durative.end]
+        written = durative.end if schema.ends else durative.start
+        return [replace(schema, precondition=written.precondition)]
+
+    def _of_part(self, action: GroundAction, part: Schema) -> Uses:
+        binding, name = action.binding, action.schema.name
+        named = [(key, Use.READ) for key in self._named(part, _conditions(part))]
+        if name in (self._grounding.model.whole or ()):
+            throughout = self._domain.duratives[name].throughout
+            named += ((key, Use.WATCH) for key in self._named(part, [throughout]))
+        uses: Uses = [(tuple(x and binding.get(x, x) for x in key), use) for key, use in named]
+        for thing, use in self._written(action, part):
+            uses += self.of_change(thing, use)
+            uses += ((other, Use.WATCH) for other in self._ruled_with.get(thing, ()))
+        return list(dict.fromkeys(uses))
+
+    def _written(self, action: GroundAction, part: Schema) -> Iterator[tuple[Atom, Use]]:
+        facts = self._grounding.facts
+        made = [(facts[abs(x)], Use.ADD if x > 0 else Use.DELETE) for _, x in action.changes()]
+        made += ((x.atom, Use.ASSIGN if x.assigns else Use.SHIFT) for x in action.updates)
+        for outcome in outcomes(part):
+            atom, use = substitute(outcome.atom, action.binding), _use(outcome)
+            for thing, how in made:
+                if (thing[0], how) == (atom[0], use) and unify(atom, thing) is not None:
+                    yield thing, use
+
+    def _named(self, schema: Schema, conditions: Iterable[Formula]) -> Iterator[Key]:
+        domain, fluents = self._domain, self._grounding.table.fluents
+        for atom, _ in (each for part in conditions for each in signed_atoms(part)):
+            if atom[0] in fluents:
+                is_open = (is_variable(x) and x not in schema.parameters for x in atom)
+                yield tuple(None if blank else x for x, blank in zip(atom, is_open, strict=True))
+            for name in sorted(domain.dependencies.get(str(atom[0]), set()).intersection(fluents)):
+                yield name, *[None] * (domain.arities | domain.functions).get(name, 0)
+
+    @cached_property
+    def _blanks(self) -> dict[object, list[tuple[int, ...]]]:
+        """For each predicate, the sets of its places that some condition leaves open."""
+        found: dict[object, list[tuple[int, ...]]] = {}
+        parts = (
+            part for each in self._grounding.schemas.values() for part in (each, *self._parts(each))
+        )
+        for key in (x for part in parts for x in self._named(part, _conditions(part)) if None in x):
+            blanks = tuple(at for at, x in enumerate(key) if x is None)
+            if blanks not in found.setdefault(key[0], []):
+                found[key[0]].append(blanks)
+        return found
+
+    @cached_property
+    def _ruled_with(self) -> dict[Atom, list[Atom]]:
+        """For each thing, those that stand with it in a rule."""
+        grounding, found = self._grounding, dict[Atom, list[Atom]]()
+        for literal in list(grounding.forbidden):
+            things: list[Atom] = []
+            for node in map(abs, leaves(grounding, literal)):
+                comparison = grounding.numbers.comparisons.get(node)
+                things += atoms(comparison.margin) if comparison else [grounding.facts[node]]
+            for thing in things:
+                found.setdefault(thing, []).extend(things)
+        return found
+
+
+def _conditions(schema: Schema) -> Iterator[Formula]:
+    yield schema.precondition
+    yield from (each.condition for each in outcomes(schema))
+    yield from (Compare(">", update.amount, 0.0) for update in schema.updates)
+    if schema.duration:
+        yield Compare(">", schema.duration.most, schema.duration.least)
+
+
+def _use(outcome: Effect | Update) -> Use:
+    if isinstance(outcome, Effect):
+        return Use.ADD if outcome.adds else Use.DELETE
+    return Use.ASSIGN if outcome.operator == "assign" else Use.SHIFT

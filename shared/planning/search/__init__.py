@@ -1,0 +1,1 @@
+"""The passes that find a plan: relevance analysis, subproblems and the clingo encoding."""

@@ -1,0 +1,168 @@
+"""The plans that a problem asks for, as the executor takes them."""
+
+from collections import deque
+from collections.abc import Sequence
+from functools import reduce
+
+from msgspec.structs import replace
+
+from hearth.shared.planning.explanation.reasons import conflict
+from hearth.shared.planning.grounding.nodes import FALSE, GroundAction
+from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.domains import DID
+from hearth.shared.planning.model.formulas import Atom
+from hearth.shared.planning.model.happenings import after
+from hearth.shared.planning.model.models import Model, Stage, Subgoal, unpack_model
+from hearth.shared.planning.model.plans import Assumption, Conflict, Plan, Problem, Step
+from hearth.shared.planning.proofs.prove import ImpossibleError
+from hearth.shared.planning.scheduling.schedule import Scheduler, has_times
+from hearth.shared.planning.search.effort import Effort, LimitError, StoppedError
+from hearth.shared.planning.search.planner import Planner
+
+SEARCHED = "searched"
+MOST_DETOURS = 4  # tries at a plan without some doubted step,
+DETOUR_STEPS = 100  # or as many as would come to this many steps, and one at least
+
+Actions = list[GroundAction]
+
+
+def candidates(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
+    """The best plan, or one for each assumption; and others that do without a doubted step.
+
+    Raises `LimitError` where there is neither a plan nor a proof.
+    """
+    if has_times(model):
+        return _scheduled(problem, model, effort)
+    planner = _planner(problem, model, effort)
+    if problem.assumptions:
+        return _searches(problem, planner, effort)
+    try:
+        if problem.only_to_prove:
+            planner.prove()
+        best = planner.plan(_banned(problem, planner), thorough=not model.open_world)
+    except ImpossibleError as proof:
+        return conflict(proof, planner.start, problem.names or None)
+    return _with_detours(best, problem, planner)
+
+
+def recast_candidates(problem: Problem, effort: Effort) -> list[Plan]:
+    """The goal has a plan already, so little is spent on one with other things."""
+    planner = _planner(problem, unpack_model(problem.model), effort)
+    best = _if_any(planner, _banned(problem, planner))
+    if best is None or _untidiness(best, planner.start):
+        return []
+    return [replace(as_plan(planner.start, best), recast=True)]
+
+
+def looked_into(guess: Assumption) -> Atom:
+    return SEARCHED, guess.place
+
+
+def _scheduled(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
+    scheduler = Scheduler(model, effort)
+    try:
+        happenings = scheduler.plan([model.atom(action) for action in problem.banned])
+    except ImpossibleError as proof:
+        return conflict(proof, scheduler.start, None)
+    plan, state = Plan([]), scheduler.start
+    for happening in happenings:
+        before, state = state, after(state, happening)
+        action, at, lasts = happening
+        awaited = bool(action.schema.ends) or action.schema.due is not None
+        gains, losses = before.difference(state)
+        step = Step(model.action(action.atom), gains, losses, action.cost, at, lasts, awaited)
+        plan.steps.append(step)
+    return [plan]
+
+
+def _planner(problem: Problem, model: Model, effort: Effort) -> Planner:
+    return Planner(model, effort, {model.atom(action) for action in problem.favoured})
+
+
+def _banned(problem: Problem, planner: Planner) -> list[Atom]:
+    return [planner.grounding.model.atom(action) for action in problem.banned]
+
+
+def _searches(problem: Problem, planner: Planner, effort: Effort) -> list[Plan]:
+    plans = []
+    for guess in problem.assumptions:
+        look = looked_into(guess)
+        best = _if_any(planner, _banned(problem, planner), look)
+        for plan in [] if best is None else _with_detours(best, problem, planner, look):
+            probe = next(at for at, step in enumerate(plan.steps, 1) if look in step.gains)
+            plans.append(replace(plan, steps=plan.steps[:probe], assumption=guess, probe=probe))
+    if plans:
+        return plans
+    guess = problem.assumptions[0]
+    words = f"{problem.names[guess.place]} is searched"
+    stage = Stage((Subgoal(looked_into(guess), "", words),))
+    barred = Planner(replace(planner.grounding.model, stages=[stage], open_world=False), effort)
+    try:
+        barred.prove()
+    except ImpossibleError as proof:
+        raise LimitError(conflict(proof, barred.start, problem.names).reason) from None
+
+
+def _with_detours(
+    best: Actions, problem: Problem, planner: Planner, also: Atom | None = None
+) -> list[Plan]:
+    """A plan, and others with other things, places or routes where it has a doubted step.
+
+    In a pinch the planner gives up a habit, or does what is never usual. But it is no way round a
+    stiff door to leave it open, nor round a walk to run.
+    """
+    doubted = {(action.verb, *action.things) for action in problem.doubted}
+
+    def bans(actions: Actions, banned: list[Atom]) -> list[list[Atom]]:
+        """All of its doubted steps, and then each alone."""
+        risky = list(dict.fromkeys(x.atom for x in actions if (x.atom[0], x.atom[-1]) in doubted))
+        choices = [risky, *([atom] for atom in risky)] if len(risky) > 1 else [risky]
+        return [banned + choice for choice in choices if choice]
+
+    found, waiting = [best], deque(bans(best, _banned(problem, planner)))
+    tries = min(1 + DETOUR_STEPS // (len(best) + 1), MOST_DETOURS)
+    while waiting and tries:
+        banned, tries = waiting.popleft(), tries - 1
+        other = _if_any(planner, banned, also)
+        if other is None or other in found:
+            continue
+        if odd := [x.atom for x in other if x not in best and _is_odd(x, planner)]:
+            waiting.appendleft(banned + odd)
+        elif _untidiness(other, planner.start) <= _untidiness(best, planner.start):
+            found.append(other)
+            waiting += bans(other, banned)
+    return [as_plan(planner.start, actions) for actions in found]
+
+
+def _is_odd(action: GroundAction, planner: Planner) -> bool:
+    return planner.grounding.literal(action.schema.usually, action.binding) == FALSE
+
+
+def _untidiness(actions: Actions, start: State) -> int:
+    end = reduce(State.after, actions, start)
+    return sum(map(end.holds, list(start.grounding.untidy)))
+
+
+def _if_any(planner: Planner, banned: list[Atom], also: Atom | None = None) -> Actions | None:
+    """A plan that is found without much effort."""
+    try:
+        return planner.plan(banned, also, thorough=False, proving=False)
+    except StoppedError:
+        raise
+    except LimitError:
+        return None
+
+
+def as_plan(start: State, actions: Sequence[GroundAction]) -> Plan:
+    """Each step has what it changes, with what the events after it do."""
+    model, plan, state = start.grounding.model, Plan([]), start
+    own = {DID, *(each.atom[0] for s in start.grounding.milestones for each in s.effects)}
+    own.update(event.effects[0].atom[0] for event in model.events)
+    for action in actions:
+        before, state = state, state.after(action)
+        gains, losses = ([x for x in xs if x[0] not in own] for xs in before.difference(state))
+        if not action.schema.event:
+            plan.steps.append(Step(model.action(action.atom), gains, losses, action.cost))
+        else:
+            (plan.steps[-1].gains if plan.steps else plan.given).extend(gains)
+    return plan

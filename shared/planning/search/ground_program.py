@@ -1,0 +1,170 @@
+"""A ground logic program, given to clingo rule by rule, with nothing for it to ground."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+
+import clingo
+
+from hearth.shared.planning.grounding.nodes import FALSE, TRUE, without_constants
+from hearth.shared.planning.scheduling.differences import Differences
+from hearth.shared.planning.search.effort import Effort
+
+BRIEF = 10**7  # rules times conflicts: a search below this ends before anyone could want to stop it
+WAIT = 0.05  # seconds between looks at the deadline, for a larger one
+# With equivalence preprocessing, clingo 5.8 can answer wrongly once more rules have been added.
+OPTIONS = ("--eq=0", "--heuristic=Domain", "--opt-strategy=bb,lin")
+
+
+class GroundProgram:
+    """Atoms are numbers, and `-a` is `not a`. Atom 1 is a fact, so TRUE and FALSE are literals."""
+
+    def __init__(self, effort: Effort, timed: bool = False) -> None:
+        self._effort = effort
+        self._control = clingo.Control(OPTIONS)
+        self._differences = Differences(self._control) if timed else None
+        self._atoms = count(TRUE + 1)
+        self._defined: dict[tuple[int, ...], int] = {}
+        self._rules: list[tuple[list[int], Sequence[int], bool]] = [([TRUE], [], False)]
+        self._counts: list[tuple[list[int], int, Sequence[tuple[int, int]]]] = []
+        self._weights: list[tuple[int, int, int]] = []
+        self._hints: list[int] = []
+        self._loaded = 0, 0, 0, 0
+        self.exhausted = False  # the last search ended by itself, and not at its limit
+
+    def atom(self) -> int:
+        return next(self._atoms)
+
+    def choice(self, body: Sequence[int] = ()) -> int:
+        atom = next(self._atoms)
+        self._rules.append(([atom], body, True))
+        return atom
+
+    def rule(self, head: int, body: Sequence[int]) -> None:
+        self._rules.append(([head], body, False))
+
+    def forbid(self, body: Sequence[int]) -> None:
+        self._rules.append(([], body, False))
+
+    def at_most_one(self, atoms: Sequence[int]) -> None:
+        if len(atoms) > 1:
+            self._counts.append(([], 2, [(atom, 1) for atom in atoms]))
+
+    def define(self, head: int, quota: int, parts: Sequence[int]) -> None:
+        if quota == len(parts):
+            self.rule(head, parts)
+        elif quota == 1:
+            self._rules += [([head], [part], False) for part in parts]
+        else:
+            self._counts.append(([head], quota, [(part, 1) for part in parts]))
+
+    def at_least(self, quota: int, literals: Sequence[int]) -> int:
+        quota, parts = without_constants(quota, literals, len(literals))
+        if not parts:
+            return TRUE if quota <= 0 else FALSE
+        if len(parts) == 1:
+            return parts[0]
+        key = quota, *parts
+        if key not in self._defined:
+            self._defined[key] = next(self._atoms)
+            self.define(self._defined[key], quota, parts)
+        return self._defined[key]
+
+    def weighs(self, least: int, weights: Mapping[int, int]) -> int:
+        """A literal that holds when the weights of the true literals add up to at least so much."""
+        parts = [(x, w) if w > 0 else (-x, -w) for x, w in weights.items() if w]
+        least -= sum(w for w in weights.values() if w < 0)
+        least -= sum(w for x, w in parts if x == TRUE)
+        parts = [(x, w) for x, w in parts if abs(x) != TRUE]
+        if least <= 0 or sum(w for _, w in parts) < least:
+            return TRUE if least <= 0 else FALSE
+        self._counts.append(([head := self.atom()], least, parts))
+        return head
+
+    def apart(self, literal: int, earlier: int, later: int, gap: int) -> None:
+        """Where the literal holds, one moment is at least so long after another. Moment 0 is 0."""
+        assert self._differences
+        if literal != FALSE:
+            self.rule(atom := self.atom(), [literal])
+            self._differences.add(atom, earlier, later, gap)
+
+    @property
+    def times(self) -> dict[int, int]:
+        """Of each moment, in the last answer."""
+        assert self._differences
+        return self._differences.times
+
+    def minimise(self, literal: int, weight: int, priority: int) -> None:
+        if weight and literal != FALSE:
+            self._weights.append((priority, literal, weight))
+
+    def try_first(self, atom: int) -> None:
+        self._hints.append(atom)
+
+    def solve(
+        self, assumed: Sequence[int], asked: Sequence[int], conflicts: int
+    ) -> set[int] | None:
+        """Which of the atoms asked about are true, in the best answer within so many conflicts.
+
+        The budget is a count and not a time, so that the same input gives the same plan.
+        """
+        self._effort.check()
+        self._load()
+        self._control.configuration.solve.solve_limit = str(conflicts)  # type: ignore[union-attr]
+        best: set[int] | None = None
+
+        def keep(model: clingo.Model) -> None:
+            nonlocal best
+            best = set(filter(model.is_true, asked))
+            if self._differences:
+                self._differences.read(model)
+
+        if len(self._rules) * conflicts < BRIEF and not self._differences:
+            result = self._control.solve(assumed, on_last=keep)
+            self.exhausted = result.exhausted
+            return best
+        with self._control.solve(assumed, on_model=keep, async_=True) as handle:
+            while not handle.wait(WAIT):
+                self._effort.check()
+            self.exhausted = handle.get().exhausted
+        return best
+
+    def text(self, assumed: Sequence[int], shown: dict[int, str]) -> str:
+        """The same for plain clingo, which shows a term for each of these atoms that is true."""
+        return "\n".join(self._lines(assumed, shown)) + "\n"
+
+    def _lines(self, assumed: Sequence[int], shown: dict[int, str]) -> Iterator[str]:
+        def written(literal: int) -> str:
+            return f"a({literal})" if literal > 0 else f"not a({-literal})"
+
+        for head, body, choice in self._rules:
+            atoms = "".join(map(written, head))
+            yield f"{f'{{{atoms}}}' if choice else atoms} :- {', '.join(map(written, body))}."
+        for head, quota, parts in self._counts:
+            elements = "; ".join(f"{w},{at}: {written(x)}" for at, (x, w) in enumerate(parts))
+            yield f"{''.join(map(written, head))} :- {quota} #sum {{ {elements} }}."
+        for at, (priority, literal, weight) in enumerate(self._weights):
+            yield f":~ {written(literal)}. [{weight}@{priority},{at}]"
+        yield from self._differences.lines() if self._differences else ()
+        yield from (f":- {written(-literal)}." for literal in assumed)
+        yield "#show."
+        yield from (f"#show {term} : {written(atom)}." for atom, term in shown.items())
+
+    def _load(self) -> None:
+        rules, counts, weights, hints = self._loaded
+        self._loaded = len(self._rules), len(self._counts), len(self._weights), len(self._hints)
+        if self._loaded == (rules, counts, weights, hints):
+            return
+        self._effort.rules += len(self._rules) - rules
+        with self._control.backend() as backend:
+            add = backend.add_rule
+            for head, body, choice in self._rules[rules:]:
+                add(head, body, choice)
+            for head, quota, parts in self._counts[counts:]:
+                backend.add_weight_rule(head, quota, parts)
+            new = self._weights[weights:]
+            for level in {priority for priority, _, _ in new}:
+                backend.add_minimize(level, [(x, weight) for at, x, weight in new if at == level])
+            for atom in self._hints[hints:]:
+                backend.add_heuristic(atom, clingo.HeuristicType.Sign, 1, 0, [])
+            if self._differences:
+                self._differences.load(backend)

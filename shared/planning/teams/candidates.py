@@ -1,0 +1,113 @@
+"""The plan that a team's problem asks for, or a proof that the whole team has none."""
+
+import dataclasses
+import time
+from collections.abc import Sequence
+from itertools import chain
+
+from msgspec.structs import replace
+
+from hearth.shared.home.phrases import listed, phrase
+from hearth.shared.planning.explanation.reasons import conflict
+from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.actors import called, owner
+from hearth.shared.planning.model.formulas import Atom, Formula, all_of
+from hearth.shared.planning.model.models import Model, Subgoal
+from hearth.shared.planning.model.plans import Action, Conflict, Plan, Problem, Step, moments
+from hearth.shared.planning.proofs.prove import ImpossibleError
+from hearth.shared.planning.search.candidates import as_plan, candidates, looked_into
+from hearth.shared.planning.search.effort import Effort, LimitError
+from hearth.shared.planning.search.planner import Planner
+from hearth.shared.planning.teams.moments import lay_out
+from hearth.shared.planning.teams.relay import Relay
+
+
+def joint_candidates(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
+    """Raises `LimitError` where there is neither a plan nor a proof."""
+    assert model.team
+    found = _plans(problem, model, effort)
+    if isinstance(found, Conflict) and model.team.stopped:  # it may start again, so that is none
+        whole = replace(model, team=replace(model.team, stopped=()))
+        if isinstance(proof := _plans(problem, whole, effort), Conflict):
+            return proof
+        stopped = [called(actor) for actor in model.team.stopped]
+        raise LimitError(f"{listed(stopped)} {'have' if stopped[1:] else 'has'} stopped")
+    return found
+
+
+def _plans(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
+    assert model.team
+    banned = [model.atom(action) for action in problem.banned]
+    goal = model.condition(len(model.stages) - 1)
+    if model.team.working and not problem.only_to_prove:
+        relay = Relay(model, banned, effort)
+        if problem.assumptions and (plan := _search(problem, relay, effort)):
+            return [plan]
+        if not problem.assumptions and relay.reach_goal():
+            plan = _side_by_side(relay.start, relay.actions, goal, effort)
+            return [replace(plan, shares=relay.shares)]
+    if problem.assumptions or problem.only_to_prove:
+        found = candidates(problem, model, effort)
+        return found if isinstance(found, Conflict) else [_with_actors(plan) for plan in found]
+    if plan := _alone(model, banned, goal, effort):
+        return [plan]
+    team = model.team
+    if any(owner(str(action[0]))[1] in team.stopped for action in banned):  # it can't even let go
+        model = replace(model, team=replace(team, when_stopped=()))
+    planner = Planner(model, effort)
+    try:
+        actions = planner.plan(banned, thorough=not model.open_world)
+    except ImpossibleError as proof:
+        return conflict(proof, planner.start, problem.names)
+    return [_side_by_side(planner.start, actions, goal, effort)]
+
+
+def _alone(model: Model, banned: list[Atom], goal: Formula, effort: Effort) -> Plan | None:
+    """A hard goal is easier to plan for one than for all. But a proof about one is of no use."""
+    assert model.team
+    if not model.team.working[1:]:
+        return None
+    deadline = effort.deadline and (effort.deadline + time.time()) / 2
+    first = replace(model, team=model.team.only(model.team.working[0]))
+    try:
+        planner = Planner(first, dataclasses.replace(effort, deadline=deadline))
+        actions = planner.plan(banned, thorough=not model.open_world)
+    except (ImpossibleError, LimitError):
+        effort.check()
+        return None
+    return _side_by_side(planner.start, actions, goal, effort)
+
+
+def _search(problem: Problem, relay: Relay, effort: Effort) -> Plan | None:
+    """Each looks in one of the likeliest places, until the first has seen into its own."""
+    guesses = {looked_into(guess): guess for guess in problem.assumptions}
+    looks = relay.reach_some([Subgoal(look, "", phrase(look, problem.names)) for look in guesses])
+    if not looks:
+        return None
+    plan = _side_by_side(relay.start, relay.actions, all_of(x.formula for x in looks), effort)
+    steps: list[Step] = []
+    for moment in moments(plan.steps):
+        steps += moment
+        if seen := [guesses[fact] for step in moment for fact in step.gains if fact in guesses]:
+            return Plan(steps, seen[0], plan.given, len(steps), shares=relay.shares)
+    return None
+
+
+def _side_by_side(
+    start: State, actions: Sequence[GroundAction], goal: Formula, effort: Effort
+) -> Plan:
+    laid = lay_out(start, actions, start.grounding.literal(goal, {}), effort)
+    plan = _with_actors(as_plan(start, [*chain(*laid)]))
+    steps = iter(plan.steps)
+    for moment in laid:
+        for at in range(sum(not action.schema.event for action in moment)):
+            next(steps).beside = at > 0
+    return plan
+
+
+def _with_actors(plan: Plan) -> Plan:
+    for step in plan.steps:
+        verb, step.actor = owner(step.action.verb)
+        step.action = Action(verb, step.action.things)
+    return plan

@@ -1,0 +1,1 @@
+"""What every process stands on: the bus, the keeper, settings and stores."""

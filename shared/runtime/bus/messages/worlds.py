@@ -1,0 +1,97 @@
+"""What passes between the executor and a world."""
+
+from msgspec import Raw, Struct
+
+from hearth.shared.home.beliefs import Fact, Links, Thing
+from hearth.shared.planning.model.plans import (
+    Action,
+)
+from hearth.shared.runtime.bus.messages.base import NOTHING, PDDL_FILES, Message, Observe
+
+
+class Open(Message, kw_only=True):
+    """Start a task's world, and observe all that is in sight."""
+
+    scene: bytes | None = None
+    game: bytes | None = None
+    domain: bytes | None = None
+    problem: bytes | None = None
+    file_names: tuple[str, str] = PDDL_FILES
+    observe: Observe = "full"
+    hide_goal: bool = False  # cut a game's own goal sentence from its text
+    named: list[int] = []  # ids in the goal, whose classes the agent is told
+    after: str = ""  # in place of a scene: the key of the task whose world this one takes up
+    id: str = ""  # the user's name for the task, which a disturbance may have used
+    agents: int = 1  # how many of the scene's characters are commanded, the lowest ids first
+    case: Raw = NOTHING  # echoed unread in the observation
+
+    @property
+    def in_home(self) -> bool:
+        return self.scene is None and self.game is None and self.domain is None
+
+
+class Effects(Struct):
+    gains: list[Fact]
+    losses: list[Fact]
+
+
+class Part(Struct, omit_defaults=True):
+    """One character's action, among those of a moment."""
+
+    actor: int  # its place in the team
+    action: Action
+    effects: Effects | None = None
+
+
+class Act(Message, kw_only=True):
+    """Do one action, or with none just look. A turn that comes again gets the same answer."""
+
+    action: Action | None = None
+    line: str = ""  # the action in the world's own script
+    effects: Effects | None = None  # of an action that a user has added, for a simulator to show
+    seconds: float = 0.0  # that it takes on the simulator's clock
+    parts: list[Part] = []  # of a team, all at once; `action` is then the first one's
+    case: Raw = NOTHING
+
+
+class Close(Message, kw_only=True):
+    """The task is over. Nothing answers this."""
+
+
+class Observation(Message, kw_only=True):
+    """A graph world gives things and links, in its own spelling; a text world gives text.
+
+    The first observation is whole, as is every partial one. Other ones have only the things that
+    changed, and the new targets of each source whose links changed.
+    """
+
+    world: str  # `virtualhome`, `unity`, `alfworld` or `pddl`
+    at: float  # seconds since the epoch
+    agent: int = 0
+    team: list[int] = []  # the characters that are commanded, if several; the agent first
+    things: dict[int, Thing] = {}
+    links: Links = {}
+    whole: bool = False  # what is in sight and not listed is not there
+    partial: bool = False
+    classes: dict[int, str] = {}  # of the ids that `Open` named
+    pddl: tuple[tuple[str, str], ...] = ()  # the name and text of its domain and its problem
+    gains: list[Fact] = []  # of a PDDL world; at first, all that is true
+    losses: list[Fact] = []
+    text: str = ""
+    won: bool | None = None  # a game's own verdict
+    refusal: str = ""  # why the action was not done
+    refusals: list[str] = []  # in place of that: the same for each of a team's parts
+    tries: int = 0  # that a refused action is worth in all, if the world knows
+    skipped: bool = False  # the action was not tried, for the agent's view had changed
+    case: Raw = NOTHING
+
+
+class Changed(Message, kw_only=True):
+    """Something in the agent's sight has changed since its last observation."""
+
+
+class Tick(Message, kw_only=True):
+    """The simulator's clock, for whoever taps the bus. Its `task` is empty."""
+
+    number: int
+    at: float

@@ -1,0 +1,157 @@
+"""Keeps processes running: `python -m hearth.shared.runtime.process.keeper [--while-used] NAME...`.
+
+honcho stops everything when one process ends, and leaves orphans when it is killed. So each
+Procfile line is a keeper of one process, and `hearth up` is one keeper of them all.
+"""
+
+import contextlib
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from hearth.shared.errors import SetupError
+from hearth.shared.runtime import folders
+from hearth.shared.runtime.process import stages
+
+KEEPER = [sys.executable, "-P", "-m", "hearth.shared.runtime.process.keeper"]
+HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
+WORN = b"worn"  # a child's request for a successor; its other lines are the seconds until the next
+START_SECONDS = 300
+STOP_SECONDS = 3
+FALSE_STARTS = 4
+
+
+class Child:
+    def __init__(self, name: str, false_starts: int = 0, replaces: int = 0) -> None:
+        self.name, self.false_starts = name, false_starts
+        self.heartbeat, theirs = os.pipe()
+        threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "hearth.shared.runtime.process.launch", name],
+            env=os.environ | threads | {HEARTBEAT: str(theirs), REPLACES: str(replaces)},
+            stdin=subprocess.DEVNULL,
+            pass_fds=[theirs],
+            process_group=0,
+        )
+        os.close(theirs)
+        self.due = time.monotonic() + START_SECONDS
+        self.started = self.worn = False
+
+    def signal(self, number: int) -> None:
+        """Signal the child and whatever it has started."""
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, number)
+
+    def reap(self, grace: float) -> int:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(grace)
+        self.signal(signal.SIGKILL)
+        os.close(self.heartbeat)
+        return self.process.wait()
+
+
+class Keeper:
+    def __init__(self, names: list[str], while_used: bool) -> None:
+        self.children: list[Child] = []
+        self.waiting = [(0.0, name, 0) for name in names]  # when, what, and its false starts
+        self.while_used = while_used
+        self.lineage = _lineage()
+        self.stopping = False
+
+    def run(self) -> None:
+        alarm, ring = os.pipe()
+        os.set_blocking(ring, False)
+        signal.set_wakeup_fd(ring)
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda *_: setattr(self, "stopping", True))
+        try:
+            while not self.stopping and self._wanted():
+                now = time.monotonic()
+                self.children += [Child(name, n) for at, name, n in self.waiting if at <= now]
+                self.waiting = [each for each in self.waiting if each[0] > now]
+                pause = min([1.0, *(at - now for at, _, _ in self.waiting)])
+                heard = select.select(
+                    [alarm, *(c.heartbeat for c in self.children)], [], [], pause
+                )[0]
+                for child in list(self.children):
+                    self._tend(child, child.heartbeat in heard)
+        finally:
+            for child in self.children:
+                child.signal(signal.SIGTERM)
+                child.signal(signal.SIGCONT)
+            end = time.monotonic() + STOP_SECONDS
+            for child in self.children:
+                child.reap(max(0, end - time.monotonic()))
+
+    def _wanted(self) -> bool:
+        if self.while_used:
+            return (
+                folders.lock("users") is None
+            )  # once had, the lock holds new users off till the end
+        return _lineage() == self.lineage
+
+    def _tend(self, child: Child, heard: bool) -> None:
+        lines = os.read(child.heartbeat, 2**16).split() if heard else []
+        for line in lines:
+            if line == WORN:
+                child.worn = True
+                self.children.append(Child(child.name, replaces=child.process.pid))
+            else:
+                child.started, child.due = True, time.monotonic() + float(line)
+        if heard and not lines:
+            self._bury(child, grace=1)
+        elif time.monotonic() > child.due:
+            _say(f"{child.name} has hung")
+            self._bury(child, grace=0)
+
+    def _bury(self, child: Child, grace: float) -> None:
+        self.children.remove(child)
+        code = child.reap(grace)
+        if child.worn or self.stopping:
+            return
+        false_starts = 0 if child.started else child.false_starts + (code != -signal.SIGKILL)
+        if code == os.EX_CONFIG or false_starts >= FALSE_STARTS:
+            raise SetupError(f"{child.name} can't start")
+        if code:
+            _say(f"{child.name} ended with status {code}, and is restarted")
+        pause = 0.1 * 2**false_starts if code else 0
+        self.waiting.append((time.monotonic() + pause, child.name, false_starts))
+
+
+def _lineage() -> list[int]:
+    """Under honcho, the ids of our parent and of its own, which change when either is killed."""
+    if "HONCHO_PROCESS_NAME" not in os.environ:
+        return []
+    parent = os.getppid()
+    try:
+        grandparent = Path(f"/proc/{parent}/stat").read_text().rpartition(")")[2].split()[1]
+    except OSError:
+        grandparent = subprocess.getoutput(f"ps -o ppid= -p {parent}")
+    return [parent, int(grandparent) if grandparent.strip().isdigit() else 0]
+
+
+def _say(text: str) -> None:
+    with contextlib.suppress(OSError):
+        print(f"hearth: {text}", file=sys.stderr, flush=True)
+
+
+def main(arguments: list[str]) -> int:
+    names = [each for each in arguments if each != "--while-used"]
+    try:
+        if not names or set(names) - set(stages.PROCESSES):
+            raise SetupError(f"a process is one of {', '.join(stages.PROCESSES)}")
+        if "bus" in names:
+            folders.claim("agent")
+        Keeper(names, "--while-used" in arguments).run()
+    except SetupError as error:
+        _say(str(error))
+        return os.EX_CONFIG
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,178 @@
+"""Finds a plan's steps among fences, prose, comments, numbering and JSON. It reads no action."""
+
+import ast
+import contextlib
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from hearth.shared.errors import BadInputError
+from hearth.shared.validation.wording import wording
+
+MOST_CHARACTERS = 2**18
+LONGEST_LINE = 1_000
+
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~)[^\n`]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)", re.M | re.S)
+_NUMBERING = re.compile(
+    r"(?:[-*+•]\s+|\(?(?:step\s*)?\d+(?:\.\d+)?\s*(?:[.:)]|-\s|\s(?=[\[<]))\s*)+", re.I
+)
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//).*|(?:^|(?<=\)))\s*;.*")
+_CODE = re.compile(r"<char|\[\s*[A-Za-z_ ]+\]|\(|(?:else:\s*)?[\w.]+\(")
+_PROGRAM = re.compile(r"\w\(.*\)|\]\s*<|^(?:if|elif|else|for|while|try|with)\b.*:$")
+_SCAFFOLD = re.compile(r"(?:def|from|import)\s.*|\(:?plan|[\W_]*")
+_LABEL = re.compile(r"^\W*(?:plan|steps|answer|output)\W*:\W*?\s+(?=[\w\[(<])", re.I)
+_NEXT_NUMBER = re.compile(r"(?<=[.;,])\s+(?=\d+[.)]\s)")
+_REMARK = re.compile(r"(?<=[)>])\s+(?:-|\u2013|\u2014)\s+[^()<>\[\]]*$")
+_VERB_KEYS = ("action", "name", "verb", "skill", "command", "tool", "function", "step", "type")
+_REMARK_KEYS = (
+    *("step", "index", "number", "type", "reason", "reasoning", "rationale", "why", "thought"),
+    *("comment", "description", "explanation", "note", "notes"),
+)
+_LIST_KEYS = ("plan", "steps", "actions", "script", "program", "action_sequence")
+
+
+class Call(NamedTuple):
+    """A step that came as data."""
+
+    verb: str
+    arguments: list[str]
+
+
+class Item(NamedTuple):
+    text: str
+    call: Call | None = None
+
+
+class Layout(NamedTuple):
+    items: list[Item]
+    prose: list[str]  # the lines that were taken for talk about the plan
+
+
+class _Pairs(list[tuple[str, Any]]):
+    """A JSON object, whose keys may repeat."""
+
+
+def lay_out(text: str) -> Layout:
+    if len(text) > MOST_CHARACTERS:
+        raise BadInputError(f"a script may have at most {MOST_CHARACTERS:,} characters")
+    text = "\n".join(text.removeprefix("\ufeff").splitlines())
+    text = re.sub(r"(?s)\A\s*<think>.*?</think>", "", text)
+    blocks = _FENCE.findall(text)
+    if not blocks:
+        return _block(text)
+    inner = list(map(_block, blocks))
+    around = [line.strip() for line in _FENCE.sub("", text).split("\n") if line.strip()]
+    items = [item for each in inner for item in each.items]
+    return Layout(items, around + [line for each in inner for line in each.prose])
+
+
+def _block(text: str) -> Layout:
+    """Lines, of which a run may be one piece of JSON."""
+    for start in list(re.finditer(r"""(?m)(?:^|[:=])[ \t]*(?=\{|\[\s*[\[({"'\]])""", text))[:5]:
+        with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            data, rest = _data(text[start.end() :])
+            before, after = _lines(f"{text[: start.start()]}:"), _lines(f"\n{rest}", begun=True)
+            items = [*before.items, *_items(data), *after.items]
+            return Layout(items, before.prose + after.prose)
+    return _lines(text)
+
+
+def _data(text: str) -> tuple[Any, str]:
+    try:
+        data, end = json.JSONDecoder(object_pairs_hook=_Pairs).raw_decode(text)
+    except ValueError:  # as Python prints it, or with a comma too many
+        end = text.rindex("]" if text[0] == "[" else "}") + 1
+        data = json.loads(json.dumps(ast.literal_eval(text[:end])), object_pairs_hook=_Pairs)
+    return data, text[end:]
+
+
+def _items(data: Any) -> Iterator[Item]:
+    if isinstance(data, _Pairs):
+        if plans := [value for key, value in data if key.lower() in _LIST_KEYS]:
+            yield from (item for plan in plans for item in _items(plan))
+        elif any(key.lower() in _VERB_KEYS for key, _ in data):
+            yield _item(data)
+        else:
+            yield from (_item(_Pairs([pair])) for pair in data)
+    else:
+        yield from map(_item, data if isinstance(data, list) else [data])
+
+
+def _item(data: Any) -> Item:
+    if isinstance(data, str):
+        return Item(data[_marked(data) :].strip())
+    words = list(_leaves(data))
+    if isinstance(data, _Pairs):
+        fields = {key.lower(): value for key, value in data}
+        key = next((key for key in _VERB_KEYS if isinstance(fields.get(key), str)), None)
+        if key:
+            rest = [(k, v) for k, v in fields.items() if k != key and k not in _REMARK_KEYS]
+            words = [fields[key], *_leaves(_Pairs(rest))]
+        elif len(data) == 1 and not data[0][0].isdecimal():
+            words.insert(0, data[0][0])
+    if len(words) < 2:
+        return Item("".join(words) or json.dumps(data))
+    return Item(" ".join(words), Call(words[0], words[1:]))
+
+
+def _leaves(data: Any) -> Iterator[str]:
+    """In whatever order an object's keys stand, an id follows its name, and a place comes last."""
+    if isinstance(data, _Pairs):
+        place = re.compile(r"target|dest|to$|into|on$|in$|place|location|container|surface|recep")
+        ranks = {
+            key: (bool(place.match(key.lower())), key.lower().endswith("id")) for key, _ in data
+        }
+        for _, value in sorted(data, key=lambda pair: ranks[pair[0]]):
+            yield from _leaves(value)
+    elif isinstance(data, list):
+        yield from (leaf for each in data for leaf in _leaves(each))
+    elif data not in (None, ""):
+        yield str(data)
+
+
+def _lines(text: str, begun: bool = False) -> Layout:
+    """What stands above the first marked step, and apart from it, is a title or a preamble."""
+    written = [
+        part for line in text.split("\n") for part in _NEXT_NUMBER.split(_LABEL.sub("", line))
+    ]
+    lines = [_REMARK.sub("", _COMMENT.sub("", line)).strip() for line in written]
+    marked = [at for at, line in enumerate(lines) if _marked(line) or _CODE.match(line)]
+    blanks = [at for at, line in enumerate(written[: min(marked, default=0)]) if not line.strip()]
+    preamble = 0 if begun else max(blanks, default=0)
+    layout = Layout([], [])
+    for at, line in enumerate(lines):
+        if len(line) > LONGEST_LINE and not _is_talk(line) and at >= preamble:
+            raise BadInputError(f"a step may have at most {LONGEST_LINE:,} characters")
+        if _SCAFFOLD.fullmatch(line):
+            continue
+        if at < preamble or (at not in marked and _is_talk(line)):
+            layout.prose.append(line)
+        else:
+            layout.items.append(Item(line[_marked(line) :].replace("**", "").strip("*` ")))
+    return layout
+
+
+def _marked(line: str) -> int:
+    """The length of a line's number or bullet."""
+    match = _NUMBERING.match(line)
+    return match.end() if match else 0
+
+
+def _is_talk(line: str) -> bool:
+    plain = line.strip("*_ ").lower()
+    openers = "|".join(map(str.strip, wording().connectives.split(",")))
+    plain = re.sub(rf"^(?:(?:{openers}),? )+", "", plain)
+    first = re.match(r"[a-z]*", plain)
+    if _PROGRAM.search(line):
+        return False
+    if plain.endswith(":"):
+        return True
+    gives_an_order = any(word in wording().orders.split() for word in re.findall(r", (\w+)", plain))
+    opens_as_talk = bool(first and first[0] in wording().talk.split())
+    words = set(plain.split()[1:8])
+    is_a_statement = bool(words & set(wording().statements.split())) and words.isdisjoint(
+        wording().clauses.split()
+    )
+    may_be_an_order = bool(first and first[0] in wording().orders.split())
+    return (opens_as_talk or (is_a_statement and not may_be_an_order)) and not gives_an_order

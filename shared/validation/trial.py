@@ -1,0 +1,167 @@
+"""A script's run, through Hearth's rules and the simulator side by side."""
+
+from collections.abc import Sequence
+
+from hearth.services.compiler.binding import bind_roles
+from hearth.services.compiler.decomposition import Part, ground
+from hearth.services.compiler.inventory import Inventory
+from hearth.services.compiler.stage import goal_model
+from hearth.services.executor import teamwork
+from hearth.services.executor.monitor import own_effects
+from hearth.services.simulator.effects import with_effects
+from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.phrases import listed, phrase
+from hearth.shared.home.scene import HANDS, Scene
+from hearth.shared.home.situations import situation
+from hearth.shared.home.truth import spelled_out
+from hearth.shared.home.worlds import Names, is_built_in, world
+from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model import plans
+from hearth.shared.planning.model.actors import called, owner
+from hearth.shared.planning.model.formulas import Formula
+from hearth.shared.planning.model.models import Model, reached
+from hearth.shared.planning.model.plans import Action
+from hearth.shared.planning.teams.ordering import commute
+from hearth.shared.runtime.bus.messages import Case
+from hearth.shared.validation.naming import UnknownThingError
+from hearth.shared.validation.playing import Player, Reading
+from hearth.shared.validation.steps import Reader, Step
+
+
+class Trial:
+    def __init__(self, case: Case, scene: Scene | None) -> None:
+        """A PDDL world has no scene."""
+        self._beliefs = unpack(case.beliefs)
+        self._rules = world(self._beliefs.world)
+        self._engine = EvolvingGraph(scene) if scene else None
+        self.player = Player(_model(case, self._beliefs), self._beliefs)
+        self.objections: list[str] = []  # to the step that failed
+        self.simulator_accepts: bool | None = None
+
+    def reader(self) -> Reader:
+        schemas = self.player.replay.grounding.domain.schemas.values()
+        arities = {each.name: len(each.parameters) for each in schemas if not each.event}
+        if self._beliefs.team:
+            arities = {name: count for name, count in arities.items() if not owner(name)[1]}
+        return Reader(self._rules.verbs, arities, literal=bool(self._beliefs.pddl))
+
+    def line(self, action: Action) -> str:
+        verb, actor = owner(action.verb) if self._beliefs.team else (action.verb, 0)
+        step = plans.Step(Action(verb, action.things), actor=actor)
+        return teamwork.line([step], self._beliefs)
+
+    def play(self, steps: Sequence[Step]) -> Reading:
+        """The steps that work, up to the first that doesn't."""
+        best, done = self.player.best_reading(steps), Reading()
+        start = self.player.replay.state
+        for at, step in enumerate(steps):
+            try:
+                action = best[at] if at < len(best) else self._choice(step, done)
+            except UnknownThingError as error:
+                self.objections = [str(error)]
+                break
+            earlier = zip(steps, done, strict=False) if step.is_beside else ()
+            beside = [each for other, each in earlier if each and other.moment == step.moment]
+            if not beside:
+                start = self.player.replay.state
+            if action and not self._take(action, beside, start):
+                break
+            done.append(action)
+        return done
+
+    def accepts(self, actions: Sequence[Action]) -> bool:
+        return all(self._take(action) for action in actions) and not self.shortfalls()
+
+    def shortfalls(self) -> list[str]:
+        """What is not as it should be at the end."""
+        replay, stages = self.player.replay, self.player.model.stages
+        at = next((n for n in range(len(stages) - 1) if not replay.holds(reached(n))), -1)
+        unmet = [each.text for each in stages[at].subgoals if not replay.holds(each.formula)]
+        found = [f"the goal {text} is unmet" for text in unmet]
+        untidy = [
+            habit for x, habit in list(replay.grounding.untidy.items()) if replay.state.holds(x)
+        ]
+        found += dict.fromkeys(f"it breaks the habit that {habit.rule.text}" for habit in untidy)
+        return [f"at the end, {each}" for each in found]
+
+    def _choice(self, step: Step, done: Reading) -> Action | None:
+        if step.fault:
+            raise UnknownThingError(step.fault)
+        if self.player.is_needless(step, done):
+            return None
+        choices = self.player.choices(step, done)
+        return next(filter(self.player.can, choices), choices[0])
+
+    def _take(
+        self, action: Action, beside: Sequence[Action] = (), start: State | None = None
+    ) -> bool:
+        """`start` is the state in which the steps beside it began."""
+        player, engine = self.player, self._engine
+        verb, actor = owner(action.verb) if self._beliefs.team else (action.verb, 0)
+        plain, character = Action(verb, action.things), self._beliefs.members()[actor]
+        atom = player.model.atom(action)
+        source = player.replay.grounding.schemas[action.verb].source
+        self.objections = [f"{self._unmet(need)} ({source})" for need in player.replay.unmet(atom)]
+        if not self.objections:
+            broken = player.replay.broken(atom)
+            self.objections = [f"it breaks the rule that {rule.text}" for rule in broken]
+        self.objections += self._clashes(action, beside)
+        if start and beside and not self.objections:
+            self.objections = self._hindrances(action, beside, start)
+        if self.objections:
+            if engine and is_built_in(verb, self._beliefs.world):
+                self.simulator_accepts = not engine.step(plain, character)
+            return False
+        effects = own_effects(plans.Step(plain, *player.replay.do(atom)), self._beliefs)
+        if engine and effects:
+            engine.stage(with_effects(engine.scene(), effects))
+        elif engine and (refusal := engine.step(plain, character)):
+            self.objections, self.simulator_accepts = (
+                [f"the simulator refuses it: {refusal}"],
+                False,
+            )
+        return not self.objections
+
+    def _unmet(self, need: Formula) -> str:
+        return phrase(need, None if self._beliefs.pddl else Names(self._beliefs), true=False)
+
+    def _clashes(self, action: Action, beside: Sequence[Action]) -> list[str]:
+        """With the scene's other characters, and with what they do at the same moment."""
+        if not self._engine:
+            return []
+        scene, names, (verb, actor) = self._engine.scene(), Names(self._beliefs), owner(action.verb)
+        if any(owner(each.verb)[1] == actor for each in beside):
+            return [f"{called(actor)} can't take two steps at one moment"]
+        me = self._beliefs.members()[actor]
+        held = {y for x in scene.characters() if x != me for y in scene.targets(x, *HANDS)}
+        walks = self._rules.walks
+        busy = {x for each in beside if owner(each.verb)[0] not in walks for x in each.things}
+        touched = () if verb in walks else action.things
+        return [f"another character has {names[x]}" for x in touched if x in held | busy]
+
+    def _hindrances(self, action: Action, beside: Sequence[Action], start: State) -> list[str]:
+        """Steps at one moment must not depend on which of them comes first."""
+        ground = (self.player.replay.ground(self.player.model.atom(x)) for x in (*beside, action))
+        if commute(start, [each for each in ground if each]):
+            return []
+        others = listed([self.line(each) for each in beside])
+        return [f"it can't be at the same moment as {others}: one has to come first"]
+
+
+def _model(case: Case, beliefs: Beliefs) -> Model:
+    """Each role of the goal stands for all that could play it."""
+    if beliefs.pddl:
+        return situation(beliefs)
+    goal, home = case.goal, Inventory(beliefs, case)
+    _, able = bind_roles(goal, {}, 0, home)
+    stages = [
+        [
+            ground(part, able, home)
+            for each in stage
+            if not (each.name == "did" and each.negated)
+            for part in spelled_out(each, goal.roles, able)
+        ]
+        for stage in goal.stages
+    ]
+    return goal_model(case, Part(stages), able, home)

@@ -1,0 +1,145 @@
+"""`hearth.check`: where someone else's plan goes wrong, by Hearth's rules and by the simulator."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.in_process import Fields, task_of
+from hearth.services.executor.requests import new_run, opening, worlds_of
+from hearth.services.perception import stage as perception
+from hearth.services.simulator.pddl import PddlWorld
+from hearth.services.simulator.worlds import team_of, view_of
+from hearth.shared.errors import BadInputError
+from hearth.shared.home import told
+from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.goals import parse_goal
+from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.home.situations import situation
+from hearth.shared.planning.scheduling.schedule import has_times
+from hearth.shared.runtime import store
+from hearth.shared.runtime.bus import messages as m
+from hearth.shared.validation.layout import lay_out
+from hearth.shared.validation.naming import UnknownThingError
+from hearth.shared.validation.playing import Reading
+from hearth.shared.validation.repair import Repair
+from hearth.shared.validation.steps import Step
+from hearth.shared.validation.trial import Trial
+
+MOST_STEPS = 500
+MOST_PDDL_STEPS = 20_000
+
+
+class Read(Struct, omit_defaults=True):
+    """What one step was taken to mean."""
+
+    step: int
+    text: str
+    action: str = ""  # in the world's own script
+    fault: str = ""  # why it could not be read
+    skipped: bool = False  # it is a recovery that was not called for
+
+
+class Report(Struct, omit_defaults=True):
+    valid: bool
+    step: int | None = None  # the first that fails, counted from 1
+    line: str = ""
+    reasons: list[str] = []
+    simulator_accepts: bool | None = None  # that step: Hearth's rules are the stricter
+    repair: list[str] | None = None
+    dropped: list[str] = []  # steps that no repair could keep
+    read: list[Read] = []
+    prose: list[str] = []  # lines that were taken for talk, and not for steps
+
+
+def check(script: str, *, repair: bool = False, **fields: Unpack[Fields]) -> Report:
+    """A report on a plan's text, in a task's world and against its goal, if it has one.
+
+    Nothing is done or written. A world or a goal that can't be read raises `BadInputError`.
+    """
+    task = task_of(fields)
+    in_home = not worlds_of(task)
+    if in_home:
+        from hearth.services.simulator.home import current
+
+        task.scene = write_scene(current())
+    return report(script, task, in_home, repair)
+
+
+def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
+    with store.unsaved():
+        case = _case(task, in_home)
+    if (beliefs := unpack(case.beliefs)).pddl and has_times(situation(beliefs)):
+        raise BadInputError("a plan with durations or timed literals can't be checked; VAL can")
+    layout = lay_out(script)
+    scene = None if task.scene is None else read_scene(task.scene)
+    trial = Trial(case, scene)
+    steps = trial.reader().read(layout.items)
+    if scene and (team := team_of(scene, 1 + max((step.actor for step in steps), default=0))):
+        beliefs = unpack(case.beliefs)
+        case.beliefs = replace(beliefs, team=max(team, beliefs.team, key=len)).pack()
+        trial = Trial(case, scene)
+    if len(steps) > (most := MOST_STEPS if scene else MOST_PDDL_STEPS):
+        raise BadInputError(f"a script may have at most {most:,} steps")
+    found = Report(False, prose=layout.prose)
+    reading = trial.play(steps)
+    found.read = _read(steps, reading, trial)
+    if len(reading) < len(steps):
+        found.step, found.line = found.read[len(reading)].step, steps[len(reading)].text
+        found.reasons, found.simulator_accepts = trial.objections, trial.simulator_accepts
+    elif not steps and (layout.prose or not case.goal.literals()):
+        found.reasons = ["no step was found in it"]
+    else:
+        found.reasons = trial.shortfalls()
+        found.valid = not found.reasons
+    if repair:
+        mender = Repair(Trial(case, scene).player, [each for each in reading if each])
+        actions, found.dropped = mender.plan(steps[len(reading) :]), mender.dropped
+        if actions is not None and Trial(case, scene).accepts(actions):
+            found.repair = list(map(trial.line, actions))
+    return found
+
+
+def _case(task: m.Task, in_home: bool) -> m.Case:
+    """With the world as it is first seen, and the goal."""
+    if task.game is not None:
+        raise BadInputError(
+            "a script is checked in a scene or in a PDDL problem, and not in a game"
+        )
+    run = new_run(replace(task, look="" if task.text or task.goal or task.domain else "words"))
+    run.case.in_home, run.case.look = in_home, ""
+    start = opening(task, run)
+    if task.domain:
+        seen = PddlWorld(start).observe(True)
+    else:
+        seen = view_of(read_scene(task.scene or b""), task.agents)
+    [message] = perception.handle(replace(seen, case=start.case))
+    if isinstance(message, m.Perceived) and task.text:
+        from hearth.services.interpreter import stage as interpreter
+
+        [message] = interpreter.handle(message)
+    elif isinstance(message, m.Perceived):
+        rules = [rule for each in (told.remembered() if in_home else ()) for rule in each.rules]
+        message.case.readings = [replace(parse_goal(task.goal), rules=rules)]
+    if not isinstance(message, m.Perceived | m.Situation):
+        raise BadInputError(getattr(message, "reason", "") or "those words ask for no chore")
+    return message.case
+
+
+def _read(steps: Sequence[Step], reading: Reading, trial: Trial) -> list[Read]:
+    numbers = {moment: at for at, moment in enumerate(dict.fromkeys(s.moment for s in steps), 1)}
+    reading, read = reading.copy(), []
+    for at, step in enumerate(steps):
+        fault = step.fault
+        if at == len(reading):
+            try:  # past the first failure, there is no telling where things are
+                anywhere = replace(step, things=tuple(replace(x, place=None) for x in step.things))
+                reading.append(None if fault else trial.player.choices(anywhere, reading)[0])
+            except UnknownThingError as error:
+                fault = str(error)
+                reading.append(None)
+        action = reading[at]
+        line = trial.line(action) if action else ""
+        read.append(Read(numbers[step.moment], step.text, line, fault, not (action or fault)))
+    return read

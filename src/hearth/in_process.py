@@ -1,0 +1,173 @@
+"""`hearth.plan`: one task through the stages' own functions, with no bus and no stores."""
+
+import contextlib
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+
+import msgspec
+
+from hearth.services.compiler import stage as compiler
+from hearth.services.executor.deciding import decided
+from hearth.services.executor.requests import halted, new_run, opening, worlds_of
+from hearth.services.executor.stepping import perceived
+from hearth.services.perception import stage as perception
+from hearth.services.reasoner import stage as reasoner
+from hearth.services.simulator.worlds import view_of
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.goals import parse_goal
+from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.planning.model.plans import Problem
+from hearth.shared.runtime import store
+from hearth.shared.runtime.bus import messages as m
+from hearth.shared.runtime.bus.messages import Observe, Result
+from hearth.shared.runtime.settings import settings
+from hearth.tasks import TaskLine, read_line, rejected
+
+if TYPE_CHECKING:
+    from hearth.services.simulator.session import Session
+
+File: TypeAlias = str | os.PathLike[str] | bytes  # its path, or its content
+FILES = ("scene", "game", "domain", "problem")
+
+_problem = msgspec.msgpack.Decoder(Problem).decode
+_one_game = threading.Lock()  # all games share one copy of their engine
+
+
+class Fields(TypedDict, total=False):
+    """Those of a task line."""
+
+    id: str | int | None
+    text: str | None
+    goal: Sequence[str] | None
+    scene: File | dict[str, Any] | None  # or the graph itself
+    game: File | None
+    domain: File | None
+    problem: File | None
+    observe: Observe | None
+    deadline: float | None
+    agents: int | None
+    at: str | None
+    by: str | None
+    every: str | None
+    when: str | int | None
+    lasting: str | None
+
+
+def plan(**fields: Unpack[Fields]) -> Result:
+    """A whole plan for a task, in a copy of its world: by default, of the lasting home.
+
+    Nothing is done, learned or written. Bad input gives the status `rejected`.
+    """
+    try:
+        return planned(task_of(fields))
+    except BadInputError as error:
+        return rejected(fields.get("id"), error)
+
+
+def task_of(fields: Fields) -> m.Task:
+    given: dict[str, Any] = dict(fields)
+    contents = {
+        name: given.pop(name) for name in FILES if isinstance(given.get(name), bytes | dict)
+    }
+    if isinstance(given.get("goal"), str):
+        given["goal"] = [given["goal"]]
+    try:
+        line: TaskLine = read_line(msgspec.json.encode(given, enc_hook=os.fspath))
+        for name, content in contents.items():
+            contents[name] = content if isinstance(content, bytes) else msgspec.json.encode(content)
+    except (ValueError, TypeError) as error:
+        raise BadInputError(str(error)) from None
+    if line.after is not None:
+        raise BadInputError("`after` needs the agent, which keeps what a task has left")
+    return msgspec.structs.replace(line.task(Path(), frozen=True), **contents)
+
+
+def planned(task: m.Task) -> Result:
+    in_home = not worlds_of(task)
+    if in_home:
+        from hearth.services.simulator.home import current
+
+        task.scene = write_scene(current())
+    with store.unsaved(), _one_game if task.game is not None else contextlib.nullcontext():
+        return _Rehearsal(task, in_home).result()
+
+
+class _Rehearsal:
+    """A plan that reaches the goal is the result. One that must look first is played out."""
+
+    def __init__(self, task: m.Task, in_home: bool) -> None:
+        run = self._run = new_run(task)
+        run.deadline = run.deadline or time.time() + settings().executor.deadline
+        run.awaiting, run.turn = "decision", 1
+        run.case.deadline, run.case.in_home = run.deadline, in_home
+        self._opening = opening(task, run)
+
+    def result(self) -> Result:
+        run, messages = self._run, deque[m.Message]([self._opening])
+        while run.awaiting != "nothing":
+            if time.time() > (run.deadline or 0):
+                messages += run.finish("failed", "the deadline passed", learn=False)
+            else:
+                messages += self._answers(messages.popleft())
+        run.result.dry_run = True
+        return run.result
+
+    def _answers(self, message: m.Message) -> Iterable[m.Message]:
+        key, turn, run = message.task, message.turn, self._run
+        match message:
+            case m.Open(scene=bytes(scene), observe="full"):  # the simulator may not be needed
+                seen = view_of(read_scene(scene), message.agents)
+                seen.at, seen.turn, seen.case = time.time(), turn, message.case
+                return [seen]
+            case m.Open() | m.Act():
+                session = self._session
+                seen = session.earlier_answer(message) or session.answer(message, time.time())
+                return [msgspec.structs.replace(seen, case=message.case)]
+            case m.Observation():
+                return perception.handle(message)
+            case m.Perceived(case=case) if case.literals and not case.in_home:
+                case.readings = [parse_goal(case.literals)]
+                return [m.Situation(task=key, turn=turn, case=case)]
+            case m.Perceived():
+                from hearth.services.interpreter import stage as interpreter
+
+                return interpreter.handle(message)
+            case m.Situation():
+                return compiler.handle(m.Recalled(task=key, turn=turn, case=message.case))
+            case m.Program():
+                return reasoner.handle(message)
+            case m.Candidates():
+                return self._decided(m.Decision(**msgspec.structs.asdict(message)))
+            case m.Percept():
+                return perceived(run, message)
+            case m.Halt():
+                return halted(run, message)
+        return ()
+
+    def _decided(self, decision: m.Decision) -> Iterable[m.Message]:
+        run, problem = self._run, _problem(decision.problem)
+        if len(decision.plans) > 1:
+            from hearth.services.scorer.stage import Scorer
+
+            Scorer().score(decision)
+        run.time(decision)
+        is_final = problem.whole and not (
+            decision.case.goal.looks or run.result.steps or run.given_up
+        )
+        run.result.dry_run = is_final and self._opening.observe == "full" and not self._opening.game
+        return decided(run, decision, problem)
+
+    @cached_property
+    def _session(self) -> "Session":
+        from hearth.services.simulator.session import Session
+        from hearth.services.simulator.stage import own_world
+
+        session = Session(own_world(self._opening))
+        session.answer(self._opening, time.time())
+        return session

@@ -1,0 +1,105 @@
+"""Tasks and results as users write and read them."""
+
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from hearth.shared import limits
+from hearth.shared.errors import BadInputError
+from hearth.shared.runtime.bus.messages import Observe, Result, Task, new_key
+
+Id = str | Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)] | None
+WORLD_FIELDS = ("scene", "game", "domain", "after")
+EXIT_STATUS = {"done": 0, "failed": 1, "rejected": 2, "impossible": 3, "unclear": 4, "cancelled": 5}
+
+
+class TaskLine(msgspec.Struct):
+    """Other fields are skipped unread. A null is as good as no field."""
+
+    id: Id = None
+    text: str | None = None
+    goal: list[str] | None = None
+    scene: str | None = None
+    game: str | None = None
+    observe: Observe | None = None
+    deadline: float | None = None
+    after: Id = None
+    domain: str | None = None
+    problem: str | None = None
+    agents: Annotated[int, msgspec.Meta(ge=1, le=limits.LARGEST_ID)] | None = None
+    at: str | None = None
+    by: str | None = None
+    every: str | None = None
+    when: str | int | None = None
+    lasting: str | None = None
+
+    def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
+        """Its `after` is still as the user wrote it."""
+        if self.deadline is not None and not self.deadline > 0:
+            raise BadInputError("a deadline is a number of seconds above zero")
+        return Task(
+            task=new_key(),
+            id=self.id,
+            text=self.text or "",
+            goal=self.goal or [],
+            scene=file_content("scene", folder, self.scene),
+            game=file_content("game", folder, self.game),
+            domain=file_content("domain", folder, self.domain),
+            problem=file_content("problem", folder, self.problem),
+            file_names=(self.domain or "domain", self.problem or "problem"),
+            observe=self.observe or "full",
+            deadline=self.deadline,
+            after="" if self.after is None else str(self.after),
+            agents=self.agents or 1,
+            at=self.at or "",
+            by=self.by or "",
+            every=self.every or "",
+            when="" if self.when is None else str(self.when),
+            lasting=self.lasting or "",
+            frozen=frozen,
+            dry_run=dry_run,
+        )
+
+
+def read_line(text: bytes) -> TaskLine:
+    """A field may be in any letter case. No line acts in the home for a slip in `scene`."""
+    given = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    fields: dict[str, msgspec.Raw] = {}
+    for name, value in given.items():
+        field = name if name in TaskLine.__struct_fields__ else name.strip().lower()
+        if field == name or field not in given:
+            fields[field] = value
+    line = msgspec.json.decode(msgspec.json.encode(fields), type=TaskLine)
+    if all(getattr(line, field) is None for field in WORLD_FIELDS):
+        for name in fields.keys() - TaskLine.__struct_fields__:
+            for meant in get_close_matches(name[:50], WORLD_FIELDS, n=1, cutoff=0.8):
+                raise BadInputError(f"there is no field `{name}`; is `{meant}` meant?")
+    return line
+
+
+def rejected(name: str | int | None, reason: object) -> Result:
+    return Result(task="", id=name, status="rejected", reason=str(reason))
+
+
+def result_line(result: Result) -> str:
+    fields = msgspec.structs.asdict(result)
+    del fields["turn"]
+    fields["key"] = fields.pop("task")
+    return msgspec.json.encode(fields).decode()
+
+
+def file_content(what: str, folder: Path, name: str | None) -> bytes | None:
+    if name is None:
+        return None
+    try:
+        with (path := folder / Path(name).expanduser()).open("rb") as file:
+            content = file.read(limits.MESSAGE_BYTES + 1)
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise BadInputError(f"the {what} {name!r} can't be read: {cause}") from None
+    if len(content) > limits.MESSAGE_BYTES:
+        size = max(len(content), path.stat().st_size)
+        raise BadInputError(f"the {what} {name!r} is too big: {limits.too_big(size)}")
+    return content
