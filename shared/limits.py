@@ -2,7 +2,8 @@
 
 MESSAGE_BYTES = 32 * 2**20
 SCENE_NODES = 50_000
-UNZIPPED_BYTES = 128 * 2**20  # of a scene or a game
+UNZIPPED_BYTES = 128 * 2**20  # of a scene, a game or a file of tasks
+FILE_BYTES = 2**20  # of settings, a knowledge file or a home's description
 TEXT_CHARACTERS = 4_000
 GOAL_LITERALS = 200
 WAITING_TASKS = 10_000  # of one client

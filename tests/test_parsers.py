@@ -145,8 +145,9 @@ def test_tasks_are_read_from_an_array_and_in_any_case(tmp_path, content):
     (path := tmp_path / "tasks.json").write_text(content, "utf-8-sig")
     assert [(task.id, task.text) for task in parse_lines(read_lines(path), tmp_path)] == [(1, "a")]
     path.write_text(content, "utf-16")
-    with pytest.raises(BadInputError, match="must be UTF-8"):
-        read_lines(path)
+    results = list(parse_lines(read_lines(path), tmp_path))
+    assert {result.status for result in results} == {"rejected"}
+    assert results[0].reason == "line 1: a task must be UTF-8"
 
 
 def test_no_task_acts_in_the_home_by_a_slip(tmp_path):

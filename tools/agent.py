@@ -4,7 +4,6 @@ import contextlib
 import fcntl
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from typing import Annotated
@@ -18,6 +17,7 @@ from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.process.keeper import KEEPER
 from hearth.shared.runtime.settings import settings
+from hearth.tools.terminal import echo
 
 TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
 READY_SECONDS = 60
@@ -108,7 +108,7 @@ def _await_ready(client: Client, keeper: subprocess.Popen[bytes] | None) -> None
         time.sleep(0.05)
     if missing == ["bus"]:
         raise NoAgentError(f"the bus has not answered for {patience:g} seconds")
-    print(f"hearth: still waiting for {', '.join(missing)}", file=sys.stderr)
+    echo(f"hearth: still waiting for {', '.join(missing)}", err=True)
 
 
 def check_process(name: str) -> None:

@@ -12,6 +12,7 @@ import typer
 
 from hearth.shared.errors import BadInputError, SetupError
 from hearth.tools import commands
+from hearth.tools.terminal import echo
 
 # Each is a module of hearth.tools.commands, with a function or a Typer group of the same name.
 COMMANDS = tuple(module.name for module in iter_modules(commands.__path__))
@@ -22,7 +23,7 @@ def _show_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        print(f"hearth {version('hearth-agent')}")
+        echo(f"hearth {version('hearth-agent')}")
         raise typer.Exit
 
 
@@ -53,7 +54,7 @@ def main() -> None:
     try:
         app(prog_name="hearth")
     except (BadInputError, SetupError, OSError) as error:
-        print(f"hearth: {error}", file=sys.stderr)
+        echo(f"hearth: {error}", err=True)
         codes = {
             BadInputError: BAD_INPUT,
             SetupError: os.EX_CONFIG,

@@ -20,6 +20,7 @@ from sklearn.linear_model import LogisticRegression
 
 from hearth.services.interpreter.cues import cues, tokens_of
 from hearth.services.interpreter.games import Choice, Model
+from hearth.tools.terminal import echo
 
 SMALLEST_WEIGHT = 0.3
 PAIRS = {(0, 1): 0.3, (0, 2): 0.7, (1, 2): 0.2}  # how much each affinity counts
@@ -95,7 +96,7 @@ def main(sentences: Path, measure: bool = False) -> None:
         for row in rows
     ]
     if not measure:
-        print(as_toml(learn(examples)))
+        echo(as_toml(learn(examples)))
         return
     games = [n // BLOCK for n in range(len(examples))]
     goals = [zlib.crc32(str(goal).encode()) for _, goal in examples]
@@ -105,7 +106,7 @@ def main(sentences: Path, measure: bool = False) -> None:
         guesses = [(list(islice(model.ranked(found), 5)), goal) for found, goal in held]
         for first in (1, 3, 5):
             right = sum(goal in ranked[:first] for ranked, goal in guesses)
-            print(f"new {name}, among the first {first}: {right / len(held):.1%} of {len(held):,}")
+            echo(f"new {name}, among the first {first}: {right / len(held):.1%} of {len(held):,}")
 
 
 if __name__ == "__main__":

@@ -12,9 +12,10 @@ import zstandard
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.recording import Record
 from hearth.shared.runtime.bus.topics import TOPICS
+from hearth.shared.text import read_stream
 
 FORMAT = 1
-LARGEST_EXPORT = 2**30
+LARGEST_EXPORT = 2**28
 SUMMARY = ("id", "text", "goal", "status", "line", "words", "change", "reason", "refusal")
 
 
@@ -60,7 +61,8 @@ def export(records: Iterable[Record], path: Path) -> None:
 def load(path: Path) -> list[Record]:
     try:
         with zstandard.open(path) as file:
-            content = msgspec.msgpack.decode(file.read(LARGEST_EXPORT), type=Export)
+            packed = read_stream(file, "it", LARGEST_EXPORT)
+        content = msgspec.msgpack.decode(packed, type=Export)
         if content.hearth_recording != FORMAT:
             raise ValueError(f"it has format {content.hearth_recording}, and not {FORMAT}")
         records = msgspec.msgpack.decode(content.records, type=list[Record])

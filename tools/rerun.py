@@ -24,6 +24,7 @@ from hearth.shared.runtime.bus.wire import Envelope
 from hearth.shared.runtime.process import runtime, stages
 from hearth.shared.runtime.process.log import start_logging
 from hearth.shared.runtime.settings import settings
+from hearth.tools.terminal import echo
 
 CLOCKS = {"at", "observed_at", "plan_ms", "deadline", "spent"}  # fields that no rerun can match
 SHOWN = 5  # differences for each input
@@ -45,14 +46,14 @@ def check_stage(stage: str, records: Iterable[Record], as_json: bool) -> bool:
         for each in differences:
             if as_json:
                 line = {"topic": cause.topic, "task": task, "turn": turn} | each._asdict()
-                print(json.dumps(line, default=repr))
+                echo(json.dumps(line, default=repr))
             else:
-                print(f"task {task}, turn {turn}, {each.where}")
-                print(f"  recorded: {each.recorded!r:.300}\n  now:      {each.now!r:.300}")
+                echo(f"task {task}, turn {turn}, {each.where}")
+                echo(f"  recorded: {each.recorded!r:.300}\n  now:      {each.now!r:.300}")
     if not compared:
         raise BadInputError(f"the recording has nothing that the {stage} answered")
     summary = f"{stage}: {differing} of {compared} answers differ"
-    print(summary, file=sys.stderr if as_json else sys.stdout)
+    echo(summary, err=as_json)
     return not differing
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import msgspec
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.scene import unzip
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
+from hearth.shared.text import decode, unzip
 
 LARGEST_GAME = 2**20  # ten times the largest of ALFWorld's own
 LONGEST_WAIT = 15.0  # seconds of processor time; a grammar can loop and a problem can explode
@@ -67,12 +67,12 @@ class TextWorld:
 
 
 def _read(content: bytes) -> _GameFile:
-    content = unzip(content, "game")
+    content = unzip(content, "the game")
     if len(content) > LARGEST_GAME:
         raise BadInputError(f"the game is past the limit of {LARGEST_GAME // 2**20} MiB")
     try:
-        return msgspec.json.decode(content, type=_GameFile)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        return msgspec.json.decode(decode(content, "the game"), type=_GameFile)
+    except (msgspec.DecodeError, RecursionError) as error:
         raise BadInputError(f"the game is not an ALFWorld game file: {error}") from None
 
 

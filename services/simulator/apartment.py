@@ -11,6 +11,7 @@ from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Links, Thing
 from hearth.shared.home.scene import CHARACTER, ROOMS, Scene
+from hearth.shared.text import decode
 
 AGENT = 1
 LARGEST = 2**20  # bytes
@@ -38,10 +39,9 @@ def apartment() -> Scene:
 def read_description(content: bytes) -> tuple[Scene, Catalogue]:
     if len(content) > LARGEST:
         raise BadInputError(f"a home's description may have at most {LARGEST:,} bytes")
+    text = decode(content, "a home's description")
     try:
-        plan = msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), Description)
-    except UnicodeDecodeError:
-        raise BadInputError("a home's description must be UTF-8") from None
+        plan = msgspec.convert(tomllib.loads(text), Description)
     except (ValueError, RecursionError) as error:
         raise BadInputError(f"the home's description can't be read: {error}") from None
     catalogue = Catalogue(plan.classes, plan.kinds)

@@ -13,9 +13,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from hearth.shared.runtime.settings import settings
+from hearth.shared.text import read_text
 
 BUILT_IN = Path(str(files("hearth"))) / "kb"
-FILE_BYTES = 2**20
 
 T = TypeVar("T")
 
@@ -44,11 +44,9 @@ class Source:
         self.table: dict[str, Any] = {}
         self._text = ""
         try:
-            if path.stat().st_size > FILE_BYTES:
-                raise ValueError(f"a knowledge file may have at most {FILE_BYTES:,} bytes")
-            self._text = path.read_text("utf-8-sig")
+            self._text = read_text(path)
             self.table = tomllib.loads(self._text)
-        except (OSError, ValueError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             at = re.search(r"at line (\d+)|at end", str(error))
             line = int(at[1] or len(self._text.splitlines())) if at else 1
             self.mistakes.append(Mistake(path, line, str(error)))

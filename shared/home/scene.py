@@ -1,9 +1,5 @@
 """Scenes: a VirtualHome graph, from the bytes of its file to checked things and links."""
 
-import gzip
-import io
-import zlib
-from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated
@@ -14,13 +10,13 @@ from msgspec import Meta, Struct
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Links, Thing
+from hearth.shared.text import decode, unzip
 
 ROOMS = "Rooms"
 CHARACTER = "character"
 STOPPED = "STOPPED"  # the state of a character that has broken down
 HANDS = ("HOLDS_RH", "HOLDS_LH")
 RELATIONS = ("ON", "INSIDE", "BETWEEN", "CLOSE", "FACING", "SITTING", *HANDS)
-GZIP_MAGIC = b"\x1f\x8b"
 
 Id = Annotated[int, Meta(ge=0, le=limits.LARGEST_ID)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -72,10 +68,10 @@ class _Episode(Struct):
 def read_scene(content: bytes) -> Scene:
     """Read a graph's JSON, gzipped or not. A scene with no character is given one."""
     try:
-        graph = _decoded(unzip(content, "scene"))
+        graph = _decoded(decode(unzip(content, "the scene"), "the scene"))
     except msgspec.ValidationError as error:
         raise BadInputError(f"the scene is not a VirtualHome graph: {error}") from None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise BadInputError(f"the scene is not JSON: {error}") from None
     if len(graph.nodes) > limits.SCENE_NODES:
         raise BadInputError(
@@ -97,27 +93,11 @@ def write_scene(scene: Scene) -> bytes:
     return msgspec.json.encode(_Graph(nodes, edges))
 
 
-def unzip(content: bytes, what: str) -> bytes:
-    """A file's text without its gzip wrapping and byte order mark, within the size limit."""
-    if content.startswith(GZIP_MAGIC):
-        try:
-            with gzip.open(io.BytesIO(content)) as file:
-                content = file.read(limits.UNZIPPED_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise BadInputError(f"the {what} is a damaged gzip file: {error}") from None
-    if len(content) > limits.UNZIPPED_BYTES:
-        limit = limits.UNZIPPED_BYTES // 2**20
-        raise BadInputError(f"the {what} is past the limit of {limit} MiB unzipped")
-    if b"\0" in content[:4]:
-        raise BadInputError(f"the {what} must be UTF-8, and this looks like UTF-16")
-    return content.removeprefix(BOM_UTF8)
-
-
-def _decoded(content: bytes) -> _Graph:
+def _decoded(content: str) -> _Graph:
     try:
         return msgspec.json.decode(content, type=_Graph, strict=False)
     except msgspec.ValidationError:
-        if b'"init_graph"' not in content:
+        if '"init_graph"' not in content:
             raise
         return msgspec.json.decode(content, type=_Episode, strict=False).init_graph
 

@@ -11,6 +11,7 @@ import msgspec
 
 from hearth.shared.errors import SetupError
 from hearth.shared.runtime.folders import home
+from hearth.shared.text import read_text
 
 
 class Section(msgspec.Struct, forbid_unknown_fields=True):
@@ -98,7 +99,7 @@ def settings() -> Settings:
     values = tomllib.loads((files("hearth") / "config" / "defaults.toml").read_text())
     path = home() / "settings.toml"
     try:
-        own = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+        own = tomllib.loads(read_text(path)) if path.exists() else {}
         for name, section in own.items():
             values[name] = values.get(name, {}) | section if isinstance(section, dict) else section
         result = msgspec.convert(values, Settings)

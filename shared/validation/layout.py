@@ -56,7 +56,7 @@ class _Pairs(list[tuple[str, Any]]):
 def lay_out(text: str) -> Layout:
     if len(text) > MOST_CHARACTERS:
         raise BadInputError(f"a script may have at most {MOST_CHARACTERS:,} characters")
-    text = "\n".join(text.removeprefix("\ufeff").splitlines())
+    text = "\n".join(text.splitlines())
     text = re.sub(r"(?s)\A\s*<think>.*?</think>", "", text)
     blocks = _FENCE.findall(text)
     if not blocks:

@@ -1,11 +1,13 @@
 """Tasks and results as users write and read them."""
 
+import os
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
+from hearth.shared.text import read_bytes
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.messages import Observe, Result, Task, new_key
@@ -63,7 +65,7 @@ class TaskLine(msgspec.Struct):
         )
 
 
-def read_line(text: bytes) -> TaskLine:
+def read_line(text: str | bytes) -> TaskLine:
     """A field may be in any letter case. No line acts in the home for a slip in `scene`."""
     given = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
     fields: dict[str, msgspec.Raw] = {}
@@ -93,13 +95,7 @@ def result_line(result: Result) -> str:
 def file_content(what: str, folder: Path, name: str | None) -> bytes | None:
     if name is None:
         return None
-    try:
-        with (path := folder / Path(name).expanduser()).open("rb") as file:
-            content = file.read(limits.MESSAGE_BYTES + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", error)
-        raise BadInputError(f"the {what} {name!r} can't be read: {cause}") from None
-    if len(content) > limits.MESSAGE_BYTES:
-        size = max(len(content), path.stat().st_size)
-        raise BadInputError(f"the {what} {name!r} is too big: {limits.too_big(size)}")
-    return content
+    if "\0" in name:
+        raise BadInputError(f"the {what} {name!r} is not a file's name")
+    path = folder / os.path.expanduser(name)  # noqa: PTH111  (Path's raises for an unknown user)
+    return read_bytes(path, f"the {what} {name!r}", limits.MESSAGE_BYTES)

@@ -54,7 +54,7 @@ def test_a_scene_with_no_character_gets_one_in_its_first_room():
     [
         (b"", "not JSON"),
         (FLAT[:-9], "not JSON"),
-        (b'{"nodes": [{"id": 1, "class_name": "\xff"}]}', "not JSON"),
+        (b'{"nodes": [{"id": 1, "class_name": "\xff"}]}', "must be UTF-8"),
         (gzip.compress(FLAT)[:-9], "damaged gzip"),
         (b"[]", "not a VirtualHome graph"),
         (b'{"nodes": [{"id": 1}]}', "class_name"),
@@ -72,7 +72,7 @@ def test_a_bad_scene_is_refused_with_its_cause(content, cause):
 
 
 def test_unzipping_stops_at_the_limit():
-    with pytest.raises(BadInputError, match="128 MiB unzipped"):
+    with pytest.raises(BadInputError, match="unzipped, is past the limit of 128 MiB"):
         read_scene(gzip.compress(b" " * 2**20) * (40 * limits.UNZIPPED_BYTES >> 20))
 
 

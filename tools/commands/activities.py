@@ -16,23 +16,27 @@ from hearth.shared.home.activities import activities as known_activities
 from hearth.shared.home.beliefs import Beliefs, Thing
 from hearth.shared.home.goals import Goal, is_role
 from hearth.shared.home.scene import Scene, read_scene
+from hearth.shared.text import printable
+from hearth.tasks import file_content
+from hearth.tools.terminal import echo
 
 
 def activities(
     scene: Annotated[
-        Path | None, typer.Option(help="A VirtualHome graph; else the built-in apartment.")
+        str | None, typer.Option(help="A VirtualHome graph; else the built-in apartment.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line an activity.")] = False,
 ) -> None:
     """List the activities, and mark those that a home has the things for."""
-    rows = listing(read_scene(scene.read_bytes()) if scene else apartment())
+    graph = file_content("scene", Path(), scene)
+    rows = listing(apartment() if graph is None else read_scene(graph))
     table = Table("", "Activity", "What it means", "Missing", box=None)
     for row in rows:
-        caveat = f"\n{row['caveat']}" if row["caveat"] else ""
-        meaning, missing = Text.assemble(row["means"], (caveat, "dim")), ", ".join(row["missing"])
-        table.add_row("no" if missing else "yes", Text(row["name"]), meaning, Text(missing))
+        meaning = "\n".join(filter(None, [row["means"], row["caveat"]]))
+        cells = "yes" if row["possible"] else "no", row["name"], meaning, ", ".join(row["missing"])
+        table.add_row(*(Text(printable(cell)) for cell in cells))
     if as_json:
-        print(*map(json.dumps, rows), sep="\n")
+        echo("\n".join(map(json.dumps, rows)))
     else:
         Console().print(table)
 

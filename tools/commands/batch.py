@@ -1,10 +1,7 @@
 """`hearth batch`: a result line for each task line."""
 
-import codecs
 import contextlib
-import gzip
 import sys
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -19,9 +16,11 @@ from hearth.client import Client, NoAgentError, Result, Task, Trouble
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.messages import Observe
+from hearth.shared.text import decode, unzip
 from hearth.tasks import Id, read_line, rejected, result_line
 from hearth.tools.agent import agent
 from hearth.tools.commands.do import Frozen
+from hearth.tools.terminal import echo, read_argument
 
 AHEAD = 32  # tasks that are sent and not yet accepted, behind which a cancel must wait
 
@@ -46,33 +45,27 @@ def batch(
         work = parse_lines(lines, tasks.parent, frozen)
         bar = progress.add_task(tasks.name, total=len(lines))
         for result in run_all(client, work, min(jobs, limits.WAITING_TASKS)):
-            print(result_line(result), flush=True)
+            echo(result_line(result))
             counts[result.status] += 1
             progress.advance(bar)
             if progress.disable and counts.total() % 100 == 0:
-                print(f"{counts.total()}/{len(lines)}", file=sys.stderr)
+                echo(f"{counts.total()}/{len(lines)}", err=True)
     summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    print(f"{counts.total()}/{len(lines)} tasks: {summary or 'none'}", file=sys.stderr)
+    echo(f"{counts.total()}/{len(lines)} tasks: {summary or 'none'}", err=True)
 
 
 def read_lines(path: Path) -> list[tuple[int, bytes]]:
     """The lines that aren't blank, with their numbers; or the items of one JSON array."""
-    try:
-        content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-        content = gzip.decompress(content) if path.suffix == ".gz" else content
-    except (OSError, EOFError, zlib.error) as error:
-        raise BadInputError(f"the tasks can't be read: {error}") from None
-    if b"\0" in content[:4]:
-        raise BadInputError(f"{path} must be UTF-8, and this looks like UTF-16")
-    with contextlib.suppress(msgspec.DecodeError, RecursionError):
-        whole = content.removeprefix(codecs.BOM_UTF8)
-        if whole.lstrip().startswith(b"["):
+    content = unzip(read_argument(path, "the file of tasks", limits.UNZIPPED_BYTES), str(path))
+    with contextlib.suppress(ValueError, RecursionError):  # then each line speaks for itself
+        whole = decode(content, str(path)).strip()
+        if whole.startswith("["):
             items = msgspec.json.decode(whole, type=list[msgspec.Raw])
             return list(enumerate(map(bytes, items), 1))
-        if b"\n" in whole.strip():  # one task, spread over several lines
+        if "\n" in whole:  # one task, spread over several lines
             return [(1, bytes(msgspec.json.decode(whole, type=msgspec.Raw)))]
-    lines = (line.removeprefix(codecs.BOM_UTF8) for line in content.splitlines())
-    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    lines = enumerate(content.splitlines(), 1)
+    return [(number, line) for number, line in lines if decode(line, "", "replace").strip()]
 
 
 def parse_lines(
@@ -80,9 +73,10 @@ def parse_lines(
 ) -> Iterator[Task | Result]:
     """Each line's task, or else its rejection."""
     earlier: dict[str, tuple[str, Observe]] = {}  # by id: its key, and how much it saw
-    for number, text in lines:
+    for number, content in lines:
         name = None
         try:
+            text = decode(content, "a task")
             name = msgspec.json.decode(text, type=_Named).id
             line = read_line(text)
             name = line.id
@@ -127,7 +121,7 @@ def run_all(client: Client, work: Iterable[Task | Result], jobs: int) -> Iterato
             if isinstance(event, Result):
                 finished[running.pop(event.task)] = event
             elif isinstance(event, Trouble):
-                print(f"hearth: {event.reason}", file=sys.stderr)
+                echo(f"hearth: {event.reason}", err=True)
     except KeyboardInterrupt:
         with contextlib.suppress(NoAgentError):
             client.cancel_all()

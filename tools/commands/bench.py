@@ -24,6 +24,7 @@ from hearth.tools.bench.recall import recall
 from hearth.tools.bench.report import Table
 from hearth.tools.bench.speed import speed
 from hearth.tools.bench.suites import Suites
+from hearth.tools.terminal import echo
 
 
 class Part(StrEnum):
@@ -94,7 +95,7 @@ def bench(
             tables += measured
             for table in [] if as_json else measured:
                 table.show(Console())
-    print(
+    echo(
         msgspec.json.encode({"machine": machine, "tables": tables}).decode() if as_json else machine
     )
 

@@ -6,13 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, secho
+from typer import Option
 
 from hearth.client import new_key
 from hearth.shared.errors import BadInputError
 from hearth.tasks import TaskLine
 from hearth.tools.agent import agent
 from hearth.tools.commands.do import AsJson, Observe, follow, show
+from hearth.tools.terminal import echo
 
 FAREWELLS = ("exit", "quit")
 
@@ -35,7 +36,7 @@ def chat(
             except BadInputError as error:
                 if scene:
                     raise
-                secho(f"hearth: {error}", fg="red", err=True)
+                echo(f"hearth: {error}", fg="red", err=True)
                 continue
             show(result, as_json)
             sys.stdout.flush()

@@ -1,6 +1,5 @@
 """`hearth check`: where someone else's plan goes wrong, and a repair."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +9,12 @@ from typer import Option
 
 from hearth.checking import Report, report
 from hearth.services.executor.requests import worlds_of
+from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.tasks import TaskLine, file_content
+from hearth.shared.text import decode
+from hearth.tasks import TaskLine
 from hearth.tools.agent import home_graph
+from hearth.tools.terminal import echo, read_argument
 
 
 def check(
@@ -30,7 +32,7 @@ def check(
     found = check_line(_text(script), line, repair)
     if not (found.read or found.prose or goal or text or domain):
         raise BadInputError("a script needs steps, such as [WALK] <tv> (265)")
-    print(msgspec.json.encode(found).decode() if json else _in_words(found))
+    echo(msgspec.json.encode(found).decode() if json else _in_words(found))
     raise typer.Exit(not found.valid)
 
 
@@ -42,12 +44,7 @@ def check_line(script: str, line: TaskLine, repair: bool) -> Report:
 
 
 def _text(path: Path) -> str:
-    is_piped = str(path) == "-"
-    content = sys.stdin.buffer.read() if is_piped else file_content("script", Path(), str(path))
-    try:
-        return (content or b"").decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadInputError(f"the script must be UTF-8: {error}") from None
+    return decode(read_argument(path, "the script", limits.MESSAGE_BYTES), "the script")
 
 
 def _in_words(found: Report) -> str:

@@ -3,12 +3,12 @@
 from enum import StrEnum
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from hearth.client import Disturb
 from hearth.shared import limits
 from hearth.tools.agent import agent, is_running, key_of, running_agent
+from hearth.tools.terminal import echo
 
 
 class Change(StrEnum):
@@ -40,7 +40,7 @@ def disturb(
         waiting = client.disturb(
             Disturb(task=key, change=change.value, thing=_id(thing), place=_id(place), after=after)
         )
-    typer.echo("The change waits for its time." if waiting else "The world has taken the change.")
+    echo("The change waits for its time." if waiting else "The world has taken the change.")
 
 
 def _id(name: str | None) -> int | str | None:

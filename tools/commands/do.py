@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
-from typer import Option, secho
+from typer import Option
 
 from hearth.client import Client, Planned, Progress, Result, Stepped, Task, Trouble, new_key
 from hearth.shared import limits
@@ -16,6 +16,7 @@ from hearth.shared.runtime.bus.messages import Message
 from hearth.tasks import EXIT_STATUS, TaskLine, rejected, result_line
 from hearth.tools.agent import agent, is_running, key_of
 from hearth.tools.lanes import Columns, chart
+from hearth.tools.terminal import echo
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Frozen = Annotated[bool, Option("--frozen", help="Learn nothing.")]
@@ -76,7 +77,7 @@ def _warn_of_timers() -> None:
     from hearth.tools.timers import standing
 
     if any(each.kind != "rule" for each in standing()):
-        secho("hearth: timers run only while the agent does: `hearth up`", fg="yellow", err=True)
+        echo("hearth: timers run only while the agent does: `hearth up`", fg="yellow", err=True)
 
 
 def conclude(result: Result, as_json: bool) -> NoReturn:
@@ -87,26 +88,26 @@ def conclude(result: Result, as_json: bool) -> NoReturn:
 
 def show(result: Result, as_json: bool) -> None:
     if as_json:
-        print(result_line(result))
+        echo(result_line(result))
     elif result.answer and not result.steps:
-        print(result.answer)
+        echo(result.answer)
     elif result.question:
-        secho(f"{result.reason[:1].upper()}{result.reason[1:]}. {result.question}", fg="yellow")
+        echo(f"{result.reason[:1].upper()}{result.reason[1:]}. {result.question}", fg="yellow")
         for option in result.options:
-            print(f"  - {option}")
+            echo(f"  - {option}")
     elif result.status == "done":
         steps = f"{len(result.steps)} step{'s' * (len(result.steps) != 1)}"
-        secho(
+        echo(
             f"Planned {steps}, and did none." if result.dry_run else f"Done in {steps}.", fg="green"
         )
     else:
-        secho(f"{result.status.capitalize()}: {result.reason}", fg="red")
+        echo(f"{result.status.capitalize()}: {result.reason}", fg="red")
     if not as_json and result.answer and result.steps:
-        print(result.answer)
+        echo(result.answer)
     if not as_json and result.caveat:
-        secho(f"Note: {result.caveat}", fg="yellow")
+        echo(f"Note: {result.caveat}", fg="yellow")
     if not as_json and (result.steps or result.status == "impossible"):
-        secho(f"For the reasons: hearth why {result.id or result.task}", dim=True)
+        echo(f"For the reasons: hearth why {result.id or result.task}", dim=True)
 
 
 def follow(client: Client, task: Task, quiet: bool) -> Result:
@@ -131,37 +132,37 @@ class _Narrator:
         match event:
             case Planned():
                 if event.understood != self.understood:
-                    secho(f"Goal: {event.understood}", bold=True)
+                    echo(f"Goal: {event.understood}", bold=True)
                     self.understood = event.understood
                 if event.cause:
-                    secho(f"     New plan: {event.cause}", fg="yellow")
+                    echo(f"     New plan: {event.cause}", fg="yellow")
                 if event.assumption:
-                    secho(f"     Assuming: {event.assumption}", dim=True)
+                    echo(f"     Assuming: {event.assumption}", dim=True)
             case Stepped() if event.refusal and self.agents > 1:
                 for who, words in apart(event.words).items():
-                    secho(f"     {who} could not {words}: {event.refusal}", fg="yellow")
+                    echo(f"     {who} could not {words}: {event.refusal}", fg="yellow")
             case Stepped() if event.refusal:
-                secho(f"     Could not {event.words}: {event.refusal}", fg="yellow")
+                echo(f"     Could not {event.words}: {event.refusal}", fg="yellow")
             case Stepped():
                 self._step(event.number, event.words)
             case Progress():
-                secho(f"     ... {event.words}", dim=True)
+                echo(f"     ... {event.words}", dim=True)
             case Trouble():
-                secho(f"hearth: {event.reason}", fg="red", err=True)
+                echo(f"hearth: {event.reason}", fg="red", err=True)
             case Result():
                 for number, words in enumerate(event.words, 1):
                     self._step(number, words)
                 if lanes := "\n".join(chart(event.timeline)):
-                    print(f"\n{lanes}")
+                    echo(f"\n{lanes}")
 
     def _step(self, number: int, words: str) -> None:
         if number <= self.told:
             return
         if self.agents == 1:
-            secho(f"{number:3}. {words}")
+            echo(f"{number:3}. {words}")
         else:
             columns = Columns(self.agents)
             if not self.told:
-                secho(columns.heading(), bold=True)
-            secho(columns.moment(number, words))
+                echo(columns.heading(), bold=True)
+            echo(columns.moment(number, words))
         self.told = number

@@ -21,10 +21,12 @@ from hearth.shared.home import told, whereabouts
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.overview import by_room
-from hearth.shared.home.scene import CHARACTER, ROOMS, Scene, read_scene, unzip
+from hearth.shared.home.scene import CHARACTER, ROOMS, Scene, read_scene
 from hearth.shared.runtime.settings import settings
+from hearth.shared.text import decode, read_text, unzip
 from hearth.tasks import file_content
 from hearth.tools.agent import home_graph
+from hearth.tools.terminal import echo
 
 FROM_THE_FILE = ", by the home's file"  # marks what was told in that way
 CHANGEABLE = {"CLEAN", "DIRTY", "SITTING", "LYING", *(s for two in RESTING.values() for s in two)}
@@ -37,7 +39,7 @@ home = typer.Typer(help="Show, load or save the lasting home.")
 def show(context: typer.Context) -> None:
     """With no subcommand: the home, by room."""
     if not context.invoked_subcommand:
-        print(by_room(perceive(None, view_of(read_scene(home_graph())))))
+        echo(by_room(perceive(None, view_of(read_scene(home_graph())))))
 
 
 @home.command()
@@ -64,13 +66,13 @@ def load(
     _keep_kinds(catalogue, scene, kinds_file)
     if scene:
         rooms = len(scene.rooms())
-        print(f"The home now has {rooms} rooms and {len(scene.things) - rooms - 1} things.")
+        echo(f"The home now has {rooms} rooms and {len(scene.things) - rooms - 1} things.")
     for name, guess in catalogue.guesses.items():
         kind = f"a kind of {graph().called(guess.kind)}" if guess.kind else "of no known kind"
-        print(f"Guessed: {name} is {kind}, {guess.because}.")
+        echo(f"Guessed: {name} is {kind}, {guess.because}.")
     if catalogue.guesses:
-        print(f"To correct a guess, give it a line under [kinds], or edit {kinds_file}")
-    print(f"The home before it is kept in {kept}")
+        echo(f"To correct a guess, give it a line under [kinds], or edit {kinds_file}")
+    echo(f"The home before it is kept in {kept}")
 
 
 @home.command()
@@ -78,13 +80,13 @@ def save(file: Annotated[Path, typer.Argument(help="A .json or .json.gz file.")]
     """Write the home as it is now, as a graph that `load` and --scene read."""
     content = home_graph()
     file.write_bytes(gzip.compress(content) if file.suffix == ".gz" else content)
-    print(f"Saved in {file}")
+    echo(f"Saved in {file}")
 
 
 def _read(file: Path) -> tuple[Scene, Catalogue]:
-    content = unzip(file_content("home", Path(), str(file)) or b"", "home")
+    content = unzip(file_content("home", Path(), str(file)) or b"", "the home")
     try:
-        if not content.lstrip().startswith(b"{"):
+        if not decode(content, "the home").lstrip().startswith("{"):
             return read_description(content)
         scene, catalogue = read_scene(content), Catalogue()
     except BadInputError as error:
@@ -125,7 +127,7 @@ def _keep_kinds(catalogue: Catalogue, scene: Scene | None, path: Path) -> None:
         if kind != name and re.fullmatch(r"[a-z0-9][a-z0-9_]*", name)
     }
     if new:
-        old = path.read_text("utf-8-sig").splitlines() if path.exists() else [KINDS_HEADING]
+        old = read_text(path, str(path)).splitlines() if path.exists() else [KINDS_HEADING]
         kept = [line for line in old if line.partition(".")[0] not in new]
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("\n".join([*kept, *new.values(), ""]), "utf-8")

@@ -14,6 +14,7 @@ from hearth.shared.home.rule_vetting import unmatchable_words
 from hearth.shared.home.times import times
 from hearth.shared.home.words import words
 from hearth.shared.home.worlds import additions, robot
+from hearth.tools.terminal import echo
 
 READ = (
     *("kinds/*.toml", "activities/*.toml", "words/*.toml", "groupings/*.toml"),
@@ -30,11 +31,11 @@ def check() -> None:
     """Report each mistake in your knowledge files, with its file and line."""
     found = mistakes()
     for mistake in found:
-        print(mistake)
+        echo(mistake)
     if found:
         raise typer.Exit(1)
     count = sum(len(user_files(pattern)) for pattern in READ)
-    print(f"No mistakes in {count} file{'s' * (count != 1)} under {user_folder()}")
+    echo(f"No mistakes in {count} file{'s' * (count != 1)} under {user_folder()}")
 
 
 def mistakes() -> list[Mistake]:

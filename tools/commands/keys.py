@@ -11,6 +11,7 @@ from zmq.auth import create_certificates
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus import curve
+from hearth.tools.terminal import echo
 
 
 def keys(
@@ -29,7 +30,7 @@ def keys(
             raise BadInputError(f"there is no key {name!r}")
         permit.unlink()
         shutil.rmtree(bundle, ignore_errors=True)
-        print(f"{name} can no longer connect. Restart the agent to end a connection that is open.")
+        echo(f"{name} can no longer connect. Restart the agent to end a connection that is open.")
         return
     if not (folder / "bus.key_secret").exists():
         _create(folder, "bus")
@@ -37,9 +38,9 @@ def keys(
         _create(folders.private(bundle), "client")
         shutil.copy(folder / "bus.key", bundle)
         shutil.copy(bundle / "client.key", permit)
-    print(f"Copy {bundle} to the other host, as $HEARTH_HOME/keys. Then run")
-    print("  here:   HEARTH_BUS_LISTEN=tcp://0.0.0.0:7440 hearth up")
-    print("  there:  HEARTH_BUS_CONNECT=tcp://THIS_HOST:7440 hearth stage reasoner")
+    echo(f"Copy {bundle} to the other host, as $HEARTH_HOME/keys. Then run")
+    echo("  here:   HEARTH_BUS_LISTEN=tcp://0.0.0.0:7440 hearth up")
+    echo("  there:  HEARTH_BUS_CONNECT=tcp://THIS_HOST:7440 hearth stage reasoner")
 
 
 def _create(folder: Path, name: str) -> None:

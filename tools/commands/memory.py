@@ -15,9 +15,12 @@ from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import whereabouts
 from hearth.shared.runtime.bus.messages import Episode, Lesson
+from hearth.shared.text import read_text
 from hearth.tools import learned
+from hearth.tools.terminal import echo
 
 FORMAT = 1
+LARGEST_IMPORT = 2**28  # bytes
 
 memory = typer.Typer(help="Show, forget, export or import what the agent has learned.")
 
@@ -39,26 +42,26 @@ def show(
     parts = learned.parts(tally)
     if json:
         shown = {"episodes": tally.episodes, "found": tally.found, "learned": parts}
-        print(msgspec.json.encode(shown).decode())
+        echo(msgspec.json.encode(shown).decode())
         return
     counts = (f"{n:,} episodes in {name}" for name, n in tally.episodes.items())
-    print(", ".join(counts) or "No episodes yet.")
+    echo(", ".join(counts) or "No episodes yet.")
     for topic, group in groupby(parts, key=lambda part: part.topic):
-        print(f"\n{topic}")
+        echo(f"\n{topic}")
         for part in group:
-            print(f"  {part.words}  [{part.name}]")
+            echo(f"  {part.words}  [{part.name}]")
 
 
 @memory.command()
 def forget(name: Annotated[str, typer.Argument(help="As `hearth memory` shows it.")]) -> None:
     """Forget one part of what has been learned."""
-    print(f"Forgotten: {learned.forget(name).words}")
+    echo(f"Forgotten: {learned.forget(name).words}")
 
 
 @memory.command()
 def keep(name: Annotated[str, typer.Argument(help="As `hearth memory` shows it.")]) -> None:
     """Make a learned rule your own, in your knowledge folder."""
-    print(f"Kept in {learned.keep(name)}")
+    echo(f"Kept in {learned.keep(name)}")
 
 
 @memory.command()
@@ -71,7 +74,7 @@ def where(
 
     for variable in ("room", "place"):
         chances = likely(whereabouts.load(), kind.lower(), hours, variable)
-        print(", ".join(f"{name} {chance:.0%}" for name, chance in chances if chance >= 0.005))
+        echo(", ".join(f"{name} {chance:.0%}" for name, chance in chances if chance >= 0.005))
 
 
 @memory.command()
@@ -83,16 +86,13 @@ def export(file: Path) -> None:
             count = sum(bool(out.write(msgspec.json.encode(row) + b"\n")) for row in rows)
     except OSError as error:
         raise BadInputError(f"can't write {file}: {error.strerror}") from None
-    print(f"Exported {count:,} episodes.")
+    echo(f"Exported {count:,} episodes.")
 
 
 @memory.command("import")
 def import_(file: Path) -> None:
     """Add a file's episodes to what is known. A file with a bad line adds nothing."""
-    try:
-        lines = file.read_text("utf-8-sig").split("\n")
-    except (OSError, UnicodeError) as error:
-        raise BadInputError(f"can't read {file}: {error}") from None
+    lines = read_text(file, str(file), LARGEST_IMPORT).split("\n")
     episodes = [_episode(line, f"{file}:{at}") for at, line in enumerate(lines, 1) if line.strip()]
     store, counts = Episodes(), Counts()
     new = 0
@@ -102,7 +102,7 @@ def import_(file: Path) -> None:
             Lesson(task=each.task, world=each.world, task_type=each.task_type, trials=each.trials)
         )
     Indexes(store)  # now, so that no task waits for it
-    print(f"Imported {new:,} episodes; {len(episodes) - new:,} were known already.")
+    echo(f"Imported {new:,} episodes; {len(episodes) - new:,} were known already.")
 
 
 @memory.command()
@@ -114,7 +114,7 @@ def clear(yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask.")] =
     Counts().clear()
     Rulebook().clear()
     whereabouts.forget()
-    print("Cleared.")
+    echo("Cleared.")
 
 
 def _episode(line: str, where: str) -> Episode:

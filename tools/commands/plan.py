@@ -1,7 +1,6 @@
 """`hearth plan`: a plan for a problem in PDDL, with no agent."""
 
 import gc
-import sys
 import time
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +13,7 @@ from hearth.shared.planning.pddl.expressions import read_text
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.planning.search.candidates import candidates
 from hearth.shared.planning.search.effort import Effort, LimitError, chosen_passes
+from hearth.tools.terminal import echo
 
 FAILED, IMPOSSIBLE = 1, 3
 
@@ -39,17 +39,17 @@ def plan(
     try:
         found = candidates(Problem(), model, effort)
         if isinstance(found, Conflict):
-            print(f"impossible: {found.reason}", file=sys.stderr)
+            echo(f"impossible: {found.reason}", err=True)
             status = IMPOSSIBLE
         else:
             for step in (each for each in found[0].steps if not each.awaited):
                 line = f"({' '.join(map(str, model.atom(step.action)))})"
-                print(written(line, step.at, step.lasts))
+                echo(written(line, step.at, step.lasts))
     except LimitError as limit:
-        print(f"failed: no plan was found: {limit}", file=sys.stderr)
+        echo(f"failed: no plan was found: {limit}", err=True)
         status = FAILED
     for name, seconds in effort.seconds.items() if times else ():
-        print(f"{name}: {1000 * seconds:.0f} ms", file=sys.stderr)
+        echo(f"{name}: {1000 * seconds:.0f} ms", err=True)
     for number, text in enumerate(texts, 1):
         assert programs
         programs.mkdir(parents=True, exist_ok=True)

@@ -16,6 +16,7 @@ from hearth.tools.agent import TaskName
 from hearth.tools.format1 import laps as old_laps
 from hearth.tools.format1.programs import standalone
 from hearth.tools.laps import problem_of, recorded
+from hearth.tools.terminal import echo
 
 
 def programs(
@@ -27,7 +28,7 @@ def programs(
         for at, text in enumerate(_programs(lap), 1):
             path = folder / f"plan-{number}-leg-{at}.lp"
             path.write_text(text, "utf-8")
-            print(path)
+            echo(path)
 
 
 def _programs(lap: Lap) -> Iterable[str]:

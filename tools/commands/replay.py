@@ -16,6 +16,7 @@ from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.runtime.process.stages import RING
 from hearth.tools import records
 from hearth.tools.commands.tap import JsonLines, OneTask, Topics
+from hearth.tools.terminal import echo
 
 LONGEST_PAUSE = 5.0  # seconds; an agent may have been idle for days
 
@@ -62,7 +63,7 @@ def replay(
             and stage in (None, record.sender, TOPICS[record.topic].consumer)
         )
         for record in _paced(wanted, speed):
-            print(records.as_json(record) if as_json else records.as_text(record), flush=True)
+            echo(records.as_json(record) if as_json else records.as_text(record))
             if step and not sys.stdin.readline():
                 return
 

@@ -11,6 +11,7 @@ from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.settings import settings
 from hearth.tools.agent import running_agent
+from hearth.tools.terminal import echo
 
 
 def status(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
@@ -20,13 +21,13 @@ def status(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] 
     with contextlib.suppress(NoAgentError), running_agent() as client:
         health = client.status()
     if as_json:
-        print(msgspec.json.encode(health).decode())
+        echo(msgspec.json.encode(health).decode())
     elif not health.stages:
-        print(f"No agent answers in {folders.home()}. Start one with `hearth up`.")
+        echo(f"No agent answers in {folders.home()}. Start one with `hearth up`.")
     else:
-        print(f"{'stage':12}{'pid':>8}{'handled':>9}{'queued':>8}  host")
+        echo(f"{'stage':12}{'pid':>8}{'handled':>9}{'queued':>8}  host")
         for each in health.stages:
             queued = health.queued.get(each.name, 0)
-            print(f"{each.name:12}{each.pid:8}{each.handled:9}{queued:8}  {each.host}")
-        print("Ready." if health.ready else f"Waiting for {', '.join(health.missing)}.")
+            echo(f"{each.name:12}{each.pid:8}{each.handled:9}{queued:8}  {each.host}")
+        echo("Ready." if health.ready else f"Waiting for {', '.join(health.missing)}.")
     raise typer.Exit(0 if health.ready else 1)

@@ -1,7 +1,6 @@
 """`hearth tap`: the bus, live."""
 
 import contextlib
-import sys
 from typing import Annotated
 
 from typer import Option
@@ -11,6 +10,7 @@ from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.bus.messages import Task
 from hearth.tools import records
 from hearth.tools.agent import is_running
+from hearth.tools.terminal import echo
 
 Topics = Annotated[list[str] | None, Option("--topic", help="Only this topic; may be repeated.")]
 OneTask = Annotated[str | None, Option("--task", help="Only the task with this id or key.")]
@@ -25,7 +25,7 @@ def tap(topics: Topics = None, task: OneTask = None, as_json: JsonLines = False)
         with contextlib.suppress(BadInputError):  # it may be yet to come
             keys.add(recording.find(task))
     if not is_running():
-        print("hearth: waiting for an agent to start", file=sys.stderr)
+        echo("hearth: waiting for an agent to start", err=True)
     show = records.as_json if as_json else records.as_text
     for record in recording.tap():
         if task and record.topic == "task":
@@ -34,4 +34,4 @@ def tap(topics: Topics = None, task: OneTask = None, as_json: JsonLines = False)
                     keys.add(message.task)
         wanted = record.topic in topics if topics else record.topic != "tick"
         if wanted and (not task or record.header.task in keys):
-            print(show(record), flush=True)
+            echo(show(record))

@@ -8,6 +8,7 @@ import typer
 
 from hearth.shared.home.dates import moment_in_words
 from hearth.tools.agent import is_running
+from hearth.tools.terminal import echo
 from hearth.tools.timers import latest, standing
 
 
@@ -17,19 +18,19 @@ def timers(
     """List the home's timers, routines and kept rules. `hearth cancel NAME` ends one."""
     listed, turns = standing(), latest()
     if json:
-        print(msgspec.json.encode({"timers": listed, "latest": [x for _, x in turns]}).decode())
+        echo(msgspec.json.encode({"timers": listed, "latest": [x for _, x in turns]}).decode())
         return
     for each in listed:
-        print(f"{each.name}  {each.kind:7}  {each.words}: {each.when}")
+        echo(f"{each.name}  {each.kind:7}  {each.words}: {each.when}")
         if each.last:
-            print(f"{'':19}last: {each.last}")
+            echo(f"{'':19}last: {each.last}")
     if not listed:
-        print("No timers, routines or kept rules.")
+        echo("No timers, routines or kept rules.")
     elif not is_running():
-        print("The agent is not running, and timers need it: `hearth up`.")
+        echo("The agent is not running, and timers need it: `hearth up`.")
     if turns:
-        print("\nLately")
+        echo("\nLately")
     for at, result in turns:
         outcome = ": ".join(filter(None, [result.status, result.reason]))
         when = moment_in_words(at, time.time())
-        print(f"{result.task}  {when}  {result.understood}: {outcome}")
+        echo(f"{result.task}  {when}  {result.understood}: {outcome}")

@@ -16,10 +16,12 @@ from hearth.shared.home.phrases import assumption_in_words, listed
 from hearth.shared.planning.explanation.justification import Justifier, Node, source
 from hearth.shared.planning.model.actors import apart, called
 from hearth.shared.planning.model.plans import Conflict, Move, Plan, Problem
+from hearth.shared.text import printable
 from hearth.tools.agent import TaskName
 from hearth.tools.format1 import laps as old_laps
 from hearth.tools.format1.justification import Justifier as OldJustifier
 from hearth.tools.laps import problem_of, recorded
+from hearth.tools.terminal import echo
 
 MEMORIES_SHOWN = 5
 IN_TURN = "its next step comes after another's, which it might otherwise hinder or forestall"
@@ -42,10 +44,10 @@ def why(
     """Why each step of a task was taken, or why the task was refused."""
     account = explain(task)
     if json:
-        print(msgspec.json.encode(account).decode())
+        echo(msgspec.json.encode(account).decode())
         return
     console = Console(highlight=False)
-    console.print(Text(f"{account.id}: {account.status}. {account.understood}", style="bold"))
+    console.print(_label(Node(f"{account.id}: {account.status}. {account.understood}"), "bold"))
     for node in (
         *(account.shares or ()),
         *account.steps,
@@ -199,4 +201,5 @@ def _tree(node: Node, tree: Tree) -> Tree:
 
 
 def _label(node: Node, style: str) -> Text:
-    return Text.assemble((node.text, style), (f"  {node.source}" * bool(node.source), "dim"))
+    cited = f"  {node.source}" if node.source else ""
+    return Text.assemble((printable(node.text), style), (printable(cited), "dim"))

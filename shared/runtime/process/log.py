@@ -6,6 +6,7 @@ import sys
 import structlog
 
 from hearth.shared.runtime.settings import settings
+from hearth.shared.text import printable
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
 
@@ -13,7 +14,7 @@ log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
 class _Lines:
     def msg(self, line: str) -> None:
         with contextlib.suppress(OSError):  # a full disk must not stop the work
-            sys.stdout.write(f"{line}\n")
+            sys.stdout.write(f"{printable(line)}\n")
             sys.stdout.flush()
 
     debug = info = warning = error = critical = msg
