@@ -1,26 +1,33 @@
 PYTHON ?= python3
-EXTRAS ?= dev
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+INSTALL = .venv/bin/pip install -q -c constraints.txt -e
+PYTEST = .venv/bin/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test lint install-test constraints clean
+.PHONY: demo test test-extras lint install-test suites constraints clean
 
 demo: .venv/installed  # a chore in the built-in apartment, in a home that is thrown away
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && HEARTH_HOME=$$home hearth do "feed me"
 
 test: lint examples/node_modules
-	.venv/bin/pytest --numprocesses 2 --dist loadfile
+	$(PYTEST) -m 'not extra'
 
-lint: .venv/installed-$(EXTRAS)
+test-extras: .venv/installed-extras  # ALFWorld and pyrobosim, which need cmake and a C++ compiler
+	$(PYTEST) -m extra
+
+lint: .venv/installed-dev
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 
-install-test: .venv/installed-$(EXTRAS)  # the wheel and a git URL, each in an empty environment
+install-test: .venv/installed-dev  # the wheel and a git URL, each in an empty environment
 	tests/install.sh
+
+suites: .venv/installed-dev  # as `make suites SUITES=DIR`; it takes about half an hour
+	.venv/bin/pytest tests/suites --capture no -o faulthandler_timeout=0
 
 constraints:  # pin today's releases
 	tmp=$$(mktemp -d) && trap 'rm -rf "$$tmp"' EXIT && $(PYTHON) -m venv "$$tmp" && \
-	"$$tmp/bin/pip" install -q -e '.[dev,mcp,pyrobosim,unified-planning]' && \
+	"$$tmp/bin/pip" install -q -e '.[dev,pyrobosim]' && \
 	"$$tmp/bin/pip" list --format freeze --exclude hearth-agent --exclude pip --exclude setuptools \
 		> constraints.txt
 
@@ -31,12 +38,16 @@ clean:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | .venv/bin/pip
-	.venv/bin/pip install -q -c constraints.txt -e .
+	$(INSTALL) .
 	touch $@
 
-.venv/installed-$(EXTRAS): pyproject.toml constraints.txt | .venv/bin/pip
-	.venv/bin/pip install -q -c constraints.txt -e '.[$(EXTRAS)]'
+.venv/installed-dev: pyproject.toml constraints.txt | .venv/bin/pip
+	$(INSTALL) '.[dev]'
 	touch $@ .venv/installed
+
+.venv/installed-extras: .venv/installed-dev
+	$(INSTALL) '.[alfworld,pyrobosim]'
+	touch $@
 
 examples/node_modules: examples/package.json  # without npm, the example's test is skipped
 	if command -v npm; then cd examples && npm install --no-package-lock && touch node_modules; fi

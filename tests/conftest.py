@@ -1,5 +1,6 @@
 import contextlib
 import os
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -10,6 +11,12 @@ from tests.peers import Peer
 
 hypothesis_settings.register_profile("hearth", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("hearth")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("extra"):
+        if not find_spec(*marker.args):
+            pytest.skip(f"needs the extra {marker.args[0]}: run `make test-extras`")
 
 
 @pytest.fixture(scope="session", autouse=True)

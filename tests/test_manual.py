@@ -11,14 +11,14 @@ import typer
 
 from hearth.tools.cli import COMMANDS, application
 from tests.agents import ROOT
-from tests.planner.flats import SUITES, Flat
+from tests.planner.flats import Flat
+from tests.worlds.games import bathroom
 
 PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 SHOWN = re.compile(r"^(?: {4})?(?:\$ )?(?:[A-Z_]+=\S+ )*(hearth [a-z].*?)(?: +#.*)?$", re.M)
 MENTIONED = re.compile(r"`(hearth [a-z][^`]*)`")
 # These run for long, until they are stopped, or on another host. Only their spelling is checked.
 NOT_RUN = re.compile(r"hearth (bench|up|stage) |hearth up$|DIR/")
-GAME = SUITES / "games" / "train" / "001.tw-pddl"
 EXAMPLES = {"DOMAIN": "domain.pddl", "PROBLEM": "problem.pddl"}
 
 
@@ -43,7 +43,7 @@ def test_the_commands_that_a_page_shows_work(page, new_agent):
     lines = [line for line in SHOWN.findall(PAGES[page]) if not NOT_RUN.search(line)]
     assert lines
     for line in lines:
-        if "--game" in line and not (find_spec("alfworld") and GAME.exists()):
+        if "--game" in line and not find_spec("alfworld"):
             continue
         names = EXAMPLES | {"ID": "next" if "disturb" in line else first}
         words = [names.get(word, word) for word in shlex.split(re.sub(r" \[.*", "", line))]
@@ -66,7 +66,8 @@ def lay_out_files(folder):
     (folder / "examples").symlink_to(ROOT / "examples")
     for name in EXAMPLES.values():
         (folder / name).symlink_to(ROOT / "examples" / "pddl" / name)
-    (folder / "game.tw-pddl").symlink_to(GAME)
+    if find_spec("alfworld"):
+        (folder / "game.tw-pddl").write_bytes(bathroom())
     flat = Flat("kitchen", "livingroom")
     flat.add("character", "livingroom")
     table, sofa = flat.add("table", "kitchen"), flat.add("sofa", "livingroom")

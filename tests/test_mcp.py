@@ -3,11 +3,11 @@
 import asyncio
 import sys
 
+import mcp
 import pytest
 
 from tests.agents import wait_until
 
-mcp = pytest.importorskip("mcp")
 RULE = 'never("no milk on the sofa", on(M,S)) :- is(M,milk), is(S,sofa).'
 
 

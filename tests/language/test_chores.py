@@ -5,11 +5,10 @@ import json
 import pytest
 
 from hearth.shared.home.activities import activities
-from tests.agents import ROOT, Agent
+from tests.agents import Agent
 from tests.language.homes import beliefs, interpret, scene
 from tests.ring import Ring
 
-SUITES = ROOT.parent / "shared" / "suites"
 NOT_UNDERSTOOD = [
     "do my taxes in Spanish and fly home",
     "colourless green ideas sleep furiously",
@@ -78,12 +77,6 @@ def test_every_name_of_an_activity_is_read_as_that_activity():
     names = {name: key for key, activity in activities().items() for name in activity.names}
     assert len(activities()) >= 100
     assert {name: interpret(name, beliefs())[0].activity for name in names} == names
-
-
-@pytest.mark.skipif(not SUITES.exists(), reason="the suites are not here")
-def test_the_papers_unseen_tasks_are_all_activities():
-    names = (SUITES / "activities.txt").read_text().lower().splitlines()
-    assert [interpret(name, beliefs())[0].activity for name in names] == names
 
 
 def bare_flat(*classes):

@@ -2,17 +2,11 @@
 
 import json
 import re
-from pathlib import Path
-
-import pytest
 
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.shared.home.scene import read_scene
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Disturb
-
-SUITES = Path(__file__).parents[3] / "shared" / "suites"
-needs_suites = pytest.mark.skipif(not SUITES.exists(), reason="the task suites are not here")
 
 CUPBOARD = "CAN_OPEN CONTAINERS", "CLOSED"
 APPLIANCE = "CAN_OPEN CONTAINERS HAS_SWITCH HAS_PLUG", "CLOSED OFF PLUGGED_IN"
@@ -103,12 +97,3 @@ def played(scene, steps):
     for line, action in zip(steps, actions(steps), strict=True):
         assert not engine.step(action), line
     return engine.scene()
-
-
-def suite(name):
-    """A suite's tasks, as fields for `Ring.run`."""
-    for task in map(json.loads, (SUITES / f"{name}.jsonl").read_text().splitlines()):
-        path = SUITES / task.pop("scene")
-        if path.exists():
-            del task["expect"]
-            yield task | {"scene": path.read_bytes()}

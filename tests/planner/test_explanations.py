@@ -4,15 +4,26 @@ import pytest
 from msgspec.structs import replace
 
 from hearth import check
+from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.phrases import phrase
+from hearth.shared.home.scene import write_scene
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.models import Stage, by_predicate, unpack_model
 from hearth.shared.planning.model.plans import Problem
 from hearth.shared.planning.model.terms import nested
 from hearth.shared.runtime.bus.messages import Decision, Disturb
 from hearth.tools.commands.why import explain
-from tests.planner.flats import actions, needs_suites, played, suite
+from tests.planner.flats import actions, played
+
+APARTMENT = write_scene(apartment())
+ERRANDS = [
+    ["inside(apple, fridge)"],
+    ["on(milk, desk)", "inside(keys, nightstand)"],
+    ["on(cereal, kitchentable)", "on(juice, kitchentable)", "on(towel, bed)"],
+    ["inside(pen, dresser)", "on(painkillers, sidetable)", "inside(bananas, kitchencabinet)"],
+    ["on(slippers, mat)", "on(cupcake, coffeetable)", "on(magazine, bed)", "on(vase, desk)"],
+]
 
 
 def walk(node):
@@ -61,11 +72,14 @@ def test_a_justification_names_goal_supplier_and_rule(ring, flat):
     assert explain(result.task).steps[3].children[0].text.startswith("serves the habit")
 
 
-@needs_suites
-@pytest.mark.parametrize("name", ["paper", "errands"])
-def test_every_step_of_the_suites_is_justified(ring, name):
-    for task in list(suite(name))[:: 1 if name == "paper" else 6]:
-        assert_justified(ring, ring.run(frozen=True, **task), every=1 if name == "paper" else 7)
+@pytest.mark.parametrize("text", ["feed me", "brush teeth", "wash dirty dishes", "vacuum"])
+def test_every_step_of_an_activity_is_justified(ring, text):
+    assert_justified(ring, ring.run(text=text, scene=APARTMENT, frozen=True))
+
+
+@pytest.mark.parametrize("goal", ERRANDS, ids=range(len(ERRANDS)))
+def test_every_step_of_an_errand_is_justified(ring, goal):
+    assert_justified(ring, ring.run(goal=goal, scene=APARTMENT, frozen=True), every=3)
 
 
 def test_an_assumption_is_marked_with_what_retracted_it(ring, flat):
@@ -147,14 +161,21 @@ def test_a_proof_copes_with_hundreds_of_options(ring, flat):
     assert result.reason == "the fridge can't be picked up"
 
 
-@needs_suites
-def test_the_conflicts_of_the_refusals_suite_are_minimal(ring):
-    impossible = 0
-    for task in suite("refusals"):
-        if ring.run(**task).status == "impossible":
-            impossible += 1
-            assert_minimal(ring, task)
-    assert impossible == 10
+@pytest.mark.parametrize(
+    "goal",
+    [
+        ["on(keys, desk)", "holds(agent, bathtub)"],
+        ["state(radio, on)", "state(radio, off)", "on(apple, bed)"],
+        ["on(magazine, bed)", "inside(magazine, freezer)"],
+        ["holds(agent, apple)", "holds(agent, keys)", "holds(agent, pen)", "state(tv, on)"],
+        ["state(rug, open)"],
+    ],
+    ids=range(5),
+)
+def test_a_conflict_in_the_apartment_is_minimal(ring, goal):
+    task = {"goal": goal, "scene": APARTMENT}
+    assert ring.run(**task).status == "impossible"
+    assert_minimal(ring, task)
 
 
 def test_check_names_the_step_and_repairs_the_script(flat):
@@ -173,13 +194,11 @@ def test_check_names_the_step_and_repairs_the_script(flat):
     assert check("\n".join(verdict.repair), scene=flat.scene).valid
 
 
-@needs_suites
 def test_check_accepts_hearths_errands_and_misses_no_cut(ring):
-    for number, task in enumerate(suite("errands")):
+    for number, goal in enumerate(ERRANDS * 4):
+        task = {"id": str(goal), "goal": goal, "scene": APARTMENT}
         steps, scene = ring.run(dry_run=True, **task).steps, task["scene"]
         assert check("\n".join(steps), scene=scene, goal=task["goal"]).valid, task["id"]
-        if not steps:
-            continue  # its goal holds from the start
         cut = number % len(steps)
         verdict = check("\n".join(steps[:cut] + steps[cut + 1 :]), scene=scene, goal=task["goal"])
         assert not verdict.valid and verdict.reasons, task["id"]

@@ -1,4 +1,3 @@
-import importlib.util
 import random
 
 import pytest
@@ -12,7 +11,7 @@ from hearth.shared.planning.model.plans import Moment
 from hearth.shared.runtime.bus.messages import Decision, Episode
 from hearth.tools import learned
 from hearth.tools.commands import memory
-from tests.planner.flats import SUITES, Flat, actions, failing, played, verbs
+from tests.planner.flats import Flat, actions, failing, played, verbs
 from tests.ring import Ring
 
 FIND_BOOK = {"goal": ["holds(agent, book)"], "observe": "partial"}
@@ -202,24 +201,3 @@ def test_a_stored_index_is_used_unless_it_is_damaged(ring, tmp_path, monkeypatch
     [(state, _)] = Indexes(episodes)["w"].nearest(["want:7"], 1)
     assert episodes.features(state)[1] == "want:7"
     assert (len(embedded) > 300) == (harm != "none")
-
-
-needs_games = pytest.mark.skipif(
-    not (SUITES.exists() and importlib.util.find_spec("alfworld")), reason="needs ALFWorld's games"
-)
-
-
-@needs_games
-def test_a_sink_that_is_only_seen_on_a_counter_is_not_washed_at(ring):
-    result = ring.run(game=(SUITES / "games/train/070.tw-pddl").read_bytes(), frozen=True)
-    assert [step for step in result.steps if "clean" in step] == [
-        "clean soapbar 1 with sinkbasin 1"
-    ]
-
-
-@needs_games
-@pytest.mark.parametrize(("game", "put"), [("train/001", "move"), ("unseen/001", "put")])
-def test_games_are_won_in_both_grammars(ring, game, put):
-    result = ring.run(game=(SUITES / f"games/{game}.tw-pddl").read_bytes(), frozen=True)
-    assert result.status == "done"
-    assert [step.split()[0] for step in result.steps if step.startswith(("put", "move"))] == [put]

@@ -4,9 +4,7 @@ import json
 
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Act, Open
-from tests.agents import ROOT
 
-SHARED = ROOT.parent / "shared"
 NAMES = "character kitchen bedroom fridge table bed milk apple shirt water mug tv"
 AGENT, KITCHEN, BEDROOM, FRIDGE, TABLE, BED, MILK, APPLE, SHIRT, WATER, MUG, TV = range(1, 13)
 PROPERTIES = {

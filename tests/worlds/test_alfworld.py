@@ -2,15 +2,16 @@ import gc
 import json
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 
 from hearth.services.simulator import alfworld
 from hearth.shared.runtime.bus.messages import Act, Close, Observation, Open
-from tests.worlds.flat import SHARED, Player
+from tests.ring import Ring
+from tests.worlds.flat import Player
+from tests.worlds.games import bathroom
 
-needs_engine = pytest.mark.skipif(not find_spec("alfworld"), reason="needs the alfworld extra")
+needs_engine = pytest.mark.extra("alfworld")
 
 DOMAIN = """(define (domain alfred) (:requirements :adl) (:types lamp)
   (:predicates (wired ?o - lamp) (lit ?o - lamp))
@@ -112,11 +113,24 @@ print(json.dumps(turns))
 
 
 @needs_engine
-@pytest.mark.skipif(not SHARED.exists(), reason="needs real games")
-@pytest.mark.parametrize("split", ["train", "unseen"])
-def test_a_real_game_reads_as_in_the_untouched_engine(simulator, split):
-    path = min((SHARED / "suites" / "games" / split).iterdir(), key=lambda p: p.stat().st_size)
+@pytest.mark.parametrize("older_grammar", [False, True])
+def test_a_game_reads_as_in_the_untouched_engine(simulator, tmp_path, older_grammar):
+    (path := tmp_path / "game.tw-pddl").write_bytes(bathroom(older_grammar))
     (_, intro), *turns = json.loads(subprocess.check_output([sys.executable, "-c", PLAY, path]))
     player = Player(simulator, scene=None, game=path.read_bytes())
     assert player.first.text == intro
     assert [[command, player.act(line=command).text] for command, _ in turns] == turns
+
+
+@needs_engine
+@pytest.mark.parametrize(
+    ("older_grammar", "last"),
+    [(False, "move soapbar 1 to countertop 1"), (True, "put soapbar 1 in/on countertop 1")],
+)
+def test_a_game_is_won_in_each_grammar_by_washing_at_the_basin(
+    monkeypatch, tmp_path, older_grammar, last
+):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    result = Ring().run(game=bathroom(older_grammar), frozen=True)
+    assert (result.status, result.steps[-1]) == ("done", last)
+    assert [x for x in result.steps if "clean" in x] == ["clean soapbar 1 with sinkbasin 1"]

@@ -44,8 +44,8 @@ TOURS = {  # each ends where it began, so that no surface fills up
 }
 
 
+@pytest.mark.extra("pyrobosim")
 def test_twenty_errands_with_a_grasp_that_slips(new_agent):
-    pytest.importorskip("pyrobosim")
     agent = new_agent()
     (agent.home / "kb").mkdir()
     shutil.copy(EXAMPLE / "robot.toml", agent.home / "kb")

@@ -1,0 +1,71 @@
+"""Each suite through `hearth batch` in a new home. No score may fall below its published figure."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from hearth.services.simulator.apartment import apartment
+from hearth.shared.home.scene import write_scene
+from hearth.shared.runtime import wheels
+
+
+@pytest.fixture
+def score(new_agent, suites, tmp_path):
+    """Runs a suite, prints the judge's verdict, and gives its summary."""
+
+    def run(name, judge, replays=True):
+        suite, results = suites / f"{name}.jsonl", tmp_path / "results.jsonl"
+        results.write_text(new_agent().run("batch", "--frozen", suite, check=True).stdout)
+        command = [sys.executable, "-B", suites.parent / "tools" / judge, suite, results, "--quiet"]
+        if replays:
+            command += ["--simulator", wheels.locate(wheels.VIRTUALHOME).parent]
+        verdict = subprocess.run(command, capture_output=True, text=True)
+        print(name, verdict.stdout, verdict.stderr)
+        return json.loads(verdict.stdout.splitlines()[-1])
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "most_steps"),
+    [
+        ("paper", 8.8),
+        ("eai", 3.7),
+        ("errands", 19.7),
+        ("hidden", 33.4),
+        ("scale", 73),
+        ("together", 14),
+        ("refusals", 0),
+        ("awkward", 10),
+    ],
+)
+def test_every_chore_passes(score, name, most_steps):
+    summary = score(name, "judge.py")
+    assert summary["passed"] == summary["tasks"] and summary["mean_steps"] <= most_steps
+
+
+@pytest.mark.parametrize(("name", "right", "wrong"), [("talk", 294, 0), ("tidy", 288, 34)])
+def test_what_is_said_at_home(score, name, right, wrong):
+    summary = score(name, "judge_talk.py")
+    assert summary["passed"] >= right and summary["wrong"] <= wrong
+
+
+def test_requests(score):
+    assert score("requests", "judge.py")["passed"] >= 194
+
+
+@pytest.mark.parametrize(
+    ("name", "answered"), [("household", 99), ("buildings", 43), ("classic", 48), ("timed", 30)]
+)
+def test_pddl(score, name, answered):
+    summary = score(name, "judge_pddl.py", replays=False)
+    assert summary["passed"] >= answered and not summary["wrong"]
+
+
+def test_the_papers_unseen_tasks_all_end_done(new_agent, suites):
+    (scene := (agent := new_agent()).home / "apartment.json").write_bytes(write_scene(apartment()))
+    names = (suites / "activities.txt").read_text().lower().splitlines()
+    results = agent.batch([{"id": name, "text": name, "scene": str(scene)} for name in names])
+    assert [result["id"] for result in results if result["status"] == "done"] == names
