@@ -79,7 +79,8 @@ def _hold(stack: contextlib.ExitStack, name: str, mode: int) -> int:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    with (folders.home() / "agent.log").open("w") as log:
+    (path := folders.home() / "agent.log").touch(0o600)
+    with path.open("w") as log:
         command = [*KEEPER, "--while-used", "bus", *stages.RING]
         return subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=log, start_new_session=True

@@ -26,7 +26,17 @@ from hearth.shared.runtime.process.log import start_logging
 from hearth.shared.runtime.settings import settings
 from hearth.tools.terminal import echo
 
-CLOCKS = {"at", "observed_at", "plan_ms", "deadline", "spent"}  # fields that no rerun can match
+# Fields that no rerun can match, and those that the recordings of earlier releases lack.
+CLOCKS = {
+    "at",
+    "observed_at",
+    "plan_ms",
+    "deadline",
+    "spent",
+    "numbering",
+    "simulated",
+    "real_time",
+}
 SHOWN = 5  # differences for each input
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import os
 import zlib
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +11,8 @@ import numpy as np
 
 from hearth.services.memory.embedding import SIZE, embed
 from hearth.services.memory.episodes import Episodes
-from hearth.shared.runtime.folders import make_home
+from hearth.shared.errors import SetupError
+from hearth.shared.runtime import folders
 from hearth.shared.runtime.process.log import log
 
 LINKS = 16
@@ -26,7 +26,7 @@ class Index:
     def __init__(self, shelf: str, episodes: Episodes) -> None:
         self._shelf, self._episodes = shelf, episodes
         name = hashlib.blake2s(shelf.encode(), digest_size=8).hexdigest()
-        self._path = make_home() / "index" / f"{name}.faiss"
+        self._path = folders.make_home() / "index" / f"{name}.faiss"
         self._states: list[int] = []
         self._index: Any = faiss.IndexHNSWFlat(SIZE, LINKS, faiss.METRIC_INNER_PRODUCT)
         with contextlib.suppress(OSError):
@@ -52,7 +52,7 @@ class Index:
             self._saved = len(self._states)
             try:
                 self._save()
-            except OSError as error:
+            except (OSError, SetupError) as error:
                 log.warning("an index was not saved", cause=str(error))
 
     def _load(self) -> None:
@@ -69,11 +69,9 @@ class Index:
                 self._index, self._states = index, states
 
     def _save(self) -> None:
-        self._path.parent.mkdir(exist_ok=True)
+        folders.private(self._path.parent)
         body = faiss.serialize_index(self._index)
-        draft = self._path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(body.tobytes() + _checksum(body))
-        draft.replace(self._path)
+        folders.write(self._path, body.tobytes() + _checksum(body))
 
 
 class Indexes:

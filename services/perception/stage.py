@@ -60,6 +60,7 @@ def _perceive(message: Observation) -> Iterator[Message]:
     if earlier is None and case.agents != (count := len(beliefs.members())):
         characters = f"{count} character{'s' if count > 1 else ''} that Hearth can command"
         raise BadInputError(f"`agents` is {case.agents}, and this world has {characters}")
+    beliefs.numbering, beliefs.real_time = message.numbering, not message.simulated
     beliefs.phase = phase(beliefs)
     if case.look:
         scene = Scene(message.agent, message.things, message.links)

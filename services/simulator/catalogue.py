@@ -18,6 +18,7 @@ RESTING = {
     "HAS_SWITCH": ("OFF", "ON"),
     "HAS_PLUG": ("PLUGGED_IN", "PLUGGED_OUT"),
 }
+CHANGEABLE = {"CLEAN", "DIRTY", "SITTING", "LYING", *(s for two in RESTING.values() for s in two)}
 PROPERTIES = {
     *("BODY_PART", "CAN_OPEN", "CLOTHES", "CONTAINERS", "COVER_OBJECT", "CREAM", "CUTTABLE"),
     *("DRINKABLE", "EATABLE", "GRABBABLE", "HANGABLE", "HAS_PAPER", "HAS_PLUG", "HAS_SWITCH"),
@@ -136,6 +137,11 @@ def at_rest(properties: tuple[str, ...], states: list[str]) -> tuple[str, ...]:
         if attribute in properties and other not in found:
             found.add(usual)
     return tuple(sorted(found))
+
+
+def qualities(thing: Thing) -> list[str]:
+    """The states that nothing changes. They are part of a thing's name, or say whose it is."""
+    return [state.lower() for state in thing.states if state not in CHANGEABLE]
 
 
 def checked(properties: str) -> tuple[str, ...]:

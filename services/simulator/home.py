@@ -5,41 +5,54 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+from hearth.services.simulator import identity
 from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.scene import Scene, write_scene
-from hearth.shared.runtime import folders
+from hearth.shared.home.scene import Scene, read_scene, write_scene
+from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus.messages import Close
 from hearth.shared.runtime.settings import settings
 
 
 def current() -> Scene:
-    """As it is now, even in the middle of a task."""
-    if not ((folders.home() / "simulator.sqlite").exists() or settings().simulator.unity):
-        return apartment()  # and no store is made
+    """The home as it is now, even in the middle of a task. No store is made to find that out."""
+    if not (store.exists("simulator") or settings().simulator.unity):
+        return apartment()
     simulator = Simulator()
     with closing(simulator.log.db):
         return simulator.home_now()
 
 
-def replace(scene: Scene | None, is_over: Callable[[str], bool]) -> Path:
-    """Put a scene, or else the built-in apartment, in its place. Gives the file of the old one."""
+def release(is_over: Callable[[str], bool]) -> None:
+    """Free the home of a task that ended just as the agent stopped."""
+    simulator = Simulator()
+    with closing(simulator.log.db):
+        if (task := simulator.log.tenant()) and is_over(task):
+            simulator.handle(Close(task=task))
+
+
+def replace(scene: Scene | None, has_own_ids: bool) -> tuple[Scene, Path]:
+    """Make a scene the home, or with none the built-in apartment. Call it in `store.together`.
+
+    Gives the scene with its final ids, and the file in which the old home is kept.
+    """
     simulator = Simulator()
     log = simulator.log
-    with closing(log.db):
-        if (tenant := log.tenant()) and is_over(tenant):  # the agent stopped before it had left
-            simulator.handle(Close(task=tenant))
-        with log.db:
-            log.db.execute("BEGIN IMMEDIATE")
-            if tenant := log.tenant():
-                raise BadInputError(
-                    f"a task is acting in the home: wait, or `hearth cancel {tenant}`"
-                )
-            kept = (
-                folders.private(folders.home() / "homes")
-                / f"{datetime.now():%Y%m%d-%H%M%S-%f}.json"
-            )
-            kept.write_bytes(write_scene(simulator.home_now()))
-            log.move_house(write_scene(scene) if scene else None)
-    return kept
+    log.db.execute("BEGIN IMMEDIATE")
+    if task := log.tenant():
+        raise BadInputError(f"a task is acting in the home: wait, or `hearth cancel {task}`")
+    now, loaded = simulator.home_now(), log.loaded()
+    old, numbering = read_scene(loaded) if loaded else apartment(), log.numbering()
+    numbering = numbering._replace(highest=max(numbering.highest, *old.things, *now.things))
+    new = scene or apartment()
+    if has_own_ids or not scene:
+        numbering = identity.for_graph(new, [old, now], numbering)
+    elif loaded:
+        new, numbering = identity.for_description(new, old, numbering)
+    else:  # a user's home has no thing in common with the built-in one
+        numbering = identity.new_numbering(new)
+    kept = folders.private(folders.home() / "homes") / f"{datetime.now():%Y%m%d-%H%M%S-%f}.json"
+    folders.write(kept, write_scene(now))
+    log.move_house(write_scene(new) if scene else None, numbering)
+    return new, kept

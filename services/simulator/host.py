@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from hearth.services.simulator.outside import Outside, names
 from hearth.services.simulator.stage import Simulator
-from hearth.shared.runtime import folders
+from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.messages import Act, Close, Disturb, Message, Open, Progress
 from hearth.shared.runtime.process import runtime, stages
@@ -34,6 +34,7 @@ def host(world: World) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), _rest_of_the_agent():
         _Host(world).run()
+    store.checkpoint()
 
 
 @contextlib.contextmanager

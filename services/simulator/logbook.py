@@ -4,6 +4,7 @@ import time
 
 import msgspec
 
+from hearth.services.simulator.identity import Numbering
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import Act, Disturb, Disturbed, Open
 
@@ -17,17 +18,20 @@ CREATE TABLE events (id INTEGER PRIMARY KEY, task TEXT, at REAL, kind TEXT, body
 CREATE INDEX events_by_task ON events (task);
 CREATE TABLE closed (task TEXT PRIMARY KEY, at REAL);
 CREATE TABLE answers (key TEXT PRIMARY KEY, at REAL, body BLOB);
-CREATE TABLE home (scene BLOB, tenant TEXT, loaded BLOB);
-INSERT INTO home VALUES (NULL, NULL, NULL)
+CREATE TABLE home (scene BLOB, tenant TEXT, loaded BLOB, numbering TEXT, highest INTEGER);
+INSERT INTO home VALUES (NULL, NULL, NULL, 'first', 0)
 """
-UPGRADES = ["ALTER TABLE home ADD loaded BLOB"]
+UPGRADES = [
+    "ALTER TABLE home ADD loaded BLOB",
+    "ALTER TABLE home ADD numbering TEXT DEFAULT 'first'; ALTER TABLE home ADD highest DEFAULT 0",
+]
 
 
 class Logbook:
     """Nothing is final until the `with logbook.db:` round it ends."""
 
     def __init__(self) -> None:
-        self.db = store.connect("simulator", 2, SCHEMA, UPGRADES)
+        self.db = store.connect("simulator", 3, SCHEMA, UPGRADES)
 
     def append(self, event: Event, at: float) -> None:
         row = event.task, at, type(event).__name__, msgspec.msgpack.encode(event)
@@ -98,9 +102,19 @@ class Logbook:
         self.db.execute("UPDATE home SET scene = loaded")
         self.forget(HOME)
 
-    def move_house(self, scene: bytes | None) -> None:
+    def loaded(self) -> bytes | None:
+        """The home as it was loaded, unless it is the built-in apartment."""
+        scene: bytes | None = self.db.execute("SELECT loaded FROM home").fetchone()[0]
+        return scene
+
+    def numbering(self) -> Numbering:
+        return Numbering(*self.db.execute("SELECT numbering, highest FROM home").fetchone())
+
+    def move_house(self, scene: bytes | None, numbering: Numbering) -> None:
         """With no scene, into the built-in apartment."""
-        self.db.execute("UPDATE home SET loaded = ?", (scene,))
+        self.db.execute(
+            "UPDATE home SET loaded = ?, numbering = ?, highest = ?", (scene, *numbering)
+        )
         self.reset_home()
 
     def sweep(self) -> None:

@@ -53,6 +53,7 @@ class PddlWorld:
     def observe(self, whole: bool) -> Observation:
         before, self._shown = set() if whole else self._shown, self._facts
         seen = Observation(task="", at=0.0, world="pddl", agent=NO_AGENT, whole=whole)
+        seen.simulated = True
         seen.gains, seen.losses = sorted(self._facts - before), sorted(before - self._facts)
         if whole:
             seen.things = {x: Thing(name, label=name) for x, name in enumerate(self._names)}

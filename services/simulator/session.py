@@ -32,7 +32,7 @@ class Session:
         self._told = False
         seen = self.world.observe(whole=isinstance(request, Open))
         answer = replace(seen, task=request.task, turn=request.turn, at=at, skipped=skipped)
-        answer.refusals = refusals
+        answer.refusals, answer.simulated = refusals, not self.world.live
         answer.refusal, answer.tries = (
             str(refusal),
             refusal.tries if isinstance(refusal, Refusal) else 0,

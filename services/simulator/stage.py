@@ -4,7 +4,7 @@ import sqlite3
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
@@ -19,6 +19,7 @@ from hearth.services.simulator.unity import Unity
 from hearth.services.simulator.worlds import GraphEngine, GraphWorld, World, WorldError
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import Scene, read_scene, write_scene
+from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import (
     NOTHING,
     Act,
@@ -49,6 +50,8 @@ class Simulator:
         self._ticks = self._closes = 0
 
     def handle(self, message: Message) -> list[Message]:
+        if isinstance(message, Disturb) or (isinstance(message, Open) and message.in_home):
+            store.finish_change()  # `hearth home load` may have been killed half way
         try:
             with self.log.db:
                 return self._dispatch(message)
@@ -123,9 +126,10 @@ class Simulator:
         answer = session.earlier_answer(request)
         if answer is None:
             at = time.time()
-            self.log.append(replace(request, case=NOTHING), at)
-            if session.world.live:
-                self.log.db.commit()  # what is done there can't be taken back
+            if session.world.live:  # an action there can't be taken back, even after a power cut
+                self.log.db.commit()
+            with store.durable(self.log.db) if session.world.live else nullcontext():
+                self.log.append(replace(request, case=NOTHING), at)
             answer = session.answer(request, at)
         return replace(answer, case=request.case)
 
@@ -175,10 +179,14 @@ class Simulator:
         if not opening.in_home:
             return own_world(opening)
         if self._outside:
-            return GraphWorld(self._outside(), opening)
+            return GraphWorld(self._outside(), opening, "robot")
         if settings().simulator.unity:
-            return GraphWorld(Unity(settings().simulator.unity), opening)
-        return GraphWorld(EvolvingGraph(self._home()), opening)
+            return GraphWorld(
+                Unity(settings().simulator.unity),
+                opening,
+                f"unity {settings().simulator.apartment}",
+            )
+        return GraphWorld(EvolvingGraph(self._home()), opening, self.log.numbering().name)
 
     def _home(self) -> Scene:
         kept = self.log.home()

@@ -73,14 +73,15 @@ def view_of(scene: Scene, agents: int = 1) -> Observation:
         things=seen.things,
         links=seen.links,
         whole=True,
+        simulated=True,
     )
 
 
 class GraphWorld:
     """Either of VirtualHome's simulators, seen in full or in part."""
 
-    def __init__(self, engine: GraphEngine, opening: Open) -> None:
-        self.engine = engine
+    def __init__(self, engine: GraphEngine, opening: Open, numbering: str = "") -> None:
+        self.engine, self._numbering = engine, numbering
         self.live = engine.live
         self._partial = opening.observe == "partial"
         self._named = sorted(opening.named)
@@ -126,6 +127,7 @@ class GraphWorld:
             links=news.links,
             whole=whole,
             partial=self._partial,
+            numbering=self._numbering,
             classes={x: scene.things[x].type for x in self._named if whole and x in scene.things},
         )
 

@@ -39,6 +39,20 @@ class Beliefs(Struct, omit_defaults=True):
     pddl: tuple[tuple[str, str], ...] = ()  # the name and text of a PDDL world's domain and problem
     facts: list[Fact] = []  # all that is true in that world, by names
     team: list[int] = []  # the characters that Hearth commands, if several; the first is the agent
+    numbering: str = ""  # names the home's ids: within one numbering, an id means one thing
+    real_time: bool = False  # the world is not simulated, so its clock can't jump ahead
+
+    def still_has(self, x: int, kind: str, numbering: str) -> bool:
+        """Whether an id that was stored, with its class and numbering, still means that thing.
+
+        A thing that is out of sight may still be there. Records of earlier releases have no
+        numbering, so only their class can be checked.
+        """
+        if numbering not in ("", self.numbering):
+            return False
+        if x in self.things:
+            return self.things[x].type == kind
+        return self.visible is not None and self.unseen.get(x, kind) == kind
 
     def targets(self, relation: str, source: int) -> Sequence[int]:
         return self.links.get(relation, {}).get(source, ())

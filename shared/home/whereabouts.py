@@ -65,10 +65,13 @@ class Whereabouts(Struct, dict=True):
     tracks: dict[int, Track] = {}
     paces: dict[str, Pace] = {}
     task: str = ""  # the last that was learned from
+    numbering: str = ""  # of the ids
 
     def is_of(self, beliefs: Beliefs) -> bool:
         """Whether this is the home in sight: it has these rooms, and no id means another thing."""
         rooms = set(filter(beliefs.is_room, beliefs.things))
+        if self.numbering not in ("", beliefs.numbering):
+            return False
         return rooms <= self.tracks.keys() and all(
             self.tracks[x].thing.type == thing.type
             for x, thing in beliefs.things.items()
@@ -109,7 +112,7 @@ class Whereabouts(Struct, dict=True):
         beliefs.drop(beliefs.remembered)
         if not self.is_of(beliefs):
             self.tracks, self.paces = {}, {}
-        self.task = task
+        self.task, self.numbering = task, beliefs.numbering
         for x, track in self.tracks.items():
             missed = x not in beliefs.things and has_looked(track.links.get("inside", []), beliefs)
             if missed and track.place is not None:

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import stat
 import time
 from pathlib import Path
 
@@ -37,6 +38,37 @@ def private(folder: Path) -> Path:
     except OSError as error:
         raise SetupError(f"a private folder can't be made: {error}") from error
     return folder
+
+
+def write(path: Path, content: bytes) -> None:
+    """Replace a file in one step, and on the disk itself. A new file is private to its user."""
+    if path.exists() and not path.is_file():  # such as a pipe, which must not be replaced
+        path.write_bytes(content)
+        return
+    path = path.resolve()  # a link stays a link
+    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o600
+    draft = path.with_name(f".hearth-{os.urandom(6).hex()}")
+    try:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fchmod(file.fileno(), mode)
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+    sync(path.parent)
+
+
+def sync(folder: Path) -> None:
+    """Make the names in a folder survive a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def address(name: str = "bus") -> str:

@@ -38,7 +38,7 @@ class Simulator(Section):
     pace: Annotated[float, msgspec.Meta(ge=0)]
     speed: Annotated[float, msgspec.Meta(ge=0, le=1e9)]
     unity: str
-    apartment: int
+    apartment: Annotated[int, msgspec.Meta(ge=-1, lt=50)]  # Unity reports success for any number
 
 
 class Console(Section):

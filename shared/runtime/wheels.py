@@ -16,6 +16,8 @@ import platformdirs
 
 from hearth.shared.errors import BadInputError
 
+LONGEST_INSTALL = 90.0  # seconds; the bus takes a stage for hung after 120
+
 
 class Wheel(NamedTuple):
     requirement: str
@@ -58,7 +60,7 @@ def _install(wheel: Wheel, target: Path) -> None:
         pinned.write_text(" --hash=sha256:".join([wheel.requirement, *wheel.hashes]))
         options = ["--no-deps", "--require-hashes", "--only-binary", ":all:"]
         command = [*_installer(scratch), *options, "--target", str(staged), "-r", str(pinned)]
-        run = subprocess.run(command, capture_output=True, text=True)
+        run = _run(command)
         if run.returncode:
             cause = run.stderr.strip().rpartition("\n")[2].strip()
             raise BadInputError(
@@ -74,11 +76,26 @@ def _install(wheel: Wheel, target: Path) -> None:
                 raise
 
 
+def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    """An installer's own timeout is for each read, so a download that trickles would never end."""
+    try:
+        return subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=LONGEST_INSTALL,
+        )
+    except subprocess.TimeoutExpired:
+        cause = f"it took more than {LONGEST_INSTALL:g} s"
+        return subprocess.CompletedProcess(command, 1, "", cause)
+
+
 def _installer(scratch: str) -> list[str]:
     """pip; or uv if that made this environment, unless pip has been told where it may look."""
     python = sys.executable
     if not importlib.util.find_spec("pip"):  # as under uv and pipx
-        subprocess.run([python, "-m", "venv", scratch], capture_output=True)
+        _run([python, "-m", "venv", scratch])
         python = str(Path(scratch, "bin", "python"))
     pip = [python, "-m", "pip"]
     if (uv := shutil.which("uv")) and _installed_by() == "uv" and not _has_own_index(pip):
@@ -94,7 +111,7 @@ def _installed_by() -> str:
 def _has_own_index(pip: list[str]) -> bool:
     if os.environ.keys() & {"PIP_INDEX_URL", "PIP_NO_INDEX"}:
         return True
-    listed = subprocess.run([*pip, "config", "list"], capture_output=True, text=True).stdout
+    listed = _run([*pip, "config", "list"]).stdout
     return bool(re.search(r"\.(index-url|no-index)=", listed))
 
 

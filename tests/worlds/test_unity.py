@@ -4,6 +4,7 @@ import pytest
 
 from hearth.services.simulator import unity as adapter
 from hearth.services.simulator.apartment import apartment
+from hearth.shared.errors import SetupError
 from hearth.shared.home.scene import HANDS, read_scene
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Act, Changed, Disturb, Open
@@ -67,10 +68,12 @@ def test_an_action_is_never_sent_twice_though_its_answer_was_lost(unity, player,
     assert len(unity.lines) == 1
 
 
-def test_a_change_in_unity_is_noticed_at_a_tick(unity, player, monkeypatch):
+def test_another_clients_script_is_noticed_at_a_tick(unity, player, monkeypatch):
     monkeypatch.setattr(adapter, "FRESH", 0)
     assert Changed(task="t") not in player.simulator.tick()
-    unity.world.step(Action("walk", (f.BED,)))
+    unity.answer(
+        "render_script", [json.dumps(adapter.RENDERING), f"<char0> [walk] <bed> ({f.BED})"]
+    )
     assert Changed(task="t") in player.simulator.tick()
     assert Changed(task="t") not in player.simulator.tick()
     assert player.act("walk", f.TABLE).skipped
@@ -106,6 +109,12 @@ def test_an_apartment_is_loaded_once_for_each_start_of_unity(unity, player, new_
     assert (f.AGENT, "INSIDE", f.BEDROOM) in Player(new_simulator(), "next", scene=None).edges
     unity.restart()
     assert (f.AGENT, "INSIDE", f.KITCHEN) in Player(new_simulator(), "last", scene=None).edges
+
+
+def test_an_apartment_that_unity_lacks_is_refused_before_it_is_asked_for(unity, new_simulator):
+    with pytest.raises(SetupError, match=r"APARTMENT.*<= 49"):
+        new_simulator(unity=unity.address, apartment=50).handle(Open(task="t"))
+    assert unity.world is None
 
 
 def test_no_character_is_made_up(unity, new_simulator):

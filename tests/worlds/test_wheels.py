@@ -1,5 +1,6 @@
 import hashlib
 import os
+import socket
 import zipfile
 
 import pytest
@@ -38,6 +39,18 @@ def test_a_wheel_that_differs_or_cannot_be_had_is_refused_with_advice(wheel, cha
     for _ in range(2):
         with pytest.raises(BadInputError, match=f"pip install --no-deps {wrong.requirement}"):
             wheels.locate(wrong)
+
+
+def test_a_download_that_stalls_is_given_up(wheel, monkeypatch):
+    monkeypatch.setattr(wheels, "LONGEST_INSTALL", 2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        for installer in "PIP", "UV":
+            monkeypatch.delenv(f"{installer}_OFFLINE")
+            address = f"http://127.0.0.1:{silent.getsockname()[1]}/"
+            monkeypatch.setenv(f"{installer}_FIND_LINKS", address)
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        with pytest.raises(BadInputError, match=r"more than 2 s.*pip install --no-deps"):
+            wheels.locate(wheel)
 
 
 def test_a_cache_that_was_emptied_is_filled_again(wheel):

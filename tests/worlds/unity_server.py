@@ -33,7 +33,7 @@ class UnityServer(HTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def restart(self):
-        self.world, self.cameras = None, ["FIRST_PERSON"]
+        self.world, self.cached, self.cameras = None, None, ["FIRST_PERSON"]
         self.peopled = self.crashed = False
 
     def __exit__(self, *_):
@@ -45,6 +45,8 @@ class UnityServer(HTTPServer):
             self.crashed = True  # the house is null, and the loop that takes requests dies of it
         if self.crashed:
             return None
+        if action in ("add_character", "render_script"):
+            self.cached = None
         if action in ("clear", "environment"):
             self.restart()
             self.world = EvolvingGraph(self.scene) if action == "environment" else None
@@ -57,8 +59,9 @@ class UnityServer(HTTPServer):
         if action == "add_character":
             self.peopled = not (self.faults.get(action) and self.faults[action].pop())
             return self.peopled, None
-        if action == "environment_graph":
-            return True, json.dumps(self.graph())
+        if action == "environment_graph":  # it is made once, and again only after a change
+            self.cached = self.cached or self.graph()
+            return True, json.dumps(self.cached)
         if action == "render_script":
             config, line = strings
             assert self.peopled and json.loads(config)["find_solution"] is False

@@ -14,7 +14,7 @@ from hearth.services.executor.journal import Journal
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import home as lasting
 from hearth.services.simulator.apartment import read_description
-from hearth.services.simulator.catalogue import RESTING, Catalogue
+from hearth.services.simulator.catalogue import Catalogue, qualities
 from hearth.services.simulator.worlds import view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import told, whereabouts
@@ -22,6 +22,7 @@ from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.overview import by_room
 from hearth.shared.home.scene import CHARACTER, ROOMS, Scene, read_scene
+from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.settings import settings
 from hearth.shared.text import decode, read_text, unzip
 from hearth.tasks import file_content
@@ -29,7 +30,6 @@ from hearth.tools.agent import home_graph
 from hearth.tools.terminal import echo
 
 FROM_THE_FILE = ", by the home's file"  # marks what was told in that way
-CHANGEABLE = {"CLEAN", "DIRTY", "SITTING", "LYING", *(s for two in RESTING.values() for s in two)}
 KINDS_HEADING = "# `hearth home load` adds a line here for each class that is new to Hearth."
 
 home = typer.Typer(help="Show, load or save the lasting home.")
@@ -55,16 +55,19 @@ def load(
     if settings().bus.connect or settings().simulator.unity:
         raise BadInputError("the home is Unity's or another host's, and can't be loaded from here")
     kinds_file = user_folder() / "kinds" / "from-home.toml"
-    scene, catalogue = _read(file) if file else (None, Catalogue())
-    kept = lasting.replace(scene, is_over=lambda task: Journal().run(task) is None)
-    whereabouts.forget()
-    for each in told.remembered():
-        if each.words.endswith(FROM_THE_FILE):
-            told.forget(each.number)
-    for each in _names(scene) if scene else ():
-        told.remember(each)
-    _keep_kinds(catalogue, scene, kinds_file)
-    if scene:
+    scene, catalogue, is_graph = _read(file) if file else (None, Catalogue(), True)
+    lasting.release(is_over=lambda task: Journal().run(task) is None)
+    with store.together() as change:
+        scene, kept = lasting.replace(scene, has_own_ids=is_graph)
+        whereabouts.forget()
+        for each in told.remembered():
+            if each.words.endswith(FROM_THE_FILE):
+                told.forget(each.number)
+        for each in _names(scene) if file else ():
+            told.remember(each)
+        if kinds := _kinds_file(catalogue, scene, kinds_file):
+            change.files[kinds_file] = kinds
+    if file:
         rooms = len(scene.rooms())
         echo(f"The home now has {rooms} rooms and {len(scene.things) - rooms - 1} things.")
     for name, guess in catalogue.guesses.items():
@@ -79,55 +82,56 @@ def load(
 def save(file: Annotated[Path, typer.Argument(help="A .json or .json.gz file.")]) -> None:
     """Write the home as it is now, as a graph that `load` and --scene read."""
     content = home_graph()
-    file.write_bytes(gzip.compress(content) if file.suffix == ".gz" else content)
+    folders.write(file, gzip.compress(content) if file.suffix == ".gz" else content)
     echo(f"Saved in {file}")
 
 
-def _read(file: Path) -> tuple[Scene, Catalogue]:
+def _read(file: Path) -> tuple[Scene, Catalogue, bool]:
+    """A file's scene, what was guessed of its classes, and whether the file is a graph."""
     content = unzip(file_content("home", Path(), str(file)) or b"", "the home")
     try:
         if not decode(content, "the home").lstrip().startswith("{"):
-            return read_description(content)
+            return *read_description(content), False
         scene, catalogue = read_scene(content), Catalogue()
     except BadInputError as error:
         raise BadInputError(f"{file}: {error}") from None
     for thing in scene.things.values():
         if thing.category != ROOMS and thing.type != CHARACTER:
             catalogue.guess(thing.type.lower(), small="GRABBABLE" in thing.attributes)
-    return scene, catalogue
+    return scene, catalogue, True
 
 
 def _names(scene: Scene) -> Iterator[told.Told]:
-    """A state that nothing changes is a part of a name, or says whose a thing is."""
+    """A fact for each thing that has a name or an owner, such as "Anna's blue mug"."""
     for x, thing in scene.things.items():
-        words = [state.lower() for state in thing.states if state not in CHANGEABLE]
+        words = qualities(thing)
         owners = [word for word in words if word == "my" or word.endswith(("'s", "s'"))]
-        qualities = [word for word in words if word not in owners]
+        adjectives = [word for word in words if word not in owners]
         if words:
             noun = graph().called(thing.type)
             whose = "your" if "my" in owners else "".join(owners[:1]).capitalize() or "the"
             yield told.Told(
                 "fact",
-                f"{noun} {x} is {' '.join([whose, *qualities, noun])}{FROM_THE_FILE}",
+                f"{noun} {x} is {' '.join([whose, *adjectives, noun])}{FROM_THE_FILE}",
                 (thing.type,),
                 {x: thing.type},
                 owner=singularize(owners[0].removesuffix("'s").rstrip("'")) if owners else "",
-                name=" ".join([*qualities, noun]) if qualities else "",
+                name=" ".join([*adjectives, noun]) if adjectives else "",
             )
 
 
-def _keep_kinds(catalogue: Catalogue, scene: Scene | None, path: Path) -> None:
-    """They add to those of earlier homes, which may be loaded again as graphs."""
+def _kinds_file(catalogue: Catalogue, scene: Scene, path: Path) -> str:
+    """The file's new text, if any. Earlier homes' kinds stay, as those may be loaded again."""
     kinds = {name: guess.kind for name, guess in catalogue.guesses.items()} | catalogue.kinds
-    rooms = (scene.things[x].type for x in scene.rooms()) if scene else ()
+    rooms = (scene.things[x].type for x in scene.rooms())
     kinds |= {name: "room" for name in rooms if name not in graph().kinds}
     new = {
         name: f"{name}.is = {json.dumps([kind] if kind else [])}"
         for name, kind in kinds.items()
         if kind != name and re.fullmatch(r"[a-z0-9][a-z0-9_]*", name)
     }
-    if new:
-        old = read_text(path, str(path)).splitlines() if path.exists() else [KINDS_HEADING]
-        kept = [line for line in old if line.partition(".")[0] not in new]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("\n".join([*kept, *new.values(), ""]), "utf-8")
+    if not new:
+        return ""
+    old = read_text(path, str(path)).splitlines() if path.exists() else [KINDS_HEADING]
+    kept = [line for line in old if line.partition(".")[0] not in new]
+    return "\n".join([*kept, *new.values(), ""])

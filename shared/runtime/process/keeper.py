@@ -86,6 +86,9 @@ class Keeper:
             end = time.monotonic() + STOP_SECONDS
             for child in self.children:
                 child.reap(max(0, end - time.monotonic()))
+            from hearth.shared.runtime import store  # only now, so that a keeper stays small
+
+            store.checkpoint()
 
     def _wanted(self) -> bool:
         if self.while_used:

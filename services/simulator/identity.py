@@ -1,0 +1,98 @@
+"""Keeps a thing's id when a home is loaded, so that timers and rules never pass to another thing.
+
+The old home and a new scene go in. The scene comes out with the ids that it is to have, and with
+their numbering. Within one numbering an id only ever means one thing.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from hearth.services.simulator.catalogue import qualities
+from hearth.shared import limits
+from hearth.shared.home.scene import CHARACTER, ROOMS, Scene
+
+
+class Numbering(NamedTuple):
+    name: str
+    highest: int  # of the ids that it has ever given
+
+
+def new_numbering(scene: Scene) -> Numbering:
+    return Numbering(secrets.token_hex(4), max(scene.things))
+
+
+def for_graph(graph: Scene, earlier: list[Scene], numbering: Numbering) -> Numbering:
+    """A graph's ids are its user's own, so the numbering goes on only if none of them clashes.
+
+    `earlier` are the old home as it was loaded and as it is now.
+    """
+
+    def is_same(x: int) -> bool:
+        return any(x in old.things and _looks(x, old) == _looks(x, graph) for old in earlier)
+
+    if all(x > numbering.highest or is_same(x) for x in graph.things):
+        return numbering._replace(highest=max(numbering.highest, *graph.things))
+    return new_numbering(graph)
+
+
+def for_description(new: Scene, old: Scene, numbering: Numbering) -> tuple[Scene, Numbering]:
+    """Give each thing the id that it had when the old home was loaded, or else an unused one."""
+    if numbering.highest + len(new.things) > limits.LARGEST_ID:
+        return new, new_numbering(new)
+    ids = {new.agent: old.agent}
+    # Things that are alike even in what they stand on and hold are matched in their order.
+    for xs, olds in _alike(_in_context(new), _in_context(old), ids):
+        if len(xs) == len(olds):
+            ids |= zip(xs, olds, strict=True)
+    # A thing that has moved within its room is matched only if it has no twin there.
+    for xs, olds in _alike(_in_room(new), _in_room(old), ids):
+        if len(xs) == len(olds) == 1:
+            ids[xs[0]] = olds[0]
+    added = [x for x in new.things if x not in ids]
+    ids |= {x: numbering.highest + at for at, x in enumerate(added, 1)}
+    links = {
+        relation: {ids[x]: [ids[y] for y in ys] for x, ys in sources.items()}
+        for relation, sources in new.links.items()
+    }
+    things = dict(sorted((ids[x], thing) for x, thing in new.things.items()))
+    highest = numbering.highest + len(added)
+    return Scene(old.agent, things, links), numbering._replace(highest=highest)
+
+
+def _alike(
+    new: dict[int, Hashable], old: dict[int, Hashable], matched: dict[int, int]
+) -> list[tuple[list[int], list[int]]]:
+    """For each key, the unmatched things of the new scene and of the old that have it."""
+    groups: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, (keys, taken) in enumerate([(new, set(matched)), (old, set(matched.values()))]):
+        for x in sorted(keys.keys() - taken):
+            groups[keys[x]][side].append(x)
+    return list(groups.values())
+
+
+def _looks(x: int, scene: Scene) -> tuple[str, ...]:
+    """What never changes about a thing: its class, its name, and its room if it can't move."""
+    thing = scene.things[x]
+    can_move = thing.type == CHARACTER or "GRABBABLE" in thing.attributes
+    return thing.type, "" if can_move else _room(x, scene), *qualities(thing)
+
+
+def _in_context(scene: Scene) -> dict[int, Hashable]:
+    """Each thing's looks, with those of what bears it and of what it bears."""
+    around: defaultdict[int, list[tuple[str, ...]]] = defaultdict(list)
+    for x in scene.things:
+        for y in scene.targets(x, "ON", "INSIDE"):
+            around[x].append(("at", *_looks(y, scene)))
+            around[y].append(("bears", *_looks(x, scene)))
+    return {x: (_looks(x, scene), *sorted(around[x])) for x in scene.things}
+
+
+def _in_room(scene: Scene) -> dict[int, Hashable]:
+    return {x: (_looks(x, scene), _room(x, scene)) for x in scene.things}
+
+
+def _room(x: int, scene: Scene) -> str:
+    around = (scene.things[y] for y in scene.targets(x, "INSIDE"))
+    return next((each.type for each in around if each.category == ROOMS), "")
