@@ -9,6 +9,7 @@ GOAL_LITERALS = 200
 WAITING_TASKS = 10_000  # of one client
 WAITING_IN_ALL = 50_000
 TIMERS = 100  # with routines, and rules that lapse
+STRIKES = 3  # refusals of one action before it is left out of plans
 LARGEST_ID = 2**31 - 1  # clingo's numbers have 32 bits
 
 

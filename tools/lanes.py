@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from hearth.shared.home.dates import span_in_words
-from hearth.shared.planning.model.actors import apart, called
+from hearth.shared.planning.model.actors import actor_name, steps_by_actor
 from hearth.shared.runtime.bus.messages import Span
 
 MARKS = {"step": "#", "run": "="}
@@ -19,14 +19,14 @@ class Columns:
     """A team's steps as they come: a row for each moment, and a column for each character."""
 
     def __init__(self, agents: int) -> None:
-        self._names = [called(actor) for actor in range(agents)]
+        self._names = [actor_name(actor) for actor in range(agents)]
         self._width = min(max((_width() - MARGIN) // agents, NARROWEST), WIDEST)
 
     def heading(self) -> str:
         return self._row("", self._names)
 
     def moment(self, number: int, words: str) -> str:
-        steps = apart(words)
+        steps = steps_by_actor(words)
         return self._row(f"{number:3}.", [steps.get(name, IDLE) for name in self._names])
 
     def _row(self, label: str, cells: Sequence[str]) -> str:

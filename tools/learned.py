@@ -13,12 +13,12 @@ from hearth.services.memory.rulebook import PDDL, Rulebook
 from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import told, whereabouts
+from hearth.shared.home.amendments import as_pddl
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.whereabouts import Whereabouts
-from hearth.shared.planning.model.amendments import as_pddl
 from hearth.shared.runtime.bus.messages import Episode
+from hearth.shared.text import listed
 
 PLACES_SHOWN = 4
 

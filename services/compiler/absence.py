@@ -5,9 +5,9 @@ from inflection import pluralize
 from hearth.services.compiler.binding import Cast
 from hearth.services.compiler.inventory import PLACING, Inventory
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.truth import resolve
 from hearth.shared.planning.model.plans import Conflict
+from hearth.shared.text import listed
 
 
 def absence(

@@ -9,9 +9,10 @@ from hearth.services.compiler.absence import absence, kinds_of, nothing_to_do
 from hearth.services.compiler.binding import Cast
 from hearth.services.compiler.ground_goal import GroundLiteral
 from hearth.services.compiler.inventory import PLACING, Inventory
+from hearth.shared.home.experience import Recollection
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
 from hearth.shared.home.truth import deeds_left, resolve, spelled_out, witnesses
-from hearth.shared.planning.model.plans import Assumption, Conflict, Recollection
+from hearth.shared.planning.model.plans import Assumption, Conflict
 from hearth.shared.runtime.bus.messages import Case
 
 

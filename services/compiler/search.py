@@ -5,7 +5,8 @@ from collections.abc import Collection
 from math import prod
 
 from hearth.services.compiler.inventory import Inventory
-from hearth.shared.planning.model.plans import Assumption, Memory, Recollection
+from hearth.shared.home.experience import Memory, Recollection
+from hearth.shared.planning.model.plans import Assumption
 
 MOST_CANDIDATES = 12
 # The chance that one place holds the thing, by how the knowledge graph speaks of its kind.

@@ -8,20 +8,21 @@ from hearth.services.compiler.decomposition import Part, ground, part_to_plan
 from hearth.services.compiler.ground_goal import GoalWriter
 from hearth.services.compiler.inventory import Inventory
 from hearth.shared.errors import BadInputError
+from hearth.shared.home.amendments import amended
 from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.experience import Move, Recollection
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.house_rules import house_rules, with_told
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.robot import Robot
 from hearth.shared.home.situations import situation, situation_of
 from hearth.shared.home.worlds import additions, robot, world
-from hearth.shared.planning.model.amendments import amended
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.model.models import Model
-from hearth.shared.planning.model.plans import Action, Move, Problem, Recast, Recollection
+from hearth.shared.planning.model.plans import Action, Problem, Recast
 from hearth.shared.runtime.bus.messages import Case, Message, Program, Recalled
+from hearth.shared.text import listed
 
 PROVING = 1  # the width at which each role stands for all that could play it
 

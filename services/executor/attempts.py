@@ -1,8 +1,8 @@
 """Picks out the steps from which a rule may be learned."""
 
+from hearth.shared.home.amendments import Attempt
 from hearth.shared.home.beliefs import Beliefs, Fact
 from hearth.shared.home.worlds import world
-from hearth.shared.planning.model.amendments import Attempt
 from hearth.shared.planning.model.plans import Step
 from hearth.shared.runtime.bus.messages import Case
 

@@ -5,10 +5,11 @@ import time
 from msgspec import Struct
 
 from hearth.shared.home.beliefs import Beliefs, Survey, unpack
+from hearth.shared.home.experience import Moment, Move, Recollection, Trial
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.spots import Atlas
 from hearth.shared.home.worlds import world
-from hearth.shared.planning.model.plans import Action, Moment, Move, Recollection, Trial
+from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Case, Episode
 
 CONTINUATION = 8  # steps

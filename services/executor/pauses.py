@@ -12,12 +12,12 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates, told
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import Goal, Literal
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.times import times
 from hearth.shared.home.timing import Pause, Timing
 from hearth.shared.home.truth import resolve, witnesses
 from hearth.shared.home.worlds import Names, goal_in_words
 from hearth.shared.runtime.bus.messages import Case, Message, Span
+from hearth.shared.text import listed
 
 
 def split(run: Run, goal: Goal, pauses: list[Pause]) -> Goal:

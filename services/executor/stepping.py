@@ -14,14 +14,15 @@ from hearth.services.executor import (
 from hearth.services.executor.run import MOST_SETBACKS, Run
 from hearth.shared.home import battery
 from hearth.shared.home.beliefs import Beliefs, Fact, unpack
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.worlds import world
-from hearth.shared.planning.model.plans import STRIKES, Action, Step, as_one
+from hearth.shared.limits import STRIKES
+from hearth.shared.planning.model.plans import Action, Step, as_one
 from hearth.shared.runtime.bus.messages import (
     Message,
     Percept,
     Stepped,
 )
+from hearth.shared.text import listed
 
 
 def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from hearth.services.executor import monitor, wording
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.worlds import world
-from hearth.shared.planning.model.actors import BESIDE, called
+from hearth.shared.planning.model.actors import STEP_SEPARATOR, actor_name
 from hearth.shared.planning.model.plans import Step
 from hearth.shared.runtime.bus.messages import Part
+from hearth.shared.text import listed
 
 
 def first_moment(plan: Sequence[Step]) -> list[Step]:
@@ -21,12 +21,16 @@ def first_moment(plan: Sequence[Step]) -> list[Step]:
 
 def line(moment: Sequence[Step], beliefs: Beliefs) -> str:
     lines = ((step, wording.line(step, beliefs)) for step in moment)
-    return BESIDE.join(f"<{called(x.actor)}> {text}" if beliefs.team else text for x, text in lines)
+    return STEP_SEPARATOR.join(
+        f"<{actor_name(x.actor)}> {text}" if beliefs.team else text for x, text in lines
+    )
 
 
 def words(moment: Sequence[Step], names: dict[int, str], beliefs: Beliefs) -> str:
     told = ((step, world(beliefs.world).words(step.action, names)) for step in moment)
-    return BESIDE.join(f"{called(x.actor)}: {text}" if beliefs.team else text for x, text in told)
+    return STEP_SEPARATOR.join(
+        f"{actor_name(x.actor)}: {text}" if beliefs.team else text for x, text in told
+    )
 
 
 def parts(moment: Sequence[Step], beliefs: Beliefs) -> list[Part]:
@@ -58,7 +62,7 @@ def change_of_hands(before: Beliefs, after: Beliefs) -> str:
 
 
 def name(actor: int, beliefs: Beliefs) -> str:
-    return called(actor) if beliefs.team else "the agent"
+    return actor_name(actor) if beliefs.team else "the agent"
 
 
 def handed_over(goal: Goal, beliefs: Beliefs) -> Goal | None:

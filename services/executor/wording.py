@@ -2,9 +2,9 @@
 
 from hearth.shared.home.beliefs import Beliefs, Fact
 from hearth.shared.home.goals import Goal
-from hearth.shared.home.phrases import phrase
 from hearth.shared.home.worlds import Names, goal_in_words, world
-from hearth.shared.planning.model.happenings import written
+from hearth.shared.planning.explanation.phrases import phrase
+from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.plans import Problem, Step
 from hearth.shared.runtime.bus.messages import Result
 
@@ -21,7 +21,7 @@ def describe(result: Result, goal: Goal, problem: Problem, beliefs: Beliefs) -> 
 def line(step: Step, beliefs: Beliefs) -> str:
     """What the agent only waits for has none."""
     action = world(beliefs.world).line(step.action, beliefs)
-    return "" if step.awaited else written(action, step.at, step.lasts)
+    return "" if step.awaited else plan_line(action, step.at, step.lasts)
 
 
 def change(fact: Fact, known: dict[int, str], beliefs: Beliefs) -> str:

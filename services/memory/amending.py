@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from hearth.services.memory import hypotheses
 from hearth.services.memory.hypotheses import Change, Evidence
 from hearth.services.memory.rulebook import PDDL, Rulebook
+from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.home.phrases import phrase
 from hearth.shared.home.situations import situation
 from hearth.shared.home.worlds import Names, world
+from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
-from hearth.shared.planning.model.amendments import Amendment, Attempt
 from hearth.shared.planning.model.domains import Domain, Schema
 from hearth.shared.planning.model.formulas import IS, Atom, Term, substitute
 from hearth.shared.planning.model.models import Text

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hearth.shared.planning.model.plans import Moment
+from hearth.shared.home.experience import Moment
 from hearth.shared.runtime.bus.messages import Episode
 from hearth.shared.runtime.folders import home
 from hearth.shared.runtime.store import connect

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.experience import Memory
 from hearth.shared.home.goals import Goal, Term, is_role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.spots import Atlas
 from hearth.shared.home.truth import witnesses
 from hearth.shared.home.whereabouts import Whereabouts, has_looked
-from hearth.shared.planning.model.plans import Action, Memory
+from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Case
 
 LEAST_CHANCE = 0.15  # of a thing's likeliest place, for it to be believed there

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from hearth.services.memory.hypotheses import Change, Evidence
-from hearth.shared.planning.model.amendments import Amendment
+from hearth.shared.home.amendments import Amendment
 from hearth.shared.runtime.store import connect
 
 FLUKES = "CREATE TABLE flukes (domain TEXT, verb TEXT, count INTEGER, PRIMARY KEY (domain, verb))"

@@ -10,12 +10,11 @@ from hearth.services.memory.episodes import Episodes, Past, refusals_shelf, shel
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.reminding import remind
 from hearth.services.memory.rulebook import Rulebook
-from hearth.shared.home import whereabouts
+from hearth.shared.home import experience, whereabouts
 from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.experience import Move, Recollection
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.worlds import world
-from hearth.shared.planning.model import plans
-from hearth.shared.planning.model.plans import Move, Recollection
 from hearth.shared.runtime.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
 from hearth.shared.runtime.settings import settings
 
@@ -73,7 +72,7 @@ class Memory:
                 # Now, so that the next task doesn't wait for it.
                 self._indexes[shelf_of(episode.world, episode.task_type, sought)].catch_up()
 
-    def recall(self, case: Case, beliefs: Beliefs, leads: list[plans.Memory]) -> Recollection:
+    def recall(self, case: Case, beliefs: Beliefs, leads: list[experience.Memory]) -> Recollection:
         named, sought = embedding.wanted(case.goal, beliefs)
         state = embedding.features(beliefs)
         features = [*state, *(f"want:{kind}" for kind in named)]
@@ -118,15 +117,15 @@ class Memory:
         )
 
 
-def _weigh(past: Past, similarity: float, state: list[str]) -> plans.Memory:
+def _weigh(past: Past, similarity: float, state: list[str]) -> experience.Memory:
     moment = past.moment
     same_home = all(f in moment.features for f in state if f.startswith("home"))
     weight = max(similarity, 0) ** 4 * past.reward * 0.5 ** (past.age / HALF_LIFE)
     weight *= 1 if same_home else OTHER_HOME
-    return plans.Memory(past.episode, weight, moment.continuation, same_home, moment.sought)
+    return experience.Memory(past.episode, weight, moment.continuation, same_home, moment.sought)
 
 
-def _consensus(memories: list[plans.Memory]) -> Move | None:
+def _consensus(memories: list[experience.Memory]) -> Move | None:
     votes: defaultdict[Move, float] = defaultdict(float)
     for memory in memories:
         for move in memory.continuation[:1]:

@@ -7,12 +7,13 @@ import msgspec
 
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.worlds import world
+from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.model.plans import Conflict
 from hearth.shared.planning.search.candidates import candidates, recast_candidates
-from hearth.shared.planning.search.effort import Effort, LimitError, chosen_passes
 from hearth.shared.planning.teams.candidates import joint_candidates
 from hearth.shared.runtime.bus.messages import Candidates, Message, Program
+from hearth.shared.runtime.settings import chosen_passes
 
 
 def warm_up() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hearth.shared.planning.model.plans import Spot, Trial
+from hearth.shared.home.experience import Spot, Trial
 from hearth.shared.runtime.bus.messages import Lesson
 from hearth.shared.runtime.store import connect
 

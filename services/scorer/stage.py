@@ -11,8 +11,10 @@ from msgspec.structs import asdict
 from hearth.services.scorer.counts import Count, Counts, anything, contexts, one_thing
 from hearth.services.scorer.network import given_present, learned
 from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.experience import Trial
 from hearth.shared.home.spots import Atlas
-from hearth.shared.planning.model.plans import STRIKES, Action, Assumption, Plan, Trial
+from hearth.shared.limits import STRIKES
+from hearth.shared.planning.model.plans import Action, Assumption, Plan
 from hearth.shared.runtime.bus.messages import Candidates, Decision, Learned, Lesson, Message
 from hearth.shared.runtime.settings import settings
 

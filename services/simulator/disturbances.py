@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import HANDS, ROOMS, STOPPED, Scene
-from hearth.shared.planning.model.actors import called
+from hearth.shared.planning.model.actors import actor_name
 from hearth.shared.runtime.bus.messages import Disturb
 
 
@@ -27,7 +27,7 @@ def matching(scene: Scene, name: int | str) -> list[int]:
     """The things that an id, a class or a name such as `char1` means."""
     wanted = str(name).lower()
     found = [x for x, thing in scene.things.items() if wanted in (str(x), thing.type.lower())]
-    found = found or [x for at, x in enumerate(scene.characters()) if wanted == called(at)]
+    found = found or [x for at, x in enumerate(scene.characters()) if wanted == actor_name(at)]
     if not found:
         raise BadInputError(f"the scene has no {name}")
     return sorted(found)

@@ -2,9 +2,9 @@
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Thing
+from hearth.shared.planning.grounding.happenings import after, read_happening, timing_error
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.model.happenings import after, misfit, timed
 from hearth.shared.planning.pddl.expressions import decode
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
@@ -38,8 +38,8 @@ class PddlWorld:
         ground = self._replay.ground(action)
         if self._replay.unmet(action) or ground is None:
             return "its precondition does not hold"
-        happening = timed(self._replay.state, ground, act.line)
-        if fault := misfit(self._replay.state, happening):
+        happening = read_happening(self._replay.state, ground, act.line)
+        if fault := timing_error(self._replay.state, happening):
             return fault
         if happening.at is None:
             self._replay.do(action)

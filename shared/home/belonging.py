@@ -12,7 +12,7 @@ from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.embeddings import Vectors
 from hearth.shared.home.groupings import Description, Grouping, groupings
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.phrases import listed
+from hearth.shared.text import listed
 
 # A likeness is about 1 for two things of one kind, and about 0.1 for two at random.
 NAME_WEIGHT = 0.45  # of the names' own cosine; the rest is the guessed groups'

@@ -8,8 +8,9 @@ from msgspec import Struct
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.timing import Timing
+from hearth.shared.planning.model import formulas
 
-AGENT = "agent"
+AGENT = formulas.AGENT
 RELATIONS = ("on", "inside", "close", "facing", "holds", "holds_lh", "holds_rh")
 COUNTED = ("on", "inside")
 

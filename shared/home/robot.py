@@ -14,9 +14,9 @@ from hearth.shared.home.battery import noted
 from hearth.shared.home.beliefs import Fact
 from hearth.shared.home.files import BUILT_IN, Mistake, MistakesError, Source, raise_mistakes
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.phrases import listed
 from hearth.shared.planning.model.domains import LACKS
 from hearth.shared.planning.model.models import Text
+from hearth.shared.text import listed
 
 ROBOT_FILE = "robot.toml"
 LIMITS = "cannot_lift", "cannot_reach", "keeps_out_of"  # each lists kinds

@@ -3,7 +3,8 @@
 from functools import cached_property
 
 from hearth.shared.home.beliefs import Beliefs
-from hearth.shared.planning.model.plans import Action, Move, Spot
+from hearth.shared.home.experience import Move, Spot
+from hearth.shared.planning.model.plans import Action
 
 SHARED = 0.7  # n places of a kind hold more than one would, though not n times more
 

@@ -21,13 +21,14 @@ from hearth.shared.home.files import (
 )
 from hearth.shared.home.goals import AGENT, Goal
 from hearth.shared.home.kinds import Graph, graph
-from hearth.shared.home.phrases import listed, literal_in_words
+from hearth.shared.home.phrases import literal_in_words
 from hearth.shared.home.robot import ROBOT_FILE, Robot, read_robot
-from hearth.shared.planning.model.actors import called
+from hearth.shared.planning.model.actors import actor_name
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.planning.pddl.expressions import PddlError, read_text
+from hearth.shared.text import listed
 
 HOME = "virtualhome"  # the world whose vocabulary users' actions and rules are written in
 
@@ -187,7 +188,7 @@ def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     if x == beliefs.agent:
         return "the agent"
     if x in beliefs.team:
-        return called(beliefs.team.index(x))
+        return actor_name(beliefs.team.index(x))
     thing = beliefs.things[x]
     is_own_name = beliefs.pddl or thing.label[-1:].isdigit()
     return thing.label if is_own_name else f"the {kinds.called(thing.type)}"

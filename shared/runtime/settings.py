@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from hearth.shared.errors import SetupError
+from hearth.shared.planning.effort import Passes
 from hearth.shared.runtime.folders import home
 from hearth.shared.text import read_text
 
@@ -118,3 +119,11 @@ def settings() -> Settings:
     except RuntimeError as error:
         raise SetupError(f"knowledge.folder, {result.knowledge.folder}: {error}") from error
     return result
+
+
+def chosen_passes() -> Passes:
+    """The planner's passes that the settings turn on. `[compiler]` has VECSR's names for three."""
+    pruning, rest = settings().compiler, settings().reasoner
+    return Passes(
+        pruning.grounding, pruning.dependencies, pruning.rooms, rest.order, rest.widen, rest.prove
+    )

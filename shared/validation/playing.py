@@ -6,7 +6,7 @@ from itertools import islice, product
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import AGENT
 from hearth.shared.planning.grounding.replay import Replay
-from hearth.shared.planning.model.actors import owned, owner
+from hearth.shared.planning.model.actors import name_for_actor, split_actor
 from hearth.shared.planning.model.formulas import Formula, Term, any_of
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action
@@ -44,7 +44,7 @@ class Player:
         if step.actor >= len(self.beliefs.members()):
             raise UnknownThingError(f"the scene has no character {step.actor}")
         options = [self._things(mention, before, step.actor) for mention in step.things]
-        verb = owned(step.verb, step.actor)
+        verb = name_for_actor(step.verb, step.actor)
         return [Action(verb, things) for things in islice(product(*options), MOST_CHOICES)]
 
     def best_reading(self, steps: Sequence[Step]) -> Reading:
@@ -85,7 +85,9 @@ class Player:
 
     def _things(self, mention: Mention, before: Reading, actor: int = 0) -> list[int]:
         """What was named lately comes first, then what is in this room."""
-        own = (action for action in reversed(before) if action and owner(action.verb)[1] == actor)
+        own = (
+            action for action in reversed(before) if action and split_actor(action.verb)[1] == actor
+        )
         recent = [x for action in own for x in action.things]
         who = self.beliefs.team[actor] if actor else AGENT
         if mention.words in wording().pronouns.split() and not self.beliefs.pddl:
@@ -101,7 +103,7 @@ class Player:
                 raise UnknownThingError(f"no {mention.words} is at the {mention.place.words}")
         if len(found) < 2:
             return found
-        here = {x for x in found if self.replay.holds((owned("here", actor), x))}
+        here = {x for x in found if self.replay.holds((name_for_actor("here", actor), x))}
         return sorted(found, key=lambda x: ([*recent, x].index(x), x not in here))
 
     def _is_true(self, claim: Claim, before: Reading) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Formula
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, Text
 from hearth.shared.planning.model.plans import Action, Conflict, Problem
 from hearth.shared.planning.search.candidates import candidates
-from hearth.shared.planning.search.effort import Effort, LimitError, chosen_passes
+from hearth.shared.runtime.settings import chosen_passes
 from hearth.shared.validation.naming import UnknownThingError
 from hearth.shared.validation.playing import Player
 from hearth.shared.validation.steps import Step

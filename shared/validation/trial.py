@@ -11,19 +11,20 @@ from hearth.services.executor.monitor import own_effects
 from hearth.services.simulator.effects import with_effects
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.home.phrases import listed, phrase
 from hearth.shared.home.scene import HANDS, Scene
 from hearth.shared.home.situations import situation
 from hearth.shared.home.truth import spelled_out
 from hearth.shared.home.worlds import Names, is_built_in, world
+from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model import plans
-from hearth.shared.planning.model.actors import called, owner
+from hearth.shared.planning.model.actors import actor_name, split_actor
 from hearth.shared.planning.model.formulas import Formula
 from hearth.shared.planning.model.models import Model, reached
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.planning.teams.ordering import commute
 from hearth.shared.runtime.bus.messages import Case
+from hearth.shared.text import listed
 from hearth.shared.validation.naming import UnknownThingError
 from hearth.shared.validation.playing import Player, Reading
 from hearth.shared.validation.steps import Reader, Step
@@ -43,11 +44,11 @@ class Trial:
         schemas = self.player.replay.grounding.domain.schemas.values()
         arities = {each.name: len(each.parameters) for each in schemas if not each.event}
         if self._beliefs.team:
-            arities = {name: count for name, count in arities.items() if not owner(name)[1]}
+            arities = {name: count for name, count in arities.items() if not split_actor(name)[1]}
         return Reader(self._rules.verbs, arities, literal=bool(self._beliefs.pddl))
 
     def line(self, action: Action) -> str:
-        verb, actor = owner(action.verb) if self._beliefs.team else (action.verb, 0)
+        verb, actor = split_actor(action.verb) if self._beliefs.team else (action.verb, 0)
         step = plans.Step(Action(verb, action.things), actor=actor)
         return teamwork.line([step], self._beliefs)
 
@@ -98,7 +99,7 @@ class Trial:
     ) -> bool:
         """`start` is the state in which the steps beside it began."""
         player, engine = self.player, self._engine
-        verb, actor = owner(action.verb) if self._beliefs.team else (action.verb, 0)
+        verb, actor = split_actor(action.verb) if self._beliefs.team else (action.verb, 0)
         plain, character = Action(verb, action.things), self._beliefs.members()[actor]
         atom = player.model.atom(action)
         source = player.replay.grounding.schemas[action.verb].source
@@ -130,13 +131,17 @@ class Trial:
         """With the scene's other characters, and with what they do at the same moment."""
         if not self._engine:
             return []
-        scene, names, (verb, actor) = self._engine.scene(), Names(self._beliefs), owner(action.verb)
-        if any(owner(each.verb)[1] == actor for each in beside):
-            return [f"{called(actor)} can't take two steps at one moment"]
+        scene, names, (verb, actor) = (
+            self._engine.scene(),
+            Names(self._beliefs),
+            split_actor(action.verb),
+        )
+        if any(split_actor(each.verb)[1] == actor for each in beside):
+            return [f"{actor_name(actor)} can't take two steps at one moment"]
         me = self._beliefs.members()[actor]
         held = {y for x in scene.characters() if x != me for y in scene.targets(x, *HANDS)}
         walks = self._rules.walks
-        busy = {x for each in beside if owner(each.verb)[0] not in walks for x in each.things}
+        busy = {x for each in beside if split_actor(each.verb)[0] not in walks for x in each.things}
         touched = () if verb in walks else action.things
         return [f"another character has {names[x]}" for x in touched if x in held | busy]
 

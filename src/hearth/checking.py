@@ -17,7 +17,7 @@ from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import read_scene, write_scene
 from hearth.shared.home.situations import situation
-from hearth.shared.planning.scheduling.schedule import has_times
+from hearth.shared.planning.search.temporal import has_times
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.validation.layout import lay_out

@@ -11,10 +11,10 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.pddl.problems import read_model
-from hearth.shared.planning.proofs.prove import ImpossibleError
-from hearth.shared.planning.search.effort import Effort, LimitError
+from hearth.shared.planning.proofs.prover import ImpossibleError
 from hearth.shared.planning.search.planner import Planner
 
 FLUENTS = {"up": [], "red": ["a"], "hot": ["b"], "at": ["a", "b"]}

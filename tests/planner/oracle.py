@@ -1,7 +1,7 @@
 """Holds the planner's answer to what an exhaustive search knows."""
 
+from hearth.shared.planning.effort import LimitError
 from hearth.shared.planning.model.plans import Conflict, Problem
-from hearth.shared.planning.search.effort import LimitError
 
 
 def judged(candidates, model, effort, solvable, seed):

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from hearth import check
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.files import BUILT_IN
-from hearth.shared.home.phrases import phrase
 from hearth.shared.home.scene import write_scene
+from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.models import Stage, by_predicate, unpack_model
 from hearth.shared.planning.model.plans import Problem

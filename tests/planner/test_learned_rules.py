@@ -3,7 +3,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from hearth.shared.planning.model.plans import STRIKES
+from hearth.shared.limits import STRIKES
 from hearth.shared.runtime.bus.messages import Observation, Stepped
 from hearth.tools import learned
 from hearth.tools.commands.memory import memory

@@ -7,7 +7,7 @@ from hearth.services.memory import embedding, index
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
 from hearth.services.scorer import network
-from hearth.shared.planning.model.plans import Moment
+from hearth.shared.home.experience import Moment
 from hearth.shared.runtime.bus.messages import Decision, Episode
 from hearth.tools import learned
 from hearth.tools.commands import memory

@@ -7,15 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hearth.shared.errors import BadInputError
+from hearth.shared.planning.effort import Effort, StoppedError
+from hearth.shared.planning.encoding.program import GroundProgram
+from hearth.shared.planning.encoding.timeline import Timeline
+from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.pddl.expressions import DEEPEST, MOST_CHARACTERS, decode
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.planning.proofs.projection import Projection
-from hearth.shared.planning.search.effort import Effort, StoppedError
-from hearth.shared.planning.search.ground_program import GroundProgram
 from hearth.shared.planning.search.planner import Planner
-from hearth.shared.planning.search.relaxation import Relaxation
-from hearth.shared.planning.search.timeline import Timeline
 from hearth.tools.commands.why import explain
 from tests.planner import val
 

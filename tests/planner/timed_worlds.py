@@ -10,11 +10,11 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from hearth.shared.planning.model.happenings import written
+from hearth.shared.planning.effort import Effort
+from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.planning.search.candidates import candidates
-from hearth.shared.planning.search.effort import Effort
 from tests.planner import val
 from tests.planner.oracle import judged
 
@@ -155,7 +155,7 @@ def outcome(seed):
     if isinstance(plan, str):
         return plan
     steps = [
-        written(f"({' '.join(model.atom(step.action))})", step.at, step.lasts)
+        plan_line(f"({' '.join(model.atom(step.action))})", step.at, step.lasts)
         for step in plan.steps
         if not step.awaited
     ]

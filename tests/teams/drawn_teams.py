@@ -10,9 +10,9 @@ import time
 from collections import Counter
 from dataclasses import replace
 
+from hearth.shared.planning.effort import Effort
 from hearth.shared.planning.model.plans import moments
 from hearth.shared.planning.model.teams import Team
-from hearth.shared.planning.search.effort import Effort
 from hearth.shared.planning.teams.candidates import joint_candidates
 from tests.planner.drawn_worlds import draw_world
 from tests.planner.oracle import judged

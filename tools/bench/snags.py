@@ -9,8 +9,8 @@ from unittest import mock
 
 from hearth.services.memory.rulebook import Rulebook
 from hearth.services.simulator.apartment import apartment
+from hearth.shared.home.amendments import Amendment
 from hearth.shared.home.worlds import HOME
-from hearth.shared.planning.model.amendments import Amendment
 from hearth.shared.runtime.bus.messages import Disturb, Result, Stepped, Task
 from hearth.tools.bench.ablation import new_agent
 from hearth.tools.bench.month import SURFACES, THINGS

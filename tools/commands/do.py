@@ -11,7 +11,7 @@ from typer import Option
 from hearth.client import Client, Planned, Progress, Result, Stepped, Task, Trouble, new_key
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.planning.model.actors import apart
+from hearth.shared.planning.model.actors import steps_by_actor
 from hearth.shared.runtime.bus.messages import Message
 from hearth.tasks import EXIT_STATUS, TaskLine, rejected, result_line
 from hearth.tools.agent import agent, is_running, key_of
@@ -139,7 +139,7 @@ class _Narrator:
                 if event.assumption:
                     echo(f"     Assuming: {event.assumption}", dim=True)
             case Stepped() if event.refusal and self.agents > 1:
-                for who, words in apart(event.words).items():
+                for who, words in steps_by_actor(event.words).items():
                     echo(f"     {who} could not {words}: {event.refusal}", fg="yellow")
             case Stepped() if event.refusal:
                 echo(f"     Could not {event.words}: {event.refusal}", fg="yellow")

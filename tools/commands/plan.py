@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from hearth.shared.planning.model.happenings import written
+from hearth.shared.planning.effort import Effort, LimitError
+from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.plans import Conflict, Problem
 from hearth.shared.planning.pddl.expressions import read_text
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.planning.search.candidates import candidates
-from hearth.shared.planning.search.effort import Effort, LimitError, chosen_passes
+from hearth.shared.runtime.settings import chosen_passes
 from hearth.tools.terminal import echo
 
 FAILED, IMPOSSIBLE = 1, 3
@@ -44,7 +45,7 @@ def plan(
         else:
             for step in (each for each in found[0].steps if not each.awaited):
                 line = f"({' '.join(map(str, model.atom(step.action)))})"
-                echo(written(line, step.at, step.lasts))
+                echo(plan_line(line, step.at, step.lasts))
     except LimitError as limit:
         echo(f"failed: no plan was found: {limit}", err=True)
         status = FAILED

@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from hearth.services.executor.journal import Lap
+from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.search.candidates import candidates
-from hearth.shared.planning.search.effort import Effort, LimitError, chosen_passes
 from hearth.shared.planning.teams.candidates import joint_candidates
+from hearth.shared.runtime.settings import chosen_passes
 from hearth.tools.agent import TaskName
 from hearth.tools.format1 import laps as old_laps
 from hearth.tools.format1.programs import standalone

@@ -12,11 +12,12 @@ from rich.tree import Tree
 
 from hearth.services.executor.journal import Lap
 from hearth.shared.home.dates import span_in_words
-from hearth.shared.home.phrases import assumption_in_words, listed
+from hearth.shared.home.experience import Move
+from hearth.shared.home.phrases import assumption_in_words
 from hearth.shared.planning.explanation.justification import Justifier, Node, source
-from hearth.shared.planning.model.actors import apart, called
-from hearth.shared.planning.model.plans import Conflict, Move, Plan, Problem
-from hearth.shared.text import printable
+from hearth.shared.planning.model.actors import actor_name, steps_by_actor
+from hearth.shared.planning.model.plans import Conflict, Plan, Problem
+from hearth.shared.text import listed, printable
 from hearth.tools.agent import TaskName
 from hearth.tools.format1 import laps as old_laps
 from hearth.tools.format1.justification import Justifier as OldJustifier
@@ -107,7 +108,7 @@ def _shares(lap: Lap) -> Node:
     if not shares:
         return Node(f"{since}: no parts were shared out, and the team's steps were planned as one")
     given = (
-        Node(f"{called(share.actor)} sees to it that {part}")
+        Node(f"{actor_name(share.actor)} sees to it that {part}")
         for share in sorted(shares, key=lambda share: share.actor)
         for part in share.parts
     )
@@ -117,17 +118,17 @@ def _shares(lap: Lap) -> Node:
 
 def _moment(lap: Lap, justifier: Justifier, number: int, words: str) -> Iterator[Node]:
     """Why each of a team took its step, or else waited."""
-    steps, taken = lap.decision.plans[0].steps, apart(words)
+    steps, taken = lap.decision.plans[0].steps, steps_by_actor(words)
     starts = [*(at for at, step in enumerate(steps) if not step.beside), len(steps)]
     start, end = starts[number : number + 2]
     for actor in range(lap.decision.case.agents):
-        name = called(actor)
+        name = actor_name(actor)
         index = next((at for at in range(start, len(steps)) if steps[at].actor == actor), None)
         if index is not None and name in taken:
             yield Node(f"{name}: {taken[name]}", children=_reasons(lap, justifier, index))
         elif index is not None and index >= end:
             things = set(steps[index].action.things)
-            users = [called(x.actor) for x in steps[start:end] if things & {*x.action.things}]
+            users = [actor_name(x.actor) for x in steps[start:end] if things & {*x.action.things}]
             cause = f"{listed(users)} has to do with the same thing" if users else IN_TURN
             yield Node(f"{name} waits", children=justifier.wait(index, start) or [Node(cause)])
 

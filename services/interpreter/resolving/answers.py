@@ -14,7 +14,7 @@ from hearth.services.interpreter.resolving.matching import OPPOSITES
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.wording import counted, described, is_or_are, sentence, tallied
 from hearth.shared.home import embeddings, whereabouts
-from hearth.shared.home.phrases import listed
+from hearth.shared.text import listed
 
 MOST_PLACES = 4
 COMPARISONS = {"more": operator.gt, "fewer": operator.lt, "least": operator.ge}

@@ -10,8 +10,8 @@ from hearth.services.interpreter.meaning import Clause, Description, MisfitError
 from hearth.services.interpreter.resolving.referents import Finder, Group, things_of
 from hearth.services.interpreter.resolving.requests import Requests
 from hearth.shared.home.files import commas
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.told import Told
+from hearth.shared.text import listed
 
 HANDLED = (PORTABLE, "has_switch", "can_open")  # what "anything" takes in
 _CONSTANT = re.compile("[a-z][a-z0-9_]*")  # the names that may stand in a logic program

@@ -15,8 +15,8 @@ from hearth.services.interpreter.resolving.prohibitions import prohibition
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import Requests
 from hearth.services.interpreter.wording import is_or_are
-from hearth.shared.home.phrases import listed
 from hearth.shared.home.told import Told
+from hearth.shared.text import listed
 
 UNSEEN = -1  # stands for the id of a place that has not been seen yet
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from hearth.shared.home.phrases import listed, phrase
-from hearth.shared.planning.grounding.nodes import TRUE
+from hearth.shared.planning.explanation.phrases import phrase
+from hearth.shared.planning.grounding.dependencies import leaves
+from hearth.shared.planning.grounding.graph import TRUE
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.domains import LACKS
 from hearth.shared.planning.model.formulas import (
@@ -22,8 +23,7 @@ from hearth.shared.planning.model.formulas import (
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.model.plans import Plan, Problem, Rule
 from hearth.shared.planning.model.terms import term
-from hearth.shared.planning.search.candidates import looked_into
-from hearth.shared.planning.search.dependencies import leaves
+from hearth.shared.text import listed
 
 
 class Node(Struct, omit_defaults=True):
@@ -123,7 +123,7 @@ class Justifier:
             for subgoal in stage.subgoals:
                 yield subgoal.words, self._chain(self._grounding.literal(subgoal.formula, {}), end)
         if plan.assumption:
-            looked = looked_into(plan.assumption)
+            looked = plan.assumption.searched
             chain = self._chain(self._grounding.literal(looked, {}), len(self._actions))
             yield phrase(looked, self._names), chain
 

@@ -9,9 +9,9 @@ from functools import cached_property, lru_cache, partial
 from itertools import count
 from math import isnan
 
+from hearth.shared.planning.grounding.constraints import Instances
 from hearth.shared.planning.grounding.facts import Facts, Pattern, patterns
-from hearth.shared.planning.grounding.instances import Instances
-from hearth.shared.planning.grounding.nodes import (
+from hearth.shared.planning.grounding.graph import (
     FALSE,
     TRUE,
     UNKNOWN,

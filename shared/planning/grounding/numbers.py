@@ -5,7 +5,7 @@ from math import isnan, nan
 from typing import TYPE_CHECKING
 
 from hearth.shared.planning.grounding.facts import patterns
-from hearth.shared.planning.grounding.nodes import (
+from hearth.shared.planning.grounding.graph import (
     FALSE,
     TRUE,
     UNKNOWN,

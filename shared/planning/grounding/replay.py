@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from hearth.shared.planning.grounding.facts import patterns
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import GroundAction
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Schema
 from hearth.shared.planning.model.formulas import Atom, Binding, Formula, Term, conjuncts, renamed

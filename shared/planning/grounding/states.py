@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from math import nan
 
+from hearth.shared.planning.grounding.graph import TRUE, Gate, GroundAction, GroundUpdate
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import TRUE, Gate, GroundAction, GroundUpdate
 from hearth.shared.planning.grounding.polynomials import DIGITS, evaluate
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import Atom, Binding, Quantity

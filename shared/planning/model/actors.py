@@ -1,28 +1,28 @@
-"""The names of a team's members, and of what is each one's own. An actor is a place in the team."""
+"""Names for the members of a team. An actor is a member's index: 0 is the agent itself."""
 
 import re
 
 MARK = "@"
-BESIDE = " | "  # joins the steps of one moment, in a script or in words
+STEP_SEPARATOR = " | "  # joins simultaneous steps, in a script or in words
 
 
-def called(actor: int) -> str:
-    """As in VirtualHome's scripts."""
+def actor_name(actor: int) -> str:
+    """The name that VirtualHome's scripts give an actor."""
     return f"char{actor}"
 
 
-def owned(name: str, actor: int) -> str:
-    """The name of an actor's own copy of a schema or a predicate."""
+def name_for_actor(name: str, actor: int) -> str:
+    """The name of an actor's own copy of a schema or a predicate, such as `walk@1`."""
     return f"{name}{MARK}{actor}" if actor else name
 
 
-def owner(name: str) -> tuple[str, int]:
-    """The other way."""
+def split_actor(name: str) -> tuple[str, int]:
+    """The inverse of `name_for_actor`: `walk@1` gives `walk` and 1."""
     plain, mark, actor = name.rpartition(MARK)
     return (plain, int(actor)) if mark and actor.isdecimal() else (name, 0)
 
 
-def apart(words: str) -> dict[str, str]:
-    """Each character's step, from a team's moment in words: `char0: open it | char2: sit`."""
-    _, *pieces = re.split(rf"(?:^|{re.escape(BESIDE)})(char\d+): ", words)
+def steps_by_actor(words: str) -> dict[str, str]:
+    """Split `char0: open it | char2: sit` into each character's step."""
+    _, *pieces = re.split(rf"(?:^|{re.escape(STEP_SEPARATOR)})(char\d+): ", words)
     return dict(zip(pieces[::2], pieces[1::2], strict=True))

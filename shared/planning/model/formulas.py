@@ -12,6 +12,7 @@ Binding: TypeAlias = dict[Term, Term]
 
 IS = "is"  # ("is", thing, type)
 EQUAL = "="
+AGENT = "agent"  # the constant by which a domain names whoever acts
 ANYTHING = "object"  # the type of all things
 
 

@@ -1,51 +1,16 @@
-"""What passes from memory to the executor: recollections, programs and plans."""
+"""What the planner is given (a `Problem`) and what it gives back (a `Plan` or a `Conflict`)."""
 
 from collections.abc import Iterable, Sequence
 
 from msgspec import Raw, Struct
 
-from hearth.shared.home.beliefs import Fact
-from hearth.shared.planning.model.actors import owned
-
-STRIKES = 3  # refusals of one action before it is left out of plans; a game never relents
+from hearth.shared.planning.model.actors import name_for_actor
+from hearth.shared.planning.model.formulas import Atom
 
 
 class Action(Struct, frozen=True, array_like=True):
     verb: str  # in lower case: `putin`
     things: tuple[int, ...] = ()
-
-
-class Spot(Struct, frozen=True, array_like=True):
-    """A thing without its id, so that it can be found in another home."""
-
-    kind: str
-    room: str = ""
-    ordinal: int = 0  # among the things of its kind in that room
-
-
-class Move(Struct, frozen=True, array_like=True):
-    """An action without ids."""
-
-    verb: str
-    spots: tuple[Spot, ...] = ()
-
-
-class Memory(Struct):
-    episode: str
-    weight: float
-    continuation: list[Move]
-    same_home: bool = False
-    sought: str = ""
-
-
-class Recollection(Struct, omit_defaults=True):
-    features: list[str] = []  # of the state, as it was embedded
-    sought: list[str] = []  # kinds that the goal needs and that have not been seen
-    region: int = 0
-    phase: str = ""
-    memories: list[Memory] = []
-    consensus: Move | None = None
-    refused: list[Move] = []  # what the world would not do in those episodes
 
 
 class Rule(Struct, frozen=True, array_like=True, gc=False):
@@ -65,6 +30,11 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
     support: float = 0.0  # the part of memory's weight that leads there
     evidence: float = 0.0  # all of that weight
     destination: bool = False  # were the thing there, nobody would have asked
+
+    @property
+    def searched(self) -> Atom:
+        """The fact that holds once the place has been looked into."""
+        return "searched", self.place
 
 
 class Conflict(Struct, omit_defaults=True):
@@ -105,8 +75,8 @@ class Recast(Struct):
 
 class Step(Struct, omit_defaults=True):
     action: Action
-    gains: list[Fact] = []
-    losses: list[Fact] = []
+    gains: list[Atom] = []
+    losses: list[Atom] = []
     cost: float = 1.0
     at: float | None = None  # its time, in a world of PDDL that has times
     lasts: float | None = None  # if it is the start of a durative action
@@ -117,7 +87,7 @@ class Step(Struct, omit_defaults=True):
     @property
     def own_action(self) -> Action:
         """As a team's model names it."""
-        return Action(owned(self.action.verb, self.actor), self.action.things)
+        return Action(name_for_actor(self.action.verb, self.actor), self.action.things)
 
 
 def moments(steps: Iterable[Step]) -> list[list[Step]]:
@@ -149,29 +119,9 @@ class Share(Struct):
 class Plan(Struct, omit_defaults=True):
     steps: list[Step]
     assumption: Assumption | None = None
-    given: list[Fact] = []  # true at the start, by the rules
+    given: list[Atom] = []  # true at the start, by the rules
     probe: int = 0  # steps until the assumption is put to the test
     chance: float = 1.0
     cost: float = 0.0  # expected, by the scorer
     recast: bool = False  # it is a plan for the recast goal
     shares: list[Share] = []  # none, if a team's goal was planned in one piece
-
-
-class Trial(Struct, frozen=True, array_like=True):
-    """One step as the scorer counts it. A look is ("look", kind sought, kind of place)."""
-
-    region: int
-    phase: str  # empty for a look that chanced on what the task did not ask for
-    action: tuple[str, ...]
-    success: bool
-    share: float = 1.0
-    spot: Spot | None = None  # of an action's last thing, which tells it from others of its kind
-
-
-class Moment(Struct):
-    """One decision of an episode, and what came of it."""
-
-    features: list[str]
-    sought: str
-    continuation: list[Move]
-    refused: list[Move] = []

@@ -12,10 +12,9 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from hearth.shared.home.goals import AGENT
-from hearth.shared.planning.model.actors import owned, owner
+from hearth.shared.planning.model.actors import name_for_actor, split_actor
 from hearth.shared.planning.model.domains import Constraint, Domain
-from hearth.shared.planning.model.formulas import Atom, Term
+from hearth.shared.planning.model.formulas import AGENT, Atom, Term
 
 T = TypeVar("T")
 
@@ -38,7 +37,7 @@ class Team(Struct, frozen=True, omit_defaults=True):
 
     def whose(self, fact: Atom) -> int | None:
         """The actor that a fact is about, if any."""
-        name, actor = owner(str(fact[0]))
+        name, actor = split_actor(str(fact[0]))
         if name in self.personal:
             return actor
         return self.members.index(fact[1]) if fact[1:] and fact[1] in self.members else None
@@ -74,7 +73,7 @@ def _joint(domain: Domain, team: Team) -> Domain:
         joint.arities |= own.arities
         joint.definitions |= own.definitions
         for name, schema in own.schemas.items():
-            if schema.event or team.can(actor, owner(name)[0]):
+            if schema.event or team.can(actor, split_actor(name)[0]):
                 joint.schemas[name] = schema
         joint.rules += own.rules
         joint.habits += () if actor in team.idle else own.habits
@@ -94,11 +93,13 @@ def _copy(domain: Domain, team: Team, actor: int) -> Domain:
     schemas = {}
     for name, schema in domain.schemas.items():
         if (own := copy(schema)) != schema or not schema.event:
-            schemas[owned(name, actor)] = replace(own, name=owned(name, actor))
+            schemas[name_for_actor(name, actor)] = replace(own, name=name_for_actor(name, actor))
     return Domain(
-        arities={owned(name, actor): n for name, n in domain.arities.items() if name in personal},
+        arities={
+            name_for_actor(name, actor): n for name, n in domain.arities.items() if name in personal
+        },
         definitions={
-            owned(name, actor): copy(definition)
+            name_for_actor(name, actor): copy(definition)
             for name, definition in domain.definitions.items()
             if name in personal
         },
@@ -119,7 +120,7 @@ def _personal(domain: Domain, declared: tuple[str, ...]) -> frozenset[str]:
 
 
 def _copier(domain: Domain, team: Team, actor: int) -> Callable[[T], T]:
-    names = {name: owned(name, actor) for name in _personal(domain, team.personal)}
+    names = {name: name_for_actor(name, actor) for name in _personal(domain, team.personal)}
     return partial(_recast, names, team.members[actor])
 
 

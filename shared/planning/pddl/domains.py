@@ -5,7 +5,6 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.goals import AGENT
 from hearth.shared.planning.model.domains import (
     DID,
     LACKS,
@@ -18,6 +17,7 @@ from hearth.shared.planning.model.domains import (
 )
 from hearth.shared.planning.model.durative import DURATION, with_snap_actions
 from hearth.shared.planning.model.formulas import (
+    AGENT,
     ALWAYS,
     ANYTHING,
     EQUAL,

@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
 
+from hearth.shared.planning.grounding.dependencies import leaves
+from hearth.shared.planning.grounding.graph import FALSE, TRUE, UNKNOWN, GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import FALSE, TRUE, UNKNOWN, GroundAction
 from hearth.shared.planning.proofs.projection import OTHER
-from hearth.shared.planning.search.dependencies import leaves
 
 DEEPEST = 3  # gates into a recursion, past which nothing is ruled out
 

@@ -11,8 +11,8 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from hearth.shared.planning.grounding.graph import TRUE, UNKNOWN, Change, Gate, GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import TRUE, UNKNOWN, Change, Gate, GroundAction
 from hearth.shared.planning.model.domains import Constraint, Domain, Effect, Schema
 from hearth.shared.planning.model.formulas import (
     ALWAYS,

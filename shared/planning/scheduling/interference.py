@@ -10,9 +10,10 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from hearth.shared.planning.grounding.dependencies import leaves
 from hearth.shared.planning.grounding.facts import Key
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import GroundAction
 from hearth.shared.planning.grounding.polynomials import atoms
 from hearth.shared.planning.model.domains import Effect, Schema, Update, outcomes
 from hearth.shared.planning.model.formulas import (
@@ -24,7 +25,6 @@ from hearth.shared.planning.model.formulas import (
     substitute,
     unify,
 )
-from hearth.shared.planning.search.dependencies import leaves
 
 
 class Use(Enum):

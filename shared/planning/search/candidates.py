@@ -6,20 +6,19 @@ from functools import reduce
 
 from msgspec.structs import replace
 
-from hearth.shared.planning.explanation.reasons import conflict
-from hearth.shared.planning.grounding.nodes import FALSE, GroundAction
+from hearth.shared.planning.effort import Effort, LimitError, StoppedError
+from hearth.shared.planning.explanation.conflicts import conflict
+from hearth.shared.planning.grounding.graph import FALSE, GroundAction
+from hearth.shared.planning.grounding.happenings import after
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import DID
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.model.happenings import after
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, unpack_model
-from hearth.shared.planning.model.plans import Assumption, Conflict, Plan, Problem, Step
-from hearth.shared.planning.proofs.prove import ImpossibleError
-from hearth.shared.planning.scheduling.schedule import Scheduler, has_times
-from hearth.shared.planning.search.effort import Effort, LimitError, StoppedError
+from hearth.shared.planning.model.plans import Conflict, Plan, Problem, Step
+from hearth.shared.planning.proofs.prover import ImpossibleError
 from hearth.shared.planning.search.planner import Planner
+from hearth.shared.planning.search.temporal import Scheduler, has_times
 
-SEARCHED = "searched"
 MOST_DETOURS = 4  # tries at a plan without some doubted step,
 DETOUR_STEPS = 100  # or as many as would come to this many steps, and one at least
 
@@ -54,10 +53,6 @@ def recast_candidates(problem: Problem, effort: Effort) -> list[Plan]:
     return [replace(as_plan(planner.start, best), recast=True)]
 
 
-def looked_into(guess: Assumption) -> Atom:
-    return SEARCHED, guess.place
-
-
 def _scheduled(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
     scheduler = Scheduler(model, effort)
     try:
@@ -86,7 +81,7 @@ def _banned(problem: Problem, planner: Planner) -> list[Atom]:
 def _searches(problem: Problem, planner: Planner, effort: Effort) -> list[Plan]:
     plans = []
     for guess in problem.assumptions:
-        look = looked_into(guess)
+        look = guess.searched
         best = _if_any(planner, _banned(problem, planner), look)
         for plan in [] if best is None else _with_detours(best, problem, planner, look):
             probe = next(at for at, step in enumerate(plan.steps, 1) if look in step.gains)
@@ -95,7 +90,7 @@ def _searches(problem: Problem, planner: Planner, effort: Effort) -> list[Plan]:
         return plans
     guess = problem.assumptions[0]
     words = f"{problem.names[guess.place]} is searched"
-    stage = Stage((Subgoal(looked_into(guess), "", words),))
+    stage = Stage((Subgoal(guess.searched, "", words),))
     barred = Planner(replace(planner.grounding.model, stages=[stage], open_world=False), effort)
     try:
         barred.prove()

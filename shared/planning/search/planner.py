@@ -5,21 +5,21 @@ from dataclasses import replace
 from math import inf
 from typing import NoReturn
 
+from hearth.shared.planning.effort import Effort, LimitError
+from hearth.shared.planning.grounding.dependencies import below, dependencies, leaves, split
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.replay import events
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Schema
 from hearth.shared.planning.model.formulas import Atom, Formula, Term
 from hearth.shared.planning.model.models import Model
-from hearth.shared.planning.proofs.prove import Prover
-from hearth.shared.planning.search.course import Course, after, is_sound
-from hearth.shared.planning.search.demand import BREADTHS, CHEAP, Demand
-from hearth.shared.planning.search.dependencies import below, dependencies, leaves
-from hearth.shared.planning.search.effort import Effort, LimitError
-from hearth.shared.planning.search.focus import Survey, split
-from hearth.shared.planning.search.relaxation import Relaxation
-from hearth.shared.planning.search.solve import Budget, Subproblem, solve
+from hearth.shared.planning.proofs.prover import Prover
+from hearth.shared.planning.search.prefix import Course, after, is_sound
+from hearth.shared.planning.search.relevance import BREADTHS, CHEAP, Demand
+from hearth.shared.planning.search.subgoals import Survey
+from hearth.shared.planning.search.subproblems import Budget, Subproblem, solve
 
 MOST_ACTIONS = 100_000
 MOST_DEAD_ENDS = 8  # that are gone round, before looking wider from the first

@@ -7,20 +7,21 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from hearth.shared.home.phrases import listed, phrase
-from hearth.shared.planning.explanation.reasons import conflict
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.effort import Effort, LimitError
+from hearth.shared.planning.explanation.conflicts import conflict
+from hearth.shared.planning.explanation.phrases import phrase
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.actors import called, owner
+from hearth.shared.planning.model.actors import actor_name, split_actor
 from hearth.shared.planning.model.formulas import Atom, Formula, all_of
 from hearth.shared.planning.model.models import Model, Subgoal
 from hearth.shared.planning.model.plans import Action, Conflict, Plan, Problem, Step, moments
-from hearth.shared.planning.proofs.prove import ImpossibleError
-from hearth.shared.planning.search.candidates import as_plan, candidates, looked_into
-from hearth.shared.planning.search.effort import Effort, LimitError
+from hearth.shared.planning.proofs.prover import ImpossibleError
+from hearth.shared.planning.search.candidates import as_plan, candidates
 from hearth.shared.planning.search.planner import Planner
 from hearth.shared.planning.teams.moments import lay_out
-from hearth.shared.planning.teams.relay import Relay
+from hearth.shared.planning.teams.turns import Relay
+from hearth.shared.text import listed
 
 
 def joint_candidates(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
@@ -31,7 +32,7 @@ def joint_candidates(problem: Problem, model: Model, effort: Effort) -> list[Pla
         whole = replace(model, team=replace(model.team, stopped=()))
         if isinstance(proof := _plans(problem, whole, effort), Conflict):
             return proof
-        stopped = [called(actor) for actor in model.team.stopped]
+        stopped = [actor_name(actor) for actor in model.team.stopped]
         raise LimitError(f"{listed(stopped)} {'have' if stopped[1:] else 'has'} stopped")
     return found
 
@@ -53,7 +54,9 @@ def _plans(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Confl
     if plan := _alone(model, banned, goal, effort):
         return [plan]
     team = model.team
-    if any(owner(str(action[0]))[1] in team.stopped for action in banned):  # it can't even let go
+    if any(
+        split_actor(str(action[0]))[1] in team.stopped for action in banned
+    ):  # it can't even let go
         model = replace(model, team=replace(team, when_stopped=()))
     planner = Planner(model, effort)
     try:
@@ -81,7 +84,7 @@ def _alone(model: Model, banned: list[Atom], goal: Formula, effort: Effort) -> P
 
 def _search(problem: Problem, relay: Relay, effort: Effort) -> Plan | None:
     """Each looks in one of the likeliest places, until the first has seen into its own."""
-    guesses = {looked_into(guess): guess for guess in problem.assumptions}
+    guesses = {guess.searched: guess for guess in problem.assumptions}
     looks = relay.reach_some([Subgoal(look, "", phrase(look, problem.names)) for look in guesses])
     if not looks:
         return None
@@ -108,6 +111,6 @@ def _side_by_side(
 
 def _with_actors(plan: Plan) -> Plan:
     for step in plan.steps:
-        verb, step.actor = owner(step.action.verb)
+        verb, step.actor = split_actor(step.action.verb)
         step.action = Action(verb, step.action.things)
     return plan

@@ -7,11 +7,11 @@ shut just before another opens it. The model's needs, effects and rules bind the
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, combinations
 
-from hearth.shared.planning.grounding.nodes import FALSE, GroundAction
+from hearth.shared.planning.effort import Effort, LimitError
+from hearth.shared.planning.encoding.program import GroundProgram
+from hearth.shared.planning.encoding.timeline import Timeline
+from hearth.shared.planning.grounding.graph import FALSE, GroundAction
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.search.effort import Effort, LimitError
-from hearth.shared.planning.search.ground_program import GroundProgram
-from hearth.shared.planning.search.timeline import Timeline
 from hearth.shared.planning.teams.ordering import (
     Item,
     at_the_earliest,

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.dependencies import leaves
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.actors import owner
+from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.planning.model.domains import DID
 from hearth.shared.planning.model.formulas import Term
 from hearth.shared.planning.model.models import reached
-from hearth.shared.planning.search.dependencies import leaves
 
 EVERY_ORDER = 4  # of so many steps at one moment is tried
 
@@ -51,7 +51,7 @@ def items_of(actions: Sequence[GroundAction], states: Sequence[State]) -> list[I
         guards = [usual] if state.holds(usual) else []
         if stage and any(after.holds(x) and not state.holds(x) for x in asked[stage]):
             guards.append(grounding.fluent(reached(stage - 1)))
-        verb, actor = owner(action.schema.name)
+        verb, actor = split_actor(action.schema.name)
         touches = set() if verb in model.team.walks else set(action.arguments)
         reads = lasting(x for need in (*action.needs, *guards) for x in state.supports(need))
         writes = lasting(iter(state.flipped ^ after.flipped))

@@ -2,20 +2,12 @@
 
 from msgspec import Raw, Struct, field
 
+from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Fact, Survey
+from hearth.shared.home.experience import Moment, Recollection, Trial
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.timing import Listed
-from hearth.shared.planning.model.amendments import Amendment, Attempt
-from hearth.shared.planning.model.plans import (
-    Action,
-    Conflict,
-    Moment,
-    Plan,
-    Problem,
-    Recast,
-    Recollection,
-    Trial,
-)
+from hearth.shared.planning.model.plans import Action, Conflict, Plan, Problem, Recast
 from hearth.shared.runtime.bus.messages.base import NOTHING, Look, Message, Status
 from hearth.shared.runtime.bus.messages.clients import Result
 

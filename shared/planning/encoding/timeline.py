@@ -7,7 +7,9 @@ for each slot. What no action here can change is a constant, and drops out.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from hearth.shared.planning.grounding.nodes import (
+from hearth.shared.planning.encoding.numbers import Tally
+from hearth.shared.planning.encoding.program import GroundProgram
+from hearth.shared.planning.grounding.graph import (
     FALSE,
     TRUE,
     UNKNOWN,
@@ -19,8 +21,6 @@ from hearth.shared.planning.grounding.nodes import (
 from hearth.shared.planning.grounding.polynomials import atoms
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.search.ground_program import GroundProgram
-from hearth.shared.planning.search.tally import Tally
 
 
 class Timeline:

@@ -4,15 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hearth.shared.planning.grounding.nodes import FALSE, TRUE, GroundAction
+from hearth.shared.planning.effort import Effort
+from hearth.shared.planning.encoding.program import GroundProgram
+from hearth.shared.planning.encoding.timeline import Timeline
+from hearth.shared.planning.grounding.graph import FALSE, TRUE, GroundAction
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.model.terms import term
-from hearth.shared.planning.scheduling.clock import Clock, time_binds
-from hearth.shared.planning.search.effort import Effort
-from hearth.shared.planning.search.ground_program import GroundProgram
-from hearth.shared.planning.search.order import Slot, sweep
-from hearth.shared.planning.search.timeline import Timeline
+from hearth.shared.planning.scheduling.network import Clock, time_binds
+from hearth.shared.planning.search.sweeps import Slot, sweep
 
 MOST_CHOICES = 100_000  # of an action at a slot, in one program
 PRECISION = 100  # costs are told apart to a hundredth

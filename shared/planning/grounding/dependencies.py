@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import GroundAction
 from hearth.shared.planning.grounding.polynomials import atoms
 from hearth.shared.planning.model.domains import DID, Effect, Schema
 from hearth.shared.planning.model.formulas import Binding, unify
@@ -74,3 +74,16 @@ def _feeding(grounding: Grounding, action: GroundAction) -> list[int]:
     numbers = (x for update in action.updates for x in atoms(update.amount))
     writers = (each.node for x in numbers for each in grounding.numbers.writers(x))
     return [*writers, *(sign * each.condition for each in action.updates for sign in (1, -1))]
+
+
+def split(grounding: Grounding, goal: int) -> list[int]:
+    """A conjunction's parts; and for a count, each count up to it."""
+    ways = grounding.ways(goal)
+    if ways is None or grounding.gates[abs(goal)].cycle:
+        return [goal]
+    quota, parts = ways
+    if quota > len(parts):
+        return [goal]
+    if quota == len(parts) and (goal < 0 or not grounding.gates[goal].quantifier):
+        return list(dict.fromkeys(each for part in parts for each in split(grounding, part)))
+    return [*(grounding.at_least(count, parts, len(parts)) for count in range(1, quota)), goal]

@@ -4,28 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf
 
-from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.relaxation import SLIGHT, Relaxation
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.search.relaxation import SLIGHT, Relaxation
 
 FEW, SHORT = 3, 20  # so many subgoals, with so short a relaxed plan, are solved at once
 GAIN = 0.05  # a smaller saving is none
 UNDOING = 10.0  # what it adds to an action's cost that it undoes a subgoal
 UNDOING_THE_LATEST = 1e9
-
-
-def split(grounding: Grounding, goal: int) -> list[int]:
-    """A conjunction's parts; and for a count, each count up to it."""
-    ways = grounding.ways(goal)
-    if ways is None or grounding.gates[abs(goal)].cycle:
-        return [goal]
-    quota, parts = ways
-    if quota > len(parts):
-        return [goal]
-    if quota == len(parts) and (goal < 0 or not grounding.gates[goal].quantifier):
-        return list(dict.fromkeys(each for part in parts for each in split(grounding, part)))
-    return [*(grounding.at_least(count, parts, len(parts)) for count in range(1, quota)), goal]
 
 
 class Survey:

@@ -5,9 +5,9 @@ from itertools import count
 
 import clingo
 
-from hearth.shared.planning.grounding.nodes import FALSE, TRUE, without_constants
-from hearth.shared.planning.scheduling.differences import Differences
-from hearth.shared.planning.search.effort import Effort
+from hearth.shared.planning.effort import Effort
+from hearth.shared.planning.encoding.differences import Differences
+from hearth.shared.planning.grounding.graph import FALSE, TRUE, without_constants
 
 BRIEF = 10**7  # rules times conflicts: a search below this ends before anyone could want to stop it
 WAIT = 0.05  # seconds between looks at the deadline, for a larger one

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
 
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.search.relaxation import Relaxation
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from math import inf
 
-from hearth.shared.home.phrases import listed, phrase
-from hearth.shared.planning.grounding.nodes import FALSE
+from hearth.shared.planning.explanation.phrases import phrase
+from hearth.shared.planning.grounding.dependencies import matches
+from hearth.shared.planning.grounding.graph import FALSE
+from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import LACKS, Effect, Schema
 from hearth.shared.planning.model.formulas import (
@@ -18,9 +20,8 @@ from hearth.shared.planning.model.formulas import (
     signed_atoms,
 )
 from hearth.shared.planning.model.plans import Conflict
-from hearth.shared.planning.proofs.prove import ImpossibleError
-from hearth.shared.planning.search.dependencies import matches
-from hearth.shared.planning.search.relaxation import Relaxation
+from hearth.shared.planning.proofs.prover import ImpossibleError
+from hearth.shared.text import listed
 
 
 def conflict(proof: ImpossibleError, start: State, names: Mapping[int, str] | None) -> Conflict:

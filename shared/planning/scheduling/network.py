@@ -6,16 +6,16 @@ from functools import cached_property
 from itertools import count
 from math import inf, isfinite
 
+from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.grounding.facts import Key
+from hearth.shared.planning.grounding.graph import FALSE, TRUE, GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import FALSE, TRUE, GroundAction
+from hearth.shared.planning.grounding.happenings import NOW, due
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Schema
 from hearth.shared.planning.model.durative import under_way
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.model.happenings import NOW, due
 from hearth.shared.planning.scheduling.interference import Interference, Use, Uses, clash
-from hearth.shared.planning.search.ground_program import GroundProgram
 
 TICKS = 10_000  # in a unit of time
 EPSILON = 10  # ticks between two happenings that interfere

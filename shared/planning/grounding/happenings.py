@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Atom
 
@@ -38,7 +38,7 @@ def after(state: State, happening: Happening) -> State:
     return State(state.grounding, state.flipped, numbers)
 
 
-def misfit(state: State, happening: Happening) -> str:
+def timing_error(state: State, happening: Happening) -> str:
     """Why it can't happen at that time, if it can't."""
     (action, at, lasts), duration = happening, happening.action.schema.duration
     if at is not None and at < state.numbers.get(NOW, 0):
@@ -53,7 +53,7 @@ def misfit(state: State, happening: Happening) -> str:
     return ""
 
 
-def timed(state: State, action: GroundAction, line: str) -> Happening:
+def read_happening(state: State, action: GroundAction, line: str) -> Happening:
     """With the times that its line gives; or for what isn't the agent's doing, with its own."""
     if action.schema.ends:
         return Happening(action, state.numbers[due((action.schema.ends, *action.arguments))])
@@ -62,7 +62,7 @@ def timed(state: State, action: GroundAction, line: str) -> Happening:
     return Happening(action, action.schema.due)
 
 
-def written(line: str, at: float | None, lasts: float | None) -> str:
+def plan_line(line: str, at: float | None, lasts: float | None) -> str:
     """As VAL reads it: `2.001: (pick a b) [5.000]`."""
     if at is None:
         return line

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from hearth.shared.runtime.settings import settings
-
 POLLS_A_LOOK = 256
 
 
@@ -27,14 +25,6 @@ class Passes:
     order: bool = True  # off, one action is chosen at each time step
     widen: bool = True
     prove: bool = True
-
-
-def chosen_passes() -> Passes:
-    """The first three go by VECSR's names in the settings."""
-    pruning, rest = settings().compiler, settings().reasoner
-    return Passes(
-        pruning.grounding, pruning.dependencies, pruning.rooms, rest.order, rest.widen, rest.prove
-    )
 
 
 @dataclass

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from math import inf
 
+from hearth.shared.planning.grounding.graph import TRUE, GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import TRUE, GroundAction
+from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import DID
-from hearth.shared.planning.search.relaxation import Relaxation
 
 Slot = list[GroundAction]  # of which at most one is done
 

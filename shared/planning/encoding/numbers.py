@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from math import floor, isnan, log10, nan
 from typing import TypeAlias
 
-from hearth.shared.planning.grounding.nodes import FALSE, TRUE, GroundUpdate
+from hearth.shared.planning.effort import LimitError
+from hearth.shared.planning.encoding.program import GroundProgram
+from hearth.shared.planning.grounding.graph import FALSE, TRUE, GroundUpdate
 from hearth.shared.planning.grounding.polynomials import Comparison, Polynomial
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.search.effort import LimitError
-from hearth.shared.planning.search.ground_program import GroundProgram
 
 MOST_TERMS = 20_000  # of one sum
 WEIGHT_DIGITS = 9  # clingo's weights, added up, must fit in 32 bits

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import clingo
 
-from hearth.shared.home.files import BUILT_IN
-from hearth.shared.planning.teams.parts import Part, ties
+from hearth.shared.planning import KNOWLEDGE
+from hearth.shared.planning.teams.subtasks import Part, ties
 
 AHEAD = 3  # steps towards a stage, that one can usually take before the last stage is over
 CONFLICTS = 3_000
-PROGRAM = BUILT_IN / "planner" / "sharing.lp"
+PROGRAM = KNOWLEDGE / "sharing.lp"
 
 
 def share_out(parts: Sequence[Part], busy: Mapping[int, int]) -> dict[int, list[Part]] | None:

@@ -6,7 +6,7 @@ from copy import copy
 from heapq import heappop, heappush
 from math import inf
 
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.states import State
 
 # Conditions often share their work, so all but the dearest count for only this part of their cost.

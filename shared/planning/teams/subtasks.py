@@ -6,15 +6,15 @@ from itertools import accumulate, combinations
 
 from msgspec.structs import replace
 
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.effort import LimitError, StoppedError
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.actors import owner
+from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.planning.model.domains import DID
 from hearth.shared.planning.model.formulas import Atom, Exists, Term, all_of, signed_atoms
 from hearth.shared.planning.model.models import Subgoal
 from hearth.shared.planning.model.teams import Team
-from hearth.shared.planning.search.effort import LimitError, StoppedError
 from hearth.shared.planning.search.planner import Planner
 
 Belief = tuple[Atom, bool]
@@ -80,7 +80,7 @@ class Estimator:
                 self._near[actor].update(fact[1:])
                 self._bound[actor].update(fact[1:] if fact[0] == team.grip else ())
         for action in banned:
-            self._near.get(owner(str(action[0]))[1], set()).update(action[1:])
+            self._near.get(split_actor(str(action[0]))[1], set()).update(action[1:])
 
     def find_ways(self, parts: Sequence[Part]) -> None:
         for earlier, part in zip([None, *parts], parts, strict=False):

@@ -8,21 +8,20 @@ from itertools import chain, count, islice
 from math import inf, sqrt
 from typing import NamedTuple, TypeVar
 
+from hearth.shared.planning.effort import Effort
+from hearth.shared.planning.encoding.program import GroundProgram
+from hearth.shared.planning.encoding.timeline import Timeline
+from hearth.shared.planning.grounding.dependencies import below, dependencies, leaves, split
 from hearth.shared.planning.grounding.facts import patterns
+from hearth.shared.planning.grounding.graph import TRUE
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import TRUE
+from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Exists, Formula, Term, signed_atoms
 from hearth.shared.planning.model.models import Subgoal
 from hearth.shared.planning.model.plans import Rule
 from hearth.shared.planning.proofs.mutexes import Mutexes
 from hearth.shared.planning.proofs.projection import Projection
-from hearth.shared.planning.search.dependencies import below, dependencies, leaves
-from hearth.shared.planning.search.effort import Effort
-from hearth.shared.planning.search.focus import split
-from hearth.shared.planning.search.ground_program import GroundProgram
-from hearth.shared.planning.search.relaxation import Relaxation
-from hearth.shared.planning.search.timeline import Timeline
 
 
 class Depth(NamedTuple):

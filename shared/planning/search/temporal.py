@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from hearth.shared.planning.effort import Effort, LimitError, StoppedError
+from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.grounding.grounding import Grounding
+from hearth.shared.planning.grounding.happenings import Happening, after, timing_error
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.durative import end_of, self_contained, under_way
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.model.happenings import Happening, after, misfit
 from hearth.shared.planning.model.models import Model, Stage, Subgoal
 from hearth.shared.planning.pddl.domains import read_domain
-from hearth.shared.planning.proofs.prove import Prover
-from hearth.shared.planning.scheduling.clock import TICKS, Clock
-from hearth.shared.planning.search.effort import Effort, LimitError, StoppedError
-from hearth.shared.planning.search.ground_program import GroundProgram
+from hearth.shared.planning.proofs.prover import Prover
+from hearth.shared.planning.scheduling.network import TICKS, Clock
 from hearth.shared.planning.search.planner import Planner
 
 CONFLICTS = 1000
@@ -91,7 +91,7 @@ class Scheduler:
             if (
                 not before.allows(happening.action)
                 or before.broken_by(state)
-                or misfit(before, happening)
+                or timing_error(before, happening)
             ):
                 raise LimitError("its schedule did not stand up to its check")
         if not state.holds(state.grounding.literal(self._model.stages[-1].formula, {})):

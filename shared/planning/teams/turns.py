@@ -8,16 +8,16 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from hearth.shared.planning.grounding.nodes import GroundAction
+from hearth.shared.planning.effort import Effort
+from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.replay import Replay, events
-from hearth.shared.planning.model.actors import owned, owner
+from hearth.shared.planning.model.actors import name_for_actor, split_actor
 from hearth.shared.planning.model.formulas import Atom, Exists
 from hearth.shared.planning.model.models import Model, Stage, Subgoal
 from hearth.shared.planning.model.plans import Share
-from hearth.shared.planning.search.effort import Effort
 from hearth.shared.planning.search.planner import Planner
-from hearth.shared.planning.teams.parts import Estimator, Part, parts_of, quick_plan
-from hearth.shared.planning.teams.sharing import share_out
+from hearth.shared.planning.teams.allocation import share_out
+from hearth.shared.planning.teams.subtasks import Estimator, Part, parts_of, quick_plan
 
 
 class Relay:
@@ -58,7 +58,7 @@ class Relay:
         team = self._team
         for grip in self._model.facts.get(team.grip, ()):
             if (actor := team.whose(grip)) is not None and actor in team.stopped:
-                ways = ((owned(verb, actor), grip[2]) for verb in team.when_stopped)
+                ways = ((name_for_actor(verb, actor), grip[2]) for verb in team.when_stopped)
                 any(self._take([way]) for way in ways if way not in self._banned)
 
     def _parts(self, subgoals: Sequence[Subgoal]) -> list[Part]:
@@ -68,7 +68,7 @@ class Relay:
         return parts
 
     def _share(self, parts: Sequence[Part], kept: Sequence[Subgoal]) -> bool:
-        steps = Counter(owner(x.schema.name)[1] for x in self.actions if not x.schema.event)
+        steps = Counter(split_actor(x.schema.name)[1] for x in self.actions if not x.schema.event)
         with self._effort.timing("share"):
             shares = share_out(parts, {actor: steps[actor] for actor in self._team.working})
         if shares is None:

@@ -7,13 +7,13 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
+from hearth.shared.planning.grounding.dependencies import below, leaves, matches
 from hearth.shared.planning.grounding.facts import Key, Pattern, patterns
+from hearth.shared.planning.grounding.graph import FALSE, Gate, GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.nodes import FALSE, Gate, GroundAction
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Effect, Schema
 from hearth.shared.planning.model.formulas import ALWAYS, ANYTHING, Atom, Binding, Formula, Or, Term
-from hearth.shared.planning.search.dependencies import below, leaves, matches
 
 
 class Breadth(NamedTuple):

@@ -1,0 +1,1 @@
+"""Turns ground operators into logic programs for clingo."""
