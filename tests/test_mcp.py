@@ -1,11 +1,14 @@
 """`hearth mcp`, under the official client."""
 
 import asyncio
+import os
 import sys
 
 import mcp
 import pytest
 
+from hearth.services.simulator.apartment import apartment
+from hearth.shared.home.scene import write_scene
 from tests.agents import wait_until
 
 RULE = 'never("no milk on the sofa", on(M,S)) :- is(M,milk), is(S,sofa).'
@@ -62,3 +65,58 @@ async def test_a_client_does_a_chore_is_refused_and_cancels(new_agent):
         fetched = await asyncio.to_thread(agent.run, "fetch", "second")
         assert "Cancelled" in fetched.stdout
     wait_until(lambda: agent.stages() == [])
+
+
+def served(agent, *options, cwd):
+    command = ["-m", "hearth", "mcp", *map(str, options)]
+    return mcp.Client(
+        mcp.StdioServerParameters(command=sys.executable, args=command, env=agent.env, cwd=cwd)
+    )
+
+
+async def error_of(client, tool, **arguments):
+    answer = await client.call_tool(tool, arguments)
+    assert answer.is_error, answer.structured_content
+    return answer.content[0].text
+
+
+@pytest.mark.asyncio
+async def test_an_unknown_argument_is_an_error_and_nothing_is_done(agent, tmp_path):
+    async with served(agent, cwd=tmp_path) as client:
+        before = (await client.call_tool("look", {})).structured_content["answer"]
+        error = await error_of(client, "do", text="put the stamp on the bed", dry_run=True)
+        assert "no argument dry_run" in error
+        assert (await client.call_tool("look", {})).structured_content["answer"] == before
+        for tool in (await client.list_tools()).tools:
+            assert tool.input_schema["additionalProperties"] is False
+            assert "no argument colour" in await error_of(client, tool.name, colour="red")
+
+
+@pytest.mark.asyncio
+async def test_only_regular_files_in_allowed_folders_are_read(agent, tmp_path):
+    work, private = tmp_path / "work", tmp_path / "work-private"
+    for folder in work, private:
+        folder.mkdir()
+        (folder / "flat.json").write_bytes(write_scene(apartment()))
+    (work / "link.json").symlink_to(private / "flat.json")
+    os.mkfifo(work / "pipe")
+    refused = (
+        str(private / "flat.json"),
+        "../work-private/flat.json",
+        "link.json",
+        "pipe",
+        ".",
+        "\0",
+    )
+
+    async with served(agent, cwd=work) as client:
+        assert not (await client.call_tool("look", {"scene": "flat.json"})).is_error
+        for name in refused:
+            assert "not a regular file" in await error_of(client, "look", scene=name)
+        for tool, field in ("do", "game"), ("plan", "domain"), ("do", "problem"):
+            assert "not a regular file" in await error_of(client, tool, **{field: "link.json"})
+        assert "not a regular file" in await error_of(client, "check", script="", scene="pipe")
+
+    async with served(agent, "--allow", private, cwd=work) as client:
+        assert not (await client.call_tool("look", {"scene": "link.json"})).is_error
+        assert "not a regular file" in await error_of(client, "look", scene="flat.json")

@@ -1,6 +1,10 @@
-"""Hearth's tools for an MCP client. Their arguments are a task line's fields."""
+"""Hearth's tools for an MCP client. Their arguments are a task line's fields.
 
-from collections.abc import Iterator
+The caller is a language model, and is trusted less than the owner: it can't pass an argument that
+would be ignored, read a file outside the allowed folders, or lift a rule.
+"""
+
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,12 +14,14 @@ import msgspec
 from anyio.to_thread import run_sync
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 from pydantic import Field
 
 from hearth.client import AsyncClient, NoAgentError, Planned, Progress, Result, Stepped, Task
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.messages import Observe, new_key
+from hearth.shared.runtime.folders import home
+from hearth.shared.text import listed
 from hearth.tasks import TaskLine, result_line
 from hearth.tools.agent import key_of
 from hearth.tools.commands.check import check_line
@@ -40,9 +46,48 @@ Every = Annotated[str | None, Field(description="For a routine: day, monday or 2
 When = Annotated[str | int | None, Field(description="An appliance that must finish first.")]
 Lasting = Annotated[str | None, Field(description="How long the goal's states are to last.")]
 Agents = Annotated[int | None, Field(description="How many characters share the work.", ge=1)]
+FILE_FIELDS = ("scene", "game", "domain", "problem")
+SECRET_FOLDERS = ("keys", "run")  # of the agent's home, which may lie in an allowed folder
 READS = ToolAnnotations(read_only_hint=True)
 
-server = MCPServer(
+
+class Server(MCPServer):
+    """The library drops an argument that a tool doesn't know. Here that is an error."""
+
+    folders: Sequence[Path] = ()  # in which a tool may be given a file
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema["additionalProperties"] = False
+        return tools
+
+    async def call_tool(
+        self, name: str, arguments: Json, context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := [x for x in arguments if x not in known]):
+                raise ToolError(
+                    f"{name} has no argument {listed(unknown, 'or')}, so nothing was done."
+                    f" It takes {listed(list(known))}"
+                )
+        for field in FILE_FIELDS:
+            if isinstance(path := arguments.get(field), str):
+                self._check_file(path)
+        return await super().call_tool(name, arguments, context)
+
+    def _check_file(self, name: str) -> None:
+        """The one message for every case doesn't tell which files exist."""
+        with suppress(OSError, ValueError, RuntimeError):
+            path = Path(name).expanduser().resolve()
+            is_secret = any(path.is_relative_to(home() / folder) for folder in SECRET_FOLDERS)
+            if any(map(path.is_relative_to, self.folders)) and not is_secret and path.is_file():
+                return
+        raise ToolError(f"{name!r} is not a regular file in a folder that the owner has allowed")
+
+
+server = Server(
     "hearth",
     instructions="Hearth runs a home. `look` at it, then ask it to `do` a chore. It refuses what"
     " would break a rule of the house, and says which. `check` your own plans first.",
