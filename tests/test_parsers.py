@@ -20,7 +20,7 @@ from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.runtime.settings import settings
 from hearth.tasks import TaskLine, result_line
 from hearth.tools import records
-from hearth.tools.commands.batch import parse_lines, read_lines
+from hearth.tools.task_files import parse_lines, read_lines
 from tests.agents import ROOT
 from tests.peers import frames
 

@@ -28,7 +28,8 @@ from hearth.shared.home.scene import read_scene
 from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.process import stages
 from hearth.tasks import result_line
-from hearth.tools.commands.batch import parse_lines, read_lines, run_all
+from hearth.tools.commands.batch import run_all
+from hearth.tools.task_files import parse_lines, read_lines
 from tests.agents import HEARTH, Agent, wait_until
 from tests.witness import Witness, errands, mixed, movable, puzzle, surfaces
 

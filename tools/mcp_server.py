@@ -24,8 +24,8 @@ from hearth.shared.runtime.folders import home
 from hearth.shared.text import listed
 from hearth.tasks import TaskLine, result_line
 from hearth.tools.agent import key_of
-from hearth.tools.commands.check import check_line
-from hearth.tools.commands.why import explain
+from hearth.tools.checking import check_line
+from hearth.tools.reasons import explain
 
 Json = dict[str, Any]
 Id = Annotated[str | int | None, Field(description="A name for the task, for `why` and `cancel`.")]

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from hearth.services.executor.run import Run
 from hearth.services.executor.schedule import Ticket
@@ -39,7 +38,7 @@ UPGRADES = [
     TIME_TABLES,
 ]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
-LAP_FORMAT = 2  # of the laps that are written; tools/format1 reads those of the first release
+LAP_FORMAT = 3  # a lap holds the planner's own records, so no other release can read it
 
 _encode = msgspec.msgpack.encode
 _run = msgspec.msgpack.Decoder(Run).decode
@@ -51,7 +50,10 @@ class Lap(Struct):
     cause: str
     refused: int | None = None  # the step of the plan before it that the world refused
     format: int = 1
-    stored: bytes = b""  # filled in on reading: all of it, as it was written
+
+
+class _LapFormat(Struct):
+    format: int = 1
 
 
 class Journal:
@@ -162,7 +164,9 @@ class Journal:
     def laps(self, key: str) -> list[Lap]:
         query = "SELECT body FROM laps JOIN tasks ON task = number WHERE key = ? ORDER BY turn"
         bodies = (zlib.decompress(body) for (body,) in self.db.execute(query, (key,)))
-        return [replace(msgspec.msgpack.decode(body, type=Lap), stored=body) for body in bodies]
+        decode = msgspec.msgpack.decode
+        readable = (x for x in bodies if decode(x, type=_LapFormat).format == LAP_FORMAT)
+        return [decode(body, type=Lap) for body in readable]
 
     def find(self, id_or_key: str) -> str | None:
         """The key of the latest task that goes by this name."""

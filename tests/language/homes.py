@@ -9,7 +9,7 @@ from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.goals import is_role
 from hearth.shared.home.scene import write_scene
 from hearth.shared.runtime.bus.messages import Case, Halt, Perceived
-from hearth.tools.commands.activities import all_seen
+from hearth.tools.chores import all_seen
 
 
 class NotActedOnError(Exception):

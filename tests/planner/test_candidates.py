@@ -3,7 +3,7 @@
 import pytest
 
 from hearth.shared.runtime.bus.messages import Decision
-from hearth.tools.commands.why import explain
+from hearth.tools.reasons import explain
 from tests.planner.flats import Flat, actions, failing, played, verbs
 
 READING = [{"goal": ["did(read, book)"]}, {"text": "read"}]  # an activity's book is a role

@@ -12,7 +12,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.runtime.bus.messages import Disturb
-from hearth.tools.commands.why import explain
+from hearth.tools.reasons import explain
 from tests.planner import timed_worlds, val
 
 FOLDER = Path(__file__).parents[2] / "examples/timed"

@@ -13,7 +13,7 @@ from hearth.shared.planning.model.models import Stage, by_predicate, unpack_mode
 from hearth.shared.planning.model.plans import Problem
 from hearth.shared.planning.model.terms import nested
 from hearth.shared.runtime.bus.messages import Decision, Disturb
-from hearth.tools.commands.why import explain
+from hearth.tools.reasons import explain
 from tests.planner.flats import actions, played
 
 APARTMENT = write_scene(apartment())

@@ -7,7 +7,7 @@ from hearth.shared.limits import STRIKES
 from hearth.shared.runtime.bus.messages import Observation, Stepped
 from hearth.tools import learned
 from hearth.tools.commands.memory import memory
-from hearth.tools.commands.why import explain
+from hearth.tools.reasons import explain
 from tests.planner.flats import failing, verbs
 
 ONE_HANDED_OPEN = """(:action open :words "open ?x" :parameters (?x)

@@ -16,7 +16,7 @@ from hearth.shared.planning.pddl.expressions import DEEPEST, MOST_CHARACTERS, de
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.planning.proofs.projection import Projection
 from hearth.shared.planning.search.planner import Planner
-from hearth.tools.commands.why import explain
+from hearth.tools.reasons import explain
 from tests.planner import val
 
 ROOT = Path(__file__).parents[2]

@@ -5,14 +5,10 @@ import sys
 import tarfile
 from pathlib import Path
 
-import msgspec
 import pytest
 
-from hearth.services.executor.journal import Journal
 from hearth.services.scorer.counts import Counts
 from hearth.shared.runtime.bus import recording
-from hearth.tools.format1 import laps, programs
-from hearth.tools.format1.justification import Justifier
 from tests.agents import Agent
 
 HERE = Path(__file__).parent / "format1"
@@ -51,33 +47,12 @@ def output(agent, *arguments):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def test_why_says_what_it_said(stopped, printed):
-    for name, account in printed["why"].items():
-        assert output(stopped, "why", name, "--json") == [account]
-
-
-def test_programs_are_those_that_it_wrote(stopped, folder, tmp_path):
-    assert stopped.run("programs", "finished", tmp_path / "now").returncode == 0
-    then, now = (
-        {path.name: path.read_text() for path in each.iterdir()}
-        for each in (folder / "programs", tmp_path / "now")
-    )
-    assert now == then and len(then) == 2
-
-
-def test_the_frozen_reader_explains_its_laps(stopped, folder, printed):
-    with stopped.as_home():
-        journal = Journal()
-        stored = journal.laps(journal.find("finished"))
-    first, second = (laps.read(lap.stored) for lap in stored)
-    account = printed["why"]["finished"]
-    reasons = Justifier(second, first=stored[1].done + 1).step(1)
-    assert (
-        json.loads(msgspec.json.encode(reasons)) == account["steps"][stored[1].done + 1]["children"]
-    )
-    diagnosis = Justifier(first).diagnosis(stored[1].refused, second.problem)
-    assert json.loads(msgspec.json.encode([diagnosis])) == account["refused"][0]["children"]
-    assert [*programs.standalone(first)] == [(folder / "programs/plan-1-leg-1.lp").read_text()]
+def test_why_lists_the_steps_and_says_that_it_has_no_reasons(stopped, printed, tmp_path):
+    for name, then in printed["why"].items():
+        [now] = output(stopped, "why", name, "--json")
+        assert [step["text"] for step in now["steps"]] == [step["text"] for step in then["steps"]]
+        assert all("no reasons" in step["children"][-1]["text"] for step in now["steps"])
+    assert "earlier release" in stopped.run("programs", "finished", tmp_path / "now").stderr
 
 
 def test_the_recording_and_the_export_play(stopped, folder, printed):

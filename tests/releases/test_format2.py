@@ -59,6 +59,7 @@ def test_why_lists_the_steps_that_it_listed(stopped, printed):
         [now] = output(stopped, "why", name, "--json")
         assert now["status"] == then["status"]
         assert [step["text"] for step in now["steps"]] == [step["text"] for step in then["steps"]]
+        assert all("no reasons" in step["children"][-1]["text"] for step in now["steps"])
 
 
 def test_the_recording_and_the_export_play(stopped, folder, printed):

@@ -5,7 +5,7 @@ import pytest
 from hearth.client import Disturb, Task
 from hearth.shared.home.files import user_folder
 from hearth.shared.runtime.bus.messages import Act, Cancel
-from hearth.tools.commands.why import explain
+from hearth.tools.reasons import explain
 from tests.ring import Ring
 
 

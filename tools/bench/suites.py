@@ -17,7 +17,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import write_scene
 from hearth.tasks import TaskLine
 from hearth.tools.bench import eai
-from hearth.tools.commands.batch import read_lines
+from hearth.tools.task_files import read_lines
 
 T = TypeVar("T")
 

@@ -7,13 +7,12 @@ import msgspec
 import typer
 from typer import Option
 
-from hearth.checking import Report, report
-from hearth.services.executor.requests import worlds_of
+from hearth.checking import Report
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.text import decode
 from hearth.tasks import TaskLine
-from hearth.tools.agent import home_graph
+from hearth.tools.checking import check_line
 from hearth.tools.terminal import echo, read_argument
 
 
@@ -34,13 +33,6 @@ def check(
         raise BadInputError("a script needs steps, such as [WALK] <tv> (265)")
     echo(msgspec.json.encode(found).decode() if json else _in_words(found))
     raise typer.Exit(not found.valid)
-
-
-def check_line(script: str, line: TaskLine, repair: bool) -> Report:
-    task = line.task(Path(), frozen=True)
-    if in_home := not worlds_of(task):
-        task.scene = home_graph()
-    return report(script, task, in_home, repair)
 
 
 def _text(path: Path) -> str:

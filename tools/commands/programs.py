@@ -8,15 +8,14 @@ from typing import Annotated
 import typer
 
 from hearth.services.executor.journal import Lap
+from hearth.shared.errors import BadInputError
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.search.candidates import candidates
 from hearth.shared.planning.teams.candidates import joint_candidates
 from hearth.shared.runtime.settings import chosen_passes
 from hearth.tools.agent import TaskName
-from hearth.tools.format1 import laps as old_laps
-from hearth.tools.format1.programs import standalone
-from hearth.tools.laps import problem_of, recorded
+from hearth.tools.decisions import problem_of, recorded
 from hearth.tools.terminal import echo
 
 
@@ -24,8 +23,11 @@ def programs(
     task: TaskName, folder: Annotated[Path, typer.Argument(help="Where to write them.")]
 ) -> None:
     """Write out the programs that a task's plans came from, for plain clingo to run."""
+    result, laps = recorded(task)
+    if result.steps and not laps:
+        raise BadInputError(f"{task!r} was planned by an earlier release, or too long ago")
     folder.mkdir(parents=True, exist_ok=True)
-    for number, lap in enumerate(recorded(task)[1], 1):
+    for number, lap in enumerate(laps, 1):
         for at, text in enumerate(_programs(lap), 1):
             path = folder / f"plan-{number}-leg-{at}.lp"
             path.write_text(text, "utf-8")
@@ -34,8 +36,6 @@ def programs(
 
 def _programs(lap: Lap) -> Iterable[str]:
     """The same model gives the same programs, so the plan is simply made again."""
-    if lap.format == 1:
-        return standalone(old_laps.read(lap.stored))
     problem, written = problem_of(lap), list[str]()
     if lap.decision.plans:
         effort = Effort(chosen_passes(), on_program=written.append)

@@ -100,14 +100,14 @@ def disturb(request: Request) -> object:
 
 
 def chores(_: Request) -> object:
-    from hearth.tools.commands.activities import listing
+    from hearth.tools.chores import listing
 
     table = tomllib.loads((BUILT_IN / "console/suggestions.toml").read_text("utf-8"))
     return {"chores": listing(current()), "favourites": table["chores"]}
 
 
 def why(request: Request) -> object:
-    from hearth.tools.commands.why import explain
+    from hearth.tools.reasons import explain
 
     with _solving:
         return explain(request.key)

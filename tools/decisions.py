@@ -1,4 +1,4 @@
-"""A task's decisions, as the journal has kept them."""
+"""Reads a task's result and its decisions from the journal, for `hearth why` and `programs`."""
 
 import msgspec
 
@@ -17,11 +17,8 @@ def recorded(id_or_key: str) -> tuple[Result, list[Lap]]:
         run, laps = journal.run(key), journal.laps(key)
         result = run.result if run else journal.result(key)
     assert result is not None
-    if result.steps and not laps:
-        raise BadInputError(f"the decisions of {id_or_key!r} are too old to have been kept")
     return (msgspec.structs.replace(result, status="running") if run else result), laps
 
 
 def problem_of(lap: Lap) -> Problem:
-    """Of a lap in format 1, only the names are of use."""
     return msgspec.msgpack.decode(lap.decision.problem, type=Problem)
