@@ -3,7 +3,7 @@
 import pytest
 
 from hearth.services.executor.stage import Executor
-from hearth.services.simulator import logbook
+from hearth.services.simulator import event_log
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.scene import write_scene
 from hearth.shared.runtime.bus import messages as m
@@ -61,8 +61,8 @@ def test_what_cannot_be_followed_is_refused(monkeypatch):
     assert "not accepted" in ring.run(after="nobody", goal=TV_ON).reason
     assert ring.run(after=first.task, scene=SCENE, goal=TV_ON).status == "rejected"
     second = ring.run(scene=SCENE, goal=TV_ON)
-    monkeypatch.setattr(logbook, "KEPT_BYTES", len(SCENE) * 3 // 2)
-    log = logbook.Logbook()
+    monkeypatch.setattr(event_log, "KEPT_BYTES", len(SCENE) * 3 // 2)
+    log = event_log.EventLog()
     with log.db:
         log.trim()
     assert "no longer kept" in ring.run(after=first.task, goal=TV_ON).reason

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from hearth.services.simulator.home import current
+from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import SetupError
 from hearth.shared.home import told, whereabouts
 from hearth.shared.runtime import folders, store

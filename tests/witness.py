@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from hearth.client import Disturb, Task, new_key
 from hearth.services.simulator.apartment import apartment
-from hearth.services.simulator.logbook import KINDS
+from hearth.services.simulator.event_log import KINDS
+from hearth.services.simulator.loading import load_world
 from hearth.services.simulator.session import Session
-from hearth.services.simulator.stage import own_world
 from hearth.shared.home.goals import parse_literal
 from hearth.shared.home.scene import read_scene, write_scene
 from hearth.shared.runtime.bus.messages import PDDL_FILES, Act, Open
@@ -72,7 +72,7 @@ class Witness:
             rows = db.execute(query, [key]).fetchall()
         events = [msgspec.msgpack.decode(body, type=KINDS[kind]) for kind, body in rows]
         opening = next(event for event in events if isinstance(event, Open))
-        session, taken = Session(own_world(opening)), []
+        session, taken = Session(load_world(opening)), []
         for event in events:
             if isinstance(event, Disturb):
                 session.disturb(event)

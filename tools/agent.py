@@ -60,7 +60,7 @@ def key_of(name: str) -> str:
 def home_graph() -> bytes:
     """The home as it is now. A running agent is asked, for its world may be a robot's."""
     if not is_running():
-        from hearth.services.simulator.home import current
+        from hearth.services.simulator.lasting_home import current
         from hearth.shared.home.scene import write_scene
 
         return write_scene(current())

@@ -6,7 +6,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.process.runtime import serve
 from hearth.shared.runtime.settings import settings
 
-with suppress(BadInputError):  # with no network, each task that needs it is told what to run
+with suppress(BadInputError):  # if it can't be installed, each task that needs it says so
     engine()
 simulator = Simulator()
 serve("simulator", simulator.handle, tick=simulator.tick, period=settings().simulator.tick)

@@ -1,4 +1,4 @@
-"""An ALFWorld game, of which the agent gets the text that a player gets and nothing else."""
+"""The world of an ALFWorld game: commands in, and only the text that a player sees out."""
 
 import contextlib
 import re
@@ -62,8 +62,13 @@ class TextWorld:
         if disturb.change != "fail":
             raise BadInputError("nothing in a game can be moved or shut from outside")
 
-    def names(self, act: Act, thing: int | str) -> bool:
+    def involves(self, act: Act, thing: int | str) -> bool:
         return f" {thing} " in f"{act.line} "
+
+    def scene(self) -> None:
+        """A later task can't take this world up."""
+
+    final_scene = scene
 
 
 def _read(content: bytes) -> _GameFile:
@@ -77,17 +82,17 @@ def _read(content: bytes) -> _GameFile:
 
 
 class _Overdue(BaseException):
-    """No `except Exception` in the engine can swallow it."""
+    """Not an `Exception`, so that the engine's own handlers can't swallow it."""
 
 
 @contextlib.contextmanager
 def _guarded() -> Iterator[None]:
-    """A game file is a program for the engine, which fails on a bad one in any way at all."""
+    """Limit the engine's time, and report any way in which it fails on a game as bad input."""
 
     def interrupt(*_: object) -> None:
         raise _Overdue
 
-    timed = threading.current_thread() is threading.main_thread()  # signals reach no other
+    timed = threading.current_thread() is threading.main_thread()  # only it receives signals
     if timed:
         signal.signal(signal.SIGVTALRM, interrupt)
         signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST_WAIT)

@@ -1,4 +1,4 @@
-"""Changes made to a scene from outside, which obey none of the agent's rules."""
+"""A scene and a disturbance in, the changed scene out. The agent's rules don't apply to these."""
 
 from msgspec.structs import replace
 
@@ -34,7 +34,7 @@ def matching(scene: Scene, name: int | str) -> list[int]:
 
 
 def _stopped(scene: Scene, x: int, stops: bool) -> Scene:
-    """It stays where it is, with whatever it holds."""
+    """Make a character break down, or work again. It keeps its place and what it holds."""
     thing = scene.things[x]
     if x not in scene.characters():
         raise BadInputError(f"the {thing.type} ({x}) is not a character")

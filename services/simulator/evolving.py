@@ -1,4 +1,4 @@
-"""VirtualHome's Evolving Graph simulator, with its bugs mended."""
+"""An engine on VirtualHome's Evolving Graph simulator, with that simulator's bugs patched."""
 
 import importlib
 import sys
@@ -20,7 +20,10 @@ LETTING_GO = ("RELEASE", "DROP")
 
 @cache
 def engine() -> Any:
-    """The wheel's `execution` module, past two `__init__` files: one broken, one loading numpy."""
+    """The wheel's `execution` module, patched. The comment on each patch names the bug.
+
+    It is imported without the wheel's two `__init__` files: one is broken, and one loads numpy.
+    """
     package = sys.modules[PACKAGE] = ModuleType(PACKAGE)
     package.__path__ = [str(wheels.locate(wheels.VIRTUALHOME) / "simulation" / "evolving_graph")]
     vh: Any = importlib.import_module(f"{PACKAGE}.execution")
@@ -36,9 +39,11 @@ def engine() -> Any:
     vh._get_character_node = character_now  # it read the first graph, so nobody ever sat
     vh._get_room_node = _room_of  # it never left a cycle of INSIDE edges
     vh.JoinedExecutor.execute = each_in_turn  # FIND of something far away raised TypeError
-    vh.PutOffExecutor.check_putoff = lambda *given: check_putoff(*given, 0)  # as PUTOFF always did
+    vh.PutOffExecutor.check_putoff = lambda *given: check_putoff(
+        *given, 0
+    )  # PUTOFF raised TypeError
     vh.TimeMeasurement.start = lambda name: None  # it kept a record of every change for ever
-    vh.Relation.__hash__ = object.__hash__  # an enum's is in Python, and each edge's key has one
+    vh.Relation.__hash__ = object.__hash__  # an enum's own hash is slow, and used for each edge
     vh.DeleteEdges.apply_changes = _delete_edges  # it tried every pair, whether linked or not
     return vh
 
@@ -78,16 +83,16 @@ def _known(names: tuple[str, ...], enum: Any) -> frozenset[Any]:
 
 
 class EvolvingGraph:
-    """One scene in the simulator. What the simulator has no name for is passed on untouched."""
+    """One scene in the simulator. States and properties that it doesn't know are left alone."""
 
     name = "virtualhome"
     live = False
 
     def __init__(self, scene: Scene) -> None:
         self._eaten: set[int] = set()
-        self.stage(scene)
+        self.load(scene)
 
-    def stage(self, scene: Scene) -> None:
+    def load(self, scene: Scene) -> None:
         """Start afresh from a scene."""
         vh = engine()
         graph, nodes = vh.EnvironmentGraph(), {}
@@ -107,8 +112,8 @@ class EvolvingGraph:
     def scene(self) -> Scene:
         return self._scene
 
-    def without_what_was_eaten(self) -> Scene:
-        """The simulator leaves food as it was, even in the hand."""
+    def final_scene(self) -> Scene:
+        """Without what was eaten, which VirtualHome leaves as it was, even in the hand."""
         scene = self._scene
         return sight.narrowed(scene, scene.things.keys() - self._eaten) if self._eaten else scene
 
@@ -132,16 +137,17 @@ class EvolvingGraph:
         errors.clear()
         try:
             done, self._state = executor.execute_one_step(script, self._state, in_place=True)
-        except (AttributeError, AssertionError):  # its way of saying that it found no room
-            self.stage(self._scene)
+        except (AttributeError, AssertionError):  # it raises these when it finds no room
+            self.load(self._scene)
             return "the thing or the agent is in no room"
         if not done:
             return errors[0].partition(" when executing")[0] if errors else "there is no way to it"
-        self._mend(verb.name, action.things, agent)
+        self._complete(verb.name, action.things, agent)
         self._scene = self._read_changes()
         return ""
 
-    def _mend(self, verb: str, named: tuple[int, ...], agent: int) -> None:
+    def _complete(self, verb: str, named: tuple[int, ...], agent: int) -> None:
+        """Add the effects that the simulator leaves out."""
         vh, state, rooms = engine(), self._state, self._scene.rooms()
         node = state.get_node
         if verb == "STANDUP":

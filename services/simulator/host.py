@@ -1,4 +1,4 @@
-"""Takes the simulator's place on the bus, for a world of the user's own.
+"""Runs a user's `World` in the simulator's place on the bus.
 
 The world is called on the main thread, where an action may take minutes. The bus is served on
 another, with a second simulator for the tasks that bring their own scene.
@@ -10,11 +10,11 @@ import signal
 import subprocess
 import threading
 from collections.abc import Iterator
-from functools import partial
 
 from msgspec.structs import replace
 
-from hearth.services.simulator.outside import Outside, names
+from hearth.services.simulator.robot import robot_home
+from hearth.services.simulator.robot_interface import RobotWorld
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus import wire
@@ -23,12 +23,11 @@ from hearth.shared.runtime.process import runtime, stages
 from hearth.shared.runtime.process.keeper import KEEPER
 from hearth.shared.runtime.process.log import start_logging
 from hearth.shared.runtime.settings import settings
-from hearth.world import World
 
 SENDING_SECONDS = 0.01
 
 
-def host(world: World) -> None:
+def host(world: RobotWorld) -> None:
     start_logging("world")
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -51,18 +50,20 @@ def _rest_of_the_agent() -> Iterator[None]:
 
 
 class _Host:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: RobotWorld) -> None:
         self._world = world
         self._inbox: queue.SimpleQueue[Message | Exception] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
-        self._pending: set[tuple[str, int]] = set()  # the executor repeats what is not answered
-        self._over: dict[str, threading.Event] = {}  # of each task in the home
-        self._acting = ""  # the task
-        world.cancelled, world.progress = threading.Event(), self._tell
+        self._pending: set[tuple[str, int]] = (
+            set()
+        )  # task and turn, as the executor may repeat them
+        self._ended: dict[str, threading.Event] = {}  # for each task in the home
+        self._acting = ""  # the key of the task whose action is under way
+        world.cancelled, world.progress = threading.Event(), self._report_progress
 
     def run(self) -> None:
-        simulator = Simulator(partial(Outside, self._world, names()))
-        threading.Thread(target=self._attend, daemon=True).start()
+        simulator = Simulator(robot_home(self._world))
+        threading.Thread(target=self._serve_bus, daemon=True).start()
         while True:
             try:
                 message = self._inbox.get(timeout=settings().simulator.tick)
@@ -78,23 +79,23 @@ class _Host:
     def _answer(self, message: Message, simulator: Simulator) -> list[Message]:
         try:
             if isinstance(message, Open | Act):
-                over = self._over.get(message.task)
-                if over is None:  # it was cancelled while this waited
+                ended = self._ended.get(message.task)
+                if ended is None:  # it was cancelled while this waited
                     return []
-                self._acting, self._world.cancelled = message.task, over
+                self._acting, self._world.cancelled = message.task, ended
             answers = runtime.answer("simulator", simulator.handle, wire.seal(message))
             return [envelope.open() for envelope in answers]
         finally:
             self._pending.discard((message.task, message.turn))
 
-    def _tell(self, words: str) -> None:
+    def _report_progress(self, words: str) -> None:
         self._outbox.put(Progress(task=self._acting, words=str(words)))
 
-    def _attend(self) -> None:
+    def _serve_bus(self) -> None:
         try:
             self._scenes = Simulator()
-            if tenant := self._scenes.log.tenant():
-                self._over[tenant] = threading.Event()
+            if task := self._scenes.log.occupant():
+                self._ended[task] = threading.Event()
             runtime.serve("simulator", self._route, self._send, SENDING_SECONDS)
         except Exception as error:
             self._inbox.put(error)
@@ -102,13 +103,13 @@ class _Host:
     def _route(self, message: Message) -> list[Message]:
         key = message.task
         if isinstance(message, Open) and message.in_home:
-            self._over.setdefault(key, threading.Event())
+            self._ended.setdefault(key, threading.Event())
             if self._world.partial:
                 message = replace(message, observe="partial")
-        if key not in self._over and not (isinstance(message, Disturb) and not key):
+        if key not in self._ended and not (isinstance(message, Disturb) and not key):
             return self._scenes.handle(message)
         if isinstance(message, Close):
-            self._over.pop(key).set()
+            self._ended.pop(key).set()
         elif isinstance(message, Open | Act):
             if (key, message.turn) in self._pending:
                 return []

@@ -1,4 +1,7 @@
-"""A world that is just what its PDDL says. Things are numbered in the model's order."""
+"""The world of a PDDL domain and problem: actions in, and the facts that change out.
+
+A thing's id is its position among the problem's objects.
+"""
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Thing
@@ -71,23 +74,28 @@ class PddlWorld:
         if disturb.change != "move" or disturb.thing is None or disturb.place is None:
             raise BadInputError("in a PDDL world a thing can be moved to a place, or a step fail")
         thing, place = self._named(disturb.thing), self._named(disturb.place)
-        if trial:  # where it will be by then can't be known
+        if trial:  # the thing may be anywhere by the time that it is moved
             return
-        old = self._whereabouts(thing, like=place)
+        old = self._location_fact(thing, like=place)
         self._facts = self._facts - {old} | {(old[0], thing, place)}
         self._replay = Replay(self._model.with_facts(sorted(self._facts)))
 
-    def names(self, act: Act, thing: int | str) -> bool:
+    def involves(self, act: Act, thing: int | str) -> bool:
         named = act.action.things if act.action else ()
         return self._names.index(self._named(thing)) in named
+
+    def scene(self) -> None:
+        """A later task can't take this world up."""
+
+    final_scene = scene
 
     def _named(self, thing: int | str) -> str:
         if (name := str(thing).lower()) not in self._model.things:
             raise BadInputError(f"the problem has no {thing}")
         return name
 
-    def _whereabouts(self, thing: str, like: str) -> Atom:
-        """The changeable fact that ties a thing to whatever is most like a place in type."""
+    def _location_fact(self, thing: str, like: str) -> Atom:
+        """The fact that says where a thing is: it relates it to an object of a type like `like`."""
         model, fluents = self._model, self._replay.grounding.domain.fluents
         wanted = set(model.types[model.things[like]])
 

@@ -1,10 +1,13 @@
-"""One task's life in its world. The same messages in the same order give the same answers."""
+"""One task in its world: requests and disturbances in, observations out.
+
+The same messages in the same order give the same answers, so a session can be rebuilt by replay.
+"""
 
 from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearth.services.simulator.worlds import Refusal, World
+from hearth.services.simulator.world import Refusal, World
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
@@ -12,9 +15,9 @@ from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 class Session:
     def __init__(self, world: World, id: str = "") -> None:
         self.world, self.id = world, id
-        self._pending: list[Disturb] = []  # those whose time has not come
+        self._pending: list[Disturb] = []  # disturbances that wait for a later step
         self._steps = 0
-        self._told = False
+        self._announced = False
         self._answers: dict[tuple[str, int], Observation] = {}
 
     def earlier_answer(self, request: Open | Act) -> Observation | None:
@@ -23,13 +26,13 @@ class Session:
     def answer(self, request: Open | Act, at: float, *, only_look: bool = False) -> Observation:
         refusal, refusals, skipped = "", [], False
         if only_look:
-            self._pending.clear()  # there is no telling which of them have happened
+            self._pending.clear()  # a live world can't say which of them have happened
         elif isinstance(request, Act) and (request.action or request.line):
             skipped = self.world.changed()
             refusals = [] if skipped else self._try_all(request)
             if refusals and not request.parts:
                 refusal = refusals.pop()
-        self._told = False
+        self._announced = False
         seen = self.world.observe(whole=isinstance(request, Open))
         answer = replace(seen, task=request.task, turn=request.turn, at=at, skipped=skipped)
         answer.refusals, answer.simulated = refusals, not self.world.live
@@ -41,7 +44,7 @@ class Session:
         return answer
 
     def disturb(self, disturb: Disturb) -> bool:
-        """Make a disturbance, or keep it until its time comes and say so."""
+        """Make a disturbance now, or keep it for a later step. Gives whether it was kept."""
         waits = disturb.change == "fail" or disturb.after > self._steps
         self.world.disturb(disturb, trial=waits)
         if waits:
@@ -49,29 +52,29 @@ class Session:
         return waits
 
     def has_news(self) -> bool:
-        """True once for each time that the agent's view falls behind its world."""
-        news = not self._told and self.world.changed()
-        self._told |= news
+        """Whether the world has changed unobserved. True only once between two observations."""
+        news = not self._announced and self.world.changed()
+        self._announced |= news
         return news
 
     def _try(self, act: Act) -> str:
         for fault in (each for each in self._due() if each.change == "fail"):
-            if fault.thing is None or self.world.names(act, fault.thing):
+            if fault.thing is None or self.world.involves(act, fault.thing):
                 self._pending.remove(fault)
                 return "something got in the way"
         return self.world.act(act)
 
     def _try_all(self, act: Act) -> list[str]:
-        """Why each of a moment's actions was refused, if it was."""
+        """Try the actions of one moment. Gives the refusal of each, which is empty if it worked."""
         parts = [replace(act, action=x.action, effects=x.effects, parts=[x]) for x in act.parts]
         refusals = [self._try(each) for each in parts or [act]]
         if all(refusals):
             return refusals
         self._steps += 1
-        for disturb in self._due():  # before the step is observed, so that none comes too late
+        for disturb in self._due():  # made now, so that this step's observation shows them
             if disturb.change != "fail":
                 self._pending.remove(disturb)
-                with suppress(BadInputError):  # the agent's own doing has ruled it out
+                with suppress(BadInputError):  # the agent's steps have made it impossible
                     self.world.disturb(disturb)
         return refusals
 

@@ -1,4 +1,4 @@
-"""What the agent sees of a scene, and what is news to it."""
+"""A scene in, and the part of it that the agent sees, or that has changed, out."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from hearth.shared.home.scene import HANDS, Scene
 
 
 def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
-    """The rooms, what any of the team holds, and what is in a room with one and not shut away."""
+    """The rooms, the team and what it holds, and what is in its rooms and not shut away."""
     rooms, team = scene.rooms(), team or [scene.agent]
     here = rooms.intersection(room for x in team for room in scene.targets(x, "INSIDE"))
     shut = {x for x, thing in scene.things.items() if "CLOSED" in thing.states} - rooms
@@ -33,6 +33,7 @@ def narrowed(scene: Scene, kept: set[int]) -> Scene:
 
 
 def in_order(scene: Scene) -> Scene:
+    """The scene with its things and links sorted, so that equal scenes compare equal."""
     links = {
         relation: {x: sorted(sources[x]) for x in sorted(sources)}
         for relation, sources in sorted(scene.links.items())

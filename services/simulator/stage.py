@@ -1,22 +1,23 @@
-"""The simulator: holds each task's world and ticks, whether or not anyone is thinking."""
+"""The simulator: takes `Open`, `Act`, `Disturb` and `Close`, and gives observations.
+
+It logs each request before it answers, so after a crash a repeated turn gets the same answer.
+"""
 
 import sqlite3
 import time
 from collections import OrderedDict
-from collections.abc import Callable
 from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
-from hearth.services.simulator.alfworld import TextWorld
 from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.disturbances import disturbed
-from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.services.simulator.logbook import HOME, Logbook
-from hearth.services.simulator.pddl import PddlWorld
+from hearth.services.simulator.event_log import HOME, EventLog
+from hearth.services.simulator.loading import load_world, simulate
+from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.session import Session
-from hearth.services.simulator.unity import Unity
-from hearth.services.simulator.worlds import GraphEngine, GraphWorld, World, WorldError
+from hearth.services.simulator.unity import unity_home
+from hearth.services.simulator.world import LiveHome, World, WorldError
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import Scene, read_scene, write_scene
 from hearth.shared.runtime import store
@@ -35,16 +36,15 @@ from hearth.shared.runtime.bus.messages import (
 )
 from hearth.shared.runtime.settings import settings
 
-WORLDS_IN_MEMORY = 256  # the rest are rebuilt from the logbook when they are next needed
-TICKS_A_SWEEP = 10_000
-CLOSES_A_TRIM = 200
+WORLDS_IN_MEMORY = 256  # the rest are rebuilt from the event log when they are next needed
+TICKS_PER_SWEEP = 10_000
+CLOSES_PER_TRIM = 200
 
 
 class Simulator:
-    def __init__(self, outside: Callable[[], GraphEngine] | None = None) -> None:
-        """`outside` connects each task to a world that is the home in place of the lasting one."""
-        self._outside = outside
-        self.log = Logbook()
+    def __init__(self, live_home: LiveHome | None = None) -> None:
+        self._live_home = live_home or unity_home()
+        self.log = EventLog()
         self._sessions: OrderedDict[str, Session] = OrderedDict()
         self._under_way: dict[str, tuple[float, Act]] = {}  # paced actions, and when each ends
         self._ticks = self._closes = 0
@@ -65,7 +65,7 @@ class Simulator:
             raise
 
     def tick(self) -> list[Message]:
-        if self._ticks % TICKS_A_SWEEP == 0:
+        if self._ticks % TICKS_PER_SWEEP == 0:
             with self.log.db:
                 self.log.sweep()
         self._ticks += 1
@@ -73,23 +73,19 @@ class Simulator:
         for end, act in list(self._under_way.values()):
             if end <= time.monotonic():
                 out += self.handle(act)
-        if self._home_is_live() and (tenant := self.log.tenant()):
-            out += self._news(tenant)
+        if self._live_home and (occupant := self.log.occupant()):
+            out += self._news(occupant)
         return out
 
-    def _home_is_live(self) -> bool:
-        return bool(self._outside or settings().simulator.unity)
-
     def home_now(self) -> Scene:
-        if settings().simulator.unity:
+        """The home, with what a task that is acting there has done so far."""
+        if self._live_home:
             try:
-                return Unity(settings().simulator.unity).scene()
+                return self._live_home.connect().scene()
             except WorldError as error:
                 raise BadInputError(str(error)) from None
-        session = self._session(tenant) if (tenant := self.log.tenant()) else None
-        if session and isinstance(session.world, GraphWorld):
-            return session.world.engine.scene()
-        return self._home()
+        session = self._session(task) if (task := self.log.occupant()) else None
+        return (session and session.world.scene()) or self._home()
 
     def _dispatch(self, message: Message) -> list[Message]:
         match message:
@@ -104,6 +100,7 @@ class Simulator:
         return []
 
     def _still_under_way(self, act: Act) -> bool:
+        """Hold an action back for as long as `pace` or `speed` says that it takes."""
         speed = settings().simulator.speed
         seconds = max(settings().simulator.pace, act.seconds / speed if speed else 0)
         if not (seconds and (act.action or act.line)):
@@ -135,21 +132,22 @@ class Simulator:
 
     def _open(self, opening: Open) -> Session:
         if opening.in_home:
-            if (tenant := self.log.tenant()) is not None:
-                self._close(tenant)  # its own Close was lost
+            if (occupant := self.log.occupant()) is not None:
+                self._close(occupant)  # its own Close was lost
             self.log.enter_home(opening.task)
         if opening.id:
-            self.log.pass_on(opening.id, opening.task)
+            self.log.hand_over(opening.id, opening.task)
         return self._replay(opening)
 
     def _left_by(self, task: str) -> bytes:
+        """The scene that an earlier task ended with."""
         session = self._sessions.get(task) or self._rebuilt(task)
         self._sessions.pop(task, None)
         if session is None:
             raise WorldError("the task that this one follows had no world, or it is no longer kept")
-        if not isinstance(session.world, GraphWorld):
+        if (scene := session.world.scene()) is None:
             raise BadInputError("only a scene or the home can be taken up by a later task")
-        return write_scene(session.world.engine.scene())
+        return write_scene(scene)
 
     def _session(self, task: str) -> Session | None:
         if task in self._sessions:
@@ -166,7 +164,7 @@ class Simulator:
         session = Session(self._world(opening), opening.id)
         for event, at in self.log.events(opening.task):
             if isinstance(event, Disturb):
-                with suppress(BadInputError):  # it came before the world that could refuse it
+                with suppress(BadInputError):  # it was logged before there was a world to check it
                     session.disturb(event)
             else:
                 session.answer(event, at, only_look=session.world.live)
@@ -177,32 +175,25 @@ class Simulator:
 
     def _world(self, opening: Open) -> World:
         if not opening.in_home:
-            return own_world(opening)
-        if self._outside:
-            return GraphWorld(self._outside(), opening, "robot")
-        if settings().simulator.unity:
-            return GraphWorld(
-                Unity(settings().simulator.unity),
-                opening,
-                f"unity {settings().simulator.apartment}",
-            )
-        return GraphWorld(EvolvingGraph(self._home()), opening, self.log.numbering().name)
+            return load_world(opening)
+        if self._live_home:
+            return SceneWorld(self._live_home.connect(), opening, self._live_home.numbering)
+        return simulate(self._home(), opening, self.log.numbering().name)
 
     def _home(self) -> Scene:
         kept = self.log.home()
         return read_scene(kept) if kept else apartment()
 
     def _close(self, task: str) -> None:
-        if task == self.log.tenant():
-            session = None if self._home_is_live() else self._session(task)
-            engine = getattr(session and session.world, "engine", None)
-            if isinstance(engine, EvolvingGraph):
-                self.log.keep_home(write_scene(engine.without_what_was_eaten()))
+        if task == self.log.occupant():
+            session = None if self._live_home else self._session(task)
+            if session and (scene := session.world.final_scene()):
+                self.log.keep_home(write_scene(scene))
             self.log.leave_home()
             self.log.forget(task)
         self.log.close(task)
         self._closes += 1
-        if self._closes % CLOSES_A_TRIM == 0:
+        if self._closes % CLOSES_PER_TRIM == 0:
             self.log.trim()
         self._sessions.pop(task, None)
         self._under_way.pop(task, None)
@@ -211,7 +202,7 @@ class Simulator:
         key = f"{disturb.task}/{disturb.key}"
         if disturb.key and (answer := self.log.earlier_answer(key)):
             return [answer]
-        task = self._key_of(disturb.task) if disturb.task else self.log.tenant() or HOME
+        task = self._key_of(disturb.task) if disturb.task else self.log.occupant() or HOME
         answer = Disturbed(task=disturb.task, key=disturb.key)
         try:
             answer.waiting = self._change(task, disturb)
@@ -222,6 +213,7 @@ class Simulator:
         return [answer, *self._news(task)]
 
     def _key_of(self, name: str) -> str:
+        """A disturbance may name its task by key or by id."""
         named = (key for key, session in self._sessions.items() if session.id == name)
         return name if name in self._sessions else next(named, name)
 
@@ -232,10 +224,9 @@ class Simulator:
         return []
 
     def _change(self, task: str, disturb: Disturb) -> bool:
-        """Make a disturbance, or keep it for later and say so."""
-        if task == HOME and disturb.change != "fail" and self._home_is_live():
-            where = "its own world" if self._outside else "Unity"
-            raise BadInputError(f"this home can be changed only in {where}")
+        """Make a disturbance now, or keep it for later. Gives whether it was kept."""
+        if task == HOME and disturb.change != "fail" and self._live_home:
+            raise BadInputError(f"this home can be changed only in {self._live_home.called}")
         if disturb.change == "reset":
             if task != HOME:
                 raise BadInputError("only the home can be reset, while no task acts in it")
@@ -252,15 +243,6 @@ class Simulator:
         waiting = session.disturb(disturb) if session else True
         self.log.append(replace(disturb, task=task), time.time())
         return waiting
-
-
-def own_world(opening: Open) -> World:
-    """Of a task that brings one."""
-    if opening.domain is not None:
-        return PddlWorld(opening)
-    if opening.game is not None:
-        return TextWorld(opening)
-    return GraphWorld(EvolvingGraph(read_scene(opening.scene or b"")), opening)
 
 
 def _halt(request: Message, status: Status, reason: str) -> Halt:

@@ -1,4 +1,4 @@
-"""ALFWorld's text engine, made to hold many games at once and to do each costly thing once."""
+"""ALFWorld's text engine, patched to hold many games at once and to cache its costly steps."""
 
 import contextlib
 import gc
@@ -29,7 +29,7 @@ NOTHING_HAPPENS = "Nothing happens."
 
 
 class Game:
-    """What `PddlEnv` does, but for listing every admissible command after each step."""
+    """Like TextWorld's `PddlEnv`, except that it doesn't list the admissible commands."""
 
     def __init__(self, domain: str, problem: str, grammar: str) -> None:
         _memento_cache.clear()  # it interns every fact for ever; equal facts stay equal without it
@@ -72,7 +72,10 @@ class Game:
 
 
 class _Planner:
-    """A game's share of Fast Downward's library, which holds one game and costs 34 MB a copy."""
+    """One game's handle on Fast Downward's library, which all games share.
+
+    The library holds one game and costs 34 MB a copy, so a game is replayed into it when needed.
+    """
 
     loaded: ClassVar[object] = None
 
@@ -136,7 +139,7 @@ def _parse(domain: str, problem: str) -> Any:
 
 @contextlib.contextmanager
 def _translator() -> Iterator[None]:
-    """It reads and overwrites `sys.argv`, prints, and spends a third of its time in collection."""
+    """Contain the translator: it uses `sys.argv`, prints, and is slowed by garbage collection."""
     arguments, sys.argv = sys.argv, ["translate.py", "domain", "task"]
     gc.disable()
     try:

@@ -1,16 +1,21 @@
-"""VirtualHome's Unity simulator, over its HTTP protocol."""
+"""An engine on VirtualHome's Unity simulator: actions go to it over HTTP, and graphs come back.
+
+Unity keeps its graph in a cache, which it rebuilds after every script and has no request to
+refresh. So the graph shows what any client's script did, but not what was moved by other means.
+"""
 
 import json
 import time
 import urllib.request
 from contextlib import suppress
+from functools import partial
 from http.client import HTTPException
 
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.simulator.bearings import Bearings
-from hearth.services.simulator.worlds import WorldError
+from hearth.services.simulator.dead_reckoning import DeadReckoning
+from hearth.services.simulator.world import LiveHome, WorldError
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import CHARACTER, HANDS, Scene, read_scene
@@ -19,7 +24,7 @@ from hearth.shared.runtime.settings import settings
 
 TIMEOUT = 30.0  # seconds, as in VirtualHome's own client
 FRESH = 1.0  # seconds for which a graph is not read again, unless the agent acts
-RESTLESS = ("CLOSE", "FACING")  # measured from geometry, so they may flicker as the character idles
+UNSTEADY = ("CLOSE", "FACING")  # measured from geometry, so they may flicker as the character idles
 VERBS = {
     *("walk", "run", "find", "sit", "standup", "grab", "open", "close", "putback", "putin"),
     *("switchon", "switchoff", "drink", "touch", "turnto", "lookat", "watch", "pointat"),
@@ -63,11 +68,19 @@ class _Node(msgspec.Struct):
     class_name: str
 
 
-class _Cast(msgspec.Struct):
+class _Graph(msgspec.Struct):
     nodes: list[_Node] = []
 
 
 _loaded: set[str] = set()  # the addresses at which this process has loaded an apartment
+
+
+def unity_home() -> LiveHome | None:
+    """Unity as the home, if the settings give its address."""
+    chosen = settings().simulator
+    if not chosen.unity:
+        return None
+    return LiveHome(partial(Unity, chosen.unity), f"unity {chosen.apartment}", "Unity")
 
 
 class Unity:
@@ -79,23 +92,23 @@ class Unity:
     def __init__(self, address: str) -> None:
         self._address = address
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        self._bearings = Bearings()
+        self._reckoning = DeadReckoning()
         if (apartment := settings().simulator.apartment) >= 0 and not self._is_loaded():
             self._load(apartment)
         if CHARACTER not in self._classes():
             self._post("add_character", strings=[json.dumps(NEW_CHARACTER)])
             if CHARACTER not in self._classes():
                 raise WorldError("Unity could not add a character to its apartment")
-        self._scene = self._bearings.added_to(self._read())
+        self._scene = self._reckoning.added_to(self._read())
 
     def scene(self) -> Scene:
         if time.monotonic() - self._read_at > FRESH:
-            now = self._bearings.added_to(self._read())
-            if now.things != self._scene.things or _settled(now) != _settled(self._scene):
+            now = self._reckoning.added_to(self._read())
+            if now.things != self._scene.things or _steady_links(now) != _steady_links(self._scene):
                 self._scene = now
         return self._scene
 
-    def step(self, action: Action) -> str:
+    def step(self, action: Action, character: int | None = None) -> str:
         things = self._scene.things
         if action.verb not in VERBS:
             return f"Unity has no action {action.verb!r}"
@@ -111,7 +124,10 @@ class Unity:
                 refusal = self._put_back(twin, before)
         return refusal
 
-    def stage(self, scene: Scene) -> None:
+    def final_scene(self) -> Scene:
+        return self.scene()
+
+    def load(self, scene: Scene) -> None:
         raise BadInputError("Unity's apartment can be changed only in Unity")
 
     def _perform(self, action: Action) -> str:
@@ -123,8 +139,8 @@ class Unity:
             refusal = _complaint(reply.message or "")
         elif not _shows(seen, action):
             refusal = "Unity reported a success that it doesn't show"
-        self._bearings.note(action, seen, done=not refusal)
-        self._scene = self._bearings.added_to(seen)
+        self._reckoning.note(action, seen, done=not refusal)
+        self._scene = self._reckoning.added_to(seen)
         return refusal
 
     def _put_back(self, twin: int, before: Scene) -> str:
@@ -137,7 +153,7 @@ class Unity:
         return f"Unity handed over another {self._scene.things[twin].type} ({twin}), which {fate}"
 
     def _is_loaded(self) -> bool:
-        """With no apartment, a request for the graph kills Unity. Its list of cameras is safe."""
+        """Look for Hearth's marker camera: asking for the graph of no apartment crashes Unity."""
         reply = self._post("character_cameras")
         if not reply.success:
             return self._address in _loaded
@@ -147,22 +163,22 @@ class Unity:
         self._post("clear", numbers=[apartment])
         if not self._post("environment", numbers=[apartment]).success:
             raise WorldError(f"Unity could not load its apartment {apartment}")
-        self._post("add_character_camera", strings=[json.dumps(MARK)])  # a later load forgets it
+        self._post("add_character_camera", strings=[json.dumps(MARK)])  # loading again removes it
         _loaded.add(self._address)
 
     def _classes(self) -> set[str]:
         reply = self._post("environment_graph")
         try:
-            cast = msgspec.json.decode(reply.message or "", type=_Cast)
+            graph = msgspec.json.decode(reply.message or "", type=_Graph)
         except msgspec.DecodeError:
             return set()
-        return {node.class_name for node in cast.nodes}
+        return {node.class_name for node in graph.nodes}
 
     def _read(self) -> Scene:
         graph = self._post("environment_graph").message or ""
         self._read_at = time.monotonic()
         try:
-            return _restated(read_scene(graph.encode()))
+            return _normalised(read_scene(graph.encode()))
         except BadInputError as error:
             raise WorldError(f"Unity sent a graph that can't be used: {error}") from None
 
@@ -184,8 +200,8 @@ class Unity:
             raise WorldError(f"Unity at {self._address} did not answer {action}: {error}") from None
 
 
-def _restated(scene: Scene) -> Scene:
-    """Say as the Evolving Graph does that the agent sits, and what room a stored thing is in."""
+def _normalised(scene: Scene) -> Scene:
+    """Express sitting, and the room of a thing in a container, as the Evolving Graph does."""
     things, links, rooms = dict(scene.things), dict(scene.links), scene.rooms()
     if seats := links.pop("SITTING", {}).get(scene.agent):
         sitter = things[scene.agent]
@@ -200,18 +216,21 @@ def _restated(scene: Scene) -> Scene:
     return Scene(scene.agent, things, links)
 
 
-def _settled(scene: Scene) -> set[tuple[str, int, int]]:
+def _steady_links(scene: Scene) -> set[tuple[str, int, int]]:
     return {
         (relation, x, y)
         for relation, sources in scene.links.items()
-        if relation not in RESTLESS
+        if relation not in UNSTEADY
         for x, targets in sources.items()
         for y in targets
     }
 
 
 def _shows(scene: Scene, action: Action) -> bool:
-    """Unity may report a success and change nothing, or take another thing of the same class."""
+    """Whether the scene shows an action's effect.
+
+    Unity may report a success and change nothing, or take another thing of the same class.
+    """
     if action.verb in ("sit", "standup"):
         return ("SITTING" in scene.things[scene.agent].states) == (action.verb == "sit")
     if action.verb in ("grab", "putback", "putin"):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Protocol
 
 import msgspec
 from msgspec import Meta, Struct
@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Links, Thing
+from hearth.shared.planning.model.plans import Action
 from hearth.shared.text import decode, unzip
 
 ROOMS = "Rooms"
@@ -38,6 +39,25 @@ class Scene(Struct, frozen=True):
 
     def rooms(self) -> set[int]:
         return {x for x, thing in self.things.items() if thing.category == ROOMS}
+
+
+class Engine(Protocol):
+    """Carries out actions in a scene: a simulator, or the link to a real home."""
+
+    name: str  # of its description in kb/worlds
+    live: bool  # it runs outside this process, on real time
+
+    def load(self, scene: Scene) -> None:
+        """Start afresh from a scene. A live engine raises `BadInputError`."""
+
+    def step(self, action: Action, character: int | None = None) -> str:
+        """Have the agent, or another character, act. Gives the reason if that is refused."""
+
+    def scene(self) -> Scene:
+        """The scene as it is now: the very same object for as long as nothing changes."""
+
+    def final_scene(self) -> Scene:
+        """The scene that the home's next task starts from."""
 
 
 class _Node(Struct, gc=False):

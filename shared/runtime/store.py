@@ -10,7 +10,7 @@ import os
 import re
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -40,6 +40,8 @@ LEAST_SQLITE = (3, 35)  # for RETURNING, and ON CONFLICT without a target
 LARGEST_CHECKED = 8 * 2**20  # bytes; damage in a larger store is reported when it is read
 REDO_LOG = "unfinished-change.json"
 LOCK_SECONDS = 30
+
+Upgrade = str | Callable[[sqlite3.Connection], None]
 
 
 class Connection(sqlite3.Connection):
@@ -80,11 +82,11 @@ _change = ContextVar[Change | None]("change", default=None)
 
 
 def connect(
-    name: str, version: int, schema: str, upgrades: Sequence[str] = ()
+    name: str, version: int, schema: str, upgrades: Sequence[Upgrade] = ()
 ) -> sqlite3.Connection:
     """Open `<name>.sqlite`, running `schema` if there is none. `with db:` is a transaction.
 
-    `upgrades` are the scripts that take a file from format 1 to 2, from 2 to 3, and so on.
+    `upgrades` are the scripts or functions that take a file from format 1 to 2, 2 to 3, and so on.
     A commit survives the crash of any process. One made in `durable` survives a power cut too.
     """
     if sqlite3.sqlite_version_info < LEAST_SQLITE:
@@ -279,7 +281,7 @@ def _in_memory(path: Path, version: int, schema: str) -> Connection:
     return db
 
 
-def _upgrade(db: Connection, version: int, schema: str, upgrades: Sequence[str]) -> None:
+def _upgrade(db: Connection, version: int, schema: str, upgrades: Sequence[Upgrade]) -> None:
     while (found := _version(db)) <= len(upgrades):
         _run(db, upgrades[found - 1], found + 1)
     if found != version:
@@ -318,6 +320,12 @@ def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _run(db: sqlite3.Connection, script: str, version: int) -> None:
-    """Run a script and set the format's version, in one transaction."""
-    db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {version}; COMMIT")
+def _run(db: sqlite3.Connection, upgrade: Upgrade, version: int) -> None:
+    """Run a script or a function, and set the format's version, in one transaction."""
+    if isinstance(upgrade, str):
+        db.executescript(f"BEGIN IMMEDIATE; {upgrade}; PRAGMA user_version = {version}; COMMIT")
+    else:
+        db.execute("BEGIN IMMEDIATE")
+        upgrade(db)
+        db.execute(f"PRAGMA user_version = {version}")
+        db.commit()

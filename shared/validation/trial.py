@@ -8,10 +8,10 @@ from hearth.services.compiler.inventory import Inventory
 from hearth.services.compiler.stage import goal_model
 from hearth.services.executor import teamwork
 from hearth.services.executor.monitor import own_effects
-from hearth.services.simulator.effects import with_effects
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.scene import HANDS, Scene
+from hearth.shared.home.scene_effects import with_effects
 from hearth.shared.home.situations import situation
 from hearth.shared.home.truth import spelled_out
 from hearth.shared.home.worlds import Names, is_built_in, world
@@ -116,7 +116,7 @@ class Trial:
             return False
         effects = own_effects(plans.Step(plain, *player.replay.do(atom)), self._beliefs)
         if engine and effects:
-            engine.stage(with_effects(engine.scene(), effects))
+            engine.load(with_effects(engine.scene(), effects.gains, effects.losses))
         elif engine and (refusal := engine.step(plain, character)):
             self.objections, self.simulator_accepts = (
                 [f"the simulator refuses it: {refusal}"],

@@ -10,7 +10,7 @@ from hearth.in_process import Fields, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
 from hearth.services.simulator.pddl import PddlWorld
-from hearth.services.simulator.worlds import team_of, view_of
+from hearth.services.simulator.scene_world import team_of, view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import told
 from hearth.shared.home.beliefs import unpack
@@ -61,7 +61,7 @@ def check(script: str, *, repair: bool = False, **fields: Unpack[Fields]) -> Rep
     task = task_of(fields)
     in_home = not worlds_of(task)
     if in_home:
-        from hearth.services.simulator.home import current
+        from hearth.services.simulator.lasting_home import current
 
         task.scene = write_scene(current())
     return report(script, task, in_home, repair)

@@ -18,7 +18,7 @@ from hearth.services.executor.requests import halted, new_run, opening, worlds_o
 from hearth.services.executor.stepping import perceived
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
-from hearth.services.simulator.worlds import view_of
+from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import read_scene, write_scene
@@ -91,7 +91,7 @@ def task_of(fields: Fields) -> m.Task:
 def planned(task: m.Task) -> Result:
     in_home = not worlds_of(task)
     if in_home:
-        from hearth.services.simulator.home import current
+        from hearth.services.simulator.lasting_home import current
 
         task.scene = write_scene(current())
     with store.unsaved(), _one_game if task.game is not None else contextlib.nullcontext():
@@ -166,8 +166,8 @@ class _Rehearsal:
     @cached_property
     def _session(self) -> "Session":
         from hearth.services.simulator.session import Session
-        from hearth.services.simulator.stage import own_world
+        from hearth.services.simulator.loading import load_world
 
-        session = Session(own_world(self._opening))
+        session = Session(load_world(self._opening))
         session.answer(self._opening, time.time())
         return session

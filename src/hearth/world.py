@@ -17,60 +17,13 @@
 docs/bring-your-own.md tells the rest.
 """
 
-import threading
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from hearth.services.simulator.robot_interface import Never, Robot, RobotWorld, Room, Thing, TryAgain
 
 __all__ = ["Never", "Robot", "Room", "Thing", "TryAgain", "World", "home"]
 
 
-@dataclass
-class Room:
-    name: str
-    kind: str = ""  # its class, unless the name says it
-
-
-@dataclass
-class Thing:
-    name: str  # by which `act` is told of it; no two things share one
-    kind: str = ""  # its class, unless the name says it, as "blue mug" and "mug 2" do
-    on: str | None = None
-    inside: str | None = None  # a room or a container; a thing in a gripper needs neither
-    states: set[str] = field(default_factory=set)
-    can: str | None = None  # its properties, as "containers can_open"; by default its class's
-
-
-@dataclass
-class Robot:
-    room: str
-    holds: list[str] = field(default_factory=list)
-    battery: float | None = None  # in the units of robot.toml; by default Hearth reckons it
-
-
-class TryAgain(Exception):  # noqa: N818
-    """Raised by `act` for a failure that may not happen next time, such as a grasp that slips."""
-
-
-class Never(Exception):  # noqa: N818
-    """Raised by `act` for one that would. Hearth plans round that action, for this task."""
-
-
-class World(ABC):
-    """Both methods are called on the thread that calls `serve`, and never two at once."""
-
-    partial = False  # if so, `observe` gives every room, but only the things that are in sight
-    tries = 10  # of one action that raises TryAgain, before Hearth plans round it
-    cancelled: threading.Event  # set when the task ends; a long action should then stop
-    progress: Callable[[str], None]  # tells the task's clients how a long action is going
-
-    @abstractmethod
-    def observe(self) -> Iterable[Room | Thing | Robot]:
-        """The rooms, the things and the robot, as they are now."""
-
-    @abstractmethod
-    def act(self, skill: str, *things: str) -> None:
-        """Do one action to the things with these names, and return when it is over."""
+class World(RobotWorld):
+    """Define `observe` and `act`, which RobotWorld describes, and call `serve`."""
 
     def serve(self) -> None:
         """Be the home of the agent in $HEARTH_HOME until interrupted, starting it if need be."""
@@ -81,7 +34,7 @@ class World(ABC):
 
 def home() -> tuple[list[Room], dict[str, Thing], Robot]:
     """The lasting home as it is now, for a world to begin from. Things are by their names."""
-    from hearth.services.simulator.home import current
-    from hearth.services.simulator.outside import described
+    from hearth.services.simulator.lasting_home import current
+    from hearth.services.simulator.robot import described
 
     return described(current())

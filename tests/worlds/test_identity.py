@@ -1,7 +1,6 @@
 """An id that was stored never comes to mean another thing."""
 
 import json
-from functools import partial
 
 import pytest
 from hypothesis import given
@@ -11,7 +10,7 @@ from typer.testing import CliRunner
 from hearth.services.perception import stage as perception
 from hearth.services.simulator import identity
 from hearth.services.simulator.apartment import read_description
-from hearth.services.simulator.outside import Outside, names
+from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.runtime.bus.messages import Case, Close, Disturb, Open, new_key
@@ -99,7 +98,7 @@ def test_a_robots_things_keep_their_ids_and_are_not_the_simulators(load):
             raise AssertionError("it is only looked at")
 
     def started(*things):
-        return look(Simulator(partial(Outside, Kitchen(*things), names())))
+        return look(Simulator(robot_home(Kitchen(*things))))
 
     simulated, first = load(BEFORE), started("red mug", "blue mug")
     again = started("green mug", "blue mug", "red mug")

@@ -3,7 +3,7 @@ import time
 import msgspec
 import pytest
 
-from hearth.services.simulator import logbook, stage
+from hearth.services.simulator import event_log, stage
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import (
     Act,
@@ -60,10 +60,10 @@ def test_a_closed_world_is_gone_and_a_late_open_makes_no_other(simulator):
 def test_a_world_that_is_never_closed_is_swept_in_the_end(new_simulator, monkeypatch):
     Player(new_simulator())
     new_simulator().tick()
-    assert logbook.Logbook().events("t")
-    monkeypatch.setattr(logbook, "KEPT_DAYS", 0)
+    assert event_log.EventLog().events("t")
+    monkeypatch.setattr(event_log, "KEPT_DAYS", 0)
     new_simulator().tick()
-    assert not logbook.Logbook().events("t")
+    assert not event_log.EventLog().events("t")
 
 
 def test_a_bad_scene_is_rejected(simulator):
@@ -79,7 +79,7 @@ def test_the_home_keeps_its_state_until_it_is_reset(new_simulator):
     second = Player(new_simulator(), "second", scene=None)  # though the first was never closed
     assert second.edges == first.edges
     second.simulator.handle(Close(task="second"))
-    assert logbook.Logbook().events("first") == logbook.Logbook().events("second") == []
+    assert event_log.EventLog().events("first") == event_log.EventLog().events("second") == []
     assert disturb(second.simulator, "reset", task="") == [Disturbed(task="")]
     assert Player(new_simulator(), "third", scene=None).first.links == first.first.links
 

@@ -12,10 +12,10 @@ from inflection import singularize
 
 from hearth.services.executor.journal import Journal
 from hearth.services.perception.graphs import perceive
-from hearth.services.simulator import home as lasting
+from hearth.services.simulator import lasting_home
 from hearth.services.simulator.apartment import read_description
 from hearth.services.simulator.catalogue import Catalogue, qualities
-from hearth.services.simulator.worlds import view_of
+from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import told, whereabouts
 from hearth.shared.home.files import user_folder
@@ -56,9 +56,9 @@ def load(
         raise BadInputError("the home is Unity's or another host's, and can't be loaded from here")
     kinds_file = user_folder() / "kinds" / "from-home.toml"
     scene, catalogue, is_graph = _read(file) if file else (None, Catalogue(), True)
-    lasting.release(is_over=lambda task: Journal().run(task) is None)
+    lasting_home.release(is_over=lambda task: Journal().run(task) is None)
     with store.together() as change:
-        scene, kept = lasting.replace(scene, has_own_ids=is_graph)
+        scene, kept = lasting_home.replace(scene, has_own_ids=is_graph)
         whereabouts.forget()
         for each in told.remembered():
             if each.words.endswith(FROM_THE_FILE):

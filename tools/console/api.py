@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from hearth.client import Client, Disturb, NoAgentError, Task, Trouble, new_key
-from hearth.services.simulator.home import current
+from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.runtime.bus.messages import Observe

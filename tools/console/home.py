@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from hearth.services.perception.graphs import perceive
-from hearth.services.simulator.home import current
+from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import whereabouts
 from hearth.shared.home.beliefs import Beliefs

@@ -1,13 +1,15 @@
-"""What an action of the user's own does to a scene, by the facts that it gains and loses."""
+"""Applies an action that no engine knows: a scene and the facts that change in, a scene out."""
+
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from hearth.shared.home.beliefs import Fact
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.scene import HANDS, RELATIONS, Scene
-from hearth.shared.runtime.bus.messages import Effects
 
 
-def with_effects(scene: Scene, effects: Effects) -> Scene:
+def with_effects(scene: Scene, gains: Iterable[Fact], losses: Iterable[Fact]) -> Scene:
     things = dict(scene.things)
     links = {relation: dict(sources) for relation, sources in scene.links.items()}
 
@@ -17,7 +19,7 @@ def with_effects(scene: Scene, effects: Effects) -> Scene:
         if true or others:
             sources[x] = [*others, y] if true else others
 
-    for true, facts in (False, effects.losses), (True, effects.gains):
+    for true, facts in (False, losses), (True, gains):
         for name, *terms in (fact for fact in facts if len(fact) == 3):
             x, y = (scene.agent if term == AGENT else term for term in terms)
             relation = "INSIDE" if name == "room" else str(name).upper()

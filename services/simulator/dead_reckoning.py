@@ -1,6 +1,6 @@
-"""What the agent is at and what it faces, reckoned from its own actions.
+"""The agent's actions in, and its CLOSE and FACING links out.
 
-The Evolving Graph says both. Unity says them by geometry and only in part, and a robot not at all.
+The Evolving Graph reports both. Unity reports only some, and a robot none, so they are inferred.
 """
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ WALKS = ("walk", "run", "find")
 TURNS = ("turnto", "lookat", "watch", "pointat")
 
 
-class Bearings:
+class DeadReckoning:
     def __init__(self) -> None:
         self._at: set[int] = set()
         self._faced: set[int] = set()
@@ -33,7 +33,7 @@ class Bearings:
             self._at |= target
 
     def added_to(self, scene: Scene) -> Scene:
-        """Also, a thing is close to what it lies on or in."""
+        """The scene with those links, and with each thing close to what it lies on or in."""
         links: Links = {relation: dict(sources) for relation, sources in scene.links.items()}
         rooms, agent = scene.rooms(), scene.agent
 

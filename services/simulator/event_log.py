@@ -1,4 +1,4 @@
-"""What the simulator keeps on disk: enough to rebuild every open world by replay."""
+"""The simulator's store: the lasting home, and each task's events, which replay to its world."""
 
 import time
 
@@ -10,7 +10,7 @@ from hearth.shared.runtime.bus.messages import Act, Disturb, Disturbed, Open
 
 Event = Open | Act | Disturb
 KINDS: dict[str, type[Event]] = {"Open": Open, "Act": Act, "Disturb": Disturb}
-HOME = ""  # the task of disturbances that wait for whichever task next acts in the home
+HOME = ""  # stands for the next task in the home, for disturbances that wait for it
 KEPT_DAYS = 30
 KEPT_BYTES = 128 * 2**20  # of the logs of tasks that are over, whose worlds others may take up
 SCHEMA = """
@@ -27,8 +27,8 @@ UPGRADES = [
 ]
 
 
-class Logbook:
-    """Nothing is final until the `with logbook.db:` round it ends."""
+class EventLog:
+    """Call its methods inside `with log.db:`, which commits them."""
 
     def __init__(self) -> None:
         self.db = store.connect("simulator", 3, SCHEMA, UPGRADES)
@@ -75,16 +75,16 @@ class Logbook:
         scene: bytes | None = self.db.execute("SELECT scene FROM home").fetchone()[0]
         return scene
 
-    def tenant(self) -> str | None:
+    def occupant(self) -> str | None:
         """The task that is acting in the home."""
         task: str | None = self.db.execute("SELECT tenant FROM home").fetchone()[0]
         return task
 
     def enter_home(self, task: str) -> None:
         self.db.execute("UPDATE home SET tenant = ?", (task,))
-        self.pass_on(HOME, task)
+        self.hand_over(HOME, task)
 
-    def pass_on(self, name: str, task: str) -> None:
+    def hand_over(self, name: str, task: str) -> None:
         """Give a task the disturbances that have waited under another name."""
         self.db.execute(
             "UPDATE events SET task = ?1 WHERE task = ?2"
@@ -110,15 +110,15 @@ class Logbook:
     def numbering(self) -> Numbering:
         return Numbering(*self.db.execute("SELECT numbering, highest FROM home").fetchone())
 
-    def move_house(self, scene: bytes | None, numbering: Numbering) -> None:
-        """With no scene, into the built-in apartment."""
+    def load_home(self, scene: bytes | None, numbering: Numbering) -> None:
+        """Replace the home. No scene means the built-in apartment."""
         self.db.execute(
             "UPDATE home SET loaded = ?, numbering = ?, highest = ?", (scene, *numbering)
         )
         self.reset_home()
 
     def sweep(self) -> None:
-        """Drop what belongs to tasks that were never closed, and what no late message can need."""
+        """Drop everything older than KEPT_DAYS, except the events of the task in the home."""
         cutoff = (time.time() - KEPT_DAYS * 86_400,)
         self.db.execute(
             "DELETE FROM events WHERE task IN (SELECT task FROM events"

@@ -8,16 +8,16 @@ from pathlib import Path
 from hearth.services.simulator import identity
 from hearth.services.simulator.apartment import apartment
 from hearth.services.simulator.stage import Simulator
+from hearth.services.simulator.unity import unity_home
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import Scene, read_scene, write_scene
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus.messages import Close
-from hearth.shared.runtime.settings import settings
 
 
 def current() -> Scene:
     """The home as it is now, even in the middle of a task. No store is made to find that out."""
-    if not (store.exists("simulator") or settings().simulator.unity):
+    if not (store.exists("simulator") or unity_home()):
         return apartment()
     simulator = Simulator()
     with closing(simulator.log.db):
@@ -28,7 +28,7 @@ def release(is_over: Callable[[str], bool]) -> None:
     """Free the home of a task that ended just as the agent stopped."""
     simulator = Simulator()
     with closing(simulator.log.db):
-        if (task := simulator.log.tenant()) and is_over(task):
+        if (task := simulator.log.occupant()) and is_over(task):
             simulator.handle(Close(task=task))
 
 
@@ -40,7 +40,7 @@ def replace(scene: Scene | None, has_own_ids: bool) -> tuple[Scene, Path]:
     simulator = Simulator()
     log = simulator.log
     log.db.execute("BEGIN IMMEDIATE")
-    if task := log.tenant():
+    if task := log.occupant():
         raise BadInputError(f"a task is acting in the home: wait, or `hearth cancel {task}`")
     now, loaded = simulator.home_now(), log.loaded()
     old, numbering = read_scene(loaded) if loaded else apartment(), log.numbering()
@@ -54,5 +54,5 @@ def replace(scene: Scene | None, has_own_ids: bool) -> tuple[Scene, Path]:
         numbering = identity.new_numbering(new)
     kept = folders.private(folders.home() / "homes") / f"{datetime.now():%Y%m%d-%H%M%S-%f}.json"
     folders.write(kept, write_scene(now))
-    log.move_house(write_scene(new) if scene else None, numbering)
+    log.load_home(write_scene(new) if scene else None, numbering)
     return new, kept

@@ -1,0 +1,26 @@
+"""Makes a task's world from what the task brings: PDDL, a game or a scene."""
+
+from collections.abc import Callable
+
+from hearth.services.simulator.alfworld import TextWorld
+from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.pddl import PddlWorld
+from hearth.services.simulator.scene_world import SceneWorld
+from hearth.services.simulator.world import World
+from hearth.shared.home.scene import Engine, Scene, read_scene
+from hearth.shared.runtime.bus.messages import Open
+
+# The engines that simulate a scene, by the names of their descriptions in kb/worlds.
+ENGINES: dict[str, Callable[[Scene], Engine]] = {"virtualhome": EvolvingGraph}
+
+
+def load_world(opening: Open) -> World:
+    if opening.domain is not None:
+        return PddlWorld(opening)
+    if opening.game is not None:
+        return TextWorld(opening)
+    return simulate(read_scene(opening.scene or b""), opening)
+
+
+def simulate(scene: Scene, opening: Open, numbering: str = "") -> World:
+    return SceneWorld(ENGINES["virtualhome"](scene), opening, numbering)
