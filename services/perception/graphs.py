@@ -1,4 +1,4 @@
-"""Beliefs from a scene graph, of either flavour."""
+"""Earlier beliefs and an observed scene graph, whole or in part, in; beliefs out."""
 
 from functools import lru_cache
 
@@ -7,7 +7,7 @@ from hearth.shared.runtime.bus.messages import Observation
 
 
 def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:
-    things = {x: _plain(thing) for x, thing in seen.things.items()}
+    things = {x: _in_lower_case(thing) for x, thing in seen.things.items()}
     links = {relation.lower(): targets for relation, targets in seen.links.items()}
     if earlier is None or (seen.whole and not seen.partial):
         team = earlier.team if earlier else seen.team
@@ -26,7 +26,7 @@ def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:
 
 
 @lru_cache(maxsize=8192)
-def _plain(thing: Thing) -> Thing:
+def _in_lower_case(thing: Thing) -> Thing:
     return Thing(
         thing.type.lower(),
         thing.category.lower(),

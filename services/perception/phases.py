@@ -1,4 +1,4 @@
-"""The phase of a task, as far as it shows in what is observed."""
+"""Beliefs in, and the task's phase out: searching, holding, transforming or placing."""
 
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.kinds import graph

@@ -1,11 +1,11 @@
-"""Perception: earlier beliefs and a new observation to beliefs."""
+"""Perception: takes an observation with the task's earlier beliefs, and gives the new beliefs."""
 
 from collections.abc import Iterator
 
 import msgspec
 
 from hearth.services.interpreter.reading import language_model
-from hearth.services.perception import graphs, texts
+from hearth.services.perception import facts, game_text, graphs
 from hearth.services.perception.phases import phase
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Beliefs, unpack
@@ -28,7 +28,7 @@ _read_case = msgspec.msgpack.Decoder(Case).decode
 
 
 class UnreadError(Exception):
-    pass
+    """The language model could not be asked what a game's text means."""
 
 
 def handle(message: Message) -> Iterator[Message]:
@@ -42,21 +42,8 @@ def handle(message: Message) -> Iterator[Message]:
 def _perceive(message: Observation) -> Iterator[Message]:
     case = _read_case(message.case)
     earlier = None if case.beliefs == NOTHING else unpack(case.beliefs)
-    refusal = message.refusal
-    if message.pddl or (earlier and earlier.pddl):
-        beliefs = earlier or Beliefs(message.world, message.agent, message.things, {})
-        beliefs.pddl = beliefs.pddl or message.pddl
-        lost = set(message.losses)
-        beliefs.facts = [fact for fact in beliefs.facts if fact not in lost] + message.gains
-    elif world(message.world).game:
-        reports = texts.read(message.text) or _ask_model(message.text)
-        beliefs = texts.perceive(earlier, message.world, reports, case.last)
-        refusal = refusal or texts.refusal(reports, case.last)
-        if not (case.text or case.literals):
-            case.text = " ".join(report.words for report in reports if report.event == "task")
-    else:
-        beliefs = graphs.perceive(earlier, message)
-        _check(beliefs)
+    description = world(message.world)
+    beliefs, refusal = READERS[description.observations](earlier, message, case)
     if earlier is None and case.agents != (count := len(beliefs.members())):
         characters = f"{count} character{'s' if count > 1 else ''} that Hearth can command"
         raise BadInputError(f"`agents` is {case.agents}, and this world has {characters}")
@@ -68,7 +55,7 @@ def _perceive(message: Observation) -> Iterator[Message]:
         yield Halt(task=message.task, turn=message.turn, status="done", reason="", answer=view)
     elif earlier is None:
         case.beliefs, case.observed_at = beliefs.pack(), message.at
-        if beliefs.pddl:  # the goal is the problem's, so there is nothing to interpret
+        if not description.has_kinds:  # the goal is the problem's, so there is nothing to interpret
             case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[1][0]}")]
             yield Situation(task=message.task, turn=message.turn, case=case)
         else:
@@ -86,12 +73,37 @@ def _perceive(message: Observation) -> Iterator[Message]:
         )
 
 
-def _ask_model(text: str) -> list[texts.Report]:
-    """What a language model makes of a text that no known sentence matches, if there is one."""
+def _read_graph(earlier: Beliefs | None, seen: Observation, _: Case) -> tuple[Beliefs, str]:
+    beliefs = graphs.perceive(earlier, seen)
+    _check(beliefs)
+    return beliefs, seen.refusal
+
+
+def _read_facts(earlier: Beliefs | None, seen: Observation, _: Case) -> tuple[Beliefs, str]:
+    return facts.perceive(earlier, seen), seen.refusal
+
+
+def _read_text(earlier: Beliefs | None, seen: Observation, case: Case) -> tuple[Beliefs, str]:
+    """A task that has no goal of its own is given the one that the text states."""
+    reports = game_text.read(seen.text) or _ask_model(seen.text)
+    if not (case.text or case.literals):
+        case.text = " ".join(report.words for report in reports if report.event == "task")
+    beliefs = game_text.perceive(earlier, seen.world, reports, case.last)
+    return beliefs, seen.refusal or game_text.refusal(reports, case.last)
+
+
+# For each form of observation, what gives the new beliefs, and the refusal of the last action.
+READERS = {"graph": _read_graph, "facts": _read_facts, "text": _read_text}
+
+
+def _ask_model(text: str) -> list[game_text.Report]:
+    """Have the language model, if one is set, read a text that no known sentence matches."""
     if not (text and language_model.enabled()):
         return []
     try:
-        return texts.grounded(language_model.ask(texts.INSTRUCTIONS, text, texts.Reading), text)
+        return game_text.grounded(
+            language_model.ask(game_text.INSTRUCTIONS, text, game_text.Reading), text
+        )
     except language_model.LanguageModelError as error:
         raise UnreadError(f"what the game said could not be read: {error}") from None
 

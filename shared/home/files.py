@@ -12,12 +12,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from hearth.shared.runtime.settings import settings
 from hearth.shared.text import read_text
 
 BUILT_IN = Path(str(files("hearth"))) / "kb"
 
 T = TypeVar("T")
+
+_find_user_folder: Callable[[], str]
 
 
 class Mistake(NamedTuple):
@@ -36,7 +37,7 @@ class MistakesError(ValueError):
 
 
 class Source:
-    """A TOML file, which gathers its mistakes and knows the line of each."""
+    """A TOML file, with the mistakes that have been found in it and their lines."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -90,24 +91,30 @@ def commas(text: str) -> list[str]:
     return [" ".join(item.split()) for item in text.split(",") if item.strip()]
 
 
+def use_folder(find: Callable[[], str]) -> None:
+    """Say how to find the user's knowledge folder. The settings call this as they are imported."""
+    global _find_user_folder
+    _find_user_folder = find
+
+
 def user_folder() -> Path:
-    return Path(settings().knowledge.folder)
+    return Path(_find_user_folder())
 
 
 def has_user_folder() -> bool:
-    """This is asked several times a lap, and is quicker than a path."""
-    return os.access(settings().knowledge.folder, os.F_OK)
+    """This is asked several times a lap, so it avoids the cost of making a `Path`."""
+    return os.access(_find_user_folder(), os.F_OK)
 
 
 def user_files(pattern: str) -> list[Path]:
-    """Editors' hidden drafts are passed over."""
+    """The user's files that match a pattern, without hidden ones such as editors' drafts."""
     return sorted(path for path in user_folder().glob(pattern) if not path.name.startswith("."))
 
 
 class Watched(Generic[T]):
-    """A getter of `read` over Hearth's files and then the user's, run again when theirs change.
+    """Gives what `read` makes of Hearth's files and the user's, cached until they change.
 
-    A user's file in which `read` finds mistakes is left out whole, and the rest still serve.
+    A user's file in which `read` finds mistakes is left out whole, and the others are still used.
     """
 
     def __init__(self, pattern: str, read: Callable[[list[Path]], T]) -> None:
@@ -140,7 +147,7 @@ class Watched(Generic[T]):
             except MistakesError as error:
                 if not own:
                     raise
-                # A file that breaks one of Hearth's is not named, so the last read goes first.
+                # If the mistake shows only in a file of Hearth's, suspect the user's last file.
                 broken = {mistake.path for mistake in error.mistakes} & set(own) or {own[-1]}
                 own = [path for path in own if path not in broken]
                 mistakes += error.mistakes

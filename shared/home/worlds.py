@@ -1,9 +1,10 @@
-"""What kb/worlds says of each world, with the user's own actions and rules."""
+"""A world's name in, and its description out: kb/worlds, with the user's actions and robot."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -34,30 +35,53 @@ HOME = "virtualhome"  # the world whose vocabulary users' actions and rules are 
 
 
 class World(Struct, frozen=True, forbid_unknown_fields=True):
-    thing: str
-    folders: list[str] = []  # of its PDDL; an action in a later one replaces an earlier's
-    script: str = ""  # without one, the actions' words are the commands
-    only: list[str] = []
-    game: bool = False  # it says itself when it is won, and its things are as their kinds say
+    """The description of a kind of world: its TOML file in kb/worlds, and its PDDL.
+
+    A stage reads the property that bears on its job, and never asks which world it has.
+    """
+
+    # Its actions, and how a step is written.
+    thing: str  # the format of a thing in a step
+    script: str = ""  # the format of a step; without one, an action's words are the command
+    quirks: dict[str, dict[str, str]] = {}  # other words for actions, once a quirk is observed
+    folders: list[str] = []  # of its PDDL; an action in a later one replaces an earlier one's
+    only: list[str] = []  # the actions that it has, if not all
     step_limit: int = 10_000
-    portable: str = ""
-    attributes: list[str] = []
-    roomy: list[str] = []
-    solid: list[str] = []
-    seats: list[str] = []
-    sociable: list[str] = []
-    notes: list[str] = []
-    approaches: list[str] = []
-    grip: str = ""
-    personal: tuple[str, ...] = ()
-    walks: tuple[str, ...] = ()
-    when_stopped: tuple[str, ...] = ()
-    facts: list[Fact] = []
-    relations: dict[str, str] = {}
-    goal_relations: dict[str, str] = {}
-    suits: dict[str, str] = {}
-    quirks: dict[str, dict[str, str]] = {}
-    # From its PDDL:
+
+    # How it behaves.
+    observations: Literal["graph", "text", "facts"] = "graph"  # the form that they take
+    has_kinds: bool = True  # its things have kinds and places, and goals are given in those terms
+    has_robot: bool = False  # the user's robot.toml and own PDDL files apply to it
+    has_clock: bool = True  # its steps and appliances take the times in kb/times
+    exact_rules: bool = False  # its actions are fully known, so no rule is learned from a refusal
+    judges_goal: bool = False  # it says itself when the task is done
+    typed_commands: bool = False  # every command counts as a step, even one that it refuses
+    lists_furniture: bool = False  # the first observation names every place that there is
+    lists_contents: bool = False  # a look at a place names all that is there, seen before or not
+    free_to_explore: bool = False  # steps cost nobody anything, so a learning agent looks round
+    game: bool = False
+
+    # Its vocabulary.
+    attributes: list[str] = []  # that its things may have
+    portable: str = ""  # the attribute of what can be carried
+    roomy: list[str] = []  # the attributes of closed things that may hide others, the best first
+    solid: list[str] = []  # the kinds and attributes of things that open, but hide nothing
+    seats: list[str] = []  # the attributes of what one can sit or lie on
+    sociable: list[str] = []  # the types whose neighbours bear on what is within reach
+    notes: list[str] = []  # states that it doesn't show, so that the agent must keep track of them
+    approaches: list[str] = []  # actions that go to a thing, and don't yet commit the plan to it
+    facts: list[Fact] = []  # that are always true in it
+    relations: dict[str, str] = {}  # the predicate that a relation means in a goal or a rule
+    goal_relations: dict[str, str] = {}  # the same, in a goal only
+    suits: dict[str, str] = {}  # for a goal's word, the attribute or kind that makes a good choice
+
+    # For a team.
+    grip: str = ""  # the predicate of holding: nobody may take a thing from another's hand
+    personal: tuple[str, ...] = ()  # predicates of which each member has its own copy
+    walks: tuple[str, ...] = ()  # actions that two members may do to one thing at once
+    when_stopped: tuple[str, ...] = ()  # actions that a member who has broken down can still do
+
+    # Read from its PDDL.
     domain: tuple[Text, ...] = ()
     verbs: dict[str, str] = {}  # each action's words
     arities: dict[str, int] = {}
@@ -86,10 +110,15 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
 
 def world(name: str) -> World:
     described = _described(name)
-    if HOME not in described.folders:
+    if not described.has_robot:
         return _with_domain(name, (), Robot())
     body = robot()
     return _with_domain(name, additions(), body if isinstance(body, Robot) else Robot())
+
+
+def domain_of(beliefs: Beliefs) -> tuple[Text, ...]:
+    """The PDDL of a task's actions: the domain that the task brought, or else its world's."""
+    return tuple(Text(*each) for each in beliefs.pddl[:1]) or world(beliefs.world).domain
 
 
 def is_built_in(verb: str, name: str) -> bool:
@@ -97,7 +126,7 @@ def is_built_in(verb: str, name: str) -> bool:
 
 
 def robot() -> Robot | tuple[Mistake, ...]:
-    """The user's, or else the mistakes in its file. It is read again when that changes."""
+    """The user's robot, or the mistakes in robot.toml. The file is read again when it changes."""
     if not has_user_folder():
         return Robot()
     try:
@@ -166,7 +195,7 @@ additions = watched("*/*.pddl", _read_additions)
 
 
 class Names(Mapping[int, str]):
-    """Each thing that the agent knows of, in words."""
+    """Maps the id of each thing that the agent knows of to its name in words."""
 
     def __init__(self, beliefs: Beliefs) -> None:
         self._beliefs, self._kinds = beliefs, graph()
@@ -190,7 +219,7 @@ def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     if x in beliefs.team:
         return actor_name(beliefs.team.index(x))
     thing = beliefs.things[x]
-    is_own_name = beliefs.pddl or thing.label[-1:].isdigit()
+    is_own_name = thing.label[-1:].isdigit() or not _described(beliefs.world).has_kinds
     return thing.label if is_own_name else f"the {kinds.called(thing.type)}"
 
 

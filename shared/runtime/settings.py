@@ -1,4 +1,4 @@
-"""config/defaults.toml, overlaid by settings.toml in the home, then HEARTH_SECTION_KEY."""
+"""The settings: config/defaults.toml, then the home's settings.toml, then HEARTH_SECTION_KEY."""
 
 import os
 import tomllib
@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from hearth.shared.errors import SetupError
+from hearth.shared.home.files import use_folder
 from hearth.shared.planning.effort import Passes
 from hearth.shared.runtime.folders import home
 from hearth.shared.text import read_text
@@ -127,3 +128,6 @@ def chosen_passes() -> Passes:
     return Passes(
         pruning.grounding, pruning.dependencies, pruning.rooms, rest.order, rest.widen, rest.prove
     )
+
+
+use_folder(lambda: settings().knowledge.folder)

@@ -8,9 +8,8 @@ from hearth.services.compiler.inventory import Inventory
 from hearth.services.compiler.stage import goal_model
 from hearth.services.executor import teamwork
 from hearth.services.executor.monitor import own_effects
-from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.home.scene import HANDS, Scene
+from hearth.shared.home.scene import HANDS, Engine
 from hearth.shared.home.scene_effects import with_effects
 from hearth.shared.home.situations import situation
 from hearth.shared.home.truth import spelled_out
@@ -31,11 +30,11 @@ from hearth.shared.validation.steps import Reader, Step
 
 
 class Trial:
-    def __init__(self, case: Case, scene: Scene | None) -> None:
-        """A PDDL world has no scene."""
+    def __init__(self, case: Case, engine: Engine | None) -> None:
+        """`engine` holds the task's scene, and is used up. A PDDL world has none."""
         self._beliefs = unpack(case.beliefs)
         self._rules = world(self._beliefs.world)
-        self._engine = EvolvingGraph(scene) if scene else None
+        self._engine = engine
         self.player = Player(_model(case, self._beliefs), self._beliefs)
         self.objections: list[str] = []  # to the step that failed
         self.simulator_accepts: bool | None = None

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from hearth.in_process import Fields, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
+from hearth.services.simulator.loading import ENGINES
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import team_of, view_of
 from hearth.shared.errors import BadInputError
@@ -74,12 +75,16 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
         raise BadInputError("a plan with durations or timed literals can't be checked; VAL can")
     layout = lay_out(script)
     scene = None if task.scene is None else read_scene(task.scene)
-    trial = Trial(case, scene)
+
+    def new_trial() -> Trial:
+        return Trial(case, ENGINES[beliefs.world](scene) if scene else None)
+
+    trial = new_trial()
     steps = trial.reader().read(layout.items)
     if scene and (team := team_of(scene, 1 + max((step.actor for step in steps), default=0))):
         beliefs = unpack(case.beliefs)
         case.beliefs = replace(beliefs, team=max(team, beliefs.team, key=len)).pack()
-        trial = Trial(case, scene)
+        trial = new_trial()
     if len(steps) > (most := MOST_STEPS if scene else MOST_PDDL_STEPS):
         raise BadInputError(f"a script may have at most {most:,} steps")
     found = Report(False, prose=layout.prose)
@@ -94,9 +99,9 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
         found.reasons = trial.shortfalls()
         found.valid = not found.reasons
     if repair:
-        mender = Repair(Trial(case, scene).player, [each for each in reading if each])
+        mender = Repair(new_trial().player, [each for each in reading if each])
         actions, found.dropped = mender.plan(steps[len(reading) :]), mender.dropped
-        if actions is not None and Trial(case, scene).accepts(actions):
+        if actions is not None and new_trial().accepts(actions):
             found.repair = list(map(trial.line, actions))
     return found
 

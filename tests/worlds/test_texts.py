@@ -2,7 +2,7 @@
 
 import pytest
 
-from hearth.services.perception import texts
+from hearth.services.perception import game_text
 from hearth.shared.planning.model.plans import Action
 
 ROOM = "Looking quickly around you, you see a desk 1, a drawer 2, and a drawer 1."
@@ -10,9 +10,11 @@ DESK, DRAWER, OTHER_DRAWER = 1, 2, 3
 
 
 def after(*turns):
-    beliefs = texts.perceive(None, "alfworld", texts.read(ROOM), None)
+    beliefs = game_text.perceive(None, "alfworld", game_text.read(ROOM), None)
     for verb, thing, text in turns:
-        beliefs = texts.perceive(beliefs, "alfworld", texts.read(text), Action(verb, (thing,)))
+        beliefs = game_text.perceive(
+            beliefs, "alfworld", game_text.read(text), Action(verb, (thing,))
+        )
     return beliefs
 
 
@@ -30,7 +32,7 @@ def test_a_thing_is_seen_taken_and_put(spot, put, old):
     held = after(arrival, taking)
     assert labels(held, held.held()) == ["pen 1"]
     assert labels(held, held.sources("inside", DESK)) == ["cd 3"]
-    assert (texts.OLD_GRAMMAR in held.quirks) == old
+    assert (game_text.OLD_GRAMMAR in held.quirks) == old
     done = after(arrival, taking, ("put", 4, f"You {put} the desk 1."))
     assert done.held() == [] and len(done.sources("inside", DESK)) == 2
 
@@ -52,4 +54,4 @@ def test_going_nowhere_shows_that_two_places_share_a_spot():
 
 def test_a_refused_put_has_the_other_wording_tried():
     arrival = "go", DESK, "You arrive at loc 7. On the desk 1, you see a pen 1."
-    assert texts.OLD_GRAMMAR not in after(arrival, ("put", 4, "Nothing happens.")).quirks
+    assert game_text.OLD_GRAMMAR not in after(arrival, ("put", 4, "Nothing happens.")).quirks

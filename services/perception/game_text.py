@@ -1,4 +1,4 @@
-"""Beliefs from the text that a player of ALFWorld sees."""
+"""The text that a player of ALFWorld sees in; reports of what it says, and beliefs, out."""
 
 import re
 import tomllib
@@ -14,11 +14,11 @@ from hearth.shared.planning.model.plans import Action
 
 AGENT = 0
 RECEPTACLE = "receptacle"
-# Older games name spots, not places, and word `put` otherwise. Until a put has been understood,
-# each one that is refused has the other wording tried.
+# Older games say "loc 3" in place of a place's name, and word `put` differently. Until one put has
+# worked, each refusal of a put switches to the other wording.
 OLD_GRAMMAR, DOUBTED, UNDERSTOOD = "old_grammar", "doubted", "understood"
 _NAME = r"[a-z]+ \d+"
-_UNDOES = {
+_OPPOSITES = {
     "hot": "cold",
     "cold": "hot",
     "on": "off",
@@ -80,12 +80,12 @@ def perceive(
     scene = _Scene(beliefs)
     for report in reports:
         scene.apply(report, last)
-    scene.look_round()
+    scene.update_what_is_near()
     return beliefs
 
 
 def refusal(reports: list[Report], last: Action | None) -> str:
-    """Going nowhere is no refusal: it shows that the place is right here."""
+    """A `go` that does nothing is not refused: it shows that the agent is there already."""
     refused = any(report.event == "nothing" for report in reports) and last and last.verb != "go"
     return "nothing happens" if refused else ""
 
@@ -137,7 +137,7 @@ class _Scene:
                 self.here = list(dict.fromkeys([*self.here, last.things[0]]))
                 self.close |= {x: [y for y in self.here if y != x] for x in self.here}
 
-    def look_round(self) -> None:
+    def update_what_is_near(self) -> None:
         within = [x for x, places in self.inside.items() if set(places) & set(self.here)]
         self.close[AGENT] = [*self.here, *within, *self.hand]
         self.beliefs.visible = sorted({AGENT, *self.close[AGENT]})
@@ -153,7 +153,7 @@ class _Scene:
 
     def _set(self, x: int, state: str) -> None:
         thing = self.beliefs.things[x]
-        states = {*thing.states, state} - {_UNDOES.get(state, "")}
+        states = {*thing.states, state} - {_OPPOSITES.get(state, "")}
         self.beliefs.things[x] = replace(thing, states=tuple(sorted(states)))
 
     def _id(self, label: str, category: str = "") -> int:
