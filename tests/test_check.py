@@ -153,6 +153,59 @@ def test_no_step_is_passed_over(rest, reason):
     assert (report.valid, report.step) == (False, 2) and report.reasons[0].startswith(reason)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Then you turn on the stove.",
+        "You should now switch the stove on.",
+        "The robot turns on the stove.",
+        "I will turn it on.",
+        "Finally, we switch on the stove",
+        "Make sure to turn on the stove.",
+    ],
+)
+@pytest.mark.parametrize("first", ["Walk to the stove.", "1. Walk to the stove\n"])
+def test_a_step_that_is_told_as_prose_is_read(first, line):
+    report = check(f"{first}\n{line}")
+    assert [each.action.split()[0] for each in report.read] == ["[WALK]", "[SWITCHON]"]
+    assert not report.valid and not report.prose
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "Walk to the stove.\nThe stove is then turned on.",
+        "Walk to the stove.\nYou light the stove.",
+        "Walk to the stove.\nWhen you get there you turn on the stove.",
+        "Walk to the stove.\nAfter a while it should be switched on.",
+        "1. Walk to the stove\nOpen the fridge:\n2. Walk to the sofa",
+        "Turn on the stove.\n\n1. Walk to the sofa",
+        "```\nwalk('stove')\n```\nAfter that, turn on the stove.",
+        "(walk stove) - and turn on the stove",
+        '["walk to stove"]\nThe knife is taken last.',
+    ],
+    ids=range(9),
+)
+def test_prose_that_may_be_a_step_is_reported(script):
+    report = check(script)
+    assert not report.valid and "may be a step" in report.reasons[0], report
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Put the apple on the desk\n", "This will put the apple on the desk."),
+        ("Here is how to get the apple to the desk:", "Now the apple is on the desk. Enjoy!"),
+        ("Sure! I can help with that.", "You now have the apple where you wanted it."),
+        ("", "I hope this helps. Let me know if you need anything else."),
+    ],
+)
+def test_prose_that_only_describes_the_plan_is_passed_over(before, after):
+    steps = "1. Go to the apple\n2. Take it\n3. Go to the desk\n4. Put it on the desk"
+    report = check(f"{before}\n{steps}\n{after}", goal=["on(apple, desk)"])
+    assert report.valid and len(report.read) == 4 and after in report.prose, report
+
+
 def test_prose_alone_is_no_plan():
     report = check("I can't help with that.", goal=["state(tv, off)"])
     assert not report.valid and report.prose == ["I can't help with that."]

@@ -1,11 +1,14 @@
-"""Finds a plan's steps among fences, prose, comments, numbering and JSON. It reads no action."""
+"""Takes a plan's text and gives its lines, each marked as a step or as prose.
+
+It sees through fences, comments, numbering and JSON, and leaves reading the actions to `steps`.
+"""
 
 import ast
 import contextlib
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.validation.wording import wording
@@ -24,6 +27,7 @@ _SCAFFOLD = re.compile(r"(?:def|from|import)\s.*|\(:?plan|[\W_]*")
 _LABEL = re.compile(r"^\W*(?:plan|steps|answer|output)\W*:\W*?\s+(?=[\w\[(<])", re.I)
 _NEXT_NUMBER = re.compile(r"(?<=[.;,])\s+(?=\d+[.)]\s)")
 _REMARK = re.compile(r"(?<=[)>])\s+(?:-|\u2013|\u2014)\s+[^()<>\[\]]*$")
+_JSON_START = re.compile(r"""(?m)(?:^|[:=])[ \t]*(?=\{|\[\s*[\[({"'\]])""")
 _VERB_KEYS = ("action", "name", "verb", "skill", "command", "tool", "function", "step", "type")
 _REMARK_KEYS = (
     *("step", "index", "number", "type", "reason", "reasoning", "rationale", "why", "thought"),
@@ -40,41 +44,44 @@ class Call(NamedTuple):
 
 
 class Item(NamedTuple):
+    """One line of the plan, with the role that its place and form give it.
+
+    A `title` stands above the plan, `prose` among or below its steps, and an `aside` outside the
+    fence or the JSON that holds them, or as a heading or a remark beside them.
+    """
+
     text: str
     call: Call | None = None
-
-
-class Layout(NamedTuple):
-    items: list[Item]
-    prose: list[str]  # the lines that were taken for talk about the plan
+    role: Literal["step", "title", "prose", "aside"] = "step"
 
 
 class _Pairs(list[tuple[str, Any]]):
     """A JSON object, whose keys may repeat."""
 
 
-def lay_out(text: str) -> Layout:
+def lay_out(text: str) -> list[Item]:
     if len(text) > MOST_CHARACTERS:
         raise BadInputError(f"a script may have at most {MOST_CHARACTERS:,} characters")
     text = "\n".join(text.splitlines())
     text = re.sub(r"(?s)\A\s*<think>.*?</think>", "", text)
-    blocks = _FENCE.findall(text)
-    if not blocks:
-        return _block(text)
-    inner = list(map(_block, blocks))
-    around = [line.strip() for line in _FENCE.sub("", text).split("\n") if line.strip()]
-    items = [item for each in inner for item in each.items]
-    return Layout(items, around + [line for each in inner for line in each.prose])
+    parts = _FENCE.split(text)  # what is outside the fences and what is inside, by turns
+    items = []
+    for number, part in enumerate(parts):
+        if number % 2 or len(parts) == 1:
+            items += _block(part)
+        else:
+            lines = filter(None, map(str.strip, part.split("\n")))
+            items += (Item(line, role="aside" if number else "title") for line in lines)
+    return items
 
 
-def _block(text: str) -> Layout:
+def _block(text: str) -> list[Item]:
     """Lines, of which a run may be one piece of JSON."""
-    for start in list(re.finditer(r"""(?m)(?:^|[:=])[ \t]*(?=\{|\[\s*[\[({"'\]])""", text))[:5]:
+    for start in list(_JSON_START.finditer(text))[:5]:
         with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             data, rest = _data(text[start.end() :])
             before, after = _lines(f"{text[: start.start()]}:"), _lines(f"\n{rest}", begun=True)
-            items = [*before.items, *_items(data), *after.items]
-            return Layout(items, before.prose + after.prose)
+            return [*before, *_items(data), *after]
     return _lines(text)
 
 
@@ -131,7 +138,7 @@ def _leaves(data: Any) -> Iterator[str]:
         yield str(data)
 
 
-def _lines(text: str, begun: bool = False) -> Layout:
+def _lines(text: str, begun: bool = False) -> list[Item]:
     """What stands above the first marked step, and apart from it, is a title or a preamble."""
     written = [
         part for line in text.split("\n") for part in _NEXT_NUMBER.split(_LABEL.sub("", line))
@@ -140,17 +147,23 @@ def _lines(text: str, begun: bool = False) -> Layout:
     marked = [at for at, line in enumerate(lines) if _marked(line) or _CODE.match(line)]
     blanks = [at for at, line in enumerate(written[: min(marked, default=0)]) if not line.strip()]
     preamble = 0 if begun else max(blanks, default=0)
-    layout = Layout([], [])
+    items: list[Item] = []
     for at, line in enumerate(lines):
         if len(line) > LONGEST_LINE and not _is_talk(line) and at >= preamble:
             raise BadInputError(f"a step may have at most {LONGEST_LINE:,} characters")
         if _SCAFFOLD.fullmatch(line):
             continue
-        if at < preamble or (at not in marked and _is_talk(line)):
-            layout.prose.append(line)
+        if at < preamble:
+            items.append(Item(line, role="title"))
+        elif at in marked or not _is_talk(line):
+            items.append(Item(line[_marked(line) :].replace("**", "").strip("*` ")))
+            items += (Item(remark, role="aside") for remark in _REMARK.findall(written[at]))
+            begun = True
+        elif line.strip("*_ ").endswith(":"):
+            items.append(Item(line, role="aside" if begun else "title"))
         else:
-            layout.items.append(Item(line[_marked(line) :].replace("**", "").strip("*` ")))
-    return layout
+            items.append(Item(line, role="prose" if begun or not marked else "title"))
+    return items
 
 
 def _marked(line: str) -> int:
@@ -161,8 +174,7 @@ def _marked(line: str) -> int:
 
 def _is_talk(line: str) -> bool:
     plain = line.strip("*_ ").lower()
-    openers = "|".join(map(str.strip, wording().connectives.split(",")))
-    plain = re.sub(rf"^(?:(?:{openers}),? )+", "", plain)
+    plain = wording().without_connectives(plain)
     first = re.match(r"[a-z]*", plain)
     if _PROGRAM.search(line):
         return False

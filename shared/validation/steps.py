@@ -1,12 +1,13 @@
 """Reads each step of a plan as an action and the names of its things, in whatever notation."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.validation.layout import Item
+from hearth.shared.validation.layout import LONGEST_LINE, Item
 from hearth.shared.validation.wording import wording
 
 _ACTOR = re.compile(r"\s*<char(\d{1,3})>\s*", re.I)
@@ -60,12 +61,17 @@ class Reader:
             (phrase, verb) for verb in arities for phrase in wording().phrases.get(verb, ())
         )
         phrases.sort(key=lambda pair: -len(re.sub(r"\{\w*\}", "", pair[0])))
+        self._first_words: defaultdict[str, set[str]] = defaultdict(set)
+        for phrase, verb in phrases:
+            self._first_words[phrase.split()[0]].add(verb)
         self._phrases = [(_pattern(phrase), verb) for phrase, verb in phrases]
 
     def read(self, items: Sequence[Item]) -> list[Step]:
         steps: list[Step] = []
         claim: Claim | None = None
         for moment, item in enumerate(items):
+            if item.role != "step":
+                continue
             text = item.text
             if assertion := _ASSERTION.fullmatch(text):
                 claim, text = _claim(assertion[1]), assertion[2] or ""
@@ -82,6 +88,14 @@ class Reader:
         if steps and _squeezed(steps[-1].text) in wording().ends.split() and steps[-1].fault:
             steps.pop()
         return steps
+
+    def sentence(self, text: str) -> list[Step]:
+        """The steps that a line of prose would be, such as "Then you turn on the stove"."""
+        return [replace(step, text=text) for step in self._line(text[:LONGEST_LINE])]
+
+    def first_words(self) -> dict[str, set[str]]:
+        """The verbs that can begin a step in English, each with the actions that it may name."""
+        return self._first_words
 
     def _line(self, text: str) -> Iterator[Step]:
         if _ACTOR.match(text) or re.search(rf"\|{_ACTOR.pattern}", text, re.I):
@@ -155,9 +169,8 @@ class Reader:
 
 
 def _plain(text: str) -> str:
-    openers = "|".join(map(str.strip, wording().connectives.split(",")))
     words = " ".join(text.lower().replace("*", "").replace("`", "").split())
-    return re.sub(rf"^(?:(?:{openers}),? )+", "", words).rstrip(".!,; ")
+    return wording().as_an_order(words).rstrip(".!,; ")
 
 
 def _squeezed(name: str) -> str:

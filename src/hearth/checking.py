@@ -6,6 +6,7 @@ from typing import Unpack
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hearth.shared.validation.prose import read_script
 from hearth.in_process import Fields, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
@@ -73,27 +74,27 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
         case = _case(task, in_home)
     if (beliefs := unpack(case.beliefs)).pddl and has_times(situation(beliefs)):
         raise BadInputError("a plan with durations or timed literals can't be checked; VAL can")
-    layout = lay_out(script)
+    items = lay_out(script)
     scene = None if task.scene is None else read_scene(task.scene)
 
     def new_trial() -> Trial:
         return Trial(case, ENGINES[beliefs.world](scene) if scene else None)
 
     trial = new_trial()
-    steps = trial.reader().read(layout.items)
+    steps, prose = read_script(items, trial.reader(), trial.player.naming)
     if scene and (team := team_of(scene, 1 + max((step.actor for step in steps), default=0))):
         beliefs = unpack(case.beliefs)
         case.beliefs = replace(beliefs, team=max(team, beliefs.team, key=len)).pack()
         trial = new_trial()
     if len(steps) > (most := MOST_STEPS if scene else MOST_PDDL_STEPS):
         raise BadInputError(f"a script may have at most {most:,} steps")
-    found = Report(False, prose=layout.prose)
+    found = Report(False, prose=prose)
     reading = trial.play(steps)
     found.read = _read(steps, reading, trial)
     if len(reading) < len(steps):
         found.step, found.line = found.read[len(reading)].step, steps[len(reading)].text
         found.reasons, found.simulator_accepts = trial.objections, trial.simulator_accepts
-    elif not steps and (layout.prose or not case.goal.literals()):
+    elif not steps and (prose or not case.goal.literals()):
         found.reasons = ["no step was found in it"]
     else:
         found.reasons = trial.shortfalls()
