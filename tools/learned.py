@@ -60,6 +60,35 @@ def parts(tallied: Tally) -> list[Part]:
     ]
 
 
+def likely_places(home: Whereabouts, kind: str, hours: float) -> list[list[tuple[str, float]]]:
+    """The rooms, and the places, where a thing of a kind may be that long after it was seen."""
+    things = {
+        x: track
+        for x, track in home.tracks.items()
+        if "grabbable" in track.thing.attributes and kind in graph().lineage(track.thing.type)
+    }
+    if not things:
+        raise BadInputError(f"no {kind} that can be moved has been seen in the home")
+    rooms: defaultdict[int | None, float] = defaultdict(float)
+    places: defaultdict[int | None, float] = defaultdict(float)
+    for x, track in things.items():
+        for place, chance in home.chances(x, track.seen_at + 3600 * hours).items():
+            if place in home.tracks:
+                places[place] += chance / len(things)
+                rooms[home.room_of(place)] += chance / len(things)
+
+    def ranked(chances: dict[int | None, float]) -> list[tuple[str, float]]:
+        known = [
+            (graph().called(home.tracks[y].thing.type), p)
+            for y, p in chances.items()
+            if y is not None
+        ]
+        rest = "elsewhere", 1 - sum(chance for _, chance in known)
+        return sorted([*known, rest], key=lambda each: -each[1])
+
+    return [ranked(rooms), ranked(places)]
+
+
 def forget(name: str) -> Part:
     part = next((each for each in parts(tally()) if each.name == name), None)
     if part is None:

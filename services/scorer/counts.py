@@ -1,9 +1,10 @@
-"""How often each action has advanced a task, in contexts from the most exact to the least."""
+"""The scorer's store: trials of looks and actions go in, and their counts by context come out."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
-from hearth.shared.home.experience import Spot, Trial
+from hearth.shared.home.experience import Trial
+from hearth.shared.home.networks.derived import Count, Level, network
 from hearth.shared.runtime.bus.messages import Lesson
 from hearth.shared.runtime.store import connect
 
@@ -13,46 +14,53 @@ CREATE TABLE lessons (task TEXT PRIMARY KEY) WITHOUT ROWID
 """
 
 
-class Count(NamedTuple):
-    successes: float = 0.0
-    trials: float = 0.0  # a look in one of many like places is only part of a trial of that kind
+Context = dict[str, tuple[str, ...]]  # the value of each variable that is known
 
 
-def contexts(world: str, task_type: str, trial: Trial) -> list[str]:
-    """Everything; without the region; and the action alone."""
-    action = "|".join((world, *trial.action))
-    task = f"{task_type}|{trial.phase}"
-    return [f"{action}|{task}|{trial.region}", f"{action}|{task}", action]
+def context_of(trial: Trial, task_type: str) -> Context:
+    """The variables that the networks' levels may name."""
+    verb, *kinds = trial.action
+    context: Context = {"": ("",), "verb": (verb,), "kinds": tuple(kinds)}
+    context |= {"task_type": (task_type,), "region": (str(trial.region),)}
+    if verb == "look":
+        context |= {"thing": tuple(kinds[:1]), "place": tuple(kinds[1:])}
+    if trial.phase:
+        context["phase"] = (trial.phase,)
+    if target := trial.spot:
+        context["target"] = target.kind, target.room, str(target.ordinal)
+    return context
 
 
-def anything(world: str, place: str) -> str:
-    """The context of a look in this kind of place, whatever was sought."""
-    return f"{world}|look||{place}"
-
-
-def one_thing(world: str, verb: str, spot: Spot) -> str:
-    """The context of an action that ends on this very thing: one door, and not all doors."""
-    return f"{world}|{verb}||{spot.kind}|{spot.room}|{spot.ordinal}"
+@lru_cache(maxsize=1024)
+def _keys(world: str, task_type: str, trial: Trial) -> list[tuple[Level, str]]:
+    """The levels whose variables are all known, each with the key of its count."""
+    context, is_look = context_of(trial, task_type), trial.action[0] == "look"
+    levels = network("search").levels["holds"] if is_look else network("risk").levels["allowed"]
+    return [
+        (level, "|".join([world, *[part for name in level.context for part in context[name]]]))
+        for level in levels
+        if all(map(context.__contains__, level.context))
+    ]
 
 
 class Counts:
     def __init__(self) -> None:
         self._db = connect("scorer", 1, SCHEMA)
 
-    def __getitem__(self, context: str) -> Count:
+    def __getitem__(self, key: str) -> Count:
         query = "SELECT successes, trials FROM counts WHERE context = ?"
-        return Count(*self._db.execute(query, (context,)).fetchone() or ())
+        return Count(*self._db.execute(query, (key,)).fetchone() or ())
+
+    def in_context(self, world: str, task_type: str, trial: Trial) -> list[tuple[Level, Count]]:
+        """The counts of trials like this one, at each level from the broadest."""
+        return [(level, self[key]) for level, key in _keys(world, task_type, trial)]
 
     def learn(self, lesson: Lesson) -> None:
-        rows: list[tuple[str, bool, float]] = []
-        for trial in lesson.trials:
-            keys = contexts(lesson.world, lesson.task_type, trial)
-            keys = keys if trial.phase else keys[-1:]
-            if trial.action[0] == "look":
-                keys.append(anything(lesson.world, trial.action[-1]))
-            if trial.spot:
-                keys.append(one_thing(lesson.world, trial.action[0], trial.spot))
-            rows += ((key, trial.success, trial.share) for key in keys)
+        rows = [
+            (key, trial.success, trial.share)
+            for trial in lesson.trials
+            for _, key in _keys(lesson.world, lesson.task_type, trial)
+        ]
         with self._db as db:
             if db.execute("INSERT OR IGNORE INTO lessons VALUES (?)", (lesson.task,)).rowcount:
                 db.executemany(
@@ -62,7 +70,7 @@ class Counts:
                 )
 
     def forget(self, world: str, action: Sequence[str]) -> None:
-        """Every count of the actions that begin so, and what they added to shared contexts."""
+        """Drop the counts of actions that begin with these words, from broader counts too."""
         start = "|".join((world, *action, ""))
         delete = "DELETE FROM counts WHERE instr(context || '|', ?) = 1"
         with self._db as db:
@@ -72,7 +80,7 @@ class Counts:
                     trials = max(counts.trials - own.trials, 0) FROM counts AS own
                     WHERE instr(own.context, ?1) = 1
                     AND counts.context = ?2 || substr(own.context, length(?1) + 1)""",
-                    (start, anything(world, "")),
+                    (start, f"{world}|look||"),
                 )
             else:
                 db.execute(delete, (f"{world}|{action[0]}||{action[-1]}|",))

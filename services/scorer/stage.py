@@ -1,4 +1,7 @@
-"""The scorer: of the valid plans, the one with the best chance of success for its cost."""
+"""The scorer: takes candidate plans, and gives them back with the least expected cost first.
+
+The chances come from the search and risk networks, which shared/home/networks/models.py declares.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,28 +11,26 @@ from math import prod
 import msgspec
 from msgspec.structs import asdict
 
-from hearth.services.scorer.counts import Count, Counts, anything, contexts, one_thing
-from hearth.services.scorer.network import given_present, learned
+from hearth.services.scorer.counts import Counts
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.home.experience import Trial
+from hearth.shared.home.experience import Spot, Trial
+from hearth.shared.home.networks.derived import Count, Level, network
 from hearth.shared.home.spots import Atlas
 from hearth.shared.limits import STRIKES
 from hearth.shared.planning.model.plans import Action, Assumption, Plan
 from hearth.shared.runtime.bus.messages import Candidates, Decision, Learned, Lesson, Message
 from hearth.shared.runtime.settings import settings
 
-# Chosen on training games, with their rooms held out in turn.
-STRENGTHS = (100.0, 100.0, 4.0)  # the trials that each context's prior is worth, most exact first
-PLACE_STRENGTH = 20.0
-PLACE_SHARE = 0.7  # how far it counts that a kind of place often holds whatever is sought
-STRENGTH_BESIDE_MEMORY = 4.0  # in episodes' weight, of a chance that has counts behind it
-STRENGTH_OF_KIND = 1.0  # in trials of one thing, of what is known of all that are like it
-LEAST, MOST = 0.0005, 0.98
+STRENGTH_BESIDE_MEMORY = 4.0  # the weight of episodes that a chance learned from counts is worth
+LEAST, MOST = 0.0005, 0.98  # no chance is taken to be certain
+
+Levels = list[tuple[Level, Count]]
 
 
 class Scorer:
     def __init__(self) -> None:
         self._counts = Counts()
+        self._search, self._risk = network("search"), network("risk")
 
     def handle(self, message: Message) -> Iterator[Message]:
         if isinstance(message, Lesson):
@@ -52,9 +53,11 @@ class Scorer:
         seen, atlas = candidates.recollection, Atlas(beliefs)
         world, task_type = beliefs.world, candidates.case.goal.task_type()
 
-        def counts(*action: str) -> list[Count]:
-            trial = Trial(seen.region, seen.phase, action, True)
-            return [self._count(context) for context in contexts(world, task_type, trial)]
+        @cache
+        def counts(*action: str, target: Spot | None = None) -> Levels:
+            trial = Trial(seen.region, seen.phase, action, True, spot=target)
+            is_on = settings().learning.scorer
+            return self._counts.in_context(world, task_type, trial) if is_on else []
 
         # What was seen in other homes is in the counts already.
         at_home = any(memory.same_home for memory in seen.memories)
@@ -62,59 +65,58 @@ class Scorer:
         def holds(guess: Assumption) -> float:
             if guess.destination:
                 return LEAST
-            roomy = self._count(anything(world, guess.kind))
-            looks = (
-                _look(counts("look", kind, guess.kind), roomy, guess, at_home)
-                for kind in guess.sought
-            )
+            looks = (_look(counts("look", x, guess.kind), guess, at_home) for x in guess.sought)
             return max(1 - prod(1 - chance for chance in looks), LEAST)
 
         @cache
         def allowed(action: Action) -> float:
             spots = [atlas.spot(x) for x in action.things if x in beliefs.things]
-            chance = _refined(1.0, counts(action.verb, *(spot.kind for spot in spots)))
-            for last in spots[-1:]:
-                own = self._count(one_thing(world, action.verb, last))
-                chance = learned(own, chance, STRENGTH_OF_KIND)
-            return chance
+            kinds, target = (spot.kind for spot in spots), spots[-1] if spots else None
+            rate = _estimate(1.0, counts(action.verb, *kinds, target=target))
+            return self._risk.chance(allowed=rate)
 
         held = {
             plan.assumption: holds(plan.assumption) for plan in candidates.plans if plan.assumption
         }
-        finds = given_present(list(held.values()), _copies(list(held), beliefs))
-        found = dict(zip(held, finds, strict=True))
+        others = _elsewhere(held, beliefs)
+        found = {x: self._search.chance(holds=held[x], elsewhere=others[x]) for x in held}
         for plan in candidates.plans:
             chances, guess = [allowed(step.action) for step in plan.steps], plan.assumption
             plan.chance = max(prod(chances) * (found[guess] if guess else 1), LEAST)
             plan.cost = _expected_cost(plan, chances) / (held[guess] if guess else 1)
         candidates.plans.sort(key=lambda plan: plan.cost)
 
-    def _count(self, context: str) -> Count:
-        return self._counts[context] if settings().learning.scorer else Count()
+
+def _estimate(prior: float, counts: Levels) -> float:
+    """A rate, refined by the counts of ever more exact contexts."""
+    for level, count in counts:
+        prior += level.weight * (count.posterior(prior, level.strength) - prior)
+    return prior
 
 
-def _look(counts: list[Count], roomy: Count, guess: Assumption, at_home: bool) -> float:
-    """P(holds): from the knowledge graph, through ever more exact counts, to like episodes."""
-    rate = (1 - (1 - guess.prior) ** (1 / len(guess.sought))) / guess.share
-    rate += PLACE_SHARE * (learned(roomy, rate, PLACE_STRENGTH) - rate)
-    chance = min(guess.share * _refined(rate, counts), MOST)
-    if counts[-1].trials and not at_home:
+def _look(counts: Levels, guess: Assumption, at_home: bool) -> float:
+    """The chance that a place holds one kind: from kb/kinds, then the counts, then episodes."""
+    prior = (1 - (1 - guess.prior) ** (1 / len(guess.sought))) / guess.share
+    chance = min(guess.share * _estimate(prior, counts), MOST)
+    is_counted = any(count.trials for level, count in counts if "thing" in level.context)
+    if is_counted and not at_home:
         return chance
     episodes = Count(guess.evidence * min(guess.support, MOST), guess.evidence)
-    return learned(episodes, chance, STRENGTH_BESIDE_MEMORY if counts[-1].trials else 1)
+    return episodes.posterior(chance, STRENGTH_BESIDE_MEMORY if is_counted else 1)
 
 
-def _refined(rate: float, counts: list[Count]) -> float:
-    for count, strength in reversed(list(zip(counts, STRENGTHS, strict=True))):
-        rate = learned(count, rate, strength)
-    return rate
+def _elsewhere(held: dict[Assumption, float], beliefs: Beliefs) -> dict[Assumption, float]:
+    """For each guess, the chance that some other unsearched place holds what is sought.
 
-
-def _copies(guesses: list[Assumption], beliefs: Beliefs) -> list[float]:
-    """How many places not yet looked at each guess stands for: only the handiest is offered."""
-    offered = Counter(guess.kind for guess in guesses)
+    Only the handiest places of a kind are offered, so each guess stands for those like it too.
+    """
+    offered = Counter(guess.kind for guess in held)
     left = Counter(t.type for x, t in beliefs.things.items() if x not in beliefs.searched)
-    return [max(left[guess.kind] / offered[guess.kind], 1) for guess in guesses]
+    places = [(x, 1 - chance, max(left[x.kind] / offered[x.kind], 1)) for x, chance in held.items()]
+    return {
+        guess: 1 - prod(empty ** (count - (x is guess)) for x, empty, count in places)
+        for guess in held
+    }
 
 
 def _expected_cost(plan: Plan, chances: list[float]) -> float:

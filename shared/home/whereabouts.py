@@ -1,12 +1,6 @@
-"""What is remembered of the lasting home, and where each of its things is likely to be by now.
+"""What is remembered of the lasting home: sightings go in, and each thing's likely places come out.
 
-    kind ──> moved <── recency
-               │
-    last ──> place <── habit <── thing, kind
-               │
-              room
-
-A thing is where it was last seen unless it has moved, and then it is where it tends to turn up.
+The chances are those of the whereabouts network, which shared/home/networks/models.py declares.
 """
 
 import math
@@ -19,7 +13,8 @@ from sqlite3 import Connection
 import msgspec
 from msgspec import Struct
 
-from hearth.shared.home.beliefs import Beliefs, Survey, Thing
+from hearth.shared.home.beliefs import ROOM, Beliefs, Survey, Thing
+from hearth.shared.home.networks.derived import network
 from hearth.shared.runtime.store import connect
 
 SCHEMA = "CREATE TABLE home (one INTEGER PRIMARY KEY CHECK (one = 1), body BLOB)"
@@ -81,13 +76,18 @@ class Whereabouts(Struct, dict=True):
     def chances(self, x: int, now: float) -> dict[int, float]:
         """P(place) for each place where a thing has been. What is left over is for all others."""
         track = self.tracks[x]
-        unmoved = 0.0
+        moved, chance = 1.0, network("whereabouts").chance
         if track.place is not None:
-            unmoved = self.paces.get(track.thing.type, Pace()).chance_unmoved(now - track.seen_at)
-        chances = {place: (1 - unmoved) * part for place, part in self.habit(x).items()}
-        if track.place is not None:
-            chances[track.place] += unmoved
-        return chances
+            moved -= self.paces.get(track.thing.type, Pace()).chance_unmoved(now - track.seen_at)
+        return {
+            place: chance(moved=moved, last_seen=place == track.place, turns_up=part)
+            for place, part in self.habit(x).items()
+        }
+
+    def room_of(self, place: int) -> int | None:
+        around = [place, *self.tracks[place].links.get("inside", [])]
+        rooms = (y for y in around if y in self.tracks and self.tracks[y].thing.category == ROOM)
+        return next(rooms, None)
 
     def habit(self, x: int) -> dict[int, float]:
         """P(place), given that a thing has moved."""

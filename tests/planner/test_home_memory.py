@@ -119,17 +119,6 @@ def test_a_new_habit_overtakes_an_old_one_and_the_agents_own_doing_is_no_habit()
     assert chances[5] > chances[4] > chances[3]
 
 
-def test_the_closed_form_is_pgmpys_answer():
-    from hearth.tools.home_network import likely
-
-    home = Whereabouts()
-    for hour, mug in enumerate([3, 4, 4, 5, 4, 3]):
-        seen(home, hour, mug=mug)
-    chances = [*home.chances(10, 6 * HOUR).values()]
-    expected = sorted([*chances, 1 - sum(chances)], reverse=True)
-    assert [chance for _, chance in likely(home, "mug", 1, "place")] == pytest.approx(expected)
-
-
 def test_the_home_is_shown_in_words_and_one_kind_is_forgotten(known):
     def hearth_memory(*arguments):
         return CliRunner().invoke(memory, arguments)

@@ -6,7 +6,6 @@ import typer.testing
 from hearth.services.memory import embedding, index
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
-from hearth.services.scorer import network
 from hearth.shared.home.experience import Moment
 from hearth.shared.runtime.bus.messages import Decision, Episode
 from hearth.tools import learned
@@ -150,23 +149,6 @@ def test_memory_is_shown_exported_cleared_and_imported(ring, tmp_path):
 def test_regions_keep_their_meaning():
     states = [[f"home:{kind}", "now:searching"] for kind in ("fridge", "bed", "toilet", "sofa")]
     assert [embedding.region(*state) for state in states] == [5, 2, 2, 3]
-
-
-def test_the_search_networks_closed_form_is_pgmpys_answer():
-    from pgmpy.factors.discrete import TabularCPD
-    from pgmpy.inference import VariableElimination
-    from pgmpy.models import DiscreteBayesianNetwork
-
-    places = {"shelf": 0.3, "drawer1": 0.1, "drawer2": 0.1}
-    model = DiscreteBayesianNetwork([(place, "asked") for place in places])
-    asked = [network.ABSENT] + [1] * 7
-    model.add_cpds(
-        *(TabularCPD(place, 2, [[1 - p], [p]]) for place, p in places.items()),
-        TabularCPD("asked", 2, [[1 - p for p in asked], asked], list(places), [2] * 3),
-    )
-    infer = VariableElimination(model).query
-    expected = [infer([place], {"asked": 1}).values[1] for place in ("shelf", "drawer1")]
-    assert network.given_present([0.3, 0.1], [1, 2]) == pytest.approx(expected)
 
 
 def test_where_a_thing_was_found_serves_a_task_of_another_type(ring, configure):

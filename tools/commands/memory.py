@@ -70,10 +70,7 @@ def where(
     hours: Annotated[float, typer.Option(min=0, help="Since it was last seen.")] = 24,
 ) -> None:
     """The rooms and places in the home where a kind of thing is likely to be."""
-    from hearth.tools.home_network import likely  # pgmpy takes seconds to load
-
-    for variable in ("room", "place"):
-        chances = likely(whereabouts.load(), kind.lower(), hours, variable)
+    for chances in learned.likely_places(whereabouts.load(), kind.lower(), hours):
         echo(", ".join(f"{name} {chance:.0%}" for name, chance in chances if chance >= 0.005))
 
 
