@@ -1,4 +1,7 @@
-"""Who gets which message. There is no socket here, and no body is decoded to route it."""
+"""Routes messages: frames from a peer go in, and each goes out to a free worker or to clients.
+
+The sockets are in server.py. A message is routed by its header, so no body is decoded.
+"""
 
 import os
 import time
@@ -18,11 +21,12 @@ from hearth.shared.runtime.bus.wire import Envelope, Health, Hello, StageHealth
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.process.log import log
 
-DEATHS = 3  # of workers holding one message, before its task is failed
-LONG_SECONDS = 0.3  # on one message, after which other clients needn't wait for that worker
-OWN_LONG_SECONDS = 2.0  # nor that client's other tasks; a new worker costs about half a second
-LONG_JOBS = 8  # that one stage may have in work aside
-LONG_JOBS_EACH = 4  # of one client
+MOST_DEATHS = 3  # a task fails once this many workers have died on one of its messages
+# A worker whose job holds others up steps aside: it finishes the job, and a new worker takes over.
+LONG_SECONDS = 0.3  # how long a job may hold up other clients
+OWN_LONG_SECONDS = 2.0  # and its own client's other tasks; a new worker takes 0.5 s to start
+LONG_JOBS = 8  # the most workers of one stage that may have stepped aside
+LONG_JOBS_EACH = 4  # the most of those for one client
 
 
 @dataclass(eq=False, slots=True)
@@ -40,11 +44,11 @@ class Broker:
     def __init__(
         self,
         send: Callable[[Peer, Envelope], bool],
-        witness: Callable[[Envelope, str], None],
+        record: Callable[[Envelope, str], None],
         address: str = "",
     ) -> None:
-        """`send` says whether the peer is still there. `witness` sees each message, and sender."""
-        self.send, self.witness, self.address = send, witness, address
+        """`send` gives whether the peer is still there. `record` gets each message and sender."""
+        self.send, self.record, self.address = send, record, address
         self.workers: dict[Peer, Worker] = {}
         self.queues: dict[str, Queue] = {name: Queue() for name in stages.PROCESSES[1:]}
         self.free: dict[str, list[Worker]] = {name: [] for name in self.queues}
@@ -64,7 +68,7 @@ class Broker:
                 elif envelope.topic == "done":
                     finished = self._finish(worker) if worker else None
                 elif envelope.topic == "hello":
-                    self._enrol(peer, envelope)
+                    self._register(peer, envelope)
                 elif envelope.topic == "status":
                     self.send(peer, wire.signal("health", self.health()))
                 else:
@@ -78,22 +82,22 @@ class Broker:
     def busy(self) -> list[Worker]:
         return [worker for worker in self.workers.values() if worker.job]
 
-    def call_roll(self, workers: list[Worker]) -> None:
-        """ZeroMQ tells of a dead peer only when something is sent to it."""
+    def ping(self, workers: list[Worker]) -> None:
+        """Find dead workers: ZeroMQ reports a dead peer only when something is sent to it."""
         for worker in workers:
             if worker.peer in self.workers and not self.send(worker.peer, wire.signal("ping")):
-                self._lose(worker)
+                self._remove(worker)
 
-    def make_way(self) -> None:
+    def replace_slow_workers(self) -> None:
         """Where a long job holds others up, have its worker step aside for a new one."""
         for worker in self.busy():
             stage, seconds = worker.hello.name, time.monotonic() - worker.since
             if worker.aside or stage not in stages.STATELESS or seconds < LONG_SECONDS:
                 continue
-            patient = self._clients_at_limit(stage)
+            can_wait = self._clients_at_limit(stage)
             if worker.job and seconds < OWN_LONG_SECONDS:
-                patient.add(worker.job.client)
-            held_up = any(job.client not in patient for job in self.queues[stage])
+                can_wait.add(worker.job.client)
+            held_up = any(job.client not in can_wait for job in self.queues[stage])
             if held_up and len(self._long_jobs(stage)) < LONG_JOBS:
                 worker.aside = self.send(worker.peer, wire.signal("aside"))
 
@@ -108,7 +112,7 @@ class Broker:
         return {client for client, count in counts.items() if count >= LONG_JOBS_EACH}
 
     def health(self) -> Health:
-        self.call_roll(list(self.workers.values()))
+        self.ping(list(self.workers.values()))
         present = [StageHealth("bus", os.getpid(), os.uname().nodename)]
         for w in self.workers.values():
             task = w.job.envelope.header.task if w.job else None
@@ -119,6 +123,7 @@ class Broker:
         return Health(not missing, present, missing, queued, self.address)
 
     def _admit(self, envelope: Envelope, peer: Peer, asker: Peer | None) -> None:
+        """Route a message, unless it is a client's request that is past a limit."""
         topic, task = TOPICS[envelope.topic], envelope.header.task
         envelope.header.id = envelope.header.id or wire.new_id()
         if not topic.request:
@@ -142,7 +147,7 @@ class Broker:
     def _tell(self, peer: Peer, message: Message, cause: Envelope) -> None:
         envelope = wire.seal(message, cause.header.id)
         self.send(peer, envelope)
-        self.witness(envelope, "bus")
+        self.record(envelope, "bus")
 
     def _route(self, envelope: Envelope, sender: str, asker: Peer | None) -> None:
         topic, header = TOPICS[envelope.topic], envelope.header
@@ -159,7 +164,7 @@ class Broker:
                     return
             self.queues[topic.consumer].add(job)
             self._dispatch(topic.consumer)
-        self.witness(envelope, sender)
+        self.record(envelope, sender)
 
     def _deliver(self, envelope: Envelope, asker: Peer | None) -> None:
         task = envelope.header.task
@@ -173,6 +178,7 @@ class Broker:
             self._abandon(task)
 
     def _abandon(self, task: str) -> None:
+        """Drop the jobs of a task that has its result."""
         for job in list(self.jobs.get(task, {}).values()):
             if TOPICS[job.envelope.topic].perishable:
                 self._forget(job)
@@ -192,11 +198,12 @@ class Broker:
                 del self.workers[worker.peer]
 
     def _offer(self, worker: Worker) -> None:
+        """Give an idle worker the next job, or let it leave if it has been replaced."""
         if worker.peer not in self.workers:
             return
         if worker.leaving:
             self.send(worker.peer, wire.signal("leave"))
-            self._lose(worker)
+            self._remove(worker)
         else:
             self.free[worker.hello.name].append(worker)
             self._dispatch(worker.hello.name)
@@ -216,7 +223,7 @@ class Broker:
             if not live:
                 del self.jobs[header.task]
 
-    def _enrol(self, peer: Peer, envelope: Envelope) -> None:
+    def _register(self, peer: Peer, envelope: Envelope) -> None:
         try:
             hello = msgspec.msgpack.decode(envelope.body, type=Hello)
         except (ValueError, RecursionError) as error:
@@ -225,7 +232,7 @@ class Broker:
             raise BadInputError(f"there is no stage {hello.name[:50]!r}")
         if peer in self.workers:
             return
-        self.call_roll(list(self.workers.values()))
+        self.ping(list(self.workers.values()))
         for other in [w for w in self.workers.values() if w.hello.name == hello.name]:
             if hello.name in stages.SINGLE:
                 raise BadInputError(f"another {hello.name} is on the bus; there can be only one")
@@ -239,7 +246,8 @@ class Broker:
         self.workers[peer] = Worker(peer, hello)
         self._offer(self.workers[peer])
 
-    def _lose(self, worker: Worker) -> None:
+    def _remove(self, worker: Worker) -> None:
+        """Remove a worker that has died or left, and queue its job again."""
         stage, job = worker.hello.name, worker.job
         del self.workers[worker.peer]
         if worker in self.free[stage]:
@@ -248,18 +256,18 @@ class Broker:
             job.deaths += 1
             task = job.envelope.header.task
             log.warning("worker died", worker=stage, task=task, deaths=job.deaths)
-            if job.deaths < DEATHS:
+            if job.deaths < MOST_DEATHS:
                 self.queues[stage].put_back(job)
             else:
-                self._give_up(job, f"the {stage} died {DEATHS} times on this task")
+                self._give_up(job, f"the {stage} died {MOST_DEATHS} times on this task")
         self._dispatch(stage)
 
     def _give_up(self, job: Job, reason: str) -> None:
         self._forget(job)
         header = job.envelope.header
-        word: Message
+        reply: Message
         if job.asker or job.envelope.topic == "halt":
-            word = Trouble(task=header.task, reason=reason)
+            reply = Trouble(task=header.task, reason=reason)
         else:
-            word = Halt(task=header.task, turn=header.turn, status="failed", reason=reason)
-        self._route(wire.seal(word, header.id), "bus", job.asker)
+            reply = Halt(task=header.task, turn=header.turn, status="failed", reason=reason)
+        self._route(wire.seal(reply, header.id), "bus", job.asker)

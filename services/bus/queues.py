@@ -1,4 +1,4 @@
-"""A stage's waiting messages, served a client at a time."""
+"""A stage's waiting messages, given out fairly: each client in turn has one served."""
 
 from collections import deque
 from collections.abc import Container, Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from hearth.shared.runtime.bus.wire import Envelope
 
 Peer = bytes  # ZeroMQ's name for a connection
-REQUESTS_IN_A_ROW = 8  # they are quick, so they mostly go before their client's other messages
+REQUESTS_IN_A_ROW = 8  # requests are quick, so this many may go before a client's other messages
 
 
 @dataclass(eq=False, slots=True)
@@ -20,9 +20,7 @@ class Job:
 
 
 @dataclass(slots=True)
-class _Lane:
-    """One client's."""
-
+class _ClientQueue:
     requests: deque[Job] = field(default_factory=deque)
     others: deque[Job] = field(default_factory=deque)
     in_a_row: int = 0
@@ -30,7 +28,7 @@ class _Lane:
     def __bool__(self) -> bool:
         return bool(self.requests or self.others)
 
-    def place_of(self, job: Job) -> deque[Job]:
+    def queue_for(self, job: Job) -> deque[Job]:
         return self.others if job.asker is None else self.requests
 
     def take(self) -> Job | None:
@@ -45,28 +43,30 @@ class _Lane:
 
 class Queue:
     def __init__(self) -> None:
-        self._lanes: dict[Peer, _Lane] = {}  # the next to be served first
+        self._by_client: dict[Peer, _ClientQueue] = {}  # the next to be served first
 
     def __iter__(self) -> Iterator[Job]:
-        for lane in self._lanes.values():
-            yield from (job for job in (*lane.requests, *lane.others) if not job.dropped)
+        for waiting in self._by_client.values():
+            yield from (job for job in (*waiting.requests, *waiting.others) if not job.dropped)
 
     def requests(self, client: Peer) -> int:
-        return len(self._lanes[client].requests) if client in self._lanes else 0
+        return len(self._by_client[client].requests) if client in self._by_client else 0
 
     def add(self, job: Job) -> None:
-        self._lanes.setdefault(job.client, _Lane()).place_of(job).append(job)
+        self._by_client.setdefault(job.client, _ClientQueue()).queue_for(job).append(job)
 
     def put_back(self, job: Job) -> None:
-        self._lanes = {job.client: _Lane(), **self._lanes}
-        self._lanes[job.client].place_of(job).appendleft(job)
+        self._by_client = {job.client: _ClientQueue(), **self._by_client}
+        self._by_client[job.client].queue_for(job).appendleft(job)
 
     def take(self, but: Container[Peer] = ()) -> Job | None:
-        while (client := next((each for each in self._lanes if each not in but), None)) is not None:
-            lane = self._lanes.pop(client)
-            job = lane.take()
-            if lane:
-                self._lanes[client] = lane
+        while (
+            client := next((each for each in self._by_client if each not in but), None)
+        ) is not None:
+            waiting = self._by_client.pop(client)
+            job = waiting.take()
+            if waiting:
+                self._by_client[client] = waiting
             if job:
                 return job
         return None

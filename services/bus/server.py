@@ -1,4 +1,4 @@
-"""The broker's sockets."""
+"""The bus's sockets and main loop: frames go to the broker, and copies to the tap and recorder."""
 
 import signal
 import time
@@ -18,8 +18,8 @@ from hearth.shared.runtime.process.heartbeat import Heartbeat
 from hearth.shared.runtime.process.log import log
 from hearth.shared.runtime.settings import settings
 
-ROLL_CALL_SECONDS = 0.1
-LULL_SECONDS = 0.003
+PING_SECONDS = 0.1
+IDLE_SECONDS = 0.003
 TAP_BACKLOG = 2_000  # messages that a slow tap may fall behind, before it misses some
 
 
@@ -34,14 +34,14 @@ class Server:
         self.router: wire.Socket = context.socket(zmq.ROUTER)
         self.router.router_mandatory = 1
         self.router.sndhwm = self.router.linger = 0
-        self.router.maxmsgsize = 4 * limits.MESSAGE_BYTES  # below this, a refusal can be sent
+        self.router.maxmsgsize = 4 * limits.MESSAGE_BYTES  # a larger one just drops the peer
         self.router.bind(folders.address())
         if listen := settings().bus.listen:
             from hearth.shared.runtime.bus import curve
 
             curve.listen(self.router, listen)
         self.seen: list[Record] = []
-        self.broker = Broker(self._send, self._witness, folders.address())
+        self.broker = Broker(self._send, self._record, folders.address())
 
     def run(self) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -54,18 +54,18 @@ class Server:
 
     def _loop(self) -> None:
         heartbeat = Heartbeat()
-        roll_call, timeout = 0.0, 0.0
+        next_ping, timeout = 0.0, 0.0
         while True:
-            if (now := time.monotonic()) >= roll_call:
-                roll_call = now + ROLL_CALL_SECONDS
+            if (now := time.monotonic()) >= next_ping:
+                next_ping = now + PING_SECONDS
                 heartbeat.beat()
-                self.broker.call_roll(self.broker.busy())
-                self.broker.make_way()
+                self.broker.ping(self.broker.busy())
+                self.broker.replace_slow_workers()
                 self._publish()
             if self.seen:
-                wanted = LULL_SECONDS
+                wanted = IDLE_SECONDS
             else:
-                wanted = ROLL_CALL_SECONDS if self.broker.busy() else heartbeat.period
+                wanted = PING_SECONDS if self.broker.busy() else heartbeat.period
             if wanted != timeout:
                 self.router.rcvtimeo, timeout = int(1000 * wanted), wanted
             try:
@@ -82,11 +82,11 @@ class Server:
             return False
         return True
 
-    def _witness(self, envelope: Envelope, sender: str) -> None:
+    def _record(self, envelope: Envelope, sender: str) -> None:
         self.seen.append(Record(time.time(), sender, *envelope))
 
     def _publish(self) -> None:
-        """Taps and the recorder wait for a lull, so that they cost a task nothing."""
+        """Send what has passed to the tap and the recorder. This waits until the bus is idle."""
         seen, self.seen = self.seen, []
         for record in seen:
             wire.send_frames(self.tap, record.frames())

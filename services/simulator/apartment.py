@@ -1,4 +1,4 @@
-"""From a home's description to a scene. config/apartment.toml is one, and explains the format."""
+"""A home's description in, and its scene out. config/apartment.toml explains the format."""
 
 import tomllib
 

@@ -54,7 +54,7 @@ def class_name(words: str) -> str:
 
 
 class Catalogue:
-    """The built-in apartment's classes, and a home's own. It notes what it has had to guess."""
+    """The built-in apartment's classes, and a home's own. It records the kinds that it guesses."""
 
     def __init__(
         self, classes: Classes | None = None, kinds: Mapping[str, str] | None = None
@@ -84,7 +84,7 @@ class Catalogue:
         return Thing(name, category, properties, at_rest(properties, adjectives))
 
     def guess(self, name: str, small: bool) -> Guess | None:
-        """Of a class that nothing describes: by its last word, or else by the most alike name."""
+        """Guess an unknown class's kind, by its last word or else by the most similar name."""
         if name in self._traits or name in self.kinds or name in self._graph.kinds:
             return None
         if name not in self.guesses:
@@ -113,7 +113,7 @@ class Catalogue:
         return Guess("", "as nothing known is like it")
 
     def _inferred(self, name: str, small: bool) -> Traits:
-        """What is most usual among its nearest kin that are of its size."""
+        """The most common traits among the most closely related classes of the same size."""
         guess = self.guess(name, small)
         for kind in self._graph.lineage(guess.kind if guess else self.kinds.get(name, name)):
             if kind in self._traits:
@@ -132,6 +132,7 @@ class Catalogue:
 
 
 def at_rest(properties: tuple[str, ...], states: list[str]) -> tuple[str, ...]:
+    """The given states, with the usual one for each property that they leave open."""
     found = {word.upper() for word in states}
     for attribute, (usual, other) in RESTING.items():
         if attribute in properties and other not in found:

@@ -1,4 +1,4 @@
-"""The robot's battery: a number that the agent reckons in its notes, or its world reports."""
+"""The level of the robot's battery: as its world reports it, or else as the agent has noted it."""
 
 from collections.abc import Iterable
 
@@ -9,11 +9,12 @@ BATTERY = "battery"
 
 
 def noted(level: float) -> Fact:
+    """A level as one of the agent's notes."""
     return VALUE, BATTERY, f"{level:.15g}"
 
 
 def as_a_state(level: float) -> str:
-    """How a world reports it, among the agent's states."""
+    """A level as a world reports it, among the agent's states."""
     return f"{BATTERY} {level:.15g}"
 
 

@@ -1,4 +1,4 @@
-"""What the agent holds true of its world."""
+"""The agent's beliefs about its world: its things, their links, and what has been seen."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -26,7 +26,7 @@ class Thing(Struct, array_like=True, frozen=True, gc=False):
 class Beliefs(Struct, omit_defaults=True):
     """All names are in lower case, but for labels."""
 
-    world: str  # names a file of rules in kb/worlds
+    world: str  # the name of its description in kb/worlds
     agent: int
     things: dict[int, Thing]
     links: Links
@@ -34,7 +34,7 @@ class Beliefs(Struct, omit_defaults=True):
     searched: list[int] = []  # rooms and containers whose contents have been seen
     unseen: dict[int, str] = {}  # the class of each id that is known of, but not where it is
     phase: str = "searching"
-    quirks: list[str] = []  # what the world has shown of its own ways, such as its grammar
+    quirks: list[str] = []  # observed ways in which this world differs, such as an older grammar
     remembered: dict[int, float] = {}  # things not seen in this task, and when each last was
     pddl: tuple[tuple[str, str], ...] = ()  # the name and text of a PDDL world's domain and problem
     facts: list[Fact] = []  # all that is true in that world, by names
@@ -67,13 +67,13 @@ class Beliefs(Struct, omit_defaults=True):
         return self.team or [self.agent]
 
     def carried(self) -> list[int]:
-        """By any of the team."""
+        """What any member of the team holds."""
         return [
             x for member in self.members() for hand in HANDS for x in self.targets(hand, member)
         ]
 
     def stopped(self) -> list[int]:
-        """The places in the team of those that have."""
+        """The positions in the team of the members that have broken down."""
         members = enumerate(map(self.things.get, self.members()))
         return [actor for actor, member in members if member and STOPPED in member.states]
 
@@ -81,7 +81,7 @@ class Beliefs(Struct, omit_defaults=True):
         return self.things[x].category == ROOM
 
     def holders(self, x: int) -> Iterator[int]:
-        """What a thing lies on or in, rooms aside."""
+        """What a thing lies on or in, other than rooms."""
         yield from (y for y in self.targets("inside", x) if not self.is_room(y))
         yield from (y for y in self.targets("on", x) if not self.is_room(y))
 
@@ -97,7 +97,7 @@ class Beliefs(Struct, omit_defaults=True):
         return x if self.is_room(x) else None
 
     def fixture_of(self, x: int) -> int | None:
-        """What stays put where a thing is: itself, what it lies on or in, or else its room."""
+        """The fixed thing that bears a thing, or else its room. A fixed thing is its own."""
         passed = set()
         while "grabbable" in self.things[x].attributes and x not in passed:
             passed.add(x)
@@ -108,7 +108,7 @@ class Beliefs(Struct, omit_defaults=True):
         return x
 
     def drop(self, gone: Collection[int]) -> None:
-        """Believe nothing more of some things."""
+        """Remove some things, and every link to them."""
         self.things = {x: thing for x, thing in self.things.items() if x not in gone}
         self.remembered = {x: at for x, at in self.remembered.items() if x not in gone}
         self.links = {

@@ -1,4 +1,4 @@
-"""A home in words, room by room, with the ids that goals and scripts use."""
+"""Beliefs in, and the home in words out: room by room, with the ids that goals use."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""The user's robot.toml, as one more file of the home's domain and a few facts."""
+"""The user's robot.toml in; PDDL to add to the home's domain, and a few facts, out."""
 
 import re
 import tomllib
@@ -40,13 +40,13 @@ class Battery(Struct, forbid_unknown_fields=True):
     charger: str  # a kind
     capacity: Amount = 100
     reserve: Amount = 10  # that is kept for the way to the charger
-    step: Amount = 1  # that a skill uses
-    uses: dict[str, Amount] = {}  # for those that differ
+    step: Amount = 1  # what one use of a skill takes
+    uses: dict[str, Amount] = {}  # the same, for skills that differ
 
 
 class Description(Struct, forbid_unknown_fields=True):
     grippers: Annotated[int, Meta(ge=0, le=2)] = 2
-    skills: list[str] | None = None  # of the world's own; by default, all
+    skills: list[str] | None = None  # which of the world's actions it has; by default all
     costs: dict[str, Cost] = {}
     lifts: Kinds | None = None
     cannot_lift: Kinds = []
@@ -62,7 +62,10 @@ class Robot(NamedTuple):
 
 
 def read_robot(path: Path, verbs: Collection[str]) -> Robot:
-    """`verbs` are the world's actions. Each part of the PDDL stands on the line that gave it."""
+    """`verbs` are the world's actions.
+
+    Each part of the PDDL is put on the line number of its TOML, so that errors name that line.
+    """
     source = Source(path)
     raise_mistakes([source])
     try:

@@ -96,7 +96,7 @@ def lock(name: str, mode: int = fcntl.LOCK_EX | fcntl.LOCK_NB) -> int | None:
 
 
 def claim(name: str) -> None:
-    """Be this home's only `name` for as long as the process lives."""
+    """Hold the lock `name` until this process ends, so that the home has only one such process."""
     for _ in range(30):  # the last holder may be on its way out
         if lock(name) is not None:
             return

@@ -1,4 +1,7 @@
-"""Wheels whose pins clash with Hearth's: installed alone, into the user's cache, when needed."""
+"""Finds the package of a wheel whose pins clash with Hearth's.
+
+When it is first needed, it is installed without its dependencies into the user's cache.
+"""
 
 import csv
 import importlib.metadata
@@ -44,7 +47,7 @@ def locate(wheel: Wheel) -> Path:
 
 
 def _is_whole(target: Path) -> bool:
-    """Cleaners of caches take files and leave folders."""
+    """Whether every installed file is there: a cache cleaner may delete files and leave folders."""
     for installed in importlib.metadata.distributions(path=[str(target)]):
         listed = csv.reader((installed.read_text("RECORD") or "").splitlines())
         names = [name for name, *_ in listed if name[:2] != ".." and not name.endswith(".pyc")]
@@ -92,7 +95,7 @@ def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
 
 
 def _installer(scratch: str) -> list[str]:
-    """pip; or uv if that made this environment, unless pip has been told where it may look."""
+    """The install command: uv if it made this environment and pip has no index set; else pip."""
     python = sys.executable
     if not importlib.util.find_spec("pip"):  # as under uv and pipx
         _run([python, "-m", "venv", scratch])
@@ -104,7 +107,7 @@ def _installer(scratch: str) -> list[str]:
 
 
 def _installed_by() -> str:
-    """The tool that installed Hearth's dependencies, as it signed one of them."""
+    """The tool that installed Hearth's dependencies, as recorded by one of them."""
     return (importlib.metadata.distribution("platformdirs").read_text("INSTALLER") or "").strip()
 
 

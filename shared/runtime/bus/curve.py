@@ -1,4 +1,4 @@
-"""CURVE keys, without which the bus serves no other host."""
+"""Encrypts and authenticates the bus's TCP sockets with the CURVE keys in the agent's home."""
 
 from pathlib import Path
 from typing import Any
@@ -47,11 +47,9 @@ class _Allowed:
         allowed = folder() / "allowed"
         known = allowed.is_dir() and key in zmq.auth.load_certificates(allowed)
         if not known:
-            from hearth.shared.runtime.process.log import (
-                log,  # here, for clients import this module too
-            )
+            import structlog  # only here, because it would slow down every client's start
 
-            log.warning("unknown key", key=key.decode())
+            structlog.get_logger().warning("unknown key", key=key.decode())
         return known
 
 

@@ -12,7 +12,7 @@ class Topic(NamedTuple):
     type: type[m.Message]
     consumer: str
     request: bool = False  # sent by a client, which is told if it goes wrong
-    once: bool = False  # dropped while another with its task and turn is queued or in work
+    once: bool = False  # dropped while another with its task and turn is queued or being handled
     perishable: bool = False  # dropped once its task has a result
 
 

@@ -70,7 +70,7 @@ class StageHealth(Struct):
     pid: int
     host: str
     handled: int = 0
-    task: str | None = None  # in work now
+    task: str | None = None  # that it is working on
 
 
 class Health(Struct):
@@ -102,7 +102,7 @@ def seal(message: Message, parent: str = "") -> Envelope:
 
 
 def signal(topic: str, body: object = None, task: str = "") -> Envelope:
-    """A word between the bus and one peer, which is neither routed nor recorded."""
+    """A control message between the bus and one peer, which is neither routed nor recorded."""
     return Envelope(topic, Header(VERSION, task), encode({} if body is None else body))
 
 
@@ -116,7 +116,7 @@ def refuse(task: Envelope, status: Status, reason: str) -> Result:
 
 
 def parse(frames: list[bytes]) -> list[Envelope]:
-    """Several messages may travel as one, and then all arrive or none does."""
+    """The messages in some frames. Several may be sent as one, so that all arrive or none."""
     if not frames or len(frames) % 3:
         raise BadInputError(f"a message has 3 frames, and this has {len(frames)}")
     try:
@@ -139,7 +139,7 @@ def send_frames(socket: Socket, frames: list[bytes]) -> None:
 
 
 def send(socket: Socket, envelopes: Iterable[Envelope]) -> None:
-    """While the bus is away this sends nothing. Its `welcome` is the cue to say things again."""
+    """Send messages, or drop them if the bus is away. The sender repeats them on `welcome`."""
     if frames := [frame for envelope in envelopes for frame in envelope.frames()]:
         with contextlib.suppress(zmq.Again):
             send_frames(socket, frames)

@@ -1,9 +1,9 @@
-"""A process's line to its keeper, if it has one."""
+"""Sends a process's heartbeats down a pipe to its keeper, if it has one."""
 
 import os
 import time
 
-from hearth.shared.runtime.process.keeper import HEARTBEAT, REPLACES, WORN
+from hearth.shared.runtime.process.keeper import HEARTBEAT, REPLACE_ME, REPLACES
 from hearth.shared.runtime.settings import settings
 
 ASIDE_NICENESS = 7
@@ -11,13 +11,13 @@ ASIDE_NICENESS = 7
 
 class Heartbeat:
     def __init__(self) -> None:
-        self.line = int(os.environ.pop(HEARTBEAT, 0))
+        self.pipe = int(os.environ.pop(HEARTBEAT, 0))
         self.replaces = int(os.environ.pop(REPLACES, 0))
         self.period = min(2.0, settings().bus.silence / 4)
         self.due = 0.0
-        self.succeeded = self.is_aside = False
-        if self.line:
-            os.set_inheritable(self.line, False)
+        self.has_successor = self.is_aside = False
+        if self.pipe:
+            os.set_inheritable(self.pipe, False)
 
     def beat(self) -> None:
         """Call this often. If the calls stop, the keeper replaces the process."""
@@ -26,21 +26,21 @@ class Heartbeat:
             self._write(b"%f" % settings().bus.silence)
 
     def ask_for_successor(self) -> None:
-        if not self.succeeded:
-            self.succeeded = True
-            self._write(WORN)
+        if not self.has_successor:
+            self.has_successor = True
+            self._write(REPLACE_ME)
 
     def step_aside(self) -> None:
-        """The successor, and the tasks that wait for it, get the greater share of the processor."""
-        if self.line and not self.is_aside:
+        """Ask for a successor, and lower this process's priority in its favour."""
+        if self.pipe and not self.is_aside:
             self.is_aside = True
             niceness = os.getpriority(os.PRIO_PROCESS, os.getpid())
             os.setpriority(os.PRIO_PROCESS, os.getpid(), niceness + ASIDE_NICENESS)
         self.ask_for_successor()
 
-    def _write(self, word: bytes) -> None:
+    def _write(self, line: bytes) -> None:
         try:
-            if self.line:
-                os.write(self.line, word + b"\n")
+            if self.pipe:
+                os.write(self.pipe, line + b"\n")
         except BrokenPipeError:
             os._exit(1)  # the keeper has been killed, and nobody else would stop us

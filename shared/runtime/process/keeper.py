@@ -19,15 +19,17 @@ from hearth.shared.runtime.process import stages
 
 KEEPER = [sys.executable, "-P", "-m", "hearth.shared.runtime.process.keeper"]
 HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
-WORN = b"worn"  # a child's request for a successor; its other lines are the seconds until the next
+REPLACE_ME = (
+    b"replace"  # asks for a successor; any other heartbeat is the seconds until the next one
+)
 START_SECONDS = 300
 STOP_SECONDS = 3
-FALSE_STARTS = 4
+MOST_FAILED_STARTS = 4
 
 
 class Child:
-    def __init__(self, name: str, false_starts: int = 0, replaces: int = 0) -> None:
-        self.name, self.false_starts = name, false_starts
+    def __init__(self, name: str, failed_starts: int = 0, replaces: int = 0) -> None:
+        self.name, self.failed_starts = name, failed_starts
         self.heartbeat, theirs = os.pipe()
         threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         self.process = subprocess.Popen(
@@ -39,7 +41,7 @@ class Child:
         )
         os.close(theirs)
         self.due = time.monotonic() + START_SECONDS
-        self.started = self.worn = False
+        self.started = self.has_successor = False
 
     def signal(self, number: int) -> None:
         """Signal the child and whatever it has started."""
@@ -57,15 +59,15 @@ class Child:
 class Keeper:
     def __init__(self, names: list[str], while_used: bool) -> None:
         self.children: list[Child] = []
-        self.waiting = [(0.0, name, 0) for name in names]  # when, what, and its false starts
+        self.waiting = [(0.0, name, 0) for name in names]  # start time, name, failed starts
         self.while_used = while_used
-        self.lineage = _lineage()
+        self.ancestors = _ancestors()
         self.stopping = False
 
     def run(self) -> None:
-        alarm, ring = os.pipe()
-        os.set_blocking(ring, False)
-        signal.set_wakeup_fd(ring)
+        wakeup, wakeup_writer = os.pipe()
+        os.set_blocking(wakeup_writer, False)
+        signal.set_wakeup_fd(wakeup_writer)
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda *_: setattr(self, "stopping", True))
         try:
@@ -75,10 +77,10 @@ class Keeper:
                 self.waiting = [each for each in self.waiting if each[0] > now]
                 pause = min([1.0, *(at - now for at, _, _ in self.waiting)])
                 heard = select.select(
-                    [alarm, *(c.heartbeat for c in self.children)], [], [], pause
+                    [wakeup, *(c.heartbeat for c in self.children)], [], [], pause
                 )[0]
                 for child in list(self.children):
-                    self._tend(child, child.heartbeat in heard)
+                    self._check(child, child.heartbeat in heard)
         finally:
             for child in self.children:
                 child.signal(signal.SIGTERM)
@@ -91,41 +93,42 @@ class Keeper:
             store.checkpoint()
 
     def _wanted(self) -> bool:
+        """Whether a command still uses the agent, or honcho is still there."""
         if self.while_used:
-            return (
-                folders.lock("users") is None
-            )  # once had, the lock holds new users off till the end
-        return _lineage() == self.lineage
+            # Once the keeper has this lock, new users must wait until it has stopped.
+            return folders.lock("users") is None
+        return _ancestors() == self.ancestors
 
-    def _tend(self, child: Child, heard: bool) -> None:
+    def _check(self, child: Child, heard: bool) -> None:
+        """Read a child's heartbeats, and replace it if it has ended or hung."""
         lines = os.read(child.heartbeat, 2**16).split() if heard else []
         for line in lines:
-            if line == WORN:
-                child.worn = True
+            if line == REPLACE_ME:
+                child.has_successor = True
                 self.children.append(Child(child.name, replaces=child.process.pid))
             else:
                 child.started, child.due = True, time.monotonic() + float(line)
         if heard and not lines:
-            self._bury(child, grace=1)
+            self._restart(child, grace=1)
         elif time.monotonic() > child.due:
             _say(f"{child.name} has hung")
-            self._bury(child, grace=0)
+            self._restart(child, grace=0)
 
-    def _bury(self, child: Child, grace: float) -> None:
+    def _restart(self, child: Child, grace: float) -> None:
         self.children.remove(child)
         code = child.reap(grace)
-        if child.worn or self.stopping:
+        if child.has_successor or self.stopping:
             return
-        false_starts = 0 if child.started else child.false_starts + (code != -signal.SIGKILL)
-        if code == os.EX_CONFIG or false_starts >= FALSE_STARTS:
+        failed_starts = 0 if child.started else child.failed_starts + (code != -signal.SIGKILL)
+        if code == os.EX_CONFIG or failed_starts >= MOST_FAILED_STARTS:
             raise SetupError(f"{child.name} can't start")
         if code:
             _say(f"{child.name} ended with status {code}, and is restarted")
-        pause = 0.1 * 2**false_starts if code else 0
-        self.waiting.append((time.monotonic() + pause, child.name, false_starts))
+        pause = 0.1 * 2**failed_starts if code else 0
+        self.waiting.append((time.monotonic() + pause, child.name, failed_starts))
 
 
-def _lineage() -> list[int]:
+def _ancestors() -> list[int]:
     """Under honcho, the ids of our parent and of its own, which change when either is killed."""
     if "HONCHO_PROCESS_NAME" not in os.environ:
         return []

@@ -1,4 +1,4 @@
-"""What a keeper runs: one process of the agent, with a plain word if it can't start."""
+"""Starts one of the agent's processes by name, and prints a plain error if it can't start."""
 
 import os
 import runpy
@@ -15,7 +15,7 @@ def launch(name: str) -> None:
     try:
         if name in stages.SINGLE:
             folders.claim(name)
-        with _hidden("rich"):  # structlog would load it into every process, and none draws
+        with _hidden("rich"):  # structlog would import it, and no stage needs it
             from hearth.shared.runtime.process.log import start_logging
 
         start_logging(name)

@@ -1,4 +1,4 @@
-"""Runs a stage's plain functions as a process on the bus."""
+"""Runs a stage as a process: messages from the bus go to its handler, and its replies go back."""
 
 import contextlib
 import gc
@@ -25,24 +25,24 @@ from hearth.shared.runtime.process.log import log, start_logging
 from hearth.shared.runtime.settings import settings
 
 Handler = Callable[[Message], Iterable[Message]]
-Chore = Callable[[], Iterable[Message]]
+Periodic = Callable[[], Iterable[Message]]
 
-WARM_AFTER = 100  # messages, by when a stage's memory should have settled
-WORN_GROWTH = 1.06
+WARM_AFTER = 100  # messages, after which a stage's use of memory should have settled
+MOST_GROWTH = 1.06  # of a leaking stage's memory from then on, before it is replaced
 WATCH_SECONDS = 0.2
 HARD_SECONDS = 0.3  # of processor time on one message, after which a stage steps aside if asked
 STALLED_SECONDS = 1.5  # or by the clock, as when it waits for a language model
 YOUNG_OBJECTS = 200_000  # that one message may make before it has to wait for a collection
-LITTER = 2_000  # objects left behind, that are worth a collection once the answer is sent
-DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these end no task: the executor will ask again
+COLLECT_AFTER = 2_000  # new objects that are worth a collection, once the answer has been sent
+DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR")  # these don't end a task: the executor asks again
 
 
 def serve(
     name: str,
     handle: Handler,
-    tick: Chore | None = None,
+    tick: Periodic | None = None,
     period: float = 1.0,
-    reconnected: Chore | None = None,
+    reconnected: Periodic | None = None,
 ) -> None:
     """Work as the stage `name` until stopped.
 
@@ -50,7 +50,7 @@ def serve(
     every `period` seconds, between messages, and `reconnected` on joining each new bus.
     """
     start_logging(name)
-    gc.freeze()  # or a task would now and then wait while all that is loaded is searched for cycles
+    gc.freeze()  # or a task would sometimes wait for a collection of everything that is loaded
     gc.set_threshold(YOUNG_OBJECTS)
     _Worker(name, handle, tick, period, reconnected).run()
 
@@ -61,22 +61,22 @@ def attend(name: str) -> None:
 
 
 def answer(name: str, handle: Handler, envelope: Envelope) -> list[Envelope]:
-    """What a stage says to one message, whatever goes wrong."""
+    """A stage's replies to one message. An exception becomes a reply that reports it."""
     header = envelope.header
     try:
         return [wire.seal(reply, header.id) for reply in handle(envelope.open())]
     except BadInputError as error:
         log.info("bad input", topic=envelope.topic, reason=str(error))
-        rejected, passing, reason = True, False, str(error)
+        rejected, is_transient, reason = True, False, str(error)
     except Exception as error:
         log.exception("failed", topic=envelope.topic)
         rejected, reason = False, f"the {name} failed: {type(error).__name__}: {error}"
-        passing = getattr(error, "sqlite_errorname", "").startswith(DISK_FAULTS)
+        is_transient = getattr(error, "sqlite_errorname", "").startswith(DISK_FAULTS)
     reason = reason.encode(errors="replace").decode()
     reply: Message
     if rejected and envelope.topic == "task":
         reply = wire.refuse(envelope, "rejected", reason)
-    elif passing or name == "executor" or TOPICS[envelope.topic].request:
+    elif is_transient or name == "executor" or TOPICS[envelope.topic].request:
         reply = Trouble(task=header.task, reason=reason)
     else:
         status: Status = "rejected" if rejected else "failed"
@@ -84,10 +84,10 @@ def answer(name: str, handle: Handler, envelope: Envelope) -> list[Envelope]:
     return [wire.seal(reply, header.id)]
 
 
-def collect_litter() -> None:
-    """As Python would, with an older generation every tenth time, but while no task waits."""
+def collect_garbage() -> None:
+    """Collect garbage on Python's usual schedule, but between messages, when no task waits."""
     young, middle, old = gc.get_count()
-    if young > LITTER:
+    if young > COLLECT_AFTER:
         gc.collect(2 if old >= 10 else 1 if middle >= 10 else 0)
 
 
@@ -96,9 +96,9 @@ class _Worker:
         self,
         name: str,
         handle: Handler,
-        tick: Chore | None,
+        tick: Periodic | None,
         period: float,
-        reconnected: Chore | None,
+        reconnected: Periodic | None,
     ) -> None:
         self.name, self.handle, self.reconnected = name, handle, reconnected
         self.tick, self.period = tick, period
@@ -110,7 +110,7 @@ class _Worker:
         self.awake_at = time.monotonic()
         self.timeout = math.inf
         self.handled = 0
-        self.worked_before = 0.0  # the message in hand, in seconds of processor time
+        self.worked_before = 0.0  # the processor time at which the current message was begun
         self.memory_limit = math.inf
 
     def run(self) -> None:
@@ -122,21 +122,21 @@ class _Worker:
             self.heartbeat.beat()
             if now >= next_tick:
                 next_tick += self.period * (1 + (now - next_tick) // self.period)
-                self._do(self.tick)
+                self._send_from(self.tick)
             pause = min(self.heartbeat.period, max(0, next_tick - time.monotonic()))
             if not self.inbox:
                 self._listen(pause)
-            if self.inbox and not self._obey(self.inbox.popleft()):
+            if self.inbox and not self._receive(self.inbox.popleft()):
                 return
 
     def _listen(self, seconds: float) -> None:
-        """A timeout costs less than a poll, and the bus always sends three frames."""
+        """Receive one message, which is three frames. A timeout costs less than a poll."""
         if seconds != self.timeout:
             self.socket.rcvtimeo, self.timeout = math.ceil(seconds * 1000), seconds
         with contextlib.suppress(zmq.Again):
             self.inbox += wire.parse([self.socket.recv() for _ in range(3)])
 
-    def _obey(self, envelope: Envelope) -> bool:
+    def _receive(self, envelope: Envelope) -> bool:
         match envelope.topic:
             case topic if topic in TOPICS:
                 self._work(envelope)
@@ -145,7 +145,7 @@ class _Worker:
                     self.name, os.getpid(), os.uname().nodename, self.heartbeat.replaces
                 )
                 wire.send(self.socket, [wire.signal("hello", hello)])
-                self._do(self.reconnected)
+                self._send_from(self.reconnected)
                 log.info("ready", pid=os.getpid())
             case "refused":
                 raise SetupError(msgspec.msgpack.decode(envelope.body)["reason"])
@@ -162,13 +162,13 @@ class _Worker:
         log.debug("handled", topic=envelope.topic, ms=round(1000 * (time.monotonic() - began), 2))
         clear_contextvars()
         self._log_results(replies)
-        collect_litter()
+        collect_garbage()
         if self.name in stages.LEAKY:
-            self._check_wear()
+            self._check_memory()
 
-    def _do(self, chore: Chore | None) -> None:
+    def _send_from(self, produce: Periodic | None) -> None:
         try:
-            envelopes = [wire.seal(message) for message in chore()] if chore else []
+            envelopes = [wire.seal(message) for message in produce()] if produce else []
         except Exception:
             log.exception("failed")
         else:
@@ -180,22 +180,22 @@ class _Worker:
             if envelope.topic == "result" and isinstance(end := envelope.open(), Result):
                 log.info(end.status, task=end.task, id=end.id, reason=end.reason)
 
-    def _check_wear(self) -> None:
-        """Have a successor started while we go on working, so that no task waits for it."""
+    def _check_memory(self) -> None:
+        """If memory has grown too much, have a successor started while this process works on."""
         self.handled += 1
         memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         if self.handled == WARM_AFTER:
-            self.memory_limit = memory * WORN_GROWTH
+            self.memory_limit = memory * MOST_GROWTH
         elif memory > self.memory_limit:
             self.heartbeat.ask_for_successor()
 
-    def _is_long_at_it(self) -> bool:
-        """On a busy machine every job is slow by the clock, and a new process would not help."""
+    def _is_slow(self) -> bool:
+        """Goes mainly by processor time, since on a busy machine a new process would not help."""
         is_hard = time.process_time() - self.worked_before > HARD_SECONDS
         return is_hard or time.monotonic() - self.awake_at > STALLED_SECONDS
 
     def _watch(self) -> None:
-        """While the main thread is busy: keep the heartbeat, and hear what the bus says."""
+        """While the main thread is busy, send heartbeats and act on `aside` and `abandon`."""
         solver, replicable = self.name in stages.SOLVERS, self.name in stages.STATELESS
         patience = math.inf if solver else settings().bus.patience
         while True:
@@ -206,7 +206,7 @@ class _Worker:
                 while self.socket.poll(0):
                     self._listen(0)
                 heard = {(each.topic, each.header.task) for each in self.inbox}
-                if ("aside", "") in heard and self._is_long_at_it():
+                if ("aside", "") in heard and self._is_slow():
                     self.heartbeat.step_aside()
                 if solver and ("abandon", self.task) in heard:
                     log.info("abandoned", task=self.task)

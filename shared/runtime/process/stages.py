@@ -11,9 +11,9 @@ RING = (
     "executor",
 )
 PROCESSES = ("bus", *RING, "console")
-SINGLE = ("bus", "simulator", "executor", "console")
+SINGLE = ("bus", "simulator", "executor", "console")  # these can have no replicas
 STATELESS = ("perception", "interpreter", "compiler", "reasoner")
-SOLVERS = ("compiler", "reasoner")  # grounding can't be interrupted, so these are restarted instead
+SOLVERS = ("compiler", "reasoner")  # they can't be interrupted, so a cancel restarts them
 LEAKY = ("reasoner",)  # clingo never frees a symbol
 
 

@@ -38,7 +38,7 @@ class Effects(Struct):
 class Part(Struct, omit_defaults=True):
     """One character's action, among those of a moment."""
 
-    actor: int  # its place in the team
+    actor: int  # its position in the team
     action: Action
     effects: Effects | None = None
 
@@ -82,9 +82,9 @@ class Observation(Message, kw_only=True):
     text: str = ""
     won: bool | None = None  # a game's own verdict
     refusal: str = ""  # why the action was not done
-    refusals: list[str] = []  # in place of that: the same for each of a team's parts
-    tries: int = 0  # that a refused action is worth in all, if the world knows
-    skipped: bool = False  # the action was not tried, for the agent's view had changed
+    refusals: list[str] = []  # for a team, in place of `refusal`: one for each part
+    tries: int = 0  # how often a refused action is worth trying, if the world knows
+    skipped: bool = False  # not tried, because the world had changed since the agent looked
     case: Raw = NOTHING
 
 
