@@ -1,4 +1,4 @@
-"""What the agent has learned, in words, as parts that can be forgotten one at a time."""
+"""Reads the stores of what was learned, and gives it in words, as items that can be forgotten."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -17,25 +17,26 @@ from hearth.shared.home.amendments import as_pddl
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.whereabouts import Whereabouts
+from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Episode
 from hearth.shared.text import listed
 
 PLACES_SHOWN = 4
 
 
-class Part(Struct):
+class Item(Struct):
     name: str  # `found:book`
     topic: str
     words: str
 
 
-class Tally(NamedTuple):
+class Totals(NamedTuple):
     episodes: Counter[str]  # by world
     found: dict[str, Counter[str]]  # for each kind of thing, the kinds of place
-    refused: dict[tuple[str, ...], Counter[bool]]  # the outcomes of each action that ever was
+    refused: dict[tuple[str, ...], Counter[bool]]  # of each action that was ever refused
 
 
-def tally() -> Tally:
+def totals() -> Totals:
     episodes: Counter[str] = Counter()
     found: defaultdict[str, Counter[str]] = defaultdict(Counter)
     outcomes: defaultdict[tuple[str, ...], Counter[bool]] = defaultdict(Counter)
@@ -46,17 +47,17 @@ def tally() -> Tally:
         for trial in episode.trials:
             if trial.action[0] != "look":
                 outcomes[trial.action][trial.success] += 1
-    return Tally(episodes, found, {action: n for action, n in outcomes.items() if n[False]})
+    return Totals(episodes, found, {action: n for action, n in outcomes.items() if n[False]})
 
 
-def parts(tallied: Tally) -> list[Part]:
-    said = (Part(f"told:{e.number}", "What Hearth was told", e.words) for e in told.remembered())
+def items(counted: Totals) -> list[Item]:
+    said = (Item(f"told:{e.number}", "What Hearth was told", e.words) for e in told.remembered())
     return [
         *said,
         *_of_rules(),
         *_of_home(whereabouts.load()),
-        *_of_searches(tallied),
-        *_of_refusals(tallied),
+        *_of_searches(counted),
+        *_of_refusals(counted),
     ]
 
 
@@ -89,9 +90,9 @@ def likely_places(home: Whereabouts, kind: str, hours: float) -> list[list[tuple
     return [ranked(rooms), ranked(places)]
 
 
-def forget(name: str) -> Part:
-    part = next((each for each in parts(tally()) if each.name == name), None)
-    if part is None:
+def forget(name: str) -> Item:
+    item = next((each for each in items(totals()) if each.name == name), None)
+    if item is None:
         raise BadInputError(f"nothing learned is called {name!r}: `hearth memory` has the names")
     sort, _, subject = name.partition(":")
     if sort == "told":
@@ -102,7 +103,7 @@ def forget(name: str) -> Part:
         whereabouts.forget(subject)
     else:
         _unlearn(("look", subject) if sort == "found" else tuple(subject.split(",")))
-    return part
+    return item
 
 
 def keep(name: str) -> Path:
@@ -118,13 +119,14 @@ def keep(name: str) -> Path:
     # A file may define an action once, and is read after those whose names come before its own.
     paths = (user_folder() / "rules" / f"learned-{number:03}.pddl" for number in count(1))
     path = next(each for each in paths if not each.exists())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join([*(f"; {rule.words}\n" for rule in rules), as_pddl(rules)]), "utf-8")
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    comments = "".join(f"; {rule.words}\n" for rule in rules)
+    folders.write(path, f"{comments}{as_pddl(rules)}".encode())
     book.forget(domain, verb)
     return path
 
 
-def _of_rules() -> Iterator[Part]:
+def _of_rules() -> Iterator[Item]:
     book = Rulebook()
     for domain in book.domains():
         for verb, rules in book.watched(domain).items():
@@ -133,10 +135,10 @@ def _of_rules() -> Iterator[Part]:
             cases = listed([f"{words} ({n} times)" for words, n in odd.most_common(PLACES_SHOWN)])
             if rules:
                 words = f"{'; '.join(rule.words for rule in rules)}. It explains: {cases}"
-                yield Part(f"learned:{domain}:{verb}", "Learned rules", words)
+                yield Item(f"learned:{domain}:{verb}", "Learned rules", words)
 
 
-def _of_home(home: Whereabouts) -> Iterator[Part]:
+def _of_home(home: Whereabouts) -> Iterator[Item]:
     called = graph().called
 
     def name(place: int) -> str:
@@ -151,33 +153,33 @@ def _of_home(home: Whereabouts) -> Iterator[Part]:
     for kind, places in sorted(last.items(), key=lambda each: called(each[0])):
         seen = listed(list(dict.fromkeys(places))[:PLACES_SHOWN])
         words = f"{called(kind)}: " + (f"last seen at {seen}" if seen else "not where it last was")
-        if (pace := home.paces.get(kind)) and pace.moves:
-            haunts = (
-                f"{name(y)} {p:.0%}" for y, p in home.haunts(kind).items() if y in home.tracks
+        if (rate := home.paces.get(kind)) and rate.moves:
+            usual_places = (
+                f"{name(y)} {p:.0%}" for y, p in home.usual_places(kind).items() if y in home.tracks
             )
-            words += f"; has moved at {pace.moves / pace.looks:.0%} of looks"
-            words += f"; turns up at {', '.join(list(haunts)[:PLACES_SHOWN])}"
-        yield Part(f"home:{kind}", "Where things are in the home", words)
+            words += f"; has moved at {rate.moves / rate.looks:.0%} of looks"
+            words += f"; turns up at {', '.join(list(usual_places)[:PLACES_SHOWN])}"
+        yield Item(f"home:{kind}", "Where things are in the home", words)
 
 
-def _of_searches(tallied: Tally) -> Iterator[Part]:
+def _of_searches(counted: Totals) -> Iterator[Item]:
     called = graph().called
-    for kind, places in sorted(tallied.found.items()):
+    for kind, places in sorted(counted.found.items()):
         total = places.total()
         shares = (f"{called(p)} {n / total:.0%}" for p, n in places.most_common(PLACES_SHOWN))
         words = f"{called(kind)}: {', '.join(shares)} (found {total} times)"
-        yield Part(f"found:{kind}", "Where searches have found things", words)
+        yield Item(f"found:{kind}", "Where searches have found things", words)
 
 
-def _of_refusals(tallied: Tally) -> Iterator[Part]:
-    for action, outcomes in sorted(tallied.refused.items()):
+def _of_refusals(counted: Totals) -> Iterator[Item]:
+    for action, outcomes in sorted(counted.refused.items()):
         deed = " ".join([action[0], *map(graph().called, action[1:])])
         words = f"{deed}: refused {outcomes[False]} times of {outcomes.total()}"
-        yield Part(f"refused:{','.join(action)}", "What the world has refused", words)
+        yield Item(f"refused:{','.join(action)}", "What the world has refused", words)
 
 
 def _unlearn(action: tuple[str, ...]) -> None:
-    """From the episodes too, or an export would bring it back."""
+    """Forget an action in the counts, and in the episodes, or an export would bring it back."""
     episodes, counts = Episodes(), Counts()
     for episode in list(episodes):
         if _leave_out(action, episode):

@@ -10,6 +10,7 @@ import msgspec
 import zstandard
 
 from hearth.shared.errors import BadInputError
+from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.recording import Record
 from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.text import read_stream
@@ -55,7 +56,7 @@ def check_topics(topics: Iterable[str]) -> None:
 
 def export(records: Iterable[Record], path: Path) -> None:
     packed = msgspec.Raw(msgspec.msgpack.encode(list(records)))
-    path.write_bytes(zstandard.compress(msgspec.msgpack.encode(Export(FORMAT, packed)), 9))
+    folders.write(path, zstandard.compress(msgspec.msgpack.encode(Export(FORMAT, packed)), 9))
 
 
 def load(path: Path) -> list[Record]:

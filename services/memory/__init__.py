@@ -1,1 +1,1 @@
-"""What was done in states like this one."""
+"""Learns from each task, and recalls what bears on a new one."""

@@ -1,4 +1,4 @@
-"""A state as a vector, by hashing its facts. There is no model, so nothing drifts."""
+"""Beliefs and a goal in, features and their vector out. Vectors are hashed, so never change."""
 
 import hashlib
 from collections import Counter
@@ -37,7 +37,7 @@ def features(beliefs: Beliefs) -> list[str]:
 
 
 def wanted(goal: Goal, beliefs: Beliefs) -> tuple[list[str], list[str]]:
-    """The kinds that a goal names, and those of them of which too few have been seen."""
+    """The kinds that a goal names, and among them the kinds that still have to be found."""
     counts: dict[str, int] = {}
     unseen = set()
     for literal in goal.literals():
@@ -69,7 +69,7 @@ def embed(state: Sequence[str]) -> Vector:
 
 @lru_cache(maxsize=1024)
 def region(*state: str) -> int:
-    """Which side of a few fixed planes a state lies on, so a region never changes its meaning."""
+    """A state's region: its sides of a few planes. They are fixed, so stored counts stay valid."""
     vector = embed(state)
     sides = (vector @ _direction(f"plane {bit}", SIZE) > 0 for bit in range(REGION_BITS))
     return sum(int(side) << bit for bit, side in enumerate(sides))

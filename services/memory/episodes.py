@@ -1,4 +1,7 @@
-"""Episodes in SQLite, with their states on shelves."""
+"""The store of episodes, and of the states that they passed through.
+
+States are divided into partitions, each with an index of its own. The column is called `shelf`.
+"""
 
 import shutil
 from collections.abc import Iterator
@@ -25,7 +28,7 @@ CREATE INDEX moments_by_state ON moments (state, episode);
 CREATE INDEX moments_by_episode ON moments (episode);
 CREATE TABLE clearings (at TEXT DEFAULT CURRENT_TIMESTAMP)
 """
-# Format 1 shelved searches by task type. States are made anew from the episodes.
+# Format 1 partitioned searches by task type, so the states are rebuilt from the episodes.
 UPGRADES = [
     "DELETE FROM states; DELETE FROM moments; CREATE INDEX moments_by_episode ON moments (episode)"
 ]
@@ -40,12 +43,12 @@ class Past(NamedTuple):
     moment: Moment
 
 
-def refusals_shelf(world: str) -> str:
+def refusals_partition(world: str) -> str:
     return f"{world}, refusals"
 
 
-def shelf_of(world: str, task_type: str, sought: str) -> str:
-    """Where a thing was found is of use to any task, so a world's searches share a shelf."""
+def partition_of(world: str, task_type: str, sought: str) -> str:
+    """Where a thing was found is of use to any task, so all searches share a partition."""
     return world if sought else f"{world} {task_type}"
 
 
@@ -56,20 +59,20 @@ class Episodes:
             db.execute("BEGIN IMMEDIATE")
             if not db.execute("SELECT 1 FROM moments").fetchone():
                 for number, body in db.execute("SELECT number, body FROM episodes").fetchall():
-                    self._shelve(number, _episode(body))
+                    self._add_states(number, _episode(body))
 
     def add(self, episode: Episode) -> bool:
-        """False if it was there already."""
+        """Store an episode. False if it was there already."""
         body = msgspec.msgpack.encode(replace(episode, survey=None, attempts=[]))
         with self._db as db:
             row = (episode.task, episode.world, episode.reward, body)
             added = db.execute("INSERT OR IGNORE INTO episodes VALUES (NULL, ?, ?, ?, ?)", row)
             if added.rowcount and added.lastrowid:
-                self._shelve(added.lastrowid, episode)
+                self._add_states(added.lastrowid, episode)
         return bool(added.rowcount)
 
     def in_state(self, state: int, most: int) -> list[Past]:
-        """The latest first."""
+        """What happened in a state, the latest first."""
         rows = self._db.execute(
             """SELECT task, reward, (SELECT max(number) FROM episodes) - number, moments.body
             FROM moments JOIN episodes ON number = episode
@@ -78,22 +81,25 @@ class Episodes:
         )
         return [Past(task, reward, age, _moment(body)) for task, reward, age, body in rows]
 
-    def shelves(self) -> list[str]:
-        return [shelf for (shelf,) in self._db.execute("SELECT DISTINCT shelf FROM states")]
+    def partitions(self) -> list[str]:
+        return [partition for (partition,) in self._db.execute("SELECT DISTINCT shelf FROM states")]
 
-    def states(self, shelf: str, after: int) -> dict[int, list[str]]:
+    def states(self, partition: str, after: int) -> dict[int, list[str]]:
         query = "SELECT id, features FROM states WHERE shelf = ? AND id > ? ORDER BY id"
-        return {x: features.split("\n") for x, features in self._db.execute(query, (shelf, after))}
+        return {
+            x: features.split("\n") for x, features in self._db.execute(query, (partition, after))
+        }
 
-    def first_states(self, shelf: str, count: int) -> list[int]:
+    def first_states(self, partition: str, count: int) -> list[int]:
         query = "SELECT id FROM states WHERE shelf = ? ORDER BY id LIMIT ?"
-        return [state for (state,) in self._db.execute(query, (shelf, count))]
+        return [state for (state,) in self._db.execute(query, (partition, count))]
 
     def features(self, state: int) -> list[str]:
         query = "SELECT features FROM states WHERE id = ?"
         return str(self._db.execute(query, (state,)).fetchone()[0]).split("\n")
 
     def clearings(self) -> int:
+        """How often the store has been cleared, which tells a replica to drop its indexes."""
         return int(self._db.execute("SELECT count(*) FROM clearings").fetchone()[0])
 
     def has_at_least(self, count: int, world: str) -> bool:
@@ -105,12 +111,12 @@ class Episodes:
             yield _episode(body)
 
     def rewrite(self, episode: Episode) -> None:
-        """Put an episode with some part left out in the place of the whole one."""
+        """Replace a stored episode, as when a part of it is to be forgotten."""
         with self._db as db:
             query = "UPDATE episodes SET body = ? WHERE task = ? RETURNING number"
             for (number,) in db.execute(query, (msgspec.msgpack.encode(episode), episode.task)):
                 db.execute("DELETE FROM moments WHERE episode = ?", (number,))
-                self._shelve(number, episode)
+                self._add_states(number, episode)
 
     def clear(self) -> None:
         with self._db as db:
@@ -119,14 +125,14 @@ class Episodes:
             db.execute("INSERT INTO clearings DEFAULT VALUES")
         shutil.rmtree(home() / "index", ignore_errors=True)
 
-    def _shelve(self, number: int, episode: Episode) -> None:
+    def _add_states(self, number: int, episode: Episode) -> None:
         for moment in episode.moments:
-            self._put(shelf_of(episode.world, episode.task_type, moment.sought), number, moment)
+            self._put(partition_of(episode.world, episode.task_type, moment.sought), number, moment)
             if moment.refused:
-                self._put(refusals_shelf(episode.world), number, moment)
+                self._put(refusals_partition(episode.world), number, moment)
 
-    def _put(self, shelf: str, number: int, moment: Moment) -> None:
-        state = (shelf, "\n".join(moment.features))
+    def _put(self, partition: str, number: int, moment: Moment) -> None:
+        state = (partition, "\n".join(moment.features))
         self._db.execute("INSERT OR IGNORE INTO states VALUES (NULL, ?, ?)", state)
         self._db.execute(
             "INSERT INTO moments SELECT id, ?, ? FROM states WHERE shelf = ? AND features = ?",

@@ -1,4 +1,4 @@
-"""What an action's schema may lack, and the least that explains its refusals and surprises."""
+"""Evidence about an action goes in, and the fewest changes to its schema that explain it out."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,8 +23,8 @@ from hearth.shared.planning.model.formulas import (
 from hearth.shared.planning.pddl.conditions import KINDS
 
 MOST_WAYS = 500  # of filling one predicate with an action's parameters
-LEAST_REFUSALS = 4  # for a precondition to stand: one more than a task makes before it gives up
-FOR_EACH_FLUKE, MOST_FLUKES = 3, 3  # more of them, for an action that has failed by chance
+LEAST_REFUSALS = 4  # to establish a precondition: one more than a task makes before giving up
+FOR_EACH_FLUKE, MOST_FLUKES = 3, 3  # more refusals are needed for each failure by chance
 
 
 class Evidence(Struct, frozen=True):
@@ -55,7 +55,7 @@ class Change(NamedTuple):
             return self.atom in attempt.unforeseen
         return attempt.refused and (self.atom in attempt.before) != self.true
 
-    def stands(self, evidence: Sequence[Evidence], flukes: int) -> bool:
+    def is_established(self, evidence: Sequence[Evidence], flukes: int) -> bool:
         """Whether later tasks may rely on it.
 
         Each use of an action puts an effect to the test. But plans keep to a precondition, so a
@@ -73,10 +73,10 @@ def vocabulary(domain: Domain, verb: str) -> list[Atom]:
     shapes: set[Atom] = {(name, *["?"] * arity) for name, arity in domain.arities.items()}
     shapes |= {_shape(atom) for each in _formulas(domain) for atom, _ in signed_atoms(each)}
     shapes.add((EQUAL, "?", "?"))
-    unspeakable = (DID, LACKS) if KINDS in domain.requirements else (IS,)
+    excluded = (DID, LACKS) if KINDS in domain.requirements else (IS,)
     atoms: list[Atom] = []
     for shape in sorted(shapes):
-        if shape[0] not in unspeakable and len(parameters) ** shape.count("?") <= MOST_WAYS:
+        if shape[0] not in excluded and len(parameters) ** shape.count("?") <= MOST_WAYS:
             fillings = product(*(parameters if term == "?" else [term] for term in shape))
             atoms += (atom for atom in fillings if len(set(atom[1:])) == len(atom) - 1)
     return atoms
@@ -95,21 +95,22 @@ def viable(domain: Domain, verb: str, evidence: Sequence[Evidence]) -> list[Chan
 def smallest(
     domain: Domain, verb: str, changes: Sequence[Change], evidence: Sequence[Evidence]
 ) -> list[Change]:
+    """The fewest and likeliest changes that explain the most, as kb/learning/amend.lp finds."""
     if not changes:
         return []
     import clingo  # seldom needed here, and large
 
-    # Of the changes that explain just the same, only the likeliest need be weighed.
+    # Of changes that explain the same cases, only the likeliest needs to be considered.
     likeliest: dict[tuple[object, ...], tuple[int, int]] = {}
     for number, change in enumerate(changes):
         what = change.atom if change.part == "effect" else ()
         cases = tuple((at, what) for at, each in enumerate(evidence) if change.explains(each))
-        entry = _oddness(change, domain, domain.schemas[verb]), number
+        entry = _implausibility(change, domain, domain.schemas[verb]), number
         likeliest[cases] = min(entry, likeliest.get(cases, entry))
     surprises: dict[object, int] = {}
     facts = []
-    for explained, (oddness, number) in likeliest.items():
-        facts.append(f"change({number},{oddness}).")
+    for explained, (penalty, number) in likeliest.items():
+        facts.append(f"change({number},{penalty}).")
         for case in explained:
             surprise = surprises.setdefault(case, len(surprises))
             facts.append(f"surprise({surprise}). explains({number},{surprise}).")
@@ -123,8 +124,8 @@ def smallest(
     return sorted(changes[symbol.arguments[0].number] for symbol in made)
 
 
-def _oddness(change: Change, domain: Domain, schema: Schema) -> int:
-    """How unlike a precondition something is, by how this domain's others are written."""
+def _implausibility(change: Change, domain: Domain, schema: Schema) -> int:
+    """How unlikely a change is, judging by the domain's other preconditions. 0 is likeliest."""
     atom, true = change.atom, change.true
     effects = {(each.atom, each.adds) for each in schema.effects}
     uses, types = _uses(domain)[_shape(atom), true], _types(schema, domain)
@@ -132,19 +133,19 @@ def _oddness(change: Change, domain: Domain, schema: Schema) -> int:
         return 0  # an action uses up what it needs
     if true and _is_typing(atom, domain) and atom[1] not in types and atom[0] != IS:
         return 1  # a parameter has a type
-    oddness = 10 - min(uses, 8) if uses else 14
+    penalty = 10 - min(uses, 8) if uses else 14
     if atom[0] == EQUAL and true:
-        oddness += 20
+        penalty += 20
     elif _is_static(atom, domain):
-        oddness += 6  # no plan could make it so
+        penalty += 6  # no plan could make it so
     if not true:
-        oddness += 2
+        penalty += 2
     places = _typings(domain)
     typed = ((types[x], places[atom[0], at]) for at, x in enumerate(atom) if x in types)
     fitting = (own & usual or not usual for own, usual in typed)
     if (atom, true) in effects or not (KINDS in domain.requirements or all(fitting)):
-        oddness += 20
-    return oddness
+        penalty += 20
+    return penalty
 
 
 def _is_static(atom: Atom, domain: Domain) -> bool:
@@ -153,7 +154,7 @@ def _is_static(atom: Atom, domain: Domain) -> bool:
 
 
 def _is_typing(atom: Atom, domain: Domain) -> bool:
-    """A domain with no types has predicates in their place."""
+    """Whether an atom gives a type. An untyped domain uses static predicates for that."""
     return atom[0] == IS or (
         len(atom) == 2 and _is_static(atom, domain) and KINDS not in domain.requirements
     )

@@ -1,4 +1,7 @@
-"""An HNSW index of one shelf's states, kept in a file so that it is ready at once."""
+"""HNSW indexes of past states: a state's features go in, and the most similar states come out.
+
+Each index is cached in a file, so that it is ready at once after a start.
+"""
 
 import contextlib
 import hashlib
@@ -21,11 +24,11 @@ UNSAVED_PART = 0.02  # or this part of a large index
 
 
 class Index:
-    """The episodes are the truth: a file that is damaged, or of other episodes, is made anew."""
+    """A cached file that is damaged, or doesn't match the episodes, is rebuilt from them."""
 
-    def __init__(self, shelf: str, episodes: Episodes) -> None:
-        self._shelf, self._episodes = shelf, episodes
-        name = hashlib.blake2s(shelf.encode(), digest_size=8).hexdigest()
+    def __init__(self, partition: str, episodes: Episodes) -> None:
+        self._partition, self._episodes = partition, episodes
+        name = hashlib.blake2s(partition.encode(), digest_size=8).hexdigest()
         self._path = folders.make_home() / "index" / f"{name}.faiss"
         self._states: list[int] = []
         self._index: Any = faiss.IndexHNSWFlat(SIZE, LINKS, faiss.METRIC_INNER_PRODUCT)
@@ -44,7 +47,7 @@ class Index:
 
     def catch_up(self) -> None:
         """Add what any replica, or the command line, has stored."""
-        new = self._episodes.states(self._shelf, after=self._states[-1] if self._states else 0)
+        new = self._episodes.states(self._partition, after=self._states[-1] if self._states else 0)
         if new:
             self._index.add(np.stack([embed(features) for features in new.values()]))
             self._states += new
@@ -62,7 +65,7 @@ class Index:
             log.warning("a damaged index is made anew", file=str(self._path))
             return
         index = faiss.deserialize_index(body)
-        states = self._episodes.first_states(self._shelf, index.ntotal)
+        states = self._episodes.first_states(self._partition, index.ntotal)
         if len(states) == index.ntotal:
             last = embed(self._episodes.features(states[-1]))
             if np.allclose(index.reconstruct(index.ntotal - 1), last):
@@ -75,21 +78,21 @@ class Index:
 
 
 class Indexes:
-    """Every shelf's index, opened now so that no task waits for one."""
+    """Every partition's index, opened now so that no task waits for one."""
 
     def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
         self._open: dict[str, Index] = {}
         self._clearings = episodes.clearings()
-        for shelf in episodes.shelves():
-            self[shelf].catch_up()
+        for partition in episodes.partitions():
+            self[partition].catch_up()
 
-    def __getitem__(self, shelf: str) -> Index:
+    def __getitem__(self, partition: str) -> Index:
         if (clearings := self._episodes.clearings()) != self._clearings:
             self._open, self._clearings = {}, clearings
-        if shelf not in self._open:
-            self._open[shelf] = Index(shelf, self._episodes)
-        return self._open[shelf]
+        if partition not in self._open:
+            self._open[partition] = Index(partition, self._episodes)
+        return self._open[partition]
 
 
 def _checksum(body: Any) -> bytes:

@@ -1,4 +1,4 @@
-"""The attempts that rules are learned from, and the rules that stand, by domain and action."""
+"""The store of learned rules, and of the attempts that they come from, by domain and action."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ class Rulebook:
         self._db = connect("rules", 2, SCHEMA, [FLUKES])
 
     def add(self, key: str, domain: str, verb: str, evidence: Evidence) -> bool:
-        """False if it is nothing new: the same attempt, or a success just like an earlier one."""
+        """Store an attempt. False if it is a repeat, or a success just like an earlier one."""
         known = self._rows(domain, verb)
         plain = {n: each for n, each in known.items() if not (each.refused or each.unforeseen)}
         if any(evidence.is_like(each) for each in plain.values()):
@@ -39,8 +39,8 @@ class Rulebook:
     def evidence(self, domain: str, verb: str) -> list[Evidence]:
         return list(self._rows(domain, verb).values())
 
-    def put_down_to_chance(self, domain: str, verb: str, viable: Sequence[Change]) -> int:
-        """Keep only a count of the refusals that no change explains, and give that count."""
+    def count_flukes(self, domain: str, verb: str, viable: Sequence[Change]) -> int:
+        """Replace the refusals that no change explains by a count, and give the total so far."""
         flukes = [
             (number,)
             for number, each in self._rows(domain, verb).items()
@@ -59,6 +59,7 @@ class Rulebook:
         return [domain for (domain,) in self._db.execute("SELECT DISTINCT domain FROM actions")]
 
     def watched(self, domain: str) -> dict[str, list[Amendment]]:
+        """The actions that have something to be explained, each with its established rules."""
         rows = self._db.execute("SELECT verb, amendments FROM actions WHERE domain = ?", (domain,))
         return {verb: msgspec.msgpack.decode(body, type=list[Amendment]) for verb, body in rows}
 
@@ -68,7 +69,7 @@ class Rulebook:
             db.execute("REPLACE INTO actions VALUES (?, ?, ?)", row)
 
     def forget(self, domain: str, verb: str) -> None:
-        """One action's rules, with their evidence."""
+        """Drop one action's rules, with their evidence."""
         with self._db as db:
             for table in "evidence", "actions":
                 db.execute(f"DELETE FROM {table} WHERE domain = ? AND verb = ?", (domain, verb))

@@ -1,14 +1,18 @@
-"""Memory: the state's region, similar episodes' continuations, and their consensus."""
+"""Memory: takes a task's situation, and adds what earlier tasks have shown that bears on it.
+
+That is the learned rules, the remembered things of the home, and what was done next in similar
+states. When a task ends, memory takes its episode and learns from it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hearth.services.memory import amending, embedding
-from hearth.services.memory.episodes import Episodes, Past, refusals_shelf, shelf_of
+from hearth.services.memory import embedding, rule_learning
+from hearth.services.memory.episodes import Episodes, Past, partition_of, refusals_partition
 from hearth.services.memory.index import Indexes
-from hearth.services.memory.reminding import remind
+from hearth.services.memory.remembered_things import add_remembered
 from hearth.services.memory.rulebook import Rulebook
 from hearth.shared.home import experience, whereabouts
 from hearth.shared.home.beliefs import Beliefs, unpack
@@ -18,11 +22,11 @@ from hearth.shared.home.worlds import world
 from hearth.shared.runtime.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
 from hearth.shared.runtime.settings import settings
 
-NEIGHBOURS = 12
-MOST_SOUGHT = 4
+NEIGHBOURS = 12  # past states that are recalled for one query
+MOST_SOUGHT = 4  # kinds whose searches are recalled in one lap
 HALF_LIFE = 1000  # episodes
 OTHER_HOME = 0.3  # what an episode elsewhere is worth beside one in this home
-SEASONED = 300  # episodes in a world, after which there is no more looking round for its own sake
+ENOUGH_EPISODES = 300  # episodes in a world, after which the agent no longer explores it
 
 
 class Memory:
@@ -48,31 +52,31 @@ class Memory:
         case, beliefs = message.case, unpack(message.case.beliefs)
         attempts, case.attempts = case.attempts, []
         if settings().learning.memory:
-            amending.learn(task, attempts, self._rules)
-            amending.advise(case, beliefs, self._rules)
-        if beliefs.pddl:  # all is in sight there, so there is nothing to recall
+            rule_learning.learn(task, attempts, self._rules)
+            rule_learning.advise(case, beliefs, self._rules)
+        if not world(beliefs.world).has_kinds:  # episodes are in terms of kinds
             yield Recalled(task=task, turn=turn, case=case)
             return
         case.explore |= self._curious(case, beliefs)
-        leads = []
+        hints = []
         if case.in_home and beliefs.visible is not None and settings().learning.memory:
-            leads = remind(case, beliefs, whereabouts.load())
+            hints = add_remembered(case, beliefs, whereabouts.load())
             case.beliefs = beliefs.pack()
-        recollection = self.recall(case, beliefs, leads)
+        recollection = self.recall(case, beliefs, hints)
         yield Recalled(task=task, turn=turn, case=case, recollection=recollection)
 
     def _learn(self, episode: Episode) -> None:
-        amending.learn(episode.task, episode.attempts, self._rules)
+        rule_learning.learn(episode.task, episode.attempts, self._rules)
         if episode.survey:
             with whereabouts.changing() as home:
                 home.learn(episode.task, episode.survey, episode.at)
-        if episode.trials:  # or else it took no step
+        if episode.trials:  # a task that took no step has none
             self._episodes.add(episode)
             for sought in {moment.sought for moment in episode.moments}:
                 # Now, so that the next task doesn't wait for it.
-                self._indexes[shelf_of(episode.world, episode.task_type, sought)].catch_up()
+                self._indexes[partition_of(episode.world, episode.task_type, sought)].catch_up()
 
-    def recall(self, case: Case, beliefs: Beliefs, leads: list[experience.Memory]) -> Recollection:
+    def recall(self, case: Case, beliefs: Beliefs, hints: list[experience.Memory]) -> Recollection:
         named, sought = embedding.wanted(case.goal, beliefs)
         state = embedding.features(beliefs)
         features = [*state, *(f"want:{kind}" for kind in named)]
@@ -81,39 +85,39 @@ class Memory:
             return recollection
         for kind in sought[:MOST_SOUGHT] or [""]:
             query = [*state, f"want:{kind}"] if kind else features
-            shelf = shelf_of(beliefs.world, case.goal.task_type(), kind)
-            for past, similarity in self._nearest(shelf, query):
+            partition = partition_of(beliefs.world, case.goal.task_type(), kind)
+            for past, similarity in self._nearest(partition, query):
                 if past.moment.sought == kind:
                     recollection.memories.append(_weigh(past, similarity, state))
-        for past, _ in self._nearest(refusals_shelf(beliefs.world), features):
+        for past, _ in self._nearest(refusals_partition(beliefs.world), features):
             recollection.refused += (
                 m for m in past.moment.refused if m not in recollection.refused
             )
         lineage = graph().lineage
-        for lead in leads:
+        for hint in hints:
             recollection.memories += (
-                replace(lead, sought=kind) for kind in lineage(lead.sought) if kind in sought
+                replace(hint, sought=kind) for kind in lineage(hint.sought) if kind in sought
             )
         recollection.memories.sort(key=lambda memory: -memory.weight)
         recollection.consensus = _consensus(recollection.memories)
         return recollection
 
-    def _nearest(self, shelf: str, features: list[str]) -> list[tuple[Past, float]]:
+    def _nearest(self, partition: str, features: list[str]) -> list[tuple[Past, float]]:
         found: list[tuple[Past, float]] = []
-        for state, similarity in self._indexes[shelf].nearest(features, NEIGHBOURS):
-            if room := NEIGHBOURS - len(found):
-                found += ((past, similarity) for past in self._episodes.in_state(state, room))
+        for state, similarity in self._indexes[partition].nearest(features, NEIGHBOURS):
+            if wanted := NEIGHBOURS - len(found):
+                found += ((past, similarity) for past in self._episodes.in_state(state, wanted))
         return found
 
     def _curious(self, case: Case, beliefs: Beliefs) -> bool:
-        """A game costs nobody anything, so while learning, the agent looks round it first."""
+        """Whether to look round before starting, as a learning agent does where steps are free."""
         learning = settings().learning
         return (
-            world(beliefs.world).game
+            world(beliefs.world).free_to_explore
             and learning.memory
             and not case.frozen
             and len(case.history) < learning.curiosity
-            and not self._episodes.has_at_least(SEASONED, beliefs.world)
+            and not self._episodes.has_at_least(ENOUGH_EPISODES, beliefs.world)
         )
 
 

@@ -18,25 +18,26 @@ from hearth.shared.home.networks.derived import network
 from hearth.shared.runtime.store import connect
 
 SCHEMA = "CREATE TABLE home (one INTEGER PRIMARY KEY CHECK (one = 1), body BLOB)"
-HABIT_KEPT = 0.75  # of a thing's earlier haunts, each time that it turns up somewhere
-PACE_KEPT = 0.98  # of what is known of a kind's pace, at each new sighting
-FELLOWS = 0.3  # what the haunts of all the others of its kind count, beside a thing's own
-LAST = 0.1  # and the last place, to which it may have come back
-ELSEWHERE = 0.2  # and all places where it was never seen
+HABIT_KEPT = 0.75  # the weight that a thing's earlier places keep when it turns up again
+RATE_KEPT = 0.98  # the weight that a kind's earlier sightings keep at each new one
+# Weights of places where a thing may turn up, beside 1 for its own latest one.
+SAME_KIND = 0.3  # all the places where things of its kind turn up
+LAST = 0.1  # its last place, to which it may have come back
+ELSEWHERE = 0.2  # all the places where it was never seen
 SLOWEST = 1 / (30 * 86_400)  # moves a second, of a kind that was never seen to move
 
 
-class Track(Struct, array_like=True):
+class Sighting(Struct, array_like=True):
     """One thing, as it was last seen."""
 
     thing: Thing
     links: dict[str, list[int]]
     seen_at: float
     place: int | None  # what it lay on or in, or its room; None if it has since been missed there
-    haunts: dict[int, float] = {}  # where it has turned up, other than by the agent's doing
+    usual_places: dict[int, float] = {}  # where it has turned up, other than by the agent's doing
 
 
-class Pace(Struct, array_like=True):
+class MoveRate(Struct, array_like=True):
     """How often things of a kind had moved when they were next looked for."""
 
     moves: float = 0.0
@@ -44,12 +45,12 @@ class Pace(Struct, array_like=True):
     seconds: float = 0.0
 
     def note(self, moved: bool, seconds: float) -> None:
-        self.moves = PACE_KEPT * self.moves + moved
-        self.looks = PACE_KEPT * self.looks + 1
-        self.seconds = PACE_KEPT * self.seconds + max(seconds, 0)
+        self.moves = RATE_KEPT * self.moves + moved
+        self.looks = RATE_KEPT * self.looks + 1
+        self.seconds = RATE_KEPT * self.seconds + max(seconds, 0)
 
     def chance_unmoved(self, seconds: float) -> float:
-        """A look shows whether a thing has moved, and not how often: hence the logarithm."""
+        """Moves are a Poisson process, of which a look shows only whether there has been any."""
         rate = SLOWEST
         if self.seconds:
             rate -= math.log(1 - self.moves / (self.looks + 1)) * self.looks / self.seconds
@@ -57,13 +58,13 @@ class Pace(Struct, array_like=True):
 
 
 class Whereabouts(Struct, dict=True):
-    tracks: dict[int, Track] = {}
-    paces: dict[str, Pace] = {}
-    task: str = ""  # the last that was learned from
+    tracks: dict[int, Sighting] = {}
+    paces: dict[str, MoveRate] = {}
+    task: str = ""  # the last one that was learned from, so that a repeat is ignored
     numbering: str = ""  # of the ids
 
     def is_of(self, beliefs: Beliefs) -> bool:
-        """Whether this is the home in sight: it has these rooms, and no id means another thing."""
+        """Whether this is the home that the beliefs are of: same rooms, and the same ids."""
         rooms = set(filter(beliefs.is_room, beliefs.things))
         if self.numbering not in ("", beliefs.numbering):
             return False
@@ -78,7 +79,9 @@ class Whereabouts(Struct, dict=True):
         track = self.tracks[x]
         moved, chance = 1.0, network("whereabouts").chance
         if track.place is not None:
-            moved -= self.paces.get(track.thing.type, Pace()).chance_unmoved(now - track.seen_at)
+            moved -= self.paces.get(track.thing.type, MoveRate()).chance_unmoved(
+                now - track.seen_at
+            )
         return {
             place: chance(moved=moved, last_seen=place == track.place, turns_up=part)
             for place, part in self.habit(x).items()
@@ -92,17 +95,17 @@ class Whereabouts(Struct, dict=True):
     def habit(self, x: int) -> dict[int, float]:
         """P(place), given that a thing has moved."""
         track = self.tracks[x]
-        weights = dict(track.haunts)
-        for place, part in self.haunts(track.thing.type).items():
-            weights[place] = weights.get(place, 0) + FELLOWS * part
+        weights = dict(track.usual_places)
+        for place, part in self.usual_places(track.thing.type).items():
+            weights[place] = weights.get(place, 0) + SAME_KIND * part
         if track.place is not None:
             weights[track.place] = weights.get(track.place, 0) + LAST
         total = sum(weights.values()) + ELSEWHERE
         return {place: weight / total for place, weight in weights.items()}
 
-    def haunts(self, kind: str) -> dict[int, float]:
-        """Where things of a kind turn up, as parts of 1, the likeliest first."""
-        weights = self._haunts_by_kind.get(kind, Counter())
+    def usual_places(self, kind: str) -> dict[int, float]:
+        """Where things of a kind turn up, as probabilities, the likeliest first."""
+        weights = self._usual_places_by_kind.get(kind, Counter())
         return {place: weight / weights.total() for place, weight in weights.most_common()}
 
     def learn(self, task: str, survey: Survey, at: float) -> None:
@@ -116,12 +119,12 @@ class Whereabouts(Struct, dict=True):
         for x, track in self.tracks.items():
             missed = x not in beliefs.things and has_looked(track.links.get("inside", []), beliefs)
             if missed and track.place is not None:
-                self._note_pace(track, True, at)
+                self._note_look(track, True, at)
                 track.place = None
         for x in beliefs.things.keys() - {beliefs.agent}:
-            self._sight(x, survey, at)
+            self._note_sighting(x, survey, at)
 
-    def _sight(self, x: int, survey: Survey, at: float) -> None:
+    def _note_sighting(self, x: int, survey: Survey, at: float) -> None:
         beliefs, earlier = survey.beliefs, self.tracks.get(x)
         place = next(beliefs.holders(x), beliefs.room_of(x))
         links = {
@@ -129,27 +132,29 @@ class Whereabouts(Struct, dict=True):
             for relation, targets in beliefs.links.items()
             if targets.get(x)
         }
-        track = self.tracks[x] = Track(beliefs.things[x], links, at, place)
+        track = self.tracks[x] = Sighting(beliefs.things[x], links, at, place)
         if "grabbable" not in track.thing.attributes:
             return
         found = survey.fetched.get(x, place)
         if earlier:
-            track.haunts = earlier.haunts
+            track.usual_places = earlier.usual_places
             if earlier.place is not None:
-                self._note_pace(earlier, found != earlier.place, at)
+                self._note_look(earlier, found != earlier.place, at)
         if found is not None and not (earlier and found == earlier.place):
-            track.haunts = {y: HABIT_KEPT * weight for y, weight in track.haunts.items()}
-            track.haunts[found] = track.haunts.get(found, 0) + 1
+            track.usual_places = {
+                y: HABIT_KEPT * weight for y, weight in track.usual_places.items()
+            }
+            track.usual_places[found] = track.usual_places.get(found, 0) + 1
 
-    def _note_pace(self, track: Track, moved: bool, at: float) -> None:
-        self.paces.setdefault(track.thing.type, Pace()).note(moved, at - track.seen_at)
+    def _note_look(self, track: Sighting, moved: bool, at: float) -> None:
+        self.paces.setdefault(track.thing.type, MoveRate()).note(moved, at - track.seen_at)
 
     @cached_property
-    def _haunts_by_kind(self) -> dict[str, Counter[int]]:
+    def _usual_places_by_kind(self) -> dict[str, Counter[int]]:
         found: dict[str, Counter[int]] = {}
         for track in self.tracks.values():
-            if track.haunts:
-                found.setdefault(track.thing.type, Counter()).update(track.haunts)
+            if track.usual_places:
+                found.setdefault(track.thing.type, Counter()).update(track.usual_places)
         return found
 
 
@@ -170,7 +175,7 @@ def load() -> Whereabouts:
 
 @contextmanager
 def changing() -> Iterator[Whereabouts]:
-    """One transaction, for the command line may be changing it too."""
+    """Read, change and write it in one transaction, since a command may be changing it too."""
     with closing(connect("whereabouts", 1, SCHEMA)) as db, db:
         db.execute("BEGIN IMMEDIATE")
         yield (whereabouts := _read(db))
@@ -178,7 +183,7 @@ def changing() -> Iterator[Whereabouts]:
 
 
 def forget(kind: str | None = None) -> bool:
-    """All that is remembered of one kind of thing, or of the home. False if there was nothing."""
+    """Forget one kind of thing, or the whole home. False if nothing was remembered."""
     with changing() as home:
         gone = [x for x, track in home.tracks.items() if kind in (None, track.thing.type)]
         for x in gone:

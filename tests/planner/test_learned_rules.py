@@ -26,7 +26,7 @@ def refusals(ring):
 
 
 def rules():
-    return [part for part in learned.parts(learned.tally()) if part.topic == "Learned rules"]
+    return [part for part in learned.items(learned.totals()) if part.topic == "Learned rules"]
 
 
 @pytest.fixture

@@ -116,7 +116,7 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
     assert actions(ring.run(frozen=True, **task).steps)[-1] != habit
     of_another_type = task | {"goal": ["did(grab, apple|mug)"]}
     assert actions(ring.run(frozen=True, **of_another_type).steps)[-1] != habit
-    forgotten = [learned.forget(part.name).words for part in learned.parts(learned.tally())]
+    forgotten = [learned.forget(part.name).words for part in learned.items(learned.totals())]
     assert any("refused" in words for words in forgotten)
     assert actions(ring.run(**task).steps)[-1] == habit
 

@@ -14,6 +14,7 @@ from hearth.services.memory.rulebook import Rulebook
 from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import whereabouts
+from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Episode, Lesson
 from hearth.shared.text import read_text
 from hearth.tools import learned
@@ -38,15 +39,15 @@ def show(
     """With no subcommand: all that has been learned, each part with the name to forget it by."""
     if context.invoked_subcommand:
         return
-    tally = learned.tally()
-    parts = learned.parts(tally)
+    totals = learned.totals()
+    items = learned.items(totals)
     if json:
-        shown = {"episodes": tally.episodes, "found": tally.found, "learned": parts}
+        shown = {"episodes": totals.episodes, "found": totals.found, "learned": items}
         echo(msgspec.json.encode(shown).decode())
         return
-    counts = (f"{n:,} episodes in {name}" for name, n in tally.episodes.items())
+    counts = (f"{n:,} episodes in {name}" for name, n in totals.episodes.items())
     echo(", ".join(counts) or "No episodes yet.")
-    for topic, group in groupby(parts, key=lambda part: part.topic):
+    for topic, group in groupby(items, key=lambda part: part.topic):
         echo(f"\n{topic}")
         for part in group:
             echo(f"  {part.words}  [{part.name}]")
@@ -78,12 +79,12 @@ def where(
 def export(file: Path) -> None:
     """Write every episode to a file, one a line."""
     rows = (Exported(FORMAT, msgspec.Raw(msgspec.json.encode(episode))) for episode in Episodes())
+    lines = [msgspec.json.encode(row) + b"\n" for row in rows]
     try:
-        with file.open("wb") as out:
-            count = sum(bool(out.write(msgspec.json.encode(row) + b"\n")) for row in rows)
+        folders.write(file, b"".join(lines))
     except OSError as error:
         raise BadInputError(f"can't write {file}: {error.strerror}") from None
-    echo(f"Exported {count:,} episodes.")
+    echo(f"Exported {len(lines):,} episodes.")
 
 
 @memory.command("import")

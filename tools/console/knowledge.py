@@ -13,8 +13,9 @@ from hearth.shared.home.files import BUILT_IN, user_files, user_folder
 from hearth.shared.home.timing import Listed
 from hearth.shared.home.worlds import HOME, world
 from hearth.shared.planning.pddl.domains import read_domain
+from hearth.shared.runtime import folders
 from hearth.tools import learned, timers
-from hearth.tools.learned import Part
+from hearth.tools.learned import Item
 
 AROUND = 6  # lines shown each side of a rule's first
 _NEVER = re.compile(r'never\("((?:[^"\\]|\\.)*)"')
@@ -26,8 +27,8 @@ class Excerpt(Struct):
     lines: list[str]
 
 
-def parts() -> list[Part]:
-    return [*_timers(), *_house_rules(), *learned.parts(learned.tally())]
+def parts() -> list[Item]:
+    return [*_timers(), *_house_rules(), *learned.items(learned.totals())]
 
 
 def remove(name: str) -> None:
@@ -39,7 +40,7 @@ def remove(name: str) -> None:
     if lifted := next((part for part in _rules_in_pddl() if part.name == name), None):
         path = user_folder() / "rules" / f"lifted-{zlib.crc32(name.encode()):08x}.pddl"
         path.parent.mkdir(exist_ok=True)
-        path.write_text(f'(:lift "{lifted.words}")\n', "utf-8")
+        folders.write(path, f'(:lift "{lifted.words}")\n'.encode())
         return
     if not name.startswith("rule:"):
         learned.forget(name)
@@ -51,7 +52,7 @@ def remove(name: str) -> None:
                 for (_, row, column), mark in (span.end, b" *%"), (span.begin, b"%* "):
                     line = lines[row - 1]
                     lines[row - 1] = line[: column - 1] + mark + line[column - 1 :]
-            path.write_bytes(b"".join(lines))
+            folders.write(path, b"".join(lines))
             return
     raise BadInputError("there is no such house rule")
 
@@ -71,26 +72,26 @@ def excerpt(source: str) -> Excerpt:
     raise BadInputError(f"this rule is at {source}, which is not one of Hearth's knowledge files")
 
 
-def _timers() -> list[Part]:
+def _timers() -> list[Item]:
     def words(each: Listed) -> str:
         return f"{each.words}: {each.when}{f' (last: {each.last})' if each.last else ''}"
 
-    return [Part(f"timer:{x.name}", "Timers and routines", words(x)) for x in timers.standing()]
+    return [Item(f"timer:{x.name}", "Timers and routines", words(x)) for x in timers.standing()]
 
 
-def _house_rules() -> list[Part]:
+def _house_rules() -> list[Item]:
     found = {part.name: part for path in user_files("rules/*.lp") for part, _ in _rules_in(path)}
     return [*found.values(), *_rules_in_pddl()]
 
 
-def _rules_in_pddl() -> list[Part]:
+def _rules_in_pddl() -> list[Item]:
     """The user's own. Hearth's are those against harm."""
     rules = (each.rule for each in read_domain(world(HOME).domain).rules)
     own = (rule for rule in rules if Path(rule.file).is_relative_to(user_folder()))
-    return [Part(f"never:{rule.text}", "House rules", rule.text) for rule in own]
+    return [Item(f"never:{rule.text}", "House rules", rule.text) for rule in own]
 
 
-def _rules_in(path: Path) -> list[tuple[Part, ast.Location]]:
+def _rules_in(path: Path) -> list[tuple[Item, ast.Location]]:
     statements: list[ast.AST] = []
     # A byte order mark becomes spaces, so that columns stay those of the file.
     text = path.read_bytes().decode(errors="replace").replace("\ufeff", "   ")
@@ -100,7 +101,7 @@ def _rules_in(path: Path) -> list[tuple[Part, ast.Location]]:
     for statement in statements:
         if named := _NEVER.match(str(statement)):
             words = re.sub(r"\\(.)", r"\1", named[1])
-            part = Part(f"rule:{path.name}:{words}", "House rules", words)
+            part = Item(f"rule:{path.name}:{words}", "House rules", words)
             rules.append((part, statement.location))
     return rules
 

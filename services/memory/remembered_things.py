@@ -13,14 +13,14 @@ from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Case
 
 LEAST_CHANCE = 0.15  # of a thing's likeliest place, for it to be believed there
-LEAD_WEIGHT = 50  # of a place that a thing is sure to be at, where a like episode weighs about 1
+HINT_WEIGHT = 50  # of a remembered place in a search; a similar episode weighs about 1
 
 
-def remind(case: Case, beliefs: Beliefs, home: Whereabouts) -> list[Memory]:
+def add_remembered(case: Case, beliefs: Beliefs, home: Whereabouts) -> list[Memory]:
     """Put each remembered thing at its likeliest place of those not yet looked at.
 
-    Nothing remembered may make the goal seem reached. What would is left out, to be searched for,
-    and the memories that are given back lead the search to it.
+    Memory alone must never make a goal seem reached. So a thing that would is left out, and has to
+    be searched for. The result is a list of hints that send the search to those things first.
     """
     _withdraw(set(beliefs.remembered), case, beliefs)
     if case.doubting or not home.is_of(beliefs):
@@ -31,15 +31,16 @@ def remind(case: Case, beliefs: Beliefs, home: Whereabouts) -> list[Memory]:
     _add_fixtures(unseen - portable, beliefs, home)
     _add_portables(portable, beliefs, home, case.observed_at)
     beliefs.unseen = {x: kind for x, kind in beliefs.unseen.items() if x not in beliefs.things}
-    flattering = _flattering(case.goal, beliefs)
-    kinds = {beliefs.things[x].type for x in flattering}
+    satisfying = _would_satisfy(case.goal, beliefs)
+    kinds = {beliefs.things[x].type for x in satisfying}
     hidden = {x for x in beliefs.remembered if beliefs.things[x].type in kinds}
-    leads = [_lead(x, beliefs) for x in sorted(flattering)]
+    hints = [_hint(x, beliefs) for x in sorted(satisfying)]
     _withdraw(hidden, case, beliefs)
-    return leads
+    return hints
 
 
 def _withdraw(things: set[int], case: Case, beliefs: Beliefs) -> None:
+    """Take some remembered things out of the beliefs, and out of the goal's roles."""
     choices = [c for each in case.goal.literals() for c in each.subject + each.object]
     choices += [c for role in case.goal.roles.values() for c in role.kinds + role.place]
     beliefs.unseen |= {x: beliefs.things[x].type for x in things.intersection(choices)}
@@ -62,7 +63,7 @@ def _add_fixtures(things: Collection[int], beliefs: Beliefs, home: Whereabouts) 
 
 
 def _add_portables(things: set[int], beliefs: Beliefs, home: Whereabouts, now: float) -> None:
-    """What lay on another portable thing comes after it."""
+    """A thing that lay on another portable thing is added after that one."""
     for x in sorted(things, key=lambda x: (home.tracks[x].place in things, x)):
         track, chances = home.tracks[x], home.chances(x, now)
         around = {y: _around(x, y, beliefs, home) for y in chances if y in beliefs.things}
@@ -88,25 +89,25 @@ def _around(x: int, place: int, beliefs: Beliefs, home: Whereabouts) -> list[int
     return [*outer, place] if within else outer
 
 
-def _flattering(goal: Goal, beliefs: Beliefs) -> set[int]:
-    """The remembered things that seem to need nothing done, or that settle what `every` means."""
+def _would_satisfy(goal: Goal, beliefs: Beliefs) -> set[int]:
+    """The remembered things that would satisfy a goal, or settle which things `every` means."""
     found: set[int] = set()
     for literal in goal.literals():
         if literal.name != "did":
-            subjects = _meant(literal.subject, goal, beliefs)
-            objects = set(_meant(literal.object, goal, beliefs))
+            subjects = _candidates(literal.subject, goal, beliefs)
+            objects = set(_candidates(literal.object, goal, beliefs))
             true_of = set(witnesses(literal, subjects, objects, beliefs, ()))
             found |= set(subjects) - true_of if literal.negated else true_of
             if literal.name == "close":
                 found |= objects.intersection(beliefs.targets("close", beliefs.agent))
     for name, role in goal.roles.items():
         if role.quantity == "every":
-            found.update(_meant((name,), goal, beliefs))
+            found.update(_candidates((name,), goal, beliefs))
     return found & beliefs.remembered.keys()
 
 
-def _meant(term: Term, goal: Goal, beliefs: Beliefs) -> list[int]:
-    """All that a term could mean, whatever else its roles ask."""
+def _candidates(term: Term, goal: Goal, beliefs: Beliefs) -> list[int]:
+    """The things that a term could mean, going by kind alone."""
     wanted = {each for c in term for each in (goal.roles[c].kinds if is_role(c) else [c])}
     kinds = graph()
     return [
@@ -116,8 +117,8 @@ def _meant(term: Term, goal: Goal, beliefs: Beliefs) -> list[int]:
     ]
 
 
-def _lead(x: int, beliefs: Beliefs) -> Memory:
+def _hint(x: int, beliefs: Beliefs) -> Memory:
     shut = (y for y in beliefs.targets("inside", x) if "closed" in beliefs.things[y].states)
     place = next(shut, beliefs.room_of(x))
     moves = [] if place is None else [Atlas(beliefs).move(Action("", (place,)))]
-    return Memory("the home", LEAD_WEIGHT, moves, same_home=True, sought=beliefs.things[x].type)
+    return Memory("the home", HINT_WEIGHT, moves, same_home=True, sought=beliefs.things[x].type)

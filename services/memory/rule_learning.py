@@ -1,4 +1,4 @@
-"""Learns rules from attempts, and gives each task those that stand."""
+"""Attempts at actions go in, and learned preconditions and effects come out, for tasks to use."""
 
 import hashlib
 
@@ -10,23 +10,23 @@ from hearth.services.memory.rulebook import PDDL, Rulebook
 from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.situations import situation
-from hearth.shared.home.worlds import Names, world
+from hearth.shared.home.worlds import Names, domain_of, world
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.domains import Domain, Schema
 from hearth.shared.planning.model.formulas import IS, Atom, Term, substitute
-from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.runtime.bus.messages import Case
 
-MOST_SET_ASIDE = 8  # rules with which a task had no plan, before it goes on with none
+MOST_SET_ASIDE = 8  # after this many rules have left a task with no plan, it uses none
 
 
 def domain_name(beliefs: Beliefs) -> str:
-    if not beliefs.pddl:
+    """What rules are stored under: a world's name, or a hash of the domain that a task brought."""
+    if world(beliefs.world).domain:
         return beliefs.world
-    _, content = beliefs.pddl[0]
-    return f"{PDDL}{hashlib.blake2s(content.encode(), digest_size=3).hexdigest()}"
+    [text] = domain_of(beliefs)
+    return f"{PDDL}{hashlib.blake2s(text.content.encode(), digest_size=3).hexdigest()}"
 
 
 def learn(task: str, attempts: list[Attempt], book: Rulebook) -> None:
@@ -42,19 +42,19 @@ def _learn(task: str, attempt: Attempt, book: Rulebook) -> None:
     if book.add(attempt.key, name, verb, replace(_evidence(attempt), task=task)):
         evidence = book.evidence(name, verb)
         changes = hypotheses.viable(domain, verb, evidence)
-        flukes = book.put_down_to_chance(name, verb, changes)
+        flukes = book.count_flukes(name, verb, changes)
         if changes:
-            standing = [each for each in changes if each.stands(evidence, flukes)]
-            chosen = hypotheses.smallest(domain, verb, standing, evidence)
+            established = [each for each in changes if each.is_established(evidence, flukes)]
+            chosen = hypotheses.smallest(domain, verb, established, evidence)
             book.watch(name, verb, [_amendment(each, verb, before) for each in chosen])
         else:  # nothing in the model's terms tells the refusals from the successes
             book.forget(name, verb)
 
 
 def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
-    """Give a task the rules that stand, or else the likeliest that it hasn't set aside.
+    """Give a task the established rules, or else the likeliest that it hasn't set aside.
 
-    One that doesn't stand yet is tried only by a task that would otherwise give the action up.
+    A rule that isn't yet established is given only to a task that would otherwise give up.
     """
     name = domain_name(beliefs)
     watched = book.watched(name)
@@ -64,24 +64,24 @@ def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
         return
     domain = _domain(beliefs)
     for verb in sorted(watched.keys() & domain.schemas.keys()):  # its files may have changed
-        speakable = {_written(atom) for atom in hypotheses.vocabulary(domain, verb)}
-        speakable |= {f"(not {literal})" for literal in speakable}
+        expressible = {_written(atom) for atom in hypotheses.vocabulary(domain, verb)}
+        expressible |= {f"(not {literal})" for literal in expressible}
         rules = watched[verb]
         is_stuck = any(action.verb == verb for action in case.banned)
         is_stuck |= any(rule.verb == verb for rule in tried.difference(rules))
-        if is_stuck or any(r in case.set_aside or r.literal not in speakable for r in rules):
+        if is_stuck or any(r in case.set_aside or r.literal not in expressible for r in rules):
             evidence = book.evidence(name, verb)
             changes = hypotheses.viable(domain, verb, evidence)
             changes = [c for c in changes if _amendment(c, verb, beliefs) not in case.set_aside]
             chosen = hypotheses.smallest(domain, verb, changes, evidence)
             rules = [_amendment(each, verb, beliefs) for each in chosen]
         case.amendments += rules
-        if not tried.issuperset(rules):  # what was refused may now be done in the right way
+        if not tried.issuperset(rules):  # with a new rule, a refused action is worth another try
             case.banned = [action for action in case.banned if action.verb != verb]
 
 
 def _domain(beliefs: Beliefs) -> Domain:
-    return read_domain((Text(*beliefs.pddl[0]),) if beliefs.pddl else world(beliefs.world).domain)
+    return read_domain(domain_of(beliefs))
 
 
 def _evidence(attempt: Attempt) -> Evidence:
@@ -100,18 +100,21 @@ def _evidence(attempt: Attempt) -> Evidence:
         return Evidence(words, attempt.refused, was)
     replay.do(action)
     now = true_in(Replay(situation(after, attempt.notes)))
-    odd = (was ^ now) & (true_in(replay) ^ now)
-    seen = (a for a in odd if a[0] == "state" or (before.pddl and a[0] not in domain.definitions))
+    unexpected = (was ^ now) & (true_in(replay) ^ now)
+    sees_all = world(before.world).observations == "facts"  # or else only states can be trusted
+    seen = (
+        a for a in unexpected if a[0] == "state" or (sees_all and a[0] not in domain.definitions)
+    )
     return Evidence(words, False, was, now, frozenset(seen))
 
 
 def _amendment(change: Change, verb: str, beliefs: Beliefs) -> Amendment:
     literal = _written(change.atom) if change.true else f"(not {_written(change.atom)})"
     schema = _domain(beliefs).schemas[verb]
-    if beliefs.pddl:
-        deed, condition = f"({' '.join([verb, *schema.parameters])})", f"{literal} holds"
-    else:
+    if world(beliefs.world).has_kinds:
         deed, condition = _in_english(change, schema)
+    else:
+        deed, condition = f"({' '.join([verb, *schema.parameters])})", f"{literal} holds"
     joint = (
         "to {}, it must be that {}"
         if change.part == "precondition"
@@ -129,7 +132,7 @@ def _in_english(change: Change, schema: Schema) -> tuple[str, str]:
 
 
 def _written(atom: Atom) -> str:
-    """The reader turns `(can ?x eatable)` into a type, and this turns it back."""
+    """An atom in PDDL. The reader turns `(can ?x eatable)` into a type, so that is undone."""
     if atom[0] == IS and " " in str(atom[2]):
         predicate, word = str(atom[2]).split(" ", 1)
         return f"({predicate} {atom[1]} {word})"
