@@ -1,12 +1,15 @@
 import hashlib
 import os
 import socket
+import tomllib
 import zipfile
 
 import pytest
+from packaging.requirements import Requirement
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime import wheels
+from tests.agents import ROOT
 
 
 @pytest.fixture
@@ -89,3 +92,18 @@ def test_under_uv_it_is_used_and_advised(wheel, under_uv, monkeypatch):
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     with pytest.raises(BadInputError, match=r"uv is offline.* run: uv pip install --python"):
         wheels.locate(wheel)
+
+
+@pytest.mark.parametrize(
+    ("name", "too_old"),
+    [
+        ("structlog", "24.4.0"),
+        ("typer", "0.15.3"),
+        ("faiss-cpu", "1.8.0"),
+        ("onnxruntime", "1.18.1"),
+    ],
+)
+def test_a_release_that_lacks_what_hearth_uses_cannot_be_installed(name, too_old):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    [needed] = (each for each in map(Requirement, project["dependencies"]) if each.name == name)
+    assert too_old not in needed.specifier
