@@ -21,6 +21,11 @@ from tests.planner.oracle import judged
 ACTORS = ("one", "two")
 SHARED, OWN = ("p", "q", "r"), ("up ?a", "on ?a")
 FACTS = (*SHARED, *(fact.replace("?a", actor) for fact in OWN for actor in ACTORS))
+BOUNDS = (
+    *["(= ?duration {0})"] * 3,
+    "(<= ?duration {0})",
+    "(and (>= ?duration 0.5) (>= ?duration (/ {0} 3)) (<= ?duration 9) (<= ?duration {0}))",
+)
 FULL = 3  # the most that the number may be
 
 
@@ -30,6 +35,7 @@ class Action:
     needs: dict  # by `at start`, `over all` or `at end`: facts, and whether each must be true
     makes: dict
     uses: int  # of the number, at the start; or if negative, gives at the end
+    bounds: str = "(= ?duration {0})"  # they allow the duration, and perhaps others
 
     def pddl(self, name):
         def timed(parts):
@@ -42,7 +48,8 @@ class Action:
         elif self.uses:
             needs.append(f"(at end (<= (n) {FULL + self.uses}))")
             makes.append(f"(at end (increase (n) {-self.uses}))")
-        return f"""(:durative-action {name} :parameters (?a) :duration (= ?duration {self.duration})
+        bounds = self.bounds.format(self.duration)
+        return f"""(:durative-action {name} :parameters (?a) :duration {bounds}
             :condition (and {" ".join(needs)}) :effect (and {" ".join(makes)}))"""
 
 
@@ -56,7 +63,7 @@ class World:
 
     def texts(self):
         domain = f"""(define (domain d) (:requirements :durative-actions :fluents
-            :negative-preconditions :timed-initial-literals)
+            :duration-inequalities :negative-preconditions :timed-initial-literals)
             (:predicates {" ".join(f"({x})" for x in SHARED + OWN)}) (:functions (n))
             {" ".join(each.pddl(f"act{at}") for at, each in enumerate(self.actions))})"""
         init = [f"({x})" for x in sorted(self.facts)]
@@ -67,6 +74,7 @@ class World:
         return domain, problem
 
     def has_a_plan(self):
+        """It may miss a plan that needs happenings at one time, which only VAL then judges."""
         last = 2 * max(self.timed, default=0) + 1
         start = self.facts, self.number, frozenset(), 0
         found, seen = [start], {start}
@@ -131,15 +139,20 @@ def draw_world(rng):
         makes = {"at start": literals(own, 0, 1), "at end": literals(own, 1, 2)}
         if rng.random() < 0.4:  # what it gives at its start, it takes back
             makes["at end"] |= {fact: not true for fact, true in makes["at start"].items()}
-        return Action(rng.randint(1, 4), needs, makes, rng.choice([0, 0, 1, 2, -1, -2]))
+        uses = rng.choice([0, 0, 1, 2, -1, -2])
+        return Action(rng.randint(1, 4), needs, makes, uses, rng.choice(BOUNDS))
 
     facts = frozenset(rng.sample(FACTS, rng.randint(0, 2)))
     times = rng.sample(range(1, 7), rng.choice([0, 0, 1, 2]))
     timed = {at: (rng.choice(SHARED), rng.random() < 0.5) for at in times}
     goal = {fact: fact not in facts for fact in rng.sample(FACTS, rng.randint(1, 3))}
-    return World(
-        [action() for _ in range(rng.randint(3, 4))], facts, rng.randint(0, FULL), timed, goal
-    )
+    actions = [action() for _ in range(rng.randint(3, 4))]
+    if rng.random() < 0.3:  # two that must start together, or end together
+        at_start, (x, y) = rng.random() < 0.5, rng.sample(SHARED, 2)
+        for each, needed, made in ((actions[0], x, y), (actions[1], y, x)):
+            each.needs["over all"] = {needed: True}
+            each.makes["at start" if at_start else "at end"][made] = at_start
+    return World(actions, facts, rng.randint(0, FULL), timed, goal)
 
 
 def outcome(seed):

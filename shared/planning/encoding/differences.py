@@ -13,7 +13,6 @@ class Differences:
         self._theory.register(control)
         self._constraints: list[tuple[int, int, int, int]] = []
         self._loaded = 0
-        self.times: dict[int, int] = {}
 
     def add(self, atom: int, earlier: int, later: int, gap: int) -> None:
         self._constraints.append((atom, earlier, later, gap))
@@ -31,10 +30,6 @@ class Differences:
             bound = backend.add_theory_term_string(f'"{-gap}"')
             backend.add_theory_atom_with_guard(in_a_head, [element], "<=", bound, atom)
         self._loaded = len(self._constraints)
-
-    def read(self, model: clingo.Model) -> None:
-        assignment = self._theory.assignment(model.thread_id)
-        self.times = {name.arguments[0].number: round(float(str(at))) for name, at in assignment}
 
     def lines(self) -> Iterator[str]:
         for atom, earlier, later, gap in self._constraints:

@@ -87,12 +87,6 @@ class GroundProgram:
             self.rule(atom := self.atom(), [literal])
             self._differences.add(atom, earlier, later, gap)
 
-    @property
-    def times(self) -> dict[int, int]:
-        """Of each moment, in the last answer."""
-        assert self._differences
-        return self._differences.times
-
     def minimise(self, literal: int, weight: int, priority: int) -> None:
         if weight and literal != FALSE:
             self._weights.append((priority, literal, weight))
@@ -115,8 +109,6 @@ class GroundProgram:
         def keep(model: clingo.Model) -> None:
             nonlocal best
             best = set(filter(model.is_true, asked))
-            if self._differences:
-                self._differences.read(model)
 
         if len(self._rules) * conflicts < BRIEF and not self._differences:
             result = self._control.solve(assumed, on_last=keep)

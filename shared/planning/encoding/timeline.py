@@ -7,7 +7,7 @@ for each slot. What no action here can change is a constant, and drops out.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from hearth.shared.planning.encoding.numbers import Tally
+from hearth.shared.planning.encoding.numbers import SumEncoding, ValueEncoding
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.grounding.graph import (
     FALSE,
@@ -42,7 +42,6 @@ class Timeline:
         self._gates: dict[int, tuple[int, list[int]]] = {}
         self._readers: dict[int | Atom, list[int]] = {}  # of each fact, gate and number
         self._comparisons = self._grounding.numbers.comparisons
-        self._tally = Tally(program, start)
         self._changing = {update.atom for action in self._effects for update in action.updates}
         self._uncertain = False
         self._unread: list[int] = []
@@ -56,6 +55,8 @@ class Timeline:
             self._reduce(literal)
         while self._unread:
             self._read(self._unread.pop())
+        divides = self._grounding.numbers.divides  # known only now that all that is read is ground
+        self._numbers = (ValueEncoding if divides else SumEncoding)(program, start)
 
     def value(self, literal: int) -> int:
         """Whether a literal holds now. Where that is unknown, it may."""
@@ -91,7 +92,7 @@ class Timeline:
         before = [self.value(literal) for literal in self._forbidden] if chosen else []
         for node in dict.fromkeys(map(abs, causes)):
             self._update(node, causes.get(node, []), causes.get(-node, []))
-        for number in self._tally.apply(updates) if updates else ():
+        for number in self._numbers.apply(updates) if updates else ():
             self._forget_readers(number)
         for literal, was in zip(self._forbidden, before, strict=False):
             now = self.value(literal)
@@ -134,7 +135,7 @@ class Timeline:
             return TRUE if literal == TRUE or hopeful else FALSE
         if literal in self._comparisons:
             if literal not in self._values:
-                self._values[literal] = self._tally.test(self._comparisons[literal])
+                self._values[literal] = self._numbers.test(self._comparisons[literal])
             return self._values[literal]
         hopeful = hopeful or not self._uncertain
         key = literal if hopeful else -literal

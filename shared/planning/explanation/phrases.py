@@ -36,6 +36,8 @@ def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = Tru
             return listed([phrase(part, names, true) for part in told], joint)
         case Exists(_, body):
             return phrase(body, names) if true else f"it is nowhere so that {phrase(body, names)}"
+        case Compare(">=", left, right) if left == right:
+            return _phrases()["comparisons"]["defined"][not true].format(_amount(left, names))
         case Compare(operator, left, right):
             relation = _phrases()["comparisons"][operator][not true]
             return relation.format(_amount(left, names), _amount(right, names))

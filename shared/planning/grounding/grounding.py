@@ -7,7 +7,6 @@ is exact for any plan made of its own actions.
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
 from itertools import count
-from math import isnan
 
 from hearth.shared.planning.grounding.constraints import Instances
 from hearth.shared.planning.grounding.facts import Facts, Pattern, patterns
@@ -21,10 +20,12 @@ from hearth.shared.planning.grounding.graph import (
     without_constants,
 )
 from hearth.shared.planning.grounding.numbers import Numbers
-from hearth.shared.planning.model.domains import Constraint, Effect, Schema, achievers
+from hearth.shared.planning.model.definedness import implicit_preconditions
+from hearth.shared.planning.model.domains import Constraint, Effect, Schema, Update, achievers
 from hearth.shared.planning.model.durative import for_planning
 from hearth.shared.planning.model.formulas import (
     ALWAYS,
+    IN_ORDER,
     And,
     Atom,
     Binding,
@@ -64,7 +65,7 @@ class Grounding:
         # What can bring a literal about: actions, or gates over an action and a condition.
         self.givers: dict[int, list[int]] = {}
         self.growth = 0  # counts the givers and the parts of quantifiers that have been found
-        self.numbers = Numbers(self)
+        self.numbers = Numbers(self.domain, model.numbers, self.fluent, self._add_achiever)
         self._nodes = count(UNKNOWN + 1)
         self._fluents: dict[Atom, int] = {}
         self._known: dict[object, int] = {}
@@ -176,6 +177,8 @@ class Grounding:
                 literal = self._add(gate)
             else:
                 literal = self.literal(definition.body, binding)
+        elif predicate == IN_ORDER:
+            literal = TRUE if str(fact[1]) <= str(fact[2]) else FALSE
         else:
             literal = TRUE if self.table.may_hold(fact) else FALSE
         self._known[fact] = literal
@@ -220,16 +223,14 @@ class Grounding:
     def _action(self, schema: Schema, arguments: tuple[Term, ...]) -> GroundAction | None:
         binding: Binding = dict(zip(schema.parameters, arguments, strict=True))
         needs = []
-        defined = self.numbers.defined(schema, binding) if schema.updates else ()
-        for part in (*conjuncts(schema.precondition), *defined):
+        implicit = implicit_preconditions(schema, self.domain) if self.domain.functions else ()
+        for part in (*conjuncts(schema.precondition), *implicit):
             need = self.literal(part, binding)
             if need == FALSE:
                 return None
             if need != TRUE:
                 needs.append(need)
         cost = self._cost(schema, binding)
-        if cost is None:
-            return None
         action = GroundAction(next(self._nodes), schema, arguments, needs, cost)
         self.actions[action.node] = action
         own: list[Change] = []
@@ -244,18 +245,22 @@ class Grounding:
                 self.givers[trigger].append(action.node)
                 action.effects.append(changes)
         if schema.updates:
-            self.numbers.add_updates(action)
+            self._add_updates(action)
         self.growth += 1
         return action
 
-    def _cost(self, schema: Schema, binding: Binding) -> float | None:
-        """In PDDL an action whose cost is not given can't be done."""
-        if not self.model.costed:
-            return 0 if schema.event else 1
+    def _cost(self, schema: Schema, binding: Binding) -> float:
+        """The declared cost if the model has costs; else the duration, or 1 if nothing has one."""
+        if self.model.costed:
+            terms = schema.costs
+        elif self.domain.duratives:
+            terms = (schema.duration.least,) if schema.duration else ()
+        else:
+            return 0 if schema.event or schema.due is not None else 1
         total = 0.0
-        for term in schema.costs:
+        for term in terms:
             total += term if isinstance(term, int | float) else self.numbers.estimate(term, binding)
-        return None if isnan(total) else total
+        return total
 
     def _share(self, effect: Effect, binding: Binding) -> tuple[int, list[Change]]:
         """Many actions have an effect such as `nothing is near now`, which is ground once."""
@@ -283,8 +288,23 @@ class Grounding:
             if self._requires(condition, literal):
                 return  # it only keeps what held already
             giver = self._add(Gate(2, [giver, condition]))
+        self._add_achiever(literal, giver)
+
+    def _add_achiever(self, literal: int, giver: int) -> None:
         self.givers.setdefault(literal, []).append(giver)
         self.growth += 1
+
+    def _add_updates(self, action: GroundAction) -> None:
+        changes: list[Change] = []
+        action.effects.append(changes)
+
+        def add(update: Update, binding: Binding) -> None:
+            if (condition := self.literal(update.condition, binding)) != FALSE:
+                self.numbers.add_update(action, update, binding, condition, changes)
+
+        for update in action.schema.updates:
+            binders = patterns(update.variables, update.condition) if update.variables else ()
+            self.table.join(binders, action.binding, partial(add, update))
 
     def _requires(self, condition: int, literal: int) -> bool:
         gate = self.gates.get(condition)

@@ -1,10 +1,14 @@
 """The clock of a world that has times, which is among its numbers."""
 
 import re
+from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.domains import Domain
+from hearth.shared.planning.model.durative import end_of, snap_names, watch_of
 from hearth.shared.planning.model.formulas import Atom
 
 NOW: Atom = ("the time",)
@@ -15,14 +19,23 @@ _TIMES = re.compile(r"(\d+\.\d+): \(.*\)(?: \[(\d+\.\d+)\])?")
 
 
 class Happening(NamedTuple):
-    action: GroundAction  # an instant action, a start, an end or a timed literal
-    at: float | None = None
-    lasts: float | None = None  # of a start
+    action: GroundAction  # an instant action, a snap action or a timed literal
+    at: float | Fraction | None = None
+    lasts: float | Fraction | None = None  # the duration, if it is a start
 
 
-def due(action: Atom) -> Atom:
-    """The number that says when a durative action ends."""
-    return DUE, *action
+def due(snap: GroundAction) -> Atom:
+    """The number that holds the time of a snap action whose durative action has started."""
+    schema = snap.schema
+    return DUE, schema.ends if schema.name == end_of(schema.ends) else schema.name, *snap.arguments
+
+
+def later_snaps(start: GroundAction, domain: Domain) -> Iterator[tuple[Atom, bool]]:
+    """The `due` number of each snap action that follows a start, and whether it is at the end."""
+    name = start.schema.name
+    for snap in snap_names(name, domain)[1:]:
+        number = DUE, name if snap == end_of(name) else snap, *start.arguments
+        yield number, snap != watch_of(name)
 
 
 def after(state: State, happening: Happening) -> State:
@@ -30,17 +43,19 @@ def after(state: State, happening: Happening) -> State:
     state = state.after(action)
     if at is None:
         return state
-    numbers = {**state.numbers, NOW: at}
+    numbers = {**state.numbers, NOW: round(float(at), 6)}
     if lasts is not None:
-        numbers[due(action.atom)] = round(at + lasts, 6)
+        for number, is_at_end in later_snaps(action, state.grounding.domain):
+            numbers[number] = round(float(at + lasts if is_at_end else at), 6)
     if action.schema.ends:
-        numbers.pop(due((action.schema.ends, *action.arguments)), None)
+        numbers.pop(due(action), None)
     return State(state.grounding, state.flipped, numbers)
 
 
 def timing_error(state: State, happening: Happening) -> str:
     """Why it can't happen at that time, if it can't."""
     (action, at, lasts), duration = happening, happening.action.schema.duration
+    at = at if at is None else round(float(at), 6)
     if at is not None and at < state.numbers.get(NOW, 0):
         return "its time is past"
     ends = (time for number, time in state.numbers.items() if number[0] == DUE)
@@ -56,7 +71,7 @@ def timing_error(state: State, happening: Happening) -> str:
 def read_happening(state: State, action: GroundAction, line: str) -> Happening:
     """With the times that its line gives; or for what isn't the agent's doing, with its own."""
     if action.schema.ends:
-        return Happening(action, state.numbers[due((action.schema.ends, *action.arguments))])
+        return Happening(action, state.numbers[due(action)])
     if match := _TIMES.fullmatch(line):
         return Happening(action, float(match[1]), float(match[2]) if match[2] else None)
     return Happening(action, action.schema.due)

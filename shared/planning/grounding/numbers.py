@@ -1,10 +1,13 @@
-"""The numeric part of a ground model: comparisons, and the updates that may sway each."""
+"""The numeric part of a grounding: its comparisons, and the updates that may change each.
 
-from functools import partial
+The rest of the planner treats a comparison as one more fact. An operator counts as an achiever of
+a comparison if one of its updates moves a number in the right direction.
+"""
+
+from collections.abc import Callable, Mapping
 from math import isnan, nan
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from hearth.shared.planning.grounding.facts import patterns
 from hearth.shared.planning.grounding.graph import (
     FALSE,
     TRUE,
@@ -16,11 +19,13 @@ from hearth.shared.planning.grounding.graph import (
 from hearth.shared.planning.grounding.polynomials import (
     Comparison,
     Polynomial,
+    Reciprocal,
     atoms,
-    evaluate,
+    calculate,
     expand,
+    is_linear,
 )
-from hearth.shared.planning.model.domains import Schema, Update
+from hearth.shared.planning.model.domains import Domain, Update
 from hearth.shared.planning.model.formulas import (
     Atom,
     Binding,
@@ -32,103 +37,110 @@ from hearth.shared.planning.model.formulas import (
     substitute,
 )
 
-if TYPE_CHECKING:
-    from hearth.shared.planning.grounding.grounding import Grounding
+COMPARISON = "comparison"  # ("comparison", n) is the fact that stands for the nth comparison
 
-COMPARISON = "comparison"  # ("comparison", n): how one stands among the facts
+
+class _Writer(NamedTuple):
+    action: GroundAction
+    update: GroundUpdate
+    changes: list[Change]  # the operator's list of the comparisons that it may change
 
 
 class Numbers:
-    """To the passes a comparison is a fact, which an update that goes its way may bring about."""
-
-    def __init__(self, grounding: "Grounding") -> None:
-        self._grounding = grounding
-        self._given = grounding.model.numbers
-        self._fixed = grounding.domain.functions.keys() - grounding.domain.fluents
-        self.initial = {x: value for x, value in self._given.items() if x[0] not in self._fixed}
-        self.comparisons: dict[int, Comparison] = {}
-        self.written: dict[int, Compare] = {}
+    def __init__(
+        self,
+        domain: Domain,
+        values: Mapping[Atom, float],
+        new_node: Callable[[Atom], int],
+        add_achiever: Callable[[int, int], None],
+    ) -> None:
+        """The two functions add a fact to the graph, and an achiever to one of its literals."""
+        self._values, self._new_node, self._add_achiever = values, new_node, add_achiever
+        self._static = domain.functions.keys() - domain.fluents
+        self.initial = {x: value for x, value in values.items() if x[0] not in self._static}
+        self.comparisons: dict[int, Comparison] = {}  # by node
+        self.written: dict[int, Compare] = {}  # the same, as they were written
+        self.divides = False  # something that is ground divides by a number that can change
         self._nodes: dict[object, int] = {}
         self._readers: dict[Atom, list[int]] = {}
-        self._writers: dict[Atom, list[tuple[GroundAction, GroundUpdate, list[Change]]]] = {}
+        self._writers: dict[Atom, list[_Writer]] = {}
 
-    def polynomial(self, quantity: Quantity, binding: Binding) -> Polynomial:
-        def function(atom: Atom) -> Polynomial:
-            atom = substitute(atom, binding)
-            return {(): self._given.get(atom, nan)} if atom[0] in self._fixed else {(atom,): 1.0}
+    def value(self, quantity: Quantity, binding: Binding, numbers: Mapping[Atom, float]) -> float:
+        """A quantity's value, given the numbers that can change. It is NaN if it has none."""
 
-        return expand(quantity, function)
+        def function(atom: Atom) -> float:
+            known = self._values if atom[0] in self._static else numbers
+            return known.get(substitute(atom, binding), nan)
+
+        return calculate(quantity, function)
 
     def estimate(self, cost: Quantity, binding: Binding) -> float:
-        """A cost that turns on the state is taken as at the start, and then at least as 1."""
-        polynomial = self.polynomial(cost, binding)
-        value = evaluate(polynomial, self.initial)
-        if atoms(polynomial):
-            return value if value > 1 else 1.0
-        return 0.0 if value < 0 else value
+        """A cost that depends on the state is taken at its initial value, but as at least 1."""
+        value = self.value(cost, binding, self.initial)
+        least = 0.0 if all(atom[0] in self._static for atom in functions(cost)) else 1.0
+        return value if value > least else least
 
     def comparison(self, compare: Compare, binding: Binding) -> int:
-        margin = self.polynomial(Operation("-", compare.left, compare.right), binding)
+        """The literal of a comparison. It is a constant if no update can change the answer."""
+        margin = self._polynomial(Operation("-", compare.left, compare.right), binding)
         comparison = Comparison(margin, compare.operator == ">")
-        if not atoms(margin) or any(map(isnan, margin.values())):
-            return TRUE if comparison.holds({}) else FALSE
+        if any(map(isnan, margin.values())):
+            return FALSE
+        cancels_out = is_linear(margin) and not any(
+            margin[product] for product in margin if product
+        )
+        if cancels_out and all(atom in self.initial for atom in atoms(margin)):
+            return TRUE if comparison.holds(self.initial) else FALSE
         key = comparison.strict, *margin.items()
         if key not in self._nodes:
-            node = self._nodes[key] = self._grounding.fluent((COMPARISON, len(self._nodes)))
+            node = self._nodes[key] = self._new_node((COMPARISON, len(self._nodes)))
             written = renamed(compare, binding)
             assert isinstance(written, Compare)
             self.comparisons[node], self.written[node] = comparison, written
             for atom in atoms(margin):
                 self._readers.setdefault(atom, []).append(node)
                 for writer in self._writers.get(atom, ()):
-                    self._link(node, *writer)
+                    self._link(node, writer)
         return self._nodes[key]
 
     def writers(self, number: Atom) -> list[GroundAction]:
-        return [action for action, _, _ in self._writers.get(number, ())]
+        return [writer.action for writer in self._writers.get(number, ())]
 
-    def defined(self, schema: Schema, binding: Binding) -> list[Compare]:
-        """An action can't be done while its updates use a function that has no value."""
-        used = (x for update in schema.updates if not update.variables for x in _used(update))
-        return [Compare(">=", x, x) for x in used if substitute(x, binding) not in self._given]
-
-    def add_updates(self, action: GroundAction) -> None:
-        sways: list[Change] = []
-        action.effects.append(sways)
-        for update in action.schema.updates:
-            binders = patterns(update.variables, update.condition) if update.variables else ()
-            found = partial(self._add_update, action, update, sways)
-            self._grounding.table.join(binders, action.binding, found)
-
-    def _add_update(
-        self, action: GroundAction, update: Update, sways: list[Change], binding: Binding
+    def add_update(
+        self,
+        action: GroundAction,
+        update: Update,
+        binding: Binding,
+        condition: int,
+        changes: list[Change],
     ) -> None:
-        condition = self._grounding.literal(update.condition, binding)
-        if condition == FALSE:
-            return
         sign = -1.0 if update.operator == "decrease" else 1.0
-        amount = self.polynomial(Operation("*", sign, update.amount), binding)
+        amount = self._polynomial(Operation("*", sign, update.amount), binding)
+        if any(map(isnan, amount.values())):
+            return  # the operator's implicit preconditions say that this update never fires
         atom = substitute(update.atom, binding)
         ground = GroundUpdate(condition, atom, amount, update.operator == "assign")
         action.updates += (ground,)
-        self._writers.setdefault(atom, []).append((action, ground, sways))
+        self._writers.setdefault(atom, []).append(writer := _Writer(action, ground, changes))
         for node in self._readers.get(atom, ()):
-            self._link(node, action, ground, sways)
+            self._link(node, writer)
 
-    def _link(
-        self, node: int, action: GroundAction, update: GroundUpdate, sways: list[Change]
-    ) -> None:
-        margin, literals = self.comparisons[node].margin, [node, -node]
-        is_linear = all(len(product) < 2 for product in margin)
-        if is_linear and not (update.assigns or atoms(update.amount)):
+    def _polynomial(self, quantity: Quantity, binding: Binding) -> Polynomial:
+        def function(atom: Atom) -> Polynomial:
+            atom = substitute(atom, binding)
+            return {(): self._values.get(atom, nan)} if atom[0] in self._static else {(atom,): 1.0}
+
+        polynomial = expand(quantity, function)
+        self.divides |= any(Reciprocal in map(type, product) for product in polynomial)
+        return polynomial
+
+    def _link(self, node: int, writer: _Writer) -> None:
+        """Record that an update may make a comparison true, or false, or either."""
+        margin, update, literals = self.comparisons[node].margin, writer.update, [node, -node]
+        is_constant_shift = not (update.assigns or atoms(update.amount))
+        if is_linear(margin) and is_constant_shift and update.atom in self.initial:
             slope = margin[update.atom,] * update.amount[()]
             literals = [literal for literal in literals if literal * slope > 0]
         for literal in literals:
-            sways.append((UNKNOWN, literal))
-            self._grounding.givers.setdefault(literal, []).append(action.node)
-            self._grounding.growth += 1
-
-
-def _used(update: Update) -> list[Atom]:
-    own = [] if update.operator == "assign" else [update.atom]
-    return own + functions(update.amount)
+            writer.changes.append((UNKNOWN, literal))
+            self._add_achiever(literal, writer.action.node)

@@ -7,6 +7,7 @@ from hearth.shared.planning.grounding.facts import patterns
 from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.definedness import implicit_preconditions
 from hearth.shared.planning.model.domains import Schema
 from hearth.shared.planning.model.formulas import Atom, Binding, Formula, Term, conjuncts, renamed
 from hearth.shared.planning.model.models import Model
@@ -30,7 +31,13 @@ class Replay:
         return [renamed(part, binding) for part in conjuncts(schema.precondition)]
 
     def unmet(self, action: Atom) -> list[Formula]:
-        return [need for need in self.needs(action) if not self.holds(need)]
+        """The parts of its precondition that fail; or else of its implicit preconditions."""
+        schema, binding = self._bound(action)
+        implicit = (
+            renamed(x, binding) for x in implicit_preconditions(schema, self.grounding.domain)
+        )
+        unmet = [need for need in self.needs(action) if not self.holds(need)]
+        return unmet or [need for need in implicit if not self.holds(need)]
 
     def broken(self, action: Atom) -> list[Rule]:
         """The rules that doing it would break."""

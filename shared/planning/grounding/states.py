@@ -1,7 +1,6 @@
 """A world at one moment: what holds in it, and what an action makes of it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from math import nan
 
 from hearth.shared.planning.grounding.graph import TRUE, Gate, GroundAction, GroundUpdate
 from hearth.shared.planning.grounding.grounding import Grounding
@@ -58,7 +57,7 @@ class State:
         return State(self.grounding, self.flipped.symmetric_difference(flips), numbers)
 
     def measure(self, quantity: Quantity, binding: Binding) -> float:
-        return evaluate(self.grounding.numbers.polynomial(quantity, binding), self.numbers)
+        return self.grounding.numbers.value(quantity, binding, self.numbers)
 
     def broken_by(self, after: "State") -> list[Constraint]:
         """The rules that a step from here to there breaks. What is so already may stay so."""
@@ -105,8 +104,8 @@ class State:
         numbers = dict(self.numbers)
         for condition, atom, amount, assigns in updates:
             if self.holds(condition):
-                base = 0.0 if assigns else numbers.get(atom, nan)
-                numbers[atom] = round(base + evaluate(amount, self.numbers), DIGITS)
+                base = 0.0 if assigns else numbers.get(atom, 0.0)  # as in VAL
+                numbers[atom] = round(base + evaluate(amount, self.numbers), DIGITS + 3)
         return numbers
 
     def _fires(self, gate: Gate) -> bool:

@@ -15,6 +15,7 @@ from hearth.shared.planning.model.formulas import (
 )
 from hearth.shared.planning.model.plans import Rule
 
+TOTAL_COST = "total-cost"
 DID = "did"  # ("did", verb, thing) holds just after that action
 LACKS = "lacks"  # ("lacks", verb): whoever acts here can't do that
 
@@ -99,7 +100,6 @@ class Domain:
     invariants: list[Constraint] = field(default_factory=list)  # none can be so: words for proofs
     axioms: list[Constraint] = field(default_factory=list)  # the same, which proofs take on trust
     undeclared: dict[str, str] = field(default_factory=dict)  # names left to the problem, and where
-    divisors: dict[str, str] = field(default_factory=dict)  # functions that divide, and where
 
     @cached_property
     def fluents(self) -> set[str]:
@@ -110,17 +110,12 @@ class Domain:
     @cached_property
     def dependencies(self) -> dict[str, set[str]]:
         """The predicates that each derived one rests on, at any remove."""
-        direct = {
-            name: {str(atom[0]) for atom, _ in signed_atoms(definition.body)}
-            for name, definition in self.definitions.items()
-        }
-        closure = {}
-        for name, predicates in direct.items():
-            found = list(predicates)
-            for predicate in found:
-                found += direct.get(predicate, set()).difference(found)
-            closure[name] = set(found)
-        return closure
+        return closure(
+            {
+                name: {str(atom[0]) for atom, _ in signed_atoms(definition.body)}
+                for name, definition in self.definitions.items()
+            }
+        )
 
     @cached_property
     def cycles(self) -> dict[str, str]:
@@ -166,6 +161,17 @@ class Domain:
     @cached_property
     def achievers(self) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
         return achievers(list(self.schemas.values()))
+
+
+def closure(edges: dict[str, set[str]]) -> dict[str, set[str]]:
+    """The transitive closure of a graph: for each node, all that can be reached from it."""
+    reachable = {}
+    for name, successors in edges.items():
+        found = list(successors)
+        for node in found:
+            found += edges.get(node, set()).difference(found)
+        reachable[name] = set(found)
+    return reachable
 
 
 def outcomes(schema: Schema) -> tuple[Effect | Update, ...]:

@@ -12,6 +12,7 @@ Binding: TypeAlias = dict[Term, Term]
 
 IS = "is"  # ("is", thing, type)
 EQUAL = "="
+IN_ORDER = "in order"  # ("in order", x, y): alphabetically. It may only stand negated
 AGENT = "agent"  # the constant by which a domain names whoever acts
 ANYTHING = "object"  # the type of all things
 
@@ -40,7 +41,7 @@ class Exists(_Compound, frozen=True):
 
 
 class Operation(_Compound, frozen=True):
-    operator: str  # `+`, `-`, `*` or `/`
+    operator: str  # `+`, `-`, `*`, `/`, or between bounds on a duration, `min` or `max`
     left: "Quantity"
     right: "Quantity"
 

@@ -40,6 +40,15 @@ class Stage(Struct, frozen=True, omit_defaults=True):
         return all_of(subgoal.formula for subgoal in self.subgoals)
 
 
+class Timing(Struct, frozen=True, omit_defaults=True):
+    """What a validator asks of a plan's times. The defaults are VAL's."""
+
+    epsilon: float = 0.01  # the least time between two happenings that interfere
+    separates_all: bool = False  # any two times of a plan are equal, or at least so far apart
+    exact: bool = False  # times are fractions, and not rounded to the four places of a plan's text
+    one_writer: bool = False  # two happenings can't both add, or both delete, a fact at one time
+
+
 class Model(Struct, omit_defaults=True):
     domain: tuple[Text, ...]
     types: list[tuple[str, ...]]
@@ -49,10 +58,11 @@ class Model(Struct, omit_defaults=True):
     events: list[Schema] = []  # besides the domain's
     rules: list[Constraint] = []  # likewise
     numbers: dict[Atom, float] = {}  # the values of functions
-    costed: bool = False  # or else each action costs 1
+    costed: bool = False  # actions cost what they declare; or else their duration, or 1
     whole: tuple[str, ...] | None = None  # for planning: the durative actions that are one step
     open_world: bool = False  # there may be things that it doesn't list
     team: Team | None = None  # if the agent is not the only one to act
+    timing: Timing = Timing()
 
     def pack(self) -> Raw:
         return Raw(msgspec.msgpack.encode(self))

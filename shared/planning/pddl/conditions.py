@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from functools import partial, reduce
 from typing import NoReturn
 
-from hearth.shared.planning.model.domains import Domain, Effect, Update
+from hearth.shared.planning.model.definedness import in_evaluation_order
+from hearth.shared.planning.model.domains import TOTAL_COST, Domain, Effect, Update
 from hearth.shared.planning.model.durative import DURATION
 from hearth.shared.planning.model.formulas import (
     ALWAYS,
@@ -22,12 +23,10 @@ from hearth.shared.planning.model.formulas import (
     Quantity,
     all_of,
     any_of,
-    functions,
     negation,
 )
 from hearth.shared.planning.pddl.expressions import DEEPEST, Expression, Item
 
-TOTAL_COST = "total-cost"
 LARGEST = 10**12
 # The requirement by which things have the types that the knowledge graph and the scene give them.
 KINDS = ":kinds"
@@ -115,7 +114,7 @@ class Reader:
 
         match expression.head:
             case "and" | "" if expression.head or not expression:
-                return all_of(map(read, expression[1:]))
+                return all_of(in_evaluation_order([*map(read, expression[1:])], self._domain))
             case "or":
                 return any_of(map(read, expression[1:]))
             case "not":
@@ -183,8 +182,6 @@ class Reader:
             parts.insert(0, 0.0)
         elif item.head in "-/" or not 2 <= len(parts) <= DEEPEST:
             item.arguments(2)
-        if item.head == "/":
-            self._domain.divisors |= {str(x[0]): item.source for x in functions(parts[1])}
         return reduce(partial(Operation, item.head), parts)
 
     def effects(
@@ -207,7 +204,7 @@ class Reader:
                 premise, body = map(expression.bracket, expression.arguments(2))
                 narrower = all_of([condition, self.condition(premise, scope)])
                 yield from self.effects(body, scope, variables, narrower)
-            case "increase" if expression[1:2] == [[TOTAL_COST]]:
+            case "increase" if expression[1:2] in ([[TOTAL_COST]], [TOTAL_COST]):
                 if variables or condition != ALWAYS:
                     expression.fail("conditional costs are not supported: 'increase'")
                 amount = expression.arguments(2)[1]
@@ -225,8 +222,6 @@ class Reader:
                 target, given = expression.arguments(2)
                 function = self.function(expression, target, scope)
                 by = self.quantity(expression, given, scope)
-                if operator == "scale-down":
-                    self._domain.divisors |= {str(x[0]): expression.source for x in functions(by)}
                 if operator.startswith("scale"):
                     by = Operation("*" if operator == "scale-up" else "/", function, by)
                     operator = "assign"

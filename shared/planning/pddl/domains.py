@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from hearth.shared.errors import BadInputError
+from hearth.shared.planning.model.definedness import with_definedness
 from hearth.shared.planning.model.domains import (
     DID,
     LACKS,
@@ -15,7 +15,7 @@ from hearth.shared.planning.model.domains import (
     Schema,
     Update,
 )
-from hearth.shared.planning.model.durative import DURATION, with_snap_actions
+from hearth.shared.planning.model.durative import with_snap_actions
 from hearth.shared.planning.model.formulas import (
     AGENT,
     ALWAYS,
@@ -57,8 +57,8 @@ def read_domain(texts: tuple[Text, ...]) -> Domain:
     for section in sorted(found, key=lambda section: SECTIONS.index(section.head)):
         _read_section(section, domain, actions)
     _check_recursion(domain, derived)
+    domain = with_definedness(domain) if domain.functions else domain
     domain = with_snap_actions(domain) if domain.duratives else domain
-    check_divisors(domain)
     if DEEDS in domain.requirements:
         domain.schemas = {name: _as_deed(schema) for name, schema in domain.schemas.items()}
     return domain
@@ -118,14 +118,6 @@ def _read_section(section: Expression, domain: Domain, actions: dict[str, dict[s
                 unknown(section, name, "rule or habit", names)
             domain.rules = [each for each in domain.rules if each.rule.text != name]
             domain.habits = [each for each in domain.habits if each.rule.text != name]
-
-
-def check_divisors(domain: Domain) -> None:
-    for name, source in domain.divisors.items():
-        if name == DURATION[0] or name in domain.fluents:
-            raise BadInputError(
-                f"{source}: dividing by a number that changes is not supported: '{name}'"
-            )
 
 
 def _arity(declared: Expression, reader: Reader) -> int:

@@ -1,16 +1,18 @@
 """Reads a durative action."""
 
 from collections.abc import Iterator
+from functools import partial, reduce
 from math import inf
 
 from hearth.shared.planning.model.domains import Duration, Durative, Effect, Schema, Update
 from hearth.shared.planning.model.durative import DURATION
-from hearth.shared.planning.model.formulas import Formula, Quantity, all_of
+from hearth.shared.planning.model.formulas import Formula, Operation, Quantity, all_of
 from hearth.shared.planning.pddl.conditions import Reader, Scope, keyed
 from hearth.shared.planning.pddl.expressions import Expression, Item
 
 KEYS = (":parameters", ":duration", ":condition", ":effect")
 START, THROUGHOUT, END = "at start", "over all", "at end"
+MARGIN = 0.0001  # by which a duration stays inside a bound that is written with `<` or `>`
 
 
 def read_durative(section: Expression, reader: Reader) -> Durative:
@@ -37,6 +39,7 @@ def read_durative(section: Expression, reader: Reader) -> Durative:
             parameters,
             all_of([typing, condition(when)]),
             tuple(each for each in made if isinstance(each, Effect)),
+            tuple(each for each in made if not isinstance(each, Effect | Update)),
             source=section.source,
             updates=tuple(each for each in made if isinstance(each, Update)),
             duration=duration,
@@ -79,11 +82,32 @@ def _around(place: Expression, *items: Item) -> Expression:
 
 
 def _duration(expression: Expression, reader: Reader, scope: Scope) -> Duration:
-    bounds: dict[str, Quantity] = {}
-    for item in expression[1:] if expression.head == "and" else [expression]:
-        bound = expression.bracket(item)
-        sides = {"=": ("least", "most"), ">=": ("least",), "<=": ("most",)}.get(bound.head, ())
-        if not sides or bound.arguments(2)[0] != DURATION[0] or bounds.keys() & sides:
-            bound.fail("a duration is (= ?duration ...), or has one '>=' and one '<='")
-        bounds |= dict.fromkeys(sides, reader.quantity(bound, bound[2], scope))
-    return Duration(bounds.get("least", 0.0), bounds.get("most", inf))
+    """The greatest of the lower bounds, and the least of the upper ones."""
+    lower: list[Quantity] = []
+    upper: list[Quantity] = []
+    for bound in _bounds(expression):
+        if bound.head not in ("=", "<=", ">=", "<", ">") or bound.arguments(2)[0] != DURATION[0]:
+            bound.fail("a duration is given by bounds such as (= ?duration 2) or (<= ?duration 9)")
+        value = reader.quantity(bound, bound[2], scope)
+        if "=" not in bound.head:
+            value = Operation("+" if bound.head == ">" else "-", value, MARGIN)
+        if "<" not in bound.head:
+            lower.append(value)
+        if ">" not in bound.head:
+            upper.append(value)
+    return Duration(
+        reduce(partial(Operation, "max"), lower or [0.0]),
+        reduce(partial(Operation, "min"), upper or [inf]),
+    )
+
+
+def _bounds(expression: Expression) -> Iterator[Expression]:
+    if expression.head == "and" or not expression:
+        for item in expression[1:]:
+            yield from _bounds(expression.bracket(item))
+    elif expression[:2] == ["at", "start"]:
+        yield from _bounds(expression.bracket(expression.arguments(2)[1]))
+    elif expression[:2] == ["at", "end"]:
+        expression.fail("a bound on a duration that is evaluated at the end is not supported")
+    else:
+        yield expression

@@ -1,12 +1,13 @@
 """Reads a problem, which with its domain makes a model."""
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.planning.model.domains import Domain, Effect, Schema
+from hearth.shared.planning.model.definedness import well_defined
+from hearth.shared.planning.model.domains import TOTAL_COST, Domain, Effect, Schema
 from hearth.shared.planning.model.durative import nothing_under_way, timed_literals
-from hearth.shared.planning.model.formulas import Atom, Term
+from hearth.shared.planning.model.formulas import Atom, Term, all_of
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, Text
-from hearth.shared.planning.pddl.conditions import TOTAL_COST, Reader, number, unknown
-from hearth.shared.planning.pddl.domains import check_divisors, read_domain
+from hearth.shared.planning.pddl.conditions import Reader, number, unknown
+from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.planning.pddl.expressions import Expression, PddlError, sections, written
 
 SECTIONS = (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length")
@@ -28,13 +29,17 @@ def read_model(domain_text: Text, problem_text: Text) -> Model:
     facts, values, timed = _initial(parts.get(":init", nothing), reader, domain)
     goal = parts[":goal"].bracket(*parts[":goal"].arguments(1))
     asked = [goal.bracket(item) for item in goal[1:]] if goal.head == "and" else [goal]
-    subgoals = (Subgoal(reader.condition(each, {}), written(each), written(each)) for each in asked)
+    subgoals = (_subgoal(each, reader, domain) for each in asked)
     types = {each: place for place, each in enumerate(dict.fromkeys(things.values()))}
     numbers: dict[Term, int] = {name: types[each] for name, each in things.items()}
-    costed = bool(domain.duratives or timed) or _minimises_cost(parts.get(":metric", nothing))
-    check_divisors(domain)
+    costed = _minimises_cost(parts.get(":metric", nothing))
     stages = [Stage((*subgoals, *nothing_under_way(domain)))]
     return Model((domain_text,), [*types], numbers, facts, stages, timed, [], values, costed)
+
+
+def _subgoal(expression: Expression, reader: Reader, domain: Domain) -> Subgoal:
+    formula, text = reader.condition(expression, {}), written(expression)
+    return Subgoal(all_of([formula, *well_defined(formula, domain)]), text, text)
 
 
 def _things(objects: Expression, domain: Domain) -> dict[str, tuple[str, ...]]:
@@ -67,7 +72,7 @@ def _initial(
     for stated in map(init.bracket, init[1:]):
         if stated.head == "=":
             function, value = stated.arguments(2)
-            if function != [TOTAL_COST]:
+            if function not in ([TOTAL_COST], TOTAL_COST):
                 values[reader.function(stated, function, {})] = number(stated, value)
         elif stated.head == "not":  # as is all that is not stated
             reader.atom(stated.bracket(*stated.arguments(1)), {})
@@ -91,4 +96,4 @@ def _minimises_cost(metric: Expression) -> bool:
     """Any other metric leaves a plan valid, and is not followed."""
     if metric and metric.arguments(2)[0] not in ("minimize", "maximize"):
         metric.fail("a metric begins with 'minimize' or 'maximize'")
-    return metric[1:] == ["minimize", [TOTAL_COST]]
+    return metric[1:] in (["minimize", [TOTAL_COST]], ["minimize", TOTAL_COST])

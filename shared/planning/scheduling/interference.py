@@ -16,6 +16,7 @@ from hearth.shared.planning.grounding.graph import GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.polynomials import atoms
 from hearth.shared.planning.model.domains import Effect, Schema, Update, outcomes
+from hearth.shared.planning.model.durative import end_of
 from hearth.shared.planning.model.formulas import (
     Atom,
     Compare,
@@ -70,8 +71,9 @@ class Interference:
             return [schema]
         if schema.name in (self._grounding.model.whole or ()):
             return [durative.start, durative.end]
-        written = durative.end if schema.ends else durative.start
-        return [replace(schema, precondition=written.precondition)]
+        snaps = {durative.start.name: durative.start, end_of(schema.ends): durative.end}
+        written = snaps.get(schema.name, Schema(""))
+        return [replace(schema, precondition=written.precondition, costs=written.costs)]
 
     def _of_part(self, action: GroundAction, part: Schema) -> Uses:
         binding, name = action.binding, action.schema.name
@@ -135,6 +137,7 @@ def _conditions(schema: Schema) -> Iterator[Formula]:
     yield schema.precondition
     yield from (each.condition for each in outcomes(schema))
     yield from (Compare(">", update.amount, 0.0) for update in schema.updates)
+    yield from (Compare(">", cost, 0.0) for cost in schema.costs)
     if schema.duration:
         yield Compare(">", schema.duration.most, schema.duration.least)
 

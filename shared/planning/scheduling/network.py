@@ -1,155 +1,165 @@
-"""Gives a row of actions their times. Only those that interfere keep their order."""
+"""States a sequence of PDDL operators as constraints for the scheduler: a temporal network.
+
+Only operators that interfere keep their order. The search uses the same constraints while it
+chooses operators, and then each is conditional on its operator being chosen.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
-from itertools import count
+from itertools import chain
 from math import inf, isfinite
 
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.grounding.facts import Key
 from hearth.shared.planning.grounding.graph import FALSE, TRUE, GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
-from hearth.shared.planning.grounding.happenings import NOW, due
+from hearth.shared.planning.grounding.happenings import NOW, due, later_snaps
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Schema
-from hearth.shared.planning.model.durative import under_way
+from hearth.shared.planning.model.durative import progress_predicates
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.scheduling.interference import Interference, Use, Uses, clash
+from hearth.shared.planning.scheduling.scheduler import ORIGIN, TICKS, Interval, Scheduler, Time
 
-TICKS = 10_000  # in a unit of time
-EPSILON = 10  # ticks between two happenings that interfere
-ORIGIN = 0  # the moment of time 0
-
-
-# For each use, the ticks that must part it from each other use of the same thing.
-GAPS = {
-    use: {x: 0 if Use.WATCH in (x, use) else EPSILON for x in Use if clash(x, use)} for use in Use
-}
+LARGEST_DENOMINATOR = 10**7  # of the fraction that a float is taken to stand for
 
 
-def time_binds(grounding: Grounding) -> bool:
-    """Whether some row of actions could fail to fit."""
+def time_constrains_search(grounding: Grounding) -> bool:
+    """Whether some valid sequence of operators could have no schedule."""
     if grounding.model.whole is None:
         return False
     return bool(grounding.model.timed_literals) or any(x.ends for x in grounding.schemas.values())
 
 
-def ticks(time: float) -> int:
-    return round(time * TICKS)
-
-
-class Clock:
-    """A moment is a number. Each use of each thing has one, which no such use so far is after."""
-
-    def __init__(self, program: GroundProgram, start: State) -> None:
+class TemporalNetwork:
+    def __init__(self, start: State, program: GroundProgram | None = None) -> None:
+        """Without a program, every operator that is placed is sure to happen."""
+        self.scheduler = Scheduler(program)
         self._program, self._start, self._grounding = program, start, start.grounding
-        self._moments = count(ORIGIN + 1)
-        self._latest: dict[tuple[Key, Use], int] = {}
-        self._ending: dict[Atom, int] = {}  # the moment at which each action under way ends
-        self._past: dict[str, int] = {}  # for each timed literal, if it has happened
-        self._flags = set(map(under_way, self._grounding.domain.duratives))  # no part of the world
+        self._model = model = start.grounding.model
         self._interference = Interference(self._grounding)
-        self._earliest = ticks(start.numbers[NOW]) + EPSILON if NOW in start.numbers else 0
+        self._epsilon = epsilon = Fraction(model.timing.epsilon).limit_denominator(10**12)
+        # For each use of a fact, the least gap after each use that it clashes with.
+        self._gaps: dict[Use, dict[Use, Time]] = {
+            use: {x: 0 if Use.WATCH in (x, use) else epsilon for x in Use if clash(x, use)}
+            for use in Use
+        }
+        for use in (Use.ADD, Use.DELETE) if model.timing.one_writer else ():
+            self._gaps[use][use] = epsilon
+        self._earliest = self._time(start.numbers[NOW]) + epsilon if NOW in start.numbers else 0
+        # For each use of each fact, a point that no such use so far comes after.
+        self._latest: dict[tuple[Key, Use], int] = {}
+        self._due: dict[Atom, int] = {}  # the point of each snap action that a start has fixed
+        self._past: dict[str, int] = {}  # for each timed literal, the literal that it has happened
+        durative = self._grounding.domain.duratives
+        self._bookkeeping = {x for name in durative for x in progress_predicates(name)}
 
-    def follow(self, actions: Sequence[GroundAction]) -> list[tuple[int, int]]:
-        """Place actions that are sure to be done, from the start."""
+    def follow(self, actions: Sequence[GroundAction]) -> list[Interval]:
+        """Place operators that are sure to happen, from the initial state on."""
         state, placed = self._start, []
         for action in actions:
             placed.append(self.place(action, TRUE, state))
             state = state.after(action)
+        if self._model.timing.separates_all:
+            self.scheduler.separate([ORIGIN, *chain(*placed)], self._epsilon)
         return placed
 
-    def place(self, action: GroundAction, done: int, state: State) -> tuple[int, int]:
-        """If the literal holds, the action is next. Gives the moments of its start and its end."""
-        program, schema = self._program, action.schema
-        start = end = next(self._moments)
-        program.apart(
-            TRUE, ORIGIN, start, 0 if schema.ends or schema.due is not None else self._earliest
-        )
+    def place(self, action: GroundAction, chosen: int, state: State) -> Interval:
+        """Add the operator that comes next if the literal `chosen` holds."""
+        scheduler, schema = self.scheduler, action.schema
+        start = end = scheduler.point()
+        is_a_decision = not schema.ends and schema.due is None
+        scheduler.at_least(ORIGIN, start, self._earliest if is_a_decision else 0)
         if schema.due is not None:
-            self._together(done, ORIGIN, start, ticks(schema.due))
-            self._past[schema.name] = program.at_least(
-                1, [done, self._past.get(schema.name, FALSE)]
-            )
+            scheduler.exactly(ORIGIN, start, self._time(schema.due), chosen)
+            self._past[schema.name] = self._at_least(1, chosen, self._past.get(schema.name, FALSE))
         elif schema.ends:
-            self._together(done, self._end_of((schema.ends, *action.arguments)), start)
+            scheduler.exactly(self._point_of(due(action)), start, 0, chosen)
         elif schema.duration:
-            end = self._after_a_while(action, start, state)
-        if schema.duration and schema.name not in (self._grounding.model.whole or ()):
-            self._open(action.atom, done, end)
-        for uses, moment in zip(self._interference.uses(action), (start, end), strict=False):
-            self._order(uses, done, moment)
+            end = self._end(action, start, state)
+            for number, is_at_end in later_snaps(action, self._grounding.domain):
+                self._fix(number, end if is_at_end else start, chosen)
+        for uses, point in zip(self._interference.uses(action), (start, end), strict=False):
+            self._order(uses, chosen, point)
             if schema.due is None:
-                self._before_timed_literals(uses, done, moment)
-        return start, end
+                self._before_timed_literals(uses, chosen, point)
+        return Interval(start, end)
 
-    def _after_a_while(self, action: GroundAction, start: int, state: State) -> int:
+    def _end(self, action: GroundAction, start: int, state: State) -> int:
         assert action.schema.duration
-        duration, end = action.schema.duration, next(self._moments)
+        duration, end = action.schema.duration, self.scheduler.point()
         least, most = (state.measure(x, action.binding) for x in (duration.least, duration.most))
-        self._program.apart(TRUE, start, end, ticks(least) if 0 < least < inf else 0)
+        self.scheduler.at_least(start, end, self._time(least) if 0 < least < inf else 0)
         if isfinite(most):
-            self._program.apart(TRUE, end, start, -ticks(max(most, least, 0)))
+            self.scheduler.at_least(end, start, -self._time(max(most, least, 0)))
         return end
 
-    def _open(self, action: Atom, done: int, end: int) -> None:
-        if done != TRUE:  # it ends when this start says, or else when an earlier one does
-            earlier, either = self._end_of(action), next(self._moments)
-            self._together(done, end, either)
-            self._together(-done, earlier, either)
-            end = either
-        self._ending[action] = end
+    def _fix(self, number: Atom, point: int, chosen: int) -> None:
+        """A snap action is due at this point if its start is chosen, or else when it was before."""
+        if chosen != TRUE:
+            earlier, either = self._point_of(number), self.scheduler.point()
+            self.scheduler.exactly(point, either, 0, chosen)
+            self.scheduler.exactly(earlier, either, 0, -chosen)
+            point = either
+        self._due[number] = point
 
-    def _end_of(self, action: Atom) -> int:
-        if action not in self._ending:
-            self._ending[action] = next(self._moments)
-            if (time := self._start.numbers.get(due(action))) is not None:
-                self._together(TRUE, ORIGIN, self._ending[action], ticks(time))
-        return self._ending[action]
+    def _point_of(self, number: Atom) -> int:
+        if number not in self._due:
+            self._due[number] = self.scheduler.point()
+            if (time := self._start.numbers.get(number)) is not None:
+                self.scheduler.exactly(ORIGIN, self._due[number], self._time(time))
+        return self._due[number]
 
-    def _order(self, uses: Uses, done: int, now: int) -> None:
-        program = self._program
-        gaps: dict[int, int] = defaultdict(int)
-        for thing, use in uses:
-            for other, least in GAPS[use].items():
-                if moment := self._latest.get((thing, other)):
-                    gaps[moment] = max(gaps[moment], 0 if thing[0] in self._flags else least)
-        for moment, least in gaps.items():
-            program.apart(done, moment, now, least)
-        later: dict[int | None, int] = {}  # uses that shared a moment go on sharing one
+    def _order(self, uses: Uses, chosen: int, now: int) -> None:
+        """Put a point after every earlier use that clashes with one of its own."""
+        scheduler = self.scheduler
+        gaps: dict[int, Time] = defaultdict(int)
+        for fact, use in uses:
+            for other, least in self._gaps[use].items():
+                if point := self._latest.get((fact, other)):
+                    gaps[point] = max(gaps[point], 0 if fact[0] in self._bookkeeping else least)
+        for point, least in gaps.items():
+            scheduler.at_least(point, now, least, chosen)
+        later: dict[int | None, int] = {}  # uses that shared a point go on sharing one
         for key in uses:
             earlier = self._latest.get(key)
             if earlier not in later:
-                later[earlier] = next(self._moments)
-                program.apart(done, now, later[earlier], 0)
-                program.apart(TRUE if earlier else FALSE, earlier or 0, later[earlier], 0)
+                later[earlier] = scheduler.point()
+                scheduler.at_least(now, later[earlier], 0, chosen)
+                if earlier:
+                    scheduler.at_least(earlier, later[earlier])
             self._latest[key] = later[earlier]
 
-    def _before_timed_literals(self, uses: Uses, done: int, moment: int) -> None:
-        """One that isn't past yet will come later in the row."""
-        for thing, use in uses:
-            for literal, other in self._timed.get(thing, ()):
-                if other in GAPS[use] and literal.due is not None:
-                    to_come = self._program.at_least(
-                        2, [done, -self._past.get(literal.name, FALSE)]
-                    )
-                    self._program.apart(
-                        to_come, moment, ORIGIN, GAPS[use][other] - ticks(literal.due)
-                    )
+    def _before_timed_literals(self, uses: Uses, chosen: int, point: int) -> None:
+        """A point comes before each timed literal that clashes with it and has not happened yet."""
+        for fact, use in uses:
+            for literal, other in self._timed_literals.get(fact, ()):
+                if other in self._gaps[use] and literal.due is not None:
+                    pending = self._at_least(2, chosen, -self._past.get(literal.name, FALSE))
+                    gap = self._gaps[use][other] - self._time(literal.due)
+                    self.scheduler.at_least(point, ORIGIN, gap, pending)
 
-    def _together(self, literal: int, one: int, other: int, offset: int = 0) -> None:
-        self._program.apart(literal, one, other, offset)
-        self._program.apart(literal, other, one, -offset)
+    def _at_least(self, quota: int, *literals: int) -> int:
+        if self._program:
+            return self._program.at_least(quota, literals)
+        return TRUE if literals.count(TRUE) >= quota else FALSE
+
+    def _time(self, value: float) -> Fraction:
+        """A time is rounded as a plan's text would round it, unless the model wants it exact."""
+        if self._model.timing.exact:
+            return Fraction(value).limit_denominator(LARGEST_DENOMINATOR)
+        return Fraction(round(value * TICKS), TICKS)
 
     @cached_property
-    def _timed(self) -> dict[Key, list[tuple[Schema, Use]]]:
+    def _timed_literals(self) -> dict[Key, list[tuple[Schema, Use]]]:
         """The timed literals that are still to come, by the fact that each changes."""
         found: dict[Key, list[tuple[Schema, Use]]] = {}
-        for schema in self._grounding.model.timed_literals:
+        for schema in self._model.timed_literals:
             past, change = schema.effects
             if past.atom not in self._grounding.table.initial:
                 use = Use.ADD if change.adds else Use.DELETE
-                for thing, how in self._interference.of_change(change.atom, use):
-                    found.setdefault(thing, []).append((schema, how))
+                for fact, how in self._interference.of_change(change.atom, use):
+                    found.setdefault(fact, []).append((schema, how))
         return found

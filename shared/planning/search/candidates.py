@@ -17,7 +17,7 @@ from hearth.shared.planning.model.models import Model, Stage, Subgoal, unpack_mo
 from hearth.shared.planning.model.plans import Conflict, Plan, Problem, Step
 from hearth.shared.planning.proofs.prover import ImpossibleError
 from hearth.shared.planning.search.planner import Planner
-from hearth.shared.planning.search.temporal import Scheduler, has_times
+from hearth.shared.planning.search.temporal import TemporalPlanner, has_times
 
 MOST_DETOURS = 4  # tries at a plan without some doubted step,
 DETOUR_STEPS = 100  # or as many as would come to this many steps, and one at least
@@ -54,7 +54,7 @@ def recast_candidates(problem: Problem, effort: Effort) -> list[Plan]:
 
 
 def _scheduled(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
-    scheduler = Scheduler(model, effort)
+    scheduler = TemporalPlanner(model, effort)
     try:
         happenings = scheduler.plan([model.atom(action) for action in problem.banned])
     except ImpossibleError as proof:
@@ -65,7 +65,8 @@ def _scheduled(problem: Problem, model: Model, effort: Effort) -> list[Plan] | C
         action, at, lasts = happening
         awaited = bool(action.schema.ends) or action.schema.due is not None
         gains, losses = before.difference(state)
-        step = Step(model.action(action.atom), gains, losses, action.cost, at, lasts, awaited)
+        step = Step(model.action(action.atom), gains, losses, action.cost, awaited=awaited)
+        step.at, step.lasts = float(at or 0), None if lasts is None else float(lasts)
         plan.steps.append(step)
     return [plan]
 

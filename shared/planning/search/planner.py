@@ -16,10 +16,11 @@ from hearth.shared.planning.model.domains import Schema
 from hearth.shared.planning.model.formulas import Atom, Formula, Term
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.proofs.prover import Prover
+from hearth.shared.planning.search.improvement import cheaper_plan
 from hearth.shared.planning.search.prefix import Course, after, is_sound
 from hearth.shared.planning.search.relevance import BREADTHS, CHEAP, Demand
 from hearth.shared.planning.search.subgoals import Survey
-from hearth.shared.planning.search.subproblems import Budget, Subproblem, solve
+from hearth.shared.planning.search.subproblems import Budget, Failure, Solution, Subproblem, solve
 
 MOST_ACTIONS = 100_000
 MOST_DEAD_ENDS = 8  # that are gone round, before looking wider from the first
@@ -52,6 +53,7 @@ class Planner:
         self._tidy = self._thorough = True
         self._wary = False  # a step after which a subgoal is out of reach is taken back
         self._banned: Collection[Atom] = ()
+        self._regressed: set[GroundAction] = set()
 
     def plan(
         self,
@@ -66,6 +68,7 @@ class Planner:
         """
         grounding, goals = self.grounding, self._goals()
         self._banned, self._tidy, self._narrow_wins = banned, True, 0
+        self._regressed.clear()
         self._thorough, self._prover.active = thorough, proving and self._passes.prove
         if also is not None:
             goals[-1] = grounding.at_least(2, [goals[-1], grounding.literal(also, {})], 2)
@@ -79,6 +82,8 @@ class Planner:
                 raise LimitError("the search for one was not widened") from None
             with self._effort.timing("widen"):
                 plan = self._widest(goals, stuck.goals)
+        if also is None:
+            plan = cheaper_plan(self.start, plan, banned, self._effort)
         if not is_sound(self.start, plan, goals[-1]):  # the solver's word is not taken for it
             raise LimitError("the one that was found did not stand up to its check")
         return plan
@@ -161,7 +166,7 @@ class Planner:
                 if all(map(course.state.holds, [goal, *self._restorable(survey)])):
                     break
                 latest = survey.next_subgoals(orderings)
-            before, course = course, self._advance(course, survey, actions, latest)
+            before, course = course, self._advance(course, survey, actions, latest, orderings)
         return course
 
     def _beware(self, course: Course, lost: list[int]) -> None:
@@ -197,11 +202,13 @@ class Planner:
         survey: Survey,
         actions: list[GroundAction],
         subgoals: list[int],
+        orderings: Collection[tuple[int, int]],
     ) -> Course:
         milestones = (self.grounding.fluent(x.effects[0].atom) for x in self.grounding.milestones)
         reached = list(filter(course.state.holds, milestones))
-        tried = set()
-        for width, goals, chosen, budget in self._widths(course.state, survey, actions, subgoals):
+        nearest, tried = survey.nearest(subgoals, orderings), set()
+        widths = self._widths(course.state, survey, actions, subgoals, nearest)
+        for width, goals, chosen, budget in widths:
             barred = self._barred()
             usable = [action for action in chosen if action.node not in barred]
             wanted = [*goals, *survey.kept, *self._restorable(survey), *reached]
@@ -217,18 +224,49 @@ class Planner:
                 self._favoured,
                 course.settled,
             )
-            if solution := solve(subproblem, budget, self._effort):
+            solution = solve(subproblem, budget, self._effort)
+            if isinstance(solution, Solution):
                 self._narrow_wins += -1 if width else 1
                 return course.then(solution.kept, solution.new)
             if not self._passes.widen:
                 break
+            is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS
+            if is_too_far and (nearer := self._reach_preconditions(course, survey, nearest)):
+                return nearer
             self._failures += bool(width)
             if width and self._failures > 1 and self._failures.bit_count() == 1:  # ever more seldom
                 self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
         raise StuckError(subgoals)
 
+    def _reach_preconditions(
+        self, course: Course, survey: Survey, subgoals: list[int]
+    ) -> Course | None:
+        """Split a subgoal that is too far off for one solve.
+
+        The preconditions of the last operator of its relaxed plan become a goal of their own.
+        Each operator is tried once, so that this can't go round in circles.
+        """
+        last = next(iter(survey.relaxed.plan(subgoals)), None)
+        if last is None or last in self._regressed or course.state.allows(last):
+            return None
+        self._regressed.add(last)
+        goal = self.grounding.at_least(len(last.needs), last.needs, len(last.needs))
+        settings = self._thorough, self._wary
+        self._thorough = self._wary = False
+        try:
+            return self._reach(goal, course)
+        except StuckError:
+            return None
+        finally:
+            self._thorough, self._wary = settings
+
     def _widths(
-        self, state: State, survey: Survey, actions: list[GroundAction], subgoals: list[int]
+        self,
+        state: State,
+        survey: Survey,
+        actions: list[GroundAction],
+        subgoals: list[int],
+        nearest: list[int],
     ) -> Iterator[tuple[int, list[int], list[GroundAction], Budget]]:
         """Ever larger subproblems: the things in focus, more ways to use them, and more things."""
         with self._effort.timing("focus"):
@@ -238,7 +276,6 @@ class Planner:
         things = {thing for action in narrowed for thing in action.arguments}
         wider = self._actions(state, [*subgoals, *survey.kept], 1, things)
         yield 1, subgoals, survey.narrowed(wider, subgoals), NARROW
-        nearest = sorted(subgoals, key=survey.relaxed.cost)[:1]
         goals = [*nearest, *survey.kept]
         yield 2, nearest, self._actions(state, goals, 1), WIDE
         if self._all_ground:
@@ -263,7 +300,7 @@ class Planner:
         wanted = [goals[-1], *self._restorable(Survey(self.start, [], self._habits(), [], {}))]
         for budget in WHOLE:
             subproblem = Subproblem(self.start, wanted, usable, favoured=self._favoured)
-            if solution := solve(subproblem, budget, self._effort):
+            if isinstance(solution := solve(subproblem, budget, self._effort), Solution):
                 return solution.new
             self._prover.attempt(goals, depth=3)
         raise StuckError(goals)

@@ -64,14 +64,21 @@ class Survey:
         """The nearest, and the cheapest of those that gain by going with it."""
         if len(self.open) <= FEW and len(self.relaxed.plan(self.open)) <= SHORT:
             return self.open
-        waiting = {later for first, later in orderings if first in self.open}
-        ready = [goal for goal in self.open if goal not in waiting] or self.open
+        ready = self._ready(self.open, orderings)
         nearest = min(ready, key=self.relaxed.cost)
         others = [goal for goal in ready if goal != nearest]
         paid = {action.node: SLIGHT for action in self.relaxed.plan([nearest])}
         extra = self.relaxed.repriced(paid)
         gaining = (goal for goal in others if self.relaxed.cost(goal) - extra.cost(goal) > GAIN)
         return [nearest, *sorted(gaining, key=extra.cost)[:1]]
+
+    def nearest(self, goals: list[int], orderings: Collection[tuple[int, int]]) -> list[int]:
+        """The cheapest of some subgoals that need not wait for another, if there is one."""
+        return sorted(self._ready(goals, orderings), key=self.relaxed.cost)[:1]
+
+    def _ready(self, goals: list[int], orderings: Collection[tuple[int, int]]) -> list[int]:
+        waiting = {later for first, later in orderings if first in self.open}
+        return [goal for goal in goals if goal not in waiting] or goals
 
     def narrowed(self, actions: Iterable[GroundAction], goals: list[int]) -> list[GroundAction]:
         """The actions over those things that the goals' relaxed plan names."""

@@ -1,21 +1,25 @@
 """Solve: clingo picks the cheapest actions from as few sweeps as will do."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple
 
 from hearth.shared.planning.effort import Effort
+from hearth.shared.planning.encoding.numbers import TooManyTermsError
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.encoding.timeline import Timeline
 from hearth.shared.planning.grounding.graph import FALSE, TRUE, GroundAction
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.model.terms import term
-from hearth.shared.planning.scheduling.network import Clock, time_binds
+from hearth.shared.planning.scheduling.network import TemporalNetwork, time_constrains_search
 from hearth.shared.planning.search.sweeps import Slot, sweep
 
 MOST_CHOICES = 100_000  # of an action at a slot, in one program
-PRECISION = 100  # costs are told apart to a hundredth
+PRECISION = 100  # units of weight in a unit of cost
+HEAVIEST = 10**8  # clingo's weights have 32 bits
 
 
 class Budget(NamedTuple):
@@ -46,14 +50,20 @@ class Solution(NamedTuple):
         return self.mistimed > 0 or len(set(self.new)) < len(self.new)
 
 
-def solve(subproblem: Subproblem, budget: Budget, effort: Effort) -> Solution | None:
+class Failure(Enum):
+    NO_PLAN = auto()  # these operators have none within the horizon
+    OUT_OF_CONFLICTS = auto()
+
+
+def solve(subproblem: Subproblem, budget: Budget, effort: Effort) -> Solution | Failure:
     with effort.timing("order"):
         slots = sweep(subproblem.state, subproblem.actions, subproblem.goals)
         if not effort.passes.order:
             budget = Budget(budget.sweeps * len(slots), budget.conflicts)
             slots = [[action for slot in slots for action in slot]]
-    with effort.timing("solve"):
-        encoding, first = _Encoding(subproblem, slots, effort), None
+    encoding, first = None, None
+    with effort.timing("solve"), suppress(TooManyTermsError):
+        encoding = _Encoding(subproblem, slots, effort)
         for sweeps in range(1, max(budget.sweeps, 1) + 1):
             for slot in slots:
                 encoding.offer(slot)
@@ -65,7 +75,18 @@ def solve(subproblem: Subproblem, budget: Budget, effort: Effort) -> Solution | 
                 first = encoding.solve(budget.conflicts)
             if is_last or (first and not first.may_be_cramped()):
                 break
-        return first
+    return first or (
+        Failure.NO_PLAN if encoding and encoding.exhausted else Failure.OUT_OF_CONFLICTS
+    )
+
+
+def solve_at(subproblem: Subproblem, budget: Budget, effort: Effort) -> Solution | None:
+    """The cheapest solution that is found at the budget's whole horizon."""
+    slots = sweep(subproblem.state, subproblem.actions, subproblem.goals)
+    encoding = _Encoding(subproblem, slots, effort)
+    for slot in slots * budget.sweeps:
+        encoding.offer(slot)
+    return encoding.solve(budget.conflicts)
 
 
 def _worth_a_try(sweeps: int) -> bool:
@@ -73,21 +94,29 @@ def _worth_a_try(sweeps: int) -> bool:
     return not sweeps % 2 ** max(sweeps.bit_length() - 3, 0)
 
 
+def _weight_scale(costs: Sequence[float]) -> float:
+    """The factor from costs to clingo's weights: enough for the least, and not too much for any."""
+    least = min(filter(None, costs), default=1.0)
+    return min(PRECISION * max(1.0, 0.1 / least), HEAVIEST / max([1 / HEAVIEST, *costs]))
+
+
 class _Encoding:
     def __init__(self, subproblem: Subproblem, slots: list[Slot], effort: Effort) -> None:
         self._subproblem, self._effort = subproblem, effort
         grounding = subproblem.state.grounding
-        is_tight = time_binds(grounding)
+        is_tight = time_constrains_search(grounding)
         self._program = GroundProgram(effort, timed=is_tight)
         actions = [*subproblem.earlier, *(action for slot in slots for action in slot)]
         self._usual = {x: grounding.literal(x.schema.usually, x.binding) for x in actions}
         watched = [*subproblem.goals, *self._usual.values()]
         origin = subproblem.origin or subproblem.state
         self._timeline = Timeline(self._program, origin, actions, watched, grounding.forbidden)
-        self._clock = Clock(self._program, State(grounding)) if is_tight else None
+        self._clock = TemporalNetwork(State(grounding), self._program) if is_tight else None
         if self._clock:
             self._clock.follow(subproblem.settled)
+        self._scale = _weight_scale([action.cost for action in actions])
         self.choices: dict[int, GroundAction] = {}
+        self.exhausted = True  # the last solve ended by itself, and not at its limit
         self._mistimed: list[int] = []
         self._state = origin  # in which durations are reckoned
         for action in subproblem.earlier:
@@ -105,7 +134,10 @@ class _Encoding:
             self.choices[atom] = action
             if self._clock:
                 self._clock.place(action, atom, self._state)
-            program.minimise(atom, round(PRECISION * action.cost), priority=1)
+            weight = self._scale * action.cost
+            program.minimise(atom, round(weight), priority=2)
+            if self._subproblem.state.grounding.model.costed:  # what was rounded off settles ties
+                program.minimise(atom, round((weight - round(weight)) * 10**6), priority=1)
             if usual[action] != TRUE:
                 unusual = program.at_least(2, [atom, -usual[action]])
                 program.minimise(unusual, 2, priority=0)
@@ -119,6 +151,7 @@ class _Encoding:
         if FALSE in wanted:
             return None
         true = self._program.solve(wanted, [*self.choices, *self._mistimed], conflicts)
+        self.exhausted = self._program.exhausted
         if true is None:
             return None
         if self._effort.on_program:

@@ -5,26 +5,23 @@ from collections.abc import Collection, Iterator, Sequence
 from msgspec.structs import replace
 
 from hearth.shared.planning.effort import Effort, LimitError, StoppedError
-from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.happenings import Happening, after, timing_error
 from hearth.shared.planning.grounding.replay import Replay
-from hearth.shared.planning.model.durative import end_of, self_contained, under_way
+from hearth.shared.planning.model.durative import self_contained, snap_names, under_way
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.model.models import Model, Stage, Subgoal
 from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.planning.proofs.prover import Prover
-from hearth.shared.planning.scheduling.network import TICKS, Clock
+from hearth.shared.planning.scheduling.network import TemporalNetwork
 from hearth.shared.planning.search.planner import Planner
-
-CONFLICTS = 1000
 
 
 def has_times(model: Model) -> bool:
     return bool(model.timed_literals or read_domain(model.domain).duratives)
 
 
-class Scheduler:
+class TemporalPlanner:
     def __init__(self, model: Model, effort: Effort) -> None:
         self._model, self._effort = model, effort
         self._replay = Replay(model)
@@ -70,16 +67,19 @@ class Scheduler:
         Prover(grounding, self._effort).attempt_relaxed()
 
     def _laid_out(self, row: Sequence[Atom], whole: Collection[str]) -> list[Happening]:
-        snaps = (x for name, *things in row for x in _snaps(str(name), things, whole))
+        domain, snaps = self.start.grounding.domain, list[Atom]()
+        for name, *things in row:
+            names = snap_names(str(name), domain) if name in whole else [name]
+            snaps += ((each, *things) for each in names)
         actions = [action for action in map(self._replay.ground, snaps) if action]
-        program = GroundProgram(self._effort, timed=True)
-        moments = Clock(program, self._replay.state).follow(actions)
-        if program.solve([], [], CONFLICTS) is None:
+        network = TemporalNetwork(self.start)
+        intervals = network.follow(actions)
+        if (times := network.scheduler.solve()) is None:
             raise LimitError("the one that was found did not fit in time")
-        times, happenings = program.times, []
-        for action, (start, end) in zip(actions, moments, strict=True):
-            lasts = (times[end] - times[start]) / TICKS if action.schema.duration else None
-            happenings.append(Happening(action, times[start] / TICKS, lasts))
+        happenings = []
+        for action, (start, end) in zip(actions, intervals, strict=True):
+            lasts = times[end] - times[start] if action.schema.duration else None
+            happenings.append(Happening(action, times[start], lasts))
         happenings.sort(key=lambda each: each.at or 0.0)
         self._verify(happenings)
         return happenings
@@ -96,7 +96,3 @@ class Scheduler:
                 raise LimitError("its schedule did not stand up to its check")
         if not state.holds(state.grounding.literal(self._model.stages[-1].formula, {})):
             raise LimitError("its schedule did not stand up to its check")
-
-
-def _snaps(name: str, things: Sequence[int | str], whole: Collection[str]) -> list[Atom]:
-    return [(each, *things) for each in ([name, end_of(name)] if name in whole else [name])]
