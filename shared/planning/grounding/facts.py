@@ -1,9 +1,10 @@
 """What is true at the start or may become so, and joins over it that keep up as it grows."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import chain
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
@@ -17,11 +18,20 @@ from hearth.shared.planning.model.formulas import (
     Term,
     conjuncts,
     is_variable,
+    substitute,
 )
 from hearth.shared.planning.model.models import Model
+from hearth.shared.planning.model.relations import Relation
 
 Key: TypeAlias = tuple[Term | None, ...]  # an atom with None for each variable that is open
 Listener: TypeAlias = Callable[[Atom], object]
+
+LAST = 10**9  # more rows than any table has
+
+
+def is_untyped(key: Key) -> bool:
+    """Whether it says only that a variable stands for something."""
+    return key[0] == IS and key[2] == ANYTHING
 
 
 class Pattern(NamedTuple):
@@ -69,10 +79,12 @@ class Facts:
         model: Model,
         fluents: Collection[Term],
         derived: Collection[Term],
+        relations: Mapping[Term, Relation],
         poll: Callable[[], None],
     ) -> None:
         self.fluents = fluents
         self.derived = derived
+        self.relations = relations
         types = [frozenset(each) for each in model.types]
         self.types = {x: types[number] for x, number in model.things.items()}
         self._tables: dict[Term, list[Atom]] = {
@@ -87,6 +99,9 @@ class Facts:
         self._indexes: dict[Term | None, dict[tuple[int, ...], _Index]] = {}
         self._listeners: dict[Key, list[Listener]] = {}
         self._news: deque[Atom] = deque()
+        self._derived_rows: dict[Key, dict[Atom, None]] = {}  # of relations, where asked for
+        self._calls: deque[Callable[[], object]] = deque()  # to listeners, about those rows
+        self._deriving = False
 
     def may_hold(self, fact: Key) -> bool:
         if fact[0] == IS:
@@ -100,7 +115,10 @@ class Facts:
         self._news.append(fact)
 
     def settle(self) -> None:
-        while self._news:
+        while self._news or self._calls:
+            if self._calls:
+                self._calls.popleft()()
+                continue
             fact = self._news.popleft()
             if fact in self.initial or fact in self.made:
                 continue
@@ -114,7 +132,11 @@ class Facts:
                 listener(fact)
 
     def matching(self, key: Key) -> Sequence[Atom]:
-        """The facts that fit a key with an open variable."""
+        """The facts that fit a key with an open variable, or any key of a relation."""
+        if key[0] in self.relations:
+            if key not in self._derived_rows:
+                self._derive(key)
+            return tuple(self._derived_rows[key])
         if key not in self._buckets:
             if key[0] == IS:
                 self._buckets[key] = self._typings(key[1], key[2])
@@ -128,7 +150,7 @@ class Facts:
 
     def listen(self, key: Key, listener: Listener) -> None:
         """Hear of each later fact that fits a key, which `matching` must have been given."""
-        if key[0] in self.fluents:
+        if key[0] in self.fluents or key[0] in self.relations:
             self._listeners.setdefault(key, []).append(listener)
 
     def join(
@@ -137,10 +159,15 @@ class Facts:
         """Find each wider binding under which all the atoms may hold, now or later."""
         self.poll()
         rest: list[Pattern] = []
+        related: list[tuple[Pattern, Key]] = []
         fewest: tuple[Pattern, Key, Sequence[Atom]] | None = None
+        size = inf  # of those rows
         for pattern in atoms:
             key = pattern.key(binding)
             if key[0] in self.derived:
+                if key[0] in self.relations:
+                    related.append((pattern, key))
+                    rest.append(pattern)
                 continue
             if None in key:
                 rows = self.matching(key)
@@ -151,8 +178,13 @@ class Facts:
             if not rows and key[0] not in self.fluents:
                 return
             rest.append(pattern)
-            if fewest is None or len(rows) < len(fewest[2]):
-                fewest = pattern, key, rows
+            # A variable may stand for a word, so any fact binds it sooner than the list of things.
+            if (count := LAST if is_untyped(key) else len(rows)) < size:
+                fewest, size = (pattern, key, rows), count
+        for pattern, key in related:
+            is_bound = key.count(None) < len(key) - 1
+            if size > 1 and (is_bound or size == inf) and len(rows := self.matching(key)) < size:
+                fewest, size = (pattern, key, rows), len(rows)
         if fewest is None:
             found(binding)
             return
@@ -166,6 +198,28 @@ class Facts:
         self.listen(key, go_on)
         for fact in rows:
             go_on(fact)
+
+    def _derive(self, key: Key) -> None:
+        """Finds a relation's rows for a key. The work is queued, so recursion needs no stack."""
+        variables, cases = self.relations[key[0]]  # type: ignore[index]
+        terms = zip(variables, key[1:], strict=True)
+        binding: Binding = {x: term for x, term in terms if term is not None}
+        rows = self._derived_rows[key] = {}
+
+        def found(wider: Binding) -> None:
+            if (fact := substitute((key[0], *variables), wider)) not in rows:  # type: ignore[arg-type]
+                rows[fact] = None
+                self._calls.extend(partial(each, fact) for each in self._listeners.get(key, ()))
+
+        joins = (partial(self.join, patterns(variables, case), binding, found) for case in cases)
+        if self._deriving:
+            self._calls.extend(joins)
+            return
+        # Calls that were waiting are for `settle`: their listeners expect rows to be complete.
+        waiting, self._calls, self._deriving = self._calls, deque(joins), True
+        while self._calls:
+            self._calls.popleft()()
+        self._calls, self._deriving = waiting, False
 
     def _typings(self, thing: Term | None, name: Term | None) -> list[Atom]:
         if name is None:

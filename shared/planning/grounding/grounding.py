@@ -57,7 +57,7 @@ class Grounding:
         self.schemas = self.domain.schemas | {schema.name: schema for schema in own}
         self.own_achievers = achievers(model.events)
         fluents = self.domain.fluents | {e.atom[0] for schema in own for e in schema.effects}
-        self.table = Facts(model, fluents, self.domain.definitions, poll)
+        self.table = Facts(model, fluents, self.domain.definitions, self.domain.relations, poll)
         self.facts: dict[int, Atom] = {}
         self.gates: dict[int, Gate] = {}
         self.actions: dict[int, GroundAction] = {}

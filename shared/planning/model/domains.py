@@ -10,10 +10,12 @@ from hearth.shared.planning.model.formulas import (
     Atom,
     Formula,
     Quantity,
+    Term,
     is_variable,
     signed_atoms,
 )
 from hearth.shared.planning.model.plans import Rule
+from hearth.shared.planning.model.relations import Relation, relation
 
 TOTAL_COST = "total-cost"
 DID = "did"  # ("did", verb, thing) holds just after that action
@@ -126,6 +128,12 @@ class Domain:
             for name in below
             if name in below[name]
         }
+
+    @cached_property
+    def relations(self) -> dict[Term, Relation]:
+        """The derived predicates that can bind variables."""
+        found = ((name, relation(x.variables, x.body)) for name, x in self.definitions.items())
+        return {name: each for name, each in found if each}
 
     @cached_property
     def words(self) -> dict[tuple[str, int], set[str]]:

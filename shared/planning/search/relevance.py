@@ -8,12 +8,21 @@ from itertools import islice
 from typing import NamedTuple
 
 from hearth.shared.planning.grounding.dependencies import below, leaves, matches
-from hearth.shared.planning.grounding.facts import Key, Pattern, patterns
+from hearth.shared.planning.grounding.facts import Key, Pattern, is_untyped, patterns
 from hearth.shared.planning.grounding.graph import FALSE, Gate, GroundAction
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Effect, Schema
-from hearth.shared.planning.model.formulas import ALWAYS, ANYTHING, Atom, Binding, Formula, Or, Term
+from hearth.shared.planning.model.formulas import (
+    ALWAYS,
+    ANYTHING,
+    IS,
+    Atom,
+    Binding,
+    Formula,
+    Or,
+    Term,
+)
 
 
 class Breadth(NamedTuple):
@@ -264,9 +273,14 @@ class Demand:
         unsettled: list[Pattern] = []
         fixed: list[tuple[Pattern, Key]] = []
         changing: list[tuple[Pattern, Key]] = []
+        related: list[tuple[Pattern, Key]] = []
         for pattern in atoms:
             key = pattern.key(binding)
             if key[0] in table.derived:
+                if key[0] in table.relations and 0 < key.count(None) < len(key) - 1:
+                    related.append((pattern, key))
+                if key[0] in table.relations and None in key:
+                    unsettled.append(pattern)
                 continue
             if None in key:
                 (changing if key[0] in table.fluents else fixed).append((pattern, key))
@@ -282,8 +296,12 @@ class Demand:
             found = search.results < MOST_RESULTS * search.choices and search.found(binding)
             search.results += found
             return found
-        best = min(fixed, key=lambda each: len(table.matching(each[1])))
-        if changing and len(table.matching(best[1])) > search.choices:
+        best = min(fixed, key=lambda each: (is_untyped(each[1]), len(table.matching(each[1]))))
+        if related and not changing and best[1][0] == IS:  # they say more than a type does
+            found = self._branch(*related[0], atoms, binding, search)
+            if not search.wide and (found or is_untyped(best[1])):
+                return found
+        if changing and (is_untyped(best[1]) or len(table.matching(best[1])) > search.choices):
             search.leads += map(self._grounding.fluent, wanted)  # type: ignore[arg-type]
             changing.sort(key=lambda each: self._vagueness(each[1]))
             found = self._branch(*changing[0], atoms, binding, search)
