@@ -121,6 +121,11 @@ def domain_of(beliefs: Beliefs) -> tuple[Text, ...]:
     return tuple(Text(*each) for each in beliefs.pddl[:1]) or world(beliefs.world).domain
 
 
+def built_in_domain(name: str) -> tuple[Text, ...]:
+    """A world's own PDDL, without the user's."""
+    return _described(name).domain
+
+
 def is_built_in(verb: str, name: str) -> bool:
     return verb in _with_domain(name, (), Robot()).verbs
 

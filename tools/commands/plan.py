@@ -1,4 +1,4 @@
-"""`hearth plan`: a plan for a problem in PDDL, with no agent."""
+"""`hearth plan`: a plan for a problem in PDDL or BDDL, with no agent."""
 
 import gc
 import time
@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
+from hearth.shared.home.problems import read_problem
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.plans import Conflict, Problem
 from hearth.shared.planning.pddl.expressions import read_text
-from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.planning.search.candidates import candidates
 from hearth.shared.runtime.settings import chosen_passes
 from hearth.tools.terminal import echo
@@ -20,8 +20,8 @@ FAILED, IMPOSSIBLE = 1, 3
 
 
 def plan(
-    domain: Annotated[Path, typer.Argument(help="The domain's PDDL file.")],
-    problem: Annotated[Path, typer.Argument(help="The problem's.")],
+    domain: Annotated[Path, typer.Argument(help="A domain's PDDL file, or an activity's BDDL.")],
+    problem: Annotated[Path | None, typer.Argument(help="The PDDL problem's file.")] = None,
     deadline: Annotated[float, typer.Option(min=0, help="Seconds before giving up.")] = 300.0,
     times: Annotated[bool, typer.Option("--times", help="Show each pass's time.")] = False,
     programs: Annotated[
@@ -35,7 +35,7 @@ def plan(
     if programs:
         effort.on_program = texts.append
     with effort.timing("read"):
-        model = read_model(read_text(domain), read_text(problem))
+        model = read_problem(*(read_text(path) for path in (domain, problem) if path))
     status = 0
     try:
         found = candidates(Problem(), model, effort)

@@ -1,0 +1,146 @@
+; Picking up and putting down. A load goes with what bears it, so no effect needs to move it.
+
+; --- Hands. The right one fills first.
+
+(:derived (pickable ?x) (can ?x grabbable))
+(:derived (right-full) (exists (?x) (holds_rh agent ?x)))
+(:derived (left-full) (exists (?x) (holds_lh agent ?x)))
+(:derived (free-hand) (or (not (right-full)) (and (not (one-armed)) (not (left-full)))))
+(:derived (handy ?x) (and (at-hand ?x) (or (free-hand) (holds agent ?x))))
+
+(:action grab
+  :words "pick up ?x"
+  :parameters (?x)
+  :precondition (and (can ?x grabbable) (at-hand ?x) (free-hand) (not (holds agent ?x)))
+  :effect (and
+    (holds agent ?x)
+    (when (not (right-full)) (holds_rh agent ?x))
+    (when (right-full) (holds_lh agent ?x))
+    (when (lived-in) (fetched ?x))
+    (forall (?y ?relation) (not (taken-from ?x ?y ?relation)))
+    (forall (?y) (and
+      (not (on ?x ?y)) (not (inside ?x ?y)) (not (stands ?x ?y))
+      (when (is ?y person) (not (holds ?y ?x)))
+      (not (attached ?x ?y)) (not (draped ?x ?y)) (not (overlaid ?x ?y))
+      (not (close ?x ?y)) (not (close ?y ?x)) (not (under ?x ?y)) (not (under ?y ?x))
+      (when (and (on ?x ?y) (is ?y ground)) (close agent ?y))
+      (when (and (lived-in) (on ?x ?y)) (taken-from ?x ?y on))
+      (when (and (lived-in) (inside ?x ?y)) (taken-from ?x ?y inside))
+      (when (and (lived-in) (on ?x ?y) (to-be-returned ?x)) (borrowed ?x ?y on))
+      (when (and (lived-in) (inside ?x ?y) (to-be-returned ?x)) (borrowed ?x ?y inside))))
+    (forall (?z ?y) (when (and (bears ?x ?z) (not (bears ?x ?y)))
+      (and (not (close ?z ?y)) (not (close ?y ?z)) (not (under ?z ?y)) (not (under ?y ?z)))))))
+
+(:derived (to-be-returned ?x) (and (not (concerned ?x)) (not (fetched ?x))))
+
+(:habit "what is picked up is put down again" (?x)
+  (and (fetched ?x) (holds agent ?x)
+       (not (asked ?x holds)) (not (asked ?x holds_rh)) (not (asked ?x holds_lh))))
+
+(:habit "what is borrowed is put back" (?x ?y)
+  (and (borrowed ?x ?y on) (not (concerned ?x)) (not (absent ?x)) (not (on ?x ?y))))
+
+(:habit "what is borrowed is put back" (?x ?y)
+  (and (borrowed ?x ?y inside) (not (concerned ?x)) (not (absent ?x)) (not (inside ?x ?y))))
+
+; --- Putting down
+
+(:derived (can-put ?x ?y)
+  (and (not (= ?x ?y)) (not (is ?y person)) (holds agent ?x) (at-hand ?y)
+       (or (not (can ?y grabbable)) (not (bears ?x ?y)))))
+
+(:action putback
+  :words "put ?x on ?y"
+  :parameters (?x - thing ?y - thing)
+  :precondition (and (can ?x grabbable) (can-put ?x ?y))
+  :usually (or (and (asked ?x on) (asked-at ?x ?y)) (borrowed ?x ?y on) (is ?y shelving) (and))
+  :effect (and (on ?x ?y)
+               (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
+
+(:action putin
+  :words "put ?x in ?y"
+  :parameters (?x - thing ?y - thing)
+  :precondition (and (can ?x grabbable) (can ?y containers) (can-put ?x ?y) (not (state ?y closed)))
+  :usually (or (and (asked ?x inside) (asked-at ?x ?y)) (borrowed ?x ?y inside) (can ?y process))
+  :effect (and (inside ?x ?y)
+               (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
+
+(:derived (hanging ?y) (exists (?z) (hangs ?y ?z)))
+
+; The thing shares the other's support, or lands on the floor if the other hangs.
+(:action putnext
+  :words "put ?x next to ?y"
+  :parameters (?x - thing ?y - thing)
+  :precondition (and (can ?x grabbable) (can-put ?x ?y) (not (carried ?y)) (not (is ?y ground))
+                     (not (exists (?p - person) (holds ?p ?y))))
+  :usually (and (asked ?x close) (asked-at ?x ?y))
+  :effect (and
+    (close ?x ?y)
+    (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))
+    (forall (?z) (and
+      (when (and (on ?y ?z) (not (hangs ?y ?z))) (on ?x ?z))
+      (when (inside ?y ?z) (inside ?x ?z))
+      (when (stands ?y ?z) (stands ?x ?z))
+      (when (and (is ?z ground) (bears ?z ?y) (hanging ?y)) (on ?x ?z))
+      (when (and (room ?y ?z) (hanging ?y) (not (grounded ?y))) (stands ?x ?z))))))
+
+(:derived (grounded ?y) (exists (?g - ground) (bears ?g ?y)))
+
+(:action putunder
+  :words "put ?x under ?y"
+  :parameters (?x - thing ?y - thing)
+  :precondition (and (can ?x grabbable) (can-put ?x ?y) (not (carried ?y)) (not (is ?y ground))
+                     (not (exists (?p - person) (holds ?p ?y))))
+  :usually (and (asked ?x under) (asked-at ?x ?y))
+  :effect (and
+    (under ?x ?y)
+    (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))
+    (forall (?z) (and
+      (when (and (on ?y ?z) (not (hangs ?y ?z))) (on ?x ?z))
+      (when (inside ?y ?z) (inside ?x ?z))
+      (when (stands ?y ?z) (stands ?x ?z))
+      (when (and (is ?z ground) (bears ?z ?y) (hanging ?y)) (on ?x ?z))
+      (when (and (room ?y ?z) (hanging ?y) (not (grounded ?y))) (stands ?x ?z))))))
+
+(:derived (on-the-ground ?y)
+  (or (is ?y ground) (exists (?g - ground) (on ?y ?g)) (exists (?r) (stands ?y ?r))))
+
+; In people's homes only furniture is pushed. Small things are picked up.
+(:action push
+  :words "push ?x next to ?y"
+  :parameters (?x - thing ?y - thing)
+  :precondition (and (can ?x movable) (not (= ?x ?y)) (imply (lived-in) (not (can ?x grabbable)))
+                     (at-hand ?x) (free-hand) (not (carried ?x)) (not (carried ?y))
+                     (or (at-hand ?y) (and (on-the-ground ?y) (here ?y))))
+  :effect (close ?x ?y))
+
+; --- Hanging, folding and mending
+
+(:action attach
+  :words "attach ?x to ?y"
+  :parameters (?x - thing ?y - thing)
+  :precondition (and (can ?x grabbable) (can ?x attachable) (can ?y attachable) (can-put ?x ?y))
+  :usually (and (asked ?x attached) (asked-at ?x ?y))
+  :effect (and (attached ?x ?y) (on ?x ?y)
+               (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
+
+(:action drape
+  :words "drape ?x over ?y"
+  :parameters (?x - thing ?y - thing)
+  :precondition (and (can ?x grabbable) (can ?x drapeable) (can-put ?x ?y))
+  :usually (and (asked ?x draped) (asked-at ?x ?y))
+  :effect (and (draped ?x ?y) (on ?x ?y) (when (can ?x cloth) (overlaid ?x ?y))
+               (state ?x unfolded) (not (state ?x folded))
+               (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
+
+(:action fold
+  :words "fold ?x"
+  :parameters (?x)
+  :precondition (and (can ?x cloth) (handy ?x))
+  :effect (and (state ?x folded) (not (state ?x unfolded))))
+
+(:action fix
+  :words "mend ?x"
+  :parameters (?x)
+  :precondition (and (state ?x broken) (handy ?x))
+  :effect (not (state ?x broken)))

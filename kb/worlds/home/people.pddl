@@ -1,0 +1,42 @@
+; What the agent does for people. It must be beside them for each of these.
+
+(:action give
+  :words "give ?x to ?p"
+  :parameters (?x - thing ?p - person)
+  :precondition (and (can ?x grabbable) (not (= ?x ?p)) (holds agent ?x) (near ?p))
+  :usually (asked-at ?p ?x)
+  :effect (and (holds ?p ?x)
+               (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
+
+(:action tell :words "tell ?p" :parameters (?p - person) :precondition (near ?p))
+(:action greet :like tell :words "greet ?p")
+
+; Both end at the place, beside each other.
+(:action guide
+  :words "guide ?p to ?x"
+  :parameters (?p - person ?x)
+  :precondition (and (near ?p) (not (= ?p ?x)) (not (bears ?p ?x)) (not (carried ?x))
+                     (not (carried ?p)) (not (doorway ?x)) (way-to ?x))
+  :usually (asked-at ?p ?x)
+  :effect (and
+    (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y)) (not (stands agent ?y))
+                      (not (close ?p ?y)) (not (close ?y ?p))
+                      (not (on ?p ?y)) (not (inside ?p ?y)) (not (stands ?p ?y))))
+    (close agent ?p)
+    (when (is ?x room) (and (stands agent ?x) (stands ?p ?x) (searched ?x)))
+    (when (is ?x thing) (and (close agent ?x) (close ?p ?x)))
+    (forall (?r) (when (room ?x ?r) (and (stands agent ?r) (stands ?p ?r))))))
+
+; The agent can't foresee where this ends, so it sees that afterwards.
+(:action follow
+  :words "follow ?p"
+  :parameters (?p - person)
+  :precondition (and (near ?p) (not (carried ?p)))
+  :effect (forall (?x) (when (going ?p ?x) (and
+    (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y)) (not (stands agent ?y))
+                      (not (close ?p ?y)) (not (close ?y ?p))
+                      (not (on ?p ?y)) (not (inside ?p ?y)) (not (stands ?p ?y))))
+    (close agent ?p)
+    (when (is ?x room) (and (stands agent ?x) (stands ?p ?x)))
+    (when (is ?x thing) (and (close agent ?x) (close ?p ?x)))
+    (forall (?r) (when (room ?x ?r) (and (stands agent ?r) (stands ?p ?r))))))))

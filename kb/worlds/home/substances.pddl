@@ -1,0 +1,130 @@
+; Pouring, spraying and cleaning. Substances have no amounts, so what is poured from keeps some.
+
+; --- What comes out of a thing: its contents, and what it is a source of while it is on
+
+(:derived (flows ?x ?s)
+  (and (or (exists (?switch) (and (source ?x ?s ?switch) (state ?switch on))) (contains ?x ?s))
+       (not (absent ?x))))
+
+(:derived (gives ?x ?s) (or (and (supplies ?x ?s) (flows ?x ?s)) (contains ?x ?s)))
+
+(:derived (giving ?x) (and (not (state ?x closed)) (exists (?s) (gives ?x ?s))))
+(:derived (applied ?x ?y) (and (not (= ?x ?y)) (holds agent ?x) (at-hand ?y)))
+(:derived (keeps ?y ?s) (or (not (can ?y drain)) (visual ?s)))
+
+; --- Filling. In people's homes, heat goes with what is poured.
+
+(:action pour
+  :words "pour ?x into ?y"
+  :parameters (?x ?y)
+  :precondition (and (can ?x grabbable) (can ?y fillable) (applied ?x ?y) (giving ?x)
+                     (not (state ?y closed)))
+  :effect (and
+    (forall (?s) (when (and (gives ?x ?s) (keeps ?y ?s)) (contains ?y ?s)))
+    (when (and (lived-in) (can ?x warms) (state ?x hot))
+      (and (state ?y hot) (not (state ?y cold)) (not (state ?y frozen))))
+    (when (and (lived-in) (state ?x hot))
+      (and (state ?y hot) (not (state ?y cold)) (not (state ?y frozen))))
+    (when (and (lived-in) (empty ?y) (not (state ?x hot))) (not (state ?y hot)))
+    (when (and (lived-in) (empty ?y) (state ?x cold) (not (state ?x hot))) (state ?y cold))))
+
+(:action fill
+  :words "fill ?x from ?y"
+  :parameters (?x ?y)
+  :precondition (and (can ?x grabbable) (can ?x fillable) (applied ?x ?y) (giving ?y)
+                     (not (state ?x closed)) (imply (lived-in) (not (can ?y grabbable))))
+  :effect (and
+    (forall (?s) (when (and (gives ?y ?s) (keeps ?x ?s)) (contains ?x ?s)))
+    (when (and (lived-in) (state ?y hot))
+      (and (state ?x hot) (not (state ?x cold)) (not (state ?x frozen))))
+    (when (and (lived-in) (not (state ?y hot))) (not (state ?x hot)))))
+
+(:action empty
+  :words "empty ?x into ?y"
+  :parameters (?x ?y - thing)
+  :precondition (and (can ?x grabbable) (applied ?x ?y) (giving ?x) (not (state ?y closed))
+                     (imply (lived-in) (or (can ?y drain) (is ?y garbagecan) (is ?y toilet))))
+  :usually (can ?y drain)
+  :effect (forall (?s) (and
+    (not (contains ?x ?s))
+    (when (and (gives ?x ?s) (can ?y fillable) (keeps ?y ?s) (not (lived-in))) (contains ?y ?s))
+    (when (and (gives ?x ?s) (not (can ?y fillable)) (not (lived-in))) (covered ?y ?s))
+    (when (and (gives ?x ?s) (not (can ?y fillable)) (soaks ?y ?s)) (saturated ?y ?s)))))
+
+(:action scoop
+  :words "scoop up what is on ?y with ?x"
+  :parameters (?x ?y)
+  :precondition (and (can ?x scoop) (applied ?x ?y) (not (state ?x closed)))
+  :effect (forall (?s) (when (and (covered ?y ?s) (loose ?s))
+    (and (not (covered ?y ?s)) (contains ?x ?s)))))
+
+; --- Covering. A thing is dirty while something that soils it covers it.
+
+(:derived (soils ?s ?y)
+  (and (lived-in)
+       (or (visual ?s) (and (not (= ?s water)) (not (is ?y food)) (not (soaks ?y ?s))))))
+
+(:action spray
+  :words "put some of ?x on ?y"
+  :parameters (?x ?y - thing)
+  :precondition (and (can ?x grabbable) (applied ?x ?y) (giving ?x) (not (state ?y closed)))
+  :effect (and
+    (when (and (lived-in) (gives ?x water)) (state ?y wet))
+    (forall (?s) (when (gives ?x ?s) (and
+      (covered ?y ?s)
+      (when (soaks ?y ?s) (saturated ?y ?s))
+      (when (soils ?s ?y) (and (state ?y dirty) (not (state ?y clean)))))))))
+
+(:action rinse
+  :words "rinse ?x at ?y"
+  :parameters (?x ?y)
+  :precondition (and (can ?x grabbable) (applied ?x ?y) (giving ?y) (not (state ?x closed))
+                     (imply (lived-in) (or (can ?y source) (is ?y bucket))))
+  :effect (and
+    (did rinse ?x)
+    (when (and (lived-in) (gives ?y water)) (state ?x wet))
+    (forall (?s) (and
+      (when (and (can ?y drain) (washes-out ?s) (not (visual ?s))) (not (covered ?x ?s)))
+      (when (gives ?y ?s) (covered ?x ?s))
+      (when (and (gives ?y ?s) (soaks ?x ?s)) (saturated ?x ?s))))))
+
+; --- Cleaning. `dirty` with nothing named counts as dust.
+
+(:derived (provided ?x ?need)
+  (or (= ?need nothing) (and (= ?need power) (state ?x on))
+      (and (not (= ?need nothing)) (not (= ?need power)) (saturated ?x ?need))))
+
+(:derived (takes-up ?x ?s) (exists (?need) (and (removes ?x ?s ?need) (provided ?x ?need))))
+
+(:derived (for-floors ?x) (or (is ?x vacuum) (is ?x broom) (is ?x mop)))
+(:derived (needs-water ?y) (or (is ?y kitchenware) (is ?y groceries) (can ?y cloth)))
+
+(:derived (right-tool ?x ?y)
+  (or (not (lived-in)) (not (for-floors ?x)) (is ?y ground) (is ?y sofa)))
+
+(:action wipe
+  :words "clean ?y with ?x"
+  :parameters (?x ?y - thing)
+  :precondition (and (can ?x grabbable) (can ?x remover) (right-tool ?x ?y) (applied ?x ?y))
+  :effect (and
+    (when (lived-in) (did wipe ?y))
+    (forall (?s ?need) (when (and (removes ?x ?s ?need) (provided ?x ?need)) (not (covered ?y ?s))))
+    (when (and (lived-in) (takes-up ?x water) (not (can ?y cloth))) (not (state ?y wet)))
+    (when (and (lived-in) (or (is ?y ground) (not (needs-water ?y))) (takes-up ?x dust)
+               (forall (?s) (imply (and (covered ?y ?s) (soils ?s ?y)) (takes-up ?x ?s))))
+      (and (state ?y clean) (not (state ?y dirty))))))
+
+(:derived (washable ?s) (or (washes-out ?s) (exists (?solvent) (dissolves ?solvent ?s))))
+
+; By hand, with what soap there is at a sink.
+(:action wash
+  :words "wash ?x"
+  :parameters (?x)
+  :precondition (and (lived-in) (can ?x grabbable) (holds agent ?x)
+                     (exists (?y) (and (can ?y drain) (supplies ?y water) (near ?y) (flows ?y water))))
+  :effect (and
+    (forall (?s) (and (when (washable ?s) (not (covered ?x ?s)))
+                      (when (is ?x kitchenware) (not (contains ?x ?s)))))
+    (when (can ?x cloth) (state ?x wet))
+    (when (forall (?s) (imply (covered ?x ?s) (washable ?s)))
+      (and (state ?x clean) (state ?x washed) (not (state ?x dirty))))))

@@ -1,0 +1,1 @@
+"""BEHAVIOR-1K's activities, read from their BDDL as problems of the world `home`."""
