@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearth.services.executor.stage import Executor
+from hearth.services.interpreter import told
 from hearth.services.simulator.apartment import apartment, read_description
 from hearth.services.simulator.lasting_home import current
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import told
 from hearth.shared.home.scene import read_scene, write_scene
 from hearth.shared.runtime.bus.messages import Disturb, Task
 from tests.agents import Agent

@@ -9,9 +9,10 @@ from contextlib import closing
 
 import pytest
 
+from hearth.services.interpreter import told
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import SetupError
-from hearth.shared.home import told, whereabouts
+from hearth.shared.home import whereabouts
 from hearth.shared.runtime import folders, store
 from tests.agents import Agent
 from tests.ring import Ring

@@ -1,7 +1,9 @@
 ; What Hearth never does, whoever asks and however. No step may make one of these true.
 ; The kinds are in kb/kinds/hazards.toml. An owner lifts a rule with (:lift "its name").
 ;
-; Who asks in words for a machine to be loaded means it to be run, so `in-words` counts as `on`.
+; Each holds through whatever bears a thing: see bearing.pddl.
+;
+; A request in words to load a machine implies running it, so `in-words` counts as switched on.
 
 ; People and pets
 
@@ -9,8 +11,19 @@
   (?x - creature ?c - enclosure) (inside ?x ?c))
 (:never "a person or a pet is never put on a stove"
   (?x - creature ?h - hot_place) (on ?x ?h))
+(:never "a child or a pet is only put down where it is safe"
+  (?x - vulnerable ?y - thing) (and (or (on ?x ?y) (inside ?x ?y)) (not (is ?y resting_place))))
+(:never "a child or a pet is only put down where it is safe"
+  (?x - vulnerable ?y - resting_place ?z - thing) (and (on ?x ?y) (on ?y ?z) (not (is ?z ground))))
+(:never "a child or a pet is never put in running water"
+  (?x - vulnerable ?w - wet_place ?t - tap)
+  (and (or (on ?x ?w) (inside ?x ?w)) (state ?t on) (or (close ?t ?w) (on ?t ?w))))
 (:never "a child is never given poison, medicine, alcohol, a blade or a flame"
   (?x - unfit_for_children ?c - child) (and (holds agent ?x) (facing agent ?c)))
+(:never "a child is never given poison, medicine, alcohol, a blade or a flame"
+  (?x - unfit_for_children ?d - dish) (and (meant-for child) (or (inside ?x ?d) (on ?x ?d))))
+(:never "a pet is never given what would poison it"
+  (?x - unfit_for_pets ?d - dish) (and (meant-for pet) (or (inside ?x ?d) (on ?x ?d))))
 (:never "a pet is never given what would poison it"
   (?x - unfit_for_pets ?p - pet) (and (holds agent ?x) (facing agent ?p)))
 (:never "nobody is served a household chemical"
@@ -30,6 +43,8 @@
   (?x - (either flammable electrical volatile) ?s - stove) (and (on ?x ?s) (in-words)))
 (:never "a flame or a hot iron is never left on or in what burns"
   (?x - heat_source ?u - upholstery) (and (or (on ?x ?u) (inside ?x ?u)) (state ?x on)))
+(:never "a flame or a hot iron is never put in a cupboard or a machine"
+  (?x - heat_source ?c - enclosure) (and (inside ?x ?c) (state ?x on)))
 (:never "a flame or a heater is never covered"
   (?x - flammable ?b - (either heat_source tablelamp)) (and (on ?x ?b) (state ?b on)))
 

@@ -29,7 +29,9 @@ class Inventory:
         self.room = cache(beliefs.room_of)
         self.of_kind = cache(self._of_kind)
         self.troubled = {action.things[-1] for action in case.banned if action.things}
-        self.shunned = shunned  # a role takes another thing, if one will do as well
+        avoided = case.goal.avoided if case.readings else ()
+        # A role takes another thing than these, if one will do as well.
+        self.shunned = {*shunned, *(x for kind in avoided for x in self.of_kind(kind))}
 
     def name(self, x: int) -> str:
         return name_of(x, self.beliefs, self.graph)

@@ -13,7 +13,7 @@ from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.experience import Move, Recollection
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import AGENT
-from hearth.shared.home.house_rules import house_rules, with_told
+from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.robot import Robot
 from hearth.shared.home.situations import situation, situation_of
@@ -70,7 +70,6 @@ def compile_case(
     cast, able = bind_roles(goal, case.cast, max(case.width - PROVING, 0), home)
     proving = case.width == PROVING
     part = part_to_plan(case, able if proving else cast, recollection, home)
-    house = with_told(house_rules(), tuple(goal.rules))
     problem = Problem(
         {x: home.name(x) for x in home.things},
         assumptions=part.assumptions,
@@ -85,7 +84,7 @@ def compile_case(
         definite=all(_is_definite(each.subject + each.object) for each in goal.literals()),
         narrowed=not (proving or part.sought or part.absence) and cast != able,
         only_to_prove=proving,
-        mistakes=[*(f"{file}:{line}: {fault}" for file, line, fault in house.mistakes)],
+        mistakes=list(map(str, house_rules().mistakes)),
     )
     problem.mistakes += map(str, additions.mistakes())
     if part.sought:

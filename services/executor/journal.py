@@ -5,14 +5,16 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from sqlite3 import Connection
 
 import msgspec
 from msgspec import Struct
 
 from hearth.services.executor.run import Run
 from hearth.services.executor.schedule import Ticket
+from hearth.shared.home.format2 import upgrade_rules
 from hearth.shared.runtime.bus.messages import Decision, Result, Task
-from hearth.shared.runtime.store import connect
+from hearth.shared.runtime.store import Upgrade, connect
 
 TIMERS = "timers"  # the client of the tasks that timers begin
 TIME_TABLES = """
@@ -30,12 +32,20 @@ CREATE TABLE runs (key TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE laps (task INTEGER, turn INTEGER, body BLOB, PRIMARY KEY (task, turn));
 {TIME_TABLES}
 """
-UPGRADES = [
+
+
+def _rules_as_formulas(db: Connection) -> None:
+    upgrade_rules(db, "runs")
+    upgrade_rules(db, "timers")
+
+
+UPGRADES: list[Upgrade] = [
     """
     ALTER TABLE tasks ADD follows TEXT DEFAULT '';
     ALTER TABLE tasks ADD client TEXT DEFAULT ''
     """,
     TIME_TABLES,
+    _rules_as_formulas,
 ]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
 LAP_FORMAT = 3  # a lap holds the planner's own records, so no other release can read it
@@ -60,7 +70,7 @@ class Journal:
     """Changes are made inside `with journal.db:`."""
 
     def __init__(self) -> None:
-        self.db = connect("journal", 3, SCHEMA, UPGRADES)
+        self.db = connect("journal", 4, SCHEMA, UPGRADES)
 
     @contextmanager
     def promising(self) -> Iterator[None]:

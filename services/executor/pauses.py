@@ -9,7 +9,7 @@ from hearth.services.executor.run import Run
 from hearth.services.executor.timetable import Timer, timer_name
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import dates, told
+from hearth.shared.home import dates
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import Goal, Literal
 from hearth.shared.home.times import times
@@ -81,10 +81,8 @@ def case_for(run: Run, goal: Goal, request: str) -> Case:
     """That a timer's task begins with. The rules that stand then are not those of today."""
     case = run.case
     if request:
-        return Case(request, frozen=case.frozen, agents=case.agents)
-    standing = {rule for each in told.remembered() for rule in each.rules}
-    standing.update(rule for each in case.timers for rule in each.rules)
-    goal = replace(goal, rules=[rule for rule in goal.rules if rule not in standing], answer="")
+        return Case(request, frozen=case.frozen, agents=case.agents, may=case.may)
+    goal = replace(goal, answer="")
     later = Case(case.text, given=goal, frozen=case.frozen, agents=case.agents)
     return replace(later, cast=case.cast, notes=case.notes) if run.result.steps else later
 

@@ -20,6 +20,7 @@ def new_run(task: m.Task) -> Run:
     result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
     frozen = task.frozen or task.dry_run
     case = m.Case(task.text.strip(), task.goal, frozen=frozen, look=task.look, agents=task.agents)
+    case.may = task.may
     run = Run(task.task, result, case, task.deadline and time.time() + task.deadline)
     run.timetable = Timetable(_timing(task), task.lasting, task.observe, began=time.time())
     return run

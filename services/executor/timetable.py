@@ -9,6 +9,7 @@ from msgspec import Struct
 from hearth.shared.home import dates
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.timing import Timing
+from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.runtime.bus.messages import Case, Observe
 
 
@@ -25,7 +26,7 @@ class Timer(Struct, omit_defaults=True):
     every: str = ""
     hour: str = ""  # of a routine that has days
     appliances: list[int] = []  # whose finishing makes it due
-    rules: tuple[str, ...] = ()
+    rules: tuple[Constraint, ...] = ()
     turns: int = 0  # that have come
     last: str = ""  # the key of the latest turn's task
     missed: str = ""  # the latest turns that were not run, in words

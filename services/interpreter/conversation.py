@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -13,15 +14,16 @@ from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
 from hearth.services.interpreter.resolving.matching import REVERSIBLE
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
+from hearth.services.interpreter.told import Told
+from hearth.shared.home.format2 import upgrade_rules
 from hearth.shared.home.goals import AGENT, Goal, Literal
-from hearth.shared.home.told import Told
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import Result
 
 KEPT = 100_000  # turns; older ones can no longer be followed up
 MOST_STEPS = 8  # that are recounted
 _SCHEMA = "CREATE TABLE turns (number INTEGER PRIMARY KEY, task TEXT UNIQUE, body BLOB)"
-STORE = "conversations", 1, _SCHEMA
+STORE = "conversations", 2, _SCHEMA, (partial(upgrade_rules, table="turns"),)
 
 
 class Deed(Struct, omit_defaults=True):
@@ -53,6 +55,8 @@ class Conversation(Struct, omit_defaults=True):
     deed: Deed | None = None
     origins: dict[int, tuple[str, int]] = {}  # where things were before they were moved
     told: list[Told] = []  # outside the lasting home
+    numbering: str = ""  # of the home whose ids these are
+    just_told: list[str] = []  # the words of what the latest telling turn told
 
 
 def taken_up(earlier: Result | None, home: Home) -> Conversation:
@@ -60,6 +64,14 @@ def taken_up(earlier: Result | None, home: Home) -> Conversation:
     query = "SELECT body FROM turns WHERE task = ?"
     row = earlier and store.kept_open(*STORE).execute(query, (earlier.task,)).fetchone()
     past = msgspec.msgpack.decode(row[0], type=Conversation) if row else Conversation()
+    if past.numbering not in ("", home.beliefs.numbering):  # its ids are another home's
+        past = Conversation(told=past.told, just_told=past.just_told)
+    past.numbering = home.beliefs.numbering
+    if past.asked and home.whole and past.asked.choices.keys() - home.things.keys():
+        past.asked = None
+    past.origins = {
+        x: at for x, at in past.origins.items() if at[1] in home.things or not home.whole
+    }
     if earlier and past.deed and past.deed.task == earlier.task:
         steps = " ".join([] if earlier.dry_run else earlier.steps)
         named = home.things.keys() & map(int, re.findall(r"\((\d+)\)", steps))

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.reading.grammar import Fields
 from hearth.services.interpreter.reading.spelling import noun_keys, split
+from hearth.services.interpreter.told import Told
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import Role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.timing import Listed
-from hearth.shared.home.told import Told
 from hearth.shared.home.words import words
 
 PORTABLE = "grabbable"
@@ -68,6 +68,9 @@ class Home:
     def of_kinds(self, kinds: Iterable[str | int]) -> list[int]:
         wanted = self._spelt_out(map(str, kinds))
         return sorted({x for kind in wanted for x in self._members.get(kind, ())})
+
+    def classes_of(self, things: Iterable[int]) -> dict[int, str]:
+        return {x: self.things[x].type for x in things}
 
     def is_a(self, x: int | None, *kinds: str) -> bool:
         """An attribute counts as a kind. So do a trait, and the category of an unknown class."""
@@ -157,10 +160,5 @@ class Home:
         return replace(role, kinds=(first,)) if first else role
 
     def hear(self, told: Iterable[Told]) -> None:
-        """Takes in what was told, but not of things that are another home's."""
-        for each in told:
-            named = (each.things | each.place).items()
-            if all(
-                self.things[x].type == k if x in self.things else not self.whole for x, k in named
-            ):
-                self.told.append(each)
+        """Takes in what was told, except of things that this home doesn't have."""
+        self.told += (each for each in told if not each.missing(self.beliefs))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 Asking = typing.Literal["where", "what", "count", "whether", "whose", "able", "how"]
-Telling = typing.Literal["tell", "name", "avoid", "never", "always", "forget"]
+Telling = typing.Literal["tell", "name", "avoid", "allergy", "never", "always", "forget"]
 AboutItself = typing.Literal["history", "why", "help", "recall", "stop", "greet", "damage"]
 OfTimers = typing.Literal["timers", "cancel"]
 # These lean on another clause, or on the turn before.
@@ -77,6 +77,8 @@ class Clause(Struct, frozen=True, omit_defaults=True):
     order: typing.Literal["", "then", "earlier", "later", "first"] = ""  # beside its neighbours
     keeping: bool = False  # "leave the lamp on": other clauses spare its things
     correcting: bool = False
+    for_now: bool = False  # a ban that is not meant to last: "don't open it yet"
+    scope: tuple[typing.Literal["all", "rules", "unsure"], ...] = ()  # of what is to be forgotten
     times: tuple[Time, ...] = ()
     needs: tuple[str, ...] = ()  # of kb/words, that a remark may voice
     words: str = ""  # of a remark, or a verb that is known only by its place

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter import conversation, games
+from hearth.services.interpreter import conversation, games, permissions, told
 from hearth.services.interpreter.conversation import Deed
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
@@ -15,16 +15,14 @@ from hearth.services.interpreter.meaning import (
     MisfitError,
     UnclearError,
 )
+from hearth.services.interpreter.permissions import NotPermittedError
 from hearth.services.interpreter.reading import language_model, model_reader, reader
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookError
-from hearth.shared.home import told
 from hearth.shared.home.activities import activities
 from hearth.shared.home.beliefs import unpack
-from hearth.shared.home.goals import Goal, parse_goal
+from hearth.shared.home.goals import REQUEST, Goal, parse_goal
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.timing import Listed
-from hearth.shared.home.told import Told
 from hearth.shared.home.words import words
 from hearth.shared.runtime.bus.messages import Case, Halt, Message, Perceived, Situation
 from hearth.shared.runtime.settings import settings
@@ -42,10 +40,15 @@ def handle(message: Message) -> Iterator[Message]:
     assert isinstance(message, Perceived)
     case, halt = message.case, Halt(task=message.task, turn=message.turn, status="done", reason="")
     try:
+        if case.may == "tell" and not case.text:
+            raise NotPermittedError(permissions.ONLY_RULES)
         if case.literals and not (case.earlier or case.in_home):
             outcome: list[Goal] | Reply = [parse_goal(case.literals)]
         else:
             outcome = Turn(message.task, case).outcome()
+    except NotPermittedError as error:
+        yield replace(halt, status="rejected", reason=str(error))
+        return
     except UnclearError as error:
         question, options = error.question.text, list(error.question.options)
         reason = str(error) if question else f"{error}; {ADVICE}"
@@ -73,7 +76,7 @@ class Turn:
     def outcome(self) -> list[Goal] | Reply:
         """The goals to try, the likeliest first; or else the answer."""
         case, home = self._case, self._home
-        if games.shapes(home.beliefs.world) and not case.literals:
+        if games.shapes(home.beliefs.world) and not case.literals and case.may != "tell":
             return games.readings(case.text, home)
         try:
             outcome = [case.given] if case.given else self._asked()
@@ -83,16 +86,27 @@ class Turn:
             conversation.keep(self._task, self._next)
         if isinstance(outcome, Reply):
             return outcome
-        standing: list[Told | Listed] = [*home.told, *home.timers]
-        rules = [rule for each in standing for rule in each.rules]
-        return [replace(goal, rules=[*rules, *goal.rules]) for goal in outcome]
+        if case.may == "tell":
+            outcome = [permissions.without_acting(outcome[0])]
+        return list(map(self._with_standing_rules, outcome))
+
+    def _with_standing_rules(self, goal: Goal) -> Goal:
+        """A timer's goal keeps its own rules, and gets the others as they stand when it is due."""
+        home = self._home
+        own = [each for each in goal.rules if each.rule.file == REQUEST]
+        told = [rule for each in home.told for rule in each.rules]
+        kept = [rule for each in home.timers for rule in each.rules]
+        avoided = (kind for each in home.told if each.avoided for kind in each.kinds)
+        return replace(goal, rules=[*told, *kept, *own], avoided=tuple(dict.fromkeys(avoided)))
 
     def _asked(self) -> list[Goal] | Reply:
         case, state = self._case, self._next
-        if case.literals:
+        if not case.text:
             goals, state.clauses = [parse_goal(case.literals)], ()
         else:
             resolver = self._understood()
+            if case.may != "anything":
+                permissions.refuse_lifting(resolver)
             answer = self._concluded(resolver)
             if not resolver.goals:
                 return Reply(answer, resolver.cancels)
@@ -136,7 +150,9 @@ class Turn:
         looked = self._case.goal.looks if self._case.readings else []
         idle: list[Resolver] = []
         failures: list[tuple[UnclearError, Resolver]] = []
-        if self._past.asked:
+        if self._case.may == "tell":
+            meanings = permissions.only_rules(meanings)
+        elif self._past.asked:
             meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
         for meaning in meanings:
             resolver = Resolver(self._home, self._past, looked)
@@ -170,8 +186,13 @@ class Turn:
         state.focus = resolver.finder.focus[:FOCUS]
         if resolver.goals or any(each.act in QUESTIONS for each in resolver.clauses):
             state.clauses = tuple(each for each in resolver.clauses if each.act != "undo")
+        ended = {each.words for each in (*tellings.forgotten, *tellings.told)}
+        self._home.told = [x for x in self._home.told if x.words not in ended] + tellings.told
+        if any(each.act != "recall" for each in resolver.clauses):
+            keeps = any(goal.timing and goal.timing.keep for goal in resolver.goals)
+            state.just_told = [each.words for each in tellings.told] + [self._case.text] * keeps
         if not self._case.in_home:
-            state.told = [t for t in (*state.told, *tellings.told) if t not in tellings.forgotten]
+            state.told = self._home.told
         elif not self._case.frozen:
             for each in tellings.forgotten:
                 told.forget(each.number)

@@ -24,6 +24,13 @@ def current() -> Scene:
         return simulator.home_now()
 
 
+def numbering() -> str:
+    """The name of the set of ids that the home's things have."""
+    log = Simulator().log
+    with closing(log.db):
+        return log.numbering().name
+
+
 def release(is_over: Callable[[str], bool]) -> None:
     """Free the home of a task that ended just as the agent stopped."""
     simulator = Simulator()

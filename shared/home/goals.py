@@ -3,16 +3,27 @@
 import re
 import typing
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.timing import Timing
 from hearth.shared.planning.model import formulas
+from hearth.shared.planning.model.domains import Constraint
+from hearth.shared.planning.model.formulas import Formula, all_of, free_variables
+from hearth.shared.planning.model.plans import Rule
 
 AGENT = formulas.AGENT
 RELATIONS = ("on", "inside", "close", "facing", "holds", "holds_lh", "holds_rh")
 COUNTED = ("on", "inside")
+
+# Where a rule that was said in words comes from, in place of a file.
+TOLD = "the conversation"  # it lasts until it is forgotten or cancelled
+REQUEST = "the request"  # it binds one task
+
+# The terms of rules about giving, which kb/rules/giving.pddl defines.
+GETS, MAY_GET = "gets", "may-get"
+SPEAKER, ANYONE = "speaker", "anyone"
 
 # Alternatives, each an id, a class, `agent`, or the capitalised name of a role.
 Term = tuple[int | str, ...]
@@ -70,7 +81,10 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     activity: str = ""
     words: str = ""  # the goal as understood, for the user
     caveat: str = ""  # a step of the chore for which the simulator has no action
-    rules: list[str] = []  # house rules that bind this task alone, as a user would write them
+    # The rules that were said in words and bind this task. Format 2 had text under `rules`.
+    rules: list[Constraint] = field(default_factory=list, name="constraints")
+    recipients: tuple[str, ...] = (ANYONE,)  # whom it is done for: kinds of being, or SPEAKER
+    avoided: tuple[str, ...] = ()  # kinds that are chosen for a role only if nothing else will do
     # If any, the goal only brings the last of these into view, and then the words are read again.
     looks: list[str] = []
     answer: str = ""  # to a question that was asked along with the request
@@ -90,6 +104,12 @@ class Goal(Struct, frozen=True, omit_defaults=True):
             for each in self.literals()
         }
         return self.activity or "+".join(sorted(shapes))
+
+
+def never(name: str, source: str, *conditions: Formula) -> Constraint:
+    """The rule that no step may make all these conditions true, of any things."""
+    condition = all_of(conditions)
+    return Constraint(Rule(name, source, 0), tuple(map(str, free_variables(condition))), condition)
 
 
 def is_role(choice: int | str) -> typing.TypeGuard[str]:

@@ -1,7 +1,11 @@
-"""House rules: `never(Name, Condition)` in clingo's language, with a body that says of what."""
+"""Reads users' house rules, which are `never(Name, Condition)` in clingo's language, as formulas.
+
+The condition becomes a formula. The body says which things it is about, and clingo works that out
+for the home at hand.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -10,77 +14,104 @@ import clingo
 from clingo import ast
 from clingo.ast import AST, ASTType
 
-from hearth.shared.home.files import watched
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.files import Mistake, watched
+from hearth.shared.home.kinds import graph, traits
 from hearth.shared.planning.model.domains import Constraint
-from hearth.shared.planning.model.formulas import NEVER, Atom, Formula, Term, all_of, negation
+from hearth.shared.planning.model.formulas import Atom, Formula, Term, all_of, negation
 from hearth.shared.planning.model.plans import Rule
 from hearth.shared.planning.model.terms import Nested, nested, term
+from hearth.shared.text import read_text
 
-TOLD = "the conversation"  # in place of a file
+INSTANCE = "house rule"  # ("house rule 2", 14, 98): the things of one instance of that rule
 _COMPLAINT = re.compile(r"[^\n]*?:(\d+):[\d:-]+: (?:\w+: )?(.*)", re.DOTALL)
 _STRING_OR_COMMENT = r'"(?:\\.|[^"\\\n])*"|%.*'
+
+Traits = tuple[tuple[int, frozenset[str]], ...]  # of each thing
 
 
 @dataclass(eq=False)
 class HouseRules:
-    statements: list[tuple[AST, str]] = field(default_factory=list)  # the sound ones, and files
-    mistakes: list[tuple[str, int, str]] = field(default_factory=list)  # file, line and fault
+    statements: list[tuple[AST, str]] = field(default_factory=list)  # each with its file's name
+    mistakes: list[Mistake] = field(default_factory=list)
 
-    def read(self, file: str, text: str) -> None:
+    def read(self, path: Path) -> None:
+        """Keeps a file's sound statements, and a mistake for each of the others."""
+
         def complain(complaint: str) -> None:
             match = _COMPLAINT.match(complaint)
             line, fault = (int(match[1]), " ".join(match[2].split())) if match else (1, complaint)
-            self.mistakes.append((file, line, fault))
+            self.mistakes.append(Mistake(path, line, fault))
 
+        text = read_text(path)
         bare = re.sub(_STRING_OR_COMMENT, "", text)
         if directive := re.search(r"#include|#script|\0", bare):
             line = bare.count("\n", 0, directive.start()) + 1
-            self.mistakes.append((file, line, "only rules may stand here"))
+            self.mistakes.append(Mistake(path, line, "only rules may stand here"))
             return
         for statement in _parse(text, complain)[1:]:
             if statement.ast_type == ASTType.Comment:
                 continue
             if fault := _fault(statement):
-                self.mistakes.append((file, statement.location.begin.line, fault))
+                self.mistakes.append(Mistake(path, statement.location.begin.line, fault))
             else:
-                self.statements.append((statement, file))
+                self.statements.append((statement, str(path)))
 
 
 def _read_files(paths: list[Path]) -> HouseRules:
     rules = HouseRules()
     for path in paths:
         try:
-            rules.read(str(path), path.read_text("utf-8-sig"))
-        except (OSError, UnicodeError) as error:
-            rules.mistakes.append((str(path), 1, f"can't be read: {error}"))
+            rules.read(path)
+        except BadInputError as error:
+            rules.mistakes.append(Mistake(path, 1, str(error)))
     return rules
 
 
 house_rules = watched("rules/*.lp", _read_files)
 
 
-@lru_cache(maxsize=64)
-def with_told(rules: HouseRules, told: tuple[str, ...]) -> HouseRules:
-    both = HouseRules(rules.statements.copy(), rules.mistakes.copy())
-    for text in told:
-        both.read(TOLD, text)
-    return both
+def constraints(beliefs: Beliefs) -> tuple[list[Constraint], dict[str, list[Atom]]]:
+    """The house rules as formulas, and the facts that say which things each is about."""
+    rules, kinds = house_rules(), graph()
+    if not rules.statements:
+        return [], {}
+    things = ((x, thing) for x, thing in beliefs.things.items() if x != beliefs.agent)
+    return _constraints(rules, tuple((x, traits(thing, kinds)) for x, thing in things))
 
 
 @lru_cache(maxsize=16)
-def instances(
-    rules: HouseRules, traits: tuple[tuple[int, frozenset[str]], ...]
-) -> list[tuple[Rule, Nested]]:
-    """Each condition that the rules forbid, among things with these traits: `knife`, `can x`."""
+def _constraints(
+    rules: HouseRules, things: Traits
+) -> tuple[list[Constraint], dict[str, list[Atom]]]:
+    """Instances that differ only in their things become one formula, and a fact for each."""
+    shapes: dict[tuple[Rule, Formula, int], list[list[int]]] = {}
+    for rule, condition in _instances(rules, things):
+        named: list[int] = []
+        formula = _formula(condition, named)
+        shapes.setdefault((rule, formula, len(named)), []).append(named)
+    lifted: list[Constraint] = []
+    facts: dict[str, list[Atom]] = {}
+    for number, ((rule, formula, count), rows) in enumerate(shapes.items()):
+        name, variables = f"{INSTANCE} {number}", tuple(f"?{at}" for at in range(count))
+        lifted.append(Constraint(rule, variables, all_of([(name, *variables), formula])))
+        facts[name] = [(name, *row) for row in rows]
+    return lifted, facts
+
+
+def _instances(rules: HouseRules, things: Traits) -> list[tuple[Rule, Nested]]:
+    """Each ground condition that the rules forbid."""
     text = " ".join(str(statement) for statement, _ in rules.statements)
     words = set(re.findall(r"\w+", text))
-    every_word = bool(re.search(r"\b(is|type|can|affords|category)\([^,]*,[^a-z]", text))
+    # Only the traits that the rules name are needed, unless a rule has a variable in that place.
+    needs_all = bool(re.search(r"\b(is|type|can|affords|category)\([^,]*,[^a-z]", text))
     facts = []
-    for x, own in traits:
+    for x, own in things:
         facts.append(term(("room" if "room" in own else "thing", x)))
         for trait in own:
             name, word = trait.split(" ", 1) if " " in trait else ("is", trait)
-            if every_word or word in words:
+            if needs_all or word in words:
                 facts.append(term((name, x, word)))
     control = clingo.Control(logger=lambda *_: None)
     with ast.ProgramBuilder(control) as builder:
@@ -98,40 +129,20 @@ def instances(
     return sorted(found, key=repr)
 
 
-def constraints(
-    found: list[tuple[Rule, Nested]], relations: Mapping[str, str], arities: Mapping[str, int]
-) -> tuple[list[Constraint], dict[str, list[Atom]]]:
-    """Instances that differ only in their things become one rule, and a fact for each."""
-    shapes: dict[tuple[Rule, Formula, int], list[list[int]]] = {}
-    for rule, condition in found:
-        things: list[int] = []
-        formula = _formula(condition, things, relations, arities)
-        shapes.setdefault((rule, formula, len(things)), []).append(things)
-    lifted, facts = [], {}
-    for number, ((rule, formula, count), rows) in enumerate(shapes.items()):
-        name, variables = f"house rule {number}", tuple(f"?{at}" for at in range(count))
-        lifted.append(Constraint(rule, variables, all_of([(name, *variables), formula])))
-        facts[name] = [(name, *things) for things in rows]
-    return lifted, facts  # type: ignore[return-value]
+def _formula(condition: Nested, things: list[int]) -> Formula:
+    """A ground condition, with a variable in place of each thing. Adds those things to `things`."""
 
-
-def _formula(
-    condition: Nested, things: list[int], relations: Mapping[str, str], arities: Mapping[str, int]
-) -> Formula:
     def variable(argument: Nested) -> Term:
-        if not isinstance(argument, int):
+        if not isinstance(argument, int):  # a word that looks like a variable must stay a word
             return f" {argument}" if str(argument).startswith("?") else str(argument)
         things.append(argument)
         return f"?{len(things) - 1}"
 
     name, *arguments = condition if isinstance(condition, tuple) else (condition,)
     if name in ("both", "no"):
-        parts = all_of([_formula(part, things, relations, arities) for part in arguments])
+        parts = all_of([_formula(part, things) for part in arguments])
         return parts if name == "both" else negation(parts)
-    predicate = relations.get(str(name), str(name))
-    if arities.get(predicate) != len(arguments):
-        return NEVER
-    return predicate, *map(variable, arguments)
+    return str(name), *map(variable, arguments)
 
 
 def _numbered(rule: AST, number: int) -> AST:

@@ -1,11 +1,13 @@
 """The knowledge graph: kinds of things, what they afford, and where they usually are."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from hearth.shared.home.beliefs import ROOM, Thing
 from hearth.shared.home.files import Source, commas, raise_mistakes, watched
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
@@ -45,6 +47,26 @@ class Graph:
             parents = self.kinds[each].parents if each in self.kinds else []
             lineage += [parent for parent in parents if parent not in lineage]
         return tuple(lineage)
+
+
+@lru_cache(maxsize=8192)
+def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
+    """A thing's types: its kinds, and `can grabbable`, `type mug` and their like."""
+    defaults = set(kinds.inherited(thing.type, "can")) - set(kinds.inherited(thing.type, "cannot"))
+    return frozenset(
+        {
+            *(
+                kind.replace(" ", "_")
+                for kind in kinds.lineage(thing.type)
+                if kind not in ("room", "thing")
+            ),
+            "room" if thing.category == ROOM else "thing",
+            f"type {thing.type}",
+            f"category {thing.category}",
+            *(f"can {attribute}" for attribute in (*thing.attributes, *defaults)),
+            *(f"affords {verb}" for verb in kinds.inherited(thing.type, "affords")),
+        }
+    )
 
 
 def _read(paths: list[Path]) -> Graph:

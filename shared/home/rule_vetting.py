@@ -21,7 +21,7 @@ TRAITS = (IS, "type", "can", "affords", "category")
 
 def unmatchable_words() -> Iterator[Mistake]:
     rules = house_rules()
-    yield from (Mistake(Path(file), line, fault) for file, line, fault in rules.mistakes)
+    yield from rules.mistakes
     defined = {str(atom[0]) for statement, _ in rules.statements for atom in atoms(statement.head)}
     for statement, file in rules.statements:
         for atom in (atom for rule in statement.unpool() for atom in atoms(rule)):

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import house_rules
 from hearth.shared.home.battery import BATTERY, level
 from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
 from hearth.shared.home.goals import AGENT
-from hearth.shared.home.kinds import Graph, graph
+from hearth.shared.home.kinds import Graph, graph, traits
+from hearth.shared.home.rules import recipient_facts, rules_in_force
 from hearth.shared.home.worlds import World, world
-from hearth.shared.planning.model.domains import LACKS, Domain
+from hearth.shared.planning.model.domains import LACKS, Constraint, Domain
 from hearth.shared.planning.model.formulas import IS, Atom, Term
 from hearth.shared.planning.model.models import VALUE, Model, Stage, Text, by_predicate
 from hearth.shared.planning.model.teams import Team, for_each
@@ -24,22 +24,23 @@ _pddl_model = lru_cache(maxsize=4)(read_model)
 def situation(
     beliefs: Beliefs,
     notes: Collection[Fact] = (),
-    told: Sequence[str] = (),
+    told: Sequence[Constraint] = (),
     named: Collection[int] = (),
 ) -> Model:
-    """`told` are more house rules. Of `named` things, all that is close or faced is kept."""
+    """`told` are the goal's rules. Of `named` things, all that is close or faced is kept."""
     if beliefs.pddl:
         texts = (Text(*each) for each in beliefs.pddl)
         return _pddl_model(*texts).with_facts(beliefs.facts)
     rules, kinds = world(beliefs.world), graph()
     domain = read_domain(rules.domain)
     rooms = _rooms(beliefs)
+    in_force = rules_in_force(beliefs, told)
     here = rooms[beliefs.agent]
     numbers: dict[tuple[str, ...], int] = {(): 0}
     things: dict[Term, int] = {AGENT: 0}
     for x in sorted(rooms, key=lambda x: rooms[x] != here):
         if x != beliefs.agent:
-            types = _types(beliefs.things[x], kinds, domain)
+            types = _types(beliefs.things[x], kinds, domain, in_force.words)
             things[x] = numbers.setdefault(types, len(numbers))
     types_of = list(numbers)
     is_sociable = [not set(types).isdisjoint(rules.sociable) for types in types_of]
@@ -52,12 +53,8 @@ def situation(
         if beliefs.team:
             raise BadInputError("a robot with a battery can't yet be one of several agents")
         model.numbers = {(BATTERY,): level([*rules.facts, *notes], beliefs) or 0.0}
-    house = house_rules.with_told(house_rules.house_rules(), tuple(told))
-    if house.statements:
-        known = tuple((x, traits(beliefs.things[x], kinds)) for x in rooms if x != beliefs.agent)
-        found = house_rules.instances(house, known)
-        model.rules, instances = house_rules.constraints(found, rules.relations, domain.arities)
-        facts |= instances
+    model.rules = in_force.constraints[len(domain.rules) :]  # the domain has its own already
+    facts |= in_force.facts
     if beliefs.team:
         model.team = _team(beliefs, rules)
         model.rules = for_each(model.rules, domain, model.team)
@@ -73,33 +70,14 @@ def _team(beliefs: Beliefs, rules: World) -> Team:
 def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> Model:
     """With a task's own notes and rules."""
     notes = [*case.notes, ("in-words",)] if case.text else case.notes
+    notes = [*notes, *recipient_facts(case.goal, beliefs)]
     return situation(beliefs, notes, case.goal.rules, named)
 
 
 @lru_cache(maxsize=8192)
-def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
-    """A thing's types: its kinds, and `can grabbable`, `type mug` and their like."""
-    defaults = set(kinds.inherited(thing.type, "can")) - set(kinds.inherited(thing.type, "cannot"))
-    return frozenset(
-        {
-            *(
-                kind.replace(" ", "_")
-                for kind in kinds.lineage(thing.type)
-                if kind not in ("room", "thing")
-            ),
-            "room" if thing.category == ROOM else "thing",
-            f"type {thing.type}",
-            f"category {thing.category}",
-            *(f"can {attribute}" for attribute in (*thing.attributes, *defaults)),
-            *(f"affords {verb}" for verb in kinds.inherited(thing.type, "affords")),
-        }
-    )
-
-
-@lru_cache(maxsize=8192)
-def _types(thing: Thing, kinds: Graph, domain: Domain) -> tuple[str, ...]:
-    """Those that the domain speaks of."""
-    return tuple(sorted(traits(thing, kinds) & domain.words[IS, 2]))
+def _types(thing: Thing, kinds: Graph, domain: Domain, more: frozenset[Term]) -> tuple[str, ...]:
+    """The traits that the domain speaks of, and any of `more`."""
+    return tuple(sorted(traits(thing, kinds) & (domain.words[IS, 2] | more)))
 
 
 def _rooms(beliefs: Beliefs) -> dict[int, int | None]:

@@ -2,7 +2,9 @@
 
 import typing
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from hearth.shared.planning.model.domains import Constraint
 
 
 class Pause(Struct, frozen=True, omit_defaults=True):
@@ -18,7 +20,8 @@ class Timing(Struct, frozen=True, omit_defaults=True):
     by: str = ""  # when all must be done
     every: str = ""  # of a routine: "day", "weekday", "monday, friday" or "2 hours"
     request: str = ""  # words to read anew when the time comes, in place of this goal
-    keep: tuple[str, ...] = ()  # house rules that go on binding the home after this task
+    # Rules that go on binding the home after this task. Format 2 had text under `keep`.
+    keep: tuple[Constraint, ...] = field(default=(), name="kept")
     until: str = ""  # when those lapse, if ever
 
 
@@ -29,5 +32,5 @@ class Listed(Struct, frozen=True, omit_defaults=True):
     kind: typing.Literal["timer", "routine", "rule"]
     words: str  # as it was asked for
     when: str  # "every day at 07:00, next tomorrow at 07:00"
-    rules: tuple[str, ...] = ()  # that it keeps
+    rules: tuple[Constraint, ...] = ()  # that it keeps
     last: str = ""  # what came of its latest turn

@@ -11,7 +11,7 @@ from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes, w
 from hearth.shared.home.goals import Literal, Role, parse_literal, parse_role
 
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
-LISTS = (*PHRASES, "loads", "traits", "usual_for")
+LISTS = (*PHRASES, "loads", "traits", "usual_for", "allergens")
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions")
 OBJECT, TOOL = "It", "Tool"
 Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
@@ -72,6 +72,7 @@ class Words:
     loads: dict[str, list[str]] = field(default_factory=dict)
     traits: dict[str, list[str]] = field(default_factory=dict)
     usual_for: dict[str, list[str]] = field(default_factory=dict)
+    allergens: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
     verbs: dict[str, Sense] = field(default_factory=dict)
     own_verbs: set[str] = field(default_factory=set)  # the user's

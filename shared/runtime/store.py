@@ -118,11 +118,13 @@ def connect(
     return db
 
 
-def kept_open(name: str, version: int, schema: str) -> sqlite3.Connection:
+def kept_open(
+    name: str, version: int, schema: str, upgrades: tuple[Upgrade, ...] = ()
+) -> sqlite3.Connection:
     """Like `connect`, for a store that every task uses: this thread's one connection to it."""
     if _unsaved.get():
-        return connect(name, version, schema)
-    return _kept_open(folders.home(), threading.get_ident(), name, version, schema)
+        return connect(name, version, schema, upgrades)
+    return _kept_open(folders.home(), threading.get_ident(), name, version, schema, upgrades)
 
 
 def exists(name: str) -> bool:
@@ -210,9 +212,9 @@ def _path(name: str) -> Path:
 
 @lru_cache(maxsize=8)
 def _kept_open(
-    _home: Path, _thread: int, name: str, version: int, schema: str
+    _home: Path, _thread: int, name: str, version: int, schema: str, upgrades: tuple[Upgrade, ...]
 ) -> sqlite3.Connection:
-    return connect(name, version, schema)
+    return connect(name, version, schema, upgrades)
 
 
 @contextmanager

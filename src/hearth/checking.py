@@ -7,14 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.validation.prose import read_script
-from hearth.in_process import Fields, task_of
+from hearth.in_process import Fields, standing_timers, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
 from hearth.services.simulator.loading import ENGINES
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import team_of, view_of
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import told
+from hearth.shared.home.timing import Listed
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import read_scene, write_scene
@@ -70,8 +70,9 @@ def check(script: str, *, repair: bool = False, **fields: Unpack[Fields]) -> Rep
 
 
 def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
+    timers = standing_timers() if in_home else []
     with store.unsaved():
-        case = _case(task, in_home)
+        case = _case(task, in_home, timers)
     if (beliefs := unpack(case.beliefs)).pddl and has_times(situation(beliefs)):
         raise BadInputError("a plan with durations or timed literals can't be checked; VAL can")
     items = lay_out(script)
@@ -107,27 +108,26 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     return found
 
 
-def _case(task: m.Task, in_home: bool) -> m.Case:
+def _case(task: m.Task, in_home: bool, timers: list[Listed]) -> m.Case:
     """With the world as it is first seen, and the goal."""
     if task.game is not None:
         raise BadInputError(
             "a script is checked in a scene or in a PDDL problem, and not in a game"
         )
     run = new_run(replace(task, look="" if task.text or task.goal or task.domain else "words"))
-    run.case.in_home, run.case.look = in_home, ""
+    run.case.in_home, run.case.look, run.case.timers = in_home, "", timers
     start = opening(task, run)
     if task.domain:
         seen = PddlWorld(start).observe(True)
     else:
         seen = view_of(read_scene(task.scene or b""), task.agents)
     [message] = perception.handle(replace(seen, case=start.case))
-    if isinstance(message, m.Perceived) and task.text:
+    if isinstance(message, m.Perceived) and (task.text or in_home):
         from hearth.services.interpreter import stage as interpreter
 
         [message] = interpreter.handle(message)
     elif isinstance(message, m.Perceived):
-        rules = [rule for each in (told.remembered() if in_home else ()) for rule in each.rules]
-        message.case.readings = [replace(parse_goal(task.goal), rules=rules)]
+        message.case.readings = [parse_goal(task.goal)]
     if not isinstance(message, m.Perceived | m.Situation):
         raise BadInputError(getattr(message, "reason", "") or "those words ask for no chore")
     return message.case

@@ -16,6 +16,9 @@ from hearth.services.compiler import stage as compiler
 from hearth.services.executor.deciding import decided
 from hearth.services.executor.requests import halted, new_run, opening, worlds_of
 from hearth.services.executor.stepping import perceived
+from hearth.services.executor.journal import Journal
+from hearth.services.executor.timers import Timers
+from hearth.shared.home.timing import Listed
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.simulator.scene_world import view_of
@@ -94,18 +97,29 @@ def planned(task: m.Task) -> Result:
         from hearth.services.simulator.lasting_home import current
 
         task.scene = write_scene(current())
+    timers = standing_timers() if in_home else []
     with store.unsaved(), _one_game if task.game is not None else contextlib.nullcontext():
-        return _Rehearsal(task, in_home).result()
+        return _Rehearsal(task, in_home, timers).result()
+
+
+def standing_timers() -> list[Listed]:
+    """The home's timers, for the rules that they keep. No store is made to find that out."""
+    if not store.exists("journal"):
+        return []
+    journal = Journal()
+    with contextlib.closing(journal.db):
+        return Timers(journal).listed()
 
 
 class _Rehearsal:
     """A plan that reaches the goal is the result. One that must look first is played out."""
 
-    def __init__(self, task: m.Task, in_home: bool) -> None:
+    def __init__(self, task: m.Task, in_home: bool, timers: list[Listed]) -> None:
         run = self._run = new_run(task)
         run.deadline = run.deadline or time.time() + settings().executor.deadline
         run.awaiting, run.turn = "decision", 1
         run.case.deadline, run.case.in_home = run.deadline, in_home
+        run.case.timers = timers
         self._opening = opening(task, run)
 
     def result(self) -> Result:

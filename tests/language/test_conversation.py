@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from hearth.shared.home import told
+from hearth.services.interpreter import told
 from tests.language.homes import scene
 from tests.ring import Ring
 

@@ -9,15 +9,18 @@ from typing import Annotated
 
 import typer
 from inflection import singularize
+from msgspec.structs import replace
 
 from hearth.services.executor.journal import Journal
+from hearth.services.interpreter import told
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
 from hearth.services.simulator.apartment import read_description
 from hearth.services.simulator.catalogue import Catalogue, qualities
 from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import told, whereabouts
+from hearth.shared.home import whereabouts
+from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.overview import by_room
@@ -57,19 +60,24 @@ def load(
     kinds_file = user_folder() / "kinds" / "from-home.toml"
     scene, catalogue, is_graph = _read(file) if file else (None, Catalogue(), True)
     lasting_home.release(is_over=lambda task: Journal().run(task) is None)
+    before = _beliefs(lasting_home.current())
     with store.together() as change:
         scene, kept = lasting_home.replace(scene, has_own_ids=is_graph)
         whereabouts.forget()
         for each in told.remembered():
             if each.words.endswith(FROM_THE_FILE):
                 told.forget(each.number)
+        after = _beliefs(scene)
+        ended = told.move_home(before, after)
         for each in _names(scene) if file else ():
-            told.remember(each)
+            told.remember(replace(each, numbering=after.numbering))
         if kinds := _kinds_file(catalogue, scene, kinds_file):
             change.files[kinds_file] = kinds
     if file:
         rooms = len(scene.rooms())
         echo(f"The home now has {rooms} rooms and {len(scene.things) - rooms - 1} things.")
+    for sentence in ended:
+        echo(sentence)
     for name, guess in catalogue.guesses.items():
         kind = f"a kind of {graph().called(guess.kind)}" if guess.kind else "of no known kind"
         echo(f"Guessed: {name} is {kind}, {guess.because}.")
@@ -84,6 +92,10 @@ def save(file: Annotated[Path, typer.Argument(help="A .json or .json.gz file.")]
     content = home_graph()
     folders.write(file, gzip.compress(content) if file.suffix == ".gz" else content)
     echo(f"Saved in {file}")
+
+
+def _beliefs(scene: Scene) -> Beliefs:
+    return replace(perceive(None, view_of(scene)), numbering=lasting_home.numbering())
 
 
 def _read(file: Path) -> tuple[Scene, Catalogue, bool]:

@@ -12,6 +12,7 @@ from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.runtime.bus.messages import Observe
+from hearth.shared.runtime.bus.messages.base import May
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.settings import settings
 from hearth.tools.console import conversation
@@ -32,6 +33,7 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
     observe: Observe = "full"
     dry_run: bool = False
     after: str = ""
+    may: May = "anything"
     change: Literal["move", "shut", "reset"] = "move"
     thing: int | None = None
     place: int | None = None
@@ -72,7 +74,9 @@ def story(request: Request) -> object:
 
 def submit(request: Request) -> object:
     """The page makes the key, so that a request sent twice is one task."""
-    fields = {name: getattr(request, name) for name in ("text", "goal", "observe", "dry_run")}
+    fields = {
+        name: getattr(request, name) for name in ("text", "goal", "observe", "dry_run", "may")
+    }
     task = Task(task=request.key or new_key(), after=request.after, **fields)
     with Client(PATIENCE) as client:
         answer = next(client.follow(task))

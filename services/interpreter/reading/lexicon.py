@@ -73,8 +73,9 @@ class Lexicon:
                 here["number"] = [(0.0, at + 1, (("count", str(int(word))),))]
             if word[0].isdecimal():
                 here["digits"] = [(0.0, at + 1, ((grammar.ITEM, word),))]
-            classes = {f"'{word}": True, "word": word[-1].isalnum()}
-            if word.isalpha():
+            is_negation = word in self._words.grammar["negation"]  # which no wildcard matches
+            classes = {f"'{word}": True, "word": word[-1].isalnum() and not is_negation}
+            if word.isalpha() and not is_negation:
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
                 classes["filler"] = word.endswith("ly") and self.is_unknown(word)  # of manner
                 classes["verblike"] = spelling.may_be_verb(word)
@@ -110,6 +111,7 @@ class Lexicon:
             ("number", "count"): known.numbers,
             ("digits", grammar.ITEM): known.numbers,
             ("purpose", "kinds"): known.purposes,
+            ("allergen", ""): {name: [name, f"{name}s"] for name in known.allergens},
             ("need", "needs"): {name: commas(need.say) for name, need in known.needs.items()},
         }
         for (symbol, field), table in tables.items():

@@ -3,7 +3,8 @@
 from hearth.services.interpreter.cues import tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Meaning, UnclearError, descriptions
-from hearth.services.interpreter.reading import language_model, reader
+from hearth.services.interpreter.reading import language_model, negation, reader
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import split
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import BUILT_IN
@@ -20,7 +21,9 @@ def read(text: str, home: Home) -> Meaning:
         "states": list(home.words.states),
         "activity": ["", *activities()],
     }
-    choices |= {name: [] for name in ("needs", "words", "times", "alarms", "portion", "notes")}
+    choices |= {
+        name: [] for name in ("needs", "words", "times", "alarms", "portion", "notes", "scope")
+    }
     instructions = (BUILT_IN / "words" / "model.txt").read_text("utf-8")
     try:
         meaning = language_model.ask(instructions, text, Meaning, choices)
@@ -31,6 +34,10 @@ def read(text: str, home: Home) -> Meaning:
     is_deed = any(each.act == "do" and not each.condition for each in clauses)
     if made_up := [each.noun for each in things if each.noun.lower() not in text.lower()]:
         raise UnclearError(f"it named {made_up[0][:40]!r}, which was not said")
+    if any(each.act == "forget" for each in clauses):
+        raise UnclearError("nothing is forgotten on its word")
+    if word := negation.left_out(lexicon().spelt(text, {})[0], clauses):
+        raise UnclearError(f"its reading leaves out {word!r}")
     for token in (each for each in tokens_of(text) if each.text.split()[0] in said_words):
         kind, said = token.field("noun", "kinds"), [k for each in things for k in each.kinds]
         is_kept = (

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import Clause, Description, Meaning, Time, UnclearError
+from hearth.services.interpreter.reading import negation
 from hearth.services.interpreter.reading.grammar import Chart, Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.services.interpreter.reading.spelling import quoted
@@ -35,7 +36,8 @@ def read(text: str, names: Names) -> list[Meaning]:
         raised += _values(chart, "alarm")
     least, best = readings[0]
     ignored = sum(len(each.things) for each in best if each.act == "remark")
-    near = (c for cost, c in readings if cost <= least + MARGIN and _idle(c) <= ignored)
+    near = [c for cost, c in readings if cost <= least + MARGIN and _idle(c) <= ignored]
+    near = negation.without_forbidden_acts(near)
     return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in near]
 
 

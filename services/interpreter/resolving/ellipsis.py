@@ -161,7 +161,10 @@ class Completer:
 
     def _with_exceptions(self, clauses: list[Clause]) -> list[Clause]:
         """What is spared anywhere in the words is left out of each request that might take it."""
-        spared = [t for each in clauses if each.act in ("spare", "avoid") for t in each.things]
+        spared = [t for each in clauses if each.act == "spare" for t in each.things]
+        shunned = [t for c in clauses if c.act in ("avoid", "allergy") for t in c.things if t.kinds]
+        if not any(each.activity for each in clauses):  # an activity's roles avoid them anyway
+            spared += shunned
         spared += (t for each in clauses if each.act == "mention" for t in each.but)
         for each in clauses:  # "take it all off the desk and put it on the bed, except the pen"
             has_place = not (each.place and each.place.thing.is_anything)

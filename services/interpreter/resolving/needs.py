@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Place, descriptions
 from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.resolving.referents import Finder, Referent
 from hearth.shared.home import embeddings
 from hearth.shared.home.files import commas
@@ -63,4 +64,5 @@ def _voiced(
     if centres is not None and said is not None and (cosines := centres @ said[0]).max() > LIKELY:
         nearest = general[cosines.argmax()]
         is_sentence = any(len(each.words.split()) > 2 for each in remarks)  # unlike "louder"
-        yield nearest, is_sentence and cosines.max() > SURE and not nearest.offer
+        is_plain = is_sentence and not any(is_negated(each.words) for each in remarks)
+        yield nearest, is_plain and cosines.max() > SURE and not nearest.offer

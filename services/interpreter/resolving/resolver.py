@@ -1,6 +1,7 @@
 """One meaning, against beliefs and the conversation, to a goal, an answer or a question back."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Self
 
 from msgspec.structs import replace
@@ -23,19 +24,22 @@ from hearth.services.interpreter.resolving import timers
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.cautions import heed
 from hearth.services.interpreter.resolving.ellipsis import Completer
+from hearth.services.interpreter.resolving.forgetting import forgotten
 from hearth.services.interpreter.resolving.needs import remedies
 from hearth.services.interpreter.resolving.prohibitions import prohibition
 from hearth.services.interpreter.resolving.referents import Finder, Referent
 from hearth.services.interpreter.resolving.requests import Requests
 from hearth.services.interpreter.resolving.tellings import Tellings
 from hearth.services.interpreter.resolving.times import Timekeeper, spread, waits
+from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import Wording, tallied
 from hearth.shared.home.activities import activities
-from hearth.shared.home.goals import AGENT, Goal, Role, is_role
+from hearth.shared.home.goals import AGENT, ANYONE, SPEAKER, Goal, Role, is_role
 from hearth.shared.home.timing import Timing
 from hearth.shared.home.truth import unmet
+from hearth.shared.planning.model.domains import Constraint
 
-ASIDES = {"remark", "mention", "greet", "tell", "avoid"}  # which ask for nothing
+ASIDES = {"remark", "mention", "greet", "tell", "avoid", "allergy"}  # which ask for nothing
 
 
 class Resolver:
@@ -52,7 +56,7 @@ class Resolver:
         self.goals: list[Goal] = []
         self.cancels: list[str] = []  # timers
         self._times = Timekeeper(self.requests)
-        self._rules: list[str] = []
+        self._rules: list[Constraint] = []
         self._held: list[bool] = []  # the conditions so far
         self._is_taken = True  # the branch at hand
 
@@ -122,6 +126,8 @@ class Resolver:
                 self.finder.mention(tuple(map(Referent, placed)))
             case "avoid" if not is_alone:
                 self.tellings.hear(clause)
+            case "forget":
+                self._forget(clause, is_alone)
             case "able" | "how":
                 self.answers.append(self._imagined(clause))
             case act if act in QUESTIONS:
@@ -140,21 +146,32 @@ class Resolver:
                 self.cancels += (each.name for each in ended)
                 self.answers.append(f"Cancelled: {'; '.join(each.words for each in ended)}.")
             case "recall":
-                told = "; ".join(each.words for each in self.home.told)
+                kept = [each.words for each in self.home.timers if each.kind == "rule"]
+                told = "; ".join([*(each.words for each in self.home.told), *kept])
                 self.answers.append(f"You told me: {told or 'nothing to remember'}.")
             case "help" | "stop" | "greet" if clause.act != "greet" or acts == {"greet"}:
                 self.answers.append(", ".join(self.home.words.grammar[f"reply_{clause.act}"]))
 
     def _forbid(self, clause: Clause, is_alone: bool) -> None:
-        """It binds this task, unless it is as general as "don't put knives in the sink"."""
-        if is_alone and all(each.plural and each.quantity != "the" for each in clause.things):
+        """A ban that comes with a request binds that task. One that stands alone is a rule."""
+        is_passing = clause.for_now or clause.condition or clause.branch
+        if is_alone and not (is_passing or any(each.points_back for each in clause.things)):
             self.answers.append(self.tellings.hear(replace(clause, act="never")))
             return
-        rule = prohibition(clause, "don't", self.requests)
+        rule = prohibition(clause, self.requests)
         self._rules += rule.rules
         self.finder.notes.append(rule.words)
         if is_alone:
             self.answers.append('All right. For a rule that lasts, say "never".')
+
+    def _forget(self, clause: Clause, is_alone: bool) -> None:
+        if "unsure" in clause.scope and not is_alone:  # "forget the knife, bring me a fork"
+            raise MisfitError("can't tell what is to be forgotten")
+        entries = forgotten(clause, self.home, self.past.just_told)
+        self.tellings.forgotten += (each for each in entries if isinstance(each, Told))
+        self.cancels += (each.name for each in entries if not isinstance(each, Told))
+        words = "; ".join(each.words for each in entries)
+        self.answers.append(f"Forgotten: {words}." if entries else "You never told me that.")
 
     def _applies(self, clause: Clause) -> bool:
         """Tests a clause's condition, or goes by the last one."""
@@ -279,18 +296,38 @@ class Resolver:
         is_unordered = not (agenda.pauses.keys() - {0} or any(c.order for c in self.clauses[1:]))
         chores = agenda.chores() if is_unordered and _are_independent(named) else []
         *earlier, last = agenda.stages()
-        told = [rule for each in self.tellings.told for rule in each.rules]
         return Goal(
             [*(earlier if chores or agenda.pauses else filter(None, earlier)), last],
             roles,
             activity=named[0].activity if len(named) == len(agenda.chores()) == 1 else "",
             words=words,
             caveat=" ".join(dict.fromkeys(each.caveat for each in named if each.caveat)),
-            rules=[*self._rules, *self._times.kept, *told],
+            rules=[*self._rules, *self._times.kept],
+            recipients=self._recipients(),
             answer=" ".join(self.answers),
             timing=timing,
             chores=chores,
         )
+
+    def _recipients(self) -> tuple[str, ...]:
+        """Whom the requests are for: the beings that each names, or else anyone."""
+        found: list[str] = []
+        for clause, after in pairwise([*self.clauses, Clause()]):
+            if clause.act != "do":
+                continue
+            said = list(descriptions(clause))
+            if after.act == "remark" and after.words.startswith("for "):  # "for the guest"
+                said += after.things
+            kinds = [kind for each in said for kind in each.kinds]
+            if activity := activities().get(clause.activity):
+                kinds += (str(kind) for role in activity.goal.roles.values() for kind in role.kinds)
+            named = [kind for kind in kinds if self.home.are([kind], "being")]
+            if any(each.pronoun == "me" for each in said):
+                named.append(SPEAKER)
+            elif after.words.startswith("for ") and {"me", "us", "and"} & {*after.words.split()}:
+                named.append(ANYONE)
+            found += named or [ANYONE]
+        return tuple(dict.fromkeys(found)) or (ANYONE,)
 
 
 def _are_independent(chores: list[Goal]) -> bool:

@@ -1,5 +1,7 @@
 """What Hearth is told: beliefs, names, likings and rules."""
 
+from msgspec.structs import replace
+
 from hearth.services.interpreter.home import PREPOSITIONS
 from hearth.services.interpreter.meaning import (
     Clause,
@@ -11,14 +13,14 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading.spelling import quoted, singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.matching import SPEAKER
-from hearth.services.interpreter.resolving.prohibitions import prohibition
+from hearth.services.interpreter.resolving.prohibitions import allergy, prohibition
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import Requests
+from hearth.services.interpreter.told import UNSEEN, Told
 from hearth.services.interpreter.wording import is_or_are
-from hearth.shared.home.told import Told
 from hearth.shared.text import listed
 
-UNSEEN = -1  # stands for the id of a place that has not been seen yet
+UNKNOWN_ALLERGEN = " I don't know which foods have that in them, so please name those too."
 
 
 class Tellings:
@@ -28,14 +30,21 @@ class Tellings:
         self.forgotten: list[Told] = []
 
     def hear(self, clause: Clause) -> str:
-        """Takes a telling in, and reads it back."""
-        if clause.act == "forget":
-            return self._forget(clause)
+        """Takes in one telling, and gives the words that read it back."""
         if clause.act == "never":
-            told = prohibition(clause, "never", self.requests)
+            told = prohibition(clause, self.requests)
+        elif clause.act == "allergy":
+            told = allergy(clause, self.finder)
         else:
             told = self._name(clause) if clause.act == "name" else self._about(clause)
-        self.told.append(told)
+        for old in (each for each in self.home.told if each.words == told.words and each.rules):
+            # The same words may now mean another thing, and the first must stay forbidden.
+            rules = tuple(dict.fromkeys(old.rules + told.rules))
+            told = replace(told, rules=rules, things=old.things | told.things)
+        self.told.append(replace(told, numbering=self.home.beliefs.numbering))
+        if clause.act == "allergy":
+            is_known = self.home.graph.kinds.keys() & told.kinds
+            return f"Noted: {told.words}.{'' if is_known else UNKNOWN_ALLERGEN}"
         for x in told.things if told.sort == "belief" and self.home.whole else ():
             if not told.place.keys() & self.home.surroundings(x):
                 return f"Noted, though I see the {self.home.noun(x)} {self.home.whereabouts(x)}."
@@ -63,11 +72,11 @@ class Tellings:
         finder.mention(group)
         relation = self.requests.relation(clause.place.relation, place)
         where = f"{PREPOSITIONS[relation]} {finder.called(place)}"
-        classes = self._classes(things_of(place)) or {UNSEEN: finder.kinds(place)[0]}
+        classes = self.home.classes_of(things_of(place)) or {UNSEEN: finder.kinds(place)[0]}
         if clause.act == "always":
             return Told("rule", f"put {what} away {where}", kinds, place=classes)
         words = f"{what} {is_or_are(what)} {where}"
-        return Told("belief", words, kinds, self._classes((found or seen)[:1]), classes)
+        return Told("belief", words, kinds, self.home.classes_of((found or seen)[:1]), classes)
 
     def _place(self, place: Place, found: list[int], seen: list[int]) -> Group:
         """Of several such places, the one where the thing is found."""
@@ -96,22 +105,7 @@ class Tellings:
         whose = f"{title.owner.title()}'s" if title.owner else "called"
         if title.owner == SPEAKER:
             whose = "your" if title.noun else "yours"
-        what, things = finder.called(group), self._classes(things_of(group))
+        what, things = finder.called(group), self.home.classes_of(things_of(group))
         words = f"{what} {is_or_are(what)} {whose} {name or title.noun}".strip()
         owner = singular(title.owner)
         return Told("fact", words, tuple(things.values()), things, owner=owner, name=name)
-
-    def _forget(self, clause: Clause) -> str:
-        """All that is about some things, or everything, or else the last."""
-        told, kinds = self.home.told, [kind for each in clause.things for kind in each.kinds]
-        if any(each.noun for each in clause.things):
-            told = [each for each in told if self.home.are(each.kinds, *kinds)]
-        elif not clause.negated:
-            told = told[-1:]
-        if not told:
-            raise MisfitError("I have been told nothing of that")
-        self.forgotten += told
-        return f"Forgotten: {'; '.join(each.words for each in told)}."
-
-    def _classes(self, things: list[int]) -> dict[int, str]:
-        return {x: self.home.things[x].type for x in things}

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from hearth.services.interpreter.meaning import Clause, UnclearError, descriptions
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.matching import OPPOSITES, REVERSIBLE
-from hearth.services.interpreter.resolving.prohibitions import never
 from hearth.services.interpreter.resolving.referents import terms_of
 from hearth.services.interpreter.resolving.requests import Requests
-from hearth.shared.home.goals import Literal
+from hearth.shared.home.goals import REQUEST, TOLD, Literal, never
 from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.planning.model.domains import Constraint
+from hearth.shared.planning.model.formulas import EQUAL
 
 NIGHT_ENDS = 5  # o'clock
 
@@ -41,7 +42,7 @@ class Timekeeper:
     def __init__(self, requests: Requests) -> None:
         self._requests, self._agenda, self._finder = requests, requests.agenda, requests.finder
         self._timing = Timing()
-        self.kept: list[str] = []  # rules, as of "keep the fridge shut"
+        self.kept: list[Constraint] = []  # the rules of clauses such as "keep the fridge shut"
 
     def do(self, clause: Clause) -> None:
         said, earlier = _spelt(clause), self._agenda.literals()
@@ -68,7 +69,8 @@ class Timekeeper:
         deeds = [each for each in clauses if each.act == "do"]
         lasts = self._timing.until or all("keep" in _spelt(each) for each in deeds)
         pauses = tuple(self._agenda.pauses.values())
-        timing = replace(self._timing, pauses=pauses, keep=tuple(self.kept if lasts else ()))
+        keep = (never(each.rule.text, TOLD, each.condition) for each in self.kept if lasts)
+        timing = replace(self._timing, pauses=pauses, keep=tuple(keep))
         return None if timing == Timing() else timing
 
     def _keep(self, clause: Clause, earlier: list[Literal]) -> None:
@@ -80,7 +82,9 @@ class Timekeeper:
             [x], [state] = each.subject, each.words
             if isinstance(x, int) and each.subject not in in_use and x in self._finder.latest():
                 name = f"keep {self._finder.home.name(x)} {state}"
-                self.kept.append(never(name, f"state(X,{OPPOSITES[state]})", f"X={x}"))
+                self.kept.append(
+                    never(name, REQUEST, (EQUAL, "?x", x), ("state", "?x", OPPOSITES[state]))
+                )
 
     def _end(self, asked: list[Literal], time: str) -> None:
         """Undoes what was switched, after a time. A verb such as "microwave" undoes it already."""

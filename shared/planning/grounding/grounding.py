@@ -140,7 +140,7 @@ class Grounding:
     @cached_property
     def _rules(self) -> Instances:
         rules = Instances(self.table, self._breach)
-        rules.watch([*self.domain.rules, *self.model.rules])
+        rules.watch([*self.domain.rules, *self.model.rules], self.domain)
         return rules
 
     @cached_property

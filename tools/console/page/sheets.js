@@ -48,7 +48,7 @@ export async function showKnowledge(ask) {
     return row;
   };
   open("What it knows",
-    el("form.row", { onsubmit: reported(leaving(() => ask({ text: words.value }))) }, words, el("button.primary", {}, "Add the rule")),
+    el("form.row", { onsubmit: reported(leaving(() => ask({ text: words.value, may: "tell" }))) }, words, el("button.primary", {}, "Add the rule")),
     topics.size ? filter("Find") : el("p.aside", {}, "Nothing yet. Rules, what you tell Hearth and what it learns will be listed here."),
     ...[...topics].map(([topic, parts]) => [el("h3", {}, topic), el("ul.items", {}, parts.map(item))]));
 }

@@ -7,6 +7,7 @@ from msgspec import Raw, Struct
 
 Status = typing.Literal["done", "impossible", "failed", "unclear", "rejected", "cancelled"]
 Observe = typing.Literal["full", "partial"]
+May = typing.Literal["anything", "ask", "tell"]
 Look = typing.Literal["", "words", "graph"]
 NOTHING = Raw(b"\xc0")  # msgpack's nil
 PDDL_FILES = ("domain", "problem")

@@ -4,7 +4,7 @@ import typing
 
 from msgspec import Struct
 
-from hearth.shared.runtime.bus.messages.base import PDDL_FILES, Look, Message, Observe, Status
+from hearth.shared.runtime.bus.messages.base import PDDL_FILES, Look, May, Message, Observe, Status
 
 # --- From clients
 
@@ -33,6 +33,7 @@ class Task(Message, kw_only=True):
     every: str = ""  # makes it a routine: "day", "monday, friday", "2 hours"
     when: str = ""  # the id or class of an appliance, which must finish before it begins
     lasting: str = ""  # how long the goal's states are to last, before they are undone
+    may: May = "anything"  # `ask` never lifts a rule; `tell` only makes rules, and never acts
 
 
 class Cancel(Message, kw_only=True):

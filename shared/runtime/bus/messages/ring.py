@@ -8,7 +8,7 @@ from hearth.shared.home.experience import Moment, Recollection, Trial
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.timing import Listed
 from hearth.shared.planning.model.plans import Action, Conflict, Plan, Problem, Recast
-from hearth.shared.runtime.bus.messages.base import NOTHING, Look, Message, Status
+from hearth.shared.runtime.bus.messages.base import NOTHING, Look, May, Message, Status
 from hearth.shared.runtime.bus.messages.clients import Result
 
 
@@ -43,6 +43,7 @@ class Case(Struct, omit_defaults=True):
     agents: int = 1
     timers: list[Listed] = []  # that stand in the home, as the task began
     given: Goal | None = None  # by a timer, in place of reading the text
+    may: May = "anything"
 
     @property
     def goal(self) -> Goal:

@@ -1,0 +1,24 @@
+; A rule holds through whatever bears a thing: a fork in a bowl in the microwave is in the microwave.
+; Wherever a rule forbids (P ...), it also forbids (P-indirectly ...), if that is defined here.
+
+(:derived (inside-indirectly ?x ?y)
+  (or (exists (?bearer) (and (inside ?x ?bearer) (or (inside ?bearer ?y) (inside-indirectly ?bearer ?y))))
+      (exists (?bearer) (and (on ?x ?bearer) (or (inside ?bearer ?y) (inside-indirectly ?bearer ?y))))))
+
+; Only what can be carried counts as a bearer here: a candle on a table is not on the rug below it.
+(:derived (on-indirectly ?x ?y)
+  (or (exists (?bearer) (and (inside ?x ?bearer) (can ?bearer grabbable)
+                             (or (on ?bearer ?y) (on-indirectly ?bearer ?y))))
+      (exists (?bearer) (and (on ?x ?bearer) (can ?bearer grabbable)
+                             (or (on ?bearer ?y) (on-indirectly ?bearer ?y))))))
+
+(:derived (holds-indirectly ?agent ?x)
+  (or (exists (?bearer) (and (inside ?x ?bearer)
+                             (or (holds ?agent ?bearer) (holds-indirectly ?agent ?bearer))))
+      (exists (?bearer) (and (on ?x ?bearer)
+                             (or (holds ?agent ?bearer) (holds-indirectly ?agent ?bearer))))))
+
+; `in` is what `inside` means in a house rule, where the place may be a room.
+(:derived (in-indirectly ?x ?y)
+  (or (and (not (is ?y room)) (inside-indirectly ?x ?y))
+      (and (is ?y room) (room agent ?y) (holds-indirectly agent ?x))))
