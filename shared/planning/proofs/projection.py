@@ -65,6 +65,7 @@ class Projection(Grounding):
             ],
             team=model.team,
         )
+        self.origins: dict[int, tuple[Constraint, Binding]] = {}  # of each instance of a rule
         super().__init__(projected, poll)
         self.ground_all()
         self.trusted = self.instances(domain.axioms)
@@ -75,7 +76,10 @@ class Projection(Grounding):
 
     def _breach(self, constraint: Constraint, binding: Binding) -> int | None:
         """One by the stand-in is never certain, so it rules nothing out."""
-        return None if OTHER in binding.values() else super()._breach(constraint, binding)
+        literal = None if OTHER in binding.values() else super()._breach(constraint, binding)
+        if literal:
+            self.origins.setdefault(literal, (constraint, binding))
+        return literal
 
     def goal(self, formula: Formula) -> int:
         return self.literal(renamed(formula, self._others), {})

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from heapq import heappop, heappush
 from itertools import chain, count, islice
 from math import inf, sqrt
@@ -21,7 +22,7 @@ from hearth.shared.planning.model.formulas import Exists, Formula, Term, signed_
 from hearth.shared.planning.model.models import Subgoal
 from hearth.shared.planning.model.plans import Rule
 from hearth.shared.planning.proofs.mutexes import Mutexes
-from hearth.shared.planning.proofs.projection import Projection
+from hearth.shared.planning.proofs.projection import OTHER, Projection
 
 
 class Depth(NamedTuple):
@@ -90,8 +91,30 @@ class Prover:
 
         projection = Projection(self._model, kept, poll)
         stages = [{projection.goal(x.formula): x for x in s.subgoals} for s in self._model.stages]
+        self._refute_by_rules(projection, stages)
         for facts in _widening_facts(projection, [*chain(*stages)], depth.rings):
             self._refute(projection, stages, facts, poll)
+
+    def _refute_by_rules(self, projection: Projection, stages: list[dict[int, Subgoal]]) -> None:
+        """A stage may break a rule just by holding, which takes no mutexes to see."""
+        unbroken: dict[int, Rule] = {}
+        start = State(self._grounding)
+        for literal in projection.forbidden:
+            constraint, binding = projection.origins[literal]
+            is_exact = all(OTHER not in atom for atom, _ in signed_atoms(constraint.condition))
+            if is_exact and not start.holds(self._grounding.literal(constraint.condition, binding)):
+                unbroken[-literal] = constraint.rule
+
+        def refutes(goals: Sequence[int], rules: Collection[Rule]) -> bool:
+            kept = (literal for literal, rule in unbroken.items() if rule in rules)
+            return self._contradict(projection, [*goals, *kept])
+
+        rules = list(dict.fromkeys(unbroken.values()))
+        for goals in stages if rules else ():
+            if refutes([*goals], rules) and not refutes([*goals], []):
+                core = _minimal([*goals], lambda some: refutes(some, rules))
+                needed = _minimal(rules, partial(refutes, core))
+                raise ImpossibleError([goals[goal] for goal in core], needed)
 
     def _refute(
         self,
