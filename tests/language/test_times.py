@@ -6,12 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from hearth.services.interpreter.stage import handle
+from hearth.shared.home.goals import TOLD, never
 from hearth.shared.home.timing import Listed, Pause, Timing
 from hearth.shared.runtime.bus.messages import Case, Perceived, Result
 from tests.language.homes import beliefs, interpret, reply_to, spelt
 
 ON_AND_OFF = "state(tv, on) / state(tv, off)"
-SHUT = 'never("keep the fridge closed", state(X,open)) :- X=12.'
+SHUT = never("keep the fridge closed", TOLD, ("=", "?x", 12), ("state", "?x", "open"))
 TIMERS = [
     Listed("a", "routine", "make coffee every morning", "every day at 07:00"),
     Listed("b", "timer", "make coffee and toast at six", "at 18:00"),
@@ -90,7 +91,7 @@ def test_a_goal_has_its_timing(text, stages, timing):
 
 def test_what_is_kept_beside_a_request_binds_only_that_request():
     [goal] = interpret("make toast but keep the fridge shut")
-    assert (goal.rules, goal.timing) == ([SHUT], None)
+    assert ([rule.condition for rule in goal.rules], goal.timing) == ([SHUT.condition], None)
     assert interpret("put the apple in the fridge and keep the door shut")[0].rules == []
     assert say("get the milk").case.goal.rules == [SHUT]
 
