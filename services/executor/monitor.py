@@ -63,7 +63,7 @@ def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
 
 def is_untidy(beliefs: Beliefs, case: Case) -> bool:
     replay = Replay(situation_of(case, beliefs))
-    return any(map(replay.state.holds, list(replay.grounding.untidy)))
+    return any(map(replay.state.holds, list(replay.grounding.broken_habits)))
 
 
 def fill_in(step: Step | None, before: Beliefs, after: Beliefs) -> bool:

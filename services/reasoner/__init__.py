@@ -1,1 +1,1 @@
-"""Plans, proofs and justifications, from clingo."""
+"""The stage that runs the planner."""

@@ -1,4 +1,4 @@
-"""The reasoner: a model to valid plans, or to a proof that there is none."""
+"""The reasoner's node: a `Program` goes in, and the planner's `Candidates` come out."""
 
 import time
 from collections.abc import Iterator
@@ -8,10 +8,8 @@ import msgspec
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.effort import Effort, LimitError
-from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.model.plans import Conflict
-from hearth.shared.planning.search.candidates import candidates, recast_candidates
-from hearth.shared.planning.teams.candidates import joint_candidates
+from hearth.shared.planning.solve import solve
 from hearth.shared.runtime.bus.messages import Candidates, Message, Program
 from hearth.shared.runtime.settings import chosen_passes
 
@@ -36,14 +34,11 @@ def handle(message: Message) -> Iterator[Message]:
     )
     if problem.model:
         deadline = message.case.deadline
-        if deadline and message.case.amendments:  # time is left to plan without a wrong one
+        if deadline and message.case.amendments:  # leave time to replan if one is wrong
             deadline -= 3 / 4 * (deadline - time.time())
         effort = Effort(chosen_passes(), deadline)
         try:
-            model = unpack_model(problem.model)
-            found = (joint_candidates if model.team else candidates)(problem, model, effort)
-            if message.recast and not (model.team or isinstance(found, Conflict)):
-                found += recast_candidates(message.recast.problem, effort)
+            found = solve(problem, effort, message.recast)
         except LimitError as limit:
             answer.limit = str(limit)
         else:

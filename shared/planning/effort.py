@@ -1,4 +1,4 @@
-"""What planning may spend, and what each pass has spent."""
+"""The limits on one planning call, the passes that it may use, and the time that each took."""
 
 import time
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-POLLS_A_LOOK = 256
+POLLS_PER_CHECK = 256
 
 
 class LimitError(Exception):
@@ -14,15 +14,19 @@ class LimitError(Exception):
 
 
 class StoppedError(LimitError):
+    """The deadline passed or the task was cancelled, so no other approach should be tried."""
+
     pass
 
 
 @dataclass(frozen=True)
 class Passes:
-    demand: bool = True  # off, every action that could ever be done is ground
-    dependencies: bool = True  # off, those that the goal doesn't depend on are kept as well
-    focus: bool = True  # off, the goal is solved in one piece, with every thing
-    order: bool = True  # off, one action is chosen at each time step
+    """Switches for the planner's passes, for measuring what each is worth."""
+
+    relevance: bool = True  # if off, every reachable operator is ground
+    dependencies: bool = True  # if off, operators that the goal doesn't need are kept too
+    subgoals: bool = True  # if off, the goal is solved in one piece, with every thing
+    order: bool = True  # if off, any one operator is chosen at each time step
     widen: bool = True
     prove: bool = True
 
@@ -32,13 +36,14 @@ class Effort:
     passes: Passes = Passes()
     deadline: float | None = None  # seconds since the epoch
     should_stop: Callable[[], bool] = lambda: False
-    on_program: Callable[[str], object] | None = None  # is given each program that had an answer
+    on_program: Callable[[str], object] | None = None  # receives each solved program as text
     seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
-    rules: int = 0  # given to clingo
+    rules: int = 0  # how many have been given to clingo
     _polls: int = 0
     _inner: float = 0.0
 
     def check(self) -> None:
+        """Raise `StoppedError` if planning should stop."""
         if self.deadline is not None and time.time() > self.deadline:
             raise StoppedError("the deadline passed")
         if self.should_stop():
@@ -47,12 +52,12 @@ class Effort:
     def poll(self) -> None:
         """A check that is cheap enough for any loop."""
         self._polls += 1
-        if not self._polls % POLLS_A_LOOK:
+        if not self._polls % POLLS_PER_CHECK:
             self.check()
 
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:
-        """Time spent in an inner pass counts for that one alone."""
+        """Add the block's time to a pass. Time in a nested block counts only for the inner pass."""
         began, outer, self._inner = time.perf_counter(), self._inner, 0.0
         try:
             yield

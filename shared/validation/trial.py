@@ -80,7 +80,9 @@ class Trial:
         unmet = [each.text for each in stages[at].subgoals if not replay.holds(each.formula)]
         found = [f"the goal {text} is unmet" for text in unmet]
         untidy = [
-            habit for x, habit in list(replay.grounding.untidy.items()) if replay.state.holds(x)
+            habit
+            for x, habit in list(replay.grounding.broken_habits.items())
+            if replay.state.holds(x)
         ]
         found += dict.fromkeys(f"it breaks the habit that {habit.rule.text}" for habit in untidy)
         return [f"at the end, {each}" for each in found]

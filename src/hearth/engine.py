@@ -31,7 +31,7 @@ from unified_planning.plans import ActionInstance, SequentialPlan, TimeTriggered
 from hearth.shared.errors import BadInputError
 from hearth.shared.planning.effort import Effort, LimitError, StoppedError
 from hearth.shared.planning.explanation.conflicts import conflict
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.models import Model, Text, Timing
 from hearth.shared.planning.pddl.problems import read_model
@@ -118,7 +118,7 @@ class HearthEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
 
 
 def _plan(problem: Any, model: Model, writer: PDDLWriter, effort: Effort) -> Any:
-    def instance(action: GroundAction) -> ActionInstance:
+    def instance(action: Operator) -> ActionInstance:
         schema, *things = map(writer.get_item_named, action.atom)
         return ActionInstance(schema, things)
 

@@ -143,7 +143,7 @@ def test_the_other_passes_can_be_switched_off(ring, flat, configure, off):
     result = ring.run(goal=["on(milk, table)"], scene=flat.scene)
     assert (result.status, len(result.steps)) == ("done", 6)
     spent = next(m.spent for m in ring.messages if isinstance(m, Candidates))
-    assert {"demand", "focus", "order", "solve"} <= spent.keys()
+    assert {"relevance", "subgoals", "order", "solve"} <= spent.keys()
     refused = ring.run(goal=["state(sofa, on)"], scene=flat.scene)
     assert refused.status == ("failed" if off == "prove" else "impossible")
 

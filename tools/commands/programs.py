@@ -1,4 +1,4 @@
-"""`hearth programs`: a task's programs, for plain clingo."""
+"""`hearth programs`: writes out the logic programs that a task's plans came from."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,9 +10,7 @@ import typer
 from hearth.services.executor.journal import Lap
 from hearth.shared.errors import BadInputError
 from hearth.shared.planning.effort import Effort, LimitError
-from hearth.shared.planning.model.models import unpack_model
-from hearth.shared.planning.search.candidates import candidates
-from hearth.shared.planning.teams.candidates import joint_candidates
+from hearth.shared.planning.solve import solve
 from hearth.shared.runtime.settings import chosen_passes
 from hearth.tools.agent import TaskName
 from hearth.tools.decisions import problem_of, recorded
@@ -35,11 +33,10 @@ def programs(
 
 
 def _programs(lap: Lap) -> Iterable[str]:
-    """The same model gives the same programs, so the plan is simply made again."""
+    """Plan again and record the programs. The same model always gives the same ones."""
     problem, written = problem_of(lap), list[str]()
     if lap.decision.plans:
         effort = Effort(chosen_passes(), on_program=written.append)
         with suppress(LimitError):
-            model = unpack_model(problem.model)
-            (joint_candidates if model.team else candidates)(problem, model, effort)
+            solve(problem, effort)
     return written

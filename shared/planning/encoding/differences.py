@@ -1,4 +1,6 @@
-"""Constraints on the time between two moments, for clingo-dl."""
+"""Passes difference constraints (`later - earlier >= gap`) to clingo-dl through
+clingo's backend.
+"""
 
 from collections.abc import Iterator
 
@@ -9,7 +11,7 @@ from clingodl import ClingoDLTheory
 class Differences:
     def __init__(self, control: clingo.Control) -> None:
         self._theory = ClingoDLTheory()  # type: ignore[no-untyped-call]
-        self._theory.configure("rdl", "yes")  # its whole numbers have only 32 bits
+        self._theory.configure("rdl", "yes")  # use reals, because its integers have only 32 bits
         self._theory.register(control)
         self._constraints: list[tuple[int, int, int, int]] = []
         self._loaded = 0

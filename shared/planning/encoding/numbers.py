@@ -48,7 +48,7 @@ class SumEncoding:
         size = max(sum(map(abs, margin.values())), 1.0)
         scale = 10.0 ** min(WEIGHT_DIGITS - 1 - floor(log10(size)), FINEST)
         weights = {x: round(weight * scale) for x, weight in margin.items()}
-        parts.append(self._program.weighs(int(comparison.strict), weights))
+        parts.append(self._program.weight_rule(int(comparison.strict), weights))
         return self._program.at_least(len(parts), parts)
 
     def apply(self, updates: Sequence[tuple[int, GroundUpdate]]) -> list[Atom]:

@@ -1,4 +1,7 @@
-"""A ground logic program, given to clingo rule by rule, with nothing for it to ground."""
+"""Builds a ground logic program rule by rule, and solves it with clingo.
+
+The rules go straight to clingo's backend, so clingo has nothing to parse or ground.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
@@ -9,14 +12,14 @@ from hearth.shared.planning.effort import Effort
 from hearth.shared.planning.encoding.differences import Differences
 from hearth.shared.planning.grounding.graph import FALSE, TRUE, without_constants
 
-BRIEF = 10**7  # rules times conflicts: a search below this ends before anyone could want to stop it
-WAIT = 0.05  # seconds between looks at the deadline, for a larger one
+SHORT_SEARCH = 10**7  # rules times conflicts: a smaller search is too short to need interrupting
+POLL_SECONDS = 0.05  # how often a longer search checks the deadline
 # With equivalence preprocessing, clingo 5.8 can answer wrongly once more rules have been added.
 OPTIONS = ("--eq=0", "--heuristic=Domain", "--opt-strategy=bb,lin")
 
 
 class GroundProgram:
-    """Atoms are numbers, and `-a` is `not a`. Atom 1 is a fact, so TRUE and FALSE are literals."""
+    """Atoms are integers, and `-a` is `not a`. Atom 1 is a fact, so TRUE and FALSE are literals."""
 
     def __init__(self, effort: Effort, timed: bool = False) -> None:
         self._effort = effort
@@ -35,6 +38,7 @@ class GroundProgram:
         return next(self._atoms)
 
     def choice(self, body: Sequence[int] = ()) -> int:
+        """A new atom that the solver may make true if the body holds."""
         atom = next(self._atoms)
         self._rules.append(([atom], body, True))
         return atom
@@ -49,28 +53,30 @@ class GroundProgram:
         if len(atoms) > 1:
             self._counts.append(([], 2, [(atom, 1) for atom in atoms]))
 
-    def define(self, head: int, quota: int, parts: Sequence[int]) -> None:
-        if quota == len(parts):
+    def define(self, head: int, threshold: int, parts: Sequence[int]) -> None:
+        """Make the head true when at least `threshold` of the parts are."""
+        if threshold == len(parts):
             self.rule(head, parts)
-        elif quota == 1:
+        elif threshold == 1:
             self._rules += [([head], [part], False) for part in parts]
         else:
-            self._counts.append(([head], quota, [(part, 1) for part in parts]))
+            self._counts.append(([head], threshold, [(part, 1) for part in parts]))
 
-    def at_least(self, quota: int, literals: Sequence[int]) -> int:
-        quota, parts = without_constants(quota, literals, len(literals))
+    def at_least(self, threshold: int, literals: Sequence[int]) -> int:
+        """A literal that holds when at least `threshold` of these do."""
+        threshold, parts = without_constants(threshold, literals, len(literals))
         if not parts:
-            return TRUE if quota <= 0 else FALSE
+            return TRUE if threshold <= 0 else FALSE
         if len(parts) == 1:
             return parts[0]
-        key = quota, *parts
+        key = threshold, *parts
         if key not in self._defined:
             self._defined[key] = next(self._atoms)
-            self.define(self._defined[key], quota, parts)
+            self.define(self._defined[key], threshold, parts)
         return self._defined[key]
 
-    def weighs(self, least: int, weights: Mapping[int, int]) -> int:
-        """A literal that holds when the weights of the true literals add up to at least so much."""
+    def weight_rule(self, least: int, weights: Mapping[int, int]) -> int:
+        """A literal that holds when the weights of the true literals add up to at least `least`."""
         parts = [(x, w) if w > 0 else (-x, -w) for x, w in weights.items() if w]
         least -= sum(w for w in weights.values() if w < 0)
         least -= sum(w for x, w in parts if x == TRUE)
@@ -81,7 +87,7 @@ class GroundProgram:
         return head
 
     def apart(self, literal: int, earlier: int, later: int, gap: int) -> None:
-        """Where the literal holds, one moment is at least so long after another. Moment 0 is 0."""
+        """If the literal holds, require that `later - earlier >= gap`. Point 0 is time 0."""
         assert self._differences
         if literal != FALSE:
             self.rule(atom := self.atom(), [literal])
@@ -97,9 +103,9 @@ class GroundProgram:
     def solve(
         self, assumed: Sequence[int], asked: Sequence[int], conflicts: int
     ) -> set[int] | None:
-        """Which of the atoms asked about are true, in the best answer within so many conflicts.
+        """The atoms of `asked` that are true in the best answer, or None if no answer was found.
 
-        The budget is a count and not a time, so that the same input gives the same plan.
+        The budget counts conflicts and not time, so that the same input gives the same plan.
         """
         self._effort.check()
         self._load()
@@ -110,18 +116,18 @@ class GroundProgram:
             nonlocal best
             best = set(filter(model.is_true, asked))
 
-        if len(self._rules) * conflicts < BRIEF and not self._differences:
+        if len(self._rules) * conflicts < SHORT_SEARCH and not self._differences:
             result = self._control.solve(assumed, on_last=keep)
             self.exhausted = result.exhausted
             return best
         with self._control.solve(assumed, on_model=keep, async_=True) as handle:
-            while not handle.wait(WAIT):
+            while not handle.wait(POLL_SECONDS):
                 self._effort.check()
             self.exhausted = handle.get().exhausted
         return best
 
     def text(self, assumed: Sequence[int], shown: dict[int, str]) -> str:
-        """The same for plain clingo, which shows a term for each of these atoms that is true."""
+        """The program as text for plain clingo. It shows a term for each true atom of `shown`."""
         return "\n".join(self._lines(assumed, shown)) + "\n"
 
     def _lines(self, assumed: Sequence[int], shown: dict[int, str]) -> Iterator[str]:
@@ -131,9 +137,9 @@ class GroundProgram:
         for head, body, choice in self._rules:
             atoms = "".join(map(written, head))
             yield f"{f'{{{atoms}}}' if choice else atoms} :- {', '.join(map(written, body))}."
-        for head, quota, parts in self._counts:
+        for head, threshold, parts in self._counts:
             elements = "; ".join(f"{w},{at}: {written(x)}" for at, (x, w) in enumerate(parts))
-            yield f"{''.join(map(written, head))} :- {quota} #sum {{ {elements} }}."
+            yield f"{''.join(map(written, head))} :- {threshold} #sum {{ {elements} }}."
         for at, (priority, literal, weight) in enumerate(self._weights):
             yield f":~ {written(literal)}. [{weight}@{priority},{at}]"
         yield from self._differences.lines() if self._differences else ()
@@ -151,8 +157,8 @@ class GroundProgram:
             add = backend.add_rule
             for head, body, choice in self._rules[rules:]:
                 add(head, body, choice)
-            for head, quota, parts in self._counts[counts:]:
-                backend.add_weight_rule(head, quota, parts)
+            for head, threshold, parts in self._counts[counts:]:
+                backend.add_weight_rule(head, threshold, parts)
             new = self._weights[weights:]
             for level in {priority for priority, _, _ in new}:
                 backend.add_minimize(level, [(x, weight) for at, x, weight in new if at == level])

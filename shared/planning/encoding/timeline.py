@@ -1,7 +1,7 @@
-"""Actions and their effects as rules of a program.
+"""Encodes a sequence of steps as rules: at each step, the solver chooses at most one operator.
 
-Each effect makes one new atom for its fact, chained to the last one, so there is no frame rule
-for each slot. What no action here can change is a constant, and drops out.
+A fact gets a new atom only at a step that can change it, so there are no frame rules for the other
+steps. A fact that none of the operators changes is a constant, and drops out.
 """
 
 from collections import defaultdict
@@ -14,8 +14,8 @@ from hearth.shared.planning.grounding.graph import (
     TRUE,
     UNKNOWN,
     Change,
-    GroundAction,
     GroundUpdate,
+    Operator,
     without_constants,
 )
 from hearth.shared.planning.grounding.polynomials import atoms
@@ -28,29 +28,37 @@ class Timeline:
         self,
         program: GroundProgram,
         start: State,
-        actions: Iterable[GroundAction],
+        operators: Iterable[Operator],
         watched: Iterable[int],
         forbidden: Iterable[int],
         free: bool = False,
     ) -> None:
-        """No step may make a forbidden literal true. With `free`, no fact is a constant."""
+        """Only the `watched` and `forbidden` literals, and what they depend on, are encoded.
+
+        No step may make a forbidden literal true. With `free`, no fact is taken to be constant.
+        """
         self._free = free
         self._program, self._start, self._grounding = program, start, start.grounding
-        self._effects: dict[GroundAction, list[Change]] = {action: [] for action in actions}
-        self._touches = _by_fact(self._effects)
+        self._effects: dict[Operator, list[Change]] = {operator: [] for operator in operators}
+        self._changes = _by_fact(self._effects)
         self._reduced = {TRUE: TRUE, UNKNOWN: UNKNOWN}
         self._gates: dict[int, tuple[int, list[int]]] = {}
-        self._readers: dict[int | Atom, list[int]] = {}  # of each fact, gate and number
+        # The gates that read each fact, gate and number.
+        self._readers: dict[int | Atom, list[int]] = {}
         self._comparisons = self._grounding.numbers.comparisons
-        self._changing = {update.atom for action in self._effects for update in action.updates}
+        self._changing = {update.atom for operator in self._effects for update in operator.updates}
         self._uncertain = False
         self._unread: list[int] = []
-        self.facts: dict[int, int] = {}  # those that matter here, with their present atoms
-        # Of gates: if they may hold, and under -node if they must.
+        self.facts: dict[int, int] = {}  # the facts that are encoded, each with its latest atom
+        # For each gate, the literal that it may hold, and under -node that it must.
         self._values: dict[int, int] = {}
         self._forbidden = [x for x in map(self._reduce, forbidden) if abs(x) != TRUE]
-        numeric = (action for action in self._effects if action.updates)
-        read = (x for each in numeric for x in (*each.needs, *(u.condition for u in each.updates)))
+        numeric = (operator for operator in self._effects if operator.updates)
+        read = (
+            x
+            for each in numeric
+            for x in (*each.preconditions, *(u.condition for u in each.updates))
+        )
         for literal in (*watched, *read):
             self._reduce(literal)
         while self._unread:
@@ -59,34 +67,39 @@ class Timeline:
         self._numbers = (ValueEncoding if divides else SumEncoding)(program, start)
 
     def value(self, literal: int) -> int:
-        """Whether a literal holds now. Where that is unknown, it may."""
-        undefined: list[tuple[int, int, bool]] = []
-        value = self._value(self._reduce(literal), True, undefined)
-        for atom, node, mood in undefined:
-            quota, parts = self._gates[node]
-            self._program.define(atom, quota, [self._value(x, mood, undefined) for x in parts])
+        """The program's literal for a ground literal after the steps so far.
+
+        A literal that depends on UNKNOWN counts as true if it could be.
+        """
+        recursive: list[tuple[int, int, bool]] = []
+        value = self._value(self._reduce(literal), True, recursive)
+        for atom, node, is_optimistic in recursive:
+            threshold, parts = self._gates[node]
+            self._program.define(
+                atom, threshold, [self._value(x, is_optimistic, recursive) for x in parts]
+            )
         return value
 
     def can_change(self, literal: int) -> bool:
         return abs(self._reduce(literal)) != TRUE
 
-    def step(self, slot: Sequence[GroundAction]) -> dict[int, GroundAction]:
-        """Let one of these actions happen, or none. Gives the atom that says so of each."""
+    def step(self, slot: Sequence[Operator]) -> dict[int, Operator]:
+        """Add a step at which at most one of these operators happens. Gives each one's atom."""
         program = self._program
-        chosen: dict[int, GroundAction] = {}
+        chosen: dict[int, Operator] = {}
         causes: dict[int, list[int]] = {}
         updates: list[tuple[int, GroundUpdate]] = []
-        for action in slot:
-            is_idle = not (self._effects[action] or action.updates)
-            if is_idle or FALSE in (needs := [*map(self.value, action.needs)]):
+        for operator in slot:
+            is_idle = not (self._effects[operator] or operator.updates)
+            if is_idle or FALSE in (needs := [*map(self.value, operator.preconditions)]):
                 continue
             atom = program.choice([need for need in needs if need != TRUE])
-            chosen[atom] = action
-            for condition, made in self._effects[action]:
+            chosen[atom] = operator
+            for condition, made in self._effects[operator]:
                 cause = program.at_least(2, [atom, self.value(condition)])
                 if cause != FALSE:
                     causes.setdefault(made, []).append(cause)
-            for update in action.updates:
+            for update in operator.updates:
                 updates.append((program.at_least(2, [atom, self.value(update.condition)]), update))
         program.at_most_one([*chosen])
         before = [self.value(literal) for literal in self._forbidden] if chosen else []
@@ -126,31 +139,32 @@ class Timeline:
                 program.rule(new, [gain])
         self.set(node, new)
 
-    def _value(self, literal: int, hopeful: bool, undefined: list[tuple[int, int, bool]]) -> int:
+    def _value(self, literal: int, optimistic: bool, recursive: list[tuple[int, int, bool]]) -> int:
         if literal < 0:
-            return -self._value(-literal, not hopeful, undefined)
+            return -self._value(-literal, not optimistic, recursive)
         if literal in self.facts:
             return self.facts[literal]
         if literal <= UNKNOWN:
-            return TRUE if literal == TRUE or hopeful else FALSE
+            return TRUE if literal == TRUE or optimistic else FALSE
         if literal in self._comparisons:
             if literal not in self._values:
                 self._values[literal] = self._numbers.test(self._comparisons[literal])
             return self._values[literal]
-        hopeful = hopeful or not self._uncertain
-        key = literal if hopeful else -literal
+        optimistic = optimistic or not self._uncertain
+        key = literal if optimistic else -literal
         if key not in self._values:
-            quota, parts = self._gates[literal]
-            if self._grounding.gates[literal].cycle:  # its own value may be among its parts
+            threshold, parts = self._gates[literal]
+            if self._grounding.gates[literal].cycle:
+                # It is recursive, so it needs an atom before its parts are encoded.
                 self._values[key] = self._program.atom()
-                undefined.append((self._values[key], literal, hopeful))
+                recursive.append((self._values[key], literal, optimistic))
             else:
-                values = [self._value(part, hopeful, undefined) for part in parts]
-                self._values[key] = self._program.at_least(quota, values)
+                values = [self._value(part, optimistic, recursive) for part in parts]
+                self._values[key] = self._program.at_least(threshold, values)
         return self._values[key]
 
     def _reduce(self, literal: int) -> int:
-        """A constant, or an equivalent literal over the facts that can change here."""
+        """Simplify a literal to a constant, or to one over the facts that can change here."""
         node = abs(literal)
         reduced = self._reduced.get(node)
         if reduced is None:
@@ -159,7 +173,7 @@ class Timeline:
                 reduced = self._reduce_gate(node)
             elif node in self._comparisons:
                 reduced = self._reduce_comparison(node)
-            elif gate or self._free or self._is_touched(node):
+            elif gate or self._free or self._may_change(node):
                 reduced = node
                 self._unread.append(node)
             else:
@@ -171,10 +185,12 @@ class Timeline:
 
     def _reduce_gate(self, node: int) -> int:
         gate = self._grounding.gates[node]
-        quota, parts = without_constants(gate.quota, map(self._reduce, gate.parts), len(gate.parts))
-        self._gates[node] = quota, parts
+        threshold, parts = without_constants(
+            gate.threshold, map(self._reduce, gate.parts), len(gate.parts)
+        )
+        self._gates[node] = threshold, parts
         if len(parts) <= 1 and not gate.cycle:
-            return parts[0] if parts else (TRUE if quota <= 0 else FALSE)
+            return parts[0] if parts else (TRUE if threshold <= 0 else FALSE)
         for part in parts:
             self._readers.setdefault(abs(part), []).append(node)
         return node
@@ -187,32 +203,32 @@ class Timeline:
             return node
         return TRUE if self._start.holds(node) else FALSE
 
-    def _is_touched(self, node: int) -> bool:
-        touches = self._touches.get(node, ())
-        return any(not self._start.holds(made) for _, (_, made) in touches)
+    def _may_change(self, node: int) -> bool:
+        changes_of = self._changes.get(node, ())
+        return any(not self._start.holds(made) for _, (_, made) in changes_of)
 
     def _read(self, node: int) -> None:
         if node in self._grounding.gates:
             self._reduce_gate(node)
             return
         self.facts[node] = TRUE if self._start.holds(node) else FALSE
-        for actions, (condition, made) in self._touches.get(node, ()):
+        for operators, (condition, made) in self._changes.get(node, ()):
             reduced = self._reduce(condition)
-            for action in actions if reduced != FALSE else ():
-                for need in action.needs if not self._effects[action] else ():
+            for operator in operators if reduced != FALSE else ():
+                for need in operator.preconditions if not self._effects[operator] else ():
                     self._reduce(need)
-                self._effects[action].append((reduced, made))
+                self._effects[operator].append((reduced, made))
 
 
-def _by_fact(actions: Iterable[GroundAction]) -> dict[int, list[tuple[list[GroundAction], Change]]]:
-    """Each change of each fact, with the actions that share it."""
-    touches = defaultdict(list)
-    sharers: dict[int, list[GroundAction]] = {}
-    for action in actions:
-        for changes in action.effects:
+def _by_fact(operators: Iterable[Operator]) -> dict[int, list[tuple[list[Operator], Change]]]:
+    """For each fact, its changes, each with the operators that share it."""
+    changes_of = defaultdict(list)
+    sharers: dict[int, list[Operator]] = {}
+    for operator in operators:
+        for changes in operator.effects:
             if id(changes) not in sharers:
                 group = sharers[id(changes)] = []
                 for change in changes:
-                    touches[abs(change[1])].append((group, change))
-            sharers[id(changes)].append(action)
-    return touches
+                    changes_of[abs(change[1])].append((group, change))
+            sharers[id(changes)].append(operator)
+    return changes_of

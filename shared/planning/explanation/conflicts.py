@@ -1,4 +1,4 @@
-"""A proof in words: what conflicts, and what would make it possible."""
+"""Turns a proof into a `Conflict`: the reason in English, and what would make the goal possible."""
 
 from collections.abc import Mapping
 from math import inf
@@ -38,19 +38,19 @@ def conflict(proof: ImpossibleError, start: State, names: Mapping[int, str] | No
         return Conflict(reason, goals, [], proof.rules, f"{way_out}, or lift the rule")
     if len(goals) > 1:
         return Conflict(f"it can't be that {wanted}", goals, remedy=way_out)
-    lack = _Blame(start).literal(start.grounding.literal(proof.subgoals[0].formula, {}))
-    if lack is None:
+    cause = _CauseFinder(start).literal(start.grounding.literal(proof.subgoals[0].formula, {}))
+    if cause is None:
         reason = f"nothing that the agent can do makes it so that {wanted}"
         return Conflict(reason, goals, remedy=way_out)
-    fact = phrase(lack, names, true=False)
-    blamed = (x for atom, _ in signed_atoms(lack) for x in atom if isinstance(x, int))
+    fact = phrase(cause, names, true=False)
+    blamed = (x for atom, _ in signed_atoms(cause) for x in atom if isinstance(x, int))
     is_plain = names is not None and all(names[x] in wanted for x in blamed)
     lead = "" if is_plain else f"it can't be that {wanted}: "
-    return Conflict(lead + fact, goals, [fact], remedy=f"make it so that {phrase(lack, names)}")
+    return Conflict(lead + fact, goals, [fact], remedy=f"make it so that {phrase(cause, names)}")
 
 
-class _Blame:
-    """Follows what is out of reach back to a condition that nothing can bring about."""
+class _CauseFinder:
+    """Follows an unreachable literal back to a precondition that nothing can achieve."""
 
     def __init__(self, start: State) -> None:
         self._start, self._grounding = start, start.grounding
@@ -60,30 +60,35 @@ class _Blame:
         if literal in self._passed or not self._out_of_reach(literal):
             return None
         self._passed.add(literal)
-        if ways := self._grounding.ways(literal):
-            lacks = [lack for part in ways[1] if (lack := self.literal(part))]
-            return next(filter(_is_a_skill, lacks), lacks[0] if lacks else None)
+        if gate := self._grounding.signed_gate(literal):
+            causes = [cause for part in gate.parts if (cause := self.literal(part))]
+            return next(filter(_is_missing_action, causes), causes[0] if causes else None)
         if abs(literal) not in self._grounding.facts:
             return None
-        ways_to = sorted(matches(self._grounding, literal), key=lambda way: self._rank(*way))
-        ways_to = [way for way in ways_to if way[0].usually != NEVER] or ways_to
-        lacks = [lack for way in ways_to if (lack := self._action(*way))]
-        return next(filter(_is_a_skill, lacks), lacks[0] if lacks else None)
+        achievers = sorted(
+            matches(self._grounding, literal), key=lambda achiever: self._rank(*achiever)
+        )
+        achievers = [
+            achiever for achiever in achievers if achiever[0].usually != NEVER
+        ] or achievers
+        causes = [cause for achiever in achievers if (cause := self._action(*achiever))]
+        return next(filter(_is_missing_action, causes), causes[0] if causes else None)
 
     def _action(self, schema: Schema, effect: Effect, binding: Binding) -> Formula | None:
         needs = self._needs(schema, effect, binding)
         for need, literal in sorted(needs, key=lambda each: each[1] != FALSE):
             if literal == FALSE:
-                other_faults = [x for x, y in needs if y == FALSE and not _is_a_skill(x)]
-                return next(iter(other_faults), need)  # a skill would not help while these stand
+                other_faults = [x for x, y in needs if y == FALSE and not _is_missing_action(x)]
+                # Giving the robot the action would not mend these.
+                return next(iter(other_faults), need)
             if self._out_of_reach(literal):
                 is_named = isinstance(need, tuple) and need[0] in self._grounding.domain.definitions
-                if lack := self.literal(literal) or (need if is_named else None):
-                    return lack
+                if cause := self.literal(literal) or (need if is_named else None):
+                    return cause
         return None
 
     def _rank(self, schema: Schema, effect: Effect, binding: Binding) -> tuple[bool, int, bool]:
-        """First the action that comes nearest to being possible, or is most plainly for this."""
+        """Prefer an action that could be applicable, and whose effect is the most specific."""
         hopeless = any(literal == FALSE for _, literal in self._needs(schema, effect, binding))
         return hopeless, sum(map(is_variable, effect.atom)), schema.usually == NEVER
 
@@ -96,6 +101,6 @@ class _Blame:
         return Relaxation(self._start, [literal]).cost(literal) == inf
 
 
-def _is_a_skill(lack: Formula) -> bool:
-    """That the agent lacks an action is the cause that its owner can most easily mend."""
-    return any(atom[0] == LACKS for atom, _ in signed_atoms(lack))
+def _is_missing_action(cause: Formula) -> bool:
+    """Whether the cause is an action that the robot lacks, which is the easiest to mend."""
+    return any(atom[0] == LACKS for atom, _ in signed_atoms(cause))

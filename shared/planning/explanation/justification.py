@@ -1,4 +1,8 @@
-"""Why each step of a plan is there, as a tree in English. It is worked out only on request."""
+"""Explains each step of a plan as a tree of English sentences.
+
+It replays the plan and follows its causal links. This is done only on request, so planning pays
+nothing for it.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -30,7 +34,7 @@ class Node(Struct, omit_defaults=True):
     text: str
     source: str = ""  # the rule's file and line
     assumed: bool = False
-    facts: dict[str, bool] = {}  # that it rests on, as the rules write them
+    facts: dict[str, bool] = {}  # the facts that it depends on, written as in rules
     children: list["Node"] = []
 
 
@@ -42,11 +46,10 @@ def source(rule: Rule) -> str:
 
 
 class Justifier:
-    """Steps are counted from 0 within the plan, and shown counted from `first`.
+    """A step's index counts from 0 within the plan, but it is shown counted from `first`.
 
-    Those that a team takes at once are shown with one number.
-
-    A moment counts events as well as steps, and has the state before what happens at it.
+    A team's simultaneous steps are shown with one number. A `moment` is a position in the replay,
+    which counts events as well as steps.
     """
 
     def __init__(self, problem: Problem, plan: Plan, first: int = 1) -> None:
@@ -63,17 +66,19 @@ class Justifier:
         self._steps = [at for at, action in enumerate(self._actions) if not action.schema.event]
         numbered = zip(self._steps, plan.steps, strict=True)
         self._firsts = [at for at, step in numbered if not (step.beside or step.awaited)]
-        self._aims = list(self._goals(plan))
+        self._goal_chains = list(self._goals(plan))
 
     def step(self, index: int) -> list[Node]:
-        """What the step serves, then what it needed."""
+        """The goals that a step serves, and then its preconditions."""
         moment = self._steps[index]
         needs = self._needs(moment)
-        told = [self._need(moment, need) for need in needs if _worth_telling(need)]
+        told = [self._need(moment, need) for need in needs if _is_informative(need)]
         return [*self._purposes(moment), *sorted(told, key=lambda node: not node.facts)]
 
     def wait(self, index: int, now: int) -> list[Node]:
-        """What one of a team still lacks for its next step, while step `now` is taken."""
+        """The preconditions of a team member's next step that are unmet while
+        step `now` is taken.
+        """
         moment, state = self._steps[index], self._states[self._steps[now]]
         needs = self._replay.needs(self._actions[moment].atom)
         unmet = (x for x in needs if not state.holds(self._grounding.literal(x, {})))
@@ -84,23 +89,25 @@ class Justifier:
         return "kb/kinds/places.toml"
 
     def diagnosis(self, index: int, later: Problem) -> Node:
-        """The beliefs that a refused step rested on, or the one that was then belied."""
+        """The beliefs that a refused step relied on, or the one that a later
+        observation refuted.
+        """
         moment = self._steps[index]
-        supports = map(self._states[moment].supports, self._actions[moment].needs)
+        supports = map(self._states[moment].supports, self._actions[moment].preconditions)
         suspects = list(dict.fromkeys(self._belief(x) for literals in supports for x in literals))
         seen = Replay(unpack_model(later.model)).state.facts() if later.model else None
         facts = (each for each in suspects if isinstance(each[0], tuple))
-        belied = [each for each in facts if seen is not None and (each[0] in seen) != each[1]]
+        refuted = [each for each in facts if seen is not None and (each[0] in seen) != each[1]]
         verdict = (
             "no observation belies any belief: one of these was wrong, or the world just failed"
         )
-        if belied:
+        if refuted:
             verdict = "this belief was wrong, as the next observation showed"
-        shown = belied[:1] or [each for each in suspects if each[1]] or suspects
+        shown = refuted[:1] or [each for each in suspects if each[1]] or suspects
         return Node(verdict, children=[Node(self._says(each)) for each in shown])
 
     def _needs(self, moment: int) -> list[Formula]:
-        """Of a durative action, as they are written: at its start, and throughout."""
+        """A step's preconditions. For a durative action, those `at start` and `over all`."""
         action = self._actions[moment]
         durative = self._grounding.domain.duratives.get(action.schema.name)
         if durative is None:
@@ -117,7 +124,7 @@ class Justifier:
         return grounding.numbers.written.get(node) or grounding.facts[node], literal > 0
 
     def _goals(self, plan: Plan) -> Iterator[tuple[str, dict[int, set[int]]]]:
-        """Each subgoal in words, with the chain of moments that it rests on."""
+        """Each subgoal in words, with the moments that contribute to it."""
         ends = [at for at, a in enumerate(self._actions) if a.schema in self._grounding.milestones]
         for stage, end in zip(self._model.stages, [*ends, len(self._actions)], strict=False):
             for subgoal in stage.subgoals:
@@ -133,7 +140,7 @@ class Justifier:
         if literal == TRUE:
             return Node(text, where, children=[Node("no action changes that")])
         supports = list(self._states[moment].supports(literal))
-        # That a hand is free rests on its not holding each thing, which is not worth listing.
+        # A free hand depends on not holding each thing, which is not worth listing.
         shown = [x for x in supports if x > 0 or self._supplier(x, moment) is not None]
         return Node(
             text,
@@ -165,23 +172,23 @@ class Justifier:
     def _purposes(self, moment: int) -> list[Node]:
         found = [
             Node(f"serves the goal that {words}", children=self._users(chain[moment]))
-            for words, chain in self._aims
+            for words, chain in self._goal_chains
             if moment in chain
         ]
         for kind, instances in (
-            ("habit", self._grounding.untidy),
+            ("habit", self._grounding.broken_habits),
             ("rule", self._grounding.forbidden),
         ):
             for literal, constraint in list(instances.items()) if not found else ():
                 for leaf in leaves(self._grounding, -literal):
-                    if (users := self._towards(leaf, moment)) is not None:
+                    if (users := self._restores(leaf, moment)) is not None:
                         text = f"serves the {kind} that {constraint.rule.text}"
                         found = [Node(text, source(constraint.rule), children=self._users(users))]
-        wanted = listed([words for words, _ in self._aims])
+        wanted = listed([words for words, _ in self._goal_chains])
         return found or [Node(f"clears the way for the goal that {wanted}")]
 
-    def _towards(self, literal: int, moment: int) -> set[int] | None:
-        """If a step helps to make a literal true again, the steps that build on it."""
+    def _restores(self, literal: int, moment: int) -> set[int] | None:
+        """If a step helps to make a literal true again, the steps that use its effects."""
         for end in range(moment + 1, len(self._states)):
             if self._states[end].holds(literal) and not self._states[end - 1].holds(literal):
                 return self._chain(literal, end).get(moment)
@@ -194,7 +201,7 @@ class Justifier:
         return [Node(f"step {self._number(at)} builds on it") for at in steps]
 
     def _chain(self, literal: int, end: int) -> dict[int, set[int]]:
-        """Each moment that a literal's holding rests on, with the later ones that use it."""
+        """The causal chain of a literal: each moment that it depends on, with those that use it."""
         chain: dict[int, set[int]] = {}
         waiting = [(literal, end)] if self._states[end].holds(literal) else []
         for need, user in waiting:
@@ -205,12 +212,13 @@ class Justifier:
                 if supplier not in chain:
                     action, state = self._actions[supplier], self._states[supplier]
                     causes = (c for c, made in action.changes() if made == support)
-                    needs = [*action.needs, *filter(state.holds, causes)]
+                    needs = [*action.preconditions, *filter(state.holds, causes)]
                     waiting += ((each, supplier) for each in needs)
                 chain.setdefault(supplier, set()).update({user} - {end})
         return chain
 
     def _supplier(self, literal: int, moment: int) -> int | None:
+        """The last moment before this one that made a literal true, if any did."""
         earlier = (at for at in reversed(range(moment)) if not self._states[at].holds(literal))
         return next(earlier, None)
 
@@ -218,8 +226,10 @@ class Justifier:
         return self._first + sum(at <= moment for at in self._firsts) - 1
 
 
-def _worth_telling(need: Formula) -> bool:
-    """Not that a thing is of its type or is not another, nor that there is such an action."""
+def _is_informative(need: Formula) -> bool:
+    """False for a precondition that only gives a type or an inequality, or says
+    the action exists.
+    """
     return not all(
         atom[0] in (EQUAL, LACKS) or (atom[0] == IS and not (true and " " in str(atom[2])))
         for atom, true in signed_atoms(need)

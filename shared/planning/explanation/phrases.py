@@ -1,4 +1,4 @@
-"""Conditions in English, by kb/planner/phrases.toml."""
+"""Puts ground formulas into English, with the phrases in kb/planner/phrases.toml."""
 
 import re
 import tomllib
@@ -26,7 +26,7 @@ from hearth.shared.text import listed
 
 
 def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = True) -> str:
-    """A ground condition in words, or with `true` false, its negation. With no names, as PDDL."""
+    """A formula in words, or its negation if `true` is false. Without `names`, atoms stay PDDL."""
     match condition:
         case Not(part):
             return phrase(part, names, not true)

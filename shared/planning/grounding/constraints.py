@@ -1,11 +1,11 @@
-"""The instances of rules or habits that bear on the actions that are ground."""
+"""Grounds rules and habits, giving only the instances that the ground operators could affect."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import islice, product
 from typing import NamedTuple
 
-from hearth.shared.planning.grounding.facts import Facts, Pattern, patterns
+from hearth.shared.planning.grounding.facts import FactTable, Pattern, patterns
 from hearth.shared.planning.model.domains import Constraint, Definition, Domain
 from hearth.shared.planning.model.formulas import (
     And,
@@ -21,25 +21,27 @@ from hearth.shared.planning.model.formulas import (
     unify,
 )
 
-MOST_WAYS = 32  # of meeting one condition, that are told apart
+MOST_CASES = 32  # a condition with more disjuncts than this is joined as a whole
 
 
-class _Way(NamedTuple):
+class _Case(NamedTuple):
     constraint: Constraint
     binders: tuple[Pattern, ...]
-    atoms: tuple[Atom, ...]  # that must hold
+    atoms: tuple[Atom, ...]  # its positive atoms
     others: frozenset[Term]  # the predicates of its other parts
 
 
-class Instances:
-    def __init__(self, table: Facts, literal: Callable[[Constraint, Binding], int | None]) -> None:
+class ConstraintGrounder:
+    def __init__(
+        self, table: FactTable, literal: Callable[[Constraint, Binding], int | None]
+    ) -> None:
         self.found: dict[int, Constraint] = {}
         self._table, self._literal = table, literal
-        self._triggers: dict[Term, list[tuple[Atom, _Way]]] = {}
+        self._triggers: dict[Term, list[tuple[Atom, _Case]]] = {}
 
     def find_all(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
-        for way in (way for constraint in constraints for way in _ways(constraint)):
-            self._join(way, {})
+        for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
+            self._join(case, {})
         return self.found
 
     def watch(self, constraints: Iterable[Constraint], domain: Domain) -> None:
@@ -48,27 +50,27 @@ class Instances:
         What needs a recursive predicate is not looked for until that may hold of something.
         """
         table, recursive = self._table, {}
-        for way in (way for constraint in constraints for way in _ways(constraint)):
-            if needed := next((atom for atom in way.atoms if atom[0] in domain.cycles), None):
-                self._triggers.setdefault(needed[0], []).append((needed, way))
+        for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
+            if needed := next((atom for atom in case.atoms if atom[0] in domain.cycles), None):
+                self._triggers.setdefault(needed[0], []).append((needed, case))
                 recursive[str(needed[0])] = domain.definitions[str(needed[0])]
-            elif any(name in table.fluents or name in table.derived for name in way.others) or any(
-                atom[0] in table.derived for atom in way.atoms
+            elif any(name in table.fluents or name in table.derived for name in case.others) or any(
+                atom[0] in table.derived for atom in case.atoms
             ):
-                self._join(way, {})
+                self._join(case, {})
             else:
-                for atom in (atom for atom in way.atoms if atom[0] in table.fluents):
-                    self._triggers.setdefault(atom[0], []).append((atom, way))
+                for atom in (atom for atom in case.atoms if atom[0] in table.fluents):
+                    self._triggers.setdefault(atom[0], []).append((atom, case))
         for name, definition in recursive.items():
             _Closure(table, name, definition, self.added).start()
 
     def added(self, fact: Atom) -> None:
-        for atom, way in self._triggers.get(fact[0], ()):
+        for atom, case in self._triggers.get(fact[0], ()):
             if (binding := unify(atom, fact)) is not None:
-                self._join(way, binding)
+                self._join(case, binding)
 
-    def _join(self, way: _Way, binding: Binding) -> None:
-        self._table.join(way.binders, binding, partial(self._keep, way.constraint))
+    def _join(self, case: _Case, binding: Binding) -> None:
+        self._table.join(case.binders, binding, partial(self._keep, case.constraint))
 
     def _keep(self, constraint: Constraint, binding: Binding) -> None:
         if literal := self._literal(constraint, binding):
@@ -79,7 +81,7 @@ class _Closure:
     """Reports each atom of a recursive predicate that may hold, at the start or later on."""
 
     def __init__(
-        self, table: Facts, name: str, definition: Definition, report: Callable[[Atom], None]
+        self, table: FactTable, name: str, definition: Definition, report: Callable[[Atom], None]
     ) -> None:
         self._table, self._report = table, report
         self._head: Atom = (name, *definition.variables)
@@ -115,23 +117,23 @@ def _clauses(name: str, definition: Definition) -> list[tuple[Atom | None, tuple
 
 
 @lru_cache(maxsize=1024)
-def _ways(constraint: Constraint) -> list[_Way]:
-    cases = list(islice(_cases(constraint.condition), MOST_WAYS + 1))
-    ways = []
-    for parts in cases if len(cases) <= MOST_WAYS else [(constraint.condition,)]:
+def _joinable_cases(constraint: Constraint) -> list[_Case]:
+    cases = list(islice(_cases(constraint.condition), MOST_CASES + 1))
+    joinable = []
+    for parts in cases if len(cases) <= MOST_CASES else [(constraint.condition,)]:
         atoms = tuple(part for part in parts if isinstance(part, tuple))
         rest = all_of(part for part in parts if not isinstance(part, tuple))
         others = frozenset(atom[0] for atom, _ in signed_atoms(rest))
-        ways.append(_Way(constraint, patterns(constraint.variables, *parts), atoms, others))
-    return ways
+        joinable.append(_Case(constraint, patterns(constraint.variables, *parts), atoms, others))
+    return joinable
 
 
 def _cases(formula: Formula) -> Iterator[tuple[Formula, ...]]:
-    """The conjunctions of which it is the disjunction."""
+    """The conjunctions of a formula's disjunctive normal form."""
     if isinstance(formula, Or) and formula.count == 1:
         yield from (case for part in formula.parts for case in _cases(part))
     elif isinstance(formula, And):
-        each = (islice(_cases(part), MOST_WAYS + 1) for part in formula.parts)
+        each = (islice(_cases(part), MOST_CASES + 1) for part in formula.parts)
         yield from (sum(cases, ()) for cases in product(*each))
     else:
         yield (formula,)

@@ -1,8 +1,8 @@
-"""What a literal rests on, and what could bring it about."""
+"""Queries on the ground graph: what a literal depends on, and what could achieve it."""
 
 from collections.abc import Iterable, Iterator
 
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.polynomials import atoms
 from hearth.shared.planning.model.domains import DID, Effect, Schema
@@ -10,19 +10,21 @@ from hearth.shared.planning.model.formulas import Binding, unify
 
 
 def matches(grounding: Grounding, literal: int) -> Iterator[tuple[Schema, Effect, Binding]]:
-    """The effects that would bring the literal of a fact about."""
+    """Each schema and effect that could achieve a fact's literal, with the
+    binding that it needs.
+    """
     if abs(literal) in grounding.numbers.comparisons:
         yield from _updates(grounding, literal)
         return
     fact = grounding.facts[abs(literal)]
-    for known in (grounding.domain.achievers, grounding.own_achievers):
+    for known in (grounding.domain.achievers, grounding.event_achievers):
         for schema, effect in known.get((str(fact[0]), literal > 0), ()):
             if (binding := unify(effect.atom, fact)) is not None:
                 yield schema, effect, binding
 
 
 def _updates(grounding: Grounding, literal: int) -> Iterator[tuple[Schema, Effect, Binding]]:
-    """Those that go a comparison's way, if amounts are positive, each as an effect."""
+    """The updates that could achieve a comparison if their amounts are positive, as effects."""
     margin = grounding.numbers.comparisons[abs(literal)].margin
     for number in atoms(margin):
         slope = literal * margin.get((number,), 0.0)
@@ -34,34 +36,39 @@ def _updates(grounding: Grounding, literal: int) -> Iterator[tuple[Schema, Effec
 
 
 def leaves(grounding: Grounding, literal: int) -> list[int]:
-    """The literals of facts on which a literal rests."""
+    """The literals of the facts that a literal is built from."""
     return [each for each in below(grounding, [literal]) if abs(each) in grounding.facts]
 
 
-def dependencies(grounding: Grounding, goals: Iterable[int]) -> list[GroundAction]:
-    """Of the actions that are ground already, all that could be of use to the goals."""
-    found = below(grounding, goals, through_actions=True)
-    return [grounding.actions[each] for each in found if each in grounding.actions]
+def dependencies(grounding: Grounding, goals: Iterable[int]) -> list[Operator]:
+    """The operators, of those that are ground already, that are relevant to the goals."""
+    found = below(grounding, goals, through_operators=True)
+    return [grounding.operators[each] for each in found if each in grounding.operators]
 
 
 def below(
-    grounding: Grounding, literals: Iterable[int], through_actions: bool = False
+    grounding: Grounding, literals: Iterable[int], through_operators: bool = False
 ) -> list[int]:
+    """All literals that some literals are built from, themselves included.
+
+    With `through_operators`, it also follows facts to their achievers, and operators to their
+    preconditions.
+    """
     found = list(dict.fromkeys(literals))
     seen = set(found)
     for literal in found:
-        if ways := grounding.ways(literal):
-            parts = ways[1]
-        elif not through_actions:
+        if gate := grounding.signed_gate(literal):
+            parts = gate.parts
+        elif not through_operators:
             continue
-        elif action := grounding.actions.get(literal):
-            # An effect that would do harm is avoided by way of its condition.
-            parts = action.needs + [-condition for condition, _ in action.effects[0]]
-            parts += _feeding(grounding, action) if action.updates else ()
+        elif operator := grounding.operators.get(literal):
+            # A harmful conditional effect is avoided by making its condition false.
+            parts = operator.preconditions + [-condition for condition, _ in operator.effects[0]]
+            parts += _update_inputs(grounding, operator) if operator.updates else ()
         elif literal < 0 and grounding.facts.get(-literal, ("",))[0] == DID:
-            continue  # every action brings that about
+            continue  # every operator deletes `did`
         else:
-            parts = grounding.givers.get(literal, [])
+            parts = grounding.achievers.get(literal, [])
         for part in parts:
             if part not in seen:
                 seen.add(part)
@@ -69,21 +76,21 @@ def below(
     return found
 
 
-def _feeding(grounding: Grounding, action: GroundAction) -> list[int]:
-    """What the amounts and conditions of an action's updates turn on."""
-    numbers = (x for update in action.updates for x in atoms(update.amount))
+def _update_inputs(grounding: Grounding, operator: Operator) -> list[int]:
+    """The operators and conditions that decide what an operator's updates do."""
+    numbers = (x for update in operator.updates for x in atoms(update.amount))
     writers = (each.node for x in numbers for each in grounding.numbers.writers(x))
-    return [*writers, *(sign * each.condition for each in action.updates for sign in (1, -1))]
+    return [*writers, *(sign * each.condition for each in operator.updates for sign in (1, -1))]
 
 
 def split(grounding: Grounding, goal: int) -> list[int]:
-    """A conjunction's parts; and for a count, each count up to it."""
-    ways = grounding.ways(goal)
-    if ways is None or grounding.gates[abs(goal)].cycle:
+    """Split a goal into subgoals: a conjunction into its parts, and a count into 1, 2 and so on."""
+    gate = grounding.signed_gate(goal)
+    if gate is None or gate.cycle:
         return [goal]
-    quota, parts = ways
-    if quota > len(parts):
+    threshold, parts = gate.threshold, gate.parts
+    if threshold > len(parts):
         return [goal]
-    if quota == len(parts) and (goal < 0 or not grounding.gates[goal].quantifier):
+    if gate.is_conjunction and not gate.quantifier:
         return list(dict.fromkeys(each for part in parts for each in split(grounding, part)))
-    return [*(grounding.at_least(count, parts, len(parts)) for count in range(1, quota)), goal]
+    return [*(grounding.at_least(count, parts, len(parts)) for count in range(1, threshold)), goal]

@@ -1,4 +1,7 @@
-"""What is true at the start or may become so, and joins over it that keep up as it grows."""
+"""A table of the facts that hold initially or that an operator adds, with incremental joins.
+
+A join reports each binding that fits now, and later each one that a new fact completes.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -35,6 +38,8 @@ def is_untyped(key: Key) -> bool:
 
 
 class Pattern(NamedTuple):
+    """An atom with variables, prepared for matching against facts."""
+
     atom: Atom
     blanks: Key
     variables: tuple[tuple[int, Term], ...]  # with their places
@@ -52,7 +57,7 @@ class Pattern(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def patterns(variables: tuple[str, ...], *formulas: Formula) -> tuple[Pattern, ...]:
-    """The atoms that must hold for these formulas to, which is what can bind their variables."""
+    """The positive conjuncts of some formulas. Only these can bind variables in a join."""
     atoms = [part for each in formulas for part in conjuncts(each) if isinstance(part, tuple)]
     atoms += [(IS, variable, ANYTHING) for variable in variables]
     return tuple(
@@ -68,12 +73,12 @@ def patterns(variables: tuple[str, ...], *formulas: Formula) -> tuple[Pattern, .
 class _Index(NamedTuple):
     """A predicate's facts, by their terms at some places."""
 
-    known: Callable[[Key], object]  # gives those terms
-    blank: Callable[[Key], Key]  # gives a fact's key, if None is put after it
+    known: Callable[[Key], object]  # picks those terms from a fact or a key
+    blank: Callable[[Key], Key]  # gives the key that a fact fits, from the fact with None appended
     rows: defaultdict[object, list[Atom]]
 
 
-class Facts:
+class FactTable:
     def __init__(
         self,
         model: Model,
@@ -93,12 +98,12 @@ class Facts:
         for fact in model.stages[0].facts:
             self._tables.setdefault(fact[0], []).append(fact)
         self.initial = set(chain.from_iterable(self._tables.values()))
-        self.made: set[Atom] = set()
+        self.added: set[Atom] = set()
         self.poll = poll
-        self._buckets: dict[Key, list[Atom]] = {}
+        self._rows_by_key: dict[Key, list[Atom]] = {}
         self._indexes: dict[Term | None, dict[tuple[int, ...], _Index]] = {}
         self._listeners: dict[Key, list[Listener]] = {}
-        self._news: deque[Atom] = deque()
+        self._pending: deque[Atom] = deque()
         self._derived_rows: dict[Key, dict[Atom, None]] = {}  # of relations, where asked for
         self._calls: deque[Callable[[], object]] = deque()  # to listeners, about those rows
         self._deriving = False
@@ -108,21 +113,22 @@ class Facts:
             return fact[2] == ANYTHING or fact[2] in self.types.get(fact[1], ())  # type: ignore[arg-type]
         if fact[0] == EQUAL:
             return fact[1] == fact[2]
-        return fact in self.initial or fact in self.made
+        return fact in self.initial or fact in self.added
 
     def add(self, fact: Atom) -> None:
-        """Note that a fact may become true. Joins hear of it at the next `settle`."""
-        self._news.append(fact)
+        """Note that a fact may become true. Joins see it at the next `propagate`."""
+        self._pending.append(fact)
 
-    def settle(self) -> None:
-        while self._news or self._calls:
+    def propagate(self) -> None:
+        """Enter the facts that were added, and resume the joins that wait for them."""
+        while self._pending or self._calls:
             if self._calls:
                 self._calls.popleft()()
                 continue
-            fact = self._news.popleft()
-            if fact in self.initial or fact in self.made:
+            fact = self._pending.popleft()
+            if fact in self.initial or fact in self.added:
                 continue
-            self.made.add(fact)
+            self.added.add(fact)
             self._tables.setdefault(fact[0], []).append(fact)
             listeners = self._listeners.pop(fact, [])
             for index in self._indexes.get(fact[0], {}).values():
@@ -137,26 +143,29 @@ class Facts:
             if key not in self._derived_rows:
                 self._derive(key)
             return tuple(self._derived_rows[key])
-        if key not in self._buckets:
+        if key not in self._rows_by_key:
             if key[0] == IS:
-                self._buckets[key] = self._typings(key[1], key[2])
+                self._rows_by_key[key] = self._typings(key[1], key[2])
             elif key[0] == EQUAL:
                 known = key[1] if key[2] is None else key[2]
                 return [(EQUAL, x, x) for x in (self.types if known is None else [known])]
             else:
                 index = self._index(key)
-                self._buckets[key] = index.rows[index.known(key)]
-        return self._buckets[key]
+                self._rows_by_key[key] = index.rows[index.known(key)]
+        return self._rows_by_key[key]
 
     def listen(self, key: Key, listener: Listener) -> None:
-        """Hear of each later fact that fits a key, which `matching` must have been given."""
+        """Call the listener for each later fact that fits a key. Call `matching` with it first."""
         if key[0] in self.fluents or key[0] in self.relations:
             self._listeners.setdefault(key, []).append(listener)
 
     def join(
         self, atoms: Sequence[Pattern], binding: Binding, found: Callable[[Binding], object]
     ) -> None:
-        """Find each wider binding under which all the atoms may hold, now or later."""
+        """Call `found` with each extension of a binding under which all the atoms may hold.
+
+        It does so now for the known facts, and later for each that `propagate` enters.
+        """
         self.poll()
         rest: list[Pattern] = []
         related: list[tuple[Pattern, Key]] = []
@@ -215,7 +224,7 @@ class Facts:
         if self._deriving:
             self._calls.extend(joins)
             return
-        # Calls that were waiting are for `settle`: their listeners expect rows to be complete.
+        # Calls that were waiting are for `propagate`: their listeners expect rows to be complete.
         waiting, self._calls, self._deriving = self._calls, deque(joins), True
         while self._calls:
             self._calls.popleft()()

@@ -1,22 +1,23 @@
-"""A model without its variables, as a graph that grows only where it is looked at.
+"""Grounds a model lazily, into a graph of facts, gates and operators.
 
-A quantifier ranges over the facts that hold at the start or that a ground action adds, so the graph
-is exact for any plan made of its own actions.
+Callers ask for the literal of a formula or for one operator, and only what those need is built. A
+quantifier ranges over the facts that hold initially or that a ground operator adds, so the graph is
+exact for any plan that is made of its own operators.
 """
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
 from itertools import count
 
-from hearth.shared.planning.grounding.constraints import Instances
-from hearth.shared.planning.grounding.facts import Facts, Pattern, patterns
+from hearth.shared.planning.grounding.constraints import ConstraintGrounder
+from hearth.shared.planning.grounding.facts import FactTable, Pattern, patterns
 from hearth.shared.planning.grounding.graph import (
     FALSE,
     TRUE,
     UNKNOWN,
     Change,
     Gate,
-    GroundAction,
+    Operator,
     without_constants,
 )
 from hearth.shared.planning.grounding.numbers import Numbers
@@ -55,107 +56,117 @@ class Grounding:
         self.milestones = model.milestones()
         own = [*model.events, *self.milestones]
         self.schemas = self.domain.schemas | {schema.name: schema for schema in own}
-        self.own_achievers = achievers(model.events)
+        self.event_achievers = achievers(model.events)
         fluents = self.domain.fluents | {e.atom[0] for schema in own for e in schema.effects}
-        self.table = Facts(model, fluents, self.domain.definitions, self.domain.relations, poll)
+        self.table = FactTable(model, fluents, self.domain.definitions, self.domain.relations, poll)
         self.facts: dict[int, Atom] = {}
         self.gates: dict[int, Gate] = {}
-        self.actions: dict[int, GroundAction] = {}
+        self.operators: dict[int, Operator] = {}
         self.initially = {TRUE}
-        # What can bring a literal about: actions, or gates over an action and a condition.
-        self.givers: dict[int, list[int]] = {}
-        self.growth = 0  # counts the givers and the parts of quantifiers that have been found
+        # For each literal: the operators that achieve it, or for a conditional effect, a gate over
+        # the operator and the condition.
+        self.achievers: dict[int, list[int]] = {}
+        self.growth = 0  # increases whenever the graph gains an achiever or a quantifier's part
         self.numbers = Numbers(self.domain, model.numbers, self.fluent, self._add_achiever)
         self._nodes = count(UNKNOWN + 1)
         self._fluents: dict[Atom, int] = {}
-        self._known: dict[object, int] = {}
-        self.named: dict[Atom, GroundAction | None] = {}
+        self._literals: dict[object, int] = {}
+        self.named: dict[Atom, Operator | None] = {}
         self._shared: dict[object, tuple[int, list[Change]]] = {}
-        self._added: list[Atom] = []  # by ground actions, since the rules last heard
+        self._newly_added: list[Atom] = []  # facts that the rules have not been told of yet
 
     def literal(self, formula: Formula, binding: Binding, cycle: str = "") -> int:
+        """The literal of a formula under a binding. `cycle` names the recursion that it is in."""
         if isinstance(formula, tuple):
             fact = substitute(formula, binding)
-            return self._known.get(fact) or self._atom(fact)
+            return self._literals.get(fact) or self._atom(fact)
         if isinstance(formula, Not):
             return -self.literal(formula.part, binding, cycle)
         if isinstance(formula, Exists):
             return self._quantifier(formula, binding, cycle)
         if isinstance(formula, Compare):
             return self.numbers.comparison(formula, binding)
-        quota = len(formula.parts) if isinstance(formula, And) else formula.count
+        threshold = len(formula.parts) if isinstance(formula, And) else formula.count
         parts = (self.literal(part, binding, cycle) for part in formula.parts)
-        return self.at_least(quota, parts, len(formula.parts), cycle)
+        return self.at_least(threshold, parts, len(formula.parts), cycle)
 
-    def at_least(self, quota: int, literals: Iterable[int], total: int, cycle: str = "") -> int:
-        """A literal that holds when so many of these do. No more are read than settle it."""
-        quota, parts = without_constants(quota, literals, total)
+    def at_least(self, threshold: int, literals: Iterable[int], total: int, cycle: str = "") -> int:
+        """A literal that holds when so many of these do. It reads no more of them than it must."""
+        threshold, parts = without_constants(threshold, literals, total)
         if not parts:
-            return TRUE if quota <= 0 else FALSE
+            return TRUE if threshold <= 0 else FALSE
         if len(parts) == 1:
             return parts[0]
-        key = quota, *parts
-        if key not in self._known:
-            self._known[key] = self._add(Gate(quota, parts, cycle))
-        return self._known[key]
+        key = threshold, *parts
+        if key not in self._literals:
+            self._literals[key] = self._add(Gate(threshold, parts, cycle))
+        return self._literals[key]
 
     def gate(self, node: int) -> Gate | None:
+        """A node's gate, if it is one. A quantifier's parts are found on first use."""
         gate = self.gates.get(node)
         if gate and (unfold := gate.unfold):
             gate.unfold = None
             unfold()
         return gate
 
-    def ways(self, literal: int) -> tuple[int, list[int]] | None:
-        """How many of which literals make this one hold, unless it is of a fact or an action."""
-        gate = self.gate(abs(literal))
-        if gate is None:
-            return None
-        if literal > 0:
-            return gate.quota, gate.parts
-        return len(gate.parts) - gate.quota + 1, [-part for part in gate.parts]
+    def signed_gate(self, literal: int) -> Gate | None:
+        """The gate that holds when a literal does, or None for a fact or an operator.
 
-    def action(self, schema: Schema, binding: Binding) -> GroundAction | None:
-        """None if it can never be done. Call `table.settle` before reading the graph again."""
+        For a negative literal this is the dual gate, by De Morgan's laws.
+        """
+        gate = self.gate(abs(literal))
+        if gate is None or literal > 0:
+            return gate
+        return Gate(len(gate.parts) - gate.threshold + 1, [-x for x in gate.parts], gate.cycle)
+
+    def operator(self, schema: Schema, binding: Binding) -> Operator | None:
+        """Ground one operator, or give None if it can never be applicable.
+
+        Call `table.propagate` before reading the graph again.
+        """
         name = schema.name, *map(binding.__getitem__, schema.parameters)
         if name not in self.named:
             self.named[name] = None
-            self.named[name] = self._action(schema, name[1:])
+            self.named[name] = self._operator(schema, name[1:])
         return self.named[name]
 
     def ground_all(self) -> None:
-        """Every action that could be done if no action undid anything."""
+        """Ground every operator that is reachable if deletes are ignored."""
         for schema in self.schemas.values():
             atoms = patterns(schema.parameters, schema.precondition)
-            self.table.join(atoms, {}, partial(self.action, schema))
-        self.table.settle()
+            self.table.join(atoms, {}, partial(self.operator, schema))
+        self.table.propagate()
 
     @property
     def forbidden(self) -> dict[int, Constraint]:
-        """The instances of the rules that a ground action might break."""
-        while self._added:
-            self._rules.added(self._added.pop())
+        """The instances of rules that a ground operator might break, by the
+        literal of the breach.
+        """
+        while self._newly_added:
+            self._rules.added(self._newly_added.pop())
         return self._rules.found
 
     @cached_property
-    def _rules(self) -> Instances:
-        rules = Instances(self.table, self._breach)
+    def _rules(self) -> ConstraintGrounder:
+        rules = ConstraintGrounder(self.table, self._breach)
         rules.watch([*self.domain.rules, *self.model.rules], self.domain)
         return rules
 
     @cached_property
-    def untidy(self) -> dict[int, Constraint]:
-        """The instances of the habits."""
+    def broken_habits(self) -> dict[int, Constraint]:
+        """The instances of habits, by the literal that holds when one is broken."""
         return self.instances(self.domain.habits)
 
     def instances(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
-        return Instances(self.table, self._breach).find_all(constraints)
+        return ConstraintGrounder(self.table, self._breach).find_all(constraints)
 
     def _breach(self, constraint: Constraint, binding: Binding) -> int | None:
         literal = self.literal(constraint.condition, binding)
         return None if abs(literal) == TRUE else literal
 
     def fluent(self, fact: Atom) -> int:
+        """The node of a fact that can change."""
         node = self._fluents.get(fact)
         if node is None:
             node = self._fluents[fact] = next(self._nodes)
@@ -181,25 +192,25 @@ class Grounding:
             literal = TRUE if str(fact[1]) <= str(fact[2]) else FALSE
         else:
             literal = TRUE if self.table.may_hold(fact) else FALSE
-        self._known[fact] = literal
+        self._literals[fact] = literal
         return literal
 
     def _quantifier(self, exists: Exists, outer: Binding, cycle: str) -> int:
         binding = {variable: outer[variable] for variable in free_variables(exists)}
         key = exists, *binding.values()
-        if key in self._known:
-            return self._known[key]
+        if key in self._literals:
+            return self._literals[key]
         gate = Gate(exists.count, [], cycle, quantifier=(exists, binding))
         atoms = patterns(exists.variables, exists.body)
-        gate.unfold = partial(self.table.join, atoms, binding, partial(self._witness, gate))
+        gate.unfold = partial(self.table.join, atoms, binding, partial(self._add_instance, gate))
         literal = self._add(gate)
         if not cycle and self._is_static(exists):
             self.gate(literal)
-            literal = self.at_least(gate.quota, gate.parts, len(gate.parts))
-        self._known[key] = literal
+            literal = self.at_least(gate.threshold, gate.parts, len(gate.parts))
+        self._literals[key] = literal
         return literal
 
-    def _witness(self, gate: Gate, binding: Binding) -> None:
+    def _add_instance(self, gate: Gate, binding: Binding) -> None:
         assert gate.quantifier
         exists = gate.quantifier[0]
         part = self._instance(exists.body, binding, exists.variables, gate.cycle)
@@ -210,7 +221,7 @@ class Grounding:
     def _instance(
         self, formula: Formula, binding: Binding, variables: Iterable[str], cycle: str = ""
     ) -> int:
-        """A formula for one binding of some variables. A projection is less sure of some."""
+        """The literal of one instance of a quantified formula. `Projection` overrides this."""
         return self.literal(formula, binding, cycle)
 
     def _is_static(self, formula: Formula) -> bool:
@@ -220,7 +231,7 @@ class Grounding:
             for name in _predicates(formula)
         )
 
-    def _action(self, schema: Schema, arguments: tuple[Term, ...]) -> GroundAction | None:
+    def _operator(self, schema: Schema, arguments: tuple[Term, ...]) -> Operator | None:
         binding: Binding = dict(zip(schema.parameters, arguments, strict=True))
         needs = []
         implicit = implicit_preconditions(schema, self.domain) if self.domain.functions else ()
@@ -231,23 +242,23 @@ class Grounding:
             if need != TRUE:
                 needs.append(need)
         cost = self._cost(schema, binding)
-        action = GroundAction(next(self._nodes), schema, arguments, needs, cost)
-        self.actions[action.node] = action
+        operator = Operator(next(self._nodes), schema, arguments, needs, cost)
+        self.operators[operator.node] = operator
         own: list[Change] = []
-        action.effects.append(own)
+        operator.effects.append(own)
         for effect in schema.effects:
             if not effect.variables:
-                self._change(effect, action.node, own, binding)
+                self._ground_effect(effect, operator.node, own, binding)
             elif len(_parameters(effect)) == len(arguments):
-                self._spread(effect, action.node, own, binding)
+                self._ground_quantified(effect, operator.node, own, binding)
             else:
-                trigger, changes = self._share(effect, binding)
-                self.givers[trigger].append(action.node)
-                action.effects.append(changes)
+                trigger, changes = self._shared_effect(effect, binding)
+                self.achievers[trigger].append(operator.node)
+                operator.effects.append(changes)
         if schema.updates:
-            self._add_updates(action)
+            self._add_updates(operator)
         self.growth += 1
-        return action
+        return operator
 
     def _cost(self, schema: Schema, binding: Binding) -> float:
         """The declared cost if the model has costs; else the duration, or 1 if nothing has one."""
@@ -262,55 +273,64 @@ class Grounding:
             total += term if isinstance(term, int | float) else self.numbers.estimate(term, binding)
         return total
 
-    def _share(self, effect: Effect, binding: Binding) -> tuple[int, list[Change]]:
-        """Many actions have an effect such as `nothing is near now`, which is ground once."""
+    def _shared_effect(self, effect: Effect, binding: Binding) -> tuple[int, list[Change]]:
+        """Ground once a quantified effect that many operators have, such as "nothing is near now".
+
+        Gives a trigger node, which those operators achieve, and the effect's changes.
+        """
         key = effect, *map(binding.__getitem__, _parameters(effect))
         if key not in self._shared:
             trigger, changes = self._shared[key] = next(self._nodes), []
-            self.givers[trigger] = []
-            self._spread(effect, trigger, changes, binding)
+            self.achievers[trigger] = []
+            self._ground_quantified(effect, trigger, changes, binding)
         return self._shared[key]
 
-    def _spread(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
-        self.table.join(_binders(effect), binding, partial(self._change, effect, giver, changes))
+    def _ground_quantified(
+        self, effect: Effect, achiever: int, changes: list[Change], binding: Binding
+    ) -> None:
+        self.table.join(
+            _binders(effect), binding, partial(self._ground_effect, effect, achiever, changes)
+        )
 
-    def _change(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
+    def _ground_effect(
+        self, effect: Effect, achiever: int, changes: list[Change], binding: Binding
+    ) -> None:
         condition = self._instance(effect.condition, binding, effect.variables)
         if condition == FALSE:
             return
         fact = substitute(effect.atom, binding)
         literal = self.fluent(fact) if effect.adds else -self.fluent(fact)
-        if effect.adds and literal not in self.givers:
+        if effect.adds and literal not in self.achievers:
             self.table.add(fact)
-            self._added.append(fact)
+            self._newly_added.append(fact)
         changes.append((condition, literal))
         if condition != TRUE:
             if self._requires(condition, literal):
-                return  # it only keeps what held already
-            giver = self._add(Gate(2, [giver, condition]))
-        self._add_achiever(literal, giver)
+                return  # the effect requires its own result, so it achieves nothing
+            achiever = self._add(Gate(2, [achiever, condition]))
+        self._add_achiever(literal, achiever)
 
-    def _add_achiever(self, literal: int, giver: int) -> None:
-        self.givers.setdefault(literal, []).append(giver)
+    def _add_achiever(self, literal: int, achiever: int) -> None:
+        self.achievers.setdefault(literal, []).append(achiever)
         self.growth += 1
 
-    def _add_updates(self, action: GroundAction) -> None:
+    def _add_updates(self, operator: Operator) -> None:
         changes: list[Change] = []
-        action.effects.append(changes)
+        operator.effects.append(changes)
 
         def add(update: Update, binding: Binding) -> None:
             if (condition := self.literal(update.condition, binding)) != FALSE:
-                self.numbers.add_update(action, update, binding, condition, changes)
+                self.numbers.add_update(operator, update, binding, condition, changes)
 
-        for update in action.schema.updates:
+        for update in operator.schema.updates:
             binders = patterns(update.variables, update.condition) if update.variables else ()
-            self.table.join(binders, action.binding, partial(add, update))
+            self.table.join(binders, operator.binding, partial(add, update))
 
     def _requires(self, condition: int, literal: int) -> bool:
         gate = self.gates.get(condition)
         if gate is None or gate.quantifier:
             return False
-        return gate.quota == len(gate.parts) and literal in gate.parts
+        return gate.is_conjunction and literal in gate.parts
 
     def _add(self, gate: Gate) -> int:
         node = next(self._nodes)
@@ -330,5 +350,5 @@ def _parameters(effect: Effect) -> tuple[Term, ...]:
 
 @lru_cache(maxsize=4096)
 def _binders(effect: Effect) -> tuple[Pattern, ...]:
-    """Only what may be true needs deleting."""
+    """The atoms that bind a quantified effect's variables. Only facts that may hold are deleted."""
     return patterns(effect.variables, effect.condition, ALWAYS if effect.adds else effect.atom)

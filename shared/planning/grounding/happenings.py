@@ -1,11 +1,15 @@
-"""The clock of a world that has times, which is among its numbers."""
+"""Happenings: operators with times, as in a temporal plan.
+
+The current time, and the time at which each running action ends, are kept among a state's numbers.
+This module applies a happening, checks its time, and reads and writes its line.
+"""
 
 import re
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Domain
 from hearth.shared.planning.model.durative import end_of, snap_names, watch_of
@@ -13,24 +17,24 @@ from hearth.shared.planning.model.formulas import Atom
 
 NOW: Atom = ("the time",)
 DUE = "the end of"
-SLACK = 0.0001  # times are written to so much
+SLACK = 0.0001  # the precision of a plan's text
 
 _TIMES = re.compile(r"(\d+\.\d+): \(.*\)(?: \[(\d+\.\d+)\])?")
 
 
 class Happening(NamedTuple):
-    action: GroundAction  # an instant action, a snap action or a timed literal
+    action: Operator  # an instant action, a snap action or a timed literal
     at: float | Fraction | None = None
     lasts: float | Fraction | None = None  # the duration, if it is a start
 
 
-def due(snap: GroundAction) -> Atom:
+def due(snap: Operator) -> Atom:
     """The number that holds the time of a snap action whose durative action has started."""
     schema = snap.schema
     return DUE, schema.ends if schema.name == end_of(schema.ends) else schema.name, *snap.arguments
 
 
-def later_snaps(start: GroundAction, domain: Domain) -> Iterator[tuple[Atom, bool]]:
+def later_snaps(start: Operator, domain: Domain) -> Iterator[tuple[Atom, bool]]:
     """The `due` number of each snap action that follows a start, and whether it is at the end."""
     name = start.schema.name
     for snap in snap_names(name, domain)[1:]:
@@ -53,7 +57,7 @@ def after(state: State, happening: Happening) -> State:
 
 
 def timing_error(state: State, happening: Happening) -> str:
-    """Why it can't happen at that time, if it can't."""
+    """Why a happening's time or duration is not allowed in a state, or "" if it is."""
     (action, at, lasts), duration = happening, happening.action.schema.duration
     at = at if at is None else round(float(at), 6)
     if at is not None and at < state.numbers.get(NOW, 0):
@@ -68,8 +72,8 @@ def timing_error(state: State, happening: Happening) -> str:
     return ""
 
 
-def read_happening(state: State, action: GroundAction, line: str) -> Happening:
-    """With the times that its line gives; or for what isn't the agent's doing, with its own."""
+def read_happening(state: State, action: Operator, line: str) -> Happening:
+    """A happening with the times in its line. An end or a timed literal has its own time."""
     if action.schema.ends:
         return Happening(action, state.numbers[due(action)])
     if match := _TIMES.fullmatch(line):
@@ -78,7 +82,7 @@ def read_happening(state: State, action: GroundAction, line: str) -> Happening:
 
 
 def plan_line(line: str, at: float | None, lasts: float | None) -> str:
-    """As VAL reads it: `2.001: (pick a b) [5.000]`."""
+    """A step with its times, as VAL reads it: `2.010: (pick a b) [5.000]`."""
     if at is None:
         return line
     return f"{_digits(at)}: {line}" + ("" if lasts is None else f" [{_digits(lasts)}]")

@@ -13,8 +13,8 @@ from hearth.shared.planning.grounding.graph import (
     TRUE,
     UNKNOWN,
     Change,
-    GroundAction,
     GroundUpdate,
+    Operator,
 )
 from hearth.shared.planning.grounding.polynomials import (
     Comparison,
@@ -41,7 +41,7 @@ COMPARISON = "comparison"  # ("comparison", n) is the fact that stands for the n
 
 
 class _Writer(NamedTuple):
-    action: GroundAction
+    operator: Operator
     update: GroundUpdate
     changes: list[Change]  # the operator's list of the comparisons that it may change
 
@@ -103,12 +103,12 @@ class Numbers:
                     self._link(node, writer)
         return self._nodes[key]
 
-    def writers(self, number: Atom) -> list[GroundAction]:
-        return [writer.action for writer in self._writers.get(number, ())]
+    def writers(self, number: Atom) -> list[Operator]:
+        return [writer.operator for writer in self._writers.get(number, ())]
 
     def add_update(
         self,
-        action: GroundAction,
+        operator: Operator,
         update: Update,
         binding: Binding,
         condition: int,
@@ -120,8 +120,8 @@ class Numbers:
             return  # the operator's implicit preconditions say that this update never fires
         atom = substitute(update.atom, binding)
         ground = GroundUpdate(condition, atom, amount, update.operator == "assign")
-        action.updates += (ground,)
-        self._writers.setdefault(atom, []).append(writer := _Writer(action, ground, changes))
+        operator.updates += (ground,)
+        self._writers.setdefault(atom, []).append(writer := _Writer(operator, ground, changes))
         for node in self._readers.get(atom, ()):
             self._link(node, writer)
 
@@ -143,4 +143,4 @@ class Numbers:
             literals = [literal for literal in literals if literal * slope > 0]
         for literal in literals:
             writer.changes.append((UNKNOWN, literal))
-            self._add_achiever(literal, writer.action.node)
+            self._add_achiever(literal, writer.operator.node)

@@ -29,8 +29,8 @@ Polynomial: TypeAlias = dict[tuple[Factor, ...], float]
 
 
 class Comparison(NamedTuple):
-    margin: Polynomial  # which must be at least 0
-    strict: bool  # or more than 0
+    margin: Polynomial  # the comparison holds if this is at least 0
+    strict: bool  # or, if strict, more than 0
 
     def holds(self, numbers: Mapping[Atom, float]) -> bool:
         margin = round(evaluate(self.margin, numbers), DIGITS)

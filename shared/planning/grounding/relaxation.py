@@ -1,4 +1,7 @@
-"""What each literal would cost from some state, if no action undid anything."""
+"""The delete relaxation: what each literal costs from a state, if nothing is ever deleted.
+
+The costs lie between the h-max and h-add heuristics. The cheapest achievers form a relaxed plan.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -6,16 +9,17 @@ from copy import copy
 from heapq import heappop, heappush
 from math import inf
 
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.states import State
 
-# Conditions often share their work, so all but the dearest count for only this part of their cost.
-SHARED = 0.25
-SLIGHT = 0.01  # what a free action costs, so that it still comes after its conditions
+# Preconditions often share their work, so all but the dearest count for only this share of their
+# cost.
+SHARED_WORK = 0.25
+LEAST_COST = 0.01  # the price of a free operator, so that it still comes after its preconditions
 
 
 class Relaxation:
-    """Only what the targets lack is looked at."""
+    """It covers only the part of the graph that the targets need and that does not hold yet."""
 
     def __init__(
         self,
@@ -24,31 +28,31 @@ class Relaxation:
         prices: Mapping[int, float] = {},
         only: Collection[int] | None = None,
     ) -> None:
-        """`prices` replace the costs of some actions; with `only`, no others are used."""
+        """`prices` replace the costs of some operators. With `only`, no other operator is used."""
         self._state, self._grounding = state, state.grounding
-        self._quotas: dict[int, int] = {}  # how many more of its parts each literal needs
+        self._thresholds: dict[int, int] = {}  # how many more of its parts each literal needs
         self._prices: dict[int, float] = {}
         self._users: defaultdict[int, list[int]] = defaultdict(list)
-        self._trace(targets, prices, only)
-        self._spread()
+        self._collect(targets, prices, only)
+        self._propagate_costs()
 
     def repriced(self, prices: Mapping[int, float]) -> "Relaxation":
-        """With other prices for some of the actions that it could use."""
+        """A copy with other prices for some of its operators."""
         other = copy(self)
         other._prices = {**self._prices, **prices}
-        other._spread()
+        other._propagate_costs()
         return other
 
     def cost(self, literal: int) -> float:
-        if literal in self._quotas:
+        if literal in self._thresholds:
             return self._costs.get(literal, inf)
         return 0.0 if self._state.holds(literal) else inf
 
     def unreached(self) -> list[int]:
-        return [literal for literal in self._quotas if literal not in self._costs]
+        return [literal for literal in self._thresholds if literal not in self._costs]
 
-    def plan(self, literals: Iterable[int], ties: bool = False) -> list[GroundAction]:
-        """The cheapest actions for some literals; with `ties`, others as cheap besides."""
+    def plan(self, literals: Iterable[int], ties: bool = False) -> list[Operator]:
+        """A relaxed plan for some literals. With `ties`, it includes equally cheap achievers."""
         found = list(dict.fromkeys(literals))
         seen = set(found)
         for literal in found:
@@ -57,47 +61,49 @@ class Relaxation:
                 parts = [*parts, self._runners_up[literal]]
             found += (part for part in parts if part not in seen)
             seen.update(parts)
-        actions = self._grounding.actions
-        return [actions[each] for each in found if each in actions and each in self._costs]
+        operators = self._grounding.operators
+        return [operators[each] for each in found if each in operators and each in self._costs]
 
-    def _trace(
+    def _collect(
         self, targets: Iterable[int], prices: Mapping[int, float], only: Collection[int] | None
     ) -> None:
-        """Back from the targets to what holds."""
-        grounding, holds, quotas = self._grounding, self._state.holds, self._quotas
-        actions, gates, users = grounding.actions, grounding.gates, self._users
+        """Walk back from the targets to what holds, noting which literals use which."""
+        grounding, holds, thresholds = self._grounding, self._state.holds, self._thresholds
+        operators, gates, users = grounding.operators, grounding.gates, self._users
         waiting = [target for target in targets if not holds(target)]
         while waiting:
             literal = waiting.pop()
-            if literal in quotas:
+            if literal in thresholds:
                 continue
-            if action := actions.get(literal):
-                price = prices.get(literal, action.cost or SLIGHT)
+            if operator := operators.get(literal):
+                price = prices.get(literal, operator.cost or LEAST_COST)
                 if price == inf or (only is not None and literal not in only):
-                    quotas[literal] = 1
+                    thresholds[literal] = 1
                     continue
-                parts = [need for need in action.needs if not holds(need)]
-                quota, self._prices[literal] = len(parts), price
-            elif abs(literal) in gates and (ways := grounding.ways(literal)):
-                parts = [part for part in ways[1] if not holds(part)]
-                quota = ways[0] - len(ways[1]) + len(parts)
-                if literal < 0 and gates[-literal].cycle:
-                    quota = 1  # its other parts may rest on it, and fall with it
+                parts = [need for need in operator.preconditions if not holds(need)]
+                threshold, self._prices[literal] = len(parts), price
+            elif abs(literal) in gates and (gate := grounding.signed_gate(literal)):
+                parts = [part for part in gate.parts if not holds(part)]
+                threshold = gate.threshold - len(gate.parts) + len(parts)
+                if literal < 0 and gate.cycle:
+                    threshold = 1  # its other parts may depend on it, and become false with it
             else:
-                quota, parts = 1, grounding.givers.get(literal, [])
-            quotas[literal] = quota
+                threshold, parts = 1, grounding.achievers.get(literal, [])
+            thresholds[literal] = threshold
             for part in parts:
                 users[part].append(literal)
             waiting += parts
 
-    def _spread(self) -> None:
-        """Forwards from the actions that can be done at once, the cheapest first."""
+    def _propagate_costs(self) -> None:
+        """Dijkstra's algorithm, forwards from the operators that are applicable now."""
         costs: dict[int, float] = {}
         supports: defaultdict[int, list[int]] = defaultdict(list)  # each literal's cheapest parts
         runners_up: dict[int, int] = {}
-        missing, sums = self._quotas.copy(), dict.fromkeys(self._quotas, 0.0) | self._prices
+        missing, sums = self._thresholds.copy(), dict.fromkeys(self._thresholds, 0.0) | self._prices
         users, facts = self._users, self._grounding.facts
-        ready = sorted((sums[literal], literal) for literal, quota in missing.items() if not quota)
+        ready = sorted(
+            (sums[literal], literal) for literal, threshold in missing.items() if not threshold
+        )
         while ready:
             cost, literal = heappop(ready)
             costs[literal] = cost
@@ -106,7 +112,7 @@ class Relaxation:
                     missing[user] = left - 1
                     supports[user].append(literal)
                     # Parts arrive cheapest first, so this one is the dearest if it is the last.
-                    sums[user] += SHARED * cost if left > 1 else cost
+                    sums[user] += SHARED_WORK * cost if left > 1 else cost
                     if left == 1:
                         heappush(ready, (sums[user], user))
                 elif cost == sums[user] and abs(user) in facts:

@@ -1,10 +1,10 @@
-"""Steps through a model, for whoever carries out, checks or explains a plan."""
+"""Steps through a model one action at a time, for code that executes, checks or explains a plan."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
 
 from hearth.shared.planning.grounding.facts import patterns
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.definedness import implicit_preconditions
@@ -15,23 +15,28 @@ from hearth.shared.planning.model.plans import Rule
 
 
 class Replay:
-    """An action is an atom: its name, and then its things. The model must have such a schema."""
+    """It takes an action as an atom: the name of one of the model's schemas,
+    and then its things.
+    """
 
     def __init__(self, model: Model) -> None:
         self.grounding = Grounding(model)
         self.state = State(self.grounding)
-        self.trail: list[tuple[GroundAction, State]] = []  # steps and events, and what each met
+        # Each step and event, with the state before it.
+        self.trail: list[tuple[Operator, State]] = []
 
     def holds(self, formula: Formula) -> bool:
         return self.state.holds(self.grounding.literal(formula, {}))
 
     def needs(self, action: Atom) -> list[Formula]:
-        """The parts of its precondition."""
+        """The conjuncts of an action's precondition."""
         schema, binding = self._bound(action)
         return [renamed(part, binding) for part in conjuncts(schema.precondition)]
 
     def unmet(self, action: Atom) -> list[Formula]:
-        """The parts of its precondition that fail; or else of its implicit preconditions."""
+        """The conjuncts of its precondition that fail, or else the implicit
+        preconditions that do.
+        """
         schema, binding = self._bound(action)
         implicit = (
             renamed(x, binding) for x in implicit_preconditions(schema, self.grounding.domain)
@@ -46,7 +51,9 @@ class Replay:
         return list(dict.fromkeys(each.rule for each in self.state.broken_by(after)))
 
     def do(self, action: Atom) -> tuple[list[Atom], list[Atom]]:
-        """Take a step that has no unmet need, and let events follow. Gives gains and losses."""
+        """Apply an applicable action, and then any events. Gives the facts
+        gained and those lost.
+        """
         ground, before = self.ground(action), self.state
         assert ground, f"{action} can never be done"
         self.trail.append((ground, before))
@@ -55,14 +62,14 @@ class Replay:
         return before.difference(self.state)
 
     def let_events_happen(self, things: Iterable[Term] = ()) -> None:
-        named = (x for action in self.grounding.actions.values() for x in action.arguments)
+        named = (x for action in self.grounding.operators.values() for x in action.arguments)
         for event, after in events(self.state, [*things, *named], own=True):
             self.trail.append((event, self.state))
             self.state = after
 
-    def ground(self, action: Atom) -> GroundAction | None:
-        ground = self.grounding.action(*self._bound(action))
-        self.grounding.table.settle()
+    def ground(self, action: Atom) -> Operator | None:
+        ground = self.grounding.operator(*self._bound(action))
+        self.grounding.table.propagate()
         return ground
 
     def _bound(self, action: Atom) -> tuple[Schema, Binding]:
@@ -70,16 +77,16 @@ class Replay:
         return schema, dict(zip(schema.parameters, action[1:], strict=True))
 
 
-def events(state: State, things: Iterable[Term], own: bool) -> Iterator[tuple[GroundAction, State]]:
-    """Each event that happens to one of these things, once, with the state that it leaves.
+def events(state: State, things: Iterable[Term], own: bool) -> Iterator[tuple[Operator, State]]:
+    """Fire the events that are due for some things, each once, and give the state after each.
 
-    With `own`, the model's events are among them, and not only its domain's.
+    With `own`, the model's events are included as well as its domain's.
     """
     grounding, things = state.grounding, list(dict.fromkeys(things))
-    found: dict[GroundAction | None, None] = {}
+    found: dict[Operator | None, None] = {}
 
     def keep(schema: Schema, binding: Binding) -> None:
-        found[grounding.action(schema, binding)] = None
+        found[grounding.operator(schema, binding)] = None
 
     for schema in (grounding.schemas if own else grounding.domain.schemas).values():
         if schema.event and not schema.parameters:
@@ -91,7 +98,7 @@ def events(state: State, things: Iterable[Term], own: bool) -> Iterator[tuple[Gr
                     found[grounding.named[name]] = None
                 else:
                     grounding.table.join(atoms, {first: thing}, partial(keep, schema))
-    grounding.table.settle()
+    grounding.table.propagate()
     waiting = [event for event in found if event]
     while event := next((each for each in waiting if _is_due(each, state)), None):
         waiting.remove(event)
@@ -99,6 +106,6 @@ def events(state: State, things: Iterable[Term], own: bool) -> Iterator[tuple[Gr
         yield event, state
 
 
-def _is_due(event: GroundAction, state: State) -> bool:
-    """It can happen, and has not had its first effect already."""
+def _is_due(event: Operator, state: State) -> bool:
+    """Whether an event is applicable, and its first effect does not hold already."""
     return state.allows(event) and not all(state.holds(made) for _, made in event.effects[0][:1])

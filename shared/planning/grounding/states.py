@@ -1,8 +1,9 @@
-"""A world at one moment: what holds in it, and what an action makes of it."""
+"""A state of a ground model: it evaluates literals, and gives the state after an operator."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 
-from hearth.shared.planning.grounding.graph import TRUE, Gate, GroundAction, GroundUpdate
+from hearth.shared.planning.grounding.graph import TRUE, Gate, GroundUpdate, Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.polynomials import DIGITS, evaluate
 from hearth.shared.planning.model.domains import Constraint
@@ -18,8 +19,9 @@ class State:
         numbers: Mapping[Atom, float] | None = None,
     ) -> None:
         self.grounding = grounding
-        self.flipped = flipped  # the facts that are not as they were at the start
-        self.numbers = grounding.numbers.initial if numbers is None else numbers  # that can change
+        self.flipped = flipped  # the facts whose value differs from the initial state's
+        # Those that can change.
+        self.numbers = grounding.numbers.initial if numbers is None else numbers
         self._truth: dict[int, bool] = {}
 
     def holds(self, literal: int) -> bool:
@@ -38,29 +40,48 @@ class State:
             self._truth[node] = value
         return value == (literal > 0)
 
-    def allows(self, action: GroundAction) -> bool:
-        return all(map(self.holds, action.needs))
+    def allows(self, operator: Operator) -> bool:
+        """Whether an operator's preconditions hold."""
+        return all(map(self.holds, operator.preconditions))
 
-    def gives(self, action: GroundAction, literal: int) -> bool:
-        return any(made == literal and self.holds(cause) for cause, made in action.effects[0])
+    def gives(self, operator: Operator, literal: int) -> bool:
+        """Whether one of an operator's own effects would make a literal true here."""
+        return any(made == literal and self.holds(cause) for cause, made in operator.effects[0])
 
-    def after(self, action: GroundAction) -> "State":
+    def after(self, operator: Operator) -> "State":
         holds, initially, flipped = self.holds, self.grounding.initially, self.flipped
         made = {
-            x for changes in action.effects for cause, x in changes if cause == TRUE or holds(cause)
+            x
+            for changes in operator.effects
+            for cause, x in changes
+            if cause == TRUE or holds(cause)
         }
         flips = [x for x in made if x > 0 and (x in initially) == (x in flipped)]
         flips += [
             -x for x in made if x < 0 and (-x in initially) != (-x in flipped) and -x not in made
         ]
-        numbers = self._updated(action.updates) if action.updates else self.numbers
+        numbers = self._updated(operator.updates) if operator.updates else self.numbers
         return State(self.grounding, self.flipped.symmetric_difference(flips), numbers)
+
+    def after_all(self, operators: Iterable[Operator]) -> "State":
+        return reduce(State.after, operators, self)
+
+    def accepts(self, operators: Iterable[Operator], goals: Iterable[int] = ()) -> bool:
+        """Whether a sequence is applicable here, breaks no rule, and ends with the goals true."""
+        state = self
+        for operator in operators:
+            before, state = state, state.after(operator)
+            if not before.allows(operator) or before.broken_by(state):
+                return False
+        return all(map(state.holds, goals))
 
     def measure(self, quantity: Quantity, binding: Binding) -> float:
         return self.grounding.numbers.value(quantity, binding, self.numbers)
 
     def broken_by(self, after: "State") -> list[Constraint]:
-        """The rules that a step from here to there breaks. What is so already may stay so."""
+        """The rules that a step to another state breaks. A rule that was broken
+        already may stay so.
+        """
         forbidden = self.grounding.forbidden.items()
         return [
             rule for literal, rule in forbidden if after.holds(literal) and self.holds(-literal)
@@ -78,22 +99,22 @@ class State:
         return gains, losses
 
     def facts(self) -> set[Atom]:
+        """Every fact that holds, with the numbers written as facts."""
         changed = map(self.grounding.facts.__getitem__, self.flipped)
         return self.grounding.table.initial.symmetric_difference(changed) | self._shown_numbers()
 
     def supports(self, literal: int) -> Iterator[int]:
-        """Literals of facts that are enough, between them, for one that holds here to hold."""
+        """The literals of facts that together explain why a literal holds here."""
         seen, waiting = {TRUE, literal}, [literal]
         for each in waiting:
-            ways = self.grounding.ways(each)
-            if ways is None:
+            gate = self.grounding.signed_gate(each)
+            if gate is None:
                 if each != TRUE:
                     yield each
                 continue
-            quota, parts = ways
-            true = [part for part in parts if self.holds(part)]
-            if not self.grounding.gates[abs(each)].cycle:  # where the first might rest on itself
-                true = true[: max(quota, 0)]
+            true = [part for part in gate.parts if self.holds(part)]
+            if not gate.cycle:  # in a recursion the first parts might depend on the literal itself
+                true = true[: max(gate.threshold, 0)]
             waiting += (part for part in true if part not in seen)
             seen.update(true)
 
@@ -109,7 +130,7 @@ class State:
         return numbers
 
     def _fires(self, gate: Gate) -> bool:
-        missing, spare = gate.quota, len(gate.parts) - gate.quota
+        missing, spare = gate.threshold, len(gate.parts) - gate.threshold
         for part in gate.parts:
             if missing <= 0 or spare < 0:
                 break
@@ -120,7 +141,9 @@ class State:
         return missing <= 0
 
     def _least_fixpoint(self, node: int, gate: Gate) -> bool:
-        """All of a recursion is taken to be false, and then made true as far as it must be."""
+        """Evaluate a recursive predicate: start with all of it false, and
+        derive until nothing changes.
+        """
         members = [(node, gate)]
         self._truth[node] = False
         for _, member in members:

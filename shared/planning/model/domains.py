@@ -1,4 +1,4 @@
-"""What is true of a kind of world: its actions, derived predicates and rules."""
+"""A planning domain: its action schemas, derived predicates, rules and habits."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,21 +19,21 @@ from hearth.shared.planning.model.relations import Relation, relation
 
 TOTAL_COST = "total-cost"
 DID = "did"  # ("did", verb, thing) holds just after that action
-LACKS = "lacks"  # ("lacks", verb): whoever acts here can't do that
+LACKS = "lacks"  # ("lacks", verb) holds if the robot can't do that action
 
 
 class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
-    """Where one action both adds and deletes a fact, it is added."""
+    """Adds or deletes a fact. If one action does both to a fact, the add wins."""
 
     atom: Atom
     adds: bool = True
-    variables: tuple[str, ...] = ()  # it happens for each binding of these
-    condition: Formula = ALWAYS  # under which this holds before the action
-    incidental: bool = False  # nobody would act for the sake of it
+    variables: tuple[str, ...] = ()  # the effect is universally quantified over these
+    condition: Formula = ALWAYS  # evaluated in the state before the action
+    incidental: bool = False  # a side effect, for whose sake no action is chosen
 
 
 class Update(Struct, frozen=True, omit_defaults=True, cache_hash=True):
-    """An effect on a number. Its amount is worked out before the action."""
+    """A numeric effect. Its amount is evaluated in the state before the action."""
 
     atom: Atom
     operator: str  # `increase`, `decrease` or `assign`
@@ -43,28 +43,32 @@ class Update(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
 
 class Duration(Struct, frozen=True):
+    """The bounds on how long an action takes."""
+
     least: Quantity
     most: Quantity
 
 
 class Schema(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    """An action with parameters. Binding them to things gives an operator."""
+
     name: str
     parameters: tuple[str, ...] = ()
-    precondition: Formula = ALWAYS  # which gives their types too
+    precondition: Formula = ALWAYS  # it includes the parameters' types
     effects: tuple[Effect, ...] = ()
-    costs: tuple[Quantity, ...] = ()  # to be added up
-    usually: Formula = ALWAYS  # when it is the usual thing to do, which settles ties
-    event: bool = False  # it happens of itself, and is no step of a plan
+    costs: tuple[Quantity, ...] = ()  # the cost is their sum
+    usually: Formula = ALWAYS  # where it is false, other actions are preferred
+    event: bool = False  # it happens by itself, and is not a step of a plan
     words: str = ""  # `put {0} on {1}`
     source: str = ""  # its file and line
     updates: tuple[Update, ...] = ()
-    duration: Duration | None = None  # of a durative action's start, or of the whole of one
-    ends: str = ""  # the durative action that this is the end of
-    due: float | None = None  # the time at which it happens, whatever the agent does
+    duration: Duration | None = None  # on the start of a durative action, or on a home's action
+    ends: str = ""  # for a snap action after the start: its durative action
+    due: float | None = None  # for a timed literal: its time
 
 
 class Durative(Struct, frozen=True):
-    """An action that takes time, as it is written."""
+    """A durative action as it is written. `throughout` is its `over all` condition."""
 
     start: Schema
     throughout: Formula
@@ -80,7 +84,7 @@ class Definition(Struct, frozen=True):
 
 
 class Constraint(Struct, frozen=True, cache_hash=True):
-    """Something that should not be so, for any binding of its variables."""
+    """A condition that should be false for every binding of its variables."""
 
     rule: Rule
     variables: tuple[str, ...]
@@ -96,12 +100,15 @@ class Domain:
     functions: dict[str, int] = field(default_factory=dict)
     definitions: dict[str, Definition] = field(default_factory=dict)
     schemas: dict[str, Schema] = field(default_factory=dict)
-    duratives: dict[str, Durative] = field(default_factory=dict)  # each is two of those schemas
-    rules: list[Constraint] = field(default_factory=list)  # no step makes one so
-    habits: list[Constraint] = field(default_factory=list)  # none is left so, if that can be helped
-    invariants: list[Constraint] = field(default_factory=list)  # none can be so: words for proofs
-    axioms: list[Constraint] = field(default_factory=list)  # the same, which proofs take on trust
-    undeclared: dict[str, str] = field(default_factory=dict)  # names left to the problem, and where
+    # Their snap actions are in `schemas`.
+    duratives: dict[str, Durative] = field(default_factory=dict)
+    rules: list[Constraint] = field(default_factory=list)  # no step may make one true
+    habits: list[Constraint] = field(default_factory=list)  # none is left true, if that is possible
+    # Never true; they give a proof its words.
+    invariants: list[Constraint] = field(default_factory=list)
+    axioms: list[Constraint] = field(default_factory=list)  # never true, which proofs assume
+    # Constants that the problem must declare, each with its file and line.
+    undeclared: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def fluents(self) -> set[str]:
@@ -111,7 +118,7 @@ class Domain:
 
     @cached_property
     def dependencies(self) -> dict[str, set[str]]:
-        """The predicates that each derived one rests on, at any remove."""
+        """For each derived predicate, all that it depends on, directly or not."""
         return closure(
             {
                 name: {str(atom[0]) for atom, _ in signed_atoms(definition.body)}
@@ -121,7 +128,7 @@ class Domain:
 
     @cached_property
     def cycles(self) -> dict[str, str]:
-        """For each recursive predicate, the first of those that it shares its recursion with."""
+        """For each recursive predicate, the alphabetically first predicate of its recursion."""
         below = self.dependencies
         return {
             name: min(other for other in below[name] if name in below.get(other, ()))
@@ -137,7 +144,7 @@ class Domain:
 
     @cached_property
     def words(self) -> dict[tuple[str, int], set[str]]:
-        """The constants that stand at each place of each predicate."""
+        """The constants that the domain uses, for each predicate and argument position."""
         formulas = [each.body for each in self.definitions.values()]
         formulas += (
             each.condition for each in self.rules + self.habits + self.invariants + self.axioms
@@ -183,11 +190,12 @@ def closure(edges: dict[str, set[str]]) -> dict[str, set[str]]:
 
 
 def outcomes(schema: Schema) -> tuple[Effect | Update, ...]:
+    """A schema's effects on facts and on numbers."""
     return *schema.effects, *schema.updates
 
 
 def achievers(schemas: list[Schema]) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
-    """The effects that add, and those that delete, each predicate."""
+    """The effects that add (True) or delete (False) each predicate, with their schemas."""
     found: dict[tuple[str, bool], list[tuple[Schema, Effect]]] = {}
     for schema in schemas:
         for effect in schema.effects:

@@ -46,7 +46,7 @@ from hearth.shared.planning.model.formulas import (
 )
 from hearth.shared.planning.model.models import Subgoal
 from hearth.shared.planning.model.plans import Rule
-from hearth.shared.planning.model.regression import before, in_turn, names_read
+from hearth.shared.planning.model.regression import composed, names_read, regress
 
 DURATION: Atom = ("?duration",)
 
@@ -114,13 +114,17 @@ def with_snap_actions(domain: Domain) -> Domain:
 
 
 def nothing_under_way(domain: Domain) -> Iterator[Subgoal]:
+    """The subgoals that every durative action has ended."""
     for name, each in domain.duratives.items():
         busy = Exists(each.start.parameters, (under_way(name), *each.start.parameters))
         yield Subgoal(Not(busy), f"each {name} has ended", f"each {name} has ended")
 
 
 def timed_literals(timed: Iterable[tuple[float, Effect, str]]) -> list[Schema]:
-    """Each follows the last about the same fact. Its first effect says that it is past."""
+    """A schema for each timed literal, whose first effect records that it has happened.
+
+    Each requires that the previous timed literal about the same fact has happened.
+    """
     schemas = []
     latest: dict[Atom, Formula] = {}
     for time, effect, source in sorted(dict.fromkeys(timed), key=lambda x: (x[0], x[1].adds)):
@@ -135,9 +139,11 @@ def timed_literals(timed: Iterable[tuple[float, Effect, str]]) -> list[Schema]:
 
 @lru_cache(maxsize=16)
 def for_planning(domain: Domain, whole: tuple[str, ...], timed: frozenset[str]) -> Domain:
-    """Some actions are one step. The others' starts and ends each say what the other will ask.
+    """The domain as the search sees it. The actions in `whole` become single steps.
 
-    `timed` are the predicates that timed literals change.
+    For the others, the start also requires what the `over all` condition will need, and the later
+    snap actions repeat the start's static preconditions. Both help relevance analysis. `timed`
+    names the predicates that timed literals change.
     """
     schemas, changing = domain.schemas.copy(), {*domain.fluents, *domain.definitions, *timed}
     for name, each in domain.duratives.items():
@@ -147,45 +153,52 @@ def for_planning(domain: Domain, whole: tuple[str, ...], timed: frozenset[str]) 
         if name in whole:
             schemas[name] = _as_one_step(each, start)
             continue
-        told = (x for x in conjuncts(each.throughout) if _can_foresee(x, each.start, domain))
-        foreseen = [before(part, each.start) for part in told] if len(later) == 1 else []
+        regressable = (x for x in conjuncts(each.throughout) if _can_regress(x, each.start, domain))
+        regressed = [regress(part, each.start) for part in regressable] if len(later) == 1 else []
         fixed = [x for x in conjuncts(start.precondition) if changing.isdisjoint(names_read(x))]
-        schemas[name] = replace(start, precondition=all_of([start.precondition, *foreseen]))
+        schemas[name] = replace(start, precondition=all_of([start.precondition, *regressed]))
         for snap in later:
             schemas[snap.name] = replace(snap, precondition=all_of([snap.precondition, *fixed]))
     return dataclasses.replace(domain, schemas=schemas)
 
 
 def self_contained(domain: Domain) -> list[str]:
-    """The actions of which the middle gives nothing that another action could need."""
+    """The durative actions that can be planned as one step, because no action needs a fact that
+    holds only while they run.
+    """
     needs = [schema.precondition for schema in domain.schemas.values()]
     needs += (each.body for each in domain.definitions.values())
     wanted = {(atom[0], sign) for need in needs for atom, sign in signed_atoms(need)}
 
-    def lends(each: Durative) -> bool:
+    def supplies_others(each: Durative) -> bool:
         undone = {(effect.atom[0], not effect.adds) for effect in each.end.effects}
-        lent = undone & {(effect.atom[0], effect.adds) for effect in each.start.effects}
-        return not lent.isdisjoint(wanted)
+        temporary = undone & {(effect.atom[0], effect.adds) for effect in each.start.effects}
+        return not temporary.isdisjoint(wanted)
 
-    def is_foreseeable(each: Durative) -> bool:
+    def is_regressable(each: Durative) -> bool:
         later = [each.throughout, each.end.precondition]
         later += (x.condition for x in outcomes(each.end))
         later += (Compare(">", update.amount, 0.0) for update in each.end.updates)
-        return all(_can_foresee(part, each.start, domain) for part in later) and not any(
+        return all(_can_regress(part, each.start, domain) for part in later) and not any(
             first.atom[0] == last.atom[0] and "assign" in (first.operator, last.operator)
             for first in each.start.updates
             for last in each.end.updates
         )
 
-    return [name for name, x in domain.duratives.items() if is_foreseeable(x) and not lends(x)]
+    return [
+        name for name, x in domain.duratives.items() if is_regressable(x) and not supplies_others(x)
+    ]
 
 
 def _may_have_to_coincide(domain: Domain) -> set[str]:
-    """The actions on a cycle in which each start supplies, or each end destroys, the next one's
-    `over all` condition."""
+    """The actions that may have to start together, or end together.
 
-    def affects(giver: Durative, at_start: bool, taker: Durative) -> bool:
-        effects = (giver.start if at_start else giver.end).effects
+    They lie on a cycle in which each one's start supplies, or each one's end destroys, the `over
+    all` condition of the next.
+    """
+
+    def affects(achiever: Durative, at_start: bool, taker: Durative) -> bool:
+        effects = (achiever.start if at_start else achiever.end).effects
         for atom, sign in signed_atoms(taker.throughout):
             if at_start and Effect(atom, sign) in taker.start.effects:
                 continue  # it supplies that for itself
@@ -194,7 +207,7 @@ def _may_have_to_coincide(domain: Domain) -> set[str]:
                 helps = effect.adds == sign
                 if effect.atom[0] in below or (effect.atom[0] == atom[0] and helps == at_start):
                     return True
-        updates = (giver.start if at_start else giver.end).updates
+        updates = (achiever.start if at_start else achiever.end).updates
         return not names_read(taker.throughout).isdisjoint(x.atom[0] for x in updates)
 
     found: set[str] = set()
@@ -209,8 +222,8 @@ def _may_have_to_coincide(domain: Domain) -> set[str]:
     return found
 
 
-def _can_foresee(later: Formula, start: Schema, domain: Domain) -> bool:
-    """Whether `before` can say what a condition comes to ahead of the start."""
+def _can_regress(later: Formula, start: Schema, domain: Domain) -> bool:
+    """Whether `regress` can take a condition back through an action's start."""
     read = names_read(later)
     derived = {below for name in read for below in domain.dependencies.get(name, ())}
     changed = {x.atom[0] for x in outcomes(start)}
@@ -218,13 +231,15 @@ def _can_foresee(later: Formula, start: Schema, domain: Domain) -> bool:
 
 
 def _snaps(durative: Durative, fluents: Collection[str]) -> tuple[Schema, Schema]:
+    """The start and the end, before the `over all` condition is added."""
     start, end = durative.start, durative.end
     busy = under_way(start.name), *start.parameters
-    duration = _settled(durative)
+    duration = _chosen_duration(durative)
     lasts = duration.least
     kept: list[Update] = []
     if _uses_duration(end.updates) and any(x[0] in fluents for x in functions(duration.least)):
-        noted = f"duration of {start.name}", *start.parameters  # as it was at the start
+        # Remember the duration for the end's effects.
+        noted = f"duration of {start.name}", *start.parameters
         kept, lasts = [Update(noted, "assign", duration.least)], noted
     return (
         replace(
@@ -252,11 +267,11 @@ def _as_one_step(durative: Durative, snap: Schema) -> Schema:
     end = replace(durative.end, updates=_lasting(durative.end.updates, snap.duration.least))
     first = replace(start, precondition=all_of([start.precondition, _can_last(durative)]))
     second = replace(end, precondition=all_of([durative.throughout, end.precondition]))
-    return replace(in_turn(first, second), costs=snap.costs, duration=snap.duration)
+    return replace(composed(first, second), costs=snap.costs, duration=snap.duration)
 
 
-def _settled(durative: Durative) -> Duration:
-    """An action whose effects grow with its duration takes as long as it may."""
+def _chosen_duration(durative: Durative) -> Duration:
+    """The bounds on a duration. An action whose effects use `?duration` takes as long as it may."""
     duration = durative.start.duration
     assert duration
     if _uses_duration((*durative.start.updates, *durative.end.updates)):

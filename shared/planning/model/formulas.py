@@ -1,4 +1,8 @@
-"""Conditions, in first-order logic with counting. An atom is a tuple: ("on", "?x", 231)."""
+"""Formulas of first-order logic with counting and arithmetic, and functions that walk them.
+
+An atom is a tuple of a predicate and its terms, such as ("on", "?x", 231). A universal quantifier
+is written as `Not(Exists(...))`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -31,13 +35,13 @@ class And(_Compound, frozen=True):
 
 class Or(_Compound, frozen=True):
     parts: tuple["Formula", ...] = ()
-    count: int = 1  # of the parts that must hold
+    count: int = 1  # how many of the parts must hold
 
 
 class Exists(_Compound, frozen=True):
     variables: tuple[str, ...]
-    body: "Formula"  # which gives their types too
-    count: int = 1  # of the bindings for which it must hold
+    body: "Formula"  # it includes the variables' types
+    count: int = 1  # for how many bindings the body must hold
 
 
 class Operation(_Compound, frozen=True):
@@ -52,7 +56,7 @@ class Compare(_Compound, frozen=True):
     right: "Quantity"
 
 
-Quantity: TypeAlias = float | Atom | Operation  # the atom is a function's: ("fuel", "?van")
+Quantity: TypeAlias = float | Atom | Operation  # an atom is a function term: ("fuel", "?van")
 Formula: TypeAlias = Atom | Not | And | Or | Exists | Compare
 ALWAYS = And()
 NEVER = Or()
@@ -67,6 +71,7 @@ def substitute(atom: Atom, binding: Mapping[Term, Term]) -> Atom:
 
 
 def unify(atom: Atom, fact: Atom) -> Binding | None:
+    """The binding that turns an atom into a ground fact, or None if there is none."""
     binding: Binding = {}
     for term, value in zip(atom, fact, strict=True):
         if (binding.setdefault(term, value) if is_variable(term) else term) != value:
@@ -75,17 +80,19 @@ def unify(atom: Atom, fact: Atom) -> Binding | None:
 
 
 def all_of(parts: Iterable[Formula]) -> Formula:
+    """The conjunction of some formulas, with nested conjunctions flattened."""
     flat = tuple(each for part in parts for each in conjuncts(part))
     return flat[0] if len(flat) == 1 else And(flat)
 
 
 def any_of(parts: Iterable[Formula], count: int = 1) -> Formula:
+    """The formula that at least `count` of some formulas hold."""
     parts = tuple(parts)
     return parts[0] if len(parts) == count == 1 else Or(parts, count)
 
 
 def negation(formula: Formula) -> Formula:
-    """As a conjunction where it can be one, since conjuncts are what bind variables."""
+    """The negation, as a conjunction where possible, because only conjuncts bind variables."""
     if isinstance(formula, Not):
         return formula.part
     if isinstance(formula, Or) and formula.count == 1:
@@ -115,12 +122,14 @@ def signed_atoms(formula: Formula, positive: bool = True) -> Iterator[tuple[Atom
 
 
 def functions(quantity: Quantity) -> list[Atom]:
+    """The function terms that a quantity reads."""
     if isinstance(quantity, Operation):
         return functions(quantity.left) + functions(quantity.right)
     return [quantity] if isinstance(quantity, tuple) else []
 
 
 def rewritten(quantity: Quantity, rewrite: Callable[[Atom], Quantity]) -> Quantity:
+    """The quantity with each function term replaced."""
     if isinstance(quantity, Operation):
         left, right = rewritten(quantity.left, rewrite), rewritten(quantity.right, rewrite)
         return Operation(quantity.operator, left, right)
@@ -128,6 +137,7 @@ def rewritten(quantity: Quantity, rewrite: Callable[[Atom], Quantity]) -> Quanti
 
 
 def renamed(formula: Formula, names: Mapping[Term, Term]) -> Formula:
+    """The formula with some variables or things replaced by others."""
     match formula:
         case Not(part):
             return Not(renamed(part, names))
@@ -140,7 +150,7 @@ def renamed(formula: Formula, names: Mapping[Term, Term]) -> Formula:
         case Compare(operator, left, right):
             rename = partial(substitute, binding=names)
             return Compare(operator, rewritten(left, rename), rewritten(right, rename))
-    predicate, *terms = formula  # a thing may be called what a predicate or a type is
+    predicate, *terms = formula  # never rename a predicate or a type that shares a thing's name
     is_typing = predicate == IS and not is_variable(terms[1])
     return (
         (IS, names.get(terms[0], terms[0]), terms[1])

@@ -1,4 +1,4 @@
-"""The one model that every pass reads: a domain, its things, what is true, and what is asked."""
+"""The model that the planner reads: a domain, the things, the initial state and the goal."""
 
 from collections.abc import Iterable
 
@@ -10,16 +10,16 @@ from hearth.shared.planning.model.formulas import Atom, Formula, Term, all_of
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.planning.model.teams import Team
 
-VALUE = "value of"  # ("value of", "fuel", "van", "2.5"): a number, as a world shows it
+VALUE = "value of"  # ("value of", "fuel", "van", "2.5") is a number written as a fact
 
 
 def reached(stage: int) -> Atom:
-    """That a stage has held. A number of its own would be taken for a thing's."""
+    """The fact that a stage has been reached. A bare number would be taken for a thing's id."""
     return "reached", f"stage {stage}"
 
 
 class Text(Struct, frozen=True, array_like=True):
-    """A file of PDDL."""
+    """The name and content of a PDDL file."""
 
     name: str
     content: str
@@ -32,8 +32,10 @@ class Subgoal(Struct, frozen=True, omit_defaults=True):
 
 
 class Stage(Struct, frozen=True, omit_defaults=True):
+    """Subgoals that must hold together. A goal is a sequence of stages."""
+
     subgoals: tuple[Subgoal, ...]
-    facts: tuple[Atom, ...] = ()  # true while it is the stage in hand
+    facts: tuple[Atom, ...] = ()  # true only while this stage is being worked on
 
     @property
     def formula(self) -> Formula:
@@ -52,14 +54,15 @@ class Timing(Struct, frozen=True, omit_defaults=True):
 class Model(Struct, omit_defaults=True):
     domain: tuple[Text, ...]
     types: list[tuple[str, ...]]
-    things: dict[Term, int]  # the place of each one's types in that list; the handiest come first
+    things: dict[Term, int]  # each thing's index in `types`; preferred things come first
     facts: dict[str, list[Atom]]  # by their predicate
-    stages: list[Stage]  # each holds at some moment, in order, and the last at the end
-    events: list[Schema] = []  # besides the domain's
-    rules: list[Constraint] = []  # likewise
+    stages: list[Stage]  # each must hold in its turn, and the last at the end
+    events: list[Schema] = []  # in addition to the domain's
+    rules: list[Constraint] = []  # in addition to the domain's
     numbers: dict[Atom, float] = {}  # the values of functions
     costed: bool = False  # actions cost what they declare; or else their duration, or 1
-    whole: tuple[str, ...] | None = None  # for planning: the durative actions that are one step
+    # While searching: the durative actions that are planned as one step.
+    whole: tuple[str, ...] | None = None
     open_world: bool = False  # there may be things that it doesn't list
     team: Team | None = None  # if the agent is not the only one to act
     timing: Timing = Timing()
@@ -72,22 +75,23 @@ class Model(Struct, omit_defaults=True):
         return [event for event in self.events if event.due is not None]
 
     def with_facts(self, facts: Iterable[Atom]) -> "Model":
-        """The same in another state."""
+        """The same model with another initial state."""
         tables = by_predicate(facts)
         shown = {fact[1:-1]: float(fact[-1]) for fact in tables.pop(VALUE, ())}
         return msgspec.structs.replace(self, facts=tables, numbers=self.numbers | shown)
 
     def atom(self, action: Action) -> Atom:
-        """An action knows a thing that has a name, and no number, by its place among the things."""
+        """An action as an atom. A thing that has a name and no id is numbered by its position."""
         names = list(self.things)
         return action.verb, *(x if x in self.things else names[x] for x in action.things)
 
     def action(self, atom: Atom) -> Action:
+        """The inverse of `atom`."""
         numbers = (x if isinstance(x, int) else list(self.things).index(x) for x in atom[1:])
         return Action(str(atom[0]), tuple(numbers))
 
     def milestones(self) -> list[Schema]:
-        """An event for each stage but the last, which can happen when the stage holds."""
+        """An event for each stage but the last. It can happen once the stage holds."""
         milestones = []
         for number, stage in enumerate(self.stages[:-1]):
             effects = (
@@ -101,7 +105,7 @@ class Model(Struct, omit_defaults=True):
         return milestones
 
     def condition(self, number: int) -> Formula:
-        """What must hold for a stage to be met in its turn."""
+        """The formula that a stage holds, and that the stages before it have been reached."""
         formula = self.stages[number].formula
         return all_of([reached(number - 1), formula]) if number else formula
 

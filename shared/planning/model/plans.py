@@ -9,27 +9,31 @@ from hearth.shared.planning.model.formulas import Atom
 
 
 class Action(Struct, frozen=True, array_like=True):
+    """A ground action, as the stages pass it round."""
+
     verb: str  # in lower case: `putin`
     things: tuple[int, ...] = ()
 
 
 class Rule(Struct, frozen=True, array_like=True, gc=False):
+    """The name of a rule or a habit, and where it is written."""
+
     text: str
     file: str
     line: int
 
 
 class Assumption(Struct, frozen=True, omit_defaults=True):
-    """That what is sought lies at a place not yet looked at."""
+    """A guess, in a search, that a thing is at a place that has not been looked into."""
 
     sought: tuple[str, ...]
     place: int
     kind: str  # of the place
-    share: float  # of what places of that kind hold, the part that is in this one
-    prior: float  # by the knowledge graph alone
-    support: float = 0.0  # the part of memory's weight that leads there
-    evidence: float = 0.0  # all of that weight
-    destination: bool = False  # were the thing there, nobody would have asked
+    share: float  # this place's share of the probability of all places of its kind
+    prior: float  # the probability by the knowledge graph alone
+    support: float = 0.0  # the share of the remembered episodes' weight that points here
+    evidence: float = 0.0  # the total weight of those episodes
+    destination: bool = False  # the goal is to put the thing there, so it is unlikely to be there
 
     @property
     def searched(self) -> Atom:
@@ -38,7 +42,7 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
 
 
 class Conflict(Struct, omit_defaults=True):
-    """Why there is no plan: without any one of its parts, the proof would not stand."""
+    """Why there is no plan. The proof needs every one of these goals, facts and rules."""
 
     reason: str
     goals: list[str] = []
@@ -54,20 +58,20 @@ class Problem(Struct, omit_defaults=True):
     model: Raw = Raw()  # packed, and left out where there is nothing to solve
     assumptions: list[Assumption] = []  # in a search, each gives a candidate plan
     banned: list[Action] = []
-    doubted: list[Action] = []  # refused in earlier tasks, each with its last thing alone
-    favoured: list[Action] = []  # what has worked before wins among plans of one cost
-    goal: str = ""  # the model's, in words
+    doubted: list[Action] = []  # refused in earlier tasks; only the last thing of each is kept
+    favoured: list[Action] = []  # they have worked before, so they win ties
+    goal: str = ""  # the model's goal in words
     absence: Conflict | None = None  # the goal names a thing that is not there
     whole: bool = True  # the model covers all that is left of the goal
     hidden: bool = False  # there are places that have not been looked into
-    definite: bool = True  # no thing that is found there could serve the goal in place of these
-    narrowed: bool = False  # other things could play the goal's roles, so a proof is not final
-    only_to_prove: bool = False  # each role stands for all that could play it
+    definite: bool = True  # no thing that is still unseen could serve the goal instead
+    narrowed: bool = False  # other things could fill the goal's roles, so a proof is not final
+    only_to_prove: bool = False  # each role stands for every thing that could fill it
     mistakes: list[str] = []  # house rules and actions that could not be read
 
 
 class Recast(Struct):
-    """The same goal, with other things in the roles that doubted ones had."""
+    """The same goal, with other things in place of those that actions have failed on before."""
 
     cast: dict[str, list[int]]
     problem: Problem
@@ -81,17 +85,17 @@ class Step(Struct, omit_defaults=True):
     at: float | None = None  # its time, in a world of PDDL that has times
     lasts: float | None = None  # if it is the start of a durative action
     awaited: bool = False  # it is an end or a timed literal, which the agent only waits for
-    actor: int = 0  # which of a team takes it
+    actor: int = 0  # the member of a team who takes it
     beside: bool = False  # it is taken at the same moment as the one before
 
     @property
     def own_action(self) -> Action:
-        """As a team's model names it."""
+        """The action under the name that its actor's copy has in a team's model."""
         return Action(name_for_actor(self.action.verb, self.actor), self.action.things)
 
 
 def moments(steps: Iterable[Step]) -> list[list[Step]]:
-    """The steps that are taken at once: those of each line of a result."""
+    """Group steps that are taken at the same moment. Each group is one line of a result."""
     found: list[list[Step]] = []
     for step in (each for each in steps if not each.awaited):
         if not (found and step.beside):
@@ -101,7 +105,7 @@ def moments(steps: Iterable[Step]) -> list[list[Step]]:
 
 
 def as_one(steps: Sequence[Step]) -> Step | None:
-    """All that the steps of a moment name and change."""
+    """Merge simultaneous steps into one, with all of their things, gains and losses."""
     if len(steps) < 2:
         return steps[0] if steps else None
     things = tuple(x for step in steps for x in step.action.things)
@@ -110,7 +114,7 @@ def as_one(steps: Sequence[Step]) -> Step | None:
 
 
 class Share(Struct):
-    """The parts of a goal that one of a team is given."""
+    """The subgoals that one member of a team is given."""
 
     actor: int
     parts: list[str]  # in words
@@ -119,9 +123,9 @@ class Share(Struct):
 class Plan(Struct, omit_defaults=True):
     steps: list[Step]
     assumption: Assumption | None = None
-    given: list[Atom] = []  # true at the start, by the rules
-    probe: int = 0  # steps until the assumption is put to the test
+    given: list[Atom] = []  # facts that events make true before the first step
+    probe: int = 0  # the number of steps until the assumption is tested
     chance: float = 1.0
     cost: float = 0.0  # expected, by the scorer
     recast: bool = False  # it is a plan for the recast goal
-    shares: list[Share] = []  # none, if a team's goal was planned in one piece
+    shares: list[Share] = []  # empty if a team's goal was planned in one piece

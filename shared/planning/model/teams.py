@@ -1,7 +1,8 @@
-"""Several characters in one model.
+"""Extends a domain for one agent to a team.
 
-A domain speaks of one `agent`, who is the first of a team. Each of the others has a copy of
-whatever speaks of it: `walk@1` is char1's walk, and `near@1` is what char1 can reach.
+A domain speaks of one `agent`, who is the team's first member. Each other member gets a copy of
+every schema and predicate that depends on the agent: `walk@1` is char1's walk, and `near@1` is what
+char1 can reach.
 """
 
 import dataclasses
@@ -21,18 +22,20 @@ T = TypeVar("T")
 
 class Team(Struct, frozen=True, omit_defaults=True):
     members: tuple[Term, ...]  # `agent`, and then the others' ids
-    grip: str = ""  # the predicate by which one has a thing that no other can take
-    personal: tuple[str, ...] = ()  # predicates that are about the agent, and don't name it
+    grip: str = ""  # the predicate for holding a thing, which nobody else can then take
+    personal: tuple[str, ...] = ()  # predicates about the agent that don't name it
     walks: tuple[str, ...] = ()  # actions that touch nothing
-    when_stopped: tuple[str, ...] = ()  # the actions that are left to one that has stopped
+    when_stopped: tuple[str, ...] = ()  # the actions that a stopped member can still do
     stopped: tuple[int, ...] = ()
-    idle: tuple[int, ...] = ()  # they take no step in this model, and their habits are left to them
+    # Members who take no step in this model, and whose habits it ignores.
+    idle: tuple[int, ...] = ()
 
     @property
     def working(self) -> list[int]:
         return [actor for actor in range(len(self.members)) if actor not in self.stopped]
 
     def only(self, actor: int) -> "Team":
+        """The same team with everyone idle but one."""
         return replace(self, idle=tuple(each for each in self.working if each != actor))
 
     def whose(self, fact: Atom) -> int | None:
@@ -51,7 +54,7 @@ def for_team(domain: Domain, team: Team | None) -> Domain:
 
 
 def for_each(rules: Iterable[Constraint], domain: Domain, team: Team) -> list[Constraint]:
-    """What the agent must not do, none of the team may."""
+    """Copy rules about the agent for every member of the team."""
     copiers = [_copier(domain, team, actor) for actor in range(len(team.members))]
     return list(dict.fromkeys(copy(rule) for rule in rules for copy in copiers))
 
@@ -113,25 +116,29 @@ def _copy(domain: Domain, team: Team, actor: int) -> Domain:
 
 @lru_cache(maxsize=8)
 def _personal(domain: Domain, declared: tuple[str, ...]) -> frozenset[str]:
-    """With the derived predicates that rest on those, or on the agent."""
+    """The predicates that each member needs a copy of: these, and those derived
+    from them or from the agent.
+    """
     found = set(declared)
-    found.update(name for name, each in domain.definitions.items() if _recast({}, 0, each) != each)
+    found.update(
+        name for name, each in domain.definitions.items() if _substituted({}, 0, each) != each
+    )
     return frozenset(found | {name for name, below in domain.dependencies.items() if below & found})
 
 
 def _copier(domain: Domain, team: Team, actor: int) -> Callable[[T], T]:
     names = {name: name_for_actor(name, actor) for name in _personal(domain, team.personal)}
-    return partial(_recast, names, team.members[actor])
+    return partial(_substituted, names, team.members[actor])
 
 
-def _recast(predicates: dict[str, str], member: Term, part: Any) -> Any:
-    """Any part of a domain, with another in the agent's place."""
-    recast = partial(_recast, predicates, member)
+def _substituted(predicates: dict[str, str], member: Term, part: Any) -> Any:
+    """Any part of a domain, with a member in the agent's place and that member's predicates."""
+    substituted = partial(_substituted, predicates, member)
     if isinstance(part, Struct):
-        return type(part)(*map(recast, astuple(part)))
+        return type(part)(*map(substituted, astuple(part)))
     if not (isinstance(part, tuple) and part):
         return part
     if not isinstance(part[0], str):
-        return tuple(map(recast, part))
-    terms = (member if term == AGENT else recast(term) for term in part[1:])
+        return tuple(map(substituted, part))
+    terms = (member if term == AGENT else substituted(term) for term in part[1:])
     return predicates.get(part[0], part[0]), *terms

@@ -1,4 +1,6 @@
-"""Facts to clingo's terms. This is the one way by which any name reaches a program."""
+"""Converts between facts and clingo's terms. Every name is quoted here before
+it enters a program.
+"""
 
 import re
 from functools import lru_cache
@@ -12,7 +14,7 @@ _CONSTANT = re.compile(r"(?!not\Z)[a-z][a-z0-9_]*")
 
 
 def term(value: Nested) -> str:
-    """A tuple is a predicate of Hearth's own and its arguments; any other text is one symbol."""
+    """Write a value as a term. A tuple is one of Hearth's own predicates with its arguments."""
     if isinstance(value, int):
         return str(value)
     if isinstance(value, str):
@@ -27,7 +29,7 @@ def _symbol(name: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def nested(symbol: clingo.Symbol) -> Nested:
-    """The other way: one of clingo's terms as a tuple, a name or a number."""
+    """Read one of clingo's terms as a tuple, a name or a number."""
     if symbol.type == clingo.SymbolType.Number:
         return symbol.number
     if symbol.type == clingo.SymbolType.String:

@@ -1,4 +1,4 @@
-"""Reads conditions and effects."""
+"""Reads PDDL's conditions, effects and arithmetic into formulas, and checks every name in them."""
 
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
@@ -28,7 +28,7 @@ from hearth.shared.planning.model.formulas import (
 from hearth.shared.planning.pddl.expressions import DEEPEST, Expression, Item
 
 LARGEST = 10**12
-# The requirement by which things have the types that the knowledge graph and the scene give them.
+# With this requirement, a thing's types come from the knowledge graph and the scene.
 KINDS = ":kinds"
 UNSUPPORTED = {
     **dict.fromkeys((":process", "#t"), "processes and continuous effects"),
@@ -39,10 +39,11 @@ UNSUPPORTED = {
     "preference": "preferences",
 }
 
-Scope = dict[str, str]  # each variable in reach, with the name that keeps it apart from outer ones
+Scope = dict[str, str]  # each variable in scope, with a name that differs from outer ones
 
 
 def unknown(expression: Expression, word: str, what: str, known: Collection[str]) -> NoReturn:
+    """Fail on an unknown word, naming the unsupported feature or the nearest known word."""
     if word in UNSUPPORTED:
         expression.fail(f"{UNSUPPORTED[word]} are not supported: '{word}'", word)
     nearest = get_close_matches(word, known, n=1) if len(word) < 100 else []
@@ -51,6 +52,7 @@ def unknown(expression: Expression, word: str, what: str, known: Collection[str]
 
 
 def keyed(section: Expression, keys: Collection[str]) -> Iterator[tuple[str, Item]]:
+    """The pairs of an action's keys and values, such as `:effect` and the list after it."""
     items, seen = iter(section[2:]), set()
     for item in items:
         key = section.word(item, "a key such as :effect")
@@ -81,14 +83,14 @@ def cost(expression: Expression, item: Item) -> float:
 
 class Reader:
     def __init__(self, domain: Domain, things: Collection[str] | None = None) -> None:
-        """Without `things`, a name that the domain doesn't declare is left for its problem to."""
+        """Without `things`, an undeclared constant is noted, and the problem must declare it."""
         self._domain = domain
         self._things = things
 
     def variables(
         self, declared: Expression, outer: Scope, start: int = 0
     ) -> tuple[tuple[str, ...], Formula, Scope]:
-        """Their names, the condition that they are of their types, and the scope inside."""
+        """Read declared variables: their names, the condition on their types, and the new scope."""
         scope, names, typings = outer.copy(), [], []
         for name, types in declared.typed(start):
             if not name.startswith("?") or name == "?":
@@ -159,7 +161,7 @@ class Reader:
         return predicate(name), *self._terms(expression, arities[name], scope)
 
     def function(self, outer: Expression, item: Item, scope: Scope) -> Atom:
-        """One with no arguments may stand without its brackets."""
+        """Read a function term. One that has no arguments may be written without brackets."""
         known = self._domain.functions
         name = item if isinstance(item, str) else item.head
         if name not in known:
@@ -191,7 +193,7 @@ class Reader:
         variables: tuple[str, ...] = (),
         condition: Formula = ALWAYS,
     ) -> Iterator[Effect | Update | Quantity]:
-        """Its effects, and the terms of its cost."""
+        """Read an effect into its atomic effects, its numeric updates and the terms of its cost."""
         match expression.head:
             case "and" | "" if expression.head or not expression:
                 for item in expression[1:]:
@@ -254,5 +256,5 @@ class Reader:
 
 
 def predicate(name: str) -> str:
-    """A declared predicate's name in the model, which keeps `is` for types."""
+    """A declared predicate's name in the model. The model reserves `is` for types."""
     return f"{name} " if name == IS else name

@@ -1,4 +1,4 @@
-"""Reads a domain, which may be spread over several files."""
+"""Reads the files of a PDDL domain into a `Domain`."""
 
 from functools import lru_cache
 
@@ -34,7 +34,7 @@ from hearth.shared.planning.pddl.conditions import Reader, cost, keyed, predicat
 from hearth.shared.planning.pddl.durative import read_durative
 from hearth.shared.planning.pddl.expressions import Expression, Item, sections
 
-DEEDS = ":deeds"  # the requirement by which `did` says what was just done
+DEEDS = ":deeds"  # with this requirement, `did` says which action was just done
 ACTION_KEYS = (":parameters", ":precondition", ":effect", ":usually", ":words", ":like", ":cost")
 # In the order in which they are read, whatever their order in the files.
 SECTIONS = (
@@ -53,7 +53,8 @@ def read_domain(texts: tuple[Text, ...]) -> Domain:
     domain, actions = Domain(), dict[str, dict[str, Item]]()
     derived = [section for section in found if section.head == ":derived"]
     for head in (section.bracket(section.arguments(2)[0]) for section in derived):
-        domain.arities[head.head] = len(list(head.typed(1)))  # so that it needs no declaring
+        # A derived predicate need not be declared.
+        domain.arities[head.head] = len(list(head.typed(1)))
     for section in sorted(found, key=lambda section: SECTIONS.index(section.head)):
         _read_section(section, domain, actions)
     _check_recursion(domain, derived)
@@ -133,7 +134,7 @@ def _define(section: Expression, domain: Domain, reader: Reader) -> None:
     variables, typing, scope = reader.variables(head, {}, start=1)
     if domain.arities[head.head] != len(variables):
         head.fail(f"'{head.head}' is declared with {domain.arities[head.head]} arguments")
-    # All the rules for one predicate use the same names, which no file can.
+    # All rules for one predicate share these variables, which no file can write.
     names = tuple(f"? {place}" for place in range(len(variables)))
     renaming: dict[Term, Term] = dict(zip(variables, names, strict=True))
     way = renamed(all_of([typing, reader.condition(body, scope)]), renaming)
@@ -152,7 +153,9 @@ def _check_recursion(domain: Domain, derived: list[Expression]) -> None:
 
 
 def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, Item]]) -> Schema:
-    """One that is `:like` another has its parts, but adds to its precondition and its effect."""
+    """Read an action. With `:like`, it inherits another's parts and adds to its
+    precondition and effect.
+    """
     name = section.word(section[1] if section[1:] else section, "the action's name")
     parts = dict(keyed(section, ACTION_KEYS))
     if ":like" in parts:
@@ -200,7 +203,7 @@ def _constraint(section: Expression, reader: Reader) -> Constraint:
 
 
 def _as_deed(schema: Schema) -> Schema:
-    """So that goals and rules can speak of an action, and a robot can lack it."""
+    """Make an action record that it was done, for goals and rules, and let a robot lack it."""
     if schema.event:
         return schema
     deed = DID, schema.name, schema.parameters[0] if schema.parameters else AGENT

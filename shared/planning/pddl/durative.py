@@ -1,4 +1,4 @@
-"""Reads a durative action."""
+"""Reads a `:durative-action` into its start, its `over all` condition and its end."""
 
 from collections.abc import Iterator
 from functools import partial, reduce
@@ -50,7 +50,7 @@ def read_durative(section: Expression, reader: Reader) -> Durative:
 
 
 def _timed(expression: Expression, times: tuple[str, ...]) -> Iterator[tuple[str, Expression]]:
-    """Each part with its time. A `forall` or a `when` goes inside the time of what it governs."""
+    """Split a condition or an effect by time. A `forall` or a `when` is moved inside the time."""
     head = expression.head
     if head == "and" or not expression:
         for item in expression[1:]:

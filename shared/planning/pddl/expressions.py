@@ -1,4 +1,4 @@
-"""PDDL's brackets, as nested lists that know where they stand."""
+"""Parses PDDL text into nested lists that remember their file and line, for error messages."""
 
 import re
 from collections.abc import Iterator
@@ -22,6 +22,8 @@ class PddlError(BadInputError):
 
 
 class Expression(list["Item"]):
+    """One bracketed list. Its methods check the shape of its items, and raise `PddlError`."""
+
     __slots__ = ("line", "text")
 
     def __init__(self, text: Text, line: int) -> None:
@@ -100,7 +102,7 @@ def read_text(path: Path) -> Text:
 
 
 def sections(text: Text, kind: str) -> list[Expression]:
-    """What stands in `(define (kind name) ...)`, or the same without that wrapping."""
+    """The sections inside `(define (kind name) ...)`. The `define` may be left out."""
     whole = _parse(text)
     found = [whole.bracket(item) for item in whole]
     if not any(each.head == "define" for each in found):
@@ -139,4 +141,5 @@ def _parse(text: Text) -> Expression:
 
 
 def written(item: Item) -> str:
+    """An item as PDDL text."""
     return item if isinstance(item, str) else f"({' '.join(map(written, item))})"

@@ -1,4 +1,4 @@
-"""Reads a problem, which with its domain makes a model."""
+"""Reads a PDDL domain and problem into a `Model`."""
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.planning.model.definedness import well_defined
@@ -74,7 +74,7 @@ def _initial(
             function, value = stated.arguments(2)
             if function not in ([TOTAL_COST], TOTAL_COST):
                 values[reader.function(stated, function, {})] = number(stated, value)
-        elif stated.head == "not":  # as is all that is not stated
+        elif stated.head == "not":  # whatever is not stated is false anyway
             reader.atom(stated.bracket(*stated.arguments(1)), {})
         elif stated.head == "at" and isinstance(stated[-1], Expression):
             time, change = stated.arguments(2)
@@ -93,7 +93,7 @@ def _initial(
 
 
 def _minimises_cost(metric: Expression) -> bool:
-    """Any other metric leaves a plan valid, and is not followed."""
+    """Whether the metric is the total cost. Any other is accepted, but is not optimised."""
     if metric and metric.arguments(2)[0] not in ("minimize", "maximize"):
         metric.fail("a metric begins with 'minimize' or 'maximize'")
     return metric[1:] in (["minimize", [TOTAL_COST]], ["minimize", TOTAL_COST])

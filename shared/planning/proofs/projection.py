@@ -1,8 +1,8 @@
-"""A model cut down to a few things, with one stand-in for all the others.
+"""An abstraction of a model that keeps a few things, and merges all others into one stand-in.
 
-Whatever can be done in the whole model can be done here too, so what can't be done here is
-impossible. A fact about the stand-in says only that it *may* hold of some other thing: it is
-never certain, and is deleted only where it is known to have held of one thing alone.
+Every plan of the model maps to a plan of the projection, so a goal that is impossible here is
+impossible there. A fact about the stand-in means that it may hold of some other thing. It is never
+certain, and is deleted only when it is known to have held of just one thing.
 """
 
 from collections import Counter
@@ -11,7 +11,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from hearth.shared.planning.grounding.graph import TRUE, UNKNOWN, Change, Gate, GroundAction
+from hearth.shared.planning.grounding.graph import TRUE, UNKNOWN, Change, Gate, Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.model.domains import Constraint, Domain, Effect, Schema
 from hearth.shared.planning.model.formulas import (
@@ -31,7 +31,7 @@ from hearth.shared.planning.model.teams import for_team
 from hearth.shared.planning.pddl.domains import read_domain
 
 OTHER = "some other thing"
-MANY = "of several other things"  # (MANY, *fact)
+MANY = "of several other things"  # (MANY, *fact) says that the fact may hold of more than one
 
 
 class Projection(Grounding):
@@ -44,7 +44,7 @@ class Projection(Grounding):
         facts = {name: self._project(rows) for name, rows in model.facts.items()}
         counts = Counter(self._image(fact) for rows in model.facts.values() for fact in rows)
         facts[MANY] = [(MANY, *fact) for fact, count in counts.items() if count > 1]
-        self._counting = not model.open_world
+        self._can_count = not model.open_world
         if model.open_world:
             others_types |= domain.words.get((IS, 2), set()).union(domain.supertypes, *model.types)
             for fact in _anything_about_the_other(domain, [*things]):
@@ -75,7 +75,7 @@ class Projection(Grounding):
         return UNKNOWN if isinstance(formula, Compare) else super().literal(formula, binding, cycle)
 
     def _breach(self, constraint: Constraint, binding: Binding) -> int | None:
-        """One by the stand-in is never certain, so it rules nothing out."""
+        """A breach that involves the stand-in is never certain, so it rules nothing out."""
         literal = None if OTHER in binding.values() else super()._breach(constraint, binding)
         if literal:
             self.origins.setdefault(literal, (constraint, binding))
@@ -96,7 +96,7 @@ class Projection(Grounding):
     def _atom(self, fact: Atom) -> int:
         literal = super()._atom(fact)
         if OTHER in fact and fact[0] not in self.domain.definitions:
-            literal = self._known[fact] = self._perhaps(literal)
+            literal = self._literals[fact] = self._uncertain(literal)
         return literal
 
     def _instance(
@@ -104,39 +104,42 @@ class Projection(Grounding):
     ) -> int:
         literal = self.literal(formula, binding, cycle)
         is_other = any(binding[variable] == OTHER for variable in variables)
-        return self._perhaps(literal, cycle) if is_other else literal
+        return self._uncertain(literal, cycle) if is_other else literal
 
-    def _witness(self, gate: Gate, binding: Binding) -> None:
+    def _add_instance(self, gate: Gate, binding: Binding) -> None:
         assert gate.quantifier
         stands_for_many = any(binding[each] == OTHER for each in gate.quantifier[0].variables)
-        for _ in range(gate.quota if stands_for_many else 1):
-            super()._witness(gate, binding)
+        for _ in range(gate.threshold if stands_for_many else 1):
+            super()._add_instance(gate, binding)
 
-    def _change(self, effect: Effect, giver: int, changes: list[Change], binding: Binding) -> None:
+    def _ground_effect(
+        self, effect: Effect, achiever: int, changes: list[Change], binding: Binding
+    ) -> None:
         fact = substitute(effect.atom, binding)
         if OTHER in fact and effect.adds:
             one = self.fluent(fact)
             again = effect.variables or any(made == one for _, made in changes)
             changes.append((TRUE if again else one, self.fluent((MANY, *fact))))
         if OTHER not in fact or effect.adds:
-            super()._change(effect, giver, changes, binding)
+            super()._ground_effect(effect, achiever, changes, binding)
 
-    def _action(self, schema: Schema, arguments: tuple[Term, ...]) -> GroundAction | None:
-        action = super()._action(schema, arguments)
-        for effect in schema.effects if action and self._counting else ():
-            assert action
+    def _operator(self, schema: Schema, arguments: tuple[Term, ...]) -> Operator | None:
+        operator = super()._operator(schema, arguments)
+        for effect in schema.effects if operator and self._can_count else ():
+            assert operator
             is_plain = not (effect.adds or effect.variables) and effect.condition == ALWAYS
             if is_plain and effect.atom in conjuncts(schema.precondition):
-                fact = substitute(effect.atom, action.binding)
+                fact = substitute(effect.atom, operator.binding)
                 if OTHER in fact:
-                    action.effects[0].append((-self.fluent((MANY, *fact)), -self.fluent(fact)))
-        return action
+                    operator.effects[0].append((-self.fluent((MANY, *fact)), -self.fluent(fact)))
+        return operator
 
-    def _perhaps(self, literal: int, cycle: str = "") -> int:
+    def _uncertain(self, literal: int, cycle: str = "") -> int:
         return self.at_least(2, [literal, UNKNOWN], 2, cycle)
 
 
 def _anything_about_the_other(domain: Domain, things: list[Term]) -> Iterator[Atom]:
+    """Every fact that could hold of a thing that has not been seen."""
     for name, arity in domain.arities.items():
         if name not in domain.definitions:
             named = (domain.words.get((name, place), set()) for place in range(1, arity + 1))

@@ -1,4 +1,8 @@
-"""Prove: shows that the whole model has no plan, and finds the smallest reason."""
+"""Tries to prove that a model has no plan, and raises `ImpossibleError` with a minimal reason.
+
+There are two proofs. The goal may be unreachable in the delete relaxation. Or in a projection to a
+few things, every state that satisfies the goal may contain a mutex or break a rule.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -26,13 +30,16 @@ from hearth.shared.planning.proofs.projection import OTHER, Projection
 
 
 class Depth(NamedTuple):
-    things: int  # that are told apart
-    rings: int  # of facts about the goal
-    work: int  # joins and gates looked at, before the attempt is dropped
+    """How much one attempt at a proof may look at."""
+
+    things: int  # how many are kept distinct
+    rings: int  # how many times the set of facts is widened
+    work: int  # how many joins and gates it may visit
 
 
 DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Depth(60, 4, 10**6))
-CALLED_FOR, UNRELATED = 10, 12  # how far from the goal such things count as being
+# The distance from the goal of an operator's things, and of other subgoals'.
+OF_AN_OPERATOR, UNRELATED = 10, 12
 CONFLICTS = 50_000
 
 T = TypeVar("T")
@@ -44,7 +51,7 @@ class _TooLargeError(Exception):
 
 @dataclass
 class ImpossibleError(Exception):
-    """Without any one of these subgoals or rules, the proof would not stand."""
+    """There is no plan. The proof needs every one of these subgoals and rules."""
 
     subgoals: list[Subgoal]
     rules: list[Rule]
@@ -58,7 +65,7 @@ class Prover:
         self._tried: set[object] = set()
 
     def attempt(self, stuck: Sequence[int], depth: int) -> None:
-        """Raises `ImpossibleError` if a projection about these literals gives a proof."""
+        """Raise `ImpossibleError` if a projection around the stuck literals gives a proof."""
         if not self.active:
             return
         with self._effort.timing("prove"):
@@ -70,7 +77,9 @@ class Prover:
                         self._project(kept, each)
 
     def attempt_relaxed(self) -> None:
-        """With every action ground, what is out of reach though nothing is undone is impossible."""
+        """Raise `ImpossibleError` if a subgoal has no relaxed plan. Every
+        operator must be ground.
+        """
         if not self.active or self._model.open_world:
             return
         with self._effort.timing("prove"):
@@ -123,6 +132,8 @@ class Prover:
         facts: Collection[int],
         poll: Callable[[], None],
     ) -> None:
+        """Raise `ImpossibleError` if the mutexes among some facts rule out one of the stages."""
+
         def refuter(rules: Collection[Rule]) -> Callable[[Sequence[int]], bool]:
             forbidden = [x for x, each in projection.forbidden.items() if each.rule in rules]
             mutexes = Mutexes(projection, facts, [*forbidden, *projection.trusted], poll)
@@ -138,7 +149,9 @@ class Prover:
             raise ImpossibleError([goals[goal] for goal in core], needed, invariant)
 
     def _invariant(self, projection: Projection, goals: list[int]) -> Rule | None:
-        """One that any state of these goals would break."""
+        """An invariant of the domain that every state with these goals would
+        break, if there is one.
+        """
         invariants = [*projection.domain.invariants, *projection.domain.axioms]
         for each in invariants if not self._contradict(projection, goals) else ():
             kept = -projection.literal(Exists(each.variables, each.condition), {})
@@ -149,7 +162,7 @@ class Prover:
     def _contradict(
         self, projection: Projection, literals: Sequence[int], mutexes: Mutexes | None = None
     ) -> bool:
-        """Whether no state has all these literals, and none of the pairs that never hold."""
+        """Whether clingo shows that no state has all these literals and none of the mutexes."""
         program = GroundProgram(self._effort)
         timeline = Timeline(program, State(projection), [], literals, [], free=True)
         for node in list(timeline.facts):
@@ -163,7 +176,9 @@ class Prover:
         return [each for stage in self._model.stages for each in stage.subgoals]
 
     def _by_relevance(self, stuck: Sequence[int]) -> Iterator[Term]:
-        """The goal's things, those of the stuck subgoals first; then what they are tied to."""
+        """All things, the most relevant first: those of the stuck subgoals,
+        then their neighbours.
+        """
         grounding = self._grounding
         involved = {leaf for literal in stuck for leaf in (literal, *leaves(grounding, literal))}
         named = {each: list(self._named(each.formula)) for each in self._subgoals()}
@@ -175,10 +190,10 @@ class Prover:
         for things in sorted(named.values(), key=distances.keys().isdisjoint):
             distance = UNRELATED if distances.keys().isdisjoint(things) else 0.5
             distances = dict.fromkeys(things, distance) | distances
-        for action in dependencies(grounding, stuck):
-            for thing in action.arguments:
-                distances[thing] = min(distances.get(thing, inf), CALLED_FOR)
-        yield from self._outwards(distances)
+        for operator in dependencies(grounding, stuck):
+            for thing in operator.arguments:
+                distances[thing] = min(distances.get(thing, inf), OF_AN_OPERATOR)
+        yield from self._nearest_first(distances)
 
     def _named(self, formula: Formula) -> Iterator[Term]:
         table = self._grounding.table
@@ -192,12 +207,15 @@ class Prover:
                 if event.effects[0].atom == atom:
                     yield from self._named(event.precondition)
 
-    def _outwards(self, distances: dict[Term, float]) -> Iterator[Term]:
-        """A fact ties two things the more loosely, the more like it there are about the first."""
-        ties: dict[Term, dict[object, list[Term]]] = {}
+    def _nearest_first(self, distances: dict[Term, float]) -> Iterator[Term]:
+        """Order things by Dijkstra's algorithm over the facts that link them.
+
+        A link is the longer, the more facts of that predicate the first thing has.
+        """
+        links: dict[Term, dict[object, list[Term]]] = {}
         for fact in (fact for facts in self._model.facts.values() for fact in facts):
             for place, thing in enumerate(fact[1:], 1):
-                ties.setdefault(thing, {}).setdefault((fact[0], place), []).extend(fact[1:])
+                links.setdefault(thing, {}).setdefault((fact[0], place), []).extend(fact[1:])
         order, known = count(), self._model.things
         waiting = sorted((distance, next(order), x) for x, distance in distances.items())
         waiting += ((inf, next(order), x) for x in known)
@@ -207,13 +225,13 @@ class Prover:
             if thing in known and thing not in found:
                 found.add(thing)
                 yield thing
-                for others in ties.get(thing, {}).values():
+                for others in links.get(thing, {}).values():
                     for other in others:
                         heappush(waiting, (distance + sqrt(len(others)), next(order), other))
 
 
 def _widening_facts(projection: Projection, goals: list[int], rings: int) -> Iterator[list[int]]:
-    """The facts of the goals and rules; then those that it takes to make them so; and so on."""
+    """Ever larger sets of facts: those of the goals and rules, their preconditions, and so on."""
     roots, wanted = (
         [*goals, *projection.forbidden, *projection.trusted],
         set(below(projection, goals)),
@@ -227,21 +245,22 @@ def _widening_facts(projection: Projection, goals: list[int], rings: int) -> Ite
             return
         yield (known := facts)
         needs: list[int] = []
-        for action in projection.actions.values():
-            changes = action.effects[0]
+        for operator in projection.operators.values():
+            changes = operator.effects[0]
             roots += (cause for cause, made in changes if made in wanted or -made in wanted)
             if any(cause == TRUE and made in wanted for cause, made in changes):
-                needs += action.needs
+                needs += operator.preconditions
             elif any(made in wanted for _, made in changes):
-                roots += (need for need in action.needs if abs(need) in projection.facts)
+                roots += (need for need in operator.preconditions if abs(need) in projection.facts)
         roots += needs
-        for need in needs:  # only what can't be done without is followed further
-            ways = projection.ways(need)
-            needs += ways[1] if ways and ways[0] == len(ways[1]) and need not in wanted else ()
+        for need in needs:  # follow only conjunctions, whose parts are all necessary
+            gate = projection.signed_gate(need)
+            needs += gate.parts if gate and gate.is_conjunction and need not in wanted else ()
             wanted.add(need)
 
 
 def _minimal(parts: list[T], suffice: Callable[[list[T]], bool]) -> list[T]:
+    """A subset that still suffices, and from which no part can be dropped."""
     if not parts or suffice([]):
         return []
     for spared in reversed(parts):

@@ -1,1 +1,1 @@
-"""Gives the steps of a plan their times."""
+"""Gives times to the steps of a plan, be it in PDDL, for a team or in a home."""

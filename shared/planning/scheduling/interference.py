@@ -1,6 +1,7 @@
-"""What each action uses, and which uses can't fall at one moment.
+"""Finds how each operator uses facts and numbers, and which two uses can't be simultaneous.
 
-As in PDDL 2.1, an action reads all that its conditions name, whether or not that decides them.
+As in PDDL 2.1, an operator reads everything that its conditions mention, even where that does not
+decide them.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from hearth.shared.planning.grounding.dependencies import leaves
 from hearth.shared.planning.grounding.facts import Key
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.polynomials import atoms
 from hearth.shared.planning.model.domains import Effect, Schema, Update, outcomes
@@ -30,10 +31,11 @@ from hearth.shared.planning.model.formulas import (
 
 class Use(Enum):
     READ = auto()
-    WATCH = auto()  # by a rule, which a happening at the same moment doesn't break
+    # Read by a rule or an `over all` condition; a change at the same time is allowed.
+    INVARIANT = auto()
     ADD = auto()
     DELETE = auto()
-    SHIFT = auto()  # up or down, in any order
+    INCREMENT = auto()  # an increase or a decrease, which commute
     ASSIGN = auto()
 
 
@@ -42,30 +44,38 @@ Uses: TypeAlias = list[tuple[Key, Use]]  # of facts and numbers; None stands for
 
 def clash(first: Use, second: Use) -> bool:
     """Whether the order of two uses of one thing matters."""
-    return not ({first, second} <= {Use.READ, Use.WATCH} or first == second != Use.ASSIGN)
+    return not ({first, second} <= {Use.READ, Use.INVARIANT} or first == second != Use.ASSIGN)
 
 
 class Interference:
     def __init__(self, grounding: Grounding) -> None:
         self._grounding, self._domain = grounding, grounding.domain
-        self._uses: dict[GroundAction, list[Uses]] = {}
+        self._uses: dict[Operator, list[Uses]] = {}
 
-    def uses(self, action: GroundAction) -> list[Uses]:
-        """At its moment; or for a durative action that is one step, at its start and at its end."""
-        if action not in self._uses:
-            self._uses[action] = [self._of_part(action, x) for x in self._parts(action.schema)]
-        return self._uses[action]
+    def uses(self, operator: Operator) -> list[Uses]:
+        """The uses at each of an operator's time points. One that is a whole
+        durative action has two.
+        """
+        if operator not in self._uses:
+            self._uses[operator] = [
+                self._of_part(operator, x) for x in self._parts(operator.schema)
+            ]
+        return self._uses[operator]
 
     def of_change(self, thing: Atom, use: Use) -> Uses:
-        """To change one fact is also to change what a quantifier ranges over."""
+        """The uses of changing one fact: of itself, and of each quantifier's
+        range that holds it.
+        """
         blanked = (
             tuple(None if at in blanks else x for at, x in enumerate(thing))
             for blanks in self._blanks.get(thing[0], ())
         )
-        return [(thing, use), *((key, Use.SHIFT) for key in blanked)]
+        return [(thing, use), *((key, Use.INCREMENT) for key in blanked)]
 
     def _parts(self, schema: Schema) -> list[Schema]:
-        """As they are written. What a snap action needs throughout is its rule's business."""
+        """The snap actions as they were written, without the `over all`
+        condition, which is a rule.
+        """
         durative = self._domain.duratives.get(schema.ends or schema.name)
         if durative is None:
             return [schema]
@@ -75,24 +85,24 @@ class Interference:
         written = snaps.get(schema.name, Schema(""))
         return [replace(schema, precondition=written.precondition, costs=written.costs)]
 
-    def _of_part(self, action: GroundAction, part: Schema) -> Uses:
-        binding, name = action.binding, action.schema.name
+    def _of_part(self, operator: Operator, part: Schema) -> Uses:
+        binding, name = operator.binding, operator.schema.name
         named = [(key, Use.READ) for key in self._named(part, _conditions(part))]
         if name in (self._grounding.model.whole or ()):
             throughout = self._domain.duratives[name].throughout
-            named += ((key, Use.WATCH) for key in self._named(part, [throughout]))
+            named += ((key, Use.INVARIANT) for key in self._named(part, [throughout]))
         uses: Uses = [(tuple(x and binding.get(x, x) for x in key), use) for key, use in named]
-        for thing, use in self._written(action, part):
+        for thing, use in self._written(operator, part):
             uses += self.of_change(thing, use)
-            uses += ((other, Use.WATCH) for other in self._ruled_with.get(thing, ()))
+            uses += ((other, Use.INVARIANT) for other in self._shares_a_rule_with.get(thing, ()))
         return list(dict.fromkeys(uses))
 
-    def _written(self, action: GroundAction, part: Schema) -> Iterator[tuple[Atom, Use]]:
+    def _written(self, operator: Operator, part: Schema) -> Iterator[tuple[Atom, Use]]:
         facts = self._grounding.facts
-        made = [(facts[abs(x)], Use.ADD if x > 0 else Use.DELETE) for _, x in action.changes()]
-        made += ((x.atom, Use.ASSIGN if x.assigns else Use.SHIFT) for x in action.updates)
+        made = [(facts[abs(x)], Use.ADD if x > 0 else Use.DELETE) for _, x in operator.changes()]
+        made += ((x.atom, Use.ASSIGN if x.assigns else Use.INCREMENT) for x in operator.updates)
         for outcome in outcomes(part):
-            atom, use = substitute(outcome.atom, action.binding), _use(outcome)
+            atom, use = substitute(outcome.atom, operator.binding), _use(outcome)
             for thing, how in made:
                 if (thing[0], how) == (atom[0], use) and unify(atom, thing) is not None:
                     yield thing, use
@@ -108,7 +118,9 @@ class Interference:
 
     @cached_property
     def _blanks(self) -> dict[object, list[tuple[int, ...]]]:
-        """For each predicate, the sets of its places that some condition leaves open."""
+        """For each predicate, the sets of argument positions that some
+        condition quantifies over.
+        """
         found: dict[object, list[tuple[int, ...]]] = {}
         parts = (
             part for each in self._grounding.schemas.values() for part in (each, *self._parts(each))
@@ -120,8 +132,8 @@ class Interference:
         return found
 
     @cached_property
-    def _ruled_with(self) -> dict[Atom, list[Atom]]:
-        """For each thing, those that stand with it in a rule."""
+    def _shares_a_rule_with(self) -> dict[Atom, list[Atom]]:
+        """For each fact or number, those that appear with it in an instance of a rule."""
         grounding, found = self._grounding, dict[Atom, list[Atom]]()
         for literal in list(grounding.forbidden):
             things: list[Atom] = []
@@ -145,4 +157,4 @@ def _conditions(schema: Schema) -> Iterator[Formula]:
 def _use(outcome: Effect | Update) -> Use:
     if isinstance(outcome, Effect):
         return Use.ADD if outcome.adds else Use.DELETE
-    return Use.ASSIGN if outcome.operator == "assign" else Use.SHIFT
+    return Use.ASSIGN if outcome.operator == "assign" else Use.INCREMENT

@@ -13,7 +13,7 @@ from math import inf, isfinite
 
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.grounding.facts import Key
-from hearth.shared.planning.grounding.graph import FALSE, TRUE, GroundAction
+from hearth.shared.planning.grounding.graph import FALSE, TRUE, Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.happenings import NOW, due, later_snaps
 from hearth.shared.planning.grounding.states import State
@@ -43,7 +43,7 @@ class TemporalNetwork:
         self._epsilon = epsilon = Fraction(model.timing.epsilon).limit_denominator(10**12)
         # For each use of a fact, the least gap after each use that it clashes with.
         self._gaps: dict[Use, dict[Use, Time]] = {
-            use: {x: 0 if Use.WATCH in (x, use) else epsilon for x in Use if clash(x, use)}
+            use: {x: 0 if Use.INVARIANT in (x, use) else epsilon for x in Use if clash(x, use)}
             for use in Use
         }
         for use in (Use.ADD, Use.DELETE) if model.timing.one_writer else ():
@@ -56,19 +56,19 @@ class TemporalNetwork:
         durative = self._grounding.domain.duratives
         self._bookkeeping = {x for name in durative for x in progress_predicates(name)}
 
-    def follow(self, actions: Sequence[GroundAction]) -> list[Interval]:
+    def follow(self, operators: Sequence[Operator]) -> list[Interval]:
         """Place operators that are sure to happen, from the initial state on."""
         state, placed = self._start, []
-        for action in actions:
-            placed.append(self.place(action, TRUE, state))
-            state = state.after(action)
+        for operator in operators:
+            placed.append(self.place(operator, TRUE, state))
+            state = state.after(operator)
         if self._model.timing.separates_all:
             self.scheduler.separate([ORIGIN, *chain(*placed)], self._epsilon)
         return placed
 
-    def place(self, action: GroundAction, chosen: int, state: State) -> Interval:
+    def place(self, operator: Operator, chosen: int, state: State) -> Interval:
         """Add the operator that comes next if the literal `chosen` holds."""
-        scheduler, schema = self.scheduler, action.schema
+        scheduler, schema = self.scheduler, operator.schema
         start = end = scheduler.point()
         is_a_decision = not schema.ends and schema.due is None
         scheduler.at_least(ORIGIN, start, self._earliest if is_a_decision else 0)
@@ -76,21 +76,21 @@ class TemporalNetwork:
             scheduler.exactly(ORIGIN, start, self._time(schema.due), chosen)
             self._past[schema.name] = self._at_least(1, chosen, self._past.get(schema.name, FALSE))
         elif schema.ends:
-            scheduler.exactly(self._point_of(due(action)), start, 0, chosen)
+            scheduler.exactly(self._point_of(due(operator)), start, 0, chosen)
         elif schema.duration:
-            end = self._end(action, start, state)
-            for number, is_at_end in later_snaps(action, self._grounding.domain):
+            end = self._end(operator, start, state)
+            for number, is_at_end in later_snaps(operator, self._grounding.domain):
                 self._fix(number, end if is_at_end else start, chosen)
-        for uses, point in zip(self._interference.uses(action), (start, end), strict=False):
+        for uses, point in zip(self._interference.uses(operator), (start, end), strict=False):
             self._order(uses, chosen, point)
             if schema.due is None:
                 self._before_timed_literals(uses, chosen, point)
         return Interval(start, end)
 
-    def _end(self, action: GroundAction, start: int, state: State) -> int:
-        assert action.schema.duration
-        duration, end = action.schema.duration, self.scheduler.point()
-        least, most = (state.measure(x, action.binding) for x in (duration.least, duration.most))
+    def _end(self, operator: Operator, start: int, state: State) -> int:
+        assert operator.schema.duration
+        duration, end = operator.schema.duration, self.scheduler.point()
+        least, most = (state.measure(x, operator.binding) for x in (duration.least, duration.most))
         self.scheduler.at_least(start, end, self._time(least) if 0 < least < inf else 0)
         if isfinite(most):
             self.scheduler.at_least(end, start, -self._time(max(most, least, 0)))
@@ -141,10 +141,10 @@ class TemporalNetwork:
                     gap = self._gaps[use][other] - self._time(literal.due)
                     self.scheduler.at_least(point, ORIGIN, gap, pending)
 
-    def _at_least(self, quota: int, *literals: int) -> int:
+    def _at_least(self, threshold: int, *literals: int) -> int:
         if self._program:
-            return self._program.at_least(quota, literals)
-        return TRUE if literals.count(TRUE) >= quota else FALSE
+            return self._program.at_least(threshold, literals)
+        return TRUE if literals.count(TRUE) >= threshold else FALSE
 
     def _time(self, value: float) -> Fraction:
         """A time is rounded as a plan's text would round it, unless the model wants it exact."""

@@ -1,1 +1,1 @@
-"""The passes that find a plan: relevance analysis, subproblems and the clingo encoding."""
+"""The passes that find a plan. `planner.py` runs them in their order."""

@@ -1,14 +1,13 @@
-"""The plans that a problem asks for, as the executor takes them."""
+"""Turns a `Problem` for one agent into its candidate `Plan`s, among which the scorer chooses."""
 
 from collections import deque
 from collections.abc import Sequence
-from functools import reduce
 
 from msgspec.structs import replace
 
-from hearth.shared.planning.effort import Effort, LimitError, StoppedError
+from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.explanation.conflicts import conflict
-from hearth.shared.planning.grounding.graph import FALSE, GroundAction
+from hearth.shared.planning.grounding.graph import FALSE, Operator
 from hearth.shared.planning.grounding.happenings import after
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import DID
@@ -19,16 +18,17 @@ from hearth.shared.planning.proofs.prover import ImpossibleError
 from hearth.shared.planning.search.planner import Planner
 from hearth.shared.planning.search.temporal import TemporalPlanner, has_times
 
-MOST_DETOURS = 4  # tries at a plan without some doubted step,
-DETOUR_STEPS = 100  # or as many as would come to this many steps, and one at least
+MOST_ALTERNATIVES = 4  # tries at a plan that avoids a doubted step
+ALTERNATIVE_STEPS = 100  # the tries are fewer if they would come to more steps than this
 
-Actions = list[GroundAction]
+Actions = list[Operator]
 
 
 def candidates(problem: Problem, model: Model, effort: Effort) -> list[Plan] | Conflict:
-    """The best plan, or one for each assumption; and others that do without a doubted step.
+    """The best plan, or one for each assumption, with alternatives that avoid doubted steps.
 
-    Raises `LimitError` where there is neither a plan nor a proof.
+    Gives a `Conflict` if there is a proof that no plan exists. Raises `LimitError` if there is
+    neither a plan nor a proof.
     """
     if has_times(model):
         return _scheduled(problem, model, effort)
@@ -41,14 +41,14 @@ def candidates(problem: Problem, model: Model, effort: Effort) -> list[Plan] | C
         best = planner.plan(_banned(problem, planner), thorough=not model.open_world)
     except ImpossibleError as proof:
         return conflict(proof, planner.start, problem.names or None)
-    return _with_detours(best, problem, planner)
+    return _with_alternatives(best, problem, planner)
 
 
 def recast_candidates(problem: Problem, effort: Effort) -> list[Plan]:
-    """The goal has a plan already, so little is spent on one with other things."""
+    """A plan that uses other things for the goal, if one is found quickly."""
     planner = _planner(problem, unpack_model(problem.model), effort)
-    best = _if_any(planner, _banned(problem, planner))
-    if best is None or _untidiness(best, planner.start):
+    best = planner.try_plan(_banned(problem, planner))
+    if best is None or _habits_broken(best, planner.start):
         return []
     return [replace(as_plan(planner.start, best), recast=True)]
 
@@ -80,18 +80,21 @@ def _banned(problem: Problem, planner: Planner) -> list[Atom]:
 
 
 def _searches(problem: Problem, planner: Planner, effort: Effort) -> list[Plan]:
+    """For each assumption, a plan that goes as far as looking into its place."""
     plans = []
-    for guess in problem.assumptions:
-        look = guess.searched
-        best = _if_any(planner, _banned(problem, planner), look)
-        for plan in [] if best is None else _with_detours(best, problem, planner, look):
+    for assumption in problem.assumptions:
+        look = assumption.searched
+        best = planner.try_plan(_banned(problem, planner), look)
+        for plan in [] if best is None else _with_alternatives(best, problem, planner, look):
             probe = next(at for at, step in enumerate(plan.steps, 1) if look in step.gains)
-            plans.append(replace(plan, steps=plan.steps[:probe], assumption=guess, probe=probe))
+            plans.append(
+                replace(plan, steps=plan.steps[:probe], assumption=assumption, probe=probe)
+            )
     if plans:
         return plans
-    guess = problem.assumptions[0]
-    words = f"{problem.names[guess.place]} is searched"
-    stage = Stage((Subgoal(guess.searched, "", words),))
+    assumption = problem.assumptions[0]
+    words = f"{problem.names[assumption.place]} is searched"
+    stage = Stage((Subgoal(assumption.searched, "", words),))
     barred = Planner(replace(planner.grounding.model, stages=[stage], open_world=False), effort)
     try:
         barred.prove()
@@ -99,13 +102,13 @@ def _searches(problem: Problem, planner: Planner, effort: Effort) -> list[Plan]:
         raise LimitError(conflict(proof, barred.start, problem.names).reason) from None
 
 
-def _with_detours(
+def _with_alternatives(
     best: Actions, problem: Problem, planner: Planner, also: Atom | None = None
 ) -> list[Plan]:
-    """A plan, and others with other things, places or routes where it has a doubted step.
+    """A plan, and others that avoid its doubted steps by other things, places or routes.
 
-    In a pinch the planner gives up a habit, or does what is never usual. But it is no way round a
-    stiff door to leave it open, nor round a walk to run.
+    An alternative may not break more habits or use an action that is never usual. Leaving a stiff
+    door open, or running in place of walking, avoids nothing.
     """
     doubted = {(action.verb, *action.things) for action in problem.doubted}
 
@@ -116,41 +119,33 @@ def _with_detours(
         return [banned + choice for choice in choices if choice]
 
     found, waiting = [best], deque(bans(best, _banned(problem, planner)))
-    tries = min(1 + DETOUR_STEPS // (len(best) + 1), MOST_DETOURS)
+    tries = min(1 + ALTERNATIVE_STEPS // (len(best) + 1), MOST_ALTERNATIVES)
     while waiting and tries:
         banned, tries = waiting.popleft(), tries - 1
-        other = _if_any(planner, banned, also)
+        other = planner.try_plan(banned, also)
         if other is None or other in found:
             continue
-        if odd := [x.atom for x in other if x not in best and _is_odd(x, planner)]:
-            waiting.appendleft(banned + odd)
-        elif _untidiness(other, planner.start) <= _untidiness(best, planner.start):
+        if unusual := [x.atom for x in other if x not in best and _is_never_usual(x, planner)]:
+            waiting.appendleft(banned + unusual)
+        elif _habits_broken(other, planner.start) <= _habits_broken(best, planner.start):
             found.append(other)
             waiting += bans(other, banned)
     return [as_plan(planner.start, actions) for actions in found]
 
 
-def _is_odd(action: GroundAction, planner: Planner) -> bool:
+def _is_never_usual(action: Operator, planner: Planner) -> bool:
     return planner.grounding.literal(action.schema.usually, action.binding) == FALSE
 
 
-def _untidiness(actions: Actions, start: State) -> int:
-    end = reduce(State.after, actions, start)
-    return sum(map(end.holds, list(start.grounding.untidy)))
+def _habits_broken(actions: Actions, start: State) -> int:
+    end = start.after_all(actions)
+    return sum(map(end.holds, list(start.grounding.broken_habits)))
 
 
-def _if_any(planner: Planner, banned: list[Atom], also: Atom | None = None) -> Actions | None:
-    """A plan that is found without much effort."""
-    try:
-        return planner.plan(banned, also, thorough=False, proving=False)
-    except StoppedError:
-        raise
-    except LimitError:
-        return None
-
-
-def as_plan(start: State, actions: Sequence[GroundAction]) -> Plan:
-    """Each step has what it changes, with what the events after it do."""
+def as_plan(start: State, actions: Sequence[Operator]) -> Plan:
+    """Operators as a `Plan`. Each step lists its changes, with those of the
+    events that follow it.
+    """
     model, plan, state = start.grounding.model, Plan([]), start
     own = {DID, *(each.atom[0] for s in start.grounding.milestones for each in s.effects)}
     own.update(event.effects[0].atom[0] for event in model.events)

@@ -1,13 +1,18 @@
-"""The passes in their order: demand, focus, order and solve, and on failure widen and prove."""
+"""The planner: a model goes in, and a sequence of operators comes out.
+
+It reaches the goal a few subgoals at a time. For each, relevance analysis grounds some operators,
+the agenda picks the subgoals and their things, and clingo solves that subproblem. When one fails,
+the planner tries ever wider ones, and between them it tries to prove that there is no plan.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 from typing import NoReturn
 
-from hearth.shared.planning.effort import Effort, LimitError
+from hearth.shared.planning.effort import Effort, LimitError, StoppedError
 from hearth.shared.planning.grounding.dependencies import below, dependencies, leaves, split
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.replay import events
@@ -17,43 +22,47 @@ from hearth.shared.planning.model.formulas import Atom, Formula, Term
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.proofs.prover import Prover
 from hearth.shared.planning.search.improvement import cheaper_plan
-from hearth.shared.planning.search.prefix import Course, after, is_sound
-from hearth.shared.planning.search.relevance import BREADTHS, CHEAP, Demand
-from hearth.shared.planning.search.subgoals import Survey
+from hearth.shared.planning.search.prefix import Prefix
+from hearth.shared.planning.search.relevance import BREADTHS, CHEAP, RelevanceAnalysis
+from hearth.shared.planning.search.subgoals import Agenda
 from hearth.shared.planning.search.subproblems import Budget, Failure, Solution, Subproblem, solve
 
-MOST_ACTIONS = 100_000
-MOST_DEAD_ENDS = 8  # that are gone round, before looking wider from the first
+MOST_OPERATORS = 100_000
+MOST_DEAD_ENDS = 8  # how many are avoided, before it widens at the first
 NARROW = Budget(sweeps=10, conflicts=400)
 WIDE = Budget(sweeps=12, conflicts=2_000)
 WHOLE = (Budget(24, 3_000), Budget(64, 30_000))
 
 
 class StuckError(Exception):
+    """The approach in hand found no plan for these goals. A wider one may."""
+
     def __init__(self, goals: Sequence[int]) -> None:
         self.goals = goals
 
 
 class DeadEndError(Exception):
-    def __init__(self, step: GroundAction) -> None:
+    """After this step, a subgoal has no relaxed plan."""
+
+    def __init__(self, step: Operator) -> None:
         self.step = step
 
 
 class Planner:
     def __init__(self, model: Model, effort: Effort, favoured: Collection[Atom] = ()) -> None:
         self._effort, self._passes, self._favoured = effort, effort.passes, favoured
-        with effort.timing("demand"):
+        with effort.timing("relevance"):
             self.grounding = Grounding(model, self._poll)
         self.start = State(self.grounding)
-        self._demand = Demand(self.grounding)
+        self._relevance = RelevanceAnalysis(self.grounding)
         self._prover = Prover(self.grounding, effort)
         self._all_ground = False
         self._failures = 0
-        self._narrow_wins = 0  # how many more times the narrowest width has served than not
-        self._tidy = self._thorough = True
-        self._wary = False  # a step after which a subgoal is out of reach is taken back
+        self._narrow_wins = 0  # successes of the narrowest width, less its failures
+        self._keeps_habits = self._thorough = True
+        self._avoids_dead_ends = False  # whether a step that leads to a dead end is taken back
         self._banned: Collection[Atom] = ()
-        self._regressed: set[GroundAction] = set()
+        self._regressed: set[Operator] = set()
 
     def plan(
         self,
@@ -61,38 +70,54 @@ class Planner:
         also: Formula | None = None,
         thorough: bool = True,
         proving: bool = True,
-    ) -> list[GroundAction]:
+    ) -> list[Operator]:
         """The steps and events of a plan. Raises `ImpossibleError` or `LimitError`.
 
-        `also` must hold at the end as well. Unless `thorough`, the costly widenings are left out.
+        `also` must hold at the end as well as the goal. Unless `thorough`, the costly widenings are
+        skipped. Unless `proving`, no proof is tried.
         """
         grounding, goals = self.grounding, self._goals()
-        self._banned, self._tidy, self._narrow_wins = banned, True, 0
+        self._banned, self._keeps_habits, self._narrow_wins = banned, True, 0
         self._regressed.clear()
         self._thorough, self._prover.active = thorough, proving and self._passes.prove
         if also is not None:
             goals[-1] = grounding.at_least(2, [goals[-1], grounding.literal(also, {})], 2)
-        if not self._passes.demand:
+        if not self._passes.relevance:
             self._ground_all()
         try:
-            plan = self._round_dead_ends(goals) if self._passes.focus else self._at_once(goals)
+            plan = (
+                self._avoiding_dead_ends(goals)
+                if self._passes.subgoals
+                else self._whole_goal(goals)
+            )
         except StuckError as stuck:
             self._prover.attempt(stuck.goals, depth=2 if thorough else 0)
             if not (self._passes.widen and thorough):
                 raise LimitError("the search for one was not widened") from None
             with self._effort.timing("widen"):
-                plan = self._widest(goals, stuck.goals)
+                plan = self._last_resorts(goals, stuck.goals)
         if also is None:
             plan = cheaper_plan(self.start, plan, banned, self._effort)
-        if not is_sound(self.start, plan, goals[-1]):  # the solver's word is not taken for it
+        if not self.start.accepts(plan, goals[-1:]):  # check the encoding's answer independently
             raise LimitError("the one that was found did not stand up to its check")
         return plan
 
+    def try_plan(
+        self, banned: Collection[Atom], also: Formula | None = None
+    ) -> list[Operator] | None:
+        """A plan if one is found without much effort, and otherwise None."""
+        try:
+            return self.plan(banned, also, thorough=False, proving=False)
+        except StoppedError:
+            raise
+        except LimitError:
+            return None
+
     def prove(self) -> NoReturn:
-        """Raises `ImpossibleError`, or else `LimitError`."""
+        """Try only for a proof. Raises `ImpossibleError` if there is one, and else `LimitError`."""
         goals = self._goals()
         for goal in goals:
-            self._actions(self.start, [goal], 1)
+            self._operators(self.start, [goal], 1)
         self._prover.attempt(goals, depth=1)
         raise LimitError("no way to it was found")
 
@@ -100,12 +125,15 @@ class Planner:
         model = self.grounding.model
         return [self.grounding.literal(model.condition(at), {}) for at in range(len(model.stages))]
 
-    def _widest(self, goals: list[int], stuck: Sequence[int]) -> list[GroundAction]:
-        for tidy in (True, False) if self.grounding.untidy else (True,):
-            self._tidy = tidy
-            for attempt in (self._in_parts, self._at_once):
+    def _last_resorts(self, goals: list[int], stuck: Sequence[int]) -> list[Operator]:
+        """Ground every operator, and try by subgoals and then whole. At last,
+        give up the habits.
+        """
+        for keeps_habits in (True, False) if self.grounding.broken_habits else (True,):
+            self._keeps_habits = keeps_habits
+            for attempt in (self._by_subgoals, self._whole_goal):
                 try:
-                    if tidy:
+                    if keeps_habits:
                         self._ground_all()
                         self._prover.attempt_relaxed()
                     return attempt(goals)
@@ -116,188 +144,212 @@ class Planner:
             f"none was found in {budget.sweeps} sweeps, with {budget.conflicts:,} conflicts a try"
         )
 
-    def _round_dead_ends(self, goals: list[int]) -> list[GroundAction]:
-        banned, self._wary = self._banned, self._passes.widen
+    def _avoiding_dead_ends(self, goals: list[int]) -> list[Operator]:
+        """Plan by subgoals. Ban each step that leads to a dead end, and start again."""
+        banned, self._avoids_dead_ends = self._banned, self._passes.widen
         try:
             for _ in range(MOST_DEAD_ENDS):
                 try:
-                    return self._in_parts(goals)
+                    return self._by_subgoals(goals)
                 except DeadEndError as dead_end:
                     self._banned = [*self._banned, dead_end.step.atom]
         except StuckError:
             if self._banned is banned:
                 raise
         finally:
-            self._banned, self._wary = banned, False
-        return self._in_parts(goals)
+            self._banned, self._avoids_dead_ends = banned, False
+        return self._by_subgoals(goals)
 
-    def _in_parts(self, goals: list[int]) -> list[GroundAction]:
-        course = Course((), self.start, (), self.start)
+    def _by_subgoals(self, goals: list[int]) -> list[Operator]:
+        prefix = Prefix((), self.start, (), self.start)
         for goal, schema in zip(goals, [*self.grounding.milestones, None], strict=True):
-            course = self._reach(goal, course)
+            prefix = self._reach(goal, prefix)
             if schema:
-                course = self._passing(schema, course)
-        return [*course.settled, *course.latest]
+                prefix = self._pass_milestone(schema, prefix)
+        return [*prefix.fixed, *prefix.latest]
 
-    def _passing(self, schema: Schema, course: Course) -> Course:
-        """A stage's milestone. What happens of itself there is noted, for later stages to use."""
-        milestone = self.grounding.action(schema, {})
+    def _pass_milestone(self, schema: Schema, prefix: Prefix) -> Prefix:
+        """Append a stage's milestone, after any events that are due, which
+        later stages may need.
+        """
+        milestone = self.grounding.operator(schema, {})
         assert milestone
-        things = (x for action in (*course.settled, *course.latest) for x in action.arguments)
-        passed = [*(event for event, _ in events(course.state, things, own=False)), milestone]
-        return replace(course, latest=(*course.latest, *passed), state=after(course.state, passed))
+        things = (x for operator in (*prefix.fixed, *prefix.latest) for x in operator.arguments)
+        passed = [*(event for event, _ in events(prefix.state, things, own=False)), milestone]
+        return replace(
+            prefix, latest=(*prefix.latest, *passed), state=prefix.state.after_all(passed)
+        )
 
-    def _reach(self, goal: int, course: Course) -> Course:
-        """A few subgoals at a time. Any that prove to have come too early are taken back."""
+    def _reach(self, goal: int, prefix: Prefix) -> Prefix:
+        """Reach a goal a few subgoals at a time. Take back any that turn out to
+        have come too early.
+        """
         orderings: set[tuple[int, int]] = set()
-        before, latest = course, list[int]()
-        while not all(map(course.state.holds, [goal, *self._habits()])):
-            actions, survey = self._survey(course, goal, latest)
-            if lessons := set(survey.orderings()) - orderings:
-                orderings |= lessons
-                course, latest = before, []
+        before, latest = prefix, list[int]()
+        while not all(map(prefix.state.holds, [goal, *self._habits()])):
+            operators, agenda = self._agenda(prefix, goal, latest)
+            if learned := set(agenda.orderings()) - orderings:
+                orderings |= learned
+                prefix, latest = before, []
                 continue
-            if lost := survey.out_of_reach():
-                self._beware(course, lost)
+            if lost := agenda.out_of_reach():
+                self._check_for_dead_end(prefix, lost)
                 raise StuckError(lost)
-            if forbidden := survey.forbidden():
-                self._prover.attempt(forbidden[:1], depth=0)  # now, and not after all the others
-            with self._effort.timing("focus"):
-                if all(map(course.state.holds, [goal, *self._restorable(survey)])):
+            if forbidden := agenda.forbidden():
+                # Try the proof before working on the others.
+                self._prover.attempt(forbidden[:1], depth=0)
+            with self._effort.timing("subgoals"):
+                if all(map(prefix.state.holds, [goal, *self._restorable_habits(agenda)])):
                     break
-                latest = survey.next_subgoals(orderings)
-            before, course = course, self._advance(course, survey, actions, latest, orderings)
-        return course
+                latest = agenda.next_subgoals(orderings)
+            before, prefix = prefix, self._advance(prefix, agenda, operators, latest, orderings)
+        return prefix
 
-    def _beware(self, course: Course, lost: list[int]) -> None:
-        if self._wary and lost and (step := course.fatal_step(lost)):
+    def _check_for_dead_end(self, prefix: Prefix, lost: list[int]) -> None:
+        if self._avoids_dead_ends and lost and (step := prefix.fatal_step(lost)):
             raise DeadEndError(step)
 
-    def _survey(
-        self, course: Course, goal: int, latest: list[int]
-    ) -> tuple[list[GroundAction], Survey]:
-        """Demand looks wider for what is out of reach, until every subgoal has a relaxed plan."""
-        state, breadth, dig = course.state, 1, self._thorough and not latest
+    def _agenda(
+        self, prefix: Prefix, goal: int, latest: list[int]
+    ) -> tuple[list[Operator], Agenda]:
+        """The relevant operators and the agenda. It widens until each subgoal
+        has a relaxed plan.
+        """
+        state, breadth, is_deep = prefix.state, 1, self._thorough and not latest
         while True:
-            actions = self._actions(state, [goal])
-            with self._effort.timing("focus"):
+            operators = self._operators(state, [goal])
+            with self._effort.timing("subgoals"):
                 subgoals = split(self.grounding, goal)
-                survey = Survey(state, subgoals, self._habits(), latest, self._barred())
-            lost = survey.out_of_reach()
-            untidy = any(survey.relaxed.cost(habit) == inf for habit in self._habits())
+                agenda = Agenda(state, subgoals, self._habits(), latest, self._barred())
+            lost = agenda.out_of_reach()
+            untidy = any(agenda.relaxed.cost(habit) == inf for habit in self._habits())
             if self._all_ground or not (lost or untidy):
-                return actions, survey
-            while not self._demand.deepen(survey.relaxed.unreached(), breadth):
-                if breadth == CHEAP and dig:
-                    self._beware(course, lost)
-                if breadth == len(BREADTHS) - 1 or (breadth == CHEAP and not (lost and dig)):
-                    return actions, survey
+                return operators, agenda
+            while not self._relevance.widen(agenda.relaxed.unreached(), breadth):
+                if breadth == CHEAP and is_deep:
+                    self._check_for_dead_end(prefix, lost)
+                if breadth == len(BREADTHS) - 1 or (breadth == CHEAP and not (lost and is_deep)):
+                    return operators, agenda
                 if breadth >= CHEAP:
                     self._prover.attempt(lost, depth=breadth - CHEAP)
                 breadth += 1
 
     def _advance(
         self,
-        course: Course,
-        survey: Survey,
-        actions: list[GroundAction],
+        prefix: Prefix,
+        agenda: Agenda,
+        operators: list[Operator],
         subgoals: list[int],
         orderings: Collection[tuple[int, int]],
-    ) -> Course:
+    ) -> Prefix:
+        """Solve for some subgoals, with the narrowest subproblem that has a plan."""
         milestones = (self.grounding.fluent(x.effects[0].atom) for x in self.grounding.milestones)
-        reached = list(filter(course.state.holds, milestones))
-        nearest, tried = survey.nearest(subgoals, orderings), set()
-        widths = self._widths(course.state, survey, actions, subgoals, nearest)
+        reached = list(filter(prefix.state.holds, milestones))
+        nearest, tried = agenda.nearest(subgoals, orderings), set()
+        widths = self._ever_wider(prefix.state, agenda, operators, subgoals, nearest)
         for width, goals, chosen, budget in widths:
             barred = self._barred()
-            usable = [action for action in chosen if action.node not in barred]
-            wanted = [*goals, *survey.kept, *self._restorable(survey), *reached]
+            usable = [operator for operator in chosen if operator.node not in barred]
+            wanted = [*goals, *agenda.kept, *self._restorable_habits(agenda), *reached]
             if (attempt := (budget, frozenset(usable), *wanted)) in tried:
-                continue  # looking wider brought nothing new
+                continue  # widening added nothing
             tried.add(attempt)
             subproblem = Subproblem(
-                course.state,
+                prefix.state,
                 wanted,
                 usable,
-                course.latest,
-                course.origin,
+                prefix.latest,
+                prefix.origin,
                 self._favoured,
-                course.settled,
+                prefix.fixed,
             )
             solution = solve(subproblem, budget, self._effort)
             if isinstance(solution, Solution):
                 self._narrow_wins += -1 if width else 1
-                return course.then(solution.kept, solution.new)
+                return prefix.extended(solution.kept, solution.new)
             if not self._passes.widen:
                 break
             is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS
-            if is_too_far and (nearer := self._reach_preconditions(course, survey, nearest)):
+            if is_too_far and (nearer := self._reach_preconditions(prefix, agenda, nearest)):
                 return nearer
             self._failures += bool(width)
-            if width and self._failures > 1 and self._failures.bit_count() == 1:  # ever more seldom
+            if width and self._failures > 1 and self._failures.bit_count() == 1:
+                # Try a proof after 2, 4, 8... failures.
                 self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
         raise StuckError(subgoals)
 
     def _reach_preconditions(
-        self, course: Course, survey: Survey, subgoals: list[int]
-    ) -> Course | None:
+        self, prefix: Prefix, agenda: Agenda, subgoals: list[int]
+    ) -> Prefix | None:
         """Split a subgoal that is too far off for one solve.
 
         The preconditions of the last operator of its relaxed plan become a goal of their own.
         Each operator is tried once, so that this can't go round in circles.
         """
-        last = next(iter(survey.relaxed.plan(subgoals)), None)
-        if last is None or last in self._regressed or course.state.allows(last):
+        last = next(iter(agenda.relaxed.plan(subgoals)), None)
+        if last is None or last in self._regressed or prefix.state.allows(last):
             return None
         self._regressed.add(last)
-        goal = self.grounding.at_least(len(last.needs), last.needs, len(last.needs))
-        settings = self._thorough, self._wary
-        self._thorough = self._wary = False
+        goal = self.grounding.at_least(
+            len(last.preconditions), last.preconditions, len(last.preconditions)
+        )
+        settings = self._thorough, self._avoids_dead_ends
+        self._thorough = self._avoids_dead_ends = False
         try:
-            return self._reach(goal, course)
+            return self._reach(goal, prefix)
         except StuckError:
             return None
         finally:
-            self._thorough, self._wary = settings
+            self._thorough, self._avoids_dead_ends = settings
 
-    def _widths(
+    def _ever_wider(
         self,
         state: State,
-        survey: Survey,
-        actions: list[GroundAction],
+        agenda: Agenda,
+        operators: list[Operator],
         subgoals: list[int],
         nearest: list[int],
-    ) -> Iterator[tuple[int, list[int], list[GroundAction], Budget]]:
-        """Ever larger subproblems: the things in focus, more ways to use them, and more things."""
-        with self._effort.timing("focus"):
-            narrowed = survey.narrowed(actions, subgoals)
+    ) -> Iterator[tuple[int, list[int], list[Operator], Budget]]:
+        """Ever larger subproblems, each with its width.
+
+        Width 0 has the things of the relaxed plan, and width 1 has more operators over them. Width
+        2 has only the nearest subgoal, and more things each time.
+        """
+        with self._effort.timing("subgoals"):
+            focused = agenda.focused(operators, subgoals)
         if self._narrow_wins >= 0:
-            yield 0, subgoals, narrowed, NARROW
-        things = {thing for action in narrowed for thing in action.arguments}
-        wider = self._actions(state, [*subgoals, *survey.kept], 1, things)
-        yield 1, subgoals, survey.narrowed(wider, subgoals), NARROW
-        goals = [*nearest, *survey.kept]
-        yield 2, nearest, self._actions(state, goals, 1), WIDE
+            yield 0, subgoals, focused, NARROW
+        things = {thing for operator in focused for thing in operator.arguments}
+        wider = self._operators(state, [*subgoals, *agenda.kept], 1, things)
+        yield 1, subgoals, agenda.focused(wider, subgoals), NARROW
+        goals = [*nearest, *agenda.kept]
+        yield 2, nearest, self._operators(state, goals, 1), WIDE
         if self._all_ground:
             return
-        # Other ways to the subgoal itself; then, ring by ring, to all that those need.
+        # First widen for the subgoal itself, and then repeatedly for everything that is needed.
         rings = [(CHEAP, False), (1, True), (CHEAP, True), (CHEAP, True), (CHEAP + 1, True)]
         for breadth, everywhere in rings if self._thorough else rings[:2]:
-            literals = self._demand.met if everywhere else below(self.grounding, subgoals)
-            if self._demand.deepen(literals, breadth):
-                yield 2, nearest, self._actions(state, goals, 1), WIDE
+            literals = self._relevance.visited if everywhere else below(self.grounding, subgoals)
+            if self._relevance.widen(literals, breadth):
+                yield 2, nearest, self._operators(state, goals, 1), WIDE
 
-    def _at_once(self, goals: list[int]) -> list[GroundAction]:
+    def _whole_goal(self, goals: list[int]) -> list[Operator]:
+        """Solve for the whole goal in one subproblem."""
         grounding = self.grounding
-        milestones = [grounding.action(schema, {}) for schema in grounding.milestones]
-        grounding.table.settle()
+        milestones = [grounding.operator(schema, {}) for schema in grounding.milestones]
+        grounding.table.propagate()
         for goal in goals if not self._all_ground else ():
-            self._survey(Course((), self.start, (), self.start), goal, [])
-        actions = [*filter(None, milestones), *self._actions(self.start, goals, breadth=1)]
+            self._agenda(Prefix((), self.start, (), self.start), goal, [])
+        operators = [*filter(None, milestones), *self._operators(self.start, goals, breadth=1)]
         if Relaxation(self.start, goals[-1:]).cost(goals[-1]) == inf:
             raise StuckError(goals)
-        usable = [action for action in dict.fromkeys(actions) if action.atom not in self._banned]
-        wanted = [goals[-1], *self._restorable(Survey(self.start, [], self._habits(), [], {}))]
+        usable = [
+            operator for operator in dict.fromkeys(operators) if operator.atom not in self._banned
+        ]
+        wanted = [
+            goals[-1],
+            *self._restorable_habits(Agenda(self.start, [], self._habits(), [], {})),
+        ]
         for budget in WHOLE:
             subproblem = Subproblem(self.start, wanted, usable, favoured=self._favoured)
             if isinstance(solution := solve(subproblem, budget, self._effort), Solution):
@@ -305,44 +357,48 @@ class Planner:
             self._prover.attempt(goals, depth=3)
         raise StuckError(goals)
 
-    def _actions(
+    def _operators(
         self, state: State, goals: list[int], breadth: int = 0, about: set[Term] | None = None
-    ) -> list[GroundAction]:
+    ) -> list[Operator]:
+        """The operators that are relevant to some goals, to the habits and to keeping the rules."""
         grounding = self.grounding
-        with self._effort.timing("demand"):
+        with self._effort.timing("relevance"):
             if self._all_ground:
                 guards = {-literal for literal in grounding.forbidden}
-                actions = dependencies(grounding, [*goals, *self._habits(), *guards])
+                operators = dependencies(grounding, [*goals, *self._habits(), *guards])
             else:
-                while True:  # new actions bring new instances of habits and rules
+                while True:  # new operators bring new instances of habits and rules
                     habits = self._habits()
                     guards = {-literal for literal in grounding.forbidden} if breadth else set()
-                    actions = self._demand.actions(state, [*goals, *habits], breadth, guards, about)
+                    operators = self._relevance.operators(
+                        state, [*goals, *habits], breadth, guards, about
+                    )
                     if habits == self._habits():
                         break
-        return actions if self._passes.dependencies else [*grounding.actions.values()]
+        return operators if self._passes.dependencies else [*grounding.operators.values()]
 
     def _habits(self) -> list[int]:
-        return [-literal for literal in self.grounding.untidy] if self._tidy else []
+        """The literals that say that each habit is kept."""
+        return [-literal for literal in self.grounding.broken_habits] if self._keeps_habits else []
 
-    def _restorable(self, survey: Survey) -> list[int]:
-        """A habit that no action could keep doesn't stand in the way of the goal."""
-        givers = self.grounding.givers
-        habits = (habit for habit in self._habits() if survey.relaxed.cost(habit) < inf)
-        return [habit for habit in habits if any(map(givers.get, leaves(self.grounding, habit)))]
+    def _restorable_habits(self, agenda: Agenda) -> list[int]:
+        """The habits that some operator could restore. The others must not block the goal."""
+        achievers = self.grounding.achievers
+        habits = (habit for habit in self._habits() if agenda.relaxed.cost(habit) < inf)
+        return [habit for habit in habits if any(map(achievers.get, leaves(self.grounding, habit)))]
 
     def _barred(self) -> dict[int, float]:
-        """Banned actions; and milestones, which come when their stages are done."""
+        """Infinite prices for banned operators, and for milestones, which are added separately."""
         names = [*self._banned, *((schema.name,) for schema in self.grounding.milestones)]
-        return {action.node: inf for action in map(self.grounding.named.get, names) if action}
+        return {operator.node: inf for operator in map(self.grounding.named.get, names) if operator}
 
     def _ground_all(self) -> None:
         if not self._all_ground:
-            with self._effort.timing("demand"):
+            with self._effort.timing("relevance"):
                 self.grounding.ground_all()
             self._all_ground = True
 
     def _poll(self) -> None:
         self._effort.poll()
-        if len(self.grounding.actions) > MOST_ACTIONS:
-            raise LimitError(f"it would take more than {MOST_ACTIONS:,} ground actions")
+        if len(self.grounding.operators) > MOST_OPERATORS:
+            raise LimitError(f"it would take more than {MOST_OPERATORS:,} ground actions")

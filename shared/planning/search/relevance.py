@@ -1,4 +1,9 @@
-"""Demand: works back from the goal through the schemas, and grounds only the actions it meets."""
+"""Relevance analysis: given a state and goals, it grounds and returns only operators that may help.
+
+It regresses from the goals through the schemas. For each literal that is needed it grounds a few
+achievers, whose preconditions are then needed in turn. The `Breadth` says how many achievers. It
+starts narrow, and the planner widens it for the literals that stay unreachable.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
@@ -9,7 +14,7 @@ from typing import NamedTuple
 
 from hearth.shared.planning.grounding.dependencies import below, leaves, matches
 from hearth.shared.planning.grounding.facts import Key, Pattern, is_untyped, patterns
-from hearth.shared.planning.grounding.graph import FALSE, Gate, GroundAction
+from hearth.shared.planning.grounding.graph import FALSE, Gate, Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Effect, Schema
@@ -26,12 +31,12 @@ from hearth.shared.planning.model.formulas import (
 
 
 class Breadth(NamedTuple):
-    """How many ways of bringing one literal about are looked at."""
+    """How many of the ways to achieve one literal are ground."""
 
-    open_variables: bool  # actions that name more things than the literal does
+    open_variables: bool  # include operators that name more things than the literal does
     unusual: bool
-    choices: int  # of a thing for an open variable
-    spare_parts: int  # of a disjunction, past those that are written first
+    choices: int  # how many things are tried for a free variable
+    spare_parts: int  # how many more parts of a disjunction are tried than it needs
 
 
 BREADTHS = (
@@ -41,205 +46,229 @@ BREADTHS = (
     Breadth(True, True, 32, 32),
     Breadth(True, True, 4096, 4096),
 )
-SEVERAL, GOAL = -1, -2  # in place of an action
-MOST_RESULTS = 12  # for one effect, times the choices of a thing
-CHEAP = 2  # the last breadth that costs little in any world
+SEVERAL, GOAL = -1, -2  # these stand in place of an operator's node
+MOST_RESULTS = 12  # operators for one effect, for each choice of a thing
+CHEAP = 2  # the widest breadth that is cheap in any world
 
 
 @dataclass
-class _Search:
+class _BindingSearch:
+    """The settings and the progress of one search for values of a schema's free variables."""
+
     choices: int
-    leads: list[int]
+    candidates: list[int]
     found: Callable[[Binding], bool]
-    hopeful: bool  # where no fact binds a variable, it is tried with any thing of its type
-    wide: bool  # even if it has none, or a fact does bind it
+    tries_any_typed: bool  # a typed variable that no fact binds takes any thing of its type
+    tries_any: bool  # any variable does so, even if it has no type or a fact binds it
     results: int = 0
 
 
-class _Want(NamedTuple):
+class _Need(NamedTuple):
+    """A literal that a goal or an operator needs."""
+
     literal: int
-    firm: bool  # no disjunction stands between it and the action that needs it
-    owner: int  # the action that needs it, if any
+    required: bool  # its operator can't do without it: it is not in a disjunction
+    owner: int  # the operator that needs it, if any
 
 
-class _Watch:
-    """What holds now calls for nothing, until an action that was called for may undo it."""
+class _Threats:
+    """Postpones a need that holds now, until a relevant operator threatens to delete it."""
 
-    def __init__(self, own_harm_counts: bool) -> None:
-        """An action that undoes its own need matters only if it is to be done twice."""
-        self._own_harm_counts = own_harm_counts
-        self._harmers: dict[int, int] = {}  # of each literal: an action, or SEVERAL
-        self._dormant: dict[int, list[_Want]] = {}
+    def __init__(self, own_deletes_count: bool) -> None:
+        """An operator that deletes its own precondition is a threat only if it
+        may be used twice.
+        """
+        self._own_deletes_count = own_deletes_count
+        # For each literal, the operator that deletes it, or SEVERAL.
+        self._deleters: dict[int, int] = {}
+        self._postponed: dict[int, list[_Need]] = {}
         self._shared: set[int] = set()
 
-    def sleeps(self, literal: int, want: _Want) -> bool:
-        if self._harmers.get(literal, want.owner) != want.owner:
+    def postpone(self, literal: int, need: _Need) -> bool:
+        """Put a need aside if nothing threatens its literal yet, and say whether it was."""
+        if self._deleters.get(literal, need.owner) != need.owner:
             return False
-        self._dormant.setdefault(literal, []).append(want)
+        self._postponed.setdefault(literal, []).append(need)
         return True
 
-    def woken_by(self, action: GroundAction) -> list[_Want]:
-        woken: list[_Want] = []
-        for changes in action.effects:
+    def threatened_by(self, operator: Operator) -> list[_Need]:
+        """Record an operator's deletes, and give the postponed needs that they threaten."""
+        threatened: list[_Need] = []
+        for changes in operator.effects:
             if id(changes) in self._shared:
                 continue
             self._shared.add(id(changes))
-            is_own = changes is action.effects[0] and not self._own_harm_counts
+            is_own = changes is operator.effects[0] and not self._own_deletes_count
             for _, made in changes:
-                alone = is_own and self._harmers.get(-made, action.node) == action.node
-                self._harmers[-made] = action.node if alone else SEVERAL
-                woken += self._dormant.pop(-made, ())
-        return woken
+                alone = is_own and self._deleters.get(-made, operator.node) == operator.node
+                self._deleters[-made] = operator.node if alone else SEVERAL
+                threatened += self._postponed.pop(-made, ())
+        return threatened
 
 
-class Demand:
+class RelevanceAnalysis:
     def __init__(self, grounding: Grounding) -> None:
         self._grounding = grounding
         self._table = grounding.table
-        self._leads: dict[int, list[int]] = {}  # the actions and conditions that each called for
-        self._expanded: dict[int, int] = {}  # the breadth that each has had
-        self._deepened: dict[int, int] = {}  # and is to have
-        self._owners: dict[tuple[int, int], int] = {}  # of those conditions
-        self._served: set[int] = set()  # those for which an action was found
-        self._in_play: set[Term] = set()
+        # For each literal, its achievers and their conditions.
+        self._candidates: dict[int, list[int]] = {}
+        self._expanded: dict[int, int] = {}  # the breadth at which each has been ground
+        self._widened: dict[int, int] = {}  # the breadth that `widen` has asked for
+        self._owners: dict[tuple[int, int], int] = {}  # the operator of each such condition
+        self._achieved: set[int] = set()  # the literals that have an achiever
+        self._used_things: set[Term] = set()
         self._state = State(grounding)
         self._about: Set[Term] | None = None
-        self.met: list[int] = []  # the literals that the last call came by
+        self.visited: list[int] = []  # the literals that the last call needed
 
-    def actions(
+    def operators(
         self,
         state: State,
         goals: Sequence[int],
         breadth: int = 0,
         guards: Collection[int] = (),
         about: Set[Term] | None = None,
-    ) -> list[GroundAction]:
-        """What the goals call for from here. A guard is a goal once some action endangers it.
+    ) -> list[Operator]:
+        """The operators that are relevant to the goals from a state.
 
-        With `about`, only facts about those things get the breadth. Or else each further way
-        would name further things, and those further ways, until all the world was ground.
+        A guard becomes a goal once an operator threatens it. With `about`, only facts about those
+        things get the breadth. Without that limit, each new achiever would name new things, whose
+        achievers would name more, until the whole world was ground.
         """
         self._state, self._about = state, about
         while True:
             growth = self._grounding.growth
-            found = self._follow(state, goals, breadth, guards)
-            self._table.settle()
+            found = self._regress(state, goals, breadth, guards)
+            self._table.propagate()
             if self._grounding.growth == growth:
                 return found
 
-    def deepen(self, literals: Iterable[int], breadth: int) -> bool:
-        """Look wider for these, and say whether that is new for any."""
-        narrower = [each for each in literals if self._deepened.get(each, 0) < breadth]
-        self._deepened |= dict.fromkeys(narrower, breadth)
+    def widen(self, literals: Iterable[int], breadth: int) -> bool:
+        """Raise the breadth for some literals, and say whether that changed any."""
+        narrower = [each for each in literals if self._widened.get(each, 0) < breadth]
+        self._widened |= dict.fromkeys(narrower, breadth)
         return bool(narrower)
 
-    def _follow(
+    def _regress(
         self, state: State, goals: Sequence[int], breadth: int, guards: Collection[int]
-    ) -> list[GroundAction]:
-        grounding, watch = self._grounding, _Watch(own_harm_counts=breadth > 0)
-        waiting = [_Want(goal, True, GOAL) for goal in reversed(goals)]
+    ) -> list[Operator]:
+        """One walk back from the goals. It is repeated while it makes the graph grow."""
+        grounding, threats = self._grounding, _Threats(own_deletes_count=breadth > 0)
+        waiting = [_Need(goal, True, GOAL) for goal in reversed(goals)]
         for guard in guards:
             for leaf in leaves(grounding, guard):
-                watch.sleeps(leaf, _Want(guard, True, 0))
+                threats.postpone(leaf, _Need(guard, True, 0))
         seen: dict[int, bool] = {}
-        found: list[GroundAction] = []
-        repairs: list[_Want] = []  # they wait, since what is called for anyway may serve
+        found: list[Operator] = []
+        # Threatened needs go last, since another operator may restore them.
+        repairs: list[_Need] = []
         while waiting or repairs:
             is_repair = not waiting
-            literal, firm, owner = want = (waiting or repairs).pop()
-            if literal in seen and seen[literal] >= firm:
+            literal, required, owner = need = (waiting or repairs).pop()
+            if literal in seen and seen[literal] >= required:
                 continue
             is_fact = abs(literal) in grounding.facts
             true = is_fact and state.holds(literal)
-            if true and watch.sleeps(literal, want):
+            if true and threats.postpone(literal, need):
                 continue
             if true and not is_repair:
-                repairs.append(want)
+                repairs.append(need)
                 continue
-            seen[literal] = firm
-            if literal in guards:  # what keeps it true is in danger, so its other parts count
-                self.deepen(below(grounding, [literal]), 1)
+            seen[literal] = required
+            if literal in guards:
+                # The part that keeps it true is threatened, so consider its others.
+                self.widen(below(grounding, [literal]), 1)
             if is_fact:
                 least = breadth if breadth and self._is_in_focus(literal) else 0
-                is_served = true and not least and literal in grounding.givers
-                leads = self._achieve(literal, least, insist=not true or (firm and not is_served))
-                waiting += [_Want(x, True, self._owners.get((literal, x), 0)) for x in leads[::-1]]
-            elif action := grounding.actions.get(literal):
-                found.append(action)
-                waiting += watch.woken_by(action)
-                waiting += [_Want(need, True, literal) for need in action.needs]
+                is_achieved = true and not least and literal in grounding.achievers
+                candidates = self._achieve(
+                    literal, least, insist=not true or (required and not is_achieved)
+                )
+                waiting += [
+                    _Need(x, True, self._owners.get((literal, x), 0)) for x in candidates[::-1]
+                ]
+            elif operator := grounding.operators.get(literal):
+                found.append(operator)
+                waiting += threats.threatened_by(operator)
+                waiting += [_Need(need, True, literal) for need in operator.preconditions]
             elif gate := grounding.gate(abs(literal)):
-                parts, all_needed = self._promising(literal, gate, state)
-                firm = firm and (all_needed or owner == GOAL)
-                waiting += [_Want(part, firm, owner) for part in reversed(parts)]
-        self.met = list(seen)
+                parts, all_needed = self._promising_parts(literal, gate, state)
+                required = required and (all_needed or owner == GOAL)
+                waiting += [_Need(part, required, owner) for part in reversed(parts)]
+        self.visited = list(seen)
         return found
 
     def _is_in_focus(self, literal: int) -> bool:
         terms = self._grounding.facts[abs(literal)][1:]
         return self._about is None or not terms or not self._about.isdisjoint(terms)
 
-    def _promising(self, literal: int, gate: Gate, state: State) -> tuple[list[int], bool]:
-        """The parts of a gate that are worth working on, and whether it needs them all."""
-        ways = self._grounding.ways(literal)
-        assert ways
-        quota, parts = ways
-        witnesses = literal > 0 and gate.quantifier is not None
-        if quota >= len(parts) and not witnesses:
+    def _promising_parts(self, literal: int, gate: Gate, state: State) -> tuple[list[int], bool]:
+        """The parts of a gate that are worth achieving, and whether the gate needs them all."""
+        signed = self._grounding.signed_gate(literal)
+        assert signed
+        threshold, parts = signed.threshold, signed.parts
+        is_existential = literal > 0 and gate.quantifier is not None
+        if threshold >= len(parts) and not is_existential:
             return parts, True
-        breadth = self._deepened.get(literal, 0)
+        breadth = self._widened.get(literal, 0)
         spare = BREADTHS[breadth].spare_parts
         if state.holds(literal):
-            if literal not in self._deepened:
-                return list(islice(filter(state.holds, parts), max(quota, 0))), False
-        elif witnesses:
+            if literal not in self._widened:
+                return list(islice(filter(state.holds, parts), max(threshold, 0))), False
+        elif is_existential:
             spare = BREADTHS[breadth].choices - 1
-        leads = self._witness(literal, gate, breadth) if witnesses else []
-        chosen = sorted(parts, key=state.holds, reverse=True)[: quota + spare] + leads
-        if witnesses and quota == 1 and not breadth:
-            begun = [x for x in dict.fromkeys([*parts, *leads]) if self._is_begun(x, state)]
+        candidates = self._instances(literal, gate, breadth) if is_existential else []
+        chosen = sorted(parts, key=state.holds, reverse=True)[: threshold + spare] + candidates
+        if is_existential and threshold == 1 and not breadth:
+            begun = [x for x in dict.fromkeys([*parts, *candidates]) if self._is_begun(x, state)]
             chosen = begun[: 1 + spare] or chosen
         return chosen, False
 
     def _is_begun(self, literal: int, state: State) -> bool:
-        """Whether it is a conjunction whose first part holds, as where a thing is for now."""
-        ways = self._grounding.ways(literal)
-        return bool(ways and ways[0] == len(ways[1]) > 1 and state.holds(ways[1][0]))
+        """Whether a literal is a conjunction whose first part holds already."""
+        signed = self._grounding.signed_gate(literal)
+        return bool(
+            signed and signed.threshold == len(signed.parts) > 1 and state.holds(signed.parts[0])
+        )
 
-    def _witness(self, literal: int, gate: Gate, breadth: int) -> list[int]:
-        """Instances of a quantifier that could be made to hold."""
+    def _instances(self, literal: int, gate: Gate, breadth: int) -> list[int]:
+        """Ground some instances of an existential quantifier that could be made true."""
         assert gate.quantifier
         exists, binding = gate.quantifier
-        leads = self._leads.setdefault(literal, [])
+        candidates = self._candidates.setdefault(literal, [])
 
         def found(wider: Binding) -> bool:
-            leads.append(self._grounding.literal(exists.body, wider, gate.cycle))
-            return leads[-1] != FALSE
+            candidates.append(self._grounding.literal(exists.body, wider, gate.cycle))
+            return candidates[-1] != FALSE
 
         if self._expanded.get(literal, -1) < breadth:
             self._expanded[literal] = breadth
             choices = BREADTHS[breadth].choices + 2 * (exists.count - 1)
             atoms = patterns(exists.variables, exists.body)
-            self._bind(atoms, binding, _Search(choices, leads, found, True, breadth > CHEAP))
-        return leads
+            self._bind(
+                atoms, binding, _BindingSearch(choices, candidates, found, True, breadth > CHEAP)
+            )
+        return candidates
 
     def _achieve(self, literal: int, least: int, insist: bool) -> list[int]:
-        leads = self._leads.setdefault(literal, [])
-        breadth = max(least, self._deepened.get(literal, 0))
+        """Ground achievers of a literal. With `insist`, widen a little until there is one."""
+        candidates = self._candidates.setdefault(literal, [])
+        breadth = max(least, self._widened.get(literal, 0))
         while True:
             if self._expanded.get(literal, -1) < breadth:
                 self._expanded[literal] = breadth
                 for schema, effect, binding in matches(self._grounding, literal):
-                    self._try(literal, schema, effect, binding, breadth)
-                self._table.settle()
-            if literal in self._served or not insist or breadth >= CHEAP:
-                return leads
+                    self._ground_schema(literal, schema, effect, binding, breadth)
+                self._table.propagate()
+            if literal in self._achieved or not insist or breadth >= CHEAP:
+                return candidates
             breadth += 1
 
-    def _try(
+    def _ground_schema(
         self, literal: int, schema: Schema, effect: Effect, binding: Binding, number: int
     ) -> None:
-        breadth, leads = BREADTHS[number], self._leads[literal]
+        """Ground a few operators of one schema, trying each `:usually` alternative in its order."""
+        breadth, candidates = BREADTHS[number], self._candidates[literal]
         if not (breadth.open_variables or all(map(binding.__contains__, schema.parameters))):
             return
 
@@ -247,26 +276,31 @@ class Demand:
             condition = self._grounding.literal(effect.condition, wider)
             if condition == FALSE or self._grounding.literal(usual, wider) == FALSE:
                 return False
-            action = self._grounding.action(schema, wider)
-            if action is None or (literal < 0 and self._state.gives(action, -literal)):
+            operator = self._grounding.operator(schema, wider)
+            if operator is None or (literal < 0 and self._state.gives(operator, -literal)):
                 return False
-            self._served.add(literal)
-            self._in_play.update(action.arguments)
-            leads.extend((action.node, condition))
-            self._owners[literal, condition] = action.node
+            self._achieved.add(literal)
+            self._used_things.update(operator.arguments)
+            candidates.extend((operator.node, condition))
+            self._owners[literal, condition] = operator.node
             return True
 
-        wide = number > CHEAP
+        tries_any = number > CHEAP
         usually = ALWAYS if breadth.unusual else schema.usually
         variables = schema.parameters + effect.variables
         for usual in usually.parts if isinstance(usually, Or) else [usually]:
             atoms = patterns(variables, schema.precondition, effect.condition, usual)
-            search = _Search(breadth.choices, leads, partial(found, usual), wide, wide)
+            search = _BindingSearch(
+                breadth.choices, candidates, partial(found, usual), tries_any, tries_any
+            )
             if self._bind(atoms, binding, search):
                 return
 
-    def _bind(self, atoms: Sequence[Pattern], binding: Binding, search: _Search) -> bool:
-        """An open variable takes each value if there are few, or else those that a fact has."""
+    def _bind(self, atoms: Sequence[Pattern], binding: Binding, search: _BindingSearch) -> bool:
+        """Bind the free variables of some atoms, and say whether a binding was accepted.
+
+        A variable with few possible values takes each. Otherwise it takes those that a fact has.
+        """
         table = self._table
         table.poll()
         wanted: list[Key] = []
@@ -299,27 +333,31 @@ class Demand:
         best = min(fixed, key=lambda each: (is_untyped(each[1]), len(table.matching(each[1]))))
         if related and not changing and best[1][0] == IS:  # they say more than a type does
             found = self._branch(*related[0], atoms, binding, search)
-            if not search.wide and (found or is_untyped(best[1])):
+            if not search.tries_any and (found or is_untyped(best[1])):
                 return found
         if changing and (is_untyped(best[1]) or len(table.matching(best[1])) > search.choices):
-            search.leads += map(self._grounding.fluent, wanted)  # type: ignore[arg-type]
-            changing.sort(key=lambda each: self._vagueness(each[1]))
+            search.candidates += map(self._grounding.fluent, wanted)  # type: ignore[arg-type]
+            changing.sort(key=lambda each: self._selectivity(each[1]))
             found = self._branch(*changing[0], atoms, binding, search)
-            # Either of two facts may say where to meet: where the parcel is, or where the van is.
-            for pattern, key in changing[1:] if search.wide or not search.hopeful else ():
+            # Either fact may give the meeting place: where the parcel is, or where the van is.
+            for pattern, key in (
+                changing[1:] if search.tries_any or not search.tries_any_typed else ()
+            ):
                 if key.count(None) == 1 and len(now := self._true_now(key)) == 1:
                     wider = pattern.extend(binding, now[0])
                     found |= wider is not None and self._bind(atoms, wider, search)
             is_typed = best[1][-1] != ANYTHING
-            if not (search.wide or (search.hopeful and is_typed and not found)):
+            if not (search.tries_any or (search.tries_any_typed and is_typed and not found)):
                 return found
         return self._branch(*best, atoms, binding, search)
 
-    def _vagueness(self, key: Key) -> tuple[int, int, int]:
-        """A fact about one of many things, such as a parcel, says more than one about the van."""
+    def _selectivity(self, key: Key) -> tuple[int, int, int]:
+        """Sorts first the fact that narrows most: one about a parcel of many,
+        before one about the van.
+        """
         types = self._grounding.model.things
-        fellows = max((self._populations[types[x]] for x in key[1:] if x in types), default=0)
-        return key.count(None), -fellows, len(self._table.matching(key))
+        population = max((self._populations[types[x]] for x in key[1:] if x in types), default=0)
+        return key.count(None), -population, len(self._table.matching(key))
 
     @cached_property
     def _populations(self) -> Counter[int]:
@@ -339,8 +377,9 @@ class Demand:
         key: Key,
         atoms: Sequence[Pattern],
         binding: Binding,
-        search: _Search,
+        search: _BindingSearch,
     ) -> bool:
+        """Bind one atom to each of a few facts, preferring things that are in use already."""
         rest = [each for each in atoms if each is not pattern]
 
         def go_on(fact: Atom) -> bool:
@@ -351,11 +390,11 @@ class Demand:
         self._table.listen(key, go_on)
         if len(rows) > search.choices:
             place = key.index(None)
-            if search.wide:  # of very many, those of which most is said are the likeliest links
+            if search.tries_any:  # things that many facts mention are the likeliest to matter
                 rows = sorted(rows, key=lambda fact: -self._mentions[fact[place]])
-            rows = sorted(rows, key=lambda fact: fact[place] not in self._in_play)
+            rows = sorted(rows, key=lambda fact: fact[place] not in self._used_things)
         found = 0
         for fact in rows:
-            if found < search.choices or fact in self._table.made:
+            if found < search.choices or fact in self._table.added:
                 found += go_on(fact)
         return found > 0

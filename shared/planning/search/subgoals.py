@@ -1,21 +1,25 @@
-"""Focus: a relaxed plan picks the next subgoals, and the things that they are solved with."""
+"""The goal agenda: relaxed plans choose the next subgoals, and the things to solve them with."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf
 
-from hearth.shared.planning.grounding.graph import GroundAction
-from hearth.shared.planning.grounding.relaxation import SLIGHT, Relaxation
+from hearth.shared.planning.grounding.graph import Operator
+from hearth.shared.planning.grounding.relaxation import LEAST_COST, Relaxation
 from hearth.shared.planning.grounding.states import State
 
-FEW, SHORT = 3, 20  # so many subgoals, with so short a relaxed plan, are solved at once
-GAIN = 0.05  # a smaller saving is none
-UNDOING = 10.0  # what it adds to an action's cost that it undoes a subgoal
+FEW, SHORT = 3, 20  # this few subgoals, with a relaxed plan this short, are solved together
+GAIN = 0.05  # the least saving for which two subgoals are solved together
+UNDOING = 10.0  # the penalty for an operator that undoes a subgoal
 UNDOING_THE_LATEST = 1e9
 
 
-class Survey:
-    """How the subgoals stand in one state."""
+class Agenda:
+    """Which subgoals hold in a state (`kept`), which don't (`open`), and what those would cost.
+
+    In the relaxation, an operator that undoes a kept subgoal has a penalty. It is huge for the
+    `latest` subgoals, so that having to undo one shows in the cost.
+    """
 
     def __init__(
         self,
@@ -32,9 +36,11 @@ class Survey:
         self._prices = dict(prices)
         self._undoers = {goal: set(self._undoing(goal)) for goal in self.kept}
         for goal, undoers in self._undoers.items():
-            toll = UNDOING_THE_LATEST if goal in latest else UNDOING
-            for action in undoers:
-                self._prices[action.node] = self._prices.get(action.node, action.cost) + toll
+            penalty = UNDOING_THE_LATEST if goal in latest else UNDOING
+            for operator in undoers:
+                self._prices[operator.node] = (
+                    self._prices.get(operator.node, operator.cost) + penalty
+                )
         self._latest = [goal for goal in latest if goal in self._undoers]
         self.relaxed = Relaxation(state, [*self.open, *habits], self._prices)
 
@@ -45,13 +51,15 @@ class Survey:
         """The open subgoals that would each break a rule by themselves."""
         breaches = list(self._grounding.forbidden)
         for breach in breaches:
-            ways = self._grounding.ways(breach)
-            if ways and ways[0] == 1 and not self._grounding.gates[abs(breach)].cycle:
-                breaches += ways[1]
+            gate = self._grounding.signed_gate(breach)
+            if gate and gate.threshold == 1 and not gate.cycle:
+                breaches += gate.parts
         return [goal for goal in self.open if goal in breaches]
 
     def orderings(self) -> Iterator[tuple[int, int]]:
-        """Each open subgoal that should have come before one of the latest, with that one."""
+        """Pairs of an open subgoal and a latest one that it would undo, and so
+        should have preceded.
+        """
         for goal in self.open:
             cost = self.relaxed.cost(goal)
             if cost >= UNDOING_THE_LATEST:
@@ -61,13 +69,13 @@ class Survey:
                         yield goal, early
 
     def next_subgoals(self, orderings: Collection[tuple[int, int]]) -> list[int]:
-        """The nearest, and the cheapest of those that gain by going with it."""
+        """The cheapest subgoal, and the one other that gains most by sharing its relaxed plan."""
         if len(self.open) <= FEW and len(self.relaxed.plan(self.open)) <= SHORT:
             return self.open
         ready = self._ready(self.open, orderings)
         nearest = min(ready, key=self.relaxed.cost)
         others = [goal for goal in ready if goal != nearest]
-        paid = {action.node: SLIGHT for action in self.relaxed.plan([nearest])}
+        paid = {operator.node: LEAST_COST for operator in self.relaxed.plan([nearest])}
         extra = self.relaxed.repriced(paid)
         gaining = (goal for goal in others if self.relaxed.cost(goal) - extra.cost(goal) > GAIN)
         return [nearest, *sorted(gaining, key=extra.cost)[:1]]
@@ -80,48 +88,53 @@ class Survey:
         waiting = {later for first, later in orderings if first in self.open}
         return [goal for goal in goals if goal not in waiting] or goals
 
-    def narrowed(self, actions: Iterable[GroundAction], goals: list[int]) -> list[GroundAction]:
-        """The actions over those things that the goals' relaxed plan names."""
+    def focused(self, operators: Iterable[Operator], goals: list[int]) -> list[Operator]:
+        """The operators whose things all appear in the goals' relaxed plan."""
         plan = self.relaxed.plan([*goals, *self._habits], ties=len(goals) > 1)
         plan += self._repairs(plan)
-        things = {thing for action in plan for thing in action.arguments}
-        over_things = (action for action in actions if things.issuperset(action.arguments))
+        things = {thing for operator in plan for thing in operator.arguments}
+        over_things = (operator for operator in operators if things.issuperset(operator.arguments))
         return list(dict.fromkeys([*plan, *over_things]))
 
-    def _repairs(self, plan: list[GroundAction]) -> list[GroundAction]:
-        """A relaxed plan to restore what is to be kept, where this one would undo it."""
+    def _repairs(self, plan: list[Operator]) -> list[Operator]:
+        """A relaxed plan that restores the kept subgoals and habits which this one would undo."""
         grounding, state = self._grounding, self._state
-        undone = {-made for action in plan for _, made in action.effects[0]}
-        things = {thing for action in plan for thing in action.arguments}
+        undone = {-made for operator in plan for _, made in operator.effects[0]}
+        things = {thing for operator in plan for thing in operator.arguments}
         kept = filter(state.holds, [*self._habits, *self.kept])
         choices = []
         for leaf in undone.intersection(leaf for goal in kept for leaf in state.supports(goal)):
-            givers = grounding.givers.get(leaf, [])
-            plain = (grounding.actions[giver] for giver in givers if giver in grounding.actions)
-            if givers and not any(things.issuperset(action.arguments) for action in plain):
-                choices.append(givers)
-        choices += filter(None, map(grounding.givers.get, self._run_down(plan)))
+            achievers = grounding.achievers.get(leaf, [])
+            plain = (
+                grounding.operators[achiever]
+                for achiever in achievers
+                if achiever in grounding.operators
+            )
+            if achievers and not any(things.issuperset(operator.arguments) for operator in plain):
+                choices.append(achievers)
+        choices += filter(None, map(grounding.achievers.get, self._depleted(plan)))
         relaxed = Relaxation(state, chain(*choices), self._prices)
-        return relaxed.plan(min(givers, key=relaxed.cost) for givers in choices)
+        return relaxed.plan(min(achievers, key=relaxed.cost) for achievers in choices)
 
-    def _run_down(self, plan: list[GroundAction]) -> set[int]:
-        """The comparisons that a plan needs, and that its own updates may make false."""
-        swayed = {-made for action in plan if action.updates for _, made in action.changes()}
-        needs = (need for action in plan for need in action.needs if swayed)
+    def _depleted(self, plan: list[Operator]) -> set[int]:
+        """The comparisons that a relaxed plan needs, and that its own updates may make false."""
+        changed = {-made for operator in plan if operator.updates for _, made in operator.changes()}
+        needs = (need for operator in plan for need in operator.preconditions if changed)
         held = {x for need in needs if self._state.holds(need) for x in self._state.supports(need)}
-        return {x for x in held & swayed if abs(x) in self._grounding.numbers.comparisons}
+        return {x for x in held & changed if abs(x) in self._grounding.numbers.comparisons}
 
-    def _undoing(self, goal: int) -> Iterator[GroundAction]:
+    def _undoing(self, goal: int) -> Iterator[Operator]:
+        """The operators that would delete a fact that a kept subgoal depends on."""
         grounding, state = self._grounding, self._state
         for leaf in state.supports(goal):
-            givers = list(grounding.givers.get(-leaf, ()))
-            for giver in givers:
-                if giver in grounding.actions:
-                    action = grounding.actions[giver]
-                    if not state.gives(action, leaf):
-                        yield action
-                elif conditional := grounding.gates.get(giver):
+            achievers = list(grounding.achievers.get(-leaf, ()))
+            for achiever in achievers:
+                if achiever in grounding.operators:
+                    operator = grounding.operators[achiever]
+                    if not state.gives(operator, leaf):
+                        yield operator
+                elif conditional := grounding.gates.get(achiever):
                     if state.holds(conditional.parts[1]):
-                        givers.append(conditional.parts[0])
+                        achievers.append(conditional.parts[0])
                 else:
-                    givers += grounding.givers[giver]
+                    achievers += grounding.achievers[achiever]

@@ -1,30 +1,36 @@
-"""Order: lays a subproblem's actions out as a sweep, a row of slots that may each stay empty."""
+"""Orders a subproblem's operators into a sweep: a sequence of slots, each of which may stay empty.
+
+The encoding repeats the sweep, so its horizon is a number of sweeps and not of steps. A good order
+needs few. Sweeps are the "patterns" of Cardellini, Giunchiglia and Maratea (2024).
+"""
 
 from collections.abc import Sequence
 from math import inf
 
-from hearth.shared.planning.grounding.graph import TRUE, GroundAction
+from hearth.shared.planning.grounding.graph import TRUE, Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import DID
 
-Slot = list[GroundAction]  # of which at most one is done
+Slot = list[Operator]  # at most one of a slot's operators is chosen
 
 
-def sweep(state: State, actions: Sequence[GroundAction], goals: Sequence[int]) -> list[Slot]:
-    """Outwards through the actions that lead somewhere new, and back through the others."""
-    nodes = {action.node for action in actions}
+def sweep(state: State, operators: Sequence[Operator], goals: Sequence[int]) -> list[Slot]:
+    """First the operators that reach a new fact, by rising relaxed depth; then
+    the rest, by falling.
+    """
+    nodes = {operator.node for operator in operators}
     relaxed = Relaxation(state, [*goals, *nodes], dict.fromkeys(nodes, 1.0), nodes)
     outward: dict[tuple[float, str], Slot] = {}
     back: dict[tuple[float, str], Slot] = {}
-    for action in actions:
-        depth = relaxed.cost(action.node)
+    for operator in operators:
+        depth = relaxed.cost(operator.node)
         if depth < inf:
-            leads_on = any(depth <= relaxed.cost(made) < inf for _, made in action.changes())
+            leads_on = any(depth <= relaxed.cost(made) < inf for _, made in operator.changes())
             layers = outward if leads_on else back
-            layers.setdefault((depth, action.schema.name), []).append(action)
-    # An event may follow from a later action than the cheapest that leads to it.
+            layers.setdefault((depth, operator.schema.name), []).append(operator)
+    # Events get a second slot, since a later operator may be what triggers them.
     events = [layer for _, layer in sorted(outward.items()) if layer[0].schema.event]
     layers_in_order = [
         *(outward[key] for key in sorted(outward)),
@@ -34,20 +40,22 @@ def sweep(state: State, actions: Sequence[GroundAction], goals: Sequence[int]) -
     return [slot for layer in layers_in_order for slot in _slots(layer, state.grounding)]
 
 
-def _slots(layer: list[GroundAction], grounding: Grounding) -> list[Slot]:
-    """Actions that undo each other's work, such as walks to two places, share a slot."""
+def _slots(layer: list[Operator], grounding: Grounding) -> list[Slot]:
+    """Split a layer into slots. Operators that exclude each other, such as two walks, share one."""
     if len(layer) == 1:
         return [layer]
     slots: list[Slot] = []
-    spoiled_by: dict[int, Slot] = {}
-    for action in layer:
-        made = [literal for condition, literal in action.effects[0] if condition == TRUE]
-        rivals = (spoiled_by[each] for each in (*action.needs, *made) if each in spoiled_by)
+    deleted_by: dict[int, Slot] = {}
+    for operator in layer:
+        made = [literal for condition, literal in operator.effects[0] if condition == TRUE]
+        rivals = (
+            deleted_by[each] for each in (*operator.preconditions, *made) if each in deleted_by
+        )
         slot = next(rivals, None)
         if slot is None:
             slots.append(slot := [])
-            for _, literal in action.changes():
-                if grounding.facts[abs(literal)][0] != DID:  # which every action undoes
-                    spoiled_by.setdefault(-literal, slot)
-        slot.append(action)
+            for _, literal in operator.changes():
+                if grounding.facts[abs(literal)][0] != DID:  # every operator deletes `did`
+                    deleted_by.setdefault(-literal, slot)
+        slot.append(operator)
     return slots

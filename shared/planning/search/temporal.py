@@ -1,4 +1,4 @@
-"""Plans with times: the planner finds a row of actions, and clingo-dl lays it out."""
+"""Temporal planning: the planner finds a sequence of snap actions, and the scheduler times it."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -28,15 +28,19 @@ class TemporalPlanner:
         self.start = self._replay.state
 
     def plan(self, banned: Collection[Atom] = ()) -> list[Happening]:
-        """In the order of their times. Raises `ImpossibleError` or `LimitError`."""
+        """The happenings of a plan, in order of time. Raises `ImpossibleError` or `LimitError`."""
         limit = None
         for thorough in (False, True):
-            for whole in self._ways():
-                planner = Planner(replace(self._to_the_last(), whole=whole), self._effort)
+            for whole in self._compilations():
+                planner = Planner(
+                    replace(self._with_timed_literals_past(), whole=whole), self._effort
+                )
                 try:
-                    row = planner.plan(banned, thorough=thorough, proving=False)
+                    sequence = planner.plan(banned, thorough=thorough, proving=False)
                     with self._effort.timing("schedule"):
-                        return self._laid_out([x.atom for x in row if not x.schema.event], whole)
+                        return self._scheduled(
+                            [x.atom for x in sequence if not x.schema.event], whole
+                        )
                 except StoppedError:
                     raise
                 except LimitError as error:
@@ -46,29 +50,29 @@ class TemporalPlanner:
         assert limit
         raise limit
 
-    def _ways(self) -> Iterator[tuple[str, ...]]:
-        """Most actions can be planned as one step. Failing that, any may overlap any other."""
+    def _compilations(self) -> Iterator[tuple[str, ...]]:
+        """The sets of actions to plan as single steps: first all that can be, and then none."""
         domain, facts = self.start.grounding.domain, self._model.facts
         if whole := tuple(x for x in self_contained(domain) if not facts.get(under_way(x))):
             yield whole
         yield ()
 
-    def _to_the_last(self) -> Model:
-        """The goal must still hold when the last timed literal is past."""
+    def _with_timed_literals_past(self) -> Model:
+        """The model with one more stage: the goal still holds after the last timed literal."""
         model = self._model
         past = [Subgoal(each.effects[0].atom, "", "") for each in model.timed_literals]
         last = Stage((*model.stages[-1].subgoals, *past))
         return replace(model, stages=[*model.stages, last]) if past else model
 
     def _try_to_prove(self) -> None:
-        """A row of actions can't show all that may happen at once, so only this proof holds."""
+        """Only the relaxed proof is sound here, since mutexes ignore simultaneous happenings."""
         grounding = Grounding(self._model, self._effort.poll)
         grounding.ground_all()
         Prover(grounding, self._effort).attempt_relaxed()
 
-    def _laid_out(self, row: Sequence[Atom], whole: Collection[str]) -> list[Happening]:
+    def _scheduled(self, sequence: Sequence[Atom], whole: Collection[str]) -> list[Happening]:
         domain, snaps = self.start.grounding.domain, list[Atom]()
-        for name, *things in row:
+        for name, *things in sequence:
             names = snap_names(str(name), domain) if name in whole else [name]
             snaps += ((each, *things) for each in names)
         actions = [action for action in map(self._replay.ground, snaps) if action]
@@ -85,6 +89,7 @@ class TemporalPlanner:
         return happenings
 
     def _verify(self, happenings: list[Happening]) -> None:
+        """Replay the happenings in their new order, as a check on the schedule."""
         state = self._replay.state
         for happening in happenings:
             before, state = state, after(state, happening)

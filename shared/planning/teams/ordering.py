@@ -1,44 +1,50 @@
-"""Which of a team's steps get in each other's way, by the model's own needs and effects."""
+"""Finds which of a team's steps interfere, and has the scheduler give each its earliest moment."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from hearth.shared.planning.grounding.dependencies import leaves
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.planning.model.domains import DID
 from hearth.shared.planning.model.formulas import Term
 from hearth.shared.planning.model.models import reached
+from hearth.shared.planning.scheduling.scheduler import Scheduler, Time
 
-EVERY_ORDER = 4  # of so many steps at one moment is tried
+EVERY_ORDER = 4  # with up to this many simultaneous steps, every order is checked
 
 
 @dataclass(eq=False)
-class Item:
-    """A step or an event, as it was in a plan in which the characters take turns."""
+class Occurrence:
+    """A step or an event of the sequential plan, with what it read and changed there."""
 
-    action: GroundAction
-    actor: int | None  # none for an event, unless it is one's deed
-    guards: list[int]  # held then, and must again
+    operator: Operator
+    actor: int | None  # None for an event, unless it records a member's deed
+    guards: list[int]  # literals that held before it, and still must
     touches: set[Term]
     reads: set[int]
     writes: set[int]
 
     @property
     def is_step(self) -> bool:
-        return not self.action.schema.event
+        return not self.operator.schema.event
 
-    def interferes_with(self, other: "Item") -> bool:
+    def interferes_with(self, other: "Occurrence") -> bool:
         if self.actor == other.actor or self.touches & other.touches:
             return True
         return bool(self.writes & (other.reads | other.writes) or self.reads & other.writes)
 
 
-def items_of(actions: Sequence[GroundAction], states: Sequence[State]) -> list[Item]:
-    """A step is to stay as usual as it was, and one that meets a later stage waits for its turn."""
-    grounding, stage, items = states[0].grounding, 0, list[Item]()
+def occurrences_of(operators: Sequence[Operator], states: Sequence[State]) -> list[Occurrence]:
+    """The occurrences of a sequential plan, given the state before each operator and after the
+    last.
+
+    A step is guarded by its `:usually` if that held, and by the previous stage's milestone if it
+    achieves part of a later stage.
+    """
+    grounding, stage, occurrences = states[0].grounding, 0, list[Occurrence]()
     model = grounding.model
     assert model.team
 
@@ -46,58 +52,63 @@ def items_of(actions: Sequence[GroundAction], states: Sequence[State]) -> list[I
         return {abs(each) for each in literals if grounding.facts[abs(each)][0] != DID}
 
     asked = [leaves(grounding, grounding.literal(each.formula, {})) for each in model.stages]
-    for action, state, after in zip(actions, states, states[1:], strict=False):
-        usual = grounding.literal(action.schema.usually, action.binding)
+    for operator, state, after in zip(operators, states, states[1:], strict=False):
+        usual = grounding.literal(operator.schema.usually, operator.binding)
         guards = [usual] if state.holds(usual) else []
         if stage and any(after.holds(x) and not state.holds(x) for x in asked[stage]):
             guards.append(grounding.fluent(reached(stage - 1)))
-        verb, actor = split_actor(action.schema.name)
-        touches = set() if verb in model.team.walks else set(action.arguments)
-        reads = lasting(x for need in (*action.needs, *guards) for x in state.supports(need))
+        verb, actor = split_actor(operator.schema.name)
+        touches = set() if verb in model.team.walks else set(operator.arguments)
+        reads = lasting(
+            x for need in (*operator.preconditions, *guards) for x in state.supports(need)
+        )
         writes = lasting(iter(state.flipped ^ after.flipped))
-        item = Item(action, None if action.schema.event else actor, guards, touches, reads, writes)
-        if items and action.schema in model.events:  # a deed goes with the step that does it
-            item.actor = items[-1].actor
-            items[-1].reads |= reads
-        items.append(item)
-        stage += action.schema in grounding.milestones
-    return items
+        occurrence = Occurrence(
+            operator, None if operator.schema.event else actor, guards, touches, reads, writes
+        )
+        if occurrences and operator.schema in model.events:
+            # The event that records a deed stays with its step.
+            occurrence.actor = occurrences[-1].actor
+            occurrences[-1].reads |= reads
+        occurrences.append(occurrence)
+        stage += operator.schema in grounding.milestones
+    return occurrences
 
 
-def at_the_earliest(items: Sequence[Item]) -> list[list[Item]]:
-    """Each comes just after the last before it that it interferes with. An event takes no time."""
-    times: dict[Item, int] = {}
-    for item in items:
-        earlier = (time for other, time in times.items() if item.interferes_with(other))
-        times[item] = max(earlier, default=0) + item.is_step
-    moments: dict[int, list[Item]] = {}
-    for item in sorted(items, key=lambda x: (times[x], x.actor is None, x.actor or 0)):
-        moments.setdefault(times[item], []).append(item)
+def at_the_earliest(occurrences: Sequence[Occurrence]) -> list[list[Occurrence]]:
+    """Group a plan into moments. A step takes one, and an event takes no time."""
+    scheduler = Scheduler()
+    intervals = {each: scheduler.interval(int(each.is_step)) for each in occurrences}
+    for earlier, later in combinations(occurrences, 2):
+        if later.interferes_with(earlier):
+            scheduler.at_least(intervals[earlier].end, intervals[later].start)
+    solution = scheduler.solve()
+    assert solution, "the sequential plan meets every constraint"
+    times = {each: solution[interval.end] for each, interval in intervals.items()}
+    moments: dict[Time, list[Occurrence]] = {}
+    for occurrence in sorted(occurrences, key=lambda x: (times[x], x.actor is None, x.actor or 0)):
+        moments.setdefault(times[occurrence], []).append(occurrence)
     return list(moments.values())
 
 
-def clashes(state: State, moments: Sequence[Sequence[Item]]) -> Iterator[Sequence[Item]]:
-    """Steps that have been put at one moment, and can't be."""
-    for items in moments:
-        steps = [item for item in items if item.is_step]
-        if len(steps) > 1 and not commute(state, [item.action for item in steps]):
-            able = combinations((item for item in steps if state.allows(item.action)), 2)
-            pairs = [[a, b] for a, b in able if not commute(state, [a.action, b.action])]
+def clashes(
+    state: State, moments: Sequence[Sequence[Occurrence]]
+) -> Iterator[Sequence[Occurrence]]:
+    """The groups of steps that share a moment, but don't commute."""
+    for occurrences in moments:
+        steps = [occurrence for occurrence in occurrences if occurrence.is_step]
+        if len(steps) > 1 and not commute(state, [occurrence.operator for occurrence in steps]):
+            able = combinations(
+                (occurrence for occurrence in steps if state.allows(occurrence.operator)), 2
+            )
+            pairs = [[a, b] for a, b in able if not commute(state, [a.operator, b.operator])]
             yield from pairs or [steps]
-        for item in items:
-            state = state.after(item.action)
+        for occurrence in occurrences:
+            state = state.after(occurrence.operator)
 
 
-def commute(state: State, steps: Sequence[GroundAction]) -> bool:
-    """Steps are truly at one moment only if they could be taken in any order."""
+def commute(state: State, steps: Sequence[Operator]) -> bool:
+    """Whether some steps are valid in any order, which simultaneous steps must be."""
     turns = [[*steps[at:], *steps[:at]] for at in range(len(steps))]
     orders = permutations(steps) if len(steps) <= EVERY_ORDER else [*turns, steps[::-1]]
-    return all(is_sound(state, order) for order in orders)
-
-
-def is_sound(state: State, actions: Sequence[GroundAction], wanted: Sequence[int] = ()) -> bool:
-    for action in actions:
-        before, state = state, state.after(action)
-        if not before.allows(action) or before.broken_by(state):
-            return False
-    return all(map(state.holds, wanted))
+    return all(state.accepts(order) for order in orders)

@@ -1,4 +1,4 @@
-"""The parts of a stage's goal, and the steps that each would take each character."""
+"""Splits a stage into subtasks, and estimates the steps that each would take each member."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,8 +6,7 @@ from itertools import accumulate, combinations
 
 from msgspec.structs import replace
 
-from hearth.shared.planning.effort import LimitError, StoppedError
-from hearth.shared.planning.grounding.graph import GroundAction
+from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.actors import split_actor
@@ -21,49 +20,52 @@ Belief = tuple[Atom, bool]
 
 
 @dataclass
-class Way:
-    """How one character would do a part, were it the only one."""
+class Estimate:
+    """A rough plan for one subtask, as if one member worked alone."""
 
     steps: list[Atom]
-    needs: set[Belief]  # of the world, and not of the character's own body
-    leaves: set[Belief]  # changed for good
-    is_anyones: bool  # what it reaches is not about that character
+    needs: set[Belief]  # the facts that it needs, apart from those about the member
+    changes: set[Belief]  # the facts that it leaves changed
+    suits_anyone: bool  # its result does not mention the member
 
-    def gets_in_the_way_of(self, other: "Way") -> bool:
-        return any((fact, not true) in other.needs for fact, true in self.leaves - other.leaves)
+    def conflicts_with(self, other: "Estimate") -> bool:
+        return any((fact, not true) in other.needs for fact, true in self.changes - other.changes)
 
 
 @dataclass(eq=False)
-class Part:
+class Subtask:
     subgoal: Subgoal
-    ways: dict[int, Way] = field(default_factory=dict)  # of the actors that can do it
-    unit: int = 0  # of a count: which of the things that it still lacks, from 1
+    estimates: dict[int, Estimate] = field(default_factory=dict)  # for each actor that can do it
+    unit: int = 0  # for a count: which of the missing things it is, from 1
     is_deed: bool = False
 
 
-def parts_of(subgoals: Sequence[Subgoal], replay: Replay) -> list[Part]:
-    """Those that don't hold yet. A count has a part for each thing that it lacks."""
+def subtasks_of(subgoals: Sequence[Subgoal], replay: Replay) -> list[Subtask]:
+    """The subgoals that don't hold yet. A count gives one subtask for each thing that it lacks."""
     deeds = {event.effects[0].atom for event in replay.grounding.model.events}
-    parts: list[Part] = []
+    subtasks: list[Subtask] = []
     for subgoal in (each for each in subgoals if not replay.holds(each.formula)):
         formula = subgoal.formula
         if isinstance(formula, Exists) and formula.count > 1:
             counts = (replace(formula, count=n) for n in range(1, formula.count + 1))
             lacking = [each for each in counts if not replay.holds(each)]
-            parts += (
-                Part(replace(subgoal, formula=each), unit=unit)
+            subtasks += (
+                Subtask(replace(subgoal, formula=each), unit=unit)
                 for unit, each in enumerate(lacking, 1)
             )
         elif formula not in deeds:
-            parts.append(Part(subgoal))
-    if left := [each for each in subgoals if each.formula in deeds]:  # they come in their order
+            subtasks.append(Subtask(subgoal))
+    if left := [each for each in subgoals if each.formula in deeds]:
+        # Deeds have an order, so they stay together.
         words = ", then ".join(each.words for each in left)
-        parts.append(Part(Subgoal(all_of(each.formula for each in left), "", words), is_deed=True))
-    return parts
+        subtasks.append(
+            Subtask(Subgoal(all_of(each.formula for each in left), "", words), is_deed=True)
+        )
+    return subtasks
 
 
 class Estimator:
-    """Plans each part by itself, and for a second character only where that one's case differs."""
+    """Plans each subtask alone. Members share one estimate, unless their situations differ."""
 
     def __init__(
         self,
@@ -82,64 +84,57 @@ class Estimator:
         for action in banned:
             self._near.get(split_actor(str(action[0]))[1], set()).update(action[1:])
 
-    def find_ways(self, parts: Sequence[Part]) -> None:
-        for earlier, part in zip([None, *parts], parts, strict=False):
-            part.ways = earlier.ways if earlier and part.unit > 1 else self._ways(part)
+    def estimate_all(self, subtasks: Sequence[Subtask]) -> None:
+        for earlier, subtask in zip([None, *subtasks], subtasks, strict=False):
+            subtask.estimates = (
+                earlier.estimates if earlier and subtask.unit > 1 else self._estimates(subtask)
+            )
 
-    def _ways(self, part: Part) -> dict[int, Way]:
-        named = {x for atom, _ in signed_atoms(part.subgoal.formula) for x in atom[1:]}
+    def _estimates(self, subtask: Subtask) -> dict[int, Estimate]:
+        named = {x for atom, _ in signed_atoms(subtask.subgoal.formula) for x in atom[1:]}
         concerned = [actor for actor, things in self._bound.items() if named & things]
-        ways: dict[int, Way] = {}
-        common: Way | None = None
+        estimates: dict[int, Estimate] = {}
+        common: Estimate | None = None
         for actor in concerned or self._team.working:
-            if common and not self._has_to_do_with(actor, common):
-                ways[actor] = common
+            if common and not self._is_involved(actor, common):
+                estimates[actor] = common
                 continue
-            planner = self._planner(actor, [part.subgoal])
-            if (plan := quick_plan(planner, self._banned)) is not None:
-                way = ways[actor] = self._way(planner.start, plan)
-                if part.is_deed:  # whoever sits down is the one to read
+            planner = self._planner(actor, [subtask.subgoal])
+            if (plan := planner.try_plan(self._banned)) is not None:
+                estimate = estimates[actor] = self._estimate(planner.start, plan)
+                if subtask.is_deed:  # deeds go to the first member who can do them
                     break
-                if way.is_anyones and not self._has_to_do_with(actor, way):
-                    common = way
-        return ways
+                if estimate.suits_anyone and not self._is_involved(actor, estimate):
+                    common = estimate
+        return estimates
 
-    def _has_to_do_with(self, actor: int, way: Way) -> bool:
-        return any(not self._near[actor].isdisjoint(step[1:]) for step in way.steps)
+    def _is_involved(self, actor: int, estimate: Estimate) -> bool:
+        return any(not self._near[actor].isdisjoint(step[1:]) for step in estimate.steps)
 
-    def _way(self, start: State, plan: Sequence[GroundAction]) -> Way:
+    def _estimate(self, start: State, plan: Sequence[Operator]) -> Estimate:
         grounding, states = start.grounding, list(accumulate(plan, State.after, initial=start))
         whose = self._team.whose
         supports: list[int] = []
         for action, state in zip(plan, states, strict=False):
             usual = grounding.literal(action.schema.usually, action.binding)
-            for need in filter(state.holds, [*action.needs, usual]):
+            for need in filter(state.holds, [*action.preconditions, usual]):
                 supports += state.supports(need)
         needs = {(grounding.facts[abs(each)], each > 0) for each in supports}
         met = states[-1].supports(grounding.literal(grounding.model.condition(0), {}))
         gains, losses = start.difference(states[-1])
-        leaves = {(fact, fact in gains) for fact in gains + losses}
-        return Way(
+        changes = {(fact, fact in gains) for fact in gains + losses}
+        return Estimate(
             [action.atom for action in plan if not action.schema.event],
             {each for each in needs if whose(each[0]) is None and each[0][0] != DID},
-            {each for each in leaves if whose(each[0]) is None and each[0][0] != DID},
+            {each for each in changes if whose(each[0]) is None and each[0][0] != DID},
             all(whose(grounding.facts[abs(each)]) is None for each in met),
         )
 
 
-def quick_plan(planner: Planner, banned: Collection[Atom]) -> list[GroundAction] | None:
-    try:
-        return planner.plan(banned, thorough=False, proving=False)
-    except StoppedError:
-        raise
-    except LimitError:
-        return None
-
-
-def ties(parts: Sequence[Part]) -> Iterator[tuple[int, int]]:
-    """Pairs that one character should do, since their order matters: a plate, and what is on it."""
-    for (first, one), (second, other) in combinations(enumerate(parts), 2):
-        able = [actor for actor in one.ways if actor in other.ways]
-        ways = [(one.ways[actor], other.ways[actor]) for actor in able]
-        if ways and all(a.gets_in_the_way_of(b) or b.gets_in_the_way_of(a) for a, b in ways):
+def inseparable(subtasks: Sequence[Subtask]) -> Iterator[tuple[int, int]]:
+    """The pairs that one member must do, because their order matters: a plate and what is on it."""
+    for (first, one), (second, other) in combinations(enumerate(subtasks), 2):
+        able = [actor for actor in one.estimates if actor in other.estimates]
+        estimates = [(one.estimates[actor], other.estimates[actor]) for actor in able]
+        if estimates and all(a.conflicts_with(b) or b.conflicts_with(a) for a, b in estimates):
             yield first, second
