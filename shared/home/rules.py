@@ -95,12 +95,15 @@ def _cases(condition: Formula, domain: Domain) -> Iterator[Formula]:
             yield from map(all_of, product(*(_cases(part, domain) for part in parts)))
         case Or(parts, 1):
             yield from (case for part in parts for case in _cases(part, domain))
-        case (str(name), *terms) if name in SPELT_OUT and name in domain.definitions:
-            definition = domain.definitions[name]
-            body = renamed(definition.body, dict(zip(definition.variables, terms, strict=True)))
-            yield from _cases(body, domain)
+        case (name, *_) if name in SPELT_OUT and name in domain.definitions:
+            yield from _cases(_spelt_out(condition, domain), domain)
         case _:
             yield condition
+
+
+def _spelt_out(atom: Atom, domain: Domain) -> Formula:
+    definition = domain.definitions[str(atom[0])]
+    return renamed(definition.body, dict(zip(definition.variables, atom[1:], strict=True)))
 
 
 def _in_vocabulary(formula: Formula, relations: Mapping[str, str], domain: Domain) -> Formula:
@@ -135,8 +138,10 @@ def _through_stacks(rule: Constraint, domain: Domain) -> list[Constraint]:
                     others = [_map_atoms(each, widen) for each in parts[:at] + parts[at + 1 :]]
                     yield from (all_of([way, *others]) for way in indirect(part))
             case (str(name), *terms):
-                if f"{name}-indirectly" in domain.definitions:
-                    yield f"{name}-indirectly", *terms
+                if (atom := (f"{name}-indirectly", *terms))[0] in domain.cycles:
+                    yield atom
+                elif atom[0] in domain.definitions:  # the planner waits for the recursion within
+                    yield _spelt_out(atom, domain)
             case _ if (widened := _map_atoms(formula, widen)) != formula:
                 yield widened
 
