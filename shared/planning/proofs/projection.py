@@ -7,6 +7,7 @@ certain, and is deleted only when it is known to have held of just one thing.
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import product
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from hearth.shared.planning.model.formulas import (
     Term,
     conjuncts,
     renamed,
+    signed_atoms,
     substitute,
 )
 from hearth.shared.planning.model.models import Model, Stage
@@ -80,6 +82,16 @@ class Projection(Grounding):
         if literal:
             self.origins.setdefault(literal, (constraint, binding))
         return literal
+
+    @cached_property
+    def plain_rules(self) -> dict[int, Constraint]:
+        """The rules' instances that have no recursion, which mutexes are slow to see into."""
+        recursive = self.domain.cycles.keys()
+        return {
+            literal: rule
+            for literal, rule in self.forbidden.items()
+            if recursive.isdisjoint(atom[0] for atom, _ in signed_atoms(rule.condition))
+        }
 
     def goal(self, formula: Formula) -> int:
         return self.literal(renamed(formula, self._others), {})

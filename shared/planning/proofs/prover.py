@@ -135,11 +135,11 @@ class Prover:
         """Raise `ImpossibleError` if the mutexes among some facts rule out one of the stages."""
 
         def refuter(rules: Collection[Rule]) -> Callable[[Sequence[int]], bool]:
-            forbidden = [x for x, each in projection.forbidden.items() if each.rule in rules]
+            forbidden = [x for x, each in projection.plain_rules.items() if each.rule in rules]
             mutexes = Mutexes(projection, facts, [*forbidden, *projection.trusted], poll)
             return lambda goals: self._contradict(projection, [*goals, *mutexes.guards], mutexes)
 
-        rules = list(dict.fromkeys(each.rule for each in projection.forbidden.values()))
+        rules = list(dict.fromkeys(each.rule for each in projection.plain_rules.values()))
         refutes = refuter(rules)
         goals = next((goals for goals in stages if refutes([*goals])), None)
         if goals is not None:
@@ -233,7 +233,7 @@ class Prover:
 def _widening_facts(projection: Projection, goals: list[int], rings: int) -> Iterator[list[int]]:
     """Ever larger sets of facts: those of the goals and rules, their preconditions, and so on."""
     roots, wanted = (
-        [*goals, *projection.forbidden, *projection.trusted],
+        [*goals, *projection.plain_rules, *projection.trusted],
         set(below(projection, goals)),
     )
     known: list[int] = []
