@@ -8,7 +8,7 @@ import time
 
 import zstandard
 
-from hearth.shared.errors import BadInputError, SetupError
+from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.bus.messages import Result, Task
 from hearth.shared.runtime.bus.recording import Record
@@ -26,6 +26,7 @@ class Recorder:
         self.compress = zstandard.ZstdCompressor(level=1).compress
         self.thread = threading.Thread(target=self._run, daemon=True)
         if self.limit:
+            recording.connect().close()  # a damaged recording stops the start, as any store does
             self.thread.start()
 
     def add(self, record: Record) -> None:
@@ -38,11 +39,7 @@ class Recorder:
             self.thread.join()
 
     def _run(self) -> None:
-        try:
-            db = recording.connect()
-        except SetupError as error:
-            log.error("nothing will be recorded", reason=str(error))
-            return
+        db = recording.connect()
         db.execute("PRAGMA cache_size = -256")  # KiB: what is written here is not read here
         failing = False
         while True:

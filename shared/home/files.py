@@ -12,13 +12,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from hearth.shared.home import knowledge_folder
 from hearth.shared.text import read_text
 
 BUILT_IN = Path(str(files("hearth"))) / "kb"
 
 T = TypeVar("T")
-
-_find_user_folder: Callable[[], str]
 
 
 class Mistake(NamedTuple):
@@ -91,19 +90,13 @@ def commas(text: str) -> list[str]:
     return [" ".join(item.split()) for item in text.split(",") if item.strip()]
 
 
-def use_folder(find: Callable[[], str]) -> None:
-    """Say how to find the user's knowledge folder. The settings call this as they are imported."""
-    global _find_user_folder
-    _find_user_folder = find
-
-
 def user_folder() -> Path:
-    return Path(_find_user_folder())
+    return Path(knowledge_folder.find())
 
 
 def has_user_folder() -> bool:
     """This is asked several times a lap, so it avoids the cost of making a `Path`."""
-    return os.access(_find_user_folder(), os.F_OK)
+    return os.access(knowledge_folder.find(), os.F_OK)
 
 
 def user_files(pattern: str) -> list[Path]:

@@ -10,7 +10,6 @@ from typing import Annotated, Literal
 import msgspec
 
 from hearth.shared.errors import SetupError
-from hearth.shared.home.files import use_folder
 from hearth.shared.planning.effort import Passes
 from hearth.shared.runtime.folders import home
 from hearth.shared.text import read_text
@@ -128,6 +127,3 @@ def chosen_passes() -> Passes:
     return Passes(
         pruning.grounding, pruning.dependencies, pruning.rooms, rest.order, rest.widen, rest.prove
     )
-
-
-use_folder(lambda: settings().knowledge.folder)

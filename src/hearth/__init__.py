@@ -7,6 +7,8 @@ gives it a world of your own, and `hearth.engine` is a planner for unified-plann
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from hearth.shared.home import knowledge_folder
+
 if TYPE_CHECKING:
     from hearth.checking import check
     from hearth.in_process import plan
@@ -21,3 +23,12 @@ if not TYPE_CHECKING:
         if name not in _MODULES:
             raise AttributeError(f"module 'hearth' has no attribute {name!r}")
         return getattr(import_module(_MODULES[name]), name)
+
+
+def _knowledge_folder() -> str:
+    from hearth.shared.runtime.settings import settings
+
+    return settings().knowledge.folder
+
+
+knowledge_folder.find = _knowledge_folder

@@ -68,6 +68,9 @@ def answer(name: str, handle: Handler, envelope: Envelope) -> list[Envelope]:
     except BadInputError as error:
         log.info("bad input", topic=envelope.topic, reason=str(error))
         rejected, is_transient, reason = True, False, str(error)
+    except SetupError as error:
+        log.error("failed", topic=envelope.topic, reason=str(error))
+        rejected, is_transient, reason = False, False, str(error)
     except Exception as error:
         log.exception("failed", topic=envelope.topic)
         rejected, reason = False, f"the {name} failed: {type(error).__name__}: {error}"
