@@ -5,9 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hearth.client import Disturb
+from hearth.client import Disturb, Task
+from hearth.services.perception.graphs import perceive
+from hearth.services.simulator import lasting_home
+from hearth.services.simulator.scene_world import view_of
 from hearth.shared import limits
+from hearth.shared.errors import BadInputError
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.scene import read_scene
+from hearth.shared.runtime.bus import recording
+from hearth.shared.runtime.settings import settings
+from hearth.shared.text import listed
 from hearth.tools.agent import agent, is_running, key_of, running_agent
+from hearth.tools.finding import things_called
 from hearth.tools.terminal import echo
 
 
@@ -27,7 +37,7 @@ def disturb(
             help="Move or shut a thing, fail an action, stop or resume a character, or reset."
         ),
     ],
-    thing: Annotated[str | None, Argument(help="An id, a class, or a name such as char1.")] = None,
+    thing: Annotated[str | None, Argument(help="Words for it, an id, a class, or char1.")] = None,
     place: Annotated[str | None, Argument(help="Where a moved thing goes.")] = None,
     task: Annotated[str | None, Option(help="Change this task's world, not the home.")] = None,
     after: Annotated[
@@ -37,11 +47,34 @@ def disturb(
     """Change the world behind the agent's back."""
     key = key_of(task) if task else ""
     with running_agent() if is_running() else agent() as client:
+        what, where = (_identified(name, key) if name else None for name in (thing, place))
         waiting = client.disturb(
-            Disturb(task=key, change=change.value, thing=_id(thing), place=_id(place), after=after)
+            Disturb(task=key, change=change.value, thing=what, place=where, after=after)
         )
     echo("The change waits for its time." if waiting else "The world has taken the change.")
 
 
-def _id(name: str | None) -> int | str | None:
-    return int(name) if name and name.isdecimal() and len(name) < 11 else name
+def _identified(name: str, key: str) -> int | str:
+    """The id of the thing that a request would mean by a name.
+
+    Ids, classes and characters' names are left for the simulator, as is what nothing fits.
+    """
+    if name.isdecimal() and len(name) < 11:
+        return int(name)
+    task = _recorded(key) if key else Task(task="")
+    if task is None or task.domain or task.game or task.after or settings().bus.connect:
+        return name  # its things are not known here
+    scene = read_scene(task.scene) if task.scene else lasting_home.current()
+    beliefs = perceive(None, view_of(scene))
+    if any(thing.type == name.lower() for thing in beliefs.things.values()):
+        return name
+    things = things_called(name, beliefs, in_home=task.scene is None)
+    if len({beliefs.things[x].type for x in things}) > 1:
+        choices = [f"{graph().called(beliefs.things[x].type)} ({x})" for x in things]
+        raise BadInputError(f"{name!r} may be {listed(choices, 'or')}: say which, or give its id")
+    return things[0] if things else name
+
+
+def _recorded(key: str) -> Task | None:
+    tasks = (record.open() for record in recording.read(key) if record.topic == "task")
+    return next((task for task in tasks if isinstance(task, Task)), None)

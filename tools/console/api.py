@@ -1,52 +1,60 @@
-"""What the page can ask for and do."""
+"""The calls that the page can make. A function's parameters are the fields of its JSON request.
 
+Some calls import what they need only when they are made. Those modules bring clingo or the
+interpreter with them, which a console that nobody opens can do without.
+"""
+
+import inspect
 import threading
-import tomllib
+import time
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Literal
 
 import msgspec
 
-from hearth.client import Client, Disturb, NoAgentError, Task, Trouble, new_key
-from hearth.services.simulator.lasting_home import current
+from hearth.client import Client, Disturb, NoAgentError, Result, Task, Trouble, new_key
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.files import BUILT_IN
 from hearth.shared.runtime.bus.messages import Observe
 from hearth.shared.runtime.bus.messages.base import May
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.settings import settings
 from hearth.tools.console import conversation
-from hearth.tools.console import home as lasting
-from hearth.tools.console.story import Teller
+from hearth.tools.console import home as lasting_home
+from hearth.tools.console.story import StoryReader
 
-PATIENCE = 10.0  # seconds for which a request waits for the bus
+BUS_TIMEOUT = 10.0  # seconds
 
-_teller = lru_cache(maxsize=4)(Teller)
-_telling, _solving = threading.Lock(), threading.Lock()
+CALLS: dict[str, Callable[[bytes], object]] = {}
 
-
-class Request(msgspec.Struct, forbid_unknown_fields=True):
-    key: str = ""
-    known: int = -1  # what the page has already: a version, or a number of messages
-    text: str = ""
-    goal: list[str] = []
-    observe: Observe = "full"
-    dry_run: bool = False
-    after: str = ""
-    may: May = "anything"
-    change: Literal["move", "shut", "reset"] = "move"
-    thing: int | None = None
-    place: int | None = None
-    name: str = ""
+_story_reader = lru_cache(maxsize=4)(StoryReader)
+_reading_story = threading.Lock()
+_reasoning = threading.Semaphore()  # the planner's and the interpreter's caches are for one thread
 
 
-def overview(_: Request) -> object:
+def _call(function: Callable[..., object]) -> None:
+    """Add a function to `CALLS`, behind a decoder that checks its parameters' names and types."""
+    fields = [
+        (name, each.annotation, msgspec.NODEFAULT if each.default is each.empty else each.default)
+        for name, each in inspect.signature(function).parameters.items()
+    ]
+    request = msgspec.defstruct("Request", fields, forbid_unknown_fields=True)
+    decode = msgspec.json.Decoder(request).decode
+    CALLS[function.__name__] = lambda body: function(**msgspec.structs.asdict(decode(body)))
+
+
+# --- What the page shows
+
+
+@_call
+def overview() -> object:
     with Client() as client:
         try:
             health = client.status(timeout=1)
         except NoAgentError:
             health = None
     return {
+        "at": time.time(),
         "health": health,
         "processes": stages.PROCESSES,
         "ring": stages.RING,
@@ -55,92 +63,139 @@ def overview(_: Request) -> object:
     }
 
 
-def home(request: Request) -> object:
-    now = lasting.home()
-    return None if now.version == request.known else now
+@_call
+def home(known: int = -1) -> object:
+    """Nothing, if the page has this version already."""
+    now = lasting_home.home()
+    return None if now.version == known else now
 
 
-def card(request: Request) -> object:
-    if request.thing is None:
-        raise BadInputError("say which thing")
-    return lasting.card(request.thing)
+@_call
+def card(thing: int, world: str) -> object:
+    return lasting_home.card(thing, world)
 
 
-def story(request: Request) -> object:
-    with _telling:
-        told = _teller(request.key).catch_up()
-        return None if len(told.hops) == request.known else msgspec.Raw(msgspec.json.encode(told))
+@_call
+def story(key: str, known: int = 0) -> object:
+    """Nothing, if the task has had only the number of messages that the page knows of."""
+    with _reading_story:
+        so_far = _story_reader(key).catch_up()
+        return None if len(so_far.hops) == known else msgspec.Raw(msgspec.json.encode(so_far))
 
 
-def submit(request: Request) -> object:
-    """The page makes the key, so that a request sent twice is one task."""
-    fields = {
-        name: getattr(request, name) for name in ("text", "goal", "observe", "dry_run", "may")
-    }
-    task = Task(task=request.key or new_key(), after=request.after, **fields)
-    with Client(PATIENCE) as client:
-        answer = next(client.follow(task))
-    if isinstance(answer, Trouble) or getattr(answer, "status", "") == "rejected":
-        raise BadInputError(getattr(answer, "reason", ""))
+@_call
+def why(key: str) -> object:
+    from hearth.tools.reasons import explain
+
+    with _reasoning:
+        return explain(key)
+
+
+@_call
+def rule(source: str) -> object:
+    from hearth.tools.console.knowledge import excerpt
+
+    return excerpt(source)
+
+
+@_call
+def find(words: str, key: str = "") -> object:
+    """The things that words mean in the home, or with a key, in that task's view of its world."""
+    from hearth.tools.finding import things_called
+
+    now = lasting_home.beliefs()
+    with _reading_story:
+        beliefs = _story_reader(key).beliefs if key else now
+    with _reasoning:
+        return beliefs and things_called(words, beliefs, beliefs.numbering == now.numbering)
+
+
+@_call
+def chores() -> object:
+    from hearth.tools.console.suggestions import chores
+
+    with _reasoning:
+        return chores()
+
+
+@_call
+def suggestions() -> object:
+    from hearth.tools.console.suggestions import suggestions
+
+    return suggestions(lasting_home.beliefs(), _reasoning)
+
+
+@_call
+def knowledge() -> object:
+    from hearth.tools.console.knowledge import parts
+
+    with _reasoning:
+        return parts()
+
+
+# --- What the user does
+
+
+@_call
+def submit(
+    key: str = "",
+    text: str = "",
+    goal: Sequence[str] = (),
+    observe: Observe = "full",
+    dry_run: bool = False,
+    after: str = "",
+    approves: str = "",
+    may: May = "anything",
+    world: str = "",
+) -> object:
+    """`world` is the home whose ids the goal uses. The rest are the fields of a task."""
+    if world:
+        lasting_home.check_is_loaded(world)
+    if approves:
+        preview = next(turn for turn in conversation.turns() if turn.key == approves)
+        text, goal = preview.text, preview.goal
+        with Client(BUS_TIMEOUT) as client:
+            client.cancel(approves)
+    task = Task(
+        task=key or new_key(),
+        text=text,
+        goal=list(goal),
+        observe=observe,
+        dry_run=dry_run,
+        after=after,
+        may=may,
+    )
+    with Client(BUS_TIMEOUT) as client:
+        match next(client.follow(task)):
+            case Trouble(reason=reason) | Result(status="rejected", reason=reason):
+                raise BadInputError(reason)
     return task.task
 
 
-def cancel(request: Request) -> object:
-    with Client(PATIENCE) as client:
+@_call
+def cancel(key: str) -> object:
+    with Client(BUS_TIMEOUT) as client:
         try:
-            return client.cancel(request.key).status
+            return client.cancel(key).status
         except LookupError:
             raise BadInputError("the agent doesn't know that task") from None
 
 
-def disturb(request: Request) -> object:
-    change = Disturb(task="", change=request.change, thing=request.thing, place=request.place)
-    with Client(PATIENCE) as client:
-        client.disturb(change)
-    return None
+@_call
+def disturb(
+    world: str,
+    change: Literal["move", "shut", "reset"],
+    thing: int | None = None,
+    place: int | None = None,
+) -> None:
+    lasting_home.check_is_loaded(world)
+    with Client(BUS_TIMEOUT) as client:
+        client.disturb(Disturb(task="", change=change, thing=thing, place=place))
 
 
-# What these import brings clingo or the interpreter with it, which an idle console can spare.
+@_call
+def forget(name: str) -> None:
+    from hearth.tools.console.knowledge import remove
 
-
-def chores(_: Request) -> object:
-    from hearth.tools.chores import listing
-
-    table = tomllib.loads((BUILT_IN / "console/suggestions.toml").read_text("utf-8"))
-    return {"chores": listing(current()), "favourites": table["chores"]}
-
-
-def why(request: Request) -> object:
-    from hearth.tools.reasons import explain
-
-    with _solving:
-        return explain(request.key)
-
-
-def knows(_: Request) -> object:
-    from hearth.tools.console import knowledge
-
-    with _solving:
-        return knowledge.parts()
-
-
-def forget(request: Request) -> object:
-    from hearth.tools.console import knowledge
-
-    with _solving:
-        knowledge.remove(request.name)
-    return None
-
-
-def source(request: Request) -> object:
-    from hearth.tools.console import knowledge
-
-    return knowledge.excerpt(request.name)
-
-
-CALLS = {
-    call.__name__: call
-    for call in (
-        overview, home, card, story, submit, cancel, disturb, chores, why, knows, forget, source
-    )
-}  # fmt: skip
+    with _reasoning:
+        remove(name)

@@ -4,8 +4,7 @@ import secrets
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import msgspec
@@ -19,7 +18,8 @@ from hearth.tools.console.address import address_file
 
 LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 64 * 2**10
-PAGE = {f"/{file.name}": file for file in (files(__package__) / "page").iterdir()}
+PAGE_FOLDER = Path(__file__).parent / "page"
+PAGE = {f"/{file.relative_to(PAGE_FOLDER)}": file for file in PAGE_FOLDER.rglob("*.*")}
 TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -35,7 +35,7 @@ HEADERS = {
 
 
 class ConsoleServer(ThreadingHTTPServer):
-    """Takes the port in the settings, or if another agent has that, its last one or any."""
+    """Listens on the settings' port. If that is taken: on its last one, or else on any free one."""
 
     def __init__(self) -> None:
         last = urlsplit(address_file().read_text() if address_file().exists() else "")
@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         path = urlsplit(self.path).path
         if file := PAGE.get("/index.html" if path == "/" else path):
-            self._send(HTTPStatus.OK, file.read_bytes(), TYPES[PurePath(file.name).suffix])
+            self._send(HTTPStatus.OK, file.read_bytes(), TYPES[file.suffix])
         else:
             self._fail(HTTPStatus.NOT_FOUND, "there is no such page")
 
@@ -74,7 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
             limit = f"a request must state its length, which may be {LARGEST_REQUEST:,} bytes"
             return self._fail(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
         try:
-            answer = call(msgspec.json.decode(self.rfile.read(int(size)), type=api.Request))
+            answer = call(self.rfile.read(int(size)))
         except (BadInputError, msgspec.DecodeError, UnicodeError) as error:
             return self._fail(HTTPStatus.BAD_REQUEST, str(error))
         except NoAgentError as error:

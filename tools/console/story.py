@@ -1,4 +1,4 @@
-"""A task's recorded messages, retold for the page: moments to scrub through, and a timeline."""
+"""Reads a task's recorded messages, and gives the page moments to scrub through and a timeline."""
 
 from contextlib import suppress
 from itertools import islice
@@ -7,16 +7,18 @@ from msgspec import Raw, Struct
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import kinds
-from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.runtime.bus import recording
 from hearth.tools.console.picture import Shown, depict
 
-TOLD = {"perceived", "situation", "percept", "act", "decision", "planned", "stepped", "result"}
+TOPICS = {"perceived", "situation", "percept", "act", "decision", "planned", "stepped", "result"}
 
 
 class Guess(Struct):
+    """That a thing which is not in sight is assumed to be at a place."""
+
     name: str
     place: int
 
@@ -34,7 +36,7 @@ class Moment(Struct, omit_defaults=True):
     losses: list[str] = []
 
 
-class Hop(Struct, array_like=True):
+class Hop(Struct):
     """A message, with the time since the one that it answers."""
 
     ms: float
@@ -46,6 +48,7 @@ class Hop(Struct, array_like=True):
 
 class Story(Struct):
     key: str
+    world: str = ""  # the numbering of its home, or the task's key if it has a world of its own
     agent: int = 0
     matters: set[int] = set()  # the things of its goal and of its plans
     moments: list[Moment] = []
@@ -53,15 +56,16 @@ class Story(Struct):
     result: m.Result | None = None
 
 
-class Teller:
+class StoryReader:
     """Reads only what the recording has gained since it last looked."""
 
     def __init__(self, key: str) -> None:
         self.story = Story(key)
-        self._start, self._pddl = 0.0, False
+        self.beliefs: Beliefs | None = None  # of its latest moment
+        self._start = 0.0
         self._sent_at: dict[str, float] = {}
         self._shown: dict[int, Shown] = {}
-        self._beliefs: Raw | None = None  # newer than what is shown
+        self._newer_beliefs: Raw | None = None
         self._action: Action | None = None
 
     def catch_up(self) -> Story:
@@ -70,23 +74,23 @@ class Teller:
             ms = self._sent_at[record.header.id] = round(1000 * (record.at - self._start), 2)
             took = round(ms - self._sent_at.get(record.header.parent or "?", ms), 2)
             self.story.hops.append(Hop(ms, took, record.sender, record.topic, len(record.body)))
-            if record.topic in TOLD:
-                with suppress(BadInputError):  # the recording has what was refused, too
-                    self._tell(record.open(), ms)
+            if record.topic in TOPICS:
+                with suppress(BadInputError):  # the recording also has refused messages
+                    self._read(record.open(), ms)
         return self.story
 
-    def _tell(self, message: m.Message, ms: float) -> None:
+    def _read(self, message: m.Message, ms: float) -> None:
         story, moments = self.story, self.story.moments
         match message:
             case m.Result():
                 story.result = message
             case m.Perceived() | m.Situation() if not moments:
-                self._beliefs = message.case.beliefs
+                self._newer_beliefs = message.case.beliefs
                 moments.append(Moment(ms, self._changes()))
             case _ if not moments:
                 pass
             case m.Percept():
-                self._beliefs = message.beliefs
+                self._newer_beliefs = message.beliefs
             case m.Act():
                 self._action = message.action or self._action
             case m.Decision():
@@ -101,24 +105,25 @@ class Teller:
     def _stepped(self, step: m.Stepped, ms: float) -> Moment:
         before = self._shown
         moment = Moment(ms, self._changes(), step, self._spot(step))
-        for x, now in moment.things.items() if self._pddl else ():
+        for x, now in moment.things.items() if self.beliefs and self.beliefs.pddl else ():
             if not (fact := now or before[x]).is_room:
                 (moment.gains if now else moment.losses).append(fact.name)
                 self.story.matters.add(x)
         return moment
 
     def _decided(self, decision: m.Decision) -> None:
-        self._beliefs = decision.case.beliefs  # with what memory has added
+        self._newer_beliefs = decision.case.beliefs  # with what memory has added
         literals = decision.case.goal.literals() if decision.case.readings else []
         named = {choice for each in literals for choice in each.subject + each.object}
         named.update(*decision.cast.values())
-        things = unpack(self._beliefs).things.items()
+        things = unpack(self._newer_beliefs).things.items()
         self.story.matters.update(x for x, thing in things if x in named or thing.type in named)
         if decision.plans and (guess := decision.plans[0].assumption):
             sought = kinds.graph().called(next(iter(guess.sought), ""))
             self.story.moments[-1].guess = Guess(sought, guess.place)
 
     def _spot(self, step: m.Stepped) -> int | None:
+        """The last thing that a step names and the robot doesn't hold, or else its old spot."""
         named = self._action.things if self._action and not step.refusal else ()
         places = [
             x for x in named if x in self._shown and self._shown[x].holder != self.story.agent
@@ -126,10 +131,12 @@ class Teller:
         return places[-1] if places else self.story.moments[-1].spot
 
     def _changes(self) -> dict[int, Shown | None]:
-        if self._beliefs is None:
+        """Take up the newest beliefs, and give the things that they change or take away."""
+        if self._newer_beliefs is None:
             return {}
-        beliefs, self._beliefs = unpack(self._beliefs), None
+        beliefs, self._newer_beliefs = unpack(self._newer_beliefs), None
         before, self._shown = self._shown, depict(beliefs)
-        self.story.agent, self._pddl = beliefs.agent, bool(beliefs.pddl)
+        self.beliefs, self.story.agent = beliefs, beliefs.agent
+        self.story.world = beliefs.numbering or self.story.key
         gone: dict[int, Shown | None] = dict.fromkeys(before.keys() - self._shown.keys())
         return gone | {x: shown for x, shown in self._shown.items() if before.get(x) != shown}

@@ -1,3 +1,5 @@
+// Calls to the console's server, which are the functions of api.py.
+
 // The token comes in the address once, and is then kept out of the address bar and the history.
 const given = new URLSearchParams(location.search).get("token");
 if (given) {

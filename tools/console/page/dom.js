@@ -1,63 +1,80 @@
-// All that the page shows is built here, as elements and text nodes, and never parsed as HTML.
+// Views describe elements with `el`, and `render` makes the page match the description.
+// Elements are changed in place, so focus, selection and scrolling survive each update.
+// Text only ever becomes a text node, and is never parsed as HTML.
 
 export const byId = (id) => document.getElementById(id);
 
-/** `el("span.a.b", {title}, child, ...)`. Children that are false, null or empty are left out. */
-export function el(selector, properties = {}, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  const element = Object.assign(document.createElement(tag), properties);
-  element.classList.add(...classes.filter(Boolean));
-  element.append(...children.flat().filter(Boolean));
-  return element;
-}
-
-export const fill = (id, ...children) => byId(id).replaceChildren(...children.flat().filter(Boolean));
-
-export const button = (label, action, classes = "") =>
-  el(`button.${classes}`, { type: "button", onclick: reported(action) }, label);
-
-/** Elements that outlive a redraw, so that what is open, in focus or scrolled to stays so. */
-export class Kept {
-  #elements = new Map();
-
-  /** `made` lists a key and a maker for each child. Only a child with a new key is made. */
-  arrange(parent, made) {
-    const wanted = new Map(made.map(([key, make]) => [key, this.#elements.get(key) ?? make()]));
-    const staying = new Set(wanted.values());
-    for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
-    let next = parent.firstChild;
-    for (const child of staying) {
-      if (child === next) next = next.nextSibling;
-      else parent.insertBefore(child, next);
-    }
-    this.#elements = wanted;
-  }
-}
-
-export function notify(text) {
-  fill("notice", sentence(text));
-  byId("notice").hidden = !text;
-}
-
-/** A handler whose failure is shown to the user. */
-export function reported(action) {
-  return async (event) => {
-    event?.preventDefault();
-    notify("");
-    try {
-      await action(event);
-    } catch (error) {
-      byId("sheet").close();
-      notify(error.message);
-    }
+/**
+ * Describes an element, as in `el("span.a.b", { title }, child, ...)`.
+ * Children that are false, null, zero or empty are left out. Items of a list need a `key`.
+ */
+export function el(selector, { key, ...properties } = {}, ...children) {
+  const [tag, ...classes] = selector.split(".").filter(Boolean);
+  return {
+    tag,
+    name: `${tag} ${key ?? properties.id ?? classes[0] ?? ""}`,
+    properties: { className: classes.join(" "), ...properties },
+    children,
   };
 }
 
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const button = (label, onclick, classes = "", properties = {}) =>
+  el(`button.${classes}`, { type: "button", onclick, ...properties }, label);
 
-export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+/** Gives the last result again while the arguments are the same, and `render` then skips it. */
+export function memo(compute) {
+  let last = null;
+  return (...inputs) => {
+    if (!last?.inputs.every((input, index) => input === inputs[index])) last = { inputs, result: compute(...inputs) };
+    return last.result;
+  };
+}
 
-export function duration(ms) {
-  if (ms >= 1000) return `${(ms / 1000).toFixed(ms < 10000 ? 2 : 0)} s`;
-  return `${ms.toFixed(ms > 0 && ms < 10 ? 1 : 0)} ms`;
+const drawn = new WeakMap(); // for each element, the description that it matches
+
+export function render(parent, children) {
+  const reusable = Map.groupBy(parent.childNodes, (node) => drawn.get(node)?.name ?? node.nodeName);
+  const wanted = children.flat(Infinity).filter(Boolean).map((child) => {
+    if (!child.tag) return withText(reusable.get("#text")?.shift() ?? new Text(), String(child));
+    return patched(reusable.get(child.name)?.shift() ?? document.createElement(child.tag), child);
+  });
+  for (const unused of [...reusable.values()].flat()) unused.remove();
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+function withText(node, text) {
+  if (node.data !== text) node.data = text;
+  return node;
+}
+
+function patched(element, description) {
+  if (drawn.get(element) === description) return element;
+  const before = drawn.get(element)?.properties ?? {};
+  drawn.set(element, description);
+  render(element, description.children); // first, for a select's value needs its options
+  for (const name of Object.keys({ ...before, ...description.properties })) {
+    const value = description.properties[name];
+    const isEditable = name === "value" || name === "checked";
+    if (value !== (isEditable ? element[name] : before[name])) set(element, name, value);
+  }
+  return element;
+}
+
+function set(element, name, value) {
+  if (name.startsWith("on")) {
+    // The handler's result is dropped, because a `false` would cancel the key press or the click.
+    element[name] = value && ((event) => void value(event));
+  } else if (name === "style") {
+    for (const entry of Object.entries(value ?? {})) element.style.setProperty(...entry);
+  } else if (!name.includes("-")) {
+    element[name] = value ?? "";
+  } else if (value === undefined) {
+    element.removeAttribute(name);
+  } else {
+    element.setAttribute(name, value);
+  }
 }

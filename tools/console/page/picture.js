@@ -1,11 +1,15 @@
-// A world at one moment: what holds what, and where the agent stands.
+// A world at one moment: what holds what, and where the robot stands. Its things are picture.py's.
 
-export const NOWHERE = "nowhere"; // stands for the room of what is in none
+const NOWHERE = "nowhere"; // stands for the room of what is in none
 
 export class Picture {
-  /** `layers` map ids to things, each over the one before; a null takes a thing away. */
-  constructor(agent, layers, { matters = [], spot, guess } = {}) {
-    Object.assign(this, { agent, guess, matters: new Set(matters), things: new Map() });
+  /**
+   * `world` names the set of ids in use. Each of `layers` maps ids to things, over the layer before
+   * it, and a null takes a thing away. `matters` are the things of a task, `spot` is what the robot
+   * last went to, and `guess` is where it assumes that something is.
+   */
+  constructor({ world, agent }, layers, { matters = [], spot, guess } = {}) {
+    Object.assign(this, { world, agent, guess, matters: new Set(matters), things: new Map() });
     for (const [id, thing] of layers.flatMap(Object.entries)) {
       if (thing) this.things.set(+id, { id: +id, ...thing });
       else this.things.delete(+id);
@@ -16,18 +20,27 @@ export class Picture {
     this.rooms = all.filter((thing) => thing.is_room);
     if (!this.rooms.length) this.rooms.push({ id: NOWHERE, name: "room" });
     else if (this.loads.has(NOWHERE)) this.rooms.push({ id: NOWHERE, name: "in no room" });
-
-    const me = this.things.get(agent);
-    const near = this.things.get(me?.holder ?? spot);
-    const piece = near && this.chain(near).at(-1);
-    const beside = piece && !piece.is_room && piece !== me && this.roomOf(piece) === this.roomOf(me);
-    this.standsAt = beside ? piece.id : this.roomOf(me);
+    this.standsAt = this.#standingPlace(spot);
   }
 
-  static ofStory({ agent, moments, matters }, cursor) {
-    const past = moments.slice(0, cursor + 1);
+  /** The home as it is, with the things of the chosen task marked if that was done here. */
+  static ofHome(home, story) {
+    const task = story?.world === home.world ? { matters: story.matters, spot: story.moments.at(-1)?.spot } : {};
+    return new Picture(home, [home.things], task);
+  }
+
+  static ofStory(story, cursor) {
+    const past = story.moments.slice(0, cursor + 1);
     const guess = past.findLast((moment) => moment.plan)?.guess;
-    return new Picture(agent, past.map((moment) => moment.things), { matters, guess, spot: past.at(-1)?.spot });
+    return new Picture(story, past.map((moment) => moment.things), { matters: story.matters, guess, spot: past.at(-1)?.spot });
+  }
+
+  /** The id of the piece of furniture that the robot is drawn beside, or else of its room. */
+  #standingPlace(spot) {
+    const robot = this.things.get(this.agent);
+    const piece = this.chain(this.things.get(robot?.holder ?? spot)).at(-1);
+    const isBeside = piece && !piece.is_room && piece !== robot && this.roomOf(piece) === this.roomOf(robot);
+    return isBeside ? piece.id : this.roomOf(robot);
   }
 
   /** A thing, its holder and so on outwards. Things that hold each other are drawn side by side. */
@@ -42,15 +55,17 @@ export class Picture {
   }
 
   roomOf(thing) {
-    return (thing && this.chain(thing).findLast((each) => each.room !== undefined)?.room) ?? NOWHERE;
+    return this.chain(thing).findLast((each) => each.room !== undefined)?.room ?? NOWHERE;
   }
 
-  /** "on the desk, in the bedroom" */
+  loadOf(id) {
+    return this.loads.get(id) ?? [];
+  }
+
+  /** As "on the desk, in the bedroom". */
   whereabouts(thing) {
     const [holder, room] = [thing.holder, this.roomOf(thing)].map((id) => this.things.get(id));
     const held = holder?.id === this.agent ? "held by Hearth" : holder && `${thing.inside ? "in" : "on"} the ${holder.name}`;
     return [held, room && room !== thing && `in the ${room.name}`].filter(Boolean).join(", ");
   }
 }
-
-export const stateInWords = (state) => state.replace("plugged_out", "unplugged").replaceAll("_", " ");

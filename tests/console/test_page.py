@@ -1,100 +1,43 @@
+"""The page shows the home and its tasks, and everything on it can be used."""
+
 import json
-import re
-import shutil
 from itertools import pairwise
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from hearth.client import Disturb, Task, new_key
 from hearth.shared.home.scene import read_scene
 from hearth.shared.runtime.process import stages
-from tests.agents import Agent
+from tests.console.user import (
+    address_of,
+    choose,
+    disturb,
+    pick,
+    press,
+    remove,
+    reply,
+    run,
+    say,
+    thing,
+    type_in,
+)
 from tests.language.test_language_model import clause, completion, meaning, server  # noqa: F401
 from tests.worlds import flat
 from tests.worlds.test_pddl import DOMAIN, PROBLEM
 from tests.worlds.unity_server import UnityServer
 
-expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def address_of(agent):
-    return agent.run("console").stdout.strip()
-
-
-@pytest.fixture(scope="module")
-def agent(tmp_path_factory):
-    with Agent(tmp_path_factory.mktemp("console"), console_port=0) as running:
-        running.url = address_of(running.start(console=1))
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser, agent):
-    disturb(agent, change="reset")
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        page, errors = context.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page.goto(agent.url)
-        expect(thing(page, "fridge")).to_be_visible()
-        yield page
-        assert errors == []
-
-
-def disturb(agent, **fields):
-    with agent.client() as client:
-        client.disturb(Disturb(task="", **fields))
-
-
-def run(agent, **fields):
-    with agent.client() as client:
-        return client.run(Task(task=new_key(), **fields))
-
-
-def thing(page, name):
-    """A thing's box on the map, with what it bears."""
-    label = page.locator("> button", has_text=re.compile(f"^{name}( |$)"))
-    return page.locator("#map .thing").filter(has=label).first
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
-
-
-def reply(page, key):
-    return page.locator(f'.turn:has([value="{key}"])')
-
-
-def say(page, words, status, button="Do it"):
-    """The turn, once it has that status."""
-    page.fill("#text", words)
-    with page.expect_response("**/api/submit") as sent:
-        press(page, button)
-    turn = reply(page, sent.value.json())
-    expect(turn.locator(".status")).to_have_text(status)
-    return turn
 
 
 def test_the_home_comes_first_and_a_thing_is_found_picked_and_moved(page):
     expect(page.locator(".room h3")).to_have_text(["kitchen", "living room", "bedroom", "bathroom"])
     expect(page.locator(".legend")).to_be_in_viewport()
     expect(thing(page, "milk")).to_be_hidden()
-    page.fill("#search", "milk")
-    page.press("#search", "Enter")
+    type_in(page, "Find a thing", "milk\n")
     expect(page.locator("#card")).to_contain_text("in the fridge, in the kitchen")
-    page.get_by_label("Where to move it").select_option(label="bed")
-    press(page, "Move it to")
+    choose(page, "Where to move it", "bed")
+    press(page, "Move it")
     expect(thing(page, "bed")).to_contain_text("milk")
     press(page, "Pick it up")
     expect(thing(page, "Hearth")).to_contain_text("milk")
@@ -103,7 +46,7 @@ def test_the_home_comes_first_and_a_thing_is_found_picked_and_moved(page):
 
 def test_the_map_follows_changes_from_outside(agent, page):
     run(agent, goal=["state(fridge, open)"])
-    thing(page, "fridge").get_by_role("button").first.click()
+    pick(page, "fridge")
     press(page, "Shut it")
     expect(page.locator("#card")).to_contain_text("closed")
     disturb(agent, change="move", thing="apple", place="bed")
@@ -125,7 +68,7 @@ def test_a_task_is_typed_explained_and_scrubbed_by_keyboard(page):
     page.locator("#scrub").press("Home")
     expect(page.locator(".step.taken")).to_have_count(0)
     expect(thing(page, "TV").locator(".state")).to_have_count(0)
-    page.select_option("#lanes", "stages")
+    choose(page, "What the timeline shows", "Stages")
     assert page.locator(".lane:has(i)").count() == len(stages.RING)
     page.locator("#reset").focus()
     for key in "Tab", "ArrowRight", "Enter":
@@ -161,22 +104,21 @@ def test_a_question_is_answered_and_one_back_has_its_options_as_buttons(page):
 
 def test_a_rule_is_added_in_words_and_removed(agent, page):
     press(page, "What it knows")
-    page.get_by_label("A rule, in words").fill("never put knives in the dishwasher")
+    type_in(page, "A rule, in words", "never put knives in the dishwasher")
     press(page, "Add the rule")
     expect(page.locator(".turn").last).to_contain_text("From now on")
     assert run(agent, goal=["inside(cutleryknife, dishwasher)"]).status == "impossible"
     press(page, "What it knows")
     told = page.locator("#sheet li", has_text="knives in the dishwasher")
-    told.get_by_role("button").click()
-    expect(told).to_have_count(0)
+    remove(page, told)
     assert run(agent, goal=["inside(cutleryknife, dishwasher)"]).status == "done"
 
 
 def test_at_a_phones_width_a_refusal_is_in_view_and_the_words_stay(page):
     page.set_viewport_size({"width": 390, "height": 700})
-    turn = say(page, "frobnicate the zorble", "unclear")
+    turn = say(page, "put the zorble on the frob", "unclear")
     expect(turn.locator(".reason")).to_be_in_viewport()
-    expect(page.locator("#text")).to_have_value("frobnicate the zorble")
+    expect(page.locator("#text")).to_have_value("put the zorble on the frob")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
@@ -188,15 +130,13 @@ def test_chores_are_browsed_and_a_rule_is_removed(agent, page):
     rules.with_suffix(".pddl").write_text('(:never "bare beds" (?x - apple ?b - bed) (on ?x ?b))')
     assert run(agent, goal=["on(apple, bed)"]).status == "impossible"
     press(page, "What it knows")
-    press(page, "Remove: bare beds")
-    expect(page.get_by_text("Bare beds", exact=True)).to_have_count(0)
-    press(page, "Remove: no café in bed")
-    expect(page.get_by_text("No café in bed", exact=True)).to_have_count(0)
+    for rule_text in "Bare beds", "No café in bed":
+        remove(page, page.locator("#sheet li", has_text=rule_text))
     assert rules.read_bytes().decode() == f"\ufeff%* {rule} *% % mine\r\n"
     assert run(agent, goal=["on(apple, bed)"]).status == "done"
     page.keyboard.press("Escape")
     press(page, "Chores")
-    page.get_by_label("Find a chore").fill("sit on the sofa")
+    type_in(page, "Find a chore", "sit on the sofa")
     page.locator("#sheet li:visible").get_by_role("button", name="Do it").first.click()
     expect(thing(page, "Hearth")).to_contain_text("sitting")
 
@@ -227,19 +167,6 @@ def test_a_pddl_task_shows_its_steps_reasons_and_changing_facts(agent, page):
     expect(page.locator("#map .matters")).to_have_text("(at box shop)")
 
 
-def test_a_reload_keeps_the_task_and_the_place(agent, page):
-    earlier = run(agent, goal=["on(apple, bed)"])
-    run(agent, goal=["close(agent, sofa)"])
-    reply(page, earlier.task).locator(".request").click()
-    expect(page.locator(".step.taken")).to_have_count(len(earlier.steps))
-    page.locator("#scrub").press("ArrowLeft")
-    position = page.inner_text("#position")
-    page.locator("#map").evaluate("map => map.scrollTop = 90")
-    page.reload()
-    expect(page.locator("#position")).to_have_text(position)
-    expect(page.locator("#map")).to_have_js_property("scrollTop", 90)
-
-
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(page, theme):
     def serious():
@@ -251,7 +178,7 @@ def test_axe_finds_nothing_serious(page, theme):
     say(page, "open the fridge", "done")
     expect(page.locator("#play")).to_have_text("Replay")
     page.locator(".step.taken summary").first.click()
-    thing(page, "fridge").get_by_role("button").first.click()
+    pick(page, "fridge")
     expect(page.locator(".why li").first).to_be_visible()
     assert serious() == []
     press(page, "What it knows")
@@ -279,27 +206,6 @@ def test_two_thousand_things_are_drawn_apart_and_only_what_changes_is_drawn_agai
     assert before.evaluate("thing => thing.isConnected")
 
 
-def test_a_second_task_waits_a_double_click_is_one_and_a_dead_agent_is_shown(new_agent, browser):
-    agent = new_agent(simulator_pace=600, console_port=0).start(console=1)
-    with browser.new_page() as page:
-        page.goto(address_of(agent))
-        page.get_by_role("button", name="Feed me").dblclick()
-        expect(page.locator(".step").first).to_be_visible()
-        page.locator("#log").evaluate("log => log.scrollTop = 0")
-        run_aside = Task(task=new_key(), goal=["close(agent, bed)"])
-        with agent.client() as client:
-            client.submit(run_aside)
-            expect(page.locator(".turn .status")).to_have_text(["running", "waiting"])
-        expect(page.locator("#log")).to_have_js_property("scrollTop", 0)
-        page.get_by_role("button", name="Cancel").first.click()
-        expect(page.locator(".turn .status")).to_have_text(["cancelled", "running"])
-        page.click("#ready")
-        expect(page.locator("#health .status.done")).to_have_count(len(stages.PROCESSES))
-        agent.stop()
-        expect(page.locator("#ready")).to_have_text("not running")
-        expect(page.locator("#health .status.failed")).to_have_count(len(stages.PROCESSES))
-
-
 def test_unity_is_the_home_and_a_language_model_reads_the_words(new_agent, browser, server):  # noqa: F811
     server.reply = completion(meaning(clause("switch_on", "Fernsehen", "tv")))
     model = {"language_model_url": server.url, "language_model_name": "tiny"}
@@ -315,10 +221,9 @@ def test_unity_is_the_home_and_a_language_model_reads_the_words(new_agent, brows
 def test_an_appliance_has_a_lane_and_a_routine_can_be_removed(page, agent):
     run(agent, text="make toast")
     expect(page.locator("#steps")).to_contain_text("Turn off the toaster")
-    page.select_option("#lanes", "clock")
+    choose(page, "What the timeline shows", "By")
     expect(page.locator(".lanes > span")).to_contain_text(["The agent", "The toaster", "Waiting"])
     run(agent, text="make toast", every="monday")
     page.get_by_role("button", name="What it knows").click()
-    page.get_by_role("button", name="Remove: make toast: every monday").click()
-    expect(page.locator("#sheet-body")).not_to_contain_text("every monday")
+    remove(page, page.locator("#sheet li", has_text="make toast: every monday"))
     assert "No timers" in agent.run("timers").stdout

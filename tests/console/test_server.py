@@ -6,7 +6,7 @@ import urllib.request
 from urllib.parse import urlsplit
 
 from hearth.shared.runtime.process import stages
-from tests.test_console import address_of, agent  # noqa: F401
+from tests.console.user import address_of
 
 NO_PROXY = urllib.request.ProxyHandler({})
 
@@ -22,7 +22,7 @@ def post(address, call, body, token):
         return error.code, json.load(error)["error"]
 
 
-def test_a_request_without_the_token_or_past_a_limit_is_refused(agent):  # noqa: F811
+def test_a_request_without_the_token_or_past_a_limit_is_refused(agent):
     address = address_of(agent)
     token, task = address.rpartition("=")[2], b'{"text": "uninvited"}'
     for wrong in None, "guess":
@@ -32,11 +32,12 @@ def test_a_request_without_the_token_or_past_a_limit_is_refused(agent):  # noqa:
     assert post(address, "submit", b"{", token)[0] == 400
     assert post(address, "cancel", b'{"key": "none"}', token)[0] == 400
     assert "4,000" in post(address, "submit", json.dumps({"text": "a" * 4001}).encode(), token)[1]
-    assert post(address, "source", b'{"name": "kb/../__init__.py:1"}', token)[0] == 400
-    assert "uninvited" not in str(post(address, "overview", b"{}", token)[1]["turns"])
+    assert post(address, "rule", b'{"source": "kb/../__init__.py:1"}', token)[0] == 400
+    turns = post(address, "overview", b"{}", token)[1]["turns"]
+    assert not [turn for turn in turns if turn["key"] == "none" or turn.get("text") == "uninvited"]
 
 
-def test_a_second_agent_takes_another_port_and_keeps_it(agent, new_agent):  # noqa: F811
+def test_a_second_agent_takes_another_port_and_keeps_it(agent, new_agent):
     port = urlsplit(address_of(agent)).port
     other, addresses = new_agent(console_port=port), []
     for _ in range(2):
