@@ -1,15 +1,16 @@
-% Who of a team does which part of a goal.
+% Allocates subtasks to a team's members, so that the longest share is as short as it can be.
 %
-%   part(P), can(A,P)  actor A has a plan for part P
+%   subtask(P)         P is a subtask
+%   can(A,P)           actor A has a plan for subtask P
 %   takes(A,P,S)       step S is in that plan
-%   tied(P,Q)          the order of these two matters
+%   tied(P,Q)          one actor must do both, because their order matters
 %   busy(A,N)          A has N steps more than the least busy, from earlier stages
 %   length(L)          a share might have L steps
 
-1 { does(A,P) : can(A,P) } 1 :- part(P).
+1 { does(A,P) : can(A,P) } 1 :- subtask(P).
 :- tied(P,Q), does(A,P), not does(A,Q).
 
-% A step that two parts have in common, such as opening one cupboard, is taken once.
+% A step that two subtasks have in common, such as opening one cupboard, is taken once.
 step(A,S) :- does(A,P), takes(A,P,S).
 lasts(L) :- busy(A,N), length(L), L - N <= #count { S : step(A,S) }.
 

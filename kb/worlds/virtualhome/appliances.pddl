@@ -1,6 +1,6 @@
 ; Doors, switches and plugs, and the habits that go with them.
 
-; A scene may leave one in neither position, and then nothing can move it.
+; A scene may give a thing neither of its two states, and then no action can change it.
 (:derived (hinged ?x) (or (state ?x open) (state ?x closed)))
 (:derived (wired ?x) (or (state ?x on) (state ?x off)))
 (:derived (corded ?x) (or (state ?x plugged_in) (state ?x plugged_out)))

@@ -1,6 +1,6 @@
 ; Washing, cooking, and the actions that change nothing in the simulator.
 
-; --- Washing needs running water. What can't be carried to it is wiped, given a cloth.
+; --- Washing needs running water. A thing that can't be carried is wiped, if there is a cloth.
 
 (:derived (running-tap-near) (exists (?t - tap) (and (state ?t on) (near ?t))))
 (:derived (goes-to-the-tap ?x) (goes-about ?x))
@@ -16,11 +16,10 @@
   :words "wash ?x"
   :parameters (?x - thing)
   :precondition (and (water-for ?x) (at-hand ?x))
-  :usually (or (goes-to-the-tap ?x) (not (any-wiper)))
   :effect (and (state ?x clean) (not (state ?x dirty))))
 
-(:action rinse :like wash :words "rinse ?x" :usually (or))
-(:action scrub :like wash :words "scrub ?x" :usually (or))
+(:action rinse :like wash :words "rinse ?x" :cost 1.1)
+(:action scrub :like wash :words "scrub ?x" :cost 1.1)
 
 (:derived (wiper-in-hand)
   (or (exists (?w - wiper) (holds agent ?w))
@@ -33,8 +32,8 @@
   :usually (and (not (goes-to-the-tap ?x)) (any-wiper))
   :effect (and (state ?x clean) (not (state ?x dirty))))
 
-; --- What appliances do. The simulator has no such states: they last from the moment they are
-; earned. A plan takes that moment as instant, and the executor waits for it, by kb/times.
+; --- What appliances do. The simulator has no such states, so the agent keeps them as notes.
+; A plan treats each effect as instant, and the executor waits for the time given in kb/times.
 
 (:derived (heats ?o) (or (is ?o heater) (affords ?o heat)))
 (:derived (chills ?f) (affords ?f cool))
@@ -77,7 +76,7 @@
   :precondition (laundered ?x)
   :effect (state ?x washed))
 
-; --- Food is safe as it is, but for raw fish and meat.
+; --- Eating. Raw fish and meat must be cooked first, and the stove is best turned off.
 
 (:derived (safe ?x) (or (not (is ?x raw_food)) (state ?x cooked)))
 
@@ -115,15 +114,16 @@
   :parameters (?x)
   :precondition (and (squeezable ?x) (at-hand ?x) (free-hand)))
 
-; --- Looking and touching. Where the goal would take either, a look is the lesser deed.
+; --- Looking and touching. A look costs a little more, so that a goal which would take either
+; is met by the other action.
 
 (:action lookat
   :words "look at ?x"
   :parameters (?x)
   :precondition (facing agent ?x)
-  :usually (or))
+  :cost 1.1)
 
-(:action pointat :like lookat :words "point at ?x")
+(:action pointat :like lookat :words "point at ?x" :cost 1.2)
 
 (:action watch
   :words "watch ?x"

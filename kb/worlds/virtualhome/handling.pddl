@@ -52,8 +52,8 @@
 
 (:action drop :like release :words "drop ?x" :cost 4)
 
-; What is put somewhere ends in that place's room. Were it said to end in the agent's, as it is for
-; `release`, a plan would have to allow for each thing in each room.
+; A thing that is put down ends in its destination's room. Using the agent's room, as `release` does,
+; would mean the same, but would ground a fact for every thing in every room.
 (:derived (goes-about ?y) (or (pickable ?y) (can ?y body_part)))
 
 (:action putback
@@ -76,7 +76,7 @@
   :parameters (?x ?y)
   :precondition (and (pickable ?x) (holds agent ?x) (is ?y thing) (not (= ?x ?y)) (at-hand ?y)
                      (not (encloses ?x ?y)) (imply (can ?y can_open) (state ?y open)))
-  ; Nobody loads what is running, and water is poured.
+  ; Avoid loading a running machine, and pour water rather than put it in.
   :usually (or (and (belongs ?x ?y) (can ?y containers))
                (and (asked ?x inside) (asked-at ?x ?y) (not (asked ?x pour))
                     (not (and (type ?x water) (pours-into ?x ?y)))

@@ -1,7 +1,7 @@
 ; Getting about: walking, doors, seats, and what is within reach.
-; Of the ways in which something may hold, the usual one is written first.
+; The planner tries the parts of a disjunction in order, so the most common case is written first.
 
-; --- Reach. The simulator counts whatever is near something near; Hearth does not.
+; --- Reach. The simulator counts a neighbour's neighbours as near. Hearth is stricter.
 
 (:derived (here ?x) (exists (?r) (and (room ?x ?r) (room agent ?r))))
 
@@ -37,7 +37,7 @@
   :parameters (?x)
   :precondition (and (not (can ?x body_part)) (located ?x) (not (seated)) (way-to ?x)
                      (not (mid-doorway)))
-  :usually (not (exists (?c) (inside ?x ?c)))  ; one walks to the cupboard
+  :usually (not (exists (?c) (inside ?x ?c)))  ; walk to the cupboard, not to what is in it
   :effect (and
     (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y))
                       (not (room agent ?y)) (not (threshold ?y))))
@@ -57,9 +57,9 @@
     (forall (?held ?y) (when (holds agent ?held)
       (and (not (inside ?y ?held)) (not (inside ?held ?y)))))))
 
-(:action run :like walk :words "run to ?x" :usually (or))
+(:action run :like walk :words "run to ?x" :cost 1.1)
 
-; To find what is out of reach is to walk to it.
+; If the thing is out of reach, `find` walks to it.
 (:action find
   :words "find ?x"
   :parameters (?x - thing)
@@ -89,7 +89,7 @@
       (and (not (type ?x door)) (exists (?r) (and (room ?x ?r) (passable ?r))))
       (holds agent ?x)))
 
-; A door is closed from whichever side the agent is to go on from.
+; A room can be reached through open doors. After closing one, the agent may be on either side.
 (:derived (passable ?r)
   (or (exists (?d ?s) (and (between ?d ?r) (between ?d ?s) (not (= ?r ?s))
                            (not (state ?d closed)) (passable ?s)))
@@ -153,7 +153,7 @@
   :effect (and (not (state agent sitting)) (not (state agent lying))
                (forall (?s) (not (on agent ?s)))))
 
-; --- Turning. One goes into the room first, unless the task says where to be.
+; --- Turning. The agent goes to the thing's room first, unless the goal says where it must be.
 
 (:derived (in-view ?x)
   (or (here ?x) (and (is ?x room) (room agent ?x)) (holds agent ?x) (not (located ?x))
@@ -163,5 +163,4 @@
   :words "turn to ?x"
   :parameters (?x)
   :precondition (in-view ?x)
-  :usually (or (here ?x) (is ?x room))
   :effect (and (forall (?y) (not (facing agent ?y))) (facing agent ?x)))

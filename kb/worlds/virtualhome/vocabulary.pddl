@@ -8,7 +8,7 @@
   (close ?x ?y) (facing ?x ?y) (between ?door ?room) (searched ?place)
   (holds ?agent ?x) (holds_rh ?agent ?x) (holds_lh ?agent ?x)
 
-  ; What it notes of its own doing.
+  ; Its notes of what it has done.
   (opened ?x) (lit ?x) (paused ?x) (in-transit ?x) (spent ?x)
   (crossing ?door) (threshold ?door) (taken-from ?x ?place ?relation)
 

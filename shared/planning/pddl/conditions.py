@@ -75,9 +75,9 @@ def number(expression: Expression, item: Item) -> float:
     return value
 
 
-def cost(expression: Expression, item: Item) -> float:
+def non_negative(expression: Expression, item: Item) -> float:
     if (value := number(expression, item)) < 0:
-        expression.fail(f"a cost can't be '{item}'", item)
+        expression.fail(f"a cost, a count or a duration can't be '{item}'", item)
     return value
 
 
@@ -133,7 +133,7 @@ class Reader:
             case "at-least" if "at-least" not in self._domain.arities:
                 count, declared, body = expression.arguments(3)
                 names, typing, inner = self.variables(expression.bracket(declared), scope)
-                least = int(cost(expression, count))
+                least = int(non_negative(expression, count))
                 return Exists(names, all_of([typing, read(body, inner)]), least)
             case "=" if not any(map(self._is_quantity, expression.arguments(2))):
                 return EQUAL, *self._terms(expression, 2, scope)
@@ -214,7 +214,7 @@ class Reader:
                     amount in scope or amount in self._domain.functions
                 )
                 yield (
-                    cost(expression, amount)
+                    non_negative(expression, amount)
                     if is_plain
                     else self.quantity(expression, amount, scope)
                 )

@@ -1,5 +1,6 @@
 """Reads the files of a PDDL domain into a `Domain`."""
 
+from hearth.shared.planning.model.dominance import with_dominated_demoted
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from hearth.shared.planning.model.domains import (
     Constraint,
     Definition,
     Domain,
+    Duration,
     Effect,
     Schema,
     Update,
@@ -30,12 +32,13 @@ from hearth.shared.planning.model.formulas import (
 )
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.model.plans import Rule
-from hearth.shared.planning.pddl.conditions import Reader, cost, keyed, predicate, unknown
+from hearth.shared.planning.pddl.conditions import Reader, non_negative, keyed, predicate, unknown
 from hearth.shared.planning.pddl.durative import read_durative
 from hearth.shared.planning.pddl.expressions import Expression, Item, sections
 
 DEEDS = ":deeds"  # with this requirement, `did` says which action was just done
-ACTION_KEYS = (":parameters", ":precondition", ":effect", ":usually", ":words", ":like", ":cost")
+ACTION_KEYS = (":parameters", ":precondition", ":effect", ":usually", ":words", ":like", ":cost", ":duration")
+NOT_INHERITED = (":cost", ":duration")  # by an action that is `:like` another
 # In the order in which they are read, whatever their order in the files.
 SECTIONS = (
     *(":requirements", ":types", ":constants", ":predicates", ":functions", ":derived"),
@@ -60,6 +63,7 @@ def read_domain(texts: tuple[Text, ...]) -> Domain:
     _check_recursion(domain, derived)
     domain = with_definedness(domain) if domain.functions else domain
     domain = with_snap_actions(domain) if domain.duratives else domain
+    domain.schemas = with_dominated_demoted(domain.schemas)
     if DEEDS in domain.requirements:
         domain.schemas = {name: _as_deed(schema) for name, schema in domain.schemas.items()}
     return domain
@@ -92,6 +96,8 @@ def _read_section(section: Expression, domain: Domain, actions: dict[str, dict[s
             _define(section, domain, reader)
         case ":action" | ":event":
             schema = _schema(section, reader, actions)
+            if schema.duration and DEEDS not in domain.requirements:
+                section.fail("only a ':durative-action' has a ':duration'", ":duration")
             earlier = domain.schemas.get(schema.name)
             if (
                 earlier
@@ -165,7 +171,7 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
             both = Expression(section.text, section.line)
             both += ["and", earlier[like][key], parts[key]]
             parts[key] = both
-        parts = {k: x for k, x in earlier[like].items() if k != ":cost" or like == name} | parts
+        parts = {k: x for k, x in earlier[like].items() if k not in NOT_INHERITED or like == name} | parts
     earlier[name] = parts
     if section.head == ":event" and ":words" not in parts:
         section.fail("the events of PDDL+ are not supported: ':event'")
@@ -176,7 +182,8 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
     parameters, typing, scope = reader.variables(bracket(":parameters"), {})
     outcomes = list(reader.effects(bracket(":effect"), scope))
     if ":cost" in parts:
-        outcomes.append(cost(section, parts[":cost"]))
+        outcomes.append(non_negative(section, parts[":cost"]))
+    seconds = non_negative(section, parts[":duration"]) if ":duration" in parts else None
     words = section.word(parts.get(":words", "")).strip('"').replace("{", "{{").replace("}", "}}")
     for place, parameter in sorted(enumerate(parameters), key=lambda each: -len(each[1])):
         words = words.replace(parameter, f"{{{place}}}")
@@ -191,6 +198,7 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
         words,
         section.source,
         tuple(each for each in outcomes if isinstance(each, Update)),
+        None if seconds is None else Duration(seconds, seconds),
     )
 
 

@@ -23,7 +23,7 @@ def allocate(
     facts = [f"busy({actor},{min(steps - least, AHEAD)})." for actor, steps in busy.items()]
     numbers: dict[object, int] = {}
     for at, subtask in enumerate(subtasks):
-        facts.append(f"part({at}).")
+        facts.append(f"subtask({at}).")
         for actor, estimate in subtask.estimates.items():
             facts.append(f"can({actor},{at}).")
             times: Counter[object] = Counter()
