@@ -125,6 +125,11 @@ def test_every_bound_on_a_duration_binds():
     assert valid_steps(*texts(filling, goal="(>= (unset) 4)")) == ["0.000: (act) [4.000]"]
 
 
+def test_an_action_may_be_shorter_than_the_usual_gap_between_happenings():
+    effect = "(at start (not (yes))) (at end (yes)) (at end (done))"
+    assert valid_steps(*texts(durative("blink", "(= ?duration 0.005)", effect=effect)))
+
+
 LIFT_TOGETHER = durative(
     "left", "(= ?duration 3)", "(over all (no))", "(at start (also)) (at end (done))"
 ) + durative("right", "(= ?duration 3)", "(over all (also))", "(at start (no))")

@@ -14,7 +14,7 @@ from hearth.shared.planning.model.formulas import (
     any_of,
     negation,
 )
-from hearth.shared.planning.pddl.conditions import cost, unknown
+from hearth.shared.planning.pddl.conditions import non_negative, unknown
 from hearth.shared.planning.pddl.expressions import Expression, Item
 
 PERSON = "agent.n.01"  # the kind of whoever acts
@@ -108,7 +108,7 @@ class GoalReader:
 def _number(bracket: Expression) -> int:
     if len(bracket) != 1:
         bracket.fail("one number should stand here")
-    return int(cost(bracket, bracket[0]))
+    return int(non_negative(bracket, bracket[0]))
 
 
 def _paired(pairs: dict[tuple[str, str], Formula], least: int) -> Formula:

@@ -1,6 +1,5 @@
 """Reads the files of a PDDL domain into a `Domain`."""
 
-from hearth.shared.planning.model.dominance import with_dominated_demoted
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -17,6 +16,7 @@ from hearth.shared.planning.model.domains import (
     Schema,
     Update,
 )
+from hearth.shared.planning.model.dominance import with_dominated_demoted
 from hearth.shared.planning.model.durative import with_snap_actions
 from hearth.shared.planning.model.formulas import (
     AGENT,
@@ -32,12 +32,21 @@ from hearth.shared.planning.model.formulas import (
 )
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.model.plans import Rule
-from hearth.shared.planning.pddl.conditions import Reader, non_negative, keyed, predicate, unknown
+from hearth.shared.planning.pddl.conditions import Reader, keyed, non_negative, predicate, unknown
 from hearth.shared.planning.pddl.durative import read_durative
 from hearth.shared.planning.pddl.expressions import Expression, Item, sections
 
 DEEDS = ":deeds"  # with this requirement, `did` says which action was just done
-ACTION_KEYS = (":parameters", ":precondition", ":effect", ":usually", ":words", ":like", ":cost", ":duration")
+ACTION_KEYS = (
+    ":parameters",
+    ":precondition",
+    ":effect",
+    ":usually",
+    ":words",
+    ":like",
+    ":cost",
+    ":duration",
+)
 NOT_INHERITED = (":cost", ":duration")  # by an action that is `:like` another
 # In the order in which they are read, whatever their order in the files.
 SECTIONS = (
@@ -171,7 +180,9 @@ def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, It
             both = Expression(section.text, section.line)
             both += ["and", earlier[like][key], parts[key]]
             parts[key] = both
-        parts = {k: x for k, x in earlier[like].items() if k not in NOT_INHERITED or like == name} | parts
+        parts = {
+            k: x for k, x in earlier[like].items() if k not in NOT_INHERITED or like == name
+        } | parts
     earlier[name] = parts
     if section.head == ":event" and ":words" not in parts:
         section.fail("the events of PDDL+ are not supported: ':event'")

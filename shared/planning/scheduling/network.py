@@ -20,6 +20,7 @@ from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Schema
 from hearth.shared.planning.model.durative import progress_predicates
 from hearth.shared.planning.model.formulas import Atom
+from hearth.shared.planning.model.models import Timing
 from hearth.shared.planning.scheduling.interference import Interference, Use, Uses, clash
 from hearth.shared.planning.scheduling.scheduler import ORIGIN, TICKS, Interval, Scheduler, Time
 
@@ -34,19 +35,19 @@ def time_constrains_search(grounding: Grounding) -> bool:
 
 
 class TemporalNetwork:
-    def __init__(self, start: State, program: GroundProgram | None = None) -> None:
+    def __init__(self, start: State, timing: Timing, program: GroundProgram | None = None) -> None:
         """Without a program, every operator that is placed is sure to happen."""
         self.scheduler = Scheduler(program)
         self._program, self._start, self._grounding = program, start, start.grounding
-        self._model = model = start.grounding.model
+        self._model, self._timing = start.grounding.model, timing
         self._interference = Interference(self._grounding)
-        self._epsilon = epsilon = Fraction(model.timing.epsilon).limit_denominator(10**12)
+        self._epsilon = epsilon = Fraction(timing.epsilon).limit_denominator(10**12)
         # For each use of a fact, the least gap after each use that it clashes with.
         self._gaps: dict[Use, dict[Use, Time]] = {
             use: {x: 0 if Use.INVARIANT in (x, use) else epsilon for x in Use if clash(x, use)}
             for use in Use
         }
-        for use in (Use.ADD, Use.DELETE) if model.timing.one_writer else ():
+        for use in (Use.ADD, Use.DELETE) if timing.one_writer else ():
             self._gaps[use][use] = epsilon
         self._earliest = self._time(start.numbers[NOW]) + epsilon if NOW in start.numbers else 0
         # For each use of each fact, a point that no such use so far comes after.
@@ -62,7 +63,7 @@ class TemporalNetwork:
         for operator in operators:
             placed.append(self.place(operator, TRUE, state))
             state = state.after(operator)
-        if self._model.timing.separates_all:
+        if self._timing.separates_all:
             self.scheduler.separate([ORIGIN, *chain(*placed)], self._epsilon)
         return placed
 
@@ -148,7 +149,7 @@ class TemporalNetwork:
 
     def _time(self, value: float) -> Fraction:
         """A time is rounded as a plan's text would round it, unless the model wants it exact."""
-        if self._model.timing.exact:
+        if self._timing.exact:
             return Fraction(value).limit_denominator(LARGEST_DENOMINATOR)
         return Fraction(round(value * TICKS), TICKS)
 

@@ -120,8 +120,10 @@ class Scheduler:
             true = program.solve([], [gap.condition for gap in choices], CONFLICTS)
             if true is None:
                 break
-            chosen = (gap for gap in choices if gap.condition in true)
-            best = self._times(points, chosen) or best
+            program.forbid(sorted(true))  # rounding to ticks could make it seem to beat itself
+            times = self._times(points, (gap for gap in choices if gap.condition in true))
+            if times and not (best and max(best.values()) <= max(times.values())):
+                best = times
         return best
 
 

@@ -114,7 +114,11 @@ class _Encoding:
         watched = [*subproblem.goals, *self._usual.values()]
         origin = subproblem.origin or subproblem.state
         self._timeline = Timeline(self._program, origin, operators, watched, grounding.forbidden)
-        self._network = TemporalNetwork(State(grounding), self._program) if is_timed else None
+        self._network = (
+            TemporalNetwork(State(grounding), grounding.model.timing, self._program)
+            if is_timed
+            else None
+        )
         if self._network:
             self._network.follow(subproblem.fixed)
         self._scale = _weight_scale([operator.cost for operator in operators])

@@ -1,6 +1,7 @@
 """Temporal planning: the planner finds a sequence of snap actions, and the scheduler times it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -10,11 +11,13 @@ from hearth.shared.planning.grounding.happenings import Happening, after, timing
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.durative import self_contained, snap_names, under_way
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.model.models import Model, Stage, Subgoal
+from hearth.shared.planning.model.models import Model, Stage, Subgoal, Timing
 from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.planning.proofs.prover import Prover
 from hearth.shared.planning.scheduling.network import TemporalNetwork
 from hearth.shared.planning.search.planner import Planner
+
+FINE_EPSILON = 0.002  # at its default tolerance, VAL merges happenings that are within 0.001
 
 
 def has_times(model: Model) -> bool:
@@ -29,26 +32,28 @@ class TemporalPlanner:
 
     def plan(self, banned: Collection[Atom] = ()) -> list[Happening]:
         """The happenings of a plan, in order of time. Raises `ImpossibleError` or `LimitError`."""
-        limit = None
         for thorough in (False, True):
-            for whole in self._compilations():
-                planner = Planner(
-                    replace(self._with_timed_literals_past(), whole=whole), self._effort
-                )
+            for timing, whole in product(self._timings(thorough), self._compilations()):
+                model = replace(self._with_timed_literals_past(), whole=whole, timing=timing)
                 try:
-                    sequence = planner.plan(banned, thorough=thorough, proving=False)
+                    plan = Planner(model, self._effort).plan(
+                        banned, thorough=thorough, proving=False
+                    )
                     with self._effort.timing("schedule"):
-                        return self._scheduled(
-                            [x.atom for x in sequence if not x.schema.event], whole
-                        )
+                        return self._scheduled([x.atom for x in plan if not x.schema.event], model)
                 except StoppedError:
                     raise
                 except LimitError as error:
                     limit = error
             if not thorough:
                 self._try_to_prove()
-        assert limit
         raise limit
+
+    def _timings(self, thorough: bool) -> Iterator[Timing]:
+        """A plan that doesn't fit with the usual epsilon may fit with a finer one."""
+        yield (timing := self._model.timing)
+        if not (thorough or timing.separates_all):
+            yield replace(timing, epsilon=FINE_EPSILON)
 
     def _compilations(self) -> Iterator[tuple[str, ...]]:
         """The sets of actions to plan as single steps: first all that can be, and then none."""
@@ -70,13 +75,13 @@ class TemporalPlanner:
         grounding.ground_all()
         Prover(grounding, self._effort).attempt_relaxed()
 
-    def _scheduled(self, sequence: Sequence[Atom], whole: Collection[str]) -> list[Happening]:
+    def _scheduled(self, sequence: Sequence[Atom], model: Model) -> list[Happening]:
         domain, snaps = self.start.grounding.domain, list[Atom]()
         for name, *things in sequence:
-            names = snap_names(str(name), domain) if name in whole else [name]
+            names = snap_names(str(name), domain) if name in (model.whole or ()) else [name]
             snaps += ((each, *things) for each in names)
         actions = [action for action in map(self._replay.ground, snaps) if action]
-        network = TemporalNetwork(self.start)
+        network = TemporalNetwork(self.start, model.timing)
         intervals = network.follow(actions)
         if (times := network.scheduler.solve()) is None:
             raise LimitError("the one that was found did not fit in time")
