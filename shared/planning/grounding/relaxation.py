@@ -48,6 +48,10 @@ class Relaxation:
             return self._costs.get(literal, inf)
         return 0.0 if self._state.holds(literal) else inf
 
+    def supports(self, literal: int) -> list[int]:
+        """The literals by way of which one is most cheaply reached."""
+        return self._supports.get(literal, [])
+
     def unreached(self) -> list[int]:
         return [literal for literal in self._thresholds if literal not in self._costs]
 

@@ -6,7 +6,9 @@ the planner tries ever wider ones, and between them it tries to prove that there
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from math import inf
 from typing import NoReturn
 
@@ -21,10 +23,12 @@ from hearth.shared.planning.model.domains import Schema
 from hearth.shared.planning.model.formulas import Atom, Formula, Term
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.proofs.prover import Prover
+from hearth.shared.planning.search.choices import settled_goal
 from hearth.shared.planning.search.improvement import cheaper_plan
+from hearth.shared.planning.search.landmarks import landmarks
 from hearth.shared.planning.search.prefix import Prefix
 from hearth.shared.planning.search.relevance import BREADTHS, CHEAP, RelevanceAnalysis
-from hearth.shared.planning.search.subgoals import Agenda
+from hearth.shared.planning.search.subgoals import UNDOING, Agenda
 from hearth.shared.planning.search.subproblems import Budget, Failure, Solution, Subproblem, solve
 
 MOST_OPERATORS = 100_000
@@ -63,6 +67,7 @@ class Planner:
         self._avoids_dead_ends = False  # whether a step that leads to a dead end is taken back
         self._banned: Collection[Atom] = ()
         self._regressed: set[Operator] = set()
+        self._landmarks: set[tuple[int, ...]] = set()  # the sets of them that have been tried
 
     def plan(
         self,
@@ -79,6 +84,7 @@ class Planner:
         grounding, goals = self.grounding, self._goals()
         self._banned, self._keeps_habits, self._narrow_wins = banned, True, 0
         self._regressed.clear()
+        self._landmarks.clear()
         self._thorough, self._prover.active = thorough, proving and self._passes.prove
         if also is not None:
             goals[-1] = grounding.at_least(2, [goals[-1], grounding.literal(also, {})], 2)
@@ -162,11 +168,20 @@ class Planner:
 
     def _by_subgoals(self, goals: list[int]) -> list[Operator]:
         prefix = Prefix((), self.start, (), self.start)
+        if self._settled_goal is not None:
+            with suppress(StuckError):  # another choice may do
+                prefix = self._reach(self._settled_goal, prefix)
         for goal, schema in zip(goals, [*self.grounding.milestones, None], strict=True):
             prefix = self._reach(goal, prefix)
             if schema:
                 prefix = self._pass_milestone(schema, prefix)
         return [*prefix.fixed, *prefix.latest]
+
+    @cached_property
+    def _settled_goal(self) -> int | None:
+        with self._effort.timing("subgoals"):
+            goal = settled_goal(self.grounding.model, self._effort)
+        return None if goal is None else self.grounding.literal(goal, {})
 
     def _pass_milestone(self, schema: Schema, prefix: Prefix) -> Prefix:
         """Append a stage's milestone, after any events that are due, which
@@ -202,8 +217,22 @@ class Planner:
                 if all(map(prefix.state.holds, [goal, *self._restorable_habits(agenda)])):
                     break
                 latest = agenda.next_subgoals(orderings)
+            if nearer := self._reach_landmarks(prefix, agenda, agenda.nearest(latest, orderings)):
+                before, prefix, latest = nearer, nearer, []
+                continue
             before, prefix = prefix, self._advance(prefix, agenda, operators, latest, orderings)
         return prefix
+
+    def _reach_landmarks(
+        self, prefix: Prefix, agenda: Agenda, subgoals: list[int]
+    ) -> Prefix | None:
+        """Get part of the way to a distant subgoal. Each set of landmarks is tried once."""
+        found = [x for goal in subgoals for x in landmarks(goal, prefix.state, agenda.relaxed)]
+        parts = tuple(dict.fromkeys([*agenda.kept, *found]))
+        if not found or parts in self._landmarks:
+            return None
+        self._landmarks.add(parts)
+        return self._reach_if_easy(parts, prefix)
 
     def _check_for_dead_end(self, prefix: Prefix, lost: list[int]) -> None:
         if self._avoids_dead_ends and lost and (step := prefix.fatal_step(lost)):
@@ -240,7 +269,7 @@ class Planner:
         agenda: Agenda,
         operators: list[Operator],
         subgoals: list[int],
-        orderings: Collection[tuple[int, int]],
+        orderings: set[tuple[int, int]],
     ) -> Prefix:
         """Solve for some subgoals, with the narrowest subproblem that has a plan."""
         milestones = (self.grounding.fluent(x.effects[0].atom) for x in self.grounding.milestones)
@@ -269,6 +298,8 @@ class Planner:
                 return prefix.extended(solution.kept, solution.new)
             if not self._passes.widen:
                 break
+            if width == 1 and (undoing := self._undo_some(subproblem, agenda, nearest, orderings)):
+                return prefix.extended(undoing.kept, undoing.new)
             is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS
             if is_too_far and (nearer := self._reach_preconditions(prefix, agenda, nearest)):
                 return nearer
@@ -277,6 +308,34 @@ class Planner:
                 # Try a proof after 2, 4, 8... failures.
                 self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
         raise StuckError(subgoals)
+
+    def _undo_some(
+        self,
+        failed: Subproblem,
+        agenda: Agenda,
+        nearest: list[int],
+        orderings: set[tuple[int, int]],
+    ) -> Solution | None:
+        """Reach a subgoal by undoing some that came before it, as cooking spoils a dressing.
+
+        Those are then ordered after it, and are reached again.
+        """
+        spared = {x for x in agenda.kept if any((x, goal) in orderings for goal in nearest)}
+        at_risk = {x for x in agenda.kept if not self.start.holds(x)} - spared
+        if not at_risk or agenda.relaxed.cost(nearest[0]) >= UNDOING:
+            return None
+        others = (x for x in failed.goals if x not in at_risk and x not in agenda.open)
+        solution = solve(
+            replace(failed, goals=[*nearest, *others], earlier=(), origin=None),
+            NARROW,
+            self._effort,
+        )
+        if not isinstance(solution, Solution):
+            return None
+        after = failed.state.after_all(solution.new)
+        learned = {(nearest[0], x) for x in at_risk if not after.holds(x)} - orderings
+        orderings |= learned
+        return solution._replace(kept=list(failed.earlier)) if learned else None
 
     def _reach_preconditions(
         self, prefix: Prefix, agenda: Agenda, subgoals: list[int]
@@ -290,9 +349,10 @@ class Planner:
         if last is None or last in self._regressed or prefix.state.allows(last):
             return None
         self._regressed.add(last)
-        goal = self.grounding.at_least(
-            len(last.preconditions), last.preconditions, len(last.preconditions)
-        )
+        return self._reach_if_easy(last.preconditions, prefix)
+
+    def _reach_if_easy(self, literals: Sequence[int], prefix: Prefix) -> Prefix | None:
+        goal = self.grounding.at_least(len(literals), literals, len(literals))
         settings = self._thorough, self._avoids_dead_ends
         self._thorough = self._avoids_dead_ends = False
         try:
