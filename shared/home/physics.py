@@ -20,6 +20,8 @@ NOTHING, POWER = "nothing", "power"  # what a tool may need, besides a solvent
 ATTRIBUTES = {
     "attachable": ("attachable",),
     "cloth": ("cloth", "drapeable"),
+    "container": ("containers",),
+    "cuttable": ("cuttable",),
     "drapeable": ("drapeable",),
     "dryer": ("dryer",),
     "fillable": ("fillable", "containers"),

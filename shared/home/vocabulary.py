@@ -54,7 +54,6 @@ class Links(Struct, frozen=True, forbid_unknown_fields=True):
     senses: dict[str, str]
     kinds: dict[str, list[str]]
     abilities: dict[str, list[str]]
-    packets: dict[str, str]
 
 
 @cache
@@ -97,6 +96,8 @@ def guess(name: str) -> str:
 @lru_cache(maxsize=8192)
 def plain_name(synset: str) -> str:
     """The word that means just this sense, such as `water`, or else the sense's own name."""
+    if not is_sense(synset):
+        return synset
     chosen = (word for word, each in links().senses.items() if each == synset)
     word = next(chosen, synset.partition(".n.")[0])
     return word if sense(word) == synset else synset
@@ -123,9 +124,14 @@ def kinds_of(synset: str) -> tuple[str, ...]:
 def abilities(synset: str) -> Abilities:
     """Those of a sense. One for which the tables state none has its nearest ancestor's."""
     rows = ((_row("kinds", each) or "").partition("\t")[2] for each in lineage(synset))
-    stated = (each.partition("=") for each in next(filter(None, rows), "").split())
-    found = {name: tuple(filter(None, values.split(","))) for name, _, values in stated}
-    return found | {name: () for name, some in links().abilities.items() if synset in some}
+    added = {name: () for name, some in links().abilities.items() if synset in some}
+    return {**read_abilities(next(filter(None, rows), "")), **added}
+
+
+def read_abilities(text: str) -> Abilities:
+    """Reads `openable heatSource=250,on,closed,inside`."""
+    stated = (each.partition("=") for each in text.split())
+    return {name: tuple(filter(None, values.split(","))) for name, _, values in stated}
 
 
 def is_substance(synset: str) -> bool:

@@ -61,7 +61,7 @@
   :words "put ?x in ?y"
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can ?y containers) (can-put ?x ?y) (not (state ?y closed)))
-  :usually (or (and (asked ?x inside) (asked-at ?x ?y)) (borrowed ?x ?y inside) (can ?y process))
+  :usually (or (and (asked ?x inside) (asked-at ?x ?y)) (borrowed ?x ?y inside))
   :effect (and (inside ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 

@@ -9,9 +9,9 @@
 
 ; In people's homes an appliance works only on what it is made for.
 (:derived (chamber ?h)
-  (and (can ?h encloses)
-       (or (not (lived-in)) (can ?h chills) (can ?h can_open) (affords ?h heat) (is ?h oven))))
-(:derived (hob ?h) (and (lived-in) (not (can ?h encloses)) (not (can ?h grabbable))))
+  (or (and (not (lived-in)) (can ?h encloses))
+      (and (lived-in) (or (can ?h chills) (can ?h can_open) (affords ?h heat) (is ?h oven)))))
+(:derived (hob ?h) (and (lived-in) (is ?h stove)))
 (:derived (bare-top ?h) (and (not (lived-in)) (not (can ?h encloses))))
 (:derived (warms-itself ?h) (or (not (lived-in)) (can ?h grabbable)))
 
@@ -89,7 +89,7 @@
   :words "cut ?y with ?x"
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?x slicer) (can ?y cuttable) (applied ?x ?y)
-                     (resting ?y) (in-turn ?y))
+                     (imply (lived-in) (is ?x knife)) (resting ?y) (in-turn ?y))
   :effect (and
     (when (lived-in) (and (state ?y sliced) (did cut ?y)))
     (when (not (lived-in))

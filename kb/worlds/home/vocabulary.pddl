@@ -55,7 +55,7 @@
 
 ; An apple on a plate in the fridge is within the fridge.
 (:derived (within ?x ?y)
-  (or (inside ?x ?y) (exists (?z) (and (inside ?z ?y) (bears ?z ?x)))))
+  (or (inside ?x ?y) (exists (?z) (and (bears ?z ?x) (inside ?z ?y)))))
 
 (:derived (room ?x ?r)
   (or (stands ?x ?r) (exists (?y) (and (bears ?y ?x) (stands ?y ?r)))))
@@ -66,7 +66,9 @@
   (or (and (not (is ?y room)) (within ?x ?y))
       (and (is ?y room) (can ?x grabbable)
            (exists (?z - shelving) (and (room ?z ?y) (on ?x ?z))))
-      (and (is ?y room) (room ?x ?y))))
+      (and (is ?y room) (room ?x ?y))
+      (and (is ?y room) (can ?x grabbable)
+           (exists (?z) (and (can ?z surfaces) (room ?z ?y) (on ?x ?z))))))
 
 (:derived (next-to ?x ?y)
   (or (and (= ?x agent) (near ?y))

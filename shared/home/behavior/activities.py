@@ -59,10 +59,9 @@ def read_activity(text: Text) -> Model:
             *reader.asked,
         ]
     )
-    busy = {x for _, _, x in facts.get("recipe", ())}
     types: dict[Term, tuple[str, ...]] = {AGENT: ()}
     for x in sorted(items, key=lambda x: (items[x].portable, "ground" in items[x].abilities)):
-        types[x] = _types(items[x], x in cut, x in busy)
+        types[x] = _types(items[x], x in cut)
     types |= dict.fromkeys(start.rooms.values(), ("room",))
     numbers = {each: place for place, each in enumerate(dict.fromkeys(types.values()))}
     things = {x: numbers[each] for x, each in types.items()}
@@ -92,7 +91,7 @@ def _objects(declared: Expression) -> dict[str, str]:
     return kinds
 
 
-def _types(thing: Item, is_cut: bool, is_vessel: bool) -> tuple[str, ...]:
+def _types(thing: Item, is_cut: bool) -> tuple[str, ...]:
     abilities = thing.abilities
     can = physics.attributes(abilities)
     others = {
@@ -102,7 +101,6 @@ def _types(thing: Item, is_cut: bool, is_vessel: bool) -> tuple[str, ...]:
         "has_switch": "toggleable" in abilities,
         "scoop": "fillable" in abilities,
         "cuttable": is_cut,
-        "process": is_vessel or not can.isdisjoint({"encloses", "washer", "dryer"}),
     }
     can.update(name for name, true in others.items() if true)
     is_shelving = not thing.portable and can.isdisjoint({"warms", "drain"})

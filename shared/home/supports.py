@@ -1,0 +1,55 @@
+"""Beliefs in, and the one support of each thing out.
+
+A graph may tie a thing to several others: an apple is on a plate, inside a fridge and inside a
+kitchen. Its support is the innermost of these.
+"""
+
+from functools import partial
+from typing import TypeAlias
+
+from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs
+
+STANDS = "stands"  # in a room, on nothing
+
+# A fact's predicate and the other thing in it: `on`, `inside`, `holds` or `stands`.
+Support: TypeAlias = tuple[str, int]
+
+
+def supports(beliefs: Beliefs) -> dict[int, Support]:
+    """No chain of them comes back to where it began."""
+    things, links = beliefs.things, beliefs.links
+    rooms = {x for x, thing in things.items() if thing.category == ROOM}
+    on, inside = links.get("on", {}), links.get("inside", {})
+    found: dict[int, Support] = {}
+
+    def depth(boxes: set[int], tie: Support) -> tuple[int, int, bool]:
+        """What is in a cupboard on the floor is often said to be on the floor as well."""
+        y, outer = tie[1], inside.get(tie[1], ())
+        is_small = "grabbable" in things[y].attributes
+        return len(boxes & {y, *outer}), len(outer) + len(on.get(y, ())), is_small
+
+    def leads_to(x: int, y: int) -> bool:
+        while y != x and y in found:
+            y = found[y][1]
+        return y == x
+
+    for hand in HANDS:
+        for holder, held in links.get(hand, {}).items():
+            for x in held:
+                if x in things and holder in things and not leads_to(x, holder):
+                    found[x] = "holds", holder
+    for x in things:
+        if x in found or x in rooms:
+            continue
+        outer = inside.get(x, ())
+        ties = [("inside", y) for y in outer if y not in rooms and y in things]
+        ties += (("on", y) for y in on.get(x, ()) if y not in rooms and y in things)
+        if ties[1:]:
+            boxes = {y for relation, y in ties if relation == "inside"}
+            ties.sort(key=partial(depth, boxes), reverse=True)
+        ties = [] if x == beliefs.agent else [tie for tie in ties if not leads_to(x, tie[1])]
+        if ties:
+            found[x] = ties[0]
+        elif (room := next((y for y in outer if y in rooms), beliefs.room_of(x))) is not None:
+            found[x] = STANDS, room
+    return found
