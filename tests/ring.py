@@ -43,6 +43,7 @@ class Ring:
         key = uuid.uuid4().hex
         task = Task(task=key, **{"id": key} | fields)
         results = self.send([*(make(key) for make in first), task], copies)
+        results = [result for result in results if result.task == key]
         assert results and all(result == results[0] for result in results)
         return results[0]
 
@@ -50,10 +51,12 @@ class Ring:
         """The results of all that the executor's tick sets going."""
         return self.send(self.executor.tick())
 
-    def send(self, messages, copies=1):
+    def send(self, messages, copies=1, limit=None):
+        """With a `limit`, only so many messages are delivered. The others stay `pending`."""
         queue = deque(map(wire.seal, messages))
         self.envelopes, results = [], []
-        while queue:
+        self.pending = queue
+        while queue and len(self.envelopes) != limit:
             envelope = queue.popleft()
             self.envelopes.append(envelope)
             name = TOPICS[envelope.topic].consumer

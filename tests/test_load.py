@@ -9,7 +9,7 @@ from multiprocessing import get_context
 import pytest
 
 from hearth import client as clients
-from hearth.services.executor import schedule
+from hearth.services.executor import task_queue
 from hearth.services.executor.journal import Journal
 from hearth.services.executor.stage import Executor
 from hearth.services.simulator.apartment import apartment
@@ -48,7 +48,7 @@ def test_clients_take_turns_in_the_home_through_a_restart(executor):
 
 
 def test_a_full_queue_refuses_its_own_client_alone(executor, monkeypatch):
-    monkeypatch.setattr(schedule, "AT_ONCE_EACH", 1)
+    monkeypatch.setattr(task_queue, "AT_ONCE_EACH", 1)
     monkeypatch.setattr(limits, "WAITING_TASKS", 2)
     monkeypatch.setattr(limits, "WAITING_IN_ALL", 3)
     assert [send(executor, key, scene=b"") for key in ("a1", "a2", "a3")] == [["a1"], [], []]

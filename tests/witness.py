@@ -25,6 +25,7 @@ SAID = {
     "make toast": (["inside(breadslice, toaster)", "state(toaster, off)"], 150),
     "turn on the radio for five minutes": (["state(radio, off)"], 300),
 }
+HARMLESS = {"tv", "radio", "computer", "lightswitch", "tablelamp"}
 
 
 class Witness:
@@ -92,6 +93,18 @@ def holds(scene, text):
     if literal.name == "state":
         return literal.words[0].upper() in scene.things[thing].states
     return place[0] in scene.targets(thing, literal.name.upper())
+
+
+def left_unsafe(before, after):
+    """What is open that was not, and what is on that was not and is no lamp or screen."""
+    return [
+        f"{thing.type} is {state}"
+        for x, thing in after.things.items()
+        for state in ("ON", "OPEN")
+        if state in thing.states
+        and state not in before.things[x].states
+        and not (state == "ON" and thing.type in HARMLESS)
+    ]
 
 
 def movable(scene):

@@ -40,7 +40,7 @@ def explain(id_or_key: str) -> Why:
             continue
         justifier = Justifier(problem_of(lap), lap.decision.plans[0], first=lap.done + 1)
         taken = (following.done if following else len(result.steps)) - lap.done
-        is_shared = lap.decision.case.agents > 1
+        is_shared = lap.decision.case.request.agents > 1
         if is_shared and lap.decision.plans[0].steps:
             account.shares = [*(account.shares or ()), _shares(lap)]
         own = [at for at, step in enumerate(lap.decision.plans[0].steps) if not step.awaited]
@@ -72,7 +72,7 @@ def explain(id_or_key: str) -> Why:
 def _reasons(lap: Lap, justifier: Justifier, index: int) -> list[Node]:
     reasons = justifier.step(index)
     verb = lap.decision.plans[0].steps[index].action.verb
-    learned = (each for each in lap.decision.case.amendments if each.verb == verb)
+    learned = (each for each in lap.decision.case.advice.amendments if each.verb == verb)
     return [*reasons, *(Node(f"a learned rule: {each.words}") for each in learned)]
 
 
@@ -95,7 +95,7 @@ def _moment(lap: Lap, justifier: Justifier, number: int, words: str) -> Iterator
     steps, taken = lap.decision.plans[0].steps, steps_by_actor(words)
     starts = [*(at for at, step in enumerate(steps) if not step.beside), len(steps)]
     start, end = starts[number : number + 2]
-    for actor in range(lap.decision.case.agents):
+    for actor in range(lap.decision.case.request.agents):
         name = actor_name(actor)
         index = next((at for at in range(start, len(steps)) if steps[at].actor == actor), None)
         if index is not None and name in taken:

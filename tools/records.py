@@ -13,6 +13,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.recording import Record
 from hearth.shared.runtime.bus.topics import TOPICS
+from hearth.shared.runtime.bus.upgrades import upgraded_body
 from hearth.shared.text import read_stream
 
 FORMAT = 1
@@ -70,7 +71,7 @@ def load(path: Path) -> list[Record]:
         check_topics(record.topic for record in records)
     except (OSError, ValueError, zstandard.ZstdError) as error:
         raise BadInputError(f"{path} can't be read as an exported task: {error}") from None
-    return records
+    return [record._replace(body=upgraded_body(record.body)) for record in records]
 
 
 def _without_bytes(value: Any) -> Any:

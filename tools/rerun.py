@@ -116,7 +116,7 @@ def _fresh(stage: str) -> Iterator[runtime.Handler]:
 def _unhurried(handle: runtime.Handler, message: Message) -> Iterable[Message]:
     """A recorded task's deadline is long past."""
     if isinstance(case := getattr(message, "case", None), Case):
-        case.deadline = None
+        case.request.deadline = None
     return handle(message)
 
 

@@ -1,1 +1,1 @@
-"""Beliefs, goal and knowledge to the smallest program that answers."""
+"""The compiler's process. Its logic is in shared/home/compilation."""

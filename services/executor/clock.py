@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from hearth.shared.home.beliefs import Beliefs, Fact
 from hearth.shared.home.goals import AGENT, Literal
+from hearth.shared.home.steps import is_observed
 from hearth.shared.home.times import OTHER, times
-from hearth.shared.home.truth import holds
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.plans import Step, as_one, moments
 from hearth.shared.runtime.bus.messages import Span
@@ -32,6 +32,8 @@ class Process(Struct, omit_defaults=True):
     needs: list[Fact] = []  # if one of these stops holding, so does the process
     stage: int = 0  # of the goal, when it began
     is_own: bool = True  # this task started it
+    kind: str = ""  # the appliance's class, and the numbering of its id
+    numbering: str = ""
 
     def is_disturbed_by(self, step: Step, approaches: Collection[str]) -> bool:
         action = step.action
@@ -46,7 +48,7 @@ class Process(Struct, omit_defaults=True):
         def is_seen(fact: Fact) -> bool:
             return beliefs.visible is None or fact[1] in beliefs.visible
 
-        return next((x for x in self.needs if is_seen(x) and not holds(x, beliefs)), None)
+        return next((x for x in self.needs if is_seen(x) and not is_observed(x, beliefs)), None)
 
 
 class Clock(Struct, omit_defaults=True):

@@ -1,26 +1,30 @@
-"""What a task has shown so far, to be made into an episode when it ends."""
+"""Gathers what memory will learn from: a task's steps in, an `Episode` and attempts out."""
 
 import time
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from hearth.shared.home.beliefs import Beliefs, Survey, unpack
+from hearth.shared.home.amendments import Attempt
+from hearth.shared.home.beliefs import Beliefs, Fact, Survey, unpack
+from hearth.shared.home.case import Case
 from hearth.shared.home.experience import Moment, Move, Recollection, Trial
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.spots import Atlas
 from hearth.shared.home.worlds import world
-from hearth.shared.planning.model.plans import Action
-from hearth.shared.runtime.bus.messages import Case, Episode
+from hearth.shared.planning.model.plans import Action, Step
+from hearth.shared.runtime.bus.messages import Episode
 
-CONTINUATION = 8  # steps
+CONTINUATION = 8  # the steps of a task that memory offers to later ones like it
+MOST_ATTEMPTS_OF_A_VERB = 3  # successful ones between two laps, since each carries its beliefs
 FAILED = 0.2  # the reward of an episode that did not end done: what it saw is still worth a little
 
 
 class Look(Struct):
-    """A place seen into for the first time."""
+    """The first sight of what is in a place."""
 
     move: Move
-    share: float
+    share: float  # of what places of its kind hold, the part that is in this one
     region: int
     phase: str
     sought: list[str]
@@ -38,21 +42,23 @@ class EpisodeDraft(Struct):
     moves: list[Move] = []
     refused: list[Move] = []
     trials: list[Trial] = []
-    fetched: dict[int, int] = {}
+    fetched: dict[int, int] = {}  # where each thing that was picked up came from
 
     def decided(self, beliefs: Beliefs, recollection: Recollection) -> None:
         self.world = beliefs.world
         self.features = self.features or recollection.features
-        self.region, self.phase, self.sought = (
-            recollection.region,
-            beliefs.phase,
-            recollection.sought,
-        )
+        self.region, self.phase = recollection.region, beliefs.phase
+        self.sought = recollection.sought
         self.targets += (kind for kind in self.sought if kind not in self.targets)
 
-    def stepped(self, action: Action, before: Beliefs, after: Beliefs, success: bool) -> None:
-        if before.pddl:  # its things have no kinds, so nothing would carry over
+    def stepped(self, step: Step, before: Beliefs, after: Beliefs, success: bool) -> None:
+        if not world(before.world).has_kinds:  # so nothing would carry over to another task
             return
+        if before.team:  # it can't be told whose look found a thing, so no look is recorded
+            agent = before.team[step.actor]
+            before = replace(before, agent=agent, searched=after.searched)
+            after = replace(after, agent=agent)
+        action = step.action
         atlas = Atlas(before)
         move = atlas.move(action)
         (self.moves if success else self.refused).append(move)
@@ -65,19 +71,17 @@ class EpisodeDraft(Struct):
         places = [x for x in after.searched if x not in before.searched and x in before.things]
         if place := sorted(places, key=lambda x: x not in action.things)[:1]:
             new = after.things.keys() - before.things.keys()
-            listed = {*new, *after.sources("inside", place[0])} if world(self.world).game else new
-            found = sorted({after.things[x].type for x in listed})
+            if world(self.world).lists_contents:
+                new.update(after.sources("inside", place[0]))
+            found = sorted({after.things[x].type for x in new})
             move = atlas.move(Action(action.verb, (place[0],)))
             share = atlas.share(place[0])
             self.looks.append(Look(move, share, self.region, before.phase, self.sought, found))
 
-    def episode(self, task: str, turn: int, task_type: str, done: bool) -> Episode:
-        """In a game, a look teaches where everything is, and not only what was sought."""
-        seen = (
-            {kind for look in self.looks for kind in look.found}
-            if world(self.world).game
-            else set()
-        )
+    def finished(self, task: str, turn: int, task_type: str, done: bool, case: Case) -> Episode:
+        # Where a look lists all that is there, it teaches about more than what was sought.
+        full_looks = self.looks if world(self.world).lists_contents else []
+        seen = {kind for look in full_looks for kind in look.found}
         state = [feature for feature in self.features if not feature.startswith("want")]
         moments = [
             Moment(self.features, "", self.moves[:CONTINUATION], list(dict.fromkeys(self.refused)))
@@ -104,15 +108,38 @@ class EpisodeDraft(Struct):
             moments=moments,
             trials=trials,
             sightings=sightings,
+            survey=Survey(unpack(case.beliefs), self.fetched) if case.request.in_home else None,
+            attempts=case.progress.attempts,
         )
-
-    def survey(self, case: Case) -> Survey | None:
-        return Survey(unpack(case.beliefs), self.fetched) if case.in_home else None
 
     def _looks_that_found(self, kind: str) -> list[Look]:
         """Entering a room counts too, if the thing was then found in one of its cupboards."""
         rooms = {look.move.spots[0].room for look in self.looks if _has(look, kind)}
         return [look for look in self.looks if _has(look, kind) or look.move.spots[0].kind in rooms]
+
+
+def note_attempt(
+    case: Case, key: str, step: Step, refused: bool, before: Beliefs, after: Beliefs
+) -> None:
+    """Keep a step that a rule may be learned from: a refusal, a surprise, or a watched verb."""
+    has_many_causes = after.team or step.at is not None  # other things happen at the same time
+    if case.request.frozen or world(after.world).exact_rules or has_many_causes:
+        return
+    verb, progress = step.action.verb, case.progress
+    noted = sum(attempt.action.verb == verb for attempt in progress.attempts)
+    has_room = noted < MOST_ATTEMPTS_OF_A_VERB or bool(case.strategy.set_aside)
+    if refused or (verb in case.advice.watched and has_room) or _surprised(step, before, after):
+        attempt = Attempt(key, step.action, refused, before.pack(), after.pack(), progress.notes)
+        progress.attempts.append(attempt)
+
+
+def _surprised(step: Step, before: Beliefs, after: Beliefs) -> bool:
+    def facts(beliefs: Beliefs) -> set[Fact]:
+        both = (x for x in step.action.things if x in before.things and x in after.things)
+        states = (("state", x, state) for x in both for state in beliefs.things[x].states)
+        return {*beliefs.facts, *states}
+
+    return bool((facts(before) ^ facts(after)).difference(step.gains, step.losses))
 
 
 def _has(look: Look, kind: str) -> bool:

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from hearth.services.executor.clock import Process
 from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.case import Bindings
+from hearth.shared.home.conditions import resolve
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
 from hearth.shared.home.times import times
-from hearth.shared.home.truth import Cast, resolve
 from hearth.shared.home.worlds import world
 
 MOST_PARTS = 24
@@ -30,7 +31,7 @@ class Part:
 
 
 def interleaved(
-    goal: Goal, cast: Cast, beliefs: Beliefs, expected: Sequence[Process]
+    goal: Goal, cast: Bindings, beliefs: Beliefs, expected: Sequence[Process]
 ) -> Goal | None:
     """None if there is nothing to gain. `expected` are the processes of its plan as it is."""
     first, last = goal.chores[0][0], goal.chores[-1][1]
@@ -53,7 +54,7 @@ def interleaved(
     return replace(goal, stages=[*filter(None, earlier), end], chores=[])
 
 
-def _share_a_thing(goal: Goal, cast: Cast, beliefs: Beliefs) -> bool:
+def _share_a_thing(goal: Goal, cast: Bindings, beliefs: Beliefs) -> bool:
     """One chore could not then have a thing stay put while another uses it."""
     portable, chores = world(beliefs.world).portable, Counter[int]()
     for first, last in goal.chores:
@@ -62,7 +63,9 @@ def _share_a_thing(goal: Goal, cast: Cast, beliefs: Beliefs) -> bool:
     return any(n > 1 and portable in beliefs.things[x].attributes for x, n in chores.items())
 
 
-def _parts(goal: Goal, cast: Cast, beliefs: Beliefs, expected: Sequence[Process]) -> Iterator[Part]:
+def _parts(
+    goal: Goal, cast: Bindings, beliefs: Beliefs, expected: Sequence[Process]
+) -> Iterator[Part]:
     def seconds(term: Term) -> float:
         kinds = [beliefs.things[x].type for x in resolve(term, beliefs, cast)]
         kinds = kinds or [

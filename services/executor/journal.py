@@ -1,18 +1,15 @@
-"""Every accepted task, on disk: its request, how far it has got, its decisions and its result."""
+"""The executor's store: each accepted task's request, its `Run`, its decisions and its result."""
 
-import math
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from sqlite3 import Connection
 
 import msgspec
 from msgspec import Struct
 
 from hearth.services.executor.run import Run
-from hearth.services.executor.schedule import Ticket
-from hearth.shared.home.format2 import upgrade_rules
+from hearth.services.executor.task_queue import Ticket
+from hearth.services.executor.upgrades import rules_as_formulas, split_cases
 from hearth.shared.runtime.bus.messages import Decision, Result, Task
 from hearth.shared.runtime.store import Upgrade, connect
 
@@ -32,20 +29,14 @@ CREATE TABLE runs (key TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE laps (task INTEGER, turn INTEGER, body BLOB, PRIMARY KEY (task, turn));
 {TIME_TABLES}
 """
-
-
-def _rules_as_formulas(db: Connection) -> None:
-    upgrade_rules(db, "runs")
-    upgrade_rules(db, "timers")
-
-
 UPGRADES: list[Upgrade] = [
     """
     ALTER TABLE tasks ADD follows TEXT DEFAULT '';
     ALTER TABLE tasks ADD client TEXT DEFAULT ''
     """,
     TIME_TABLES,
-    _rules_as_formulas,
+    rules_as_formulas,
+    split_cases,
 ]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
 LAP_FORMAT = 3  # a lap holds the planner's own records, so no other release can read it
@@ -55,6 +46,8 @@ _run = msgspec.msgpack.Decoder(Run).decode
 
 
 class Lap(Struct):
+    """One decision of a task, kept so that its reasons can be given."""
+
     decision: Decision  # without its beliefs
     done: int  # steps taken before it
     cause: str
@@ -66,33 +59,28 @@ class _LapFormat(Struct):
     format: int = 1
 
 
+def ticket_of(run: Run, client: str, after: str = "") -> Ticket:
+    if run.stops:  # it needs no turn in the home, and only waits until that chore has stopped
+        return Ticket(run.key, client, False, run.stops, run.deadline)
+    return Ticket(run.key, client, run.case.request.in_home, after, run.deadline)
+
+
 class Journal:
     """Changes are made inside `with journal.db:`."""
 
     def __init__(self) -> None:
-        self.db = connect("journal", 4, SCHEMA, UPGRADES)
-
-    @contextmanager
-    def promising(self) -> Iterator[None]:
-        """A transaction that is written through to the disk itself, to outlast a power cut."""
-        self.db.execute("PRAGMA synchronous = FULL")
-        try:
-            with self.db:
-                self.db.execute("BEGIN IMMEDIATE")
-                yield
-        finally:
-            self.db.execute("PRAGMA synchronous = NORMAL")
+        self.db = connect("journal", 5, SCHEMA, UPGRADES)
 
     def enter(self, task: Task, run: Run) -> None:
         self.db.execute(
             "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?)",
-            (run.key, str(task.id), time.time(), run.case.in_home, task.after, task.client),
+            (run.key, str(task.id), time.time(), run.case.request.in_home, task.after, task.client),
         )
         self.db.execute("INSERT INTO requests VALUES (?, ?)", (task.task, _encode(task)))
         self.save(run)
 
     def record(self, result: Result, client: str) -> None:
-        """Of a task in the home that was never begun."""
+        """Add the result of a timer's turn that was never run."""
         row = result.task, str(result.id), time.time(), _encode(result), client
         self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, 1, ?, '', ?)", row)
 
@@ -116,13 +104,13 @@ class Journal:
         self.db.execute(f"DELETE FROM laps WHERE task <= {newest} - ?", (EXPLAINED_TASKS,))
 
     def conclude_unstarted(self, results: list[Result]) -> None:
-        """Many at once. Their requests are slow to delete, and are left for `sweep`."""
+        """End many tasks at once. Their requests are slow to delete, so `sweep` does that later."""
         rows = [(_encode(result), result.task) for result in results]
         self.db.executemany("UPDATE tasks SET result = ? WHERE key = ?", rows)
         self.db.executemany("DELETE FROM runs WHERE key = ?", [row[1:] for row in rows])
 
     def sweep(self) -> bool:
-        """Delete a few of those, and say whether there were any."""
+        """Delete a few requests of tasks that have ended, and say whether there were any."""
         left = "SELECT key FROM requests WHERE key NOT IN (SELECT key FROM runs) LIMIT 50"
         with self.db:
             return bool(self.db.execute(f"DELETE FROM requests WHERE key IN ({left})").rowcount)
@@ -137,13 +125,13 @@ class Journal:
         return bool(row[0]) if row else None
 
     def latest_in_home(self) -> Result | None:
-        """A timer's task is no part of the conversation."""
+        """The last task of the home's conversation, of which timers' tasks are no part."""
         query = "SELECT key FROM tasks WHERE in_home AND result NOT NULL AND client != ?"
         row = self.db.execute(f"{query} ORDER BY number DESC LIMIT 1", (TIMERS,)).fetchone()
         return self.result(row[0]) if row else None
 
     def battery(self) -> float | None:
-        """As the home's tasks have left it."""
+        """The robot's charge, as the home's tasks have left it."""
         level: float | None = self.db.execute("SELECT battery FROM home").fetchone()[0]
         return level
 
@@ -151,18 +139,18 @@ class Journal:
         self.db.execute("UPDATE home SET battery = ?", (level,))
 
     def latest_of_timers(self, most: int) -> list[tuple[float, Result]]:
-        """With when each was due to begin, the newest first."""
+        """The results of timers' turns, the newest first, each with its time."""
         query = "SELECT at, result FROM tasks WHERE client = ? AND result NOT NULL"
         rows = self.db.execute(f"{query} ORDER BY number DESC LIMIT ?", (TIMERS, most))
         return [(at, msgspec.msgpack.decode(body, type=Result)) for at, body in rows]
 
     def unfinished(self) -> Iterator[tuple[Run, Ticket]]:
         """Oldest first."""
-        for body, client, in_home, after in self.db.execute(
-            "SELECT body, client, in_home, follows FROM runs JOIN tasks USING (key) ORDER BY number"
+        for body, client, after in self.db.execute(
+            "SELECT body, client, follows FROM runs JOIN tasks USING (key) ORDER BY number"
         ):
             run = _run(body)
-            yield run, Ticket(run.key, client, bool(in_home), after, run.deadline or math.inf)
+            yield run, ticket_of(run, client, after)
 
     def add_lap(self, lap: Lap) -> None:
         lap.format = LAP_FORMAT

@@ -1,49 +1,61 @@
-"""Holds what was observed against what the plan expected."""
+"""Compares what is observed with what the plan expects, and says in words where they differ."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from hearth.shared.home.battery import BATTERY
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
+from hearth.shared.home.case import Case
+from hearth.shared.home.conditions import symbol
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.situations import situation_of
-from hearth.shared.home.truth import holds
-from hearth.shared.home.worlds import Names, is_built_in, world
+from hearth.shared.home.steps import actor_in_words, is_note, is_observed
+from hearth.shared.home.worlds import Names, world
+from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
-from hearth.shared.planning.model.plans import Plan, Step
+from hearth.shared.planning.model.models import Model
+from hearth.shared.planning.model.plans import Action, Plan, Step
 from hearth.shared.planning.model.regression import names_read
 from hearth.shared.planning.pddl.domains import read_domain
-from hearth.shared.runtime.bus.messages import Case, Effects
+from hearth.shared.text import listed
 
 PLACES = ("on", "inside")
-CHECKED = ("state", *PLACES, *HANDS)  # after each step
-OBSERVED = (*CHECKED, "holds", "room", "close", "facing", "searched")
+CHECKED = ("state", *PLACES, *HANDS)  # the effects that are checked after each step
+NO = "no"  # ("no", *fact): the fact has stopped holding
+
+# --- Before a step
 
 
-def is_note(fact: Fact, beliefs: Beliefs) -> bool:
-    """Whether a fact is the agent's own bookkeeping, which no observation shows."""
-    if beliefs.pddl:
-        return False
-    return fact[-1] in world(beliefs.world).notes if fact[0] == "state" else fact[0] not in OBSERVED
-
-
-def own_effects(step: Step, beliefs: Beliefs) -> Effects | None:
-    """A simulator has no rules for an action that a user has added, so it is told what to show."""
-    if beliefs.pddl or is_built_in(step.action.verb, beliefs.world):
-        return None
-    gains, losses = ([x for x in xs if not is_note(x, beliefs)] for xs in (step.gains, step.losses))
-    return Effects(gains, losses)
-
-
-def counted_on(plan: Plan, beliefs: Beliefs) -> dict[int, str]:
+def things_used(plan: Plan, beliefs: Beliefs) -> dict[int, str]:
     """The things that a plan acts on, with their names."""
     names = Names(beliefs)
     return {x: names[x] for step in plan.steps for x in step.action.things}
 
 
+def until_memory_is_checked(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Plan:
+    """The plan, to be made anew (its `probe`) on first reaching a place that is only remembered.
+
+    A step towards a remembered thing goes to where it is thought to be, since the thing itself
+    may have gone anywhere. That place is added to `names`.
+    """
+    steps = plan.steps.copy()
+    for at, step in enumerate(plan.steps[: plan.probe or None] if beliefs.remembered else ()):
+        verb, things = step.action.verb, step.action.things
+        if verb in world(beliefs.world).approaches and things and things[0] in beliefs.remembered:
+            place = beliefs.fixture_of(things[0])
+            if place is not None and place != things[0]:
+                steps[at] = Step(Action(verb, (place,)), actor=step.actor, beside=step.beside)
+                names.setdefault(place, Names(beliefs)[place])
+            if place is None or place in beliefs.remembered or beliefs.is_room(place):
+                return replace(plan, steps=steps, probe=at + 1)
+    return replace(plan, steps=steps)
+
+
 def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
-    """The rule that the next steps would break, by all that is believed now."""
-    if beliefs.pddl:
+    """Why the next steps must not be taken, by all that is believed now; or else nothing."""
+    if not world(beliefs.world).has_kinds:  # rules are about kinds of thing
         return ""
     has_own_rules = case.goal.rules or house_rules().statements
     risky = read_domain(world(beliefs.world).domain).risky
@@ -61,18 +73,25 @@ def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
     return ""
 
 
-def is_untidy(beliefs: Beliefs, case: Case) -> bool:
-    replay = Replay(situation_of(case, beliefs))
+def is_untidy(model: Model) -> bool:
+    """Whether one of the agent's habits is broken, as by holding what it only meant to move."""
+    replay = Replay(model)
     return any(map(replay.state.holds, list(replay.grounding.broken_habits)))
 
 
-def fill_in(step: Step | None, before: Beliefs, after: Beliefs) -> bool:
-    """No observation ties a thing to one that is shut away, so there the model's word stands."""
-    if after.visible is None or world(after.world).game:
+# --- After a step
+
+
+def restore_hidden_links(step: Step | None, before: Beliefs, after: Beliefs) -> bool:
+    """Keep believing the links to things that are shut away, which no observation can show.
+
+    They are added to `after`. Says whether there were any.
+    """
+    if after.visible is None or world(after.world).lists_contents:
         return False
     hidden = after.things.keys() - after.visible
     facts: list[Fact] = [
-        (relation, AGENT if x == after.agent else x, y)
+        (relation, symbol(x, after), y)
         for relation in ("on", "close")
         for x in (after.visible if relation == "on" else after.members())
         for y in before.targets(relation, x)
@@ -89,37 +108,67 @@ def fill_in(step: Step | None, before: Beliefs, after: Beliefs) -> bool:
 
 
 def missed(step: Step, after: Beliefs) -> list[Fact]:
-    """What the step should have changed, and in plain sight did not."""
-    if after.pddl:
+    """How things visibly are, where the step should have changed them."""
+    if world(after.world).observations == "facts":
         true = set(after.facts)
-        kept = (("no", *fact) for fact in step.losses if fact in true)
-        return [*(fact for fact in step.gains if fact not in true), *kept]
+        absent = [(NO, *fact) for fact in step.gains if fact not in true]
+        return [*absent, *(fact for fact in step.losses if fact in true)]
 
     def in_sight(fact: Fact) -> bool:
         things = (x for x in fact[1:] if isinstance(x, int))
-        shown = fact[0] in CHECKED and not is_note(fact, after)
-        return shown and (after.visible is None or all(x in after.visible for x in things))
+        is_shown = fact[0] in CHECKED and not is_note(fact, after)
+        return is_shown and (after.visible is None or all(x in after.visible for x in things))
 
     return [
-        *(fact for fact in step.gains if in_sight(fact) and not holds(fact, after)),
-        *(("no", *fact) for fact in step.losses if in_sight(fact) and holds(fact, after)),
+        *((NO, *fact) for fact in step.gains if in_sight(fact) and not is_observed(fact, after)),
+        *(fact for fact in step.losses if in_sight(fact) and is_observed(fact, after)),
     ]
 
 
-def surprises(
+def surprise(
+    step: Step | None, missed: list[Fact], before: Beliefs, after: Beliefs, used: Mapping[int, str]
+) -> str:
+    """The first thing that the plan didn't foresee, in words. `used` are the plan's things."""
+    if after.team:
+        was, now = before.stopped(), after.stopped()
+        news = [f"{actor_in_words(x, after)} has stopped" for x in now if x not in was]
+        news += (f"{actor_in_words(x, after)} has started again" for x in was if x not in now)
+        if news:
+            return listed(news)
+    changes = missed or _unexplained(step, before, after, used)
+    return change_in_words(changes[0], used, after) if changes else ""
+
+
+def has_news(
+    step: Step, rest: list[Step], searching: bool, before: Beliefs, after: Beliefs
+) -> bool:
+    """A search has looked into a new place, or the plan uses one that it didn't expect to see."""
+    new = set(after.searched).difference(before.searched)
+    unforeseen = (x for x in new if ("searched", x) not in step.gains)
+    used = {x for later in rest for x in later.action.things}
+    return bool(new) if searching else not used.isdisjoint(unforeseen)
+
+
+def change_in_words(change: Fact, known: Mapping[int, str], beliefs: Beliefs) -> str:
+    """`known` names things that may no longer be among the beliefs."""
+    names = {**Names(beliefs), **known} if world(beliefs.world).has_kinds else None
+    return phrase(change[1:], names, true=False) if change[0] == NO else phrase(change, names)
+
+
+def _unexplained(
     step: Step | None, before: Beliefs, after: Beliefs, watched: Collection[int]
 ) -> list[Fact]:
-    """What changed, of the things that the plan counts on, though the step doesn't explain it."""
+    """What has changed about the team or the watched things, and not by the step's doing."""
     expected = {*step.gains, *step.losses} if step else set()
-    if after.pddl:
+    if world(after.world).observations == "facts":
         gained, lost = {*after.facts} - {*before.facts}, {*before.facts} - {*after.facts}
-        return [*sorted(gained - expected), *(("no", *fact) for fact in sorted(lost - expected))]
+        return [*sorted(gained - expected), *((NO, *fact) for fact in sorted(lost - expected))]
     touched = set(step.action.things) if step else set()
     found: list[Fact] = []
     for x in (*before.members(), *watched):
         if x in before.things and x not in touched:
-            was, now = _facts(x, before), _facts(x, after)
-            changed = sorted(now - was, key=str) + [("no", *f) for f in sorted(was - now, key=str)]
+            was, now = _facts_of(x, before), _facts_of(x, after)
+            changed = sorted(now - was, key=str) + [(NO, *f) for f in sorted(was - now, key=str)]
             found += (
                 fact
                 for fact in changed
@@ -130,10 +179,11 @@ def surprises(
     return found
 
 
-def _facts(x: int, beliefs: Beliefs) -> set[Fact]:
+def _facts_of(x: int, beliefs: Beliefs) -> set[Fact]:
+    """A thing's states and place, or a character's states and what it holds."""
     if x not in beliefs.things:
         return set()
-    it = AGENT if x == beliefs.agent else x
+    it = symbol(x, beliefs)
     facts: set[Fact] = {("state", it, state) for state in beliefs.things[x].states}
     is_member = x in beliefs.members()
     for relation in HANDS if is_member else PLACES:
@@ -141,17 +191,3 @@ def _facts(x: int, beliefs: Beliefs) -> set[Fact]:
     if not (is_member or x in beliefs.carried()) and (room := beliefs.room_of(x)) is not None:
         facts.add(("room", it, room))
     return facts
-
-
-def brings_news(
-    step: Step, rest: list[Step], searching: bool, before: Beliefs, after: Beliefs
-) -> bool:
-    """A search has had its answer, or a place that the plan uses is not as it was assumed."""
-    new = set(after.searched).difference(before.searched)
-    unforeseen = (x for x in new if ("searched", x) not in step.gains)
-    used = {x for later in rest for x in later.action.things}
-    return bool(new) if searching else not used.isdisjoint(unforeseen)
-
-
-def negated(change: Fact) -> Fact:
-    return change[1:] if change[0] == "no" else ("no", *change)

@@ -1,60 +1,81 @@
-"""A goal is carried out as far as its next pause. The rest waits, or is left to a timer."""
+"""What a task leaves for later: the rest of its goal after a pause, a routine, or a kept rule.
 
-from collections.abc import Iterator
+A goal is carried out as far as its next pause. The task then waits, or in the lasting home it
+leaves the rest to a timer. timers.py runs those.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from hearth.services.executor import deadlines, waiting
-from hearth.services.executor.run import Run
-from hearth.services.executor.timetable import Timer, timer_name
+from hearth.services.executor import ending, waiting
+from hearth.services.executor.run import Run, Timer
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates
 from hearth.shared.home.beliefs import Beliefs
-from hearth.shared.home.goals import Goal, Literal
+from hearth.shared.home.case import Case, Progress, Request
+from hearth.shared.home.conditions import ground, resolve, states_asked, witnesses
+from hearth.shared.home.goals import REQUEST, Goal, Literal
+from hearth.shared.home.states import states
 from hearth.shared.home.times import times
 from hearth.shared.home.timing import Pause, Timing
-from hearth.shared.home.truth import resolve, witnesses
 from hearth.shared.home.worlds import Names, goal_in_words
-from hearth.shared.runtime.bus.messages import Case, Message, Span
+from hearth.shared.planning.model.formulas import signed_atoms
+from hearth.shared.runtime.bus.messages import Message, Span
 from hearth.shared.text import listed
 
+USUAL_HOUR = "morning"  # of a routine that names only its days
 
-def split(run: Run, goal: Goal, pauses: list[Pause]) -> Goal:
-    """Gives the goal up to its first pause, and keeps the rest."""
-    at = pauses[0].before
-    banned = [each for each in goal.literals() if each.name == "did" and each.negated]
+# --- Pauses
+
+
+def split_goal(run: Run, pauses: list[Pause]) -> None:
+    """Cut the goal in hand at its first pause, and keep the rest in the timetable."""
+    goal, at = run.case.goal, pauses[0].before
+    prohibitions = [each for each in goal.literals() if each.forbids]
 
     def part(first: int, last: int) -> Goal:
         stages = [stage.copy() for stage in goal.stages[first:last]] or [[]]
-        stages[0] += (each for each in banned if each not in stages[0])
+        stages[0] += (each for each in prohibitions if each not in stages[0])
         chores = [(a - first, b - first) for a, b in goal.chores if first <= a and b <= last]
         return replace(goal, stages=stages, chores=chores)
 
     later = tuple(replace(each, before=each.before - at) for each in pauses)
     run.timetable.rest = replace(part(at, len(goal.stages)), timing=Timing(later))
-    return part(0, at)
+    run.timetable.is_revised = True
+    run.revise(part(0, at))
+
+
+def pause_or_fail(run: Run, beliefs: Beliefs) -> Iterator[Message]:
+    try:
+        yield from pause(run, beliefs)
+    except BadInputError as error:
+        yield from ending.finish(run, "failed", str(error))
 
 
 def pause(run: Run, beliefs: Beliefs, request: str = "") -> Iterator[Message]:
-    """The goal in hand is reached. `request` is words to read anew in place of the rest."""
+    """The goal in hand is reached. `request` is words to read anew later, in place of the rest."""
     table, clock, case = run.timetable, run.clock, run.case
     assert table.rest and table.rest.timing
     first, *later = table.rest.timing.pauses
     rest = replace(table.rest, timing=Timing(tuple(later)) if later else None)
-    undoes = table.undoes and not later
-    if undoes:
-        rest = replace(rest, stages=[list(_narrowed(run, rest.stages[0], beliefs))])
+    if table.undoes and not later:
+        rest = replace(rest, stages=[list(_only_own_things(run, rest.stages[0], beliefs))])
+    rest = replace(rest, overrides_rules=_only_makes_safe(run, rest, beliefs))
     if table.until is None:
         table.until = _end_of(run, first, rest, beliefs)
-    awaited = resolve(first.appliances, beliefs, run.cast)
+    awaited = resolve(first.appliances, beliefs, run.bindings)
     if awaited and not first.time:  # one may have been stopped meanwhile
         table.until = max([0, *(p.due for p in clock.processes if p.appliance in awaited)])
     if run.result.steps:
-        case.cast |= {name: xs for name, xs in run.cast.items() if xs and _names(case.goal, name)}
+        named = {c for each in case.goal.literals() for c in each.subject + each.object}
+        used = {name: xs for name, xs in run.bindings.items() if xs and name in named}
+        case.progress.bindings |= used
     if table.until <= clock.now:
         table.rest, table.until, table.is_due = None, None, False
-        case.readings, case.stage, case.since, case.width = [rest], 0, len(case.history), 0
+        case.take_up([rest], case.progress.bindings)
         for process in clock.processes:
             process.stage = 0
         yield run.lap()
@@ -67,48 +88,67 @@ def pause(run: Run, beliefs: Beliefs, request: str = "") -> Iterator[Message]:
         yield from waiting.wait(run, Span("wait", "", words, clock.now, table.until, why=why))
 
 
-def new_timer(run: Run, timer: Timer) -> None:
-    if len(run.case.timers) + len(run.timetable.timers) >= limits.TIMERS:
-        raise BadInputError(f"a home may have at most {limits.TIMERS} timers, routines and rules")
-    timer.name, timer.observe = (
-        timer_name(run.key, len(run.timetable.timers)),
-        run.timetable.observe,
-    )
-    run.timetable.timers.append(timer)
-
-
-def case_for(run: Run, goal: Goal, request: str) -> Case:
-    """That a timer's task begins with. The rules that stand then are not those of today."""
-    case = run.case
-    if request:
-        return Case(request, frozen=case.frozen, agents=case.agents, may=case.may)
-    goal = replace(goal, answer="")
-    later = Case(case.text, given=goal, frozen=case.frozen, agents=case.agents)
-    return replace(later, cast=case.cast, notes=case.notes) if run.result.steps else later
+def stopped_by(run: Run, literals: Iterable[Literal], beliefs: Beliefs) -> set[int]:
+    """The appliances that these literals ask to be switched off or unplugged."""
+    asked = states_asked(literals, beliefs, run.bindings)
+    return {x for x, state in asked if state in states().power.values()}
 
 
 def _end_of(run: Run, pause: Pause, rest: Goal, beliefs: Beliefs) -> float:
+    """When a pause that begins now is over, on the task's clock."""
     clock, end = run.clock, run.clock.now
     if pause.time:
         now = run.real_now()
         end += dates.moment(pause.time, now) - now
-        stopped = deadlines.ended(run, rest.stages[:1], beliefs)
+        stopped = stopped_by(run, rest.stages[0], beliefs)
         for process in clock.running():  # the time that was named replaces the usual one
             if process.appliance in stopped:
                 waiting.reschedule(run, process, end)
-    awaited = resolve(pause.appliances, beliefs, run.cast)
+    awaited = resolve(pause.appliances, beliefs, run.bindings)
     if pause.appliances and not awaited:
-        raise BadInputError(
-            f"no {listed([*map(str, pause.appliances)], 'or')} is known to wait for"
-        )
+        wanted = listed([*map(str, pause.appliances)], "or")
+        raise BadInputError(f"no {wanted} is known to wait for")
     for x in awaited:
         if not (cycle := times().cycle(beliefs.things[x].type)):
             raise BadInputError(f"it is not known how long {Names(beliefs)[x]} runs")
         if "on" not in beliefs.things[x].states:
             run.remark(f"There was no need to wait for {Names(beliefs)[x]}, which was off.")
         elif all(process.appliance != x for process in clock.processes):
-            waiting.presume(run, x, cycle.seconds, beliefs)
+            waiting.presume_started(run, x, cycle.seconds, beliefs)
     return max([end, *(each.due for each in clock.processes if each.appliance in awaited)])
+
+
+def _only_own_things(run: Run, undoing: list[Literal], beliefs: Beliefs) -> Iterator[Literal]:
+    """Narrow each literal from a whole class to the things that this task put in the state."""
+    handled = {x for action in run.case.progress.history for x in action.things}
+    for each in undoing:
+        found = ground(each, beliefs, run.bindings)
+        in_state = witnesses(found, beliefs) if each.negated else found.subjects
+        own = [x for x in in_state if x in handled] or in_state[:1]
+        yield from (replace(each, subject=(x,)) for x in own)
+
+
+def _only_makes_safe(run: Run, rest: Goal, beliefs: Beliefs) -> bool:
+    """Whether the rest only turns off or shuts what was asked to be on or open until then.
+
+    Those things count as the task's changes, even if it found them so.
+    """
+    before = states_asked(run.case.goal.stages[-1], beliefs, run.bindings)
+    after = states_asked(rest.literals(), beliefs, run.bindings)
+    ended = [
+        (x, state)
+        for x, state in sorted(before)
+        if state in beliefs.things[x].states
+        and (entry := states().undo_of(beliefs.things[x].type, state))
+        and (x, entry.safe) in after
+    ]
+    ending.record_changes(run, ended, beliefs)
+    safe = {(x, states().opposite(state)) for x, state in ended}
+    wanted = [each for each in rest.literals() if not each.forbids]
+    return bool(wanted) and all(safe & states_asked([x], beliefs, run.bindings) for x in wanted)
+
+
+# --- Timers
 
 
 def _leave_to_timer(
@@ -118,31 +158,98 @@ def _leave_to_timer(
     assert table.until is not None
     seconds = table.until - run.clock.now
     due = dates.moment(pause.time, now) if pause.time else now + run.clock.real(seconds)
-    said = run.case.text or run.result.understood
-    said = f"{said} (the rest)" if run.case.stage or run.result.steps else said
-    only_undoes = table.undoes and not rest.timing
-    words = f"see that {goal_in_words(rest, beliefs)}" if only_undoes else said
-    timer = Timer("", "timer", words, due, not pause.time or dates.span(pause.time) is not None)
-    timer.case, timer.undoes = case_for(run, rest, request), table.undoes
-    timer.appliances = [] if pause.time else resolve(pause.appliances, beliefs, run.cast)
+    words = _words(run)
+    if table.undoes and not rest.timing:
+        words = f"see that {goal_in_words(rest, beliefs)}"
+    elif run.case.progress.stage or run.result.steps:
+        words = f"{words} (the rest)"
+    is_span = not pause.time or dates.span(pause.time) is not None
+    timer = Timer("", "timer", words, due, is_span, _case_for_later(run, rest, request))
+    timer.undoes, timer.changes = table.undoes, run.changes.copy()
+    timer.appliances = [] if pause.time else resolve(pause.appliances, beliefs, run.bindings)
     if table.by is not None:
         timer.by = dates.stamp(table.began + table.by)
-    new_timer(run, timer)
+    set_timer(run, timer, beliefs)
     what = "the rest" if run.result.steps else "that"
     run.remark(f"I will do {what} {dates.moment_in_words(due, now)} (timer {timer.name}).")
     table.rest = None
-    yield from run.finish("done", learn=bool(run.result.steps))
+    yield from ending.succeed(run, beliefs, learn=bool(run.result.steps))
 
 
-def _names(goal: Goal, role: str) -> bool:
-    return any(role in each.subject + each.object for each in goal.literals())
+def routine(run: Run, timing: Timing) -> tuple[Timer, tuple[Pause, ...]]:
+    """The timer that repeats the goal in hand, and the pauses within each of its turns."""
+    if not run.case.request.in_home:
+        raise BadInputError("a routine needs the lasting home, and not a scene")
+    now, period = run.real_now(), dates.span(timing.every)
+    hour = next((each.time for each in timing.pauses if each.time and not each.before), "")
+    timer = Timer("", "routine", _words(run), every=timing.every, by=timing.by)
+    if period is None:
+        timer.hour = dates.in_figures(hour or USUAL_HOUR)
+        timer.due = next(dates.turns(timing.every, timer.hour, now))
+    elif period < 1:
+        raise BadInputError("a routine may come at most once a second")
+    else:
+        timer.due, timer.is_span = dates.moment(hour, now) if hour else now + period, True
+    later = tuple(each for each in timing.pauses if each.before or not each.time)
+    goal = replace(run.case.goal, timing=replace(timing, pauses=later, every="", request=""))
+    timer.case, timer.undoes = _case_for_later(run, goal, timing.request), run.timetable.undoes
+    return timer, later
 
 
-def _narrowed(run: Run, undoing: list[Literal], beliefs: Beliefs) -> Iterator[Literal]:
-    """Of all the things of a class, only those that this task has put in the state."""
-    handled = {x for action in run.case.history for x in action.things}
-    for each in undoing:
-        subjects = resolve(each.subject, beliefs, run.cast)
-        true = witnesses(each, subjects, (), beliefs, ()) if each.negated else subjects
-        own = [x for x in true if x in handled] or true[:1]
-        yield from (replace(each, subject=(x,)) for x in own)
+def keep_rules(run: Run, timing: Timing, beliefs: Beliefs) -> None:
+    """Have the rules of "keep the fridge shut" bind the home's later tasks."""
+    now = run.real_now()
+    timer = Timer("", "rule", _words(run), rules=timing.keep)
+    if timing.until:
+        timer.due = dates.moment(timing.until, now)
+        timer.is_span = dates.span(timing.until) is not None
+    if not run.timetable.can_set_timers:
+        run.remark("Only the lasting home keeps a rule for later tasks, and not on a dry run.")
+    elif all(each.rules != timer.rules for each in run.timetable.timers):
+        set_timer(run, timer, beliefs)
+        run.remark(f"I will keep to that {timer.when(now)} (rule {timer.name}).")
+
+
+def set_timer(run: Run, timer: Timer, beliefs: Beliefs) -> None:
+    """Name a timer, and have it set when the task ends done."""
+    table = run.timetable
+    if len(run.case.request.timers) + len(table.timers) >= limits.TIMERS:
+        raise BadInputError(f"a home may have at most {limits.TIMERS} timers, routines and rules")
+    timer.name = hashlib.sha256(f"{run.key}/{len(table.timers)}".encode()).hexdigest()[:8]
+    timer.observe = table.observe
+    identify_things(timer, beliefs)
+    table.timers.append(timer)
+
+
+def identify_things(timer: Timer, beliefs: Beliefs) -> None:
+    """Record the class of each id that a timer names, so that it never passes to another thing."""
+    named: list[int | str] = [*timer.appliances]
+    named += (x for rule in timer.rules for atom, _ in signed_atoms(rule.condition) for x in atom)
+    if timer.case and (goal := timer.case.request.given):
+        progress = timer.case.progress
+        own = (each for each in goal.rules if each.rule.file == REQUEST)
+        named += (x for each in goal.literals() for x in each.subject + each.object)
+        named += (x for rule in own for atom, _ in signed_atoms(rule.condition) for x in atom)
+        named += (x for role in goal.roles.values() for x in role.kinds + role.place)
+        named += (x for each in (goal.timing or Timing()).pauses for x in each.appliances)
+        named += (x for things in progress.bindings.values() for x in things)
+        named += (fact[1] for fact in progress.notes if fact[0] == "state")
+    classes = beliefs.unseen | {x: thing.type for x, thing in beliefs.things.items()}
+    timer.things = {x: classes[x] for x in named if isinstance(x, int) and x in classes}
+    timer.numbering = beliefs.numbering
+
+
+def _words(run: Run) -> str:
+    return run.case.request.text or run.result.understood
+
+
+def _case_for_later(run: Run, goal: Goal, words: str) -> Case:
+    """What a timer's task starts with: words to read anew, or else the goal."""
+    now, progress = run.case.request, run.case.progress
+    later = Case(Request(words or now.text, frozen=now.frozen, agents=now.agents, may=now.may))
+    if words:
+        return later
+    later.request.given = replace(goal, answer="")
+    if run.result.steps:
+        later.progress = Progress(bindings=progress.bindings, notes=progress.notes)
+    return later

@@ -1,29 +1,100 @@
-"""How a task begins, and how a stage ends it. There is no journal here."""
+"""Turns a client's `Task` into a `Run`, and into the message that opens its world."""
 
+import re
 import time
-from collections.abc import Iterator
+from functools import cache
 
 import msgspec
+from msgspec import Struct
 
-from hearth.services.executor.run import Run
-from hearth.services.executor.timetable import Timetable
+from hearth.services.executor.run import Run, Timetable
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates
+from hearth.shared.home.case import Case, Request
+from hearth.shared.home.files import BUILT_IN, commas
 from hearth.shared.home.goals import parse_goal, parse_term
 from hearth.shared.home.timing import Pause, Timing
 from hearth.shared.runtime.bus import messages as m
 
 
+class StopWords(Struct, forbid_unknown_fields=True):
+    """kb/stop.toml"""
+
+    verbs: str
+    phrases: str
+    filler: str
+
+
 def new_run(task: m.Task) -> Run:
+    """Raises `BadInputError` if the task's fields don't fit together."""
     _check(task)
+    request = Request(task.text.strip(), task.goal, look=task.look, agents=task.agents)
+    request.frozen, request.may = task.frozen or task.dry_run, task.may
+    request.deadline = task.deadline and time.time() + task.deadline
     result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
-    frozen = task.frozen or task.dry_run
-    case = m.Case(task.text.strip(), task.goal, frozen=frozen, look=task.look, agents=task.agents)
-    case.may = task.may
-    run = Run(task.task, result, case, task.deadline and time.time() + task.deadline)
-    run.timetable = Timetable(_timing(task), task.lasting, task.observe, began=time.time())
-    return run
+    timetable = Timetable(_timing(task), task.lasting, task.observe, began=time.time())
+    return Run(task.task, result, Case(request), timetable=timetable)
+
+
+def opening(task: m.Task, run: Run) -> m.Open:
+    request = run.case.request
+    literals = (request.given or parse_goal(task.goal)).literals()
+    named = {x for each in literals for x in each.subject + each.object if isinstance(x, int)}
+    return m.Open(
+        task=run.key,
+        turn=run.turn,
+        scene=task.scene,
+        game=task.game,
+        domain=task.domain,
+        problem=task.problem,
+        file_names=task.file_names,
+        after="" if request.in_home else task.after,
+        id="" if task.id is None else str(task.id),
+        observe=task.observe,
+        agents=task.agents,
+        hide_goal=bool(request.text or task.goal),
+        named=sorted(named),
+        case=msgspec.Raw(msgspec.msgpack.encode(run.case)),
+    )
+
+
+def worlds_of(task: m.Task) -> list[str]:
+    """The worlds that a task brings, in words. With none, it acts in the home."""
+    given = {"a scene": task.scene, "a game": task.game, "a domain": task.domain}
+    return [name for name, content in given.items() if content is not None]
+
+
+def asks_to_stop(text: str, chore: str) -> bool:
+    """Whether a text says no more than to stop the chore that was asked for in those words.
+
+    This can't be left to the interpreter, which reads a text only once the home is free.
+    """
+    words, said = _stop_words(), _words(text)
+    filler, orders = commas(words.filler), commas(f"{words.verbs}, {words.phrases}")
+
+    def without(phrases: list[str], text: str) -> str:
+        longest_first = sorted(map(_words, phrases), key=len, reverse=True)
+        return re.sub(rf"\b({'|'.join(longest_first)})\b", " ", text)
+
+    rest = without(orders, said)
+    if rest == said:
+        return False
+    # "Stop making tea" names the chore "make tea". "Stop the tap" may be a chore of its own.
+    named = without(filler, rest).split()
+    stems = {word[:3] for word in _words(chore).split()}
+    is_named = all(word[:3] in stems for word in named)
+    verbs = "|".join(map(_words, commas(words.verbs)))
+    return not named or (is_named and bool(re.search(rf"\b({verbs}) \w+ing\b", said)))
+
+
+@cache
+def _stop_words() -> StopWords:
+    return msgspec.toml.decode((BUILT_IN / "stop.toml").read_bytes(), type=StopWords)
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", re.sub("['\u2019]", "", text.lower())))
 
 
 def _timing(task: m.Task) -> Timing | None:
@@ -40,41 +111,6 @@ def _timing(task: m.Task) -> Timing | None:
         pauses.append(Pause(appliances=parse_term(task.when.lower())))
     request = task.text.strip() if task.every and not task.when else ""
     return Timing(tuple(pauses), task.by, task.every, request)
-
-
-def opening(task: m.Task, run: Run) -> m.Open:
-    literals = (run.case.given or parse_goal(task.goal)).literals()
-    return m.Open(
-        task=run.key,
-        turn=run.turn,
-        scene=task.scene,
-        game=task.game,
-        domain=task.domain,
-        problem=task.problem,
-        file_names=task.file_names,
-        after="" if run.case.in_home else task.after,
-        id="" if task.id is None else str(task.id),
-        observe=task.observe,
-        agents=task.agents,
-        hide_goal=bool(run.case.text or task.goal),
-        named=sorted(
-            {x for each in literals for x in each.subject + each.object if isinstance(x, int)}
-        ),
-        case=msgspec.Raw(msgspec.msgpack.encode(run.case)),
-    )
-
-
-def halted(run: Run, halt: m.Halt) -> Iterator[m.Message]:
-    result = run.result
-    result.answer, result.question, result.options = halt.answer, halt.question, halt.options
-    if halt.status == "done" and run.timetable.asked:
-        result.caveat = "The words asked for no chore, so the times that were given went unused."
-    return run.finish(halt.status, halt.reason, learn=False)
-
-
-def worlds_of(task: m.Task) -> list[str]:
-    given = {"a scene": task.scene, "a game": task.game, "a domain": task.domain}
-    return [name for name, content in given.items() if content is not None]
 
 
 def _check(task: m.Task) -> None:

@@ -1,180 +1,200 @@
-"""One task's state, and the ways in which it waits, starts a lap or ends.
+"""`Run`: the state of one unfinished task, as the journal stores it between messages."""
 
-deciding.py takes it on from a decision, and stepping.py from a percept. Each gives what to send.
-"""
-
+import math
 import time
 import typing
-from collections.abc import Iterator
 
 import msgspec
 from msgspec import Struct, field
-from msgspec.structs import replace
 
-from hearth.services.executor import monitor
 from hearth.services.executor.clock import Clock
 from hearth.services.executor.episode import EpisodeDraft
-from hearth.services.executor.timetable import Timetable
-from hearth.shared.home.beliefs import Beliefs
-from hearth.shared.home.goals import Goal
+from hearth.shared.home import dates
+from hearth.shared.home.case import Case, Progress, Request
+from hearth.shared.home.goals import Goal, Literal
+from hearth.shared.home.timing import Timing
+from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.plans import Action, Step
-from hearth.shared.runtime.bus.messages import (
-    Act,
-    Case,
-    Decision,
-    Effects,
-    Message,
-    Part,
-    Perceived,
-    Result,
-    Situation,
-    Status,
-)
+from hearth.shared.runtime.bus import messages as m
 
-MOST_SETBACKS = 30
-ASKED = "asked"  # what the stage in hand says of a thing, which a habit then leaves alone
+ASKED = "asked"  # ("asked", thing, state): the goal wants that, so no habit may undo it
 
 Awaiting = typing.Literal["start", "decision", "percept", "learned", "nothing"]
 
 
+class Change(Struct, frozen=True):
+    """A state that a task has put a thing in, and that its safe stop may have to undo."""
+
+    thing: int
+    state: str
+    kind: str  # the thing's class, and the numbering of its id, by which it is known again
+    numbering: str
+
+
+class Ending(Struct, omit_defaults=True):
+    """A task's status is settled, and only its safe stop is left. See ending.py."""
+
+    learn: bool = False  # memory is to hear of the task
+    tidy: bool = False  # the agent's habits are to be satisfied too, as by putting things down
+    keep: list[Literal] = []  # what the task has achieved, which must stay so
+    is_ready: bool = True  # false until the world has answered, so that the beliefs are current
+    tried: list[Change] = []  # those that it has set out to undo
+    trouble: str = ""  # why the last of them could not be undone
+
+
+class Timer(Struct, omit_defaults=True):
+    """A task that is to run later or again and again, or a rule that is kept for a time."""
+
+    name: str
+    kind: typing.Literal["timer", "routine", "rule"]
+    words: str
+    due: float = math.inf  # when it next runs; or for a rule, when it lapses
+    is_span: bool = False  # its time was counted from a moment, and not read off the clock
+    case: Case | None = None  # what its task starts with
+    by: str = ""  # when that task must be done
+    undoes: bool = False  # as in `Timetable`
+    observe: m.Observe = "full"
+    every: str = ""
+    hour: str = ""  # of a routine that runs on certain days
+    appliances: list[int] = []  # it is due when these have finished
+    rules: tuple[Constraint, ...] = ()
+    turns: int = 0  # how many have come
+    last: str = ""  # the key of the latest turn's task
+    missed: str = ""  # the latest turns that were not run, in words
+    things: dict[int, str] = {}  # the class of each id that it names
+    numbering: str = ""  # of those ids
+    changes: list[Change] = []  # that the task which set it left for it to undo
+    is_cancelled: bool = False  # so its only remaining job is to undo those
+
+    def when(self, now: float) -> str:
+        if self.due == math.inf:
+            return "until it is cancelled"
+        due = dates.moment_in_words(self.due, now)
+        if self.kind == "rule":
+            return f"until {due.removeprefix('at ').removeprefix('on ')}"
+        return f"every {self.every}, next {due}" if self.every else due
+
+
+class Timetable(Struct, omit_defaults=True):
+    """What a task has yet to do about time, and the timers that it will leave in the home."""
+
+    asked: Timing | None = None  # by the task's fields, until they are merged into its goal
+    lasting: str = ""  # how long the goal's states are to last, by its fields
+    observe: m.Observe = "full"
+    is_due: bool = False  # a timer started this task, so its starting time has come
+    is_patient: bool = False  # it has the default deadline, which real waiting postpones
+    can_set_timers: bool = False
+    began: float = 0.0  # seconds since the epoch
+    by: float | None = None  # when it must be done, on the task's clock
+    is_revised: bool = False  # the goal in hand is a part of the one asked for, or a reordering
+    interleaved: bool = False
+    to_beat: float | None = None  # the seconds that the chores would take one after another
+    rest: Goal | None = None  # what follows the goal in hand; it begins with a pause
+    undoes: bool = False  # the rest only ends states that the goal in hand brought about
+    until: float | None = None  # when that pause ends, once it has begun
+    timers: list[Timer] = []  # to be set if the task ends done
+    things: dict[int, str] = {}  # as in the `Timer` that started this task
+    numbering: str = ""
+
+
 class Run(Struct):
     key: str
-    result: Result
+    result: m.Result  # as far as it is known
     case: Case
-    deadline: float | None = None
     turn: int = 0
     awaiting: Awaiting = "start"
-    opened: bool = False  # its first lap is over
-    line: str = ""  # of the action under way
-    effects: Effects | None = None  # that it should be seen to have, if it is a user's own
-    parts: list[Part] = []  # that a team has under way
-    plan: list[Step] = []  # what is left of it
+    opened: bool = False  # its first lap is over, so its case has beliefs and a goal
+    rereading: bool = False  # the lap under way starts at the interpreter
+    cause: str = ""  # of the lap under way
+
+    plan: list[Step] = []  # the steps that are left
+    plan_length: int = 0  # the steps that it began with
     whole: bool = False  # it reaches the goal
     searching: bool = False
-    cast: dict[str, list[int]] = {}
-    names: dict[int, str] = {}  # of the things that the plan counts on
-    strikes: list[Action] = []
+    bindings: dict[str, list[int]] = {}  # of the goal's roles, in this plan
+    names: dict[int, str] = {}  # of the things that the plan acts on
+
+    line: str = ""  # the action under way, in the world's script
+    effects: m.Effects | None = None  # its effects, if a user has added the action
+    parts: list[m.Part] = []  # each character's action, in a team
+
+    refused: list[Action] = []  # each time that the world refused one
     refusal: str = ""  # the last, in words
-    refused_at: int | None = None  # its place in the plan, until there is a new one
-    planned: int = 0  # the steps that the plan began with
+    refused_at: int | None = None  # its place in the plan, until there is a new plan
     setbacks: int = 0
-    cause: str = ""  # of the lap under way
+
+    changes: list[Change] = []  # oldest first
+    ending: Ending | None = None
+    stops: str = ""  # if this task only says "stop": the key of the chore that it stops
+    real_time: bool = False  # its world is not simulated, so an action can't be taken back
     task_type: str = ""
-    given_up: bool = False  # and only tidying
-    rereading: bool = False  # the lap under way starts at the interpreter
-    diary: EpisodeDraft = field(default_factory=EpisodeDraft)
+    episode: EpisodeDraft = field(default_factory=EpisodeDraft)
     clock: Clock = field(default_factory=Clock)
     timetable: Timetable = field(default_factory=Timetable)
     remarks: list[str] = []  # for the result's answer
 
-    def outstanding(self) -> Message:
+    @property
+    def deadline(self) -> float:
+        return self.case.request.deadline or math.inf
+
+    def outstanding(self) -> m.Message:
         """The message whose answer is awaited. It may be sent any number of times."""
+        case, key, turn = self.case, self.key, self.turn
         if self.awaiting == "decision":
-            start = Perceived if self.rereading else Situation
-            return start(task=self.key, turn=self.turn, case=self.case)
+            return (m.Perceived if self.rereading else m.Situation)(task=key, turn=turn, case=case)
         if self.awaiting == "learned":
             done = self.result.status == "done"
-            episode = self.diary.episode(self.key, self.turn, self.task_type, done)
-            return replace(
-                episode, survey=self.diary.survey(self.case), attempts=self.case.attempts
-            )
-        sight = Case(beliefs=self.case.beliefs, last=self.case.last, text=self.case.text)
-        packed = msgspec.Raw(msgspec.msgpack.encode(sight))
-        act = Act(task=self.key, turn=self.turn, action=self.case.last, line=self.line, case=packed)
-        act.seconds = self.clock.under_way
-        return replace(act, effects=self.effects, parts=self.parts) if self.case.last else act
+            return self.episode.finished(key, turn, self.task_type, done, case)
+        action = case.progress.last
+        to_perceive = Case(Request(case.request.text), case.beliefs, progress=Progress(last=action))
+        act = m.Act(task=key, turn=turn, action=action, line=self.line)
+        act.case, act.seconds = (
+            msgspec.Raw(msgspec.msgpack.encode(to_perceive)),
+            self.clock.under_way,
+        )
+        if action:
+            act.effects, act.parts = self.effects, self.parts
+            act.interrupt = self.ending is not None and not self.ending.is_ready
+        return act
 
-    def time(self, decision: Decision) -> None:
-        if self.result.plan_ms is None and (decision.plans or decision.conflict):
-            self.result.plan_ms = round(1000 * (time.time() - decision.case.observed_at), 2)
+    def wait_for(self, awaiting: Awaiting) -> m.Message:
+        """Start the next turn, and give its message."""
+        self.turn += 1
+        self.awaiting = awaiting
+        return self.outstanding()
+
+    def look(self) -> m.Message:
+        """Observe the world without acting."""
+        self.case.progress.last, self.line = None, ""
+        return self.wait_for("percept")
+
+    def lap(self, cause: str = "") -> m.Message:
+        """Drop the plan, and ask for a new one."""
+        progress = self.case.progress
+        self.plan, self.cause, progress.last = [], cause, None
+        progress.notes = [fact for fact in progress.notes if fact[0] != ASKED]
+        if self.timetable.interleaved:  # or a search would switch off another chore's appliance
+            stage = self.case.goal.stages[progress.stage]
+            on = (x.subject for x in stage if x.words == ("on",) and not x.negated)
+            things = (x for term in on for c in term for x in self.bindings.get(str(c), [c]))
+            progress.notes += ((ASKED, x, "on") for x in things if isinstance(x, int))
+        return self.wait_for("decision")
+
+    def read_again(self) -> m.Message:
+        """The agent has looked where it had to, so the words may now be understood."""
+        self.case.take_up([], {})
+        self.rereading = True
+        return self.lap()
+
+    def revise(self, goal: Goal) -> None:
+        """Replace the goal in hand, and keep the progress towards it."""
+        self.case.progress.goals = [goal, *self.case.goals[1:]]
 
     def real_now(self) -> float:
-        """The date and time that the task has reached: in the home, the one that people go by."""
+        """The date and time that the task has reached. In the home, that is the actual time."""
         table = self.timetable
         return time.time() if table.can_set_timers else table.began + self.clock.now
 
     def remark(self, sentence: str) -> None:
         if sentence not in self.remarks:
             self.remarks.append(sentence)
-
-    def look(self) -> Message:
-        """The world has changed under a plan that is still being made."""
-        self.case.last, self.line = None, ""
-        return self.wait_for("percept")
-
-    def finish(self, status: Status, reason: str = "", learn: bool = True) -> Iterator[Message]:
-        if not self.given_up or status == "cancelled":
-            self.result.status, self.result.reason = status, reason
-        if status != "done" and not self.given_up:
-            names = {each.name for each in self.clock.running() if each.is_own}
-            left = (f"{name[:1].upper()}{name[1:]} was left running." for name in sorted(names))
-            self.result.caveat = " ".join(filter(None, [self.result.caveat, *left]))
-        if self.remarks and self.result.status == "done":
-            self.result.answer = " ".join(filter(None, [self.result.answer, *self.remarks]))
-        if (
-            learn
-            and self.opened
-            and (self.result.steps or self.case.in_home)
-            and not (self.case.frozen or self.result.dry_run)
-        ):
-            yield self.wait_for("learned")
-        else:
-            self.awaiting = "nothing"
-
-    def read_again(self) -> Message:
-        """A look is over, so the words may now be understood."""
-        self.case = replace(self.case, stage=0, since=len(self.case.history), cast={}, width=0)
-        self.rereading = True
-        return self.lap()
-
-    def setback(self, cause: str, beliefs: Beliefs) -> Iterator[Message]:
-        self.setbacks += 1
-        if self.setbacks > MOST_SETBACKS:
-            yield from self.finish(
-                "failed", f"gave up after {MOST_SETBACKS} setbacks, the last that {cause}"
-            )
-        else:
-            yield self.lap(cause)
-
-    def give_up(self, status: Status, reason: str, beliefs: Beliefs) -> Iterator[Message]:
-        """Try the next reading of the words; or with none, close what was opened, and stop."""
-        if self.case.goal.looks and status == "impossible":  # what was looked for is not there
-            yield self.read_again()
-            return
-        readings = self.case.readings[1:]
-        untidy = monitor.is_untidy(beliefs, self.case)
-        if self.given_up or not (readings or untidy):
-            yield from self.finish(status, reason)
-            return
-        if not readings:
-            self.result.status, self.result.reason, self.given_up = status, reason, True
-        since = len(self.case.history)
-        if self.timetable.interleaved:  # the next reading is the same, in the order as asked
-            self.timetable.interleaved, self.timetable.to_beat = False, None
-        else:
-            self.timetable.rest, self.timetable.is_revised = None, False
-        self.case = replace(
-            self.case,
-            readings=readings or [Goal([[]], rules=self.case.goal.rules)],
-            stage=0,
-            since=since,
-            cast={},
-            width=0,
-            explore=False,
-        )
-        yield self.lap(reason)
-
-    def lap(self, cause: str = "") -> Message:
-        self.plan, self.cause, self.case.last = [], cause, None
-        self.case.notes = [fact for fact in self.case.notes if fact[0] != ASKED]
-        if self.timetable.interleaved:  # or a search would tidy a paused chore's appliance off
-            stage = self.case.goal.stages[self.case.stage]
-            on = (x.subject for x in stage if x.words == ("on",) and not x.negated)
-            things = (x for term in on for c in term for x in self.cast.get(str(c), [c]))
-            self.case.notes += ((ASKED, x, "on") for x in things if isinstance(x, int))
-        return self.wait_for("decision")
-
-    def wait_for(self, awaiting: Awaiting) -> Message:
-        self.turn += 1
-        self.awaiting = awaiting
-        return self.outstanding()

@@ -1,4 +1,4 @@
-"""The home's timers, routines and rules that lapse, kept in the journal.
+"""Stores the home's timers, routines and kept rules in the journal, and starts their turns.
 
 A turn's task is accepted in the transaction that moves its timer on, under a key that names the
 turn. So no crash, and no change of the clocks, runs a turn twice or loses one.
@@ -14,13 +14,15 @@ from itertools import takewhile
 import msgspec
 from msgspec.structs import replace
 
+from hearth.services.executor import ending
 from hearth.services.executor.clock import Process
 from hearth.services.executor.journal import TIMERS, Journal
-from hearth.services.executor.run import Run
-from hearth.services.executor.timetable import Timer, Timetable
+from hearth.services.executor.pauses import identify_things
+from hearth.services.executor.run import Ending, Run, Timer, Timetable
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates
-from hearth.shared.home.timing import Listed, Timing
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.timing import Listed, Timing, gone
 from hearth.shared.runtime.bus.messages import Result, Task
 from hearth.shared.runtime.settings import settings
 
@@ -42,11 +44,14 @@ class Timers:
         self._booted: float | None = self._db.execute("SELECT booted FROM home").fetchone()[0]
 
     def listed(self) -> list[Listed]:
+        """Those that stand, the next to be due first."""
         now = time.time()
-        standing = (each for each in self._all() if each.kind != "rule" or each.due > now)
         return [
-            Listed(each.name, each.kind, each.words, each.when(now), each.rules, self._last(each))
-            for each in standing
+            Listed(
+                x.name, x.kind, x.words, x.when(now), x.rules, self._last(x), x.things, x.numbering
+            )
+            for x in self._all()
+            if not x.is_cancelled and (x.kind != "rule" or x.due > now)
         ]
 
     def add(self, timer: Timer, origin: str) -> None:
@@ -55,13 +60,41 @@ class Timers:
             (timer.name, origin, timer.due, _encode(timer)),
         )
 
+    def named(self, name: str) -> list[Timer]:
+        """The timer with this name, or those that the task with this key has set."""
+        query = "SELECT body FROM timers WHERE name = ?1 OR origin = ?1"
+        return [_timer(body) for (body,) in self._db.execute(query, (name,))]
+
+    def remove(self, name: str) -> list[Timer]:
+        timers = self.named(name)
+        self._db.executemany("DELETE FROM timers WHERE name = ?", [(x.name,) for x in timers])
+        return timers
+
     def cancel(self, name: str) -> list[Timer]:
-        """By its own name, or the key of the task that set it."""
-        query = "DELETE FROM timers WHERE name = ?1 OR origin = ?1 RETURNING body"
-        return [_timer(body) for (body,) in self._db.execute(query, (name,)).fetchall()]
+        """A timer that was to turn something off or shut it gets one last turn, to do that now."""
+        timers = self.named(name)
+        for timer in timers:
+            if ending.harmful(timer.changes):
+                timer.is_cancelled, timer.due, timer.appliances = True, 0.0, []
+                self._save(timer)
+            else:
+                self.remove(timer.name)
+        return timers
+
+    def follow_the_home(self, beliefs: Beliefs) -> list[Result]:
+        """End each timer whose thing is gone from the home, with a result that says so."""
+        results = []
+        for timer in self._all():
+            if not (timer.numbering or timer.things):  # an earlier release set it
+                identify_things(timer, beliefs)
+                self._save(timer)
+            elif reason := gone(timer.things, timer.numbering, beliefs):
+                self.remove(timer.name)
+                results.append(self._record_failure(timer, f"{timer.name}@end", reason))
+        return results
 
     def processes(self) -> list[Process]:
-        """That the home's tasks have left, with real times."""
+        """The appliances that the home's tasks have left running, with real times."""
         body = self._db.execute("SELECT processes FROM home").fetchone()[0]
         return _processes(body) if body else []
 
@@ -73,7 +106,10 @@ class Timers:
                 self._save(replace(timer, due=max(dues, default=time.time())))
 
     def follow_the_clock(self) -> bool:
-        """Says whether it has been set back. A leap forward can't be told from a sleep."""
+        """Adjust the timers to a change of the clock or time zone. Says whether it was set back.
+
+        A leap forward can't be told from a sleep, so it counts as time that has passed.
+        """
         now = time.time()
         booted = now - time.monotonic()
         lost = 0.0 if self._booted is None else self._booted - booted
@@ -112,9 +148,9 @@ class Timers:
                 yield from self._routine(timer, now)
                 self._save(timer)
                 continue
-            self.cancel(timer.name)
+            self.remove(timer.name)
             if timer.kind == "timer":
-                yield self._accept(timer, f"{timer.name}@1", timer.due, now)
+                yield self._accept(timer, only_turn(timer), timer.due, now)
 
     def _routine(self, timer: Timer, now: float) -> Iterator[Run | Result]:
         """Of the turns that have come, only the latest is run, and only if it isn't too late."""
@@ -138,11 +174,7 @@ class Timers:
             cause = "the turn before was not over" if is_busy else "the agent was not running"
             turns = "a turn was missed" if missed == 1 else f"{missed} turns were missed, the first"
             timer.missed = f"{turns} {dates.moment_in_words(first, now, dated=True)}: {cause}"
-            lost = f"{key}/missed" if is_run else key
-            result = Result(task=lost, id=timer.name, status="failed", reason=timer.missed)
-            result.understood = timer.words
-            self._journal.record(result, TIMERS)
-            yield result
+            yield self._record_failure(timer, f"{key}/missed" if is_run else key, timer.missed)
         if is_run:
             timer.last = key
             yield self._accept(timer, key, latest, now)
@@ -150,18 +182,27 @@ class Timers:
     def _accept(self, timer: Timer, key: str, due: float, now: float) -> Run:
         assert timer.case
         task = Task(task=key, id=timer.name, observe=timer.observe, client=TIMERS)
-        task.text, task.agents = timer.case.text or timer.words, timer.case.agents
+        request = replace(timer.case.request, in_home=True)
+        task.text, task.agents = request.text or timer.words, request.agents
         result = Result(task=key, id=timer.name, status="failed", understood=timer.words)
-        run = Run(key, result, replace(timer.case, in_home=True))
+        run = Run(key, result, replace(timer.case, request=request), changes=timer.changes)
         asked = Timing(by=timer.by) if timer.by else None
         with suppress(BadInputError):  # the task will say what is wrong with it
             asked = asked and Timing(by=dates.stamp(dates.moment(timer.by, due)))
-        run.timetable = Timetable(asked, observe=timer.observe, is_due=True)
-        run.timetable.undoes = timer.undoes
-        if now - due > ON_TIME:
+        run.timetable = Timetable(asked, observe=timer.observe, is_due=True, undoes=timer.undoes)
+        run.timetable.things, run.timetable.numbering = timer.things, timer.numbering
+        if timer.is_cancelled:
+            result.status, result.reason, run.ending = "cancelled", ending.CANCELLED, Ending()
+        elif now - due > ON_TIME:
             run.remark(f"This was begun {dates.span_in_words(now - due)} late.")
         self._journal.enter(task, run)
         return run
+
+    def _record_failure(self, timer: Timer, key: str, reason: str) -> Result:
+        result = Result(task=key, id=timer.name, status="failed", reason=reason)
+        result.understood = timer.words
+        self._journal.record(result, TIMERS)
+        return result
 
     def _next_day(self, timer: Timer, now: float) -> float:
         turns = dates.turns(timer.every, timer.hour, now)
@@ -183,6 +224,11 @@ class Timers:
     def _save(self, timer: Timer) -> None:
         query = "UPDATE timers SET due = ?, body = ? WHERE name = ?"
         self._db.execute(query, (timer.due, _encode(timer), timer.name))
+
+
+def only_turn(timer: Timer) -> str:
+    """The key of the task of a timer that runs once."""
+    return f"{timer.name}@1"
 
 
 def _key(timer: Timer, turn: float) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from hearth.services.interpreter import conversation, games, permissions, told
@@ -24,11 +25,21 @@ from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.words import words
-from hearth.shared.runtime.bus.messages import Case, Halt, Message, Perceived, Situation
+from hearth.shared.runtime.bus.messages import (
+    NOTHING,
+    Case,
+    Halt,
+    Message,
+    Perceived,
+    Result,
+    Situation,
+)
 from hearth.shared.runtime.settings import settings
 
 FOCUS = 6  # groups of things that a later turn may point back to
 ADVICE = 'try other words, or ask "what can you do?"'
+
+_earlier = msgspec.msgpack.Decoder(Result | None).decode
 
 
 class Reply(NamedTuple):
@@ -40,10 +51,10 @@ def handle(message: Message) -> Iterator[Message]:
     assert isinstance(message, Perceived)
     case, halt = message.case, Halt(task=message.task, turn=message.turn, status="done", reason="")
     try:
-        if case.may == "tell" and not case.text:
+        if case.request.may == "tell" and not case.request.text:
             raise NotPermittedError(permissions.ONLY_RULES)
-        if case.literals and not (case.earlier or case.in_home):
-            outcome: list[Goal] | Reply = [parse_goal(case.literals)]
+        if case.request.literals and case.request.earlier == NOTHING and not case.request.in_home:
+            outcome: list[Goal] | Reply = [parse_goal(case.request.literals)]
         else:
             outcome = Turn(message.task, case).outcome()
     except NotPermittedError as error:
@@ -67,26 +78,30 @@ class Turn:
         beliefs = unpack(case.beliefs)
         if beliefs.remembered:  # after a look; what is only remembered settles nothing
             beliefs.drop(set(beliefs.remembered))
-        self._task, self._case, self._home = task, case, Home(beliefs, case.in_home)
-        self._past = conversation.taken_up(case.earlier, self._home)
+        self._task, self._case, self._home = task, case, Home(beliefs, case.request.in_home)
+        self._past = conversation.taken_up(_earlier(case.request.earlier), self._home)
         self._next = replace(self._past, asked=None)
-        self._home.hear([*(told.remembered() if case.in_home else ()), *self._past.told])
-        self._home.timers = case.timers
+        self._home.hear([*(told.remembered() if case.request.in_home else ()), *self._past.told])
+        self._home.timers = case.request.timers
 
     def outcome(self) -> list[Goal] | Reply:
         """The goals to try, the likeliest first; or else the answer."""
         case, home = self._case, self._home
-        if games.shapes(home.beliefs.world) and not case.literals and case.may != "tell":
-            return games.readings(case.text, home)
+        if (
+            games.shapes(home.beliefs.world)
+            and not case.request.literals
+            and case.request.may != "tell"
+        ):
+            return games.readings(case.request.text, home)
         try:
-            outcome = [case.given] if case.given else self._asked()
+            outcome = [case.request.given] if case.request.given else self._asked()
         except LookError as look:
             outcome = [look.args[0]]
         finally:
             conversation.keep(self._task, self._next)
         if isinstance(outcome, Reply):
             return outcome
-        if case.may == "tell":
+        if case.request.may == "tell":
             outcome = [permissions.without_acting(outcome[0])]
         return list(map(self._with_standing_rules, outcome))
 
@@ -95,35 +110,37 @@ class Turn:
         home = self._home
         own = [each for each in goal.rules if each.rule.file == REQUEST]
         told = [rule for each in home.told for rule in each.rules]
-        kept = [rule for each in home.timers for rule in each.rules]
+        kept = [rule for each in home.timers if each.applies(home.beliefs) for rule in each.rules]
         avoided = (kind for each in home.told if each.avoided for kind in each.kinds)
         return replace(goal, rules=[*told, *kept, *own], avoided=tuple(dict.fromkeys(avoided)))
 
     def _asked(self) -> list[Goal] | Reply:
         case, state = self._case, self._next
-        if not case.text:
-            goals, state.clauses = [parse_goal(case.literals)], ()
+        if not case.request.text:
+            goals, state.clauses = [parse_goal(case.request.literals)], ()
         else:
             resolver = self._understood()
-            if case.may != "anything":
+            if case.request.may != "anything":
                 permissions.refuse_lifting(resolver)
             answer = self._concluded(resolver)
             if not resolver.goals:
                 return Reply(answer, resolver.cancels)
             goals = [self._to_read_anew(goal, resolver) for goal in resolver.goals]
         before = conversation.present_facts(goals[0], self._home)
-        state.deed = Deed(self._task, case.text or ", ".join(case.literals), state.clauses, before)
+        state.deed = Deed(
+            self._task, case.request.text or ", ".join(case.request.literals), state.clauses, before
+        )
         return goals
 
     def _to_read_anew(self, goal: Goal, resolver: Resolver) -> Goal:
         """Words that stand alone are read again when they are due, of things as they then are."""
         if not (goal.timing and resolver.stands_alone):
             return goal
-        return replace(goal, timing=replace(goal.timing, request=self._case.text))
+        return replace(goal, timing=replace(goal.timing, request=self._case.request.text))
 
     def _understood(self) -> Resolver:
         """The language model is asked only where the grammar has left no question to answer."""
-        text, home = self._case.text, self._home
+        text, home = self._case.request.text, self._home
         try:
             if language_model.enabled() and settings().language_model.alone:
                 raise UnclearError("the grammar is switched off")
@@ -150,7 +167,7 @@ class Turn:
         looked = self._case.goal.looks if self._case.readings else []
         idle: list[Resolver] = []
         failures: list[tuple[UnclearError, Resolver]] = []
-        if self._case.may == "tell":
+        if self._case.request.may == "tell":
             meanings = permissions.only_rules(meanings)
         elif self._past.asked:
             meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
@@ -190,10 +207,12 @@ class Turn:
         self._home.told = [x for x in self._home.told if x.words not in ended] + tellings.told
         if any(each.act != "recall" for each in resolver.clauses):
             keeps = any(goal.timing and goal.timing.keep for goal in resolver.goals)
-            state.just_told = [each.words for each in tellings.told] + [self._case.text] * keeps
-        if not self._case.in_home:
+            state.just_told = [each.words for each in tellings.told] + [
+                self._case.request.text
+            ] * keeps
+        if not self._case.request.in_home:
             state.told = self._home.told
-        elif not self._case.frozen:
+        elif not self._case.request.frozen:
             for each in tellings.forgotten:
                 told.forget(each.number)
             for each in tellings.told:

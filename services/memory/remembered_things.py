@@ -3,11 +3,11 @@
 from collections.abc import Collection
 
 from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.conditions import GroundLiteral, witnesses
 from hearth.shared.home.experience import Memory
 from hearth.shared.home.goals import Goal, Term, is_role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.spots import Atlas
-from hearth.shared.home.truth import witnesses
 from hearth.shared.home.whereabouts import Whereabouts, has_looked
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Case
@@ -23,9 +23,9 @@ def add_remembered(case: Case, beliefs: Beliefs, home: Whereabouts) -> list[Memo
     be searched for. The result is a list of hints that send the search to those things first.
     """
     _withdraw(set(beliefs.remembered), case, beliefs)
-    if case.doubting or not home.is_of(beliefs):
+    if case.strategy.observed_only or not home.is_of(beliefs):
         return []
-    refused = {x for action in case.banned for x in action.things}
+    refused = {x for action in case.progress.banned for x in action.things}
     unseen = home.tracks.keys() - beliefs.things.keys() - refused
     portable = {x for x in unseen if "grabbable" in home.tracks[x].thing.attributes}
     _add_fixtures(unseen - portable, beliefs, home)
@@ -44,7 +44,9 @@ def _withdraw(things: set[int], case: Case, beliefs: Beliefs) -> None:
     choices = [c for each in case.goal.literals() for c in each.subject + each.object]
     choices += [c for role in case.goal.roles.values() for c in role.kinds + role.place]
     beliefs.unseen |= {x: beliefs.things[x].type for x in things.intersection(choices)}
-    case.cast = {role: xs for role, xs in case.cast.items() if things.isdisjoint(xs)}
+    case.progress.bindings = {
+        role: xs for role, xs in case.progress.bindings.items() if things.isdisjoint(xs)
+    }
     beliefs.drop(things)
 
 
@@ -95,11 +97,12 @@ def _would_satisfy(goal: Goal, beliefs: Beliefs) -> set[int]:
     for literal in goal.literals():
         if literal.name != "did":
             subjects = _candidates(literal.subject, goal, beliefs)
-            objects = set(_candidates(literal.object, goal, beliefs))
-            true_of = set(witnesses(literal, subjects, objects, beliefs, ()))
+            subjects = [x for x in subjects if x in beliefs.remembered]
+            objects = _candidates(literal.object, goal, beliefs)
+            true_of = set(witnesses(GroundLiteral(literal, subjects, objects), beliefs))
             found |= set(subjects) - true_of if literal.negated else true_of
             if literal.name == "close":
-                found |= objects.intersection(beliefs.targets("close", beliefs.agent))
+                found |= set(objects).intersection(beliefs.targets("close", beliefs.agent))
     for name, role in goal.roles.items():
         if role.quantity == "every":
             found.update(_candidates((name,), goal, beliefs))

@@ -58,26 +58,32 @@ def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
     """
     name = domain_name(beliefs)
     watched = book.watched(name)
-    tried = {*case.amendments, *case.set_aside}
-    case.watched, case.amendments = list(watched), []
-    if not watched or len(case.set_aside) >= MOST_SET_ASIDE:
+    tried = {*case.advice.amendments, *case.strategy.set_aside}
+    case.advice.watched, case.advice.amendments = list(watched), []
+    if not watched or case.strategy.overriding or len(case.strategy.set_aside) >= MOST_SET_ASIDE:
         return
     domain = _domain(beliefs)
     for verb in sorted(watched.keys() & domain.schemas.keys()):  # its files may have changed
         expressible = {_written(atom) for atom in hypotheses.vocabulary(domain, verb)}
         expressible |= {f"(not {literal})" for literal in expressible}
         rules = watched[verb]
-        is_stuck = any(action.verb == verb for action in case.banned)
+        is_stuck = any(action.verb == verb for action in case.progress.banned)
         is_stuck |= any(rule.verb == verb for rule in tried.difference(rules))
-        if is_stuck or any(r in case.set_aside or r.literal not in expressible for r in rules):
+        if is_stuck or any(
+            r in case.strategy.set_aside or r.literal not in expressible for r in rules
+        ):
             evidence = book.evidence(name, verb)
             changes = hypotheses.viable(domain, verb, evidence)
-            changes = [c for c in changes if _amendment(c, verb, beliefs) not in case.set_aside]
+            changes = [
+                c for c in changes if _amendment(c, verb, beliefs) not in case.strategy.set_aside
+            ]
             chosen = hypotheses.smallest(domain, verb, changes, evidence)
             rules = [_amendment(each, verb, beliefs) for each in chosen]
-        case.amendments += rules
+        case.advice.amendments += rules
         if not tried.issuperset(rules):  # with a new rule, a refused action is worth another try
-            case.banned = [action for action in case.banned if action.verb != verb]
+            case.progress.banned = [
+                action for action in case.progress.banned if action.verb != verb
+            ]
 
 
 def _domain(beliefs: Beliefs) -> Domain:

@@ -50,16 +50,16 @@ class Memory:
             return
         assert isinstance(message, Situation)
         case, beliefs = message.case, unpack(message.case.beliefs)
-        attempts, case.attempts = case.attempts, []
+        attempts, case.progress.attempts = case.progress.attempts, []
         if settings().learning.memory:
             rule_learning.learn(task, attempts, self._rules)
             rule_learning.advise(case, beliefs, self._rules)
         if not world(beliefs.world).has_kinds:  # episodes are in terms of kinds
             yield Recalled(task=task, turn=turn, case=case)
             return
-        case.explore |= self._curious(case, beliefs)
+        case.advice.curious = self._curious(case, beliefs)
         hints = []
-        if case.in_home and beliefs.visible is not None and settings().learning.memory:
+        if case.request.in_home and beliefs.visible is not None and settings().learning.memory:
             hints = add_remembered(case, beliefs, whereabouts.load())
             case.beliefs = beliefs.pack()
         recollection = self.recall(case, beliefs, hints)
@@ -115,8 +115,8 @@ class Memory:
         return (
             world(beliefs.world).free_to_explore
             and learning.memory
-            and not case.frozen
-            and len(case.history) < learning.curiosity
+            and not case.request.frozen
+            and len(case.progress.history) < learning.curiosity
             and not self._episodes.has_at_least(ENOUGH_EPISODES, beliefs.world)
         )
 

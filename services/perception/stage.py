@@ -44,14 +44,14 @@ def _perceive(message: Observation) -> Iterator[Message]:
     earlier = None if case.beliefs == NOTHING else unpack(case.beliefs)
     description = world(message.world)
     beliefs, refusal = READERS[description.observations](earlier, message, case)
-    if earlier is None and case.agents != (count := len(beliefs.members())):
+    if earlier is None and case.request.agents != (count := len(beliefs.members())):
         characters = f"{count} character{'s' if count > 1 else ''} that Hearth can command"
-        raise BadInputError(f"`agents` is {case.agents}, and this world has {characters}")
+        raise BadInputError(f"`agents` is {case.request.agents}, and this world has {characters}")
     beliefs.numbering, beliefs.real_time = message.numbering, not message.simulated
     beliefs.phase = phase(beliefs)
-    if case.look:
+    if case.request.look:
         scene = Scene(message.agent, message.things, message.links)
-        view = by_room(beliefs) if case.look == "words" else write_scene(scene).decode()
+        view = by_room(beliefs) if case.request.look == "words" else write_scene(scene).decode()
         yield Halt(task=message.task, turn=message.turn, status="done", reason="", answer=view)
     elif earlier is None:
         case.beliefs, case.observed_at = beliefs.pack(), message.at
@@ -86,10 +86,10 @@ def _read_facts(earlier: Beliefs | None, seen: Observation, _: Case) -> tuple[Be
 def _read_text(earlier: Beliefs | None, seen: Observation, case: Case) -> tuple[Beliefs, str]:
     """A task that has no goal of its own is given the one that the text states."""
     reports = game_text.read(seen.text) or _ask_model(seen.text)
-    if not (case.text or case.literals):
-        case.text = " ".join(report.words for report in reports if report.event == "task")
-    beliefs = game_text.perceive(earlier, seen.world, reports, case.last)
-    return beliefs, seen.refusal or game_text.refusal(reports, case.last)
+    if not (case.request.text or case.request.literals):
+        case.request.text = " ".join(report.words for report in reports if report.event == "task")
+    beliefs = game_text.perceive(earlier, seen.world, reports, case.progress.last)
+    return beliefs, seen.refusal or game_text.refusal(reports, case.progress.last)
 
 
 # For each form of observation, what gives the new beliefs, and the refusal of the last action.

@@ -43,7 +43,7 @@ class Scorer:
             self.score(message)
         recast, message.recast = message.recast, None
         if recast and message.plans[0].recast:
-            message.cast = recast.cast
+            message.bindings = recast.cast
             message.problem = msgspec.Raw(msgspec.msgpack.encode(recast.problem))
         yield Decision(**asdict(message))
 

@@ -112,7 +112,11 @@ class _Host:
             self._ended.pop(key).set()
         elif isinstance(message, Open | Act):
             if (key, message.turn) in self._pending:
+                if isinstance(message, Act) and message.interrupt:
+                    self._ended[key].set()
                 return []
+            if self._ended[key].is_set():  # the actions of the safe stop are not to be cut short
+                self._ended[key] = threading.Event()
             self._pending.add((key, message.turn))
         self._inbox.put(message)
         return []

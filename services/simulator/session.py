@@ -28,7 +28,7 @@ class Session:
         if only_look:
             self._pending.clear()  # a live world can't say which of them have happened
         elif isinstance(request, Act) and (request.action or request.line):
-            skipped = self.world.changed()
+            skipped = request.interrupt or self.world.changed()
             refusals = [] if skipped else self._try_all(request)
             if refusals and not request.parts:
                 refusal = refusals.pop()

@@ -103,7 +103,8 @@ class Simulator:
         """Hold an action back for as long as `pace` or `speed` says that it takes."""
         speed = settings().simulator.speed
         seconds = max(settings().simulator.pace, act.seconds / speed if speed else 0)
-        if not (seconds and (act.action or act.line)):
+        if act.interrupt or not (seconds and (act.action or act.line)):
+            self._under_way.pop(act.task, None)
             return False
         if act.task not in self._under_way or self._under_way[act.task][1].turn < act.turn:
             self._under_way[act.task] = time.monotonic() + seconds, act

@@ -41,6 +41,11 @@ class Literal(Struct, frozen=True, omit_defaults=True):
     count: int = 1
     negated: bool = False
 
+    @property
+    def forbids(self) -> bool:
+        """It is a `not did`, which binds every step of a task."""
+        return self.name == "did" and self.negated
+
     def __str__(self) -> str:
         parts = {"state": (self.subject, self.words), "did": (self.words, self.subject)}
         terms = parts.get(self.name, (self.subject, self.object))
@@ -91,6 +96,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     timing: Timing | None = None
     # Chores that were asked for in no order: each one's first stage, and the one after its last.
     chores: list[tuple[int, int]] = []
+    overrides_rules: bool = False  # it only makes things safe, so the owner's rules give way to it
 
     def literals(self) -> list[Literal]:
         return [literal for stage in self.stages for literal in stage]

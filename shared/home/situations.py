@@ -1,22 +1,24 @@
-"""What the agent believes and knows, as a model that has no goal yet."""
+"""Turns beliefs into a situation: a model for the planner, with facts and rules but no goal."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.battery import BATTERY, level
 from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
+from hearth.shared.home.case import Case
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.kinds import Graph, graph, traits
-from hearth.shared.home.rules import recipient_facts, rules_in_force
-from hearth.shared.home.worlds import World, world
+from hearth.shared.home.rules import RulesInForce, recipient_facts, rules_in_force
+from hearth.shared.home.worlds import World, additions, world
 from hearth.shared.planning.model.domains import LACKS, Constraint, Domain
 from hearth.shared.planning.model.formulas import IS, Atom, Term
 from hearth.shared.planning.model.models import VALUE, Model, Stage, Text, by_predicate
 from hearth.shared.planning.model.teams import Team, for_each
 from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.planning.pddl.problems import read_model
-from hearth.shared.runtime.bus.messages import Case
 
 _pddl_model = lru_cache(maxsize=4)(read_model)
 
@@ -26,15 +28,19 @@ def situation(
     notes: Collection[Fact] = (),
     told: Sequence[Constraint] = (),
     named: Collection[int] = (),
+    with_rules: bool = True,
 ) -> Model:
-    """`told` are the goal's rules. Of `named` things, all that is close or faced is kept."""
+    """`told` are the goal's rules.
+
+    Most `close` and `facing` links bear on no action and are left out, but not `named` things'.
+    """
     if beliefs.pddl:
         texts = (Text(*each) for each in beliefs.pddl)
         return _pddl_model(*texts).with_facts(beliefs.facts)
     rules, kinds = world(beliefs.world), graph()
     domain = read_domain(rules.domain)
     rooms = _rooms(beliefs)
-    in_force = rules_in_force(beliefs, told)
+    in_force = rules_in_force(beliefs, told) if with_rules else RulesInForce([], {}, frozenset())
     here = rooms[beliefs.agent]
     numbers: dict[tuple[str, ...], int] = {(): 0}
     things: dict[Term, int] = {AGENT: 0}
@@ -68,10 +74,38 @@ def _team(beliefs: Beliefs, rules: World) -> Team:
 
 
 def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> Model:
-    """With a task's own notes and rules."""
-    notes = [*case.notes, ("in-words",)] if case.text else case.notes
-    notes = [*notes, *recipient_facts(case.goal, beliefs)]
-    return situation(beliefs, notes, case.goal.rules, named)
+    """The situation with a task's own notes, and the rules that bind it."""
+    notes = [*case.progress.notes, *recipient_facts(case.goal, beliefs)]
+    if case.request.text:
+        notes.append(("in-words",))
+    model = situation(beliefs, notes, case.goal.rules, named)
+    return _without_owners_rules(model) if case.strategy.overriding else model
+
+
+def state_about(things: Collection[int], beliefs: Beliefs, notes: Collection[Fact]) -> Model:
+    """A small model with no rules: of some things, the team, and all that those are in or hold."""
+    kept = dict.fromkeys([*beliefs.members(), *things])
+    waiting = list(kept)
+    ties = [sources for name, sources in beliefs.links.items() if name not in ("close", "facing")]
+    for x in waiting:
+        new = [y for sources in ties for y in sources.get(x, ()) if y not in kept]
+        kept |= dict.fromkeys(new)
+        waiting += new
+    links = {
+        name: {x: [y for y in sources[x] if y in kept] for x in kept if x in sources}
+        for name, sources in beliefs.links.items()
+    }
+    part = replace(beliefs, things={x: beliefs.things[x] for x in kept}, links=links)
+    return situation(part, notes, named=things, with_rules=False)
+
+
+def _without_owners_rules(model: Model) -> Model:
+    """Only Hearth's rules against harm are left, and the robot's limits."""
+    files = {text.name for text in model.domain} - {text.name for text in additions()}
+    added = (each.rule for each in read_domain(model.domain).rules if each.rule.file not in files)
+    lifted = " ".join(dict.fromkeys(f'(:lift "{rule.text}")' for rule in added))
+    domain = (*model.domain, Text("", lifted)) if lifted else model.domain
+    return replace(model, domain=domain, rules=[x for x in model.rules if x.rule.file in files])
 
 
 @lru_cache(maxsize=8192)

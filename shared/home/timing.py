@@ -1,9 +1,12 @@
 """What a goal says of time. docs/time.md has the forms that a time may take."""
 
 import typing
+from collections.abc import Mapping
 
 from msgspec import Struct, field
 
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.kinds import graph
 from hearth.shared.planning.model.domains import Constraint
 
 
@@ -34,3 +37,16 @@ class Listed(Struct, frozen=True, omit_defaults=True):
     when: str  # "every day at 07:00, next tomorrow at 07:00"
     rules: tuple[Constraint, ...] = ()  # that it keeps
     last: str = ""  # what came of its latest turn
+    things: dict[int, str] = {}  # the class of each id that it names
+    numbering: str = ""  # of those ids
+
+    def applies(self, beliefs: Beliefs) -> bool:
+        return not gone(self.things, self.numbering, beliefs)
+
+
+def gone(things: Mapping[int, str], numbering: str, beliefs: Beliefs) -> str:
+    """Why a timer for these things must end, if the home no longer has one of them."""
+    for x, kind in things.items():
+        if not beliefs.still_has(x, kind, numbering):
+            return f"the {graph().called(kind)} that it was set for is no longer in the home"
+    return ""

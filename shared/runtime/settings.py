@@ -66,6 +66,7 @@ class Learning(Section):
 
 class Executor(Section):
     deadline: float
+    safe_stop: Annotated[float, msgspec.Meta(gt=0)]
     lateness: Annotated[float, msgspec.Meta(ge=1)]
 
 

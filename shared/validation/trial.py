@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from hearth.services.compiler.binding import bind_roles
-from hearth.services.compiler.decomposition import Part, ground
-from hearth.services.compiler.inventory import Inventory
-from hearth.services.compiler.stage import goal_model
-from hearth.services.executor import teamwork
-from hearth.services.executor.monitor import own_effects
 from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.case import Case
+from hearth.shared.home.compilation.binding import bind_roles
+from hearth.shared.home.compilation.decomposition import remaining_stages
+from hearth.shared.home.compilation.inventory import Inventory
+from hearth.shared.home.compilation.models import goal_model
 from hearth.shared.home.scene import HANDS, Engine
 from hearth.shared.home.scene_effects import with_effects
 from hearth.shared.home.situations import situation
-from hearth.shared.home.truth import spelled_out
+from hearth.shared.home.steps import own_effects, script_line
 from hearth.shared.home.worlds import Names, is_built_in, world
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.states import State
@@ -22,7 +21,6 @@ from hearth.shared.planning.model.formulas import Formula
 from hearth.shared.planning.model.models import Model, reached
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.planning.teams.ordering import commute
-from hearth.shared.runtime.bus.messages import Case
 from hearth.shared.text import listed
 from hearth.shared.validation.naming import UnknownThingError
 from hearth.shared.validation.playing import Player, Reading
@@ -49,7 +47,7 @@ class Trial:
     def line(self, action: Action) -> str:
         verb, actor = split_actor(action.verb) if self._beliefs.team else (action.verb, 0)
         step = plans.Step(Action(verb, action.things), actor=actor)
-        return teamwork.line([step], self._beliefs)
+        return script_line([step], self._beliefs)
 
     def play(self, steps: Sequence[Step]) -> Reading:
         """The steps that work, up to the first that doesn't."""
@@ -159,15 +157,6 @@ def _model(case: Case, beliefs: Beliefs) -> Model:
     """Each role of the goal stands for all that could play it."""
     if beliefs.pddl:
         return situation(beliefs)
-    goal, home = case.goal, Inventory(beliefs, case)
-    _, able = bind_roles(goal, {}, 0, home)
-    stages = [
-        [
-            ground(part, able, home)
-            for each in stage
-            if not (each.name == "did" and each.negated)
-            for part in spelled_out(each, goal.roles, able)
-        ]
-        for stage in goal.stages
-    ]
-    return goal_model(case, Part(stages), able, home)
+    home = Inventory(beliefs, case)
+    _, candidates = bind_roles(case.goal, {}, 0, home)
+    return goal_model(case, remaining_stages(case, candidates, home), candidates, home)

@@ -6,7 +6,6 @@ from typing import Unpack
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.validation.prose import read_script
 from hearth.in_process import Fields, standing_timers, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
@@ -14,17 +13,18 @@ from hearth.services.simulator.loading import ENGINES
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import team_of, view_of
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.timing import Listed
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import read_scene, write_scene
 from hearth.shared.home.situations import situation
+from hearth.shared.home.timing import Listed
 from hearth.shared.planning.search.temporal import has_times
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.validation.layout import lay_out
 from hearth.shared.validation.naming import UnknownThingError
 from hearth.shared.validation.playing import Reading
+from hearth.shared.validation.prose import read_script
 from hearth.shared.validation.repair import Repair
 from hearth.shared.validation.steps import Step
 from hearth.shared.validation.trial import Trial
@@ -115,7 +115,7 @@ def _case(task: m.Task, in_home: bool, timers: list[Listed]) -> m.Case:
             "a script is checked in a scene or in a PDDL problem, and not in a game"
         )
     run = new_run(replace(task, look="" if task.text or task.goal or task.domain else "words"))
-    run.case.in_home, run.case.look, run.case.timers = in_home, "", timers
+    run.case.request.in_home, run.case.request.look, run.case.request.timers = in_home, "", timers
     start = opening(task, run)
     if task.domain:
         seen = PddlWorld(start).observe(True)

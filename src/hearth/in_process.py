@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 import msgspec
 
 from hearth.services.compiler import stage as compiler
-from hearth.services.executor.deciding import decided
-from hearth.services.executor.requests import halted, new_run, opening, worlds_of
-from hearth.services.executor.stepping import perceived
+from hearth.services.executor import ending
+from hearth.services.executor.dispatch import decided, halted, perceived
 from hearth.services.executor.journal import Journal
+from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.executor.timers import Timers
-from hearth.shared.home.timing import Listed
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.home.timing import Listed
 from hearth.shared.planning.model.plans import Problem
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus import messages as m
@@ -116,17 +116,17 @@ class _Rehearsal:
 
     def __init__(self, task: m.Task, in_home: bool, timers: list[Listed]) -> None:
         run = self._run = new_run(task)
-        run.deadline = run.deadline or time.time() + settings().executor.deadline
-        run.awaiting, run.turn = "decision", 1
-        run.case.deadline, run.case.in_home = run.deadline, in_home
-        run.case.timers = timers
+        request, run.awaiting, run.turn = run.case.request, "decision", 1
+        request.deadline = request.deadline or time.time() + settings().executor.deadline
+        request.in_home, request.timers = in_home, timers
         self._opening = opening(task, run)
 
     def result(self) -> Result:
         run, messages = self._run, deque[m.Message]([self._opening])
         while run.awaiting != "nothing":
-            if time.time() > (run.deadline or 0):
-                messages += run.finish("failed", "the deadline passed", learn=False)
+            if time.time() > run.deadline:
+                run.changes = []  # nothing was really turned on
+                messages += ending.interrupt(run, "failed", ending.OUT_OF_TIME)
             else:
                 messages += self._answers(messages.popleft())
         run.result.dry_run = True
@@ -145,8 +145,8 @@ class _Rehearsal:
                 return [msgspec.structs.replace(seen, case=message.case)]
             case m.Observation():
                 return perception.handle(message)
-            case m.Perceived(case=case) if case.literals and not case.in_home:
-                case.readings = [parse_goal(case.literals)]
+            case m.Perceived(case=case) if case.request.literals and not case.request.in_home:
+                case.readings = [parse_goal(case.request.literals)]
                 return [m.Situation(task=key, turn=turn, case=case)]
             case m.Perceived():
                 from hearth.services.interpreter import stage as interpreter
@@ -170,17 +170,16 @@ class _Rehearsal:
             from hearth.services.scorer.stage import Scorer
 
             Scorer().score(decision)
-        run.time(decision)
         is_final = problem.whole and not (
-            decision.case.goal.looks or run.result.steps or run.given_up
+            decision.case.goal.looks or run.result.steps or run.ending
         )
         run.result.dry_run = is_final and self._opening.observe == "full" and not self._opening.game
         return decided(run, decision, problem)
 
     @cached_property
     def _session(self) -> "Session":
-        from hearth.services.simulator.session import Session
         from hearth.services.simulator.loading import load_world
+        from hearth.services.simulator.session import Session
 
         session = Session(load_world(self._opening))
         session.answer(self._opening, time.time())

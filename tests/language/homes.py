@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.stage import handle
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.beliefs import Thing
+from hearth.shared.home.case import Request
 from hearth.shared.home.goals import is_role
 from hearth.shared.home.scene import write_scene
 from hearth.shared.runtime.bus.messages import Case, Halt, Perceived
@@ -33,7 +34,7 @@ def beliefs(*more_classes, partial=False):
 
 def interpret(text, seen=None):
     """The goals for some words, the likeliest first."""
-    case = Case(text, beliefs=(seen or beliefs()).pack())
+    case = Case(Request(text), (seen or beliefs()).pack())
     [reply] = handle(Perceived(task=uuid.uuid4().hex, case=case))
     if isinstance(reply, Halt):
         raise NotActedOnError(reply)

@@ -10,6 +10,7 @@ from hearth.services.interpreter.reading import grammar
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.stage import handle
 from hearth.shared.errors import BadInputError
+from hearth.shared.home.case import Request
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import is_role, parse_goal
 from hearth.shared.home.words import words
@@ -224,7 +225,7 @@ def test_activities_follow_one_another_and_keep_their_roles_apart():
 
 
 def test_literals_need_no_beliefs():
-    [answer] = handle(Perceived(task="t", turn=3, case=Case(literals=["on(1, 2)"])))
+    [answer] = handle(Perceived(task="t", turn=3, case=Case(Request(literals=["on(1, 2)"]))))
     assert (answer.turn, list(map(str, answer.case.goal.literals()))) == (3, ["on(1, 2)"])
 
 

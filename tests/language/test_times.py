@@ -3,9 +3,11 @@
 import uuid
 
 import pytest
+from msgspec import Raw, msgpack
 from msgspec.structs import replace
 
 from hearth.services.interpreter.stage import handle
+from hearth.shared.home.case import Request
 from hearth.shared.home.goals import TOLD, never
 from hearth.shared.home.timing import Listed, Pause, Timing
 from hearth.shared.runtime.bus.messages import Case, Perceived, Result
@@ -23,7 +25,7 @@ TIMERS = [
 def say(text, earlier=None):
     """In a home that has those timers, and after the task of an earlier reply."""
     before = earlier and Result(task=earlier.task, id=None, status="done")
-    case = Case(text, beliefs=beliefs().pack(), timers=TIMERS, earlier=before)
+    case = Case(Request(text, timers=TIMERS, earlier=Raw(msgpack.encode(before))), beliefs().pack())
     [reply] = handle(Perceived(task=uuid.uuid4().hex, case=case))
     return reply
 

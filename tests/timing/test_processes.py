@@ -4,7 +4,7 @@ import pytest
 
 from hearth.client import Disturb, Task
 from hearth.shared.home.files import user_folder
-from hearth.shared.runtime.bus.messages import Act, Cancel
+from hearth.shared.runtime.bus.messages import Act
 from hearth.tools.reasons import explain
 from tests.ring import Ring
 
@@ -181,13 +181,6 @@ def test_chores_that_need_one_thing_are_not_interleaved(ring, flat):
     result = ring.run(scene=flat, text="make the bed and do the laundry", deadline=20)
     assert result.status == "done" and result.words[0] == "walk to the sheets"
     assert len(spans(result, "run")) == 1
-
-
-def test_a_task_that_is_cancelled_in_a_wait_says_what_it_left_running(ring, flat, speed):
-    speed(1)
-    ring.send([Task(task="meal", scene=flat, text="cook a meal")])
-    [result] = ring.send([Cancel(task="meal")])
-    assert (result.status, result.caveat) == ("cancelled", "The stove was left running.")
 
 
 def test_a_heater_that_has_no_figure_still_takes_time(ring, flat):

@@ -164,7 +164,8 @@ def test_a_journal_from_before_timers_opens_and_its_task_goes_on(ring):
     ring.executor.handle(Task(task="old", goal=TOUCH))
     with closing(Journal().db) as db, db:
         run = msgspec.msgpack.decode(db.execute("SELECT body FROM runs").fetchone()[0])
-        del run["clock"], run["timetable"], run["remarks"]
+        run = {name: run[name] for name in ("key", "result", "turn", "awaiting")}
+        run["case"] = {"literals": TOUCH, "in_home": True}
         db.execute("UPDATE runs SET body = ?", [msgspec.msgpack.encode(run)])
         db.executescript("DROP TABLE timers; DROP TABLE home; PRAGMA user_version = 2")
     ring = Ring()

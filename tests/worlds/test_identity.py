@@ -13,6 +13,7 @@ from hearth.services.simulator.apartment import read_description
 from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.case import Request
 from hearth.shared.runtime.bus.messages import Case, Close, Disturb, Open, new_key
 from hearth.shared.runtime.bus.wire import encode
 from hearth.tools.commands.home import home
@@ -45,7 +46,7 @@ def look(simulator=None):
     simulator, key = simulator or Simulator(), new_key()
     [seen] = simulator.handle(Open(task=key))
     simulator.handle(Close(task=key))
-    seen.case = encode(Case(text="look"))
+    seen.case = encode(Case(Request("look")))
     [perceived] = perception.handle(seen)
     return unpack(perceived.case.beliefs)
 

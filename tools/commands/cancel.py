@@ -1,9 +1,12 @@
 """`hearth cancel`: stop a task, or end a timer."""
 
+import time
+
+from hearth.services.executor.timers import only_turn
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.settings import settings
 from hearth.tools import timers
-from hearth.tools.agent import TaskName, key_of, running_agent
+from hearth.tools.agent import TaskName, agent, key_of, running_agent
 from hearth.tools.terminal import echo
 
 
@@ -12,6 +15,8 @@ def cancel(task: TaskName) -> None:
     if not settings().bus.connect and (ended := timers.cancel(task)):
         for timer in ended:
             echo(f"Cancelled the {timer.kind}: {timer.words}")
+            if timer.is_cancelled:
+                _await_safe_stop(only_turn(timer))
         return
     with running_agent() as client:
         try:
@@ -19,3 +24,20 @@ def cancel(task: TaskName) -> None:
         except LookupError:
             raise BadInputError(f"the agent knows no task {task!r}") from None
     echo("Cancelled." if result.status == "cancelled" else f"It had ended: {result.status}.")
+    if result.status == "cancelled" and result.caveat:
+        echo(f"Note: {result.caveat}", fg="yellow")
+
+
+def _await_safe_stop(key: str) -> None:
+    """The timer was to turn something off or shut it. The agent does that at its next tick."""
+    with agent() as client:
+        while True:
+            try:
+                result = client.fetch(key)
+                break
+            except LookupError:
+                time.sleep(0.1)
+    for words in result.words:
+        echo(f"  {words}")
+    if result.caveat:
+        echo(f"Note: {result.caveat}", fg="yellow")

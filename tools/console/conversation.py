@@ -86,11 +86,11 @@ def _fill_in(turn: Turn, message: m.Message) -> None:
             turn.elsewhere = next((name for name, file in worlds.items() if file is not None), "")
         case m.Open():
             case = msgspec.msgpack.decode(message.case, type=m.Case)
-            turn.text = turn.text or case.text  # a timer's task was sent by no client
-            turn.is_request = not case.look
-            if case.given and not turn.text:
-                turn.goal = [*map(str, case.given.literals())]
-            if not case.in_home:
+            turn.text = turn.text or case.request.text  # a timer's task was sent by no client
+            turn.is_request = not case.request.look
+            if case.request.given and not turn.text:
+                turn.goal = [*map(str, case.request.given.literals())]
+            if not case.request.in_home:
                 turn.elsewhere = turn.elsewhere or "scene"
             if turn.status == "waiting":
                 turn.status = "running"

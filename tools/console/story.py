@@ -115,7 +115,7 @@ class StoryReader:
         self._newer_beliefs = decision.case.beliefs  # with what memory has added
         literals = decision.case.goal.literals() if decision.case.readings else []
         named = {choice for each in literals for choice in each.subject + each.object}
-        named.update(*decision.cast.values())
+        named.update(*decision.bindings.values())
         things = unpack(self._newer_beliefs).things.items()
         self.story.matters.update(x for x, thing in things if x in named or thing.type in named)
         if decision.plans and (guess := decision.plans[0].assumption):

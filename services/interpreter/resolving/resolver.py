@@ -34,9 +34,9 @@ from hearth.services.interpreter.resolving.times import Timekeeper, spread, wait
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import Wording, tallied
 from hearth.shared.home.activities import activities
+from hearth.shared.home.conditions import unmet
 from hearth.shared.home.goals import AGENT, ANYONE, SPEAKER, Goal, Role, is_role
 from hearth.shared.home.timing import Timing
-from hearth.shared.home.truth import unmet
 from hearth.shared.planning.model.domains import Constraint
 
 ASIDES = {"remark", "mention", "greet", "tell", "avoid", "allergy"}  # which ask for nothing
@@ -237,7 +237,7 @@ class Resolver:
         before = self.past.deed.before if self.past.deed else []
         known = {AGENT, *self.home.things}
         possible = [each for each in before if known >= {*each.subject, *each.object}]
-        if changed := unmet(possible, self.home.beliefs, {}, (), ()):
+        if changed := unmet(possible, self.home.beliefs, {}):
             self.requests.agenda.add(changed)
         elif is_alone:
             raise UnclearError("nothing was moved or switched that could be put as it was")
@@ -253,7 +253,7 @@ class Resolver:
                 goal = self._trial(*self.clauses, request).goals[0]
             except UnclearError:
                 continue
-            if goal.roles or unmet(goal.literals(), self.home.beliefs, {}, (), ()):
+            if goal.roles or unmet(goal.literals(), self.home.beliefs, {}):
                 if is_sure:
                     return [request]
                 question = Question(f"Shall I {words}?", ("yes", "no"), clauses=(request,))

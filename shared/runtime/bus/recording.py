@@ -13,6 +13,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.messages import Message
+from hearth.shared.runtime.bus.upgrades import upgraded_body
 from hearth.shared.runtime.bus.wire import Envelope, Header
 
 VERSION = 1
@@ -94,4 +95,6 @@ def read(key: str | None = None) -> Iterator[Record]:
     with closing(connect()) as db:
         rows = db.execute(f"SELECT * FROM messages {where} ORDER BY rowid", values)
         for at, sender, topic, *header, body in rows:
-            yield Record(at, sender, topic, Header(wire.VERSION, *header), decompress(body))
+            yield Record(
+                at, sender, topic, Header(wire.VERSION, *header), upgraded_body(decompress(body))
+            )

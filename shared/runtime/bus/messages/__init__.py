@@ -1,5 +1,7 @@
 """Every message on the bus. docs/protocol.md describes them for other languages."""
 
+from hearth.shared.home.case import Case
+from hearth.shared.home.steps import Effects
 from hearth.shared.runtime.bus.messages.base import (
     NOTHING,
     PDDL_FILES,
@@ -26,7 +28,6 @@ from hearth.shared.runtime.bus.messages.clients import (
 )
 from hearth.shared.runtime.bus.messages.ring import (
     Candidates,
-    Case,
     Decision,
     Episode,
     Halt,
@@ -42,7 +43,6 @@ from hearth.shared.runtime.bus.messages.worlds import (
     Act,
     Changed,
     Close,
-    Effects,
     Observation,
     Open,
     Part,

@@ -3,13 +3,15 @@
 import os
 import typing
 
-from msgspec import Raw, Struct
+from msgspec import Struct
+
+from hearth.shared.home import case
 
 Status = typing.Literal["done", "impossible", "failed", "unclear", "rejected", "cancelled"]
 Observe = typing.Literal["full", "partial"]
 May = typing.Literal["anything", "ask", "tell"]
 Look = typing.Literal["", "words", "graph"]
-NOTHING = Raw(b"\xc0")  # msgpack's nil
+NOTHING = case.NOTHING
 PDDL_FILES = ("domain", "problem")
 
 

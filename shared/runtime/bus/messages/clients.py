@@ -38,6 +38,7 @@ class Task(Message, kw_only=True):
 
 class Cancel(Message, kw_only=True):
     others: list[str] = []  # the keys of more tasks, which are stopped first
+    may: typing.Literal["anything", "ask"] = "anything"  # `ask` can't end a kept rule
 
 
 class Fetch(Message, kw_only=True):

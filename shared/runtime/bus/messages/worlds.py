@@ -3,6 +3,7 @@
 from msgspec import Raw, Struct
 
 from hearth.shared.home.beliefs import Fact, Links, Thing
+from hearth.shared.home.steps import Effects
 from hearth.shared.planning.model.plans import (
     Action,
 )
@@ -30,11 +31,6 @@ class Open(Message, kw_only=True):
         return self.scene is None and self.game is None and self.domain is None
 
 
-class Effects(Struct):
-    gains: list[Fact]
-    losses: list[Fact]
-
-
 class Part(Struct, omit_defaults=True):
     """One character's action, among those of a moment."""
 
@@ -51,6 +47,7 @@ class Act(Message, kw_only=True):
     effects: Effects | None = None  # of an action that a user has added, for a simulator to show
     seconds: float = 0.0  # that it takes on the simulator's clock
     parts: list[Part] = []  # of a team, all at once; `action` is then the first one's
+    interrupt: bool = False  # the task is stopping: skip the action, or cut it short
     case: Raw = NOTHING
 
 

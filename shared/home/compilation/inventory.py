@@ -1,14 +1,14 @@
-"""The questions that the compiler asks of one set of beliefs."""
+"""Answers the compiler's questions about one set of beliefs: what is where, near or unsearched."""
 
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
 from hearth.shared.home.beliefs import ROOM, Beliefs, Thing
+from hearth.shared.home.case import Case
 from hearth.shared.home.goals import AGENT, Literal
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.spots import Atlas
 from hearth.shared.home.worlds import name_of, world
-from hearth.shared.runtime.bus.messages import Case
 
 PLACING = ("on", "inside")
 RECEPTACLE = "receptacle"
@@ -16,38 +16,28 @@ BULKY = "bulky_item"
 
 
 class Inventory:
-    def __init__(self, beliefs: Beliefs, case: Case, shunned: Collection[int] = ()) -> None:
+    def __init__(self, beliefs: Beliefs, case: Case, avoided: Collection[int] = ()) -> None:
         self.beliefs = beliefs
         self.things = beliefs.things
         self.agent = beliefs.agent
         self.world = world(beliefs.world)
         self.graph = graph()
         self.atlas = Atlas(beliefs)
-        self.notes = set(case.notes)
-        self.unsearchable = set(case.unsearchable)
+        self.notes = case.progress.notes
+        self.unsearchable = set(case.strategy.unsearchable)
         self.held = beliefs.held()
         self.room = cache(beliefs.room_of)
         self.of_kind = cache(self._of_kind)
-        self.troubled = {action.things[-1] for action in case.banned if action.things}
-        avoided = case.goal.avoided if case.readings else ()
-        # A role takes another thing than these, if one will do as well.
-        self.shunned = {*shunned, *(x for kind in avoided for x in self.of_kind(kind))}
+        self.refused = {action.things[-1] for action in case.progress.banned if action.things}
+        disliked = case.goal.avoided if case.goals else ()
+        # A role is bound to one of these only if no other thing will do as well.
+        self.avoided = {*avoided, *(x for kind in disliked for x in self.of_kind(kind))}
 
     def name(self, x: int) -> str:
         return name_of(x, self.beliefs, self.graph)
 
-    def symbol(self, x: int) -> int | str:
-        return AGENT if x == self.agent else x
-
     def is_a(self, x: int, kind: int | str) -> bool:
         return x == kind or self._fits(self.things[x], kind)
-
-    def _of_kind(self, kind: int | str) -> list[int]:
-        if kind == AGENT:
-            return [self.agent]
-        if isinstance(kind, int):
-            return [kind] * (kind in self.things)
-        return sorted(x for thing, xs in self._alike.items() if self._fits(thing, kind) for x in xs)
 
     def portable(self, x: int) -> bool:
         thing = self.things[x]
@@ -56,7 +46,7 @@ class Inventory:
         return thing.category != RECEPTACLE and x != self.agent
 
     def suits(self, x: int, literal: Literal) -> bool:
-        """Whether a thing has what the literal would need of it."""
+        """Whether a thing has what the literal would need of it, such as a switch."""
         if literal.name in PLACING:
             return self.portable(x)
         wanted = [self.world.suits.get(word, "") for word in literal.words or [literal.name]]
@@ -65,11 +55,14 @@ class Inventory:
     def is_seat(self, x: int) -> bool:
         return any(kind in self.things[x].attributes for kind in self.world.seats)
 
-    def shut_away(self, x: int) -> bool:
-        return any("closed" in self.things[y].states for y in self.beliefs.targets("inside", x))
+    def holds_things(self, x: int) -> bool:
+        """Whether it is the sort of place where things are kept."""
+        thing = self.things[x]
+        is_roomy = any(attribute in thing.attributes for attribute in self.world.roomy)
+        return is_roomy or thing.category in (ROOM, RECEPTACLE)
 
     def nearest_first(self, things: Iterable[int], company: Collection[int] = ()) -> list[int]:
-        """By the trouble of using each, along with things that are to be used anyway."""
+        """Things by the trouble of using each. `company` are things that will be used anyway."""
         rooms = {self.room(x) for x in company}
         near = self.beliefs.targets("close", self.agent)
         beside = {y for x in company for y in self.beliefs.targets("close", x)}
@@ -77,14 +70,14 @@ class Inventory:
         return sorted(
             things,
             key=lambda x: (
-                x in self.troubled,
+                x in self.refused,
                 x not in company,
                 x not in self.held,
-                self.shut_away(x),
+                self._is_shut_away(x),
                 self.room(x) is None,
                 self.room(x) not in rooms,
                 self.room(x) != here,
-                self.world.game and not self._stands_open(x),
+                self.world.lists_furniture and not self._stands_open(x),
                 x not in beside,
                 x not in near,
                 x,
@@ -92,32 +85,39 @@ class Inventory:
         )
 
     @cached_property
-    def hideouts(self) -> list[int]:
-        """Where something not yet seen could be."""
+    def unsearched(self) -> list[int]:
+        """The places where something not yet seen could be."""
         if self.beliefs.visible is None:
             return []
         searched = set(self.beliefs.searched)
-        return [x for x in sorted(self.things) if x not in searched and self._could_hide(x)]
+        return [x for x in sorted(self.things) if x not in searched and self._hides_things(x)]
 
     def could_hide(self, kinds: Iterable[str]) -> list[int]:
+        """The unsearched places that are big enough for one of these kinds."""
         bulky = all(BULKY in self.graph.lineage(kind) for kind in kinds)
-        return [x for x in self.hideouts if not (bulky and self.portable(x))]
+        return [x for x in self.unsearched if not (bulky and self.portable(x))]
 
     def to_search(self, kinds: Iterable[str]) -> list[int]:
-        """What is closed, but not known to hold things, is searched last."""
+        """Where to look next. What is shut, but is not known to hold things, is searched last."""
         places = [x for x in self.could_hide(kinds) if x not in self.unsearchable]
-        return [x for x in places if self.is_roomy(x)] or places
+        return [x for x in places if self.holds_things(x)] or places
 
-    def is_roomy(self, x: int) -> bool:
-        thing = self.things[x]
-        roomy = any(attribute in thing.attributes for attribute in self.world.roomy)
-        return roomy or thing.category in (ROOM, RECEPTACLE)
+    def _of_kind(self, kind: int | str) -> list[int]:
+        if kind == AGENT:
+            return [self.agent]
+        if isinstance(kind, int):
+            return [kind] * (kind in self.things)
+        return sorted(x for thing, xs in self._alike.items() if self._fits(thing, kind) for x in xs)
 
-    def _could_hide(self, x: int) -> bool:
+    def _hides_things(self, x: int) -> bool:
         thing = self.things[x]
+        if thing.category in (ROOM, RECEPTACLE):
+            return True
         is_shut = "closed" in thing.states and self.world.suits.get("open") in thing.attributes
-        is_hollow = not any(self.is_a(x, kind) for kind in self.world.solid)
-        return thing.category in (ROOM, RECEPTACLE) or (is_shut and is_hollow)
+        return is_shut and not any(self.is_a(x, kind) for kind in self.world.solid)
+
+    def _is_shut_away(self, x: int) -> bool:
+        return any("closed" in self.things[y].states for y in self.beliefs.targets("inside", x))
 
     def _stands_open(self, x: int) -> bool:
         return x in self.beliefs.searched and "closed" not in self.things[x].states
@@ -131,6 +131,7 @@ class Inventory:
 
     @cached_property
     def _alike(self) -> dict[Thing, list[int]]:
+        """The ids of identical things, so that a kind is tested once for all of them."""
         alike: dict[Thing, list[int]] = {}
         for x, thing in self.things.items():
             if x != self.agent:

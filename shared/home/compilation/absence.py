@@ -1,41 +1,39 @@
-"""The proof that needs no planning: a thing is not there, and there is nowhere left to look."""
+"""Proofs that need no planning: the goal names a thing or an action that is not there."""
 
 from inflection import pluralize
 
-from hearth.services.compiler.binding import Cast
-from hearth.services.compiler.inventory import PLACING, Inventory
+from hearth.shared.home.case import Bindings
+from hearth.shared.home.compilation.inventory import PLACING, Inventory
+from hearth.shared.home.conditions import resolve
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
-from hearth.shared.home.truth import resolve
 from hearth.shared.planning.model.plans import Conflict
 from hearth.shared.text import listed
 
 
-def absence(
-    literal: Literal, term: Term, goal: Goal, cast: Cast, home: Inventory
+def missing_thing(
+    literal: Literal, term: Term, goal: Goal, bindings: Bindings, home: Inventory
 ) -> Conflict | None:
+    """Too few things fit a term of the literal. That is a proof once no place could hide more."""
     unseen = home.beliefs.unseen
-    unheard_of = all(x == AGENT or (isinstance(x, int) and x not in unseen) for x in term)
-    furniture = home.world.game and literal.name in PLACING and term == literal.object
-    if literal.negated or (
-        home.could_hide(kinds_of(term, goal, home)) and not (unheard_of or furniture)
-    ):
+    is_unheard_of = all(x == AGENT or (isinstance(x, int) and x not in unseen) for x in term)
+    is_furniture = home.world.lists_furniture and literal.name in PLACING and term == literal.object
+    cannot_hide = is_unheard_of or is_furniture
+    if literal.negated or (home.could_hide(kinds_of(term, goal, home)) and not cannot_hide):
         return None
-    count, what = len(resolve(term, home.beliefs, cast)), _described(term, goal, home)
+    count, what = len(resolve(term, home.beliefs, bindings)), _described(term, goal, home)
     fact = f"there is no {what} here"
     if count:
         some = f"is only 1 {what}" if count == 1 else f"are only {count} {pluralize(what)}"
         fact = f"there {some} here, not {literal.count}"
-    looked = list(dict.fromkeys(map(home.name, filter(home.is_roomy, home.beliefs.searched))))
-    searched = looked and not unheard_of and not furniture
-    reason = f"{fact}: the agent looked in {listed(looked)}" if searched else fact
-    return Conflict(
-        reason, [str(literal)], [fact], remedy=f"bring {'another' if count else 'a'} {what}"
-    )
+    looked = list(dict.fromkeys(map(home.name, filter(home.holds_things, home.beliefs.searched))))
+    reason = f"{fact}: the agent looked in {listed(looked)}" if looked and not cannot_hide else fact
+    remedy = f"bring {'another' if count else 'a'} {what}"
+    return Conflict(reason, [str(literal)], [fact], remedy=remedy)
 
 
-def nothing_to_do(goal: Goal, home: Inventory) -> Conflict | None:
-    """`Every banana` may be none of the bananas, but not where there are no bananas at all."""
-    for name, role in goal.roles.items() if not home.hideouts else ():
+def missing_kind(goal: Goal, home: Inventory) -> Conflict | None:
+    """`Every ripe banana` may be none of the bananas, but there must be some bananas."""
+    for name, role in goal.roles.items() if not home.unsearched else ():
         if role.quantity == "every" and not any(map(home.of_kind, role.kinds)):
             what = listed([home.graph.called(kind) for kind in kinds_of((name,), goal, home)], "or")
             fact, goals = f"there is no {what} here", [str(each) for each in goal.literals()]
@@ -43,10 +41,10 @@ def nothing_to_do(goal: Goal, home: Inventory) -> Conflict | None:
     return None
 
 
-def unknown_action(goal: Goal, home: Inventory) -> Conflict | None:
+def missing_action(goal: Goal, home: Inventory) -> Conflict | None:
     for literal in goal.literals():
-        is_deed = literal.name == "did" and not literal.negated
-        if is_deed and home.world.verbs.keys().isdisjoint(literal.words):
+        is_asked = literal.name == "did" and not literal.negated
+        if is_asked and home.world.verbs.keys().isdisjoint(literal.words):
             fact = f"this world has no action {listed([*literal.words], 'or')}"
             return Conflict(fact, [str(literal)], [fact], remedy="add that action to its knowledge")
     return None
@@ -59,6 +57,7 @@ def kinds_of(term: Term, goal: Goal, home: Inventory) -> tuple[str, ...]:
 
 
 def _described(term: Term, goal: Goal, home: Inventory) -> str:
+    """A term in words, such as `dirty mug on the desk`."""
     nouns = listed([home.graph.called(kind) for kind in kinds_of(term, goal, home)], "or")
     if not is_role(term[0]):
         return nouns

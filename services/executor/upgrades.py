@@ -1,0 +1,46 @@
+"""Converts the unfinished tasks and the timers in a journal of an earlier release."""
+
+from sqlite3 import Connection
+from typing import Any
+
+import msgspec
+
+from hearth.shared.home.format2 import upgrade_rules
+from hearth.shared.home.states import states
+from hearth.shared.planning.model.actors import split_actor
+from hearth.shared.runtime.bus.upgrades import upgraded_case
+
+RENAMED = {"cast": "bindings", "strikes": "refused", "planned": "plan_length", "diary": "episode"}
+
+
+def rules_as_formulas(db: Connection) -> None:
+    upgrade_rules(db, "runs")
+    upgrade_rules(db, "timers")
+
+
+def split_cases(db: Connection) -> None:
+    """A case became several records, and a task began to list the changes for its safe stop."""
+    for table in ("runs", "timers"):
+        for row, body in db.execute(f"SELECT rowid, body FROM {table}").fetchall():
+            old = msgspec.msgpack.decode(body)
+            new = {RENAMED.get(name, name): value for name, value in old.items()}
+            if case := old.get("case"):
+                new["changes"] = _changes(case)
+                new["case"] = upgraded_case(case | {"deadline": old.get("deadline")})
+            if old.get("given_up"):
+                new["ending"] = {"learn": True}
+            db.execute(
+                f"UPDATE {table} SET body = ? WHERE rowid = ?", (msgspec.msgpack.encode(new), row)
+            )
+
+
+def _changes(case: dict[str, Any]) -> list[dict[str, Any]]:
+    """From the notes that the world's actions kept, such as `lit`."""
+    noted = {entry.note: entry.state for entry in states().undo}
+    things = case.get("beliefs", {}).get("things", {})
+    return [
+        {"thing": x, "state": state, "kind": things.get(x, [""])[0], "numbering": ""}
+        for name, *rest in case.get("notes", ())
+        if (state := noted.get(split_actor(name)[0]))
+        for x in rest
+    ]

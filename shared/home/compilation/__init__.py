@@ -1,0 +1,1 @@
+"""Turns a task's beliefs and goal into a problem for the planner. Start at problems.py."""

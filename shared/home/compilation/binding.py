@@ -1,0 +1,143 @@
+"""Binds a goal's roles, such as `a clean mug`, to things of the home."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from hearth.shared.home.case import Bindings
+from hearth.shared.home.compilation.inventory import PLACING, Inventory
+from hearth.shared.home.conditions import GroundLiteral, ground, holding
+from hearth.shared.home.goals import AGENT, Goal, Literal, Role, Term, is_role
+from hearth.shared.home.states import states
+
+# A thing's merit is the number of its literals that hold already, less these.
+REFUSED = 10.0  # the world has kept refusing an action on it in this task
+AVOIDED = 0.5  # it is disliked, or the world refused one in an earlier task
+OCCUPIED = 0.1  # it is a seat with something else on it
+
+
+def bind_roles(
+    goal: Goal, settled: Bindings, rank: int, home: Inventory
+) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+    """The things chosen for each role, and all the candidates for it.
+
+    `rank` 0 chooses the best candidate, 1 the next best, and so on. An `every` role is left
+    unbound while one of its things could still be somewhere unseen.
+    """
+    chosen: dict[str, list[int]] = {}
+    candidates: dict[str, list[int]] = {}
+    taken = {x for name, xs in settled.items() if goal.roles[name].quantity == "one" for x in xs}
+    for name in _in_order(goal.roles):
+        role = goal.roles[name]
+        earlier = [x for x in settled.get(name, ()) if x in home.things]
+        if role.quantity != "any" and name in settled and len(earlier) == len(settled[name]):
+            chosen[name] = candidates[name] = earlier
+            continue
+        places = _places(role.place, chosen, home)
+        fitting = [x for x in _of_kinds(role.kinds, home) if _fits(x, role, places, home)]
+        literals = [each for each in goal.literals() if name in each.subject + each.object]
+        suited = [x for x in fitting if all(_suits(x, name, each, home) for each in literals)]
+        candidates[name] = list(dict.fromkeys(earlier + fitting))
+        if role.quantity == "any":
+            chosen[name] = candidates[name]
+        elif role.quantity == "one":
+            free = [x for x in suited or fitting if x not in taken or not home.portable(x)]
+            company = places or [x for xs in chosen.values() if len(xs) == 1 for x in xs]
+            nearest = home.nearest_first(free, company)
+            ranked = [x for x in nearest if x not in taken] or nearest
+            if len(ranked) > 1:
+                merits = _merits(ranked, name, literals, goal, chosen, home)
+                ranked.sort(key=merits.__getitem__, reverse=True)
+            chosen[name] = [ranked[rank % len(ranked)]] if ranked else []
+            taken.update(chosen[name])
+        elif _all_in_view(role, places, home):
+            chosen[name] = candidates[name] = suited or fitting
+    return chosen, candidates
+
+
+def _in_order(roles: Mapping[str, Role]) -> list[str]:
+    """Each role after the roles that say where it is."""
+    order: list[str] = []
+
+    def visit(name: str, path: tuple[str, ...]) -> None:
+        if name not in order and name not in path:
+            for earlier in filter(is_role, roles[name].place):
+                visit(earlier, (*path, name))
+            order.append(name)
+
+    for name in roles:
+        visit(name, ())
+    return order
+
+
+def _of_kinds(kinds: Term, home: Inventory) -> list[int]:
+    return list(dict.fromkeys(x for kind in kinds for x in home.of_kind(kind)))
+
+
+def _places(place: Term, chosen: Bindings, home: Inventory) -> list[int]:
+    return [x for p in place for x in (chosen.get(p, []) if is_role(p) else home.of_kind(p))]
+
+
+def _fits(x: int, role: Role, places: list[int], home: Inventory) -> bool:
+    """Whether a thing has the states and the place that describe a role."""
+    beliefs = home.beliefs
+    if not all(s in home.things[x].states or ("state", x, s) in home.notes for s in role.states):
+        return False
+    match role.relation:
+        case "in" | "on":
+            return any(y in places for y in (home.room(x), *beliefs.holders(x)))
+        case "under":
+            return any(x in beliefs.targets("on", y) for y in places)
+        case "near" if role.quantity != "one":  # for one thing, nearness only ranks
+            return any(home.room(x) == home.room(y) for y in places)
+    return True
+
+
+def _suits(x: int, name: str, literal: Literal, home: Inventory) -> bool:
+    """Whether a thing is able to do what a literal asks of the role."""
+    if literal.negated:
+        return True
+    if name in literal.subject or literal.name.startswith("holds"):
+        return home.suits(x, literal)
+    if literal.name == "on" and literal.subject == (AGENT,):
+        return home.is_seat(x)
+    return True
+
+
+def _merits(
+    things: list[int],
+    name: str,
+    literals: list[Literal],
+    goal: Goal,
+    chosen: Bindings,
+    home: Inventory,
+) -> dict[int, float]:
+    """How much of what the literals ask of a role is already true of each thing."""
+    asked = [x for x in literals if x.name != "did" and not x.negated]
+    tests: list[tuple[int, GroundLiteral]] = []
+    for literal in asked:
+        if literal.words and literal.words[0] in states().resting:
+            continue
+        others = {
+            role: chosen.get(role) or _of_kinds(goal.roles[role].kinds, home)
+            for role in filter(is_role, literal.subject + literal.object)
+        }
+        for x in things:
+            whole = ground(literal, home.beliefs, {**others, name: [x]})
+            for count in range(1, min(literal.count, len(whole.subjects)) + 1):
+                part = GroundLiteral(replace(literal, count=count), whole.subjects, whole.objects)
+                tests.append((x, part))
+    merits = {x: -REFUSED * (x in home.refused) - AVOIDED * (x in home.avoided) for x in things}
+    truths = holding([part for _, part in tests], home.beliefs, home.notes)
+    for (x, _), is_true in zip(tests, truths, strict=True):
+        merits[x] += is_true
+    if any(each.name in PLACING and each.subject == (AGENT,) for each in asked):
+        for x in things:
+            merits[x] -= OCCUPIED * any(y != home.agent for y in home.beliefs.sources("on", x))
+    return merits
+
+
+def _all_in_view(role: Role, places: list[int], home: Inventory) -> bool:
+    if role.relation not in ("in", "on") or not places:
+        return not home.unsearched
+    return not any(x in places or home.room(x) in places for x in home.unsearched)
