@@ -197,6 +197,6 @@ def _leave_out(action: tuple[str, ...], episode: Episode) -> bool:
         moment.refused = [
             move
             for move in moment.refused
-            if (move.verb, *(spot.kind for spot in move.spots)) != action
+            if (move.verb, *(thing.kind for thing in move.things)) != action
         ]
     return len(episode.trials) + len(episode.sightings) < before

@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from hearth.services.executor.journal import Lap
 from hearth.shared.home.dates import span_in_words
-from hearth.shared.home.experience import Move
+from hearth.shared.home.experience import AbstractAction
 from hearth.shared.home.phrases import assumption_in_words
 from hearth.shared.planning.explanation.justification import Justifier, Node, source
 from hearth.shared.planning.model.actors import actor_name, steps_by_actor
@@ -145,8 +145,10 @@ def _score(plan: Plan, problem: Problem) -> str:
     return f"{what}: chance {plan.chance:.0%}, cost {plan.cost:.1f}"
 
 
-def _moves(*moves: Move) -> str:
-    return "; ".join(" ".join([move.verb, *(spot.kind for spot in move.spots)]) for move in moves)
+def _moves(*moves: AbstractAction) -> str:
+    return "; ".join(
+        " ".join([move.verb, *(thing.kind for thing in move.things)]) for move in moves
+    )
 
 
 def _conflict(conflict: Conflict) -> Iterator[Node]:

@@ -194,7 +194,7 @@ def _send(run: Run, moment: list[Step], beliefs: Beliefs) -> Message:
         made = [(x, str(state)) for _, x, state in gains if isinstance(x, int)]
         ending.record_changes(run, made, beliefs)
     run.case.progress.last, run.line = moment[0].action, steps.script_line(moment, beliefs)
-    parts = [m.Part(x.actor, x.action, steps.own_effects(x, beliefs)) for x in moment]
+    parts = [m.MemberAction(x.actor, x.action, steps.own_effects(x, beliefs)) for x in moment]
     run.effects, run.parts = parts[0].effects, parts if beliefs.team else []
     return run.wait_for("percept")
 

@@ -5,12 +5,12 @@ import time
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.amendments import Attempt
 from hearth.shared.home.beliefs import Beliefs, Fact, Survey, unpack
 from hearth.shared.home.case import Case
-from hearth.shared.home.experience import Moment, Move, Recollection, Trial
+from hearth.shared.home.experience import AbstractAction, Moment, Recollection, Trial
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.spots import Atlas
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.plans import Action, Step
 from hearth.shared.runtime.bus.messages import Episode
@@ -23,7 +23,7 @@ FAILED = 0.2  # the reward of an episode that did not end done: what it saw is s
 class Look(Struct):
     """The first sight of what is in a place."""
 
-    move: Move
+    move: AbstractAction
     share: float  # of what places of its kind hold, the part that is in this one
     region: int
     phase: str
@@ -39,8 +39,8 @@ class EpisodeDraft(Struct):
     sought: list[str] = []
     targets: list[str] = []  # all that was ever sought
     looks: list[Look] = []
-    moves: list[Move] = []
-    refused: list[Move] = []
+    moves: list[AbstractAction] = []
+    refused: list[AbstractAction] = []
     trials: list[Trial] = []
     fetched: dict[int, int] = {}  # where each thing that was picked up came from
 
@@ -59,12 +59,12 @@ class EpisodeDraft(Struct):
             before = replace(before, agent=agent, searched=after.searched)
             after = replace(after, agent=agent)
         action = step.action
-        atlas = Atlas(before)
-        move = atlas.move(action)
+        abstraction = Abstraction(before)
+        move = abstraction.action(action)
         (self.moves if success else self.refused).append(move)
-        deed = action.verb, *(spot.kind for spot in move.spots)
-        last = move.spots[-1] if move.spots else None
-        self.trials.append(Trial(self.region, before.phase, deed, success, spot=last))
+        deed = action.verb, *(thing.kind for thing in move.things)
+        last = move.things[-1] if move.things else None
+        self.trials.append(Trial(self.region, before.phase, deed, success, target=last))
         for x in set(after.held()).difference(before.held()) & before.things.keys():
             if (source := next(before.holders(x), before.room_of(x))) is not None:
                 self.fetched.setdefault(x, source)
@@ -74,8 +74,8 @@ class EpisodeDraft(Struct):
             if world(self.world).lists_contents:
                 new.update(after.sources("inside", place[0]))
             found = sorted({after.things[x].type for x in new})
-            move = atlas.move(Action(action.verb, (place[0],)))
-            share = atlas.share(place[0])
+            move = abstraction.action(Action(action.verb, (place[0],)))
+            share = abstraction.share(place[0])
             self.looks.append(Look(move, share, self.region, before.phase, self.sought, found))
 
     def finished(self, task: str, turn: int, task_type: str, done: bool, case: Case) -> Episode:
@@ -92,10 +92,10 @@ class EpisodeDraft(Struct):
             if not hits:
                 continue
             moments.append(Moment([*state, f"want:{kind}"], kind, [look.move for look in hits]))
-            sightings += [(kind, look.move.spots[0].kind) for look in hits if _has(look, kind)]
+            sightings += [(kind, look.move.things[0].kind) for look in hits if _has(look, kind)]
             for look in self.looks:
                 if kind in seen or kind in look.sought:
-                    action = "look", kind, look.move.spots[0].kind
+                    action = "look", kind, look.move.things[0].kind
                     phase = look.phase if kind in self.targets else ""
                     trials.append(Trial(look.region, phase, action, look in hits, look.share))
         return Episode(
@@ -114,8 +114,10 @@ class EpisodeDraft(Struct):
 
     def _looks_that_found(self, kind: str) -> list[Look]:
         """Entering a room counts too, if the thing was then found in one of its cupboards."""
-        rooms = {look.move.spots[0].room for look in self.looks if _has(look, kind)}
-        return [look for look in self.looks if _has(look, kind) or look.move.spots[0].kind in rooms]
+        rooms = {look.move.things[0].room for look in self.looks if _has(look, kind)}
+        return [
+            look for look in self.looks if _has(look, kind) or look.move.things[0].kind in rooms
+        ]
 
 
 def note_attempt(

@@ -116,7 +116,7 @@ class Run(Struct):
 
     line: str = ""  # the action under way, in the world's script
     effects: m.Effects | None = None  # its effects, if a user has added the action
-    parts: list[m.Part] = []  # each character's action, in a team
+    parts: list[m.MemberAction] = []  # each character's action, in a team
 
     refused: list[Action] = []  # each time that the world refused one
     refusal: str = ""  # the last, in words

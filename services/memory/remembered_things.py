@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
+from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.conditions import GroundLiteral, witnesses
 from hearth.shared.home.experience import Memory
 from hearth.shared.home.goals import Goal, Term, is_role
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.spots import Atlas
 from hearth.shared.home.whereabouts import Whereabouts, has_looked
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Case
@@ -123,5 +123,5 @@ def _candidates(term: Term, goal: Goal, beliefs: Beliefs) -> list[int]:
 def _hint(x: int, beliefs: Beliefs) -> Memory:
     shut = (y for y in beliefs.targets("inside", x) if "closed" in beliefs.things[y].states)
     place = next(shut, beliefs.room_of(x))
-    moves = [] if place is None else [Atlas(beliefs).move(Action("", (place,)))]
+    moves = [] if place is None else [Abstraction(beliefs).action(Action("", (place,)))]
     return Memory("the home", HINT_WEIGHT, moves, same_home=True, sought=beliefs.things[x].type)

@@ -16,7 +16,7 @@ from hearth.services.memory.remembered_things import add_remembered
 from hearth.services.memory.rulebook import Rulebook
 from hearth.shared.home import experience, whereabouts
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.home.experience import Move, Recollection
+from hearth.shared.home.experience import AbstractAction, Recollection
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.worlds import world
 from hearth.shared.runtime.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
@@ -129,8 +129,8 @@ def _weigh(past: Past, similarity: float, state: list[str]) -> experience.Memory
     return experience.Memory(past.episode, weight, moment.continuation, same_home, moment.sought)
 
 
-def _consensus(memories: list[experience.Memory]) -> Move | None:
-    votes: defaultdict[Move, float] = defaultdict(float)
+def _consensus(memories: list[experience.Memory]) -> AbstractAction | None:
+    votes: defaultdict[AbstractAction, float] = defaultdict(float)
     for memory in memories:
         for move in memory.continuation[:1]:
             votes[move] += memory.weight

@@ -26,7 +26,7 @@ def context_of(trial: Trial, task_type: str) -> Context:
         context |= {"thing": tuple(kinds[:1]), "place": tuple(kinds[1:])}
     if trial.phase:
         context["phase"] = (trial.phase,)
-    if target := trial.spot:
+    if target := trial.target:
         context["target"] = target.kind, target.room, str(target.ordinal)
     return context
 

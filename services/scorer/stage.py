@@ -12,10 +12,10 @@ import msgspec
 from msgspec.structs import asdict
 
 from hearth.services.scorer.counts import Counts
+from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.home.experience import Spot, Trial
+from hearth.shared.home.experience import AbstractThing, Trial
 from hearth.shared.home.networks.derived import Count, Level, network
-from hearth.shared.home.spots import Atlas
 from hearth.shared.limits import STRIKES
 from hearth.shared.planning.model.plans import Action, Assumption, Plan
 from hearth.shared.runtime.bus.messages import Candidates, Decision, Learned, Lesson, Message
@@ -50,12 +50,12 @@ class Scorer:
     def score(self, candidates: Candidates) -> None:
         """Give each plan its chance and its expected cost, and put the best first."""
         beliefs = unpack(candidates.case.beliefs)
-        seen, atlas = candidates.recollection, Atlas(beliefs)
+        seen, abstraction = candidates.recollection, Abstraction(beliefs)
         world, task_type = beliefs.world, candidates.case.goal.task_type()
 
         @cache
-        def counts(*action: str, target: Spot | None = None) -> Levels:
-            trial = Trial(seen.region, seen.phase, action, True, spot=target)
+        def counts(*action: str, target: AbstractThing | None = None) -> Levels:
+            trial = Trial(seen.region, seen.phase, action, True, target=target)
             is_on = settings().learning.scorer
             return self._counts.in_context(world, task_type, trial) if is_on else []
 
@@ -70,8 +70,8 @@ class Scorer:
 
         @cache
         def allowed(action: Action) -> float:
-            spots = [atlas.spot(x) for x in action.things if x in beliefs.things]
-            kinds, target = (spot.kind for spot in spots), spots[-1] if spots else None
+            things = [abstraction.thing(x) for x in action.things if x in beliefs.things]
+            kinds, target = (thing.kind for thing in things), things[-1] if things else None
             rate = _estimate(1.0, counts(action.verb, *kinds, target=target))
             return self._risk.chance(allowed=rate)
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Spot(Struct, frozen=True, array_like=True):
+class AbstractThing(Struct, frozen=True, array_like=True):
     """A thing without its id, so that it can be found in another home."""
 
     kind: str
@@ -11,17 +11,17 @@ class Spot(Struct, frozen=True, array_like=True):
     ordinal: int = 0  # among the things of its kind in that room
 
 
-class Move(Struct, frozen=True, array_like=True):
+class AbstractAction(Struct, frozen=True, array_like=True):
     """An action without ids."""
 
     verb: str
-    spots: tuple[Spot, ...] = ()
+    things: tuple[AbstractThing, ...] = ()
 
 
 class Memory(Struct):
     episode: str
     weight: float
-    continuation: list[Move]
+    continuation: list[AbstractAction]
     same_home: bool = False
     sought: str = ""
 
@@ -32,8 +32,8 @@ class Recollection(Struct, omit_defaults=True):
     region: int = 0
     phase: str = ""
     memories: list[Memory] = []
-    consensus: Move | None = None
-    refused: list[Move] = []  # what the world would not do in those episodes
+    consensus: AbstractAction | None = None
+    refused: list[AbstractAction] = []  # what the world would not do in those episodes
 
 
 class Moment(Struct):
@@ -41,8 +41,8 @@ class Moment(Struct):
 
     features: list[str]
     sought: str
-    continuation: list[Move]
-    refused: list[Move] = []
+    continuation: list[AbstractAction]
+    refused: list[AbstractAction] = []
 
 
 class Trial(Struct, frozen=True, array_like=True):
@@ -53,4 +53,4 @@ class Trial(Struct, frozen=True, array_like=True):
     action: tuple[str, ...]
     success: bool
     share: float = 1.0
-    spot: Spot | None = None  # of an action's last thing, which tells it from others of its kind
+    target: AbstractThing | None = None  # the action's last thing

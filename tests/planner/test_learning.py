@@ -90,7 +90,7 @@ def test_what_is_learned_survives_a_restart_and_carries_over_to_other_ids(ring):
     elsewhere = restarted.run(scene=odd_home(first_id=500).scene, **FIND_BOOK)
     assert 2 * len(elsewhere.steps) <= len(first.steps)
     decision = next(m for m in restarted.messages if isinstance(m, Decision))
-    assert decision.recollection.consensus.spots[0].kind == "bedroom"
+    assert decision.recollection.consensus.things[0].kind == "bedroom"
 
 
 @pytest.mark.parametrize(("memory_on", "scorer_on"), [(True, False), (False, True), (False, False)])

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
+from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.beliefs import ROOM, Beliefs, Thing
 from hearth.shared.home.case import Case
 from hearth.shared.home.goals import AGENT, Literal
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.spots import Atlas
 from hearth.shared.home.worlds import name_of, world
 
 PLACING = ("on", "inside")
@@ -22,7 +22,7 @@ class Inventory:
         self.agent = beliefs.agent
         self.world = world(beliefs.world)
         self.graph = graph()
-        self.atlas = Atlas(beliefs)
+        self.abstraction = Abstraction(beliefs)
         self.notes = case.progress.notes
         self.unsearchable = set(case.strategy.unsearchable)
         self.held = beliefs.held()

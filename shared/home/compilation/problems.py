@@ -11,7 +11,7 @@ from hearth.shared.home.compilation.decomposition import next_objective
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.compilation.models import goal_model
 from hearth.shared.home.compilation.strategy import PROVING
-from hearth.shared.home.experience import Move, Recollection
+from hearth.shared.home.experience import AbstractAction, Recollection
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.situations import situation
@@ -39,7 +39,7 @@ def compile_case(
         assumptions=objective.assumptions,
         banned=banned,
         doubted=list(_refused_before(recollection.refused, home)),
-        favoured=[action for action in map(home.atlas.action, remembered) if action],
+        favoured=[action for action in map(home.abstraction.ground_action, remembered) if action],
         absence=missing_action(goal, home) or objective.absence,
         whole=objective.whole,
         hidden=bool(home.unsearched) and not objective.sought,
@@ -63,10 +63,10 @@ def _is_definite(term: Iterable[int | str]) -> bool:
     return all(isinstance(choice, int) or choice == AGENT for choice in term)
 
 
-def _refused_before(refused: Iterable[Move], home: Inventory) -> Iterator[Action]:
+def _refused_before(refused: Iterable[AbstractAction], home: Inventory) -> Iterator[Action]:
     """Earlier tasks' refusals, on this home's things. If one has moved, any of its kind counts."""
     for move in refused:
-        for spot in move.spots[-1:]:
-            found = home.atlas.find(spot)
-            things = home.atlas.alike(spot.kind) if found is None else [found]
+        for thing in move.things[-1:]:
+            found = home.abstraction.ground_thing(thing)
+            things = home.abstraction.of_class(thing.kind) if found is None else [found]
             yield from (Action(move.verb, (x,)) for x in things)

@@ -36,7 +36,7 @@ def assumptions(
             sought,
             place=x,
             kind=home.things[x].type,
-            share=home.atlas.share(x),
+            share=home.abstraction.share(x),
             prior=_prior(sought, x, home),
             support=support[x],
             evidence=evidence,
@@ -51,7 +51,7 @@ def assumptions(
 
 def _prior(sought: tuple[str, ...], place: int, home: Inventory) -> float:
     """The chance, by the knowledge graph alone, that a place holds any of these kinds."""
-    share = home.atlas.share(place)
+    share = home.abstraction.share(place)
     return 1 - prod(1 - share * _chance(kind, place, home) for kind in sought)
 
 
@@ -86,12 +86,14 @@ def _support(
     support: defaultdict[int, float] = defaultdict(float)
     total = sum(memory.weight for memory in memories)
     for memory in memories:
-        spots = [spot for move in memory.continuation for spot in move.spots]
-        if memory.same_home or all(spot.room for spot in spots):
-            places = {x: 1.0 for x in map(home.atlas.find, spots) if x in home.unsearched}
+        things = [thing for move in memory.continuation for thing in move.things]
+        if memory.same_home or all(thing.room for thing in things):
+            places = {
+                x: 1.0 for x in map(home.abstraction.ground_thing, things) if x in home.unsearched
+            }
         else:
-            kinds = {spot.kind for spot in spots}
-            places = {x: home.atlas.share(x) for x in nearest if home.things[x].type in kinds}
+            kinds = {thing.kind for thing in things}
+            places = {x: home.abstraction.share(x) for x in nearest if home.things[x].type in kinds}
         for place, part in places.items():
             support[place] += part * memory.weight / total
     return support

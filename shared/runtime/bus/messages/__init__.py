@@ -43,9 +43,9 @@ from hearth.shared.runtime.bus.messages.worlds import (
     Act,
     Changed,
     Close,
+    MemberAction,
     Observation,
     Open,
-    Part,
     Tick,
 )
 
@@ -69,11 +69,11 @@ __all__ = [
     "Learned",
     "Lesson",
     "Look",
+    "MemberAction",
     "Message",
     "Observation",
     "Observe",
     "Open",
-    "Part",
     "Perceived",
     "Percept",
     "Planned",

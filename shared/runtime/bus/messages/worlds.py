@@ -31,7 +31,7 @@ class Open(Message, kw_only=True):
         return self.scene is None and self.game is None and self.domain is None
 
 
-class Part(Struct, omit_defaults=True):
+class MemberAction(Struct, omit_defaults=True):
     """One character's action, among those of a moment."""
 
     actor: int  # its position in the team
@@ -46,7 +46,7 @@ class Act(Message, kw_only=True):
     line: str = ""  # the action in the world's own script
     effects: Effects | None = None  # of an action that a user has added, for a simulator to show
     seconds: float = 0.0  # that it takes on the simulator's clock
-    parts: list[Part] = []  # of a team, all at once; `action` is then the first one's
+    parts: list[MemberAction] = []  # of a team, all at once; `action` is then the first one's
     interrupt: bool = False  # the task is stopping: skip the action, or cut it short
     case: Raw = NOTHING
 
