@@ -9,10 +9,11 @@ from contextlib import closing
 
 import pytest
 
+from hearth.services.bus.recorder import Recorder
 from hearth.services.interpreter import told
+from hearth.services.memory import whereabouts
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import SetupError
-from hearth.shared.home import whereabouts
 from hearth.shared.runtime import folders, store
 from tests.agents import Agent
 from tests.ring import Ring
@@ -97,6 +98,17 @@ def test_damage_in_a_large_store_is_named_when_it_is_read(notes, monkeypatch):
     db = store.connect(*NOTES)
     with pytest.raises(SetupError, match=r"told\.sqlite is damaged"):
         db.execute("SELECT count(words) FROM notes")
+
+
+@pytest.mark.parametrize("name", sorted(store.OWNERS.keys() - {"world"}))
+def test_no_emptied_store_goes_unnoticed(home, name):
+    (home / f"{name}.sqlite").touch()
+    try:
+        Recorder().close()
+        reason = Ring().run(text="turn on the tv").reason
+    except SetupError as error:
+        reason = str(error)
+    assert reason.startswith(f"{home / name}.sqlite is damaged")
 
 
 def test_an_old_sqlite_is_named(home, monkeypatch):

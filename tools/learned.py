@@ -9,15 +9,15 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from hearth.services.interpreter import told
+from hearth.services.memory import whereabouts
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.rulebook import PDDL, Rulebook
+from hearth.services.memory.whereabouts import Whereabouts
 from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import whereabouts
 from hearth.shared.home.amendments import as_pddl
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.whereabouts import Whereabouts
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Episode
 from hearth.shared.text import listed

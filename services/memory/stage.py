@@ -9,17 +9,26 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hearth.services.memory import embedding, rule_learning
+from hearth.services.memory import embedding, rule_learning, whereabouts
 from hearth.services.memory.episodes import Episodes, Past, partition_of, refusals_partition
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.remembered_things import add_remembered
 from hearth.services.memory.rulebook import Rulebook
-from hearth.shared.home import experience, whereabouts
+from hearth.shared.home import experience
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.experience import AbstractAction, Recollection
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.worlds import world
-from hearth.shared.runtime.bus.messages import Case, Episode, Lesson, Message, Recalled, Situation
+from hearth.shared.runtime.bus.messages import (
+    Case,
+    Episode,
+    Lesson,
+    Message,
+    PartlyPerceived,
+    Perceived,
+    Recalled,
+    Situation,
+)
 from hearth.shared.runtime.settings import settings
 
 NEIGHBOURS = 12  # past states that are recalled for one query
@@ -34,36 +43,49 @@ class Memory:
         self._episodes = Episodes()
         self._indexes = Indexes(self._episodes)
         self._rules = Rulebook()
+        whereabouts.load()  # so that a damaged store stops the start, as the others do
 
     def handle(self, message: Message) -> Iterator[Message]:
+        match message:
+            case PartlyPerceived():
+                yield self._add_last_seen(message)
+            case Situation():
+                yield self._recalled(message)
+            case Episode():
+                if settings().learning.memory:
+                    self._learn(message)
+                yield Lesson(
+                    task=message.task,
+                    turn=message.turn,
+                    world=message.world,
+                    task_type=message.task_type,
+                    trials=message.trials,
+                )
+
+    def _add_last_seen(self, message: PartlyPerceived) -> Perceived:
+        """Let the interpreter say where a thing that is out of sight was last seen."""
+        case, beliefs, home = message.case, unpack(message.case.beliefs), whereabouts.load()
+        if home.is_of(beliefs):
+            beliefs.last_seen = home.last_places()
+            case.beliefs = beliefs.pack()
+        return Perceived(task=message.task, turn=message.turn, case=case)
+
+    def _recalled(self, message: Situation) -> Recalled:
         task, turn = message.task, message.turn
-        if isinstance(message, Episode):
-            if settings().learning.memory:
-                self._learn(message)
-            yield Lesson(
-                task=task,
-                turn=turn,
-                world=message.world,
-                task_type=message.task_type,
-                trials=message.trials,
-            )
-            return
-        assert isinstance(message, Situation)
         case, beliefs = message.case, unpack(message.case.beliefs)
         attempts, case.progress.attempts = case.progress.attempts, []
         if settings().learning.memory:
             rule_learning.learn(task, attempts, self._rules)
             rule_learning.advise(case, beliefs, self._rules)
         if not world(beliefs.world).has_kinds:  # episodes are in terms of kinds
-            yield Recalled(task=task, turn=turn, case=case)
-            return
+            return Recalled(task=task, turn=turn, case=case)
         case.advice.curious = self._curious(case, beliefs)
         hints = []
         if case.request.in_home and beliefs.visible is not None and settings().learning.memory:
             hints = add_remembered(case, beliefs, whereabouts.load())
             case.beliefs = beliefs.pack()
         recollection = self.recall(case, beliefs, hints)
-        yield Recalled(task=task, turn=turn, case=case, recollection=recollection)
+        return Recalled(task=task, turn=turn, case=case, recollection=recollection)
 
     def _learn(self, episode: Episode) -> None:
         rule_learning.learn(episode.task, episode.attempts, self._rules)

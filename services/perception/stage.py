@@ -19,6 +19,7 @@ from hearth.shared.runtime.bus.messages import (
     Halt,
     Message,
     Observation,
+    PartlyPerceived,
     Perceived,
     Percept,
     Situation,
@@ -58,6 +59,8 @@ def _perceive(message: Observation) -> Iterator[Message]:
         if not description.has_kinds:  # the goal is the problem's, so there is nothing to interpret
             case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[1][0]}")]
             yield Situation(task=message.task, turn=message.turn, case=case)
+        elif case.request.in_home and case.request.text and message.partial:
+            yield PartlyPerceived(task=message.task, turn=message.turn, case=case)
         else:
             yield Perceived(task=message.task, turn=message.turn, case=case)
     else:

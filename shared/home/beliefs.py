@@ -36,6 +36,7 @@ class Beliefs(Struct, omit_defaults=True):
     phase: str = "searching"
     quirks: list[str] = []  # observed ways in which this world differs, such as an older grammar
     remembered: dict[int, float] = {}  # things not seen in this task, and when each last was
+    last_seen: dict[str, str] = {}  # for each class, that of the place where memory last saw it
     pddl: tuple[tuple[str, str], ...] = ()  # the name and text of a PDDL world's domain and problem
     facts: list[Fact] = []  # all that is true in that world, by names
     team: list[int] = []  # the characters that Hearth commands, if several; the first is the agent

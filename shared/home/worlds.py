@@ -59,7 +59,6 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     lists_furniture: bool = False  # the first observation names every place that there is
     lists_contents: bool = False  # a look at a place names all that is there, seen before or not
     free_to_explore: bool = False  # steps cost nobody anything, so a learning agent looks round
-    game: bool = False
 
     # Its vocabulary.
     attributes: list[str] = []  # that its things may have

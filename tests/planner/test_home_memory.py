@@ -3,9 +3,9 @@
 import pytest
 from typer.testing import CliRunner
 
-from hearth.shared.home import whereabouts
+from hearth.services.memory import whereabouts
+from hearth.services.memory.whereabouts import Whereabouts
 from hearth.shared.home.beliefs import Beliefs, Survey, Thing
-from hearth.shared.home.whereabouts import Whereabouts
 from hearth.shared.runtime.bus.messages import Disturb
 from hearth.tools.commands.memory import memory
 from tests.ring import Ring
@@ -76,6 +76,11 @@ def test_memory_backs_no_done(known, goal):
 def test_a_goal_that_is_remembered_to_hold_is_checked_at_once(known):
     result = do(known, "on(toothbrush, bathroomcounter)")
     assert (result.status, len(result.steps)) == ("done", 1)
+
+
+def test_a_question_about_what_is_out_of_sight_is_answered_from_memory(known):
+    answer = known.run(text="where is the toothbrush?", observe="partial").answer
+    assert "The last place I knew of was the bathroom counter" in answer
 
 
 def test_memory_backs_no_impossible(known):

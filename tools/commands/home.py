@@ -13,13 +13,13 @@ from msgspec.structs import replace
 
 from hearth.services.executor.journal import Journal
 from hearth.services.interpreter import told
+from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
 from hearth.services.simulator.apartment import read_description
 from hearth.services.simulator.catalogue import Catalogue, qualities
 from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import whereabouts
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph

@@ -8,12 +8,12 @@ import msgspec
 import typer
 from msgspec import Struct
 
+from hearth.services.memory import whereabouts
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.rulebook import Rulebook
 from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import whereabouts
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Episode, Lesson
 from hearth.shared.text import read_text

@@ -6,12 +6,12 @@ import zlib
 import msgspec
 from msgspec import Struct
 
+from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
 from hearth.services.simulator.scene_world import view_of
 from hearth.services.simulator.unity import unity_home
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import whereabouts
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import BUILT_IN
 from hearth.tools.console.picture import Shown, depict

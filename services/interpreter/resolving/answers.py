@@ -13,7 +13,7 @@ from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.matching import OPPOSITES
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.wording import counted, described, is_or_are, sentence, tallied
-from hearth.shared.home import embeddings, whereabouts
+from hearth.shared.home import embeddings
 from hearth.shared.text import listed
 
 MOST_PLACES = 4
@@ -95,12 +95,9 @@ class Answers:
         for told in reversed(home.told):
             if told.sort == "belief" and home.are(told.kinds, *wanted.kinds):
                 return f"You told me that {told.words}. I can't see that from here."
-        past = whereabouts.load() if home.is_lasting else whereabouts.Whereabouts()
-        for track in past.tracks.values() if past.is_of(home.beliefs) else ():
-            if track.place in past.tracks and home.are([track.thing.type], *wanted.kinds):
-                thing, place = (
-                    home.graph.called(t.thing.type) for t in (track, past.tracks[track.place])
-                )
+        for kind, where in home.beliefs.last_seen.items():
+            if home.are([kind], *wanted.kinds):
+                thing, place = home.graph.called(kind), home.graph.called(where)
                 return (
                     f"I can't see the {thing} from here. The last place I knew of was the {place}."
                 )

@@ -35,6 +35,7 @@ TOPICS = {
     "observation": Topic(m.Observation, "perception", once=True, perishable=True),
     "changed": Topic(m.Changed, "executor"),
     "tick": Topic(m.Tick, NOBODY),
+    "partly_perceived": Topic(m.PartlyPerceived, "memory", once=True, perishable=True),
     "perceived": Topic(m.Perceived, "interpreter", once=True, perishable=True),
     "percept": Topic(m.Percept, "executor", once=True),
     "situation": Topic(m.Situation, "memory", once=True, perishable=True),

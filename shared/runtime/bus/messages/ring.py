@@ -16,6 +16,10 @@ class Perceived(Message, kw_only=True):
     case: Case
 
 
+class PartlyPerceived(Perceived, kw_only=True):
+    """To memory: the same, of a home that is seen in part. Memory adds `last_seen` to them."""
+
+
 class Percept(Message, kw_only=True):
     """To the executor: the beliefs after an action. The other fields are the `Observation`'s."""
 

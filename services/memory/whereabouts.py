@@ -87,6 +87,14 @@ class Whereabouts(Struct, dict=True):
             for place, part in self.habit(x).items()
         }
 
+    def last_places(self) -> dict[str, str]:
+        """For each class of thing, the class of the place where one was last seen."""
+        places: dict[str, str] = {}
+        for track in self.tracks.values():
+            if track.place is not None and track.place in self.tracks:
+                places.setdefault(track.thing.type, self.tracks[track.place].thing.type)
+        return places
+
     def room_of(self, place: int) -> int | None:
         around = [place, *self.tracks[place].links.get("inside", [])]
         rooms = (y for y in around if y in self.tracks and self.tracks[y].thing.category == ROOM)
