@@ -189,7 +189,7 @@ def _next_moment(run: Run) -> list[Step]:
 
 def _send(run: Run, moment: list[Step], beliefs: Beliefs) -> Message:
     if world(beliefs.world).has_clock:
-        waiting.begin_step(run, moment)
+        waiting.begin_step(run, moment, beliefs)
         gains = (fact for step in moment for fact in step.gains if fact[0] == "state")
         made = [(x, str(state)) for _, x, state in gains if isinstance(x, int)]
         ending.record_changes(run, made, beliefs)

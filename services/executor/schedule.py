@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from hearth.services.executor import ending, pauses
-from hearth.services.executor.clock import forecast
-from hearth.services.executor.interleaving import interleaved
 from hearth.services.executor.run import Run
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.conditions import resolve
 from hearth.shared.home.goals import Goal
+from hearth.shared.home.interleaving import interleaved
+from hearth.shared.home.processes import forecast
 from hearth.shared.home.times import OTHER, times
 from hearth.shared.home.timing import Pause, Timing
 from hearth.shared.home.worlds import world
@@ -39,7 +39,9 @@ def fit_to_times(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> list[Me
 def estimate(run: Run, beliefs: Beliefs) -> None:
     """Give a dry run's result the time that its plan would take."""
     if world(beliefs.world).has_clock:
-        run.result.seconds = forecast(run.clock, run.plan, beliefs, run.case.goal.literals()).now
+        run.result.seconds = forecast(
+            run.plan, beliefs, run.case.goal.literals(), run.clock.now, run.clock.processes
+        ).now
 
 
 def lateness(run: Run) -> str:
@@ -118,7 +120,7 @@ def _reorder(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> bool:
     table, case, goal = run.timetable, run.case, run.case.goal
     if not (goal.chores or table.to_beat):
         return False
-    expected = forecast(run.clock, plan.steps, beliefs, goal.literals())
+    expected = forecast(plan.steps, beliefs, goal.literals(), run.clock.now, run.clock.processes)
     if table.to_beat:
         to_beat, table.to_beat = table.to_beat, None
         if table.interleaved and whole and expected.now >= to_beat:
@@ -182,13 +184,13 @@ def _missed_deadline(
         x for p in stops if p.time for stage in goal.stages[p.before :][:1] for x in stage
     ]
     cut_short = pauses.stopped_by(run, after_pauses, beliefs)
-    after = forecast(clock, plan.steps, beliefs, goal.literals(), cut_short)
+    after = forecast(plan.steps, beliefs, goal.literals(), clock.now, clock.processes, cut_short)
     now = resumed = table.began + clock.now
     for pause in stops:
         resumed = max(resumed, dates.moment(pause.time, resumed)) if pause.time else resumed
     paused = resumed - now
     awaited = {x for pause in stops for x in resolve(pause.appliances, beliefs, run.bindings)}
-    runs_on = max((p.due - after.now for p in after.running() if p.appliance in awaited), default=0)
+    runs_on = max([0, *(p.due - after.now for p in after.processes if p.appliance in awaited)])
     end = after.now + paused + runs_on
     if end <= table.by:
         return None

@@ -15,13 +15,13 @@ import msgspec
 from msgspec.structs import replace
 
 from hearth.services.executor import ending
-from hearth.services.executor.clock import Process
 from hearth.services.executor.journal import TIMERS, Journal
 from hearth.services.executor.pauses import identify_things
 from hearth.services.executor.run import Ending, Run, Timer, Timetable
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates
 from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.processes import Process
 from hearth.shared.home.timing import Listed, Timing, gone
 from hearth.shared.runtime.bus.messages import Result, Task
 from hearth.shared.runtime.settings import settings

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator, Sequence
 
 from hearth.services.executor import monitor
-from hearth.services.executor.clock import Process, seconds_of
 from hearth.services.executor.run import Run
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.dates import span_in_words
+from hearth.shared.home.processes import Process, seconds_of
 from hearth.shared.home.steps import actor_in_words, is_observed
 from hearth.shared.home.worlds import Names, world
 from hearth.shared.planning.model.plans import Step, as_one
@@ -114,8 +114,8 @@ def _wait_for(run: Run, process: Process, need: str) -> Span:
 # --- Steps
 
 
-def begin_step(run: Run, steps: Sequence[Step]) -> None:
-    run.clock.under_way = seconds_of(steps)
+def begin_step(run: Run, steps: Sequence[Step], beliefs: Beliefs) -> None:
+    run.clock.under_way = seconds_of(steps, beliefs)
     _postpone_deadline(run, run.clock.under_way)
 
 
@@ -133,7 +133,7 @@ def advance(run: Run, taken: Sequence[Step], beliefs: Beliefs) -> str:
     for step in taken:
         words = world(beliefs.world).words(step.action, run.names)
         who = actor_in_words(step.actor, beliefs)
-        end = clock.now - (seconds_of(taken) - seconds_of([step]))
+        end = clock.now - (seconds_of(taken, beliefs) - seconds_of([step], beliefs))
         _add_to_timeline(run, Span("step", who, words, began, end, len(result.steps) - 1))
     if moment := as_one(taken):
         for process in clock.begin(moment, beliefs, run.case.goal.literals(), {}):

@@ -170,3 +170,12 @@ def test_a_stand_in_may_be_too_few_things_for_a_count():
     program = GroundProgram(Effort())
     timeline = Timeline(program, State(projection), [], [goal], [])
     assert plan(model) == [] and program.solve([timeline.value(goal)], [], 100) is not None
+
+
+def test_an_action_that_does_what_a_cheaper_one_does_is_ground_only_when_needed():
+    domain = """(define (domain d) (:predicates (there)) (:functions (total-cost))
+      (:action fly :effect (and (there) (increase (total-cost) 5)))
+      (:action walk :effect (and (there) (increase (total-cost) 2))))"""
+    planner = Planner(read(domain, "(define (problem p) (:goal (there)))"), Effort())
+    assert [step.atom for step in planner.plan()] == list(planner.grounding.named) == [("walk",)]
+    assert [step.atom for step in planner.plan(banned=[("walk",)])] == [("fly",)]

@@ -56,6 +56,20 @@ def test_a_users_own_figures_count(ring, flat):
     assert wait.end - wait.start == 45
 
 
+def test_a_step_takes_its_actions_duration_unless_the_user_gives_a_figure(ring, flat):
+    def seconds_of_walking():
+        first = spans(ring.run(scene=flat, goal=["on(apple, bed)"]), "step")[0]
+        return first.end - first.start
+
+    usual = seconds_of_walking()
+    for name in ("actions", "times"):
+        (user_folder() / name).mkdir(parents=True)
+    (user_folder() / "actions/slow.pddl").write_text("(:action walk :like walk :duration 54)")
+    assert seconds_of_walking() == usual + 50
+    (user_folder() / "times/mine.toml").write_text("steps.walk = 14")
+    assert seconds_of_walking() == usual + 10
+
+
 def test_why_explains_a_wait(ring, flat):
     result = ring.run(scene=flat, text="make toast")
     reason = explain(result.key).steps[-1].children[0].text

@@ -21,6 +21,7 @@
 
 (:action walk
   :words "walk to ?x"
+  :duration 4
   :parameters (?x)
   :precondition (and (not (absent ?x)) (not (carried ?x)) (way-to ?x)
                      (imply (is ?x room) (lived-in)))
@@ -65,10 +66,11 @@
 
 (:action turnto
   :words "turn to ?x"
+  :duration 1
   :parameters (?x - thing)
   :precondition (and (lived-in) (or (near ?x) (here ?x)))
   :effect (and (forall (?y) (not (facing agent ?y))) (facing agent ?x)))
 
-(:action lookat :words "look at ?x" :parameters (?x) :precondition (facing agent ?x))
+(:action lookat :words "look at ?x" :duration 1 :parameters (?x) :precondition (facing agent ?x))
 (:action pointat :like lookat :words "point at ?x")
 (:action touch :words "touch ?x" :parameters (?x - thing) :precondition (and (lived-in) (at-hand ?x)))

@@ -14,12 +14,13 @@
 
 (:action wash
   :words "wash ?x"
+  :duration 20
   :parameters (?x - thing)
   :precondition (and (water-for ?x) (at-hand ?x))
   :effect (and (state ?x clean) (not (state ?x dirty))))
 
-(:action rinse :like wash :words "rinse ?x" :cost 1.1)
-(:action scrub :like wash :words "scrub ?x" :cost 1.1)
+(:action rinse :like wash :words "rinse ?x" :duration 10 :cost 1.1)
+(:action scrub :like wash :words "scrub ?x" :duration 30 :cost 1.1)
 
 (:derived (wiper-in-hand)
   (or (exists (?w - wiper) (holds agent ?w))
@@ -27,6 +28,7 @@
 
 (:action wipe
   :words "wipe ?x"
+  :duration 15
   :parameters (?x - thing)
   :precondition (and (wiper-in-hand) (at-hand ?x))
   :usually (and (not (goes-to-the-tap ?x)) (any-wiper))
@@ -85,6 +87,7 @@
 
 (:action eat
   :words "eat ?x"
+  :duration 120
   :parameters (?x)
   :precondition (and (edible ?x) (safe ?x) (at-hand ?x)
                      (imply (and (can ?x eatable) (pickable ?x)) (holds agent ?x)))
@@ -94,6 +97,7 @@
 
 (:action cut
   :words "cut ?x"
+  :duration 30
   :parameters (?x)
   :precondition (and (can ?x eatable) (can ?x cuttable) (blade-in-hand) (at-hand ?x) (free-hand)))
 
@@ -101,6 +105,7 @@
 
 (:action drink
   :words "drink from ?x"
+  :duration 15
   :parameters (?x)
   :precondition (and (sipped ?x) (holds agent ?x)))
 
@@ -119,6 +124,7 @@
 
 (:action lookat
   :words "look at ?x"
+  :duration 1
   :parameters (?x)
   :precondition (facing agent ?x)
   :cost 1.1)

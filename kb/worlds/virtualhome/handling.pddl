@@ -111,6 +111,7 @@
 
 (:action pour
   :words "pour ?x into ?y"
+  :duration 8
   :parameters (?x ?y)
   :precondition (and (pourable ?x) (recipient ?y) (not (= ?x ?y)) (holds agent ?x) (at-hand ?y))
   :usually (or (and (asked-at ?x ?y) (or (asked ?x pour) (type ?x water))) (asked ?x pour))

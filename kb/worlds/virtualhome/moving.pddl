@@ -34,6 +34,7 @@
 
 (:action walk
   :words "walk to ?x"
+  :duration 4
   :parameters (?x)
   :precondition (and (not (can ?x body_part)) (located ?x) (not (seated)) (way-to ?x)
                      (not (mid-doorway)))
@@ -57,7 +58,7 @@
     (forall (?held ?y) (when (holds agent ?held)
       (and (not (inside ?y ?held)) (not (inside ?held ?y)))))))
 
-(:action run :like walk :words "run to ?x" :cost 1.1)
+(:action run :like walk :words "run to ?x" :duration 2 :cost 1.1)
 
 ; If the thing is out of reach, `find` walks to it.
 (:action find
@@ -161,6 +162,7 @@
 
 (:action turnto
   :words "turn to ?x"
+  :duration 1
   :parameters (?x)
   :precondition (in-view ?x)
   :effect (and (forall (?y) (not (facing agent ?y))) (facing agent ?x)))

@@ -9,7 +9,6 @@ from itertools import count
 import clingo
 
 from hearth.shared.planning.effort import Effort
-from hearth.shared.planning.encoding.differences import Differences
 from hearth.shared.planning.grounding.graph import FALSE, TRUE, without_constants
 
 SHORT_SEARCH = 10**7  # rules times conflicts: a smaller search is too short to need interrupting
@@ -24,7 +23,11 @@ class GroundProgram:
     def __init__(self, effort: Effort, timed: bool = False) -> None:
         self._effort = effort
         self._control = clingo.Control(OPTIONS)
-        self._differences = Differences(self._control) if timed else None
+        self._differences = None
+        if timed:  # most processes never need clingo-dl, and are smaller without it
+            from hearth.shared.planning.encoding.differences import Differences
+
+            self._differences = Differences(self._control)
         self._atoms = count(TRUE + 1)
         self._defined: dict[tuple[int, ...], int] = {}
         self._rules: list[tuple[list[int], Sequence[int], bool]] = [([TRUE], [], False)]
