@@ -111,7 +111,7 @@ class Turn:
         own = [each for each in goal.rules if each.rule.file == REQUEST]
         told = [rule for each in home.told for rule in each.rules]
         kept = [rule for each in home.timers if each.applies(home.beliefs) for rule in each.rules]
-        avoided = (kind for each in home.told if each.avoided for kind in each.kinds)
+        avoided = [*goal.avoided, *(k for each in home.told if each.avoided for k in each.kinds)]
         return replace(goal, rules=[*told, *kept, *own], avoided=tuple(dict.fromkeys(avoided)))
 
     def _asked(self) -> list[Goal] | Reply:

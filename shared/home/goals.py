@@ -22,7 +22,7 @@ TOLD = "the conversation"  # it lasts until it is forgotten or cancelled
 REQUEST = "the request"  # it binds one task
 
 # The terms of rules about giving, which kb/rules/giving.pddl defines.
-GETS, MAY_GET = "gets", "may-get"
+GETS, MAY_GET, PREPARED = "gets", "may-get", "prepared"
 SPEAKER, ANYONE = "speaker", "anyone"
 
 # Alternatives, each an id, a class, `agent`, or the capitalised name of a role.

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from hearth.shared.home import house_rules
 from hearth.shared.home.beliefs import Beliefs, Fact
-from hearth.shared.home.goals import ANYONE, GETS, MAY_GET, SPEAKER, Goal, Term, is_role
+from hearth.shared.home.goals import ANYONE, GETS, MAY_GET, PREPARED, SPEAKER, Goal, Term, is_role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.domains import Constraint, Domain
@@ -35,7 +35,7 @@ from hearth.shared.planning.model.formulas import (
 from hearth.shared.planning.pddl.domains import read_domain
 
 BEINGS = {"person", "pet"}
-SPELT_OUT = (GETS, MAY_GET, "prepared")
+SPELT_OUT = (GETS, MAY_GET, PREPARED)
 
 
 class RulesInForce(NamedTuple):

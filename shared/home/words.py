@@ -31,6 +31,7 @@ class Sense(Struct, forbid_unknown_fields=True, frozen=True):
     relations: str = ""  # the only prepositions by which the Tool is named
     default: str = ""  # the role meant where no object is named, or for `put` no place
     forbids: str = ""  # the actions that "don't" rules out
+    forbids_state: str = ""  # or else a predicate of It that "don't" rules out, such as `heated`
     final: bool = False  # it can't be undone, so its object is never guessed
     thorough: bool = False  # a plural takes in all of its kind, and not just the usual ones
 

@@ -34,7 +34,20 @@ def without_forbidden_acts(readings: Sequence[Sequence[Clause]]) -> list[tuple[C
 
 
 def is_negated(text: str) -> bool:
-    return any(word in words().grammar["negation"] for word in text.split())
+    return _has_any(text, words().grammar["negation"])
+
+
+def denies(said: Sequence[str], start: int, needs: Sequence[tuple[int, int]]) -> bool:
+    """Whether a negation stands before a need in its part of a remark: "I'm not at all cold".
+
+    `needs` are the spans of all the remark's needs, which may have negations of their own.
+    """
+    for at in reversed(range(start)):
+        if said[at] in (",", "and", "but"):
+            break
+        if is_negated(said[at]) and not any(first <= at < end for first, end in needs):
+            return True
+    return False
 
 
 def left_out(said: Sequence[str], clauses: Sequence[Clause]) -> str:
@@ -60,13 +73,11 @@ def left_out(said: Sequence[str], clauses: Sequence[Clause]) -> str:
 
 def _unused_negation(clauses: Sequence[Clause]) -> str:
     """The words of a remark or an interjection that may forbid what the other clauses ask for."""
-    acts = {each.act for each in clauses}
-    if not (_acts(clauses) or acts <= {"remark", "mention", "greet"}):
-        return ""
+    may_act = _acts(clauses) or any(each.needs for each in clauses)
     for at, clause in enumerate(clauses):
         if clause.act == "stop" and clause.negated and _acts(clauses[at:]):
             return "not"
-        if clause.act == "remark" and is_negated(clause.words):
+        if clause.act == "remark" and is_negated(clause.words) and may_act:
             # "Cook dinner, Tom can't stomach fish" would be cooked with no thought for the fish.
             is_lost = any(x.kinds for x in clause.things) and any(x.activity for x in clauses)
             if is_lost or _forbids(clause.words):
@@ -77,10 +88,14 @@ def _unused_negation(clauses: Sequence[Clause]) -> str:
 def _forbids(remark: str) -> bool:
     """Whether a remark with a negation is about the request, and not about something of its own."""
     grammar, said = words().grammar, remark.split()
-    if any(f" {phrase} " in f" {remark} " for phrase in grammar["forbidding"]):
+    if _has_any(remark, grammar["forbidding"]):
         return True
-    last = max(at for at, word in enumerate(said) if is_negated(word))
+    last = max((at for at, word in enumerate(said) if is_negated(word)), default=len(said))
     return all(word in grammar["hollow"] or word == "," for word in said[last + 1 :])
+
+
+def _has_any(text: str, phrases: Sequence[str]) -> bool:
+    return any(f" {phrase} " in f" {text} " for phrase in phrases)
 
 
 def _acts(clauses: Sequence[Clause]) -> bool:

@@ -92,10 +92,12 @@ def _overheard(remark: Clause, names: Names) -> Clause:
         _, at, fields = min(found, key=lambda p: p[0] - 2 * p[1], default=(0, at + 1, ()))
         if fields:
             things.append(msgspec.convert(_table(fields), Description, strict=False))
-    denied = {end for at in range(len(said)) for _, end, _ in chart.parses("denied_need", at)}
-    cues = [cue for at in range(len(said)) for cue in chart.parses("need", at)]
-    needs = (str(need) for _, end, fields in cues if end not in denied for _, need in fields)
-    return replace(remark, things=tuple(things), needs=tuple(needs), negated=bool(denied))
+    cues = [(at, cue) for at in range(len(said)) for cue in chart.parses("need", at)]
+    voiced = [
+        cue for at, cue in cues if not negation.denies(said, at, [(a, c[1]) for a, c in cues])
+    ]
+    needs = tuple(str(need) for _, _, fields in voiced for _, need in fields)
+    return replace(remark, things=tuple(things), needs=needs, negated=len(voiced) < len(cues))
 
 
 def _table(fields: Fields) -> dict[str, typing.Any]:

@@ -1,13 +1,17 @@
 """Turns a clause that forbids something, or tells of an allergy, into rules."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE, PREPOSITIONS
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
 from hearth.services.interpreter.reading.spelling import singular
-from hearth.services.interpreter.resolving.referents import Finder, Group, things_of
+from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import Requests
 from hearth.services.interpreter.told import Told
+from hearth.services.interpreter.wording import is_or_are
+from hearth.shared.home.words import OBJECT, TOOL, Sense
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import AGENT, GETS, MAY_GET, REQUEST, SPEAKER, TOLD, never
 from hearth.shared.planning.model.formulas import EQUAL, IS, Formula, all_of, any_of
@@ -21,43 +25,44 @@ def prohibition(clause: Clause, requests: Requests) -> Told:
     finder = requests.finder
     if clause.activity or clause.but or clause.tool:
         raise MisfitError("a deed, a state or a place can be forbidden, with no exceptions")
-    who = _recipients(clause.place.thing, finder) if clause.place and clause.things else []
-    if who and any(
-        singular(x.noun) in finder.home.words.allergens and not x.kinds for x in clause.things
-    ):
+    things = _alternatives(clause.things)
+    places = _alternatives([clause.place.thing] if clause.place else [])
+    who = [each for place in places for each in _recipients(place, finder)] if things else []
+    allergens = finder.home.words.allergens
+    if who and any(singular(each.noun) in allergens and not each.kinds for each in things):
         return allergy(replace(clause, negated=True), finder)  # "never give me nuts"
-    groups = [_pinned(each, finder) for each in clause.things or [Description()]]
-    what = listed([finder.called(finder.generic(each)) for each in clause.things], "or")
-    is_meant = any_of(_test(group, THING, finder) for group in groups)
+    groups = [_pinned(each, finder) for each in things or [Description()]]
+    sites = [] if who else [_pinned(each, finder) for each in places]
+    what, where = _listed(things, finder) or "anything", _listed(places, finder)
     conditions: list[Formula]
     if clause.states:
         words = f"leave {what} {listed(list(clause.states))}"
-        conditions = [all_of([is_meant, ("state", THING, state)]) for state in clause.states]
-    elif clause.place and who:
-        words = f"give {what} to {_called(clause.place.thing, finder)}"
-        conditions = [all_of([is_meant, (GETS, each, THING)]) for each in who]
+        conditions = [("state", THING, state) for state in clause.states]
+    elif who:
+        words, conditions = f"give {what} to {where}", [(GETS, each, THING) for each in who]
+    elif clause.place and not things:
+        words = f"be {'in' if finder.suits(sites[0], 'room') else 'next to'} {where}"
+        conditions = [_agent_at(site, finder) for site in sites]
     elif clause.place:
-        groups.append(_pinned(clause.place.thing, finder))
-        words, conditions = _placing(clause, what, groups[-1], requests)
-        tests = [_test(groups[-1], PLACE, finder), *([is_meant] if clause.things else [])]
-        conditions = [all_of([*tests, each]) for each in conditions]
+        said = clause.place.relation
+        preposition = PREPOSITIONS[requests.relation(said, sites[0])] if said == "to" else said
+        words = f"put {what} {preposition} {where}"
+        conditions = [each for site in sites for each in _thing_at(said, site, requests)]
     else:
         sense = requests.senses(clause)[0]
-        actions = ["grab"] if sense.frame == "put" else commas(sense.forbids)
-        words = f"{commas(sense.say)[0]} {what or 'anything'}"
-        conditions = [all_of([is_meant, ("did", action, THING)]) for action in actions]
-    name, source = (
-        (f"never {words}", TOLD) if clause.act == "never" else (f"don't {words}", REQUEST)
-    )
+        words, conditions = f"{commas(sense.say)[0]} {what}", _deeds(sense)
+    is_lasting = clause.act == "never"
+    name = f"never {words}" if is_lasting else f"don't {words}"
     if not conditions:
         raise UnclearError(f"can't tell which steps would break {name!r}")
+    tests = [any_of(_test(group, THING) for group in groups)] if things or not sites else []
     return Told(
         "rule",
         name,
-        tuple(kind for group in groups for kind in finder.kinds(group)),
-        finder.home.classes_of(x for group in groups for x in things_of(group)),
-        rules=tuple(never(name, source, each) for each in conditions),
-        avoided=not (clause.states or groups[len(clause.things) :]),
+        tuple(kind for group in (*groups, *sites) for kind in finder.kinds(group)),
+        finder.home.classes_of(x for group in (*groups, *sites) for x in things_of(group)),
+        rules=tuple(never(name, TOLD if is_lasting else REQUEST, *tests, x) for x in conditions),
+        avoided=not (clause.states or sites),
     )
 
 
@@ -65,18 +70,20 @@ def allergy(clause: Clause, finder: Finder) -> Told:
     """The rules by which someone never gets a food, or anything that is made with it."""
     home, sufferer = finder.home, clause.place.thing if clause.place else Description()
     kinds: list[str] = []
-    for food in (each for thing in clause.things for each in (thing, *thing.alternatives)):
+    foods = _alternatives(clause.things)
+    for food in foods:
         named = finder.kinds(finder.generic(food)) if food.pronoun else food.kinds
         for name in filter(None, (*named, singular(food.noun).replace(" ", "_"))):
             kinds += name, *home.words.allergens.get(name, ())
     if not kinds:
         raise UnclearError("can't tell which food is meant")
+    if known := tuple(Referent(each) for each in foods if each.kinds):
+        finder.mention(known)
     who = _recipients(sufferer, finder) or [SPEAKER, "person"]
-    foods = listed(
-        [x.noun or kinds[0] for each in clause.things for x in (each, *each.alternatives)]
-    )
-    verb = "can't have" if clause.negated else f"{'are' if SPEAKER in who else 'is'} allergic to"
-    name = f"{_called(sufferer, finder)} {verb} {foods}"
+    subject = _called(sufferer, finder)
+    be = "are" if subject in ("you", "we", "they") else is_or_are(subject)
+    verb = "can't have" if clause.negated else f"{be} allergic to"
+    name = f"{subject} {verb} {listed([each.noun or kinds[0] for each in foods])}"
     is_food = any_of((IS, THING, kind) for kind in dict.fromkeys(kinds))
     # A pet has no share in a meal that is cooked for nobody in particular.
     conditions = ((GETS if home.are([each], "pet") else MAY_GET, each, THING) for each in who)
@@ -97,31 +104,53 @@ def _recipients(wanted: Description, finder: Finder) -> list[str]:
     )
 
 
-def _called(being: Description, finder: Finder) -> str:
-    if being.pronoun == "me" or being.is_anything:
+def _called(wanted: Description, finder: Finder) -> str:
+    if wanted.pronoun == "me" or wanted.is_anything:
         return "you"
-    if being.owner == "my":
-        return f"your {being.noun}"
-    if not being.quantity and being.noun:  # a name, or "my wife"
-        return " ".join("your" if word == "my" else word for word in being.noun.split())
-    return finder.called(finder.generic(being))
+    if finder.home.are(wanted.kinds, "being"):
+        if wanted.owner == "my" or wanted.noun.startswith("my "):
+            return f"your {wanted.noun.removeprefix('my ')}"
+        if not wanted.quantity:  # a name, or "everyone"
+            return wanted.noun.title() if "pet" in wanted.kinds[1:] else wanted.noun
+    return finder.called(finder.generic(wanted))
 
 
-def _placing(
-    clause: Clause, what: str, place: Group, requests: Requests
-) -> tuple[str, list[Formula]]:
-    """A ban on a place, in words and as conditions on the two variables."""
-    assert clause.place
-    finder, said = requests.finder, clause.place.relation
-    where, is_room = finder.called(finder.generic(clause.place.thing)), finder.suits(place, "room")
-    if not clause.things:
-        relation = "inside" if is_room else "close"
-        return f"be {PREPOSITIONS[relation]} {where}", [(relation, AGENT, PLACE)]
-    relation = "inside" if is_room else requests.relation(said, place)
-    words = f"put {what} {'near' if said == 'near' else PREPOSITIONS[relation]} {where}"
-    # "Not in the bed" and "not on the bed" mean the same, unlike "in" and "on" a fridge.
-    is_exact = is_room or (said in ("in", "on") and finder.suits(place, "can_open"))
-    return words, [(each, THING, PLACE) for each in ([relation] if is_exact else ["on", "inside"])]
+def _alternatives(things: Sequence[Description]) -> list[Description]:
+    """To forbid "a knife or a fork" is to forbid each."""
+    return [replace(x, alternatives=()) for each in things for x in (each, *each.alternatives)]
+
+
+def _listed(things: Sequence[Description], finder: Finder) -> str:
+    return listed([_called(each, finder) for each in things if not each.is_anything], "or")
+
+
+def _agent_at(site: Group, finder: Finder) -> Formula:
+    relation = "inside" if finder.suits(site, "room") else "close"
+    return all_of([_test(site, PLACE), (relation, AGENT, PLACE)])
+
+
+def _thing_at(said: str, site: Group, requests: Requests) -> list[Formula]:
+    """A ban on things in a bed covers those on it, but the top of a fridge is another place."""
+    relations = ["on", "inside"]
+    if requests.finder.suits(site, "room"):
+        relations = ["inside"]
+    elif said in ("in", "on") and requests.finder.suits(site, "can_open"):
+        relations = sorted({"inside" if said == "in" else "on", requests.relation(said, site)})
+    return [all_of([_test(site, PLACE), (relation, THING, PLACE)]) for relation in relations]
+
+
+def _deeds(sense: Sense) -> list[Formula]:
+    """What a verb's sense rules out: the actions that it lists, or else its first placing."""
+    if sense.forbids_state:
+        return [(sense.forbids_state, THING)]
+    if actions := ["grab"] if sense.frame == "put" else commas(sense.forbids):
+        return [("did", action, THING) for action in actions]
+    placings = (each for each in sense.literals()[0] if each.name in ("on", "inside"))
+    return [
+        all_of([(IS, PLACE, str(each.object[0]).lower()), (each.name, THING, PLACE)])
+        for each in placings
+        if each.subject == (OBJECT,) and each.object != (TOOL,)
+    ]
 
 
 def _pinned(wanted: Description, finder: Finder) -> Group:
@@ -134,7 +163,7 @@ def _pinned(wanted: Description, finder: Finder) -> Group:
     return finder.find(replace(wanted, quantity="all"))
 
 
-def _test(group: Group, variable: str, finder: Finder) -> Formula:
+def _test(group: Group, variable: str) -> Formula:
     """That a variable stands for one of a group's things, or else for anything of its kinds."""
     wanted = group[0].description
     if things := things_of(group):
@@ -142,5 +171,4 @@ def _test(group: Group, variable: str, finder: Finder) -> Formula:
     if wanted.is_anything:
         handled = PORTABLE, "has_switch", "can_open"
         return any_of((IS, variable, f"can {attribute}") for attribute in handled)
-    kinds = (kind for each in (wanted, *wanted.alternatives) for kind in each.kinds)
-    return any_of((IS, variable, kind.replace(" ", "_")) for kind in kinds)
+    return any_of((IS, variable, kind.replace(" ", "_")) for kind in wanted.kinds)

@@ -35,8 +35,10 @@ from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import Wording, tallied
 from hearth.shared.home.activities import activities
 from hearth.shared.home.conditions import unmet
-from hearth.shared.home.goals import AGENT, ANYONE, SPEAKER, Goal, Role, is_role
+from hearth.shared.home.goals import AGENT, ANYONE, PREPARED, REQUEST, SPEAKER, Goal, Role, is_role, never
 from hearth.shared.home.timing import Timing
+from hearth.shared.planning.model.formulas import IS, any_of
+from hearth.shared.text import listed
 from hearth.shared.planning.model.domains import Constraint
 
 ASIDES = {"remark", "mention", "greet", "tell", "avoid", "allergy"}  # which ask for nothing
@@ -57,6 +59,7 @@ class Resolver:
         self.cancels: list[str] = []  # timers
         self._times = Timekeeper(self.requests)
         self._rules: list[Constraint] = []
+        self._avoided: list[str] = []  # kinds
         self._held: list[bool] = []  # the conditions so far
         self._is_taken = True  # the branch at hand
 
@@ -111,7 +114,7 @@ class Resolver:
         is_alone = acts.isdisjoint(["do", "undo", *QUESTIONS])
         match clause.act:
             case "do":
-                self._times.do(self._cautious(clause))
+                self._times.do(self._cautious(self._without_foods(clause)))
             case "forbid":
                 self._forbid(clause, is_alone)
             case "damage":
@@ -163,6 +166,19 @@ class Resolver:
         self.finder.notes.append(rule.words)
         if is_alone:
             self.answers.append('All right. For a rule that lasts, say "never".')
+
+    def _without_foods(self, clause: Clause) -> Clause:
+        """In "make dinner, but no fish", the exception becomes a rule of this task."""
+        foods = [each for each in clause.but if self.home.are(each.kinds, "groceries")]
+        if not (clause.activity and foods):
+            return clause
+        kinds = [kind for each in foods for kind in each.kinds]
+        name = f"don't use {listed([each.noun for each in foods], 'or')}"
+        is_food = any_of((IS, "?x", kind) for kind in kinds)
+        self._rules.append(never(name, REQUEST, is_food, (PREPARED, "?x")))
+        self._avoided += kinds
+        self.finder.notes.append(name)
+        return replace(clause, but=tuple(each for each in clause.but if each not in foods))
 
     def _forget(self, clause: Clause, is_alone: bool) -> None:
         if "unsure" in clause.scope and not is_alone:  # "forget the knife, bring me a fork"
@@ -256,6 +272,8 @@ class Resolver:
             if goal.roles or unmet(goal.literals(), self.home.beliefs, {}):
                 if is_sure:
                     return [request]
+                if any(each.act == "allergy" for each in self.clauses):
+                    break  # a question would leave the allergy unheard
                 question = Question(f"Shall I {words}?", ("yes", "no"), clauses=(request,))
                 raise UnclearError("nothing is asked for outright", question)
         return []
@@ -304,6 +322,7 @@ class Resolver:
             caveat=" ".join(dict.fromkeys(each.caveat for each in named if each.caveat)),
             rules=[*self._rules, *self._times.kept],
             recipients=self._recipients(),
+            avoided=tuple(self._avoided),
             answer=" ".join(self.answers),
             timing=timing,
             chores=chores,
