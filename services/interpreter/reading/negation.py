@@ -38,16 +38,15 @@ def is_negated(text: str) -> bool:
 
 
 def denies(said: Sequence[str], start: int, needs: Sequence[tuple[int, int]]) -> bool:
-    """Whether a negation stands before a need in its part of a remark: "I'm not at all cold".
+    """Whether the need that starts at a word shares its part of a remark with a negation.
 
-    `needs` are the spans of all the remark's needs, which may have negations of their own.
+    `needs` are the spans of all the remark's needs, whose own negations don't count: "can't sleep".
     """
-    for at in reversed(range(start)):
-        if said[at] in (",", "and", "but"):
-            break
-        if is_negated(said[at]) and not any(first <= at < end for first, end in needs):
-            return True
-    return False
+    breaks = [at for at, word in enumerate(said) if word in (",", "and", "but")]
+    first = max((at for at in breaks if at < start), default=0)
+    last = min((at for at in breaks if at > start), default=len(said))
+    negations = (at for at in range(first, last) if is_negated(said[at]))
+    return any(all(at not in range(*need) for need in needs) for at in negations)
 
 
 def left_out(said: Sequence[str], clauses: Sequence[Clause]) -> str:
