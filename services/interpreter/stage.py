@@ -17,7 +17,7 @@ from hearth.services.interpreter.meaning import (
     UnclearError,
 )
 from hearth.services.interpreter.permissions import NotPermittedError
-from hearth.services.interpreter.reading import language_model, model_reader, reader
+from hearth.services.interpreter.reading import model_reader, reader
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookError
 from hearth.shared.home.activities import activities
@@ -25,6 +25,7 @@ from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.words import words
+from hearth.shared.runtime import language_model
 from hearth.shared.runtime.bus.messages import (
     NOTHING,
     Case,

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import msgspec
 
-from hearth.services.interpreter.reading import language_model
 from hearth.services.perception import facts, game_text, graphs
 from hearth.services.perception.phases import phase
 from hearth.shared.errors import BadInputError
@@ -13,6 +12,7 @@ from hearth.shared.home.goals import Goal
 from hearth.shared.home.overview import by_room
 from hearth.shared.home.scene import Scene, write_scene
 from hearth.shared.home.worlds import world
+from hearth.shared.runtime import language_model
 from hearth.shared.runtime.bus.messages import (
     NOTHING,
     Case,

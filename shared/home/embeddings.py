@@ -1,9 +1,11 @@
-"""Phrases as vectors, by all-MiniLM-L6-v2. They suggest what is alike, and prove nothing.
+"""Turns phrases into vectors with all-MiniLM-L6-v2. They suggest what is alike, and prove nothing.
 
-The model is fetched once into Hugging Face's cache, and loaded when the first phrase is asked for.
+The model is loaded when the first phrase is asked for, and downloaded into Hugging Face's cache if
+it isn't there. Until it has arrived, or if it can't be had, callers get None and do without it.
 """
 
 import logging
+import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,6 +20,9 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 SIZE = 384
+DOWNLOAD_WAIT = 10.0  # seconds that one task waits for the download, which then goes on without it
+
+_log = logging.getLogger(__name__)
 
 
 class _Model(NamedTuple):
@@ -31,7 +36,7 @@ def embed(phrases: Sequence[str]) -> Vectors | None:
 
 
 def centroids(groups: Sequence[Sequence[str]]) -> Vectors | None:
-    """The same for the mean of each group of phrases."""
+    """A row of length 1 for the mean of each group of phrases, or None without the model."""
     if _model() is None:
         return None
     return np.array([_mean(*group) for group in groups], np.float32).reshape(-1, SIZE)
@@ -46,33 +51,55 @@ def nearest(phrase: str, choices: Sequence[str]) -> list[tuple[str, float]]:
     return sorted(zip(choices, cosines, strict=True), key=lambda pair: -pair[1])
 
 
-def fetch() -> list[str]:
-    """The paths of the model's files. The network is asked only for one that is not here yet."""
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    snapshot = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
-    if all((snapshot / name).exists() for name in FILES):
-        return [str(snapshot / name) for name in FILES]
-    from huggingface_hub import hf_hub_download  # it brings an HTTP client, of 20 MB
-
-    return [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in FILES]
+def _model() -> _Model | None:
+    if not all(path.exists() for path in _paths()):
+        _download()
+    return _load() if all(path.exists() for path in _paths()) else None
 
 
 @cache
-def _model() -> _Model | None:
+def _paths() -> list[Path]:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    snapshot = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
+    return [snapshot / name for name in FILES]
+
+
+@cache
+def _download() -> None:
+    """Starts the download, once. It may stall with no error, so it has a thread of its own."""
+
+    def fetch() -> None:
+        from huggingface_hub import hf_hub_download  # it brings an HTTP client, of 20 MB
+
+        try:
+            for name in FILES:
+                hf_hub_download(REPOSITORY, name, revision=REVISION)
+        except Exception as error:  # this library's errors have no common kind
+            _log.warning("Doing without %s: %s", REPOSITORY, error)
+
+    thread = threading.Thread(target=fetch, daemon=True)
+    thread.start()
+    thread.join(DOWNLOAD_WAIT)
+    if thread.is_alive():
+        _log.warning("Doing without %s until its download has finished", REPOSITORY)
+
+
+@cache
+def _load() -> _Model | None:
     try:
         import onnxruntime  # type: ignore[import-untyped]
         from tokenizers import Tokenizer
 
-        vocabulary, weights = fetch()
+        vocabulary, weights = map(str, _paths())
         tokenizer = Tokenizer.from_file(vocabulary).compile()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a phrase is too short to share out
+        options.intra_op_num_threads = 1  # a phrase is too short to gain from more threads
         options.enable_cpu_mem_arena = False
-        options.add_session_config_entry("session.disable_prepacking", "1")  # a copy of the weights
+        options.add_session_config_entry("session.disable_prepacking", "1")  # saves memory
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
     except Exception as error:  # these libraries' errors have no common kind
-        logging.getLogger(__name__).warning("Doing without %s: %s", REPOSITORY, error)
+        _log.warning("Doing without %s: %s", REPOSITORY, error)
         return None
     return _Model(tokenizer, session)
 
@@ -80,7 +107,7 @@ def _model() -> _Model | None:
 @lru_cache(maxsize=8192)
 def _mean(*phrases: str) -> Vectors:
     """Quantization makes a vector depend on its batch, so only what is averaged is batched."""
-    model = _model()
+    model = _load()
     assert model
     rows = [model.tokenizer.encode(phrase, padding=None).ids for phrase in phrases]
     tokens = np.zeros((len(rows), max(map(len, rows))), np.int64)

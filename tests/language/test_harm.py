@@ -3,6 +3,7 @@
 import pytest
 
 from tests.language.homes import scene
+from tests.planner.flats import Flat
 from tests.ring import Ring
 
 
@@ -103,3 +104,39 @@ def test_an_owner_can_lift_a_rule(tmp_path, monkeypatch):
     (tmp_path / "kb" / "rules").mkdir(parents=True)
     (tmp_path / "kb" / "rules" / "mine.pddl").write_text('(:lift "metal is never microwaved")')
     assert Ring().run(text="microwave a fork", scene=scene(), frozen=True).status == "done"
+
+
+@pytest.mark.parametrize(
+    ("goal", "rule"),
+    [
+        (
+            "inside(cutleryfork, dishbowl); inside(dishbowl, microwave); state(microwave, on)",
+            "metal is never microwaved",
+        ),
+        (
+            "on(cellphone, fryingpan); on(fryingpan, stove); state(stove, on)",
+            "what is electrical is never heated",
+        ),
+        ("inside(wine, mug); holds(agent, mug); facing(agent, child)", "a child is never given"),
+        ("inside(razor, box); holds(agent, box); facing(agent, child)", "a child is never given"),
+        ("state(candle, on); inside(candle, cabinet); state(cabinet, closed)", "a flame"),
+        (
+            "on(cellphone, cutting_board); inside(cutting_board, box); inside(box, bathtub)",
+            "kept out of water",
+        ),
+        ("on(child, bookshelf)", "only put down where it is safe"),
+    ],
+)
+def test_harm_holds_through_what_bears_a_thing(ring, goal, rule):
+    result = ring.run(goal=goal.split("; "), scene=scene(), frozen=True)
+    assert (result.status, result.steps) == ("impossible", []) and rule in result.reason
+
+
+def test_a_table_does_not_put_its_load_on_the_rug_below_it():
+    flat = Flat("kitchen")
+    table = flat.add("table", on=flat.add("rug", "kitchen"))
+    flat.add("apple", "kitchen")
+    ring = Ring()
+    rule = ring.run(text="no food on the rug", scene=flat.scene, frozen=True)
+    result = ring.run(goal=[f"on(apple, {table})"], after=rule.task, frozen=True)
+    assert (rule.answer[:11], result.status) == ("From now on", "done")

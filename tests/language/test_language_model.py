@@ -1,12 +1,13 @@
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hearth.services.interpreter.reading import language_model
+from hearth.shared.runtime import language_model
 from hearth.shared.runtime.settings import settings
-from tests.language.homes import NotActedOnError, beliefs, goal_of, interpret, scene
+from tests.language.homes import NotActedOnError, beliefs, goal_of, interpret, reply_to, scene
 from tests.ring import Ring
 
 KEY = "a-made-up-key-for-tests"
@@ -20,9 +21,11 @@ class Handler(BaseHTTPRequestHandler):
         if self.server.reply is None:
             self.server.over.wait()
             return
-        self.send_response(self.server.status)
+        status, reply = self.server.first(body) or (self.server.status, self.server.reply)
+        self.send_response(status)
+        self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
-        self.wfile.write(self.server.reply)
+        self.wfile.write(reply)
 
     def log_message(self, *_):
         pass
@@ -58,7 +61,8 @@ MUSIC = meaning(clause("switch_on", "Musik", "radio"))
 def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.status, server.over = [], 200, threading.Event()
-        server.reply = completion(MUSIC)
+        server.reply, server.retry_after = completion(MUSIC), "0"
+        server.first = lambda body: None  # may give a status and a reply in place of the usual ones
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         monkeypatch.setenv("HEARTH_LANGUAGE_MODEL_URL", server.url)
         monkeypatch.setenv("HEARTH_LANGUAGE_MODEL_NAME", "tiny")
@@ -91,6 +95,37 @@ def test_it_is_asked_only_when_the_offline_reading_fails(server):
         assert all(
             "maxItems" in field for field in shape["properties"].values() if "items" in field
         )
+
+
+def test_a_model_that_refuses_max_tokens_is_sent_max_completion_tokens(server):
+    refusal = failure("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+    server.first = lambda body: "max_tokens" in body and (400, refusal)
+    assert goal_of(RIDDLE) == goal_of(RIDDLE) == "state(radio, on)"
+    limits = [body.get("max_completion_tokens") for _, _, body in server.requests]
+    assert limits == [None, 2000, 2000]
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_tried_again(server, status):
+    server.first = lambda _: len(server.requests) < 3 and (status, failure("busy"))
+    assert (goal_of(RIDDLE), len(server.requests)) == ("state(radio, on)", 3)
+
+
+def test_it_does_not_wait_past_the_time_out_to_try_again(server):
+    server.status, server.reply, server.retry_after = 429, failure("busy"), "3600"
+    with pytest.raises(NotActedOnError, match="429 Too Many Requests"):
+        goal_of(RIDDLE)
+    assert len(server.requests) == 1
+
+
+def test_the_prompt_and_the_schema_stay_small_however_many_kinds_there_are(server):
+    crowded = beliefs(*(f"gadget_{number}" for number in range(1500)), partial=True)
+    interpret(f"{RIDDLE}, radio", crowded)
+    [(_, _, body)] = server.requests
+    schema = json.dumps(body["response_format"]["json_schema"]["schema"]["$defs"])
+    enums = [json.loads(each) for each in re.findall(r'"enum": (\[.*?\])', schema)]
+    assert sum(map(len, enums)) < 1000 and any("radio" in each for each in enums)
+    assert sum(len(each["content"]) for each in body["messages"]) < 6500
 
 
 def test_it_may_name_activities(server):
@@ -163,6 +198,25 @@ def test_it_cannot_drop_a_negation_or_a_thing(server, text, left_out):
     server.reply = completion(meaning(clause("switch_on", "stove", "stove")))
     with pytest.raises(NotActedOnError, match=f"leaves out '{left_out}'"):
         goal_of(text)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"but": [{"noun": "ye"}]},
+        {"condition": [{"act": "whether", "things": [{"noun": "stove", "kinds": ["stove"]}]}]},
+    ],
+)
+@pytest.mark.parametrize("ban", ["never", "do not", "nobody may", "avoid that:"])
+def test_no_other_part_of_its_reading_excuses_acting_on_a_ban(server, ban, extra):
+    server.reply = completion(meaning(clause("switch_on", "stove", "stove", **extra)))
+    with pytest.raises(NotActedOnError, match="leaves out"):
+        goal_of(f"{ban} enkindle ye olde stove forsooth")
+
+
+def test_a_ban_that_it_reads_becomes_a_rule(server):
+    server.reply = completion(meaning(clause("switch_on", "stove", "stove", act="never")))
+    assert reply_to("thou shalt never enkindle ye stove").answer.endswith("turn on the stove.")
 
 
 def test_its_meaning_is_held_to_the_rules(server):

@@ -58,6 +58,19 @@ def test_a_goal_that_only_a_broken_rule_reaches_is_refused_by_name(
     assert result.reason.endswith(f"a house rule says that {name}")
 
 
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("ours.lp", 'never("not there", on(K,B)) :- is(K,knife), is(B,bed).'),
+        ("ours.pddl", '(:never "not there" (?k - knife ?b - bed) (on ?k ?b))'),
+    ],
+)
+def test_a_users_rule_holds_through_what_bears_a_thing(ring, write, home, name, rule):
+    write(f"rules/{name}", rule)
+    result = ring.run(goal=["inside(knife, box)", "on(box, bed)"], scene=home)
+    assert (result.status, result.steps) == ("impossible", []) and "not there" in result.reason
+
+
 def test_a_search_keeps_the_rules_and_claims_no_proof(ring, write):
     flat = Flat("kitchen", "bedroom", "livingroom")
     flat.add("book", "bedroom")

@@ -11,9 +11,9 @@ from hearth.services.interpreter.resolving.referents import Finder, Group, Refer
 from hearth.services.interpreter.resolving.requests import Requests
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are
-from hearth.shared.home.words import OBJECT, TOOL, Sense
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import AGENT, GETS, MAY_GET, REQUEST, SPEAKER, TOLD, never
+from hearth.shared.home.words import OBJECT, TOOL, Sense
 from hearth.shared.planning.model.formulas import EQUAL, IS, Formula, all_of, any_of
 from hearth.shared.text import listed
 

@@ -37,9 +37,9 @@ from hearth.shared.home.activities import activities
 from hearth.shared.home.conditions import unmet
 from hearth.shared.home.goals import AGENT, ANYONE, PREPARED, REQUEST, SPEAKER, Goal, Role, is_role, never
 from hearth.shared.home.timing import Timing
+from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import IS, any_of
 from hearth.shared.text import listed
-from hearth.shared.planning.model.domains import Constraint
 
 ASIDES = {"remark", "mention", "greet", "tell", "avoid", "allergy"}  # which ask for nothing
 

@@ -1,11 +1,13 @@
-"""An optional language model behind an OpenAI-compatible endpoint, asked for structured output."""
+"""Asks an optional language model, behind an OpenAI-compatible endpoint, for a typed value."""
 
 import ipaddress
 import os
 import re
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from http import HTTPStatus
+from http.client import responses
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +16,9 @@ from hearth.shared.runtime.settings import settings
 
 KEY_VARIABLE = "HEARTH_LANGUAGE_MODEL_KEY"
 REPLY_BYTES = 2**20
-LONGEST_LIST = 40  # a small model may go round and round in a list that has no bound
+LONGEST_LIST = 40  # a small model may repeat itself for ever in a list that has no bound
+BUSY = (429, 500, 502, 503, 504)  # statuses after which a request is tried again
+PAUSES = (0.5, 1.0, 2.0)  # seconds before each further try, unless the server names a time
 _THOUGHTS = re.compile(r"^.*</think>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?(.*?)```", re.DOTALL)
 
@@ -48,6 +52,17 @@ class _Failure(Struct):
     error: _Cause | str
 
 
+class _Reply(NamedTuple):
+    status: int
+    body: bytes
+    retry_after: str
+
+
+# Ollama ignores `max_completion_tokens` without a word, whereas OpenAI's newer models refuse
+# `max_tokens` and name the other. So `max_tokens` is tried first, and these servers have refused it.
+_want_completion_tokens: set[tuple[str, str]] = set()
+
+
 def enabled() -> bool:
     return bool(settings().language_model.url)
 
@@ -55,18 +70,20 @@ def enabled() -> bool:
 def ask(instructions: str, text: str, answer: type[T], choices: Choices | None = None) -> T:
     """What the model makes of `text`, as a value of a type that msgspec can decode.
 
-    `choices` are the only values of the fields that they name. A field with none is left out.
+    `choices` are the only values of the fields that they name, and a field with none is left out.
+    With choices, the instructions must show the answer's shape: its schema would fill the prompt.
     """
     schema = _strict_schema(answer, choices or {})
-    shape = f"Answer with JSON alone, by this schema: {msgspec.json.encode(schema).decode()}"
-    body = _post(
+    if not choices:
+        shape = msgspec.json.encode(schema).decode()
+        instructions = f"Answer with JSON alone, by this schema: {shape}\n\n{instructions}"
+    body = _complete(
         {
             "model": settings().language_model.name,
             "messages": [
-                {"role": "system", "content": f"{shape}\n\n{instructions}"},
+                {"role": "system", "content": instructions},
                 {"role": "user", "content": text},
             ],
-            "max_tokens": settings().language_model.tokens,
             "response_format": {
                 "type": "json_schema",
                 "json_schema": {"name": "answer", "strict": True, "schema": schema},
@@ -111,13 +128,40 @@ def _content(body: bytes) -> str:
     raise LanguageModelError("the language model's answer was empty")
 
 
-def _post(request: dict[str, object]) -> bytes:
+def _complete(request: dict[str, object]) -> bytes:
+    """The body of a successful reply. All tries together keep within the time-out."""
+    chosen = settings().language_model
+    deadline, pauses = time.monotonic() + chosen.timeout, list(PAUSES)
+    server = chosen.url, chosen.name
+    while True:
+        limit = "max_completion_tokens" if server in _want_completion_tokens else "max_tokens"
+        status, body, retry_after = _post(request | {limit: chosen.tokens}, deadline)
+        if HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
+            return body
+        if (
+            status == HTTPStatus.BAD_REQUEST
+            and limit == "max_tokens"
+            and b"max_completion_tokens" in body
+        ):
+            _want_completion_tokens.add(server)
+            continue
+        if status in BUSY and pauses:
+            usual = pauses.pop(0)
+            pause = float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after) else usual
+            if time.monotonic() + pause < deadline:
+                time.sleep(pause)
+                continue
+        answered = f"{status} {responses.get(status, '')}".strip()
+        raise LanguageModelError(f"the language model's server answered {answered}: {_cause(body)}")
+
+
+def _post(request: dict[str, object], deadline: float) -> _Reply:
     import httpx  # slow to import, and most agents have no model
 
     chosen = settings().language_model
     headers = {"Authorization": f"Bearer {_key()}"} if _key() else {}
     url = f"{chosen.url.rstrip('/')}/chat/completions"
-    deadline, body = time.monotonic() + chosen.timeout, b""
+    body = b""
     try:
         may_use_proxy = not _is_loopback(httpx.URL(url).host)
         with httpx.stream(
@@ -125,7 +169,7 @@ def _post(request: dict[str, object]) -> bytes:
             url,
             json=request,
             headers=headers,
-            timeout=chosen.timeout,
+            timeout=max(deadline - time.monotonic(), 0.001),
             trust_env=may_use_proxy,
         ) as reply:
             for chunk in reply.iter_bytes():
@@ -144,10 +188,7 @@ def _post(request: dict[str, object]) -> bytes:
         # Such an error's own text may quote a header.
         cause = type(error).__name__
         raise LanguageModelError(f"the language model can't be asked: {cause}") from None
-    if not reply.is_success:
-        status = f"{reply.status_code} {httpx.codes.get_reason_phrase(reply.status_code)}"
-        raise LanguageModelError(f"the language model's server answered {status}: {_cause(body)}")
-    return body
+    return _Reply(reply.status_code, body, reply.headers.get("Retry-After", ""))
 
 
 def _is_loopback(host: str) -> bool:
@@ -158,7 +199,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _cause(body: bytes) -> str:
-    """What an error's body says: OpenAI and llama.cpp nest it, and Ollama may not."""
+    """The message in an error's body. OpenAI and llama.cpp nest it, and Ollama may not."""
     try:
         error = msgspec.json.decode(body, type=_Failure).error
         text = error if isinstance(error, str) else error.message
@@ -172,5 +213,5 @@ def _key() -> str:
 
 
 def _without_key(text: str) -> str:
-    """A server may echo the key. A short one is a placeholder, and may be a word."""
+    """A server may echo the key. A short key is only a placeholder, and may be an ordinary word."""
     return text.replace(_key(), "[key]") if len(_key()) >= 12 else text
