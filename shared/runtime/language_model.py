@@ -59,7 +59,7 @@ class _Reply(NamedTuple):
 
 
 # Ollama ignores `max_completion_tokens` without a word, whereas OpenAI's newer models refuse
-# `max_tokens` and name the other. So `max_tokens` is tried first, and these servers have refused it.
+# `max_tokens` and name the other. So that is tried first; these servers have refused it.
 _want_completion_tokens: set[tuple[str, str]] = set()
 
 
