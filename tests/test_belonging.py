@@ -1,3 +1,4 @@
+import socket
 import subprocess
 import sys
 
@@ -103,3 +104,22 @@ def test_a_model_that_cannot_be_had_is_mentioned_once(tmp_path, monkeypatch):
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.stdout == "None []\n"
     assert run.stderr.count("Doing without") == 1
+
+
+def test_a_download_that_stalls_holds_nothing_up(tmp_path, monkeypatch):
+    """The server takes the connection, and never answers."""
+    code = """
+from hearth.shared.home import embeddings
+embeddings.DOWNLOAD_WAIT = 0.5
+print(embeddings.embed("a"), embeddings.nearest("a", "b"))
+"""
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "3600")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        command = [sys.executable, "-c", code]
+        run = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert run.stdout == "None []\n"
+    assert run.stderr.count("until its download has finished") == 1

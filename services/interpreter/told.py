@@ -41,15 +41,12 @@ class Told(Struct, frozen=True, omit_defaults=True):
     def missing(self, beliefs: Beliefs) -> list[str]:
         """The classes of the things without which this has ended. Empty if it still stands."""
 
-        # A copy of the home, in which a plan is rehearsed or checked, has no numbering.
-        numbering = self.numbering if beliefs.numbering else ""
-
         def gone(things: dict[int, str]) -> list[str]:
             seen = ((x, kind) for x, kind in things.items() if x != UNSEEN)
-            return [kind for x, kind in seen if not beliefs.still_has(x, kind, numbering)]
+            return [kind for x, kind in seen if not beliefs.still_has(x, kind, self.numbering)]
 
         lost = gone(self.things)
-        binds_the_rest = self.rules and numbering and len(lost) < len(self.things)
+        binds_the_rest = self.rules and self.numbering and len(lost) < len(self.things)
         return gone(self.place) if binds_the_rest else lost + gone(self.place)
 
 

@@ -47,9 +47,10 @@ class Beliefs(Struct, omit_defaults=True):
         """Whether an id that was stored, with its class and numbering, still means that thing.
 
         A thing that is out of sight may still be there. Records of earlier releases have no
-        numbering, so only their class can be checked.
+        numbering, nor has the copy of a home that a plan is checked in, so there only the class
+        can be checked.
         """
-        if numbering not in ("", self.numbering):
+        if self.numbering and numbering not in ("", self.numbering):
             return False
         if x in self.things:
             return self.things[x].type == kind

@@ -92,7 +92,7 @@ def test_an_activity_of_the_same_name_replaces_hearths_in_those_built_from_it(wr
         ("activities/a.toml", f'{CHORE}roles.Radio = "radio on Radio"', 3, "its own place"),
         ("activities/a.toml", CHORE.replace("Radio", "Radoi"), 3, "the nearest is radio"),
         ("activities/a.toml", CHORE.replace("on)", "loud)"), 3, "loud is no known state"),
-        ("activities/a.toml", b"\xff\xfe[\0", 1, "can't decode"),
+        ("activities/a.toml", b"\xff\xfe[\0", 1, "must be UTF-8"),
         ("activities/a.toml", "#" * 2**20 + "\n", 1, "past the limit of 1 MiB"),
         ("kinds/a.toml", '\nradio.is = "gadget"', 2, "Expected `array`"),
         ("kinds/a.toml", '\n\nTeddy.is = ["toy"]', 3, "lower case"),

@@ -145,7 +145,7 @@ def test_no_knives_in_the_dishwasher(say, may):
 @pytest.mark.parametrize("observe", ["full", "partial"])
 def test_an_activity_picks_something_else_than_the_allergen(say, observe):
     assert say("I'm allergic to fish", "feed me", observe=observe).status == "done"
-    assert "fridge" in places()["salmon"] and "fridge" not in places()["chicken"]
+    assert "fridge" in places()["salmon"] and "chicken" not in places()  # it was eaten
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ class Lexicon:
         self._spellings = set(re.findall(r"(?<![<{\w=:@])[a-z]+(?![>}\w=])", grammar.text()))
         self._phrases: dict[tuple[str, ...], dict[str, tuple[float, Fields]]] = {}
         self._nouns: dict[str, list[str]] = defaultdict(list)
+        self._negations = {*known.grammar["negation"], *known.grammar["warning"]}
         self._learn_words()
         for rank, (name, sense) in enumerate(known.verbs.items()):
             cost = OWN_VERB if name in known.own_verbs else 0
@@ -73,7 +74,7 @@ class Lexicon:
                 here["number"] = [(0.0, at + 1, (("count", str(int(word))),))]
             if word[0].isdecimal():
                 here["digits"] = [(0.0, at + 1, ((grammar.ITEM, word),))]
-            is_negation = word in self._words.grammar["negation"]  # which no wildcard matches
+            is_negation = word in self._negations  # which no wildcard matches
             classes = {f"'{word}": True, "word": word[-1].isalnum() and not is_negation}
             if word.isalpha() and not is_negation:
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))

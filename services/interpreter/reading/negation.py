@@ -62,7 +62,7 @@ def left_out(said: Sequence[str], clauses: Sequence[Clause]) -> str:
     denied += (x for each in clauses for x in each.but)
     denied += (x for c in clauses for claim in c.condition if claim.negated for x in claim.things)
     for at, word in enumerate(said):
-        if is_negated(word):
+        if is_negated(word) or word in words().grammar["warning"]:
             reach = re.split(r" (?:[,.?]|but)(?: |$)", " ".join(said[at:]))[0]
             is_used = any(x.noun and x.noun.lower() in reach for x in denied)
             if not is_used or any(noun and noun in reach for noun in acted_on):

@@ -162,6 +162,8 @@ class Completer:
     def _with_exceptions(self, clauses: list[Clause]) -> list[Clause]:
         """What is spared anywhere in the words is left out of each request that might take it."""
         spared = [t for each in clauses if each.act == "spare" for t in each.things]
+        if unknown := next((each.noun for each in spared if each.noun and not each.kinds), ""):
+            raise MisfitError(f"{unknown!r} is not a thing that is known here")
         shunned = [t for c in clauses if c.act in ("avoid", "allergy") for t in c.things if t.kinds]
         if not any(each.activity for each in clauses):  # an activity's roles avoid them anyway
             spared += shunned

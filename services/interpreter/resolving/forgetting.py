@@ -69,7 +69,7 @@ def _content(words: str, home: Home) -> tuple[list[tuple[str, str]], list[str]]:
             others.append("you")
         elif token.has("noun"):
             nouns.append((token.text, token.field("noun", "kinds")))
-        elif not token.has("small", "filler", "negation"):
+        elif not token.has("small", "filler"):
             others += (
                 word for word in token.text.split() if word not in home.words.grammar["small"]
             )

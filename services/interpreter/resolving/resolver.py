@@ -35,7 +35,17 @@ from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import Wording, tallied
 from hearth.shared.home.activities import activities
 from hearth.shared.home.conditions import unmet
-from hearth.shared.home.goals import AGENT, ANYONE, PREPARED, REQUEST, SPEAKER, Goal, Role, is_role, never
+from hearth.shared.home.goals import (
+    AGENT,
+    ANYONE,
+    PREPARED,
+    REQUEST,
+    SPEAKER,
+    Goal,
+    Role,
+    is_role,
+    never,
+)
 from hearth.shared.home.timing import Timing
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import IS, any_of
