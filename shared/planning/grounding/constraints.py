@@ -6,18 +6,16 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from hearth.shared.planning.grounding.facts import FactTable, Pattern, patterns
-from hearth.shared.planning.model.domains import Constraint, Definition, Domain
+from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import (
     And,
     Atom,
     Binding,
-    Exists,
     Formula,
     Or,
     Term,
     all_of,
     signed_atoms,
-    substitute,
     unify,
 )
 
@@ -44,25 +42,16 @@ class ConstraintGrounder:
             self._join(case, {})
         return self.found
 
-    def watch(self, constraints: Iterable[Constraint], domain: Domain) -> None:
-        """What only a new fact can make true is not looked for until an action adds one.
-
-        What needs a recursive predicate is not looked for until that may hold of something.
-        """
-        table, recursive = self._table, {}
+    def watch(self, constraints: Iterable[Constraint]) -> None:
+        """Find instances lazily. A case that only a new fact can make true waits for `added`."""
+        table = self._table
         for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
-            if needed := next((atom for atom in case.atoms if atom[0] in domain.cycles), None):
-                self._triggers.setdefault(needed[0], []).append((needed, case))
-                recursive[str(needed[0])] = domain.definitions[str(needed[0])]
-            elif any(name in table.fluents or name in table.derived for name in case.others) or any(
-                atom[0] in table.derived for atom in case.atoms
-            ):
-                self._join(case, {})
-            else:
+            names = case.others.union(atom[0] for atom in case.atoms)
+            if case.others.isdisjoint(table.fluents) and names.isdisjoint(table.derived):
                 for atom in (atom for atom in case.atoms if atom[0] in table.fluents):
                     self._triggers.setdefault(atom[0], []).append((atom, case))
-        for name, definition in recursive.items():
-            _Closure(table, name, definition, self.added).start()
+            else:
+                self._join(case, {})
 
     def added(self, fact: Atom) -> None:
         for atom, case in self._triggers.get(fact[0], ()):
@@ -75,45 +64,6 @@ class ConstraintGrounder:
     def _keep(self, constraint: Constraint, binding: Binding) -> None:
         if literal := self._literal(constraint, binding):
             self.found.setdefault(literal, constraint)
-
-
-class _Closure:
-    """Reports each atom of a recursive predicate that may hold, at the start or later on."""
-
-    def __init__(
-        self, table: FactTable, name: str, definition: Definition, report: Callable[[Atom], None]
-    ) -> None:
-        self._table, self._report = table, report
-        self._head: Atom = (name, *definition.variables)
-        self._clauses = _clauses(name, definition)
-        self._found: set[Atom] = set()
-
-    def start(self) -> None:
-        for premise, binders in self._clauses:
-            if premise is None:
-                self._table.join(binders, {}, self._derive)
-
-    def _derive(self, binding: Binding) -> None:
-        fact = substitute(self._head, binding)
-        if fact not in self._found:
-            self._found.add(fact)
-            self._report(fact)
-            for premise, binders in self._clauses:
-                if premise and (known := unify(premise, fact)) is not None:
-                    self._table.join(binders, known, self._derive)
-
-
-@lru_cache(maxsize=64)
-def _clauses(name: str, definition: Definition) -> list[tuple[Atom | None, tuple[Pattern, ...]]]:
-    """Each case of a definition: its recursive atom if it has one, and what binds the rest."""
-    clauses = []
-    for case in _cases(definition.body):
-        opened = all_of(x.body if isinstance(x, Exists) else x for x in case)
-        for parts in _cases(opened):
-            premise = next((x for x in parts if isinstance(x, tuple) and x[0] == name), None)
-            rest = (part for part in parts if part != premise)
-            clauses.append((premise, patterns(definition.variables, *rest)))
-    return clauses
 
 
 @lru_cache(maxsize=1024)
