@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from hearth.shared.planning.grounding.facts import FactTable, Pattern, patterns
-from hearth.shared.planning.model.domains import Constraint
+from hearth.shared.planning.model.domains import Constraint, Domain
 from hearth.shared.planning.model.formulas import (
     And,
     Atom,
@@ -36,24 +36,38 @@ class ConstraintGrounder:
         self.found: dict[int, Constraint] = {}
         self._table, self._literal = table, literal
         self._triggers: dict[Term, list[tuple[Atom, _Case]]] = {}
+        # Cases over derived relations, each with all the predicates that it depends on.
+        self._waiting: list[tuple[set[Term], _Case]] = []
 
     def find_all(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
         for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
             self._join(case, {})
         return self.found
 
-    def watch(self, constraints: Iterable[Constraint]) -> None:
+    def watch(self, constraints: Iterable[Constraint], domain: Domain) -> None:
         """Find instances lazily. A case that only a new fact can make true waits for `added`."""
         table = self._table
         for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
-            names = case.others.union(atom[0] for atom in case.atoms)
-            if case.others.isdisjoint(table.fluents) and names.isdisjoint(table.derived):
+            names = {atom[0] for atom in case.atoms}
+            names = names.union(*(domain.dependencies.get(str(name), ()) for name in names))
+            derived = names.intersection(table.derived)
+            is_monotone = derived <= table.relations.keys() and not any(
+                name in table.fluents or name in table.derived for name in case.others
+            )
+            if not is_monotone:
+                self._join(case, {})
+            elif derived:
+                self._waiting.append((names, case))
+            else:
                 for atom in (atom for atom in case.atoms if atom[0] in table.fluents):
                     self._triggers.setdefault(atom[0], []).append((atom, case))
-            else:
-                self._join(case, {})
 
     def added(self, fact: Atom) -> None:
+        woken = [case for names, case in self._waiting if fact[0] in names]
+        if woken:
+            self._waiting = [each for each in self._waiting if fact[0] not in each[0]]
+        for case in woken:
+            self._join(case, {})
         for atom, case in self._triggers.get(fact[0], ()):
             if (binding := unify(atom, fact)) is not None:
                 self._join(case, binding)
