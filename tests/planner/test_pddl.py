@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.planning.effort import Effort, StoppedError
+from hearth.shared.planning.effort import Effort, LimitError, StoppedError
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.encoding.timeline import Timeline
 from hearth.shared.planning.grounding.relaxation import Relaxation
@@ -179,3 +179,9 @@ def test_an_action_that_does_what_a_cheaper_one_does_is_ground_only_when_needed(
     planner = Planner(read(domain, "(define (problem p) (:goal (there)))"), Effort())
     assert [step.atom for step in planner.plan()] == list(planner.grounding.named) == [("walk",)]
     assert [step.atom for step in planner.plan(banned=[("walk",)])] == [("fly",)]
+
+
+def test_a_goal_that_needs_a_banned_step_is_given_up_without_a_wider_search():
+    planner = Planner(read(PRICED, TRIP % ""), Effort())
+    with pytest.raises(LimitError, match="a step that was refused"):
+        planner.plan(banned=[("drive", "a", "c"), ("drive", "b", "c")])

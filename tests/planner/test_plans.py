@@ -206,6 +206,18 @@ def test_house_rules_are_obeyed(ring, flat, tmp_path, rule, goal, outcome):
         assert "we say no" in result.reason
 
 
+def test_a_habit_that_a_rule_puts_out_of_reach_is_given_up_only_where_it_must_be(
+    ring, flat, tmp_path
+):
+    (tmp_path / "kb/rules").mkdir(parents=True)
+    (tmp_path / "kb/rules/ours.lp").write_text('never("no", did(close,X)) :- is(X,fridge).')
+    result = ring.run(goal=["on(milk, sofa)"], scene=flat.scene, dry_run=True)
+    assert result.status == "done" and "open" in verbs(result) and "close" not in verbs(result)
+    flat.add("milk", inside=flat.add("cabinet", "kitchen"))
+    result = ring.run(goal=["on(milk, sofa)"], scene=flat.scene, dry_run=True)
+    assert result.status == "done" and verbs(result).count("open") == verbs(result).count("close")
+
+
 def test_a_step_that_a_later_stage_would_rue_is_taken_back(ring):
     """The hand is freed by wearing the pillow, if nothing looks ahead; and stage 3 is no thing."""
     result = ring.run(text="make coffee, then do the laundry, then make the bed", dry_run=True)

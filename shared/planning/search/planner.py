@@ -67,6 +67,7 @@ class Planner:
         self._avoids_dead_ends = False  # whether a step that leads to a dead end is taken back
         self._banned: Collection[Atom] = ()
         self._regressed: set[Operator] = set()
+        self._given_up: set[int] = set()  # habits
         self._landmarks: set[tuple[int, ...]] = set()  # the sets of them that have been tried
 
     def plan(
@@ -84,19 +85,19 @@ class Planner:
         grounding, goals = self.grounding, self._goals()
         self._banned, self._keeps_habits, self._narrow_wins = banned, True, 0
         self._regressed.clear()
+        self._given_up.clear()
         self._landmarks.clear()
         self._thorough, self._prover.active = thorough, proving and self._passes.prove
         if also is not None:
             goals[-1] = grounding.at_least(2, [goals[-1], grounding.literal(also, {})], 2)
         if not self._passes.relevance:
             self._ground_all()
+        attempt = self._avoiding_dead_ends if self._passes.subgoals else self._whole_goal
         try:
-            plan = (
-                self._avoiding_dead_ends(goals)
-                if self._passes.subgoals
-                else self._whole_goal(goals)
-            )
+            plan = attempt(goals)
         except StuckError as stuck:
+            if banned and self._needs_a_banned_step(stuck.goals):
+                raise LimitError("every way to it has a step that was refused") from None
             self._prover.attempt(stuck.goals, depth=2 if thorough else 0)
             if not (self._passes.widen and thorough):
                 raise LimitError("the search for one was not widened") from None
@@ -130,6 +131,26 @@ class Planner:
     def _goals(self) -> list[int]:
         model = self.grounding.model
         return [self.grounding.literal(model.condition(at), {}) for at in range(len(model.stages))]
+
+    def _hopeless_habits(self) -> set[int]:
+        """The habits for which every restoring operator is banned, or breaks a rule outright."""
+        grounding, unusable = self.grounding, set(self._barred())
+        for breach in grounding.forbidden:
+            unusable.update(grounding.achievers.get(breach, ()))
+        hopeless = set()
+        for habit in self._habits():
+            restorers = [
+                x for y in leaves(grounding, habit) for x in grounding.achievers.get(y, ())
+            ]
+            if restorers and unusable.issuperset(restorers):
+                hopeless.add(habit)
+        return hopeless
+
+    def _needs_a_banned_step(self, goals: Sequence[int]) -> bool:
+        """Whether some goal has a relaxed plan, but none without a banned operator."""
+        prices = {x.node: inf for x in map(self.grounding.named.get, self._banned) if x}
+        free, barred = Relaxation(self.start, goals), Relaxation(self.start, goals, prices)
+        return any(free.cost(goal) < barred.cost(goal) == inf for goal in goals)
 
     def _last_resorts(self, goals: list[int], stuck: Sequence[int]) -> list[Operator]:
         """Ground every operator, and try by subgoals and then whole. At last,
@@ -303,6 +324,9 @@ class Planner:
             is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS
             if is_too_far and (nearer := self._reach_preconditions(prefix, agenda, nearest)):
                 return nearer
+            if width == 2 and (hopeless := self._hopeless_habits()):
+                self._given_up |= hopeless
+                return prefix
             self._failures += bool(width)
             if width and self._failures > 1 and self._failures.bit_count() == 1:
                 # Try a proof after 2, 4, 8... failures.
@@ -439,7 +463,8 @@ class Planner:
 
     def _habits(self) -> list[int]:
         """The literals that say that each habit is kept."""
-        return [-literal for literal in self.grounding.broken_habits] if self._keeps_habits else []
+        breaches = self.grounding.broken_habits if self._keeps_habits else ()
+        return [-breach for breach in breaches if -breach not in self._given_up]
 
     def _restorable_habits(self, agenda: Agenda) -> list[int]:
         """The habits that some operator could restore. The others must not block the goal."""
