@@ -226,6 +226,57 @@ def test_what_is_left_undone_or_open_is_named():
     assert check("\n".join(report.repair), goal=["on(milk, desk)"]).valid
 
 
+TV = "walk to the tv\nturn on the tv\n"
+APPLE = "walk to the apple\ngrab the apple\nwalk to the desk\nput the apple on the desk\n"
+MILK = "walk to the fridge\nopen it\ngrab the milk\nwalk to the desk\nput the milk on the desk\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "script", "valid"),
+    [
+        ("put the apple on the desk, then turn on the TV", APPLE + TV, True),
+        ("put the apple on the desk, then turn on the TV", TV + APPLE, False),
+        ("turn on the TV after you put the apple on the desk", TV + APPLE, False),
+        ("turn on the TV, then put the apple on the desk", APPLE + TV, False),
+        ("put the apple on the desk and turn on the TV", TV + APPLE, True),
+        ("put the milk on the desk, then open the fridge", MILK, True),
+    ],
+    ids=range(6),
+)
+def test_the_order_that_was_asked_is_kept(text, script, valid):
+    report = check(script, text=text)
+    assert report.valid == valid, report
+    assert valid or "too early" in report.reasons[0]
+
+
+def test_chores_that_were_asked_for_in_no_order_may_come_in_any():
+    steps = hearth.plan(scene=SCENE, text="vacuum, then make toast").steps
+    assert check("\n".join(steps), text="make toast and vacuum").valid
+    assert not check("\n".join(steps), text="make toast, then vacuum").valid
+
+
+@pytest.mark.parametrize(
+    ("fields", "valid"),
+    [
+        ({"goal": ["on(apple, desk)"], "by": "5 minutes"}, True),
+        ({"goal": ["on(apple, desk)"], "by": "5 seconds"}, False),
+        ({"goal": ["on(apple, desk)"], "by": "5 minutes", "at": "290 seconds"}, False),
+        ({"text": "put the apple on the desk within 5 seconds"}, False),
+        ({"by": "5 seconds"}, False),
+    ],
+    ids=range(5),
+)
+def test_the_deadline_that_was_asked_is_kept(fields, valid):
+    report = check(APPLE, repair=True, **fields)
+    assert report.valid == valid and (report.repair is not None) == valid, report
+    assert valid or "late" in report.reasons[0]
+
+
+def test_a_child_is_not_put_on_a_bookshelf():
+    report = check("walk(child)\ngrab(child)\nwalk(bookshelf)\nputback(child, bookshelf)")
+    assert (report.valid, report.step) == (False, 4) and "rule" in report.reasons[0]
+
+
 def test_a_repair_keeps_what_it_can():
     script = (
         "walk('fridge')\ngrab('milk')\ngrab('fridge')\nclose('fridge')\nputback('milk', 'desk')"

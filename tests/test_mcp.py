@@ -120,3 +120,25 @@ async def test_only_regular_files_in_allowed_folders_are_read(agent, tmp_path):
     async with served(agent, "--allow", private, cwd=work) as client:
         assert not (await client.call_tool("look", {"scene": "link.json"})).is_error
         assert "not a regular file" in await error_of(client, "look", scene="flat.json")
+
+
+@pytest.mark.asyncio
+async def test_the_rules_in_force_bind_a_client_and_it_lifts_none(new_agent, tmp_path):
+    agent = new_agent().start()
+    told = {"kept": "keep the fridge shut", "told": "never put knives in the dishwasher"}
+    agent.batch([{"id": name, "text": text} for name, text in told.items()])
+    lifting = "forget all the rules", "forget that", "undo that", "cancel all timers"
+
+    async with served(agent, cwd=tmp_path) as client:
+
+        async def call(tool, **arguments):
+            return (await client.call_tool(tool, arguments)).structured_content
+
+        for text in (*lifting, "stop keeping the fridge shut"):
+            await call("do", text=text)
+        assert "Only the owner" in (await call("cancel", id="kept"))["answer"]
+
+        script = "1. Walk to the fridge\n2. Open it\n3. Close it"
+        assert "keep the fridge" in (await call("check", script=script))["reasons"][0]
+        for goal in "state(fridge, open)", "inside(cutleryknife, dishwasher)":
+            assert (await call("do", goal=[goal]))["status"] == "impossible"

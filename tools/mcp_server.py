@@ -165,10 +165,11 @@ async def check(
     scene: Scene = None,
     domain: File = None,
     problem: File = None,
+    by: By = None,
     repair: Annotated[bool, Field(description="Also give a valid plan close to it.")] = False,
 ) -> Json:
     """Whether a plan is `valid`; if not, the first `step` that fails and why. Nothing is done."""
-    line = TaskLine(text=text, goal=goal, scene=scene, domain=domain, problem=problem)
+    line = TaskLine(text=text, goal=goal, scene=scene, domain=domain, problem=problem, by=by)
     with _as_tool_errors():
         return dict(msgspec.to_builtins(await run_sync(check_line, script, line, repair)))
 
@@ -184,13 +185,13 @@ async def why(id: str | int) -> Json:
 async def cancel(id: str | int) -> Json:
     """Stop a task that is under way, or end the timers that it set, and give its result."""
     with _as_tool_errors():
-        return _as_json(await AsyncClient().cancel(_key(id)))
+        return _as_json(await AsyncClient().cancel(_key(id), may="ask"))
 
 
 async def _followed(task: Task, context: Context[Any, Any]) -> Result:
     """A request that is cancelled takes its task with it."""
     client, total, told = AsyncClient(), None, 0.0
-    _keys[str(task.id)] = task.task
+    _keys[str(task.id)], task.may = task.task, "ask"
     try:
         async for event in client.follow(task):
             if isinstance(event, Planned):
@@ -201,7 +202,7 @@ async def _followed(task: Task, context: Context[Any, Any]) -> Result:
                 await context.report_progress(told, total, event.words)
     except anyio.get_cancelled_exc_class():
         with anyio.CancelScope(shield=True), suppress(LookupError, NoAgentError):
-            await client.cancel(task.task)
+            await client.cancel(task.task, may="ask")
         raise
     assert isinstance(event, Result)
     return event

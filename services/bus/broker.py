@@ -138,7 +138,7 @@ class Broker:
             reason = f"at most {limits.WAITING_TASKS:,} tasks of one client may wait"
             self._tell(peer, Trouble(task=task, reason=reason), envelope)
         else:
-            if envelope.topic in ("task", "fetch"):
+            if envelope.topic in ("task", "fetch", "cancel"):
                 self.followers.setdefault(task, set()).add(peer)
             if envelope.topic == "task":
                 envelope.header.client = peer.hex()

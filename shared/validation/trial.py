@@ -1,5 +1,6 @@
-"""A script's run, through Hearth's rules and the simulator side by side."""
+"""Runs a script's steps under Hearth's model and in the simulator, and gives the objections."""
 
+import re
 from collections.abc import Sequence
 
 from hearth.shared.home.beliefs import Beliefs, unpack
@@ -18,10 +19,11 @@ from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model import plans
 from hearth.shared.planning.model.actors import actor_name, split_actor
 from hearth.shared.planning.model.formulas import Formula
-from hearth.shared.planning.model.models import Model, reached
+from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.planning.teams.ordering import commute
 from hearth.shared.text import listed
+from hearth.shared.validation import order
 from hearth.shared.validation.naming import UnknownThingError
 from hearth.shared.validation.playing import Player, Reading
 from hearth.shared.validation.steps import Reader, Step
@@ -34,6 +36,9 @@ class Trial:
         self._rules = world(self._beliefs.world)
         self._engine = engine
         self.player = Player(_model(case, self._beliefs), self._beliefs)
+        self._goal = case.goal
+        self._actions: list[Action] = []
+        self.taken: list[plans.Step] = []  # the same, with what each changed
         self.objections: list[str] = []  # to the step that failed
         self.simulator_accepts: bool | None = None
 
@@ -72,18 +77,27 @@ class Trial:
         return all(self._take(action) for action in actions) and not self.shortfalls()
 
     def shortfalls(self) -> list[str]:
-        """What is not as it should be at the end."""
-        replay, stages = self.player.replay, self.player.model.stages
-        at = next((n for n in range(len(stages) - 1) if not replay.holds(reached(n))), -1)
-        unmet = [each.text for each in stages[at].subgoals if not replay.holds(each.formula)]
-        found = [f"the goal {text} is unmet" for text in unmet]
+        """What is wrong with the steps as a whole, though each of them could be taken."""
+        replay, model = self.player.replay, self.player.model
+        unmet = order.unmet(model, self._actions, self._goal.chores)
+        found = [f"the goal {each.text} is unmet" for each in unmet]
         untidy = [
             habit
             for x, habit in list(replay.grounding.broken_habits.items())
             if replay.state.holds(x)
         ]
         found += dict.fromkeys(f"it breaks the habit that {habit.rule.text}" for habit in untidy)
-        return [f"at the end, {each}" for each in found]
+        return [*self._out_of_order(), *(f"at the end, {each}" for each in found)]
+
+    def _out_of_order(self) -> list[str]:
+        """An activity's stages, which have roles, need only hold in turn."""
+        roles = self._goal.roles.keys()
+        return [
+            f"{self.line(self._actions[at])} comes too early: it was asked that"
+            f" {listed([each.words for each in first.subgoals])} before {subgoal.words}"
+            for at, subgoal, first in order.too_early(self.player.model, self._actions)
+            if roles.isdisjoint(re.findall(r"\w+", subgoal.text))
+        ]
 
     def _choice(self, step: Step, done: Reading) -> Action | None:
         if step.fault:
@@ -113,7 +127,10 @@ class Trial:
             if engine and is_built_in(verb, self._beliefs.world):
                 self.simulator_accepts = not engine.step(plain, character)
             return False
-        effects = own_effects(plans.Step(plain, *player.replay.do(atom)), self._beliefs)
+        step = plans.Step(plain, *player.replay.do(atom), actor=actor, beside=bool(beside))
+        self._actions.append(action)
+        self.taken.append(step)
+        effects = own_effects(step, self._beliefs)
         if engine and effects:
             engine.load(with_effects(engine.scene(), effects.gains, effects.losses))
         elif engine and (refusal := engine.step(plain, character)):

@@ -6,6 +6,10 @@ from typing import Unpack
 from msgspec import Struct
 from msgspec.structs import replace
 
+import time
+from hearth.shared.home.processes import forecast
+from hearth.shared.home import dates
+from hearth.shared.home.timing import Timing
 from hearth.in_process import Fields, standing_timers, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
@@ -98,23 +102,41 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     elif not steps and (prose or not case.goal.literals()):
         found.reasons = ["no step was found in it"]
     else:
-        found.reasons = trial.shortfalls()
+        found.reasons = [*trial.shortfalls(), *_lateness(task, case, trial)]
         found.valid = not found.reasons
     if repair:
         mender = Repair(new_trial().player, [each for each in reading if each])
         actions, found.dropped = mender.plan(steps[len(reading) :]), mender.dropped
-        if actions is not None and new_trial().accepts(actions):
+        retrial = new_trial()
+        if actions is not None and retrial.accepts(actions) and not _lateness(task, case, retrial):
             found.repair = list(map(trial.line, actions))
     return found
 
 
+def _lateness(task: m.Task, case: m.Case, trial: Trial) -> list[str]:
+    """By how much the steps would miss the time that was asked for, with their waits."""
+    timing, now = case.goal.timing or Timing(), time.time()
+    if not (by := task.by or timing.by):
+        return []
+    resumed = now
+    for pause in filter(None, [task.at, *(each.time for each in timing.pauses)]):
+        resumed = max(resumed, dates.moment(pause, resumed))
+    seconds = forecast(trial.taken, unpack(case.beliefs), case.goal.literals()).now
+    if (late := resumed + seconds - dates.moment(by, now)) <= 0:
+        return []
+    return [f"it takes {dates.span_in_words(seconds)}, and ends {dates.span_in_words(late)} late"]
+
+
 def _case(task: m.Task, in_home: bool, timers: list[Listed]) -> m.Case:
     """With the world as it is first seen, and the goal."""
+    if task.lasting or (task.when and task.by):
+        raise BadInputError("a script has no times of its own, so that can't be checked")
     if task.game is not None:
         raise BadInputError(
             "a script is checked in a scene or in a PDDL problem, and not in a game"
         )
-    run = new_run(replace(task, look="" if task.text or task.goal or task.domain else "words"))
+    has_goal = task.text or task.goal or task.domain
+    run = new_run(task if has_goal else replace(task, look="words", at="", by=""))
     run.case.request.in_home, run.case.request.look, run.case.request.timers = in_home, "", timers
     start = opening(task, run)
     if task.domain:

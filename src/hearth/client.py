@@ -11,7 +11,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
 from itertools import islice
-from typing import Self
+from typing import Literal, Self
 
 import msgspec
 
@@ -214,7 +214,6 @@ class Client:
 
     def cancel(self, key: str) -> Result:
         """Stop a task. Its result says `cancelled`, unless it had already ended."""
-        self._ledger.add(Fetch(task=key))
         return _result(list(self._ask(Cancel(task=key))))
 
     def cancel_all(self) -> None:
@@ -291,18 +290,17 @@ class AsyncClient:
     async def fetch(self, key: str) -> Result:
         return _result([event async for event in self._ask(Fetch(task=key))])
 
-    async def cancel(self, key: str) -> Result:
-        return _result([event async for event in self._ask(Fetch(task=key), Cancel(task=key))])
+    async def cancel(self, key: str, may: Literal["anything", "ask"] = "anything") -> Result:
+        return _result([event async for event in self._ask(Cancel(task=key, may=may))])
 
     async def disturb(self, change: Disturb) -> bool:
         return _waits([event async for event in self._ask(_keyed(change))])
 
-    async def _ask(self, *requests: Message) -> AsyncIterator[Message]:
+    async def _ask(self, request: Message) -> AsyncIterator[Message]:
         import zmq.asyncio  # here, for asyncio would slow every command's start
 
         ledger = _Ledger(self._timeout)
-        for request in requests:
-            ledger.add(request)
+        ledger.add(request)
         with zmq.asyncio.Context.instance().socket(zmq.DEALER) as socket:
             wire.dial(socket, self._address)
             while ledger.events or ledger.requests:
