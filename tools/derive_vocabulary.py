@@ -84,7 +84,7 @@ def _with_borrowed(name: str, stated: Json, below: set[str]) -> Json:
     abilities = {x: dict(values) for x, values in stated[name].items() if x not in UNUSED}
     for other in (stated[each] for each in sorted(below) if each in stated):
         if "fillable" in other:
-            abilities.setdefault("fillable", {})
+            abilities.setdefault("fillable", {"borrowed": True})
         for ability in abilities:
             abilities[ability] = other.get(ability, {}) | abilities[ability]
     return abilities
@@ -145,6 +145,8 @@ def _written(abilities: Json, removers: list[Json]) -> str:
             parameters = [f"{values['cook_temperature']:g}"]
         elif values.get("requires_closed"):
             parameters = ["closed"]
+        elif values.get("borrowed"):
+            parameters = ["some"]
         elif ability in ("particleSource", "particleApplier"):
             parameters = list(values.get("conditions", ()))
         elif ability == "particleRemover" and values:

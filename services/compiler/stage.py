@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from hearth.shared.home.case import Bindings
 from hearth.shared.home.compilation.problems import compile_case
-from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.worlds import world
+from hearth.shared.home.worlds import read_worlds
 from hearth.shared.planning.model.plans import Problem, Recast
 from hearth.shared.runtime.bus.messages import Message, Program, Recalled
 
@@ -28,8 +27,7 @@ def handle(message: Message) -> Iterator[Message]:
 def warm_up() -> None:
     """Read the knowledge now, so that the first task doesn't wait for it."""
     graph()
-    for path in BUILT_IN.glob("worlds/*.toml"):
-        world(path.stem)
+    read_worlds()
 
 
 def _alternative(message: Recalled, bindings: Bindings, problem: Problem) -> Recast | None:

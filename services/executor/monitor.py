@@ -8,10 +8,11 @@ from hearth.shared.home.battery import BATTERY
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.home.case import Case
 from hearth.shared.home.conditions import symbol
-from hearth.shared.home.goals import AGENT
+from hearth.shared.home.goals import AGENT, SUBSTANCES
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.situations import situation_of
 from hearth.shared.home.steps import actor_in_words, is_note, is_observed
+from hearth.shared.home.supports import borne_by
 from hearth.shared.home.worlds import Names, world
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
@@ -22,7 +23,7 @@ from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.text import listed
 
 PLACES = ("on", "inside")
-CHECKED = ("state", *PLACES, *HANDS)  # the effects that are checked after each step
+CHECKED = ("state", *PLACES, *HANDS, *SUBSTANCES)  # the effects that are checked after each step
 NO = "no"  # ("no", *fact): the fact has stopped holding
 
 # --- Before a step
@@ -164,6 +165,8 @@ def _unexplained(
         gained, lost = {*after.facts} - {*before.facts}, {*before.facts} - {*after.facts}
         return [*sorted(gained - expected), *((NO, *fact) for fact in sorted(lost - expected))]
     touched = set(step.action.things) if step else set()
+    if world(after.world).has_supports:  # a load goes with what bears it
+        touched |= borne_by([*before.members(), *touched], before) - {*before.members()}
     found: list[Fact] = []
     for x in (*before.members(), *watched):
         if x in before.things and x not in touched:

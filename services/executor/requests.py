@@ -49,6 +49,8 @@ def opening(task: m.Task, run: Run) -> m.Open:
         domain=task.domain,
         problem=task.problem,
         file_names=task.file_names,
+        world=task.world,
+        speaker=task.speaker,
         after="" if request.in_home else task.after,
         id="" if task.id is None else str(task.id),
         observe=task.observe,
@@ -61,7 +63,7 @@ def opening(task: m.Task, run: Run) -> m.Open:
 
 def worlds_of(task: m.Task) -> list[str]:
     """The worlds that a task brings, in words. With none, it acts in the home."""
-    given = {"a scene": task.scene, "a game": task.game, "a domain": task.domain}
+    given = {"a scene": task.scene, "a game": task.game, "a problem": task.problem}
     return [name for name, content in given.items() if content is not None]
 
 
@@ -100,7 +102,7 @@ def _words(text: str) -> str:
 def _timing(task: m.Task) -> Timing | None:
     if not (task.at or task.by or task.every or task.when or task.lasting):
         return None
-    if task.look or task.game is not None or task.domain is not None:
+    if task.look or task.game is not None or task.problem is not None:
         raise BadInputError("only a chore in a scene or the home can be given times")
     for text in filter(None, (task.at, task.by, task.lasting)):
         dates.moment(text, time.time())
@@ -118,9 +120,11 @@ def _check(task: m.Task) -> None:
         raise BadInputError(f"a text may have at most {limits.TEXT_CHARACTERS:,} characters")
     if len(worlds := worlds_of(task)) > 1:
         raise BadInputError(f"a task has {worlds[0]} or {worlds[1]}, not both")
-    if (task.domain is None) != (task.problem is None):
+    if task.domain is not None and task.problem is None:
         raise BadInputError("a task in PDDL needs both a domain and a problem")
-    if task.domain is not None and (task.text.strip() or task.goal or task.observe != "full"):
+    if (task.world or task.speaker) and set(worlds) - {"a scene"}:
+        raise BadInputError("only a scene or the home has a `world` and a `speaker`")
+    if task.problem is not None and (task.text.strip() or task.goal or task.observe != "full"):
         raise BadInputError("a task in PDDL has its goal in its problem, and sees everything")
     if task.after and worlds:
         raise BadInputError("a task that follows another takes up its world, and names none")

@@ -25,7 +25,7 @@ def domain_name(beliefs: Beliefs) -> str:
     """What rules are stored under: a world's name, or a hash of the domain that a task brought."""
     if world(beliefs.world).domain:
         return beliefs.world
-    [text] = domain_of(beliefs)
+    text = domain_of(beliefs)[0]
     return f"{PDDL}{hashlib.blake2s(text.content.encode(), digest_size=3).hexdigest()}"
 
 

@@ -1,13 +1,11 @@
 """Earlier beliefs and an observed scene graph, whole or in part, in; beliefs out."""
 
-from functools import lru_cache
-
-from hearth.shared.home.beliefs import Beliefs, Links, Thing
+from hearth.shared.home.beliefs import Beliefs, Links, Thing, in_lower_case
 from hearth.shared.runtime.bus.messages import Observation
 
 
 def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:
-    things = {x: _in_lower_case(thing) for x, thing in seen.things.items()}
+    things = {x: in_lower_case(thing) for x, thing in seen.things.items()}
     links = {relation.lower(): targets for relation, targets in seen.links.items()}
     if earlier is None or (seen.whole and not seen.partial):
         team = earlier.team if earlier else seen.team
@@ -23,17 +21,6 @@ def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:
         _note_what_is_in_sight(beliefs, set(things))
     beliefs.unseen = {x: kind for x, kind in beliefs.unseen.items() if x not in beliefs.things}
     return beliefs
-
-
-@lru_cache(maxsize=8192)
-def _in_lower_case(thing: Thing) -> Thing:
-    return Thing(
-        thing.type.lower(),
-        thing.category.lower(),
-        tuple(attribute.lower() for attribute in thing.attributes),
-        tuple(state.lower() for state in thing.states),
-        "" if thing.type.islower() else thing.type.lower().replace(" ", "_"),
-    )
 
 
 def _merge(links: Links, changes: Links) -> None:

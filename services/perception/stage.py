@@ -57,7 +57,7 @@ def _perceive(message: Observation) -> Iterator[Message]:
     elif earlier is None:
         case.beliefs, case.observed_at = beliefs.pack(), message.at
         if not description.has_kinds:  # the goal is the problem's, so there is nothing to interpret
-            case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[1][0]}")]
+            case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[-1][0]}")]
             yield Situation(task=message.task, turn=message.turn, case=case)
         elif case.request.in_home and case.request.text and message.partial:
             yield PartlyPerceived(task=message.task, turn=message.turn, case=case)

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from hearth.shared.home.compilation import strategy
-from hearth.shared.home.files import BUILT_IN
-from hearth.shared.home.worlds import world
+from hearth.shared.home.worlds import read_worlds
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.model.plans import Conflict, Problem
 from hearth.shared.planning.solve import solve
@@ -16,8 +15,7 @@ from hearth.shared.runtime.settings import chosen_passes
 
 def warm_up() -> None:
     """Read the domains now, so that the first task doesn't wait for it."""
-    for path in BUILT_IN.glob("worlds/*.toml"):
-        world(path.stem)
+    read_worlds()
 
 
 def handle(message: Message) -> Iterator[Message]:

@@ -4,18 +4,20 @@ from collections.abc import Callable
 
 from hearth.services.simulator.alfworld import TextWorld
 from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.home_engine import HOME, HomeEngine
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import SceneWorld
+from hearth.services.simulator.staging import staged
 from hearth.services.simulator.world import World
-from hearth.shared.home.scene import Engine, Scene, read_scene
+from hearth.shared.home.scene import VIRTUALHOME, Engine, Scene, read_scene
 from hearth.shared.runtime.bus.messages import Open
 
 # The engines that simulate a scene, by the names of their descriptions in kb/worlds.
-ENGINES: dict[str, Callable[[Scene], Engine]] = {"virtualhome": EvolvingGraph}
+ENGINES: dict[str, Callable[[Scene], Engine]] = {VIRTUALHOME: EvolvingGraph, HOME: HomeEngine}
 
 
 def load_world(opening: Open) -> World:
-    if opening.domain is not None:
+    if opening.problem is not None:
         return PddlWorld(opening)
     if opening.game is not None:
         return TextWorld(opening)
@@ -23,4 +25,5 @@ def load_world(opening: Open) -> World:
 
 
 def simulate(scene: Scene, opening: Open, numbering: str = "") -> World:
-    return SceneWorld(ENGINES["virtualhome"](scene), opening, numbering)
+    scene = staged(scene, opening.world, opening.speaker)
+    return SceneWorld(ENGINES[scene.world](scene), opening, numbering)

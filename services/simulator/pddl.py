@@ -5,11 +5,11 @@ A thing's id is its position among the problem's objects.
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Thing
+from hearth.shared.home.problems import read_problem
 from hearth.shared.planning.grounding.happenings import after, read_happening, timing_error
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.pddl.expressions import decode
-from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 NO_AGENT = -1
@@ -20,8 +20,9 @@ class PddlWorld:
 
     def __init__(self, opening: Open) -> None:
         domain, problem = opening.file_names
-        self._texts = decode(domain, opening.domain or b""), decode(problem, opening.problem or b"")
-        self._model = read_model(*self._texts)
+        files = (domain, opening.domain), (problem, opening.problem)
+        self._texts = tuple(decode(name, content) for name, content in files if content is not None)
+        self._model = read_problem(*self._texts)
         self._names = [str(name) for name in self._model.things]
         self._replay = Replay(self._model)
         self._shown = self._facts = self._replay.state.facts()

@@ -19,7 +19,7 @@ def view_of(scene: Scene, agents: int = 1) -> Observation:
     return Observation(
         task="",
         at=0.0,
-        world="virtualhome",
+        world=scene.world,
         agent=scene.agent,
         team=team_of(scene, agents),
         things=seen.things,
@@ -65,7 +65,7 @@ class SceneWorld:
         if self._partial:
             self._seen.update(self._shown.things)
             news, whole = self._shown, True
-        elif whole or self.live:
+        elif whole or self.live or before.things.keys() - scene.things.keys():
             news, whole = sight.in_order(scene), True
         else:
             news = sight.changes(before, scene)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from hearth.shared.home.beliefs import Links
-from hearth.shared.home.scene import HANDS, Scene
+from hearth.shared.home.scene import HANDS, SPEAKER, Scene
 
 
 def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
-    """The rooms, the team and what it holds, and what is in its rooms and not shut away."""
+    """The rooms, the speaker, the team and what it holds, and all unshut in the team's rooms."""
     rooms, team = scene.rooms(), team or [scene.agent]
     here = rooms.intersection(room for x in team for room in scene.targets(x, "INSIDE"))
     shut = {x for x, thing in scene.things.items() if "CLOSED" in thing.states} - rooms
@@ -16,7 +16,13 @@ def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
         for x, holders in scene.links["INSIDE"].items()
         if not here.isdisjoint(holders) and shut.isdisjoint(holders)
     }
-    return rooms | about | {*team, *(held for x in team for held in scene.targets(x, *HANDS))}
+    speaker = {x for x, thing in scene.things.items() if SPEAKER in thing.attributes}
+    return (
+        rooms
+        | about
+        | speaker
+        | {*team, *(held for x in team for held in scene.targets(x, *HANDS))}
+    )
 
 
 def narrowed(scene: Scene, kept: set[int]) -> Scene:

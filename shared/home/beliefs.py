@@ -1,11 +1,14 @@
 """The agent's beliefs about its world: its things, their links, and what has been seen."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 import msgspec
 from msgspec import Raw, Struct
 
 ROOM = "rooms"  # the category of a room
+PEOPLE = "people"  # and of a person
+SPEAKER, ME = "speaker", "me"  # the attribute of the person who speaks, and the word for them
 HANDS = ("holds_rh", "holds_lh")
 STOPPED = "stopped"  # the state of a character that has broken down
 
@@ -15,12 +18,35 @@ Links = dict[str, dict[int, list[int]]]
 Fact = tuple[str | int, ...]
 
 
-class Thing(Struct, array_like=True, frozen=True, gc=False):
+class Thing(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     type: str
     category: str = ""
     attributes: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
     label: str = ""  # the world's own name for it, where that is not its type
+    contains: tuple[str, ...] = ()  # substances
+    covered: tuple[str, ...] = ()
+    name: str = ""  # a person's
+    looks: tuple[str, ...] = ()  # what tells it apart, such as `red` or `waving`
+    size: float | None = None
+    weight: float | None = None
+
+    def is_called(self, word: int | str) -> bool:
+        """Whether a word, in lower case, is this person's name, or is `me` and they speak."""
+        return word == self.name.lower() or (word == ME and SPEAKER in self.attributes)
+
+
+@lru_cache(maxsize=8192)
+def in_lower_case(thing: Thing) -> Thing:
+    """A thing of a scene, as beliefs spell it."""
+    return msgspec.structs.replace(
+        thing,
+        type=thing.type.lower(),
+        category=thing.category.lower(),
+        attributes=tuple(attribute.lower() for attribute in thing.attributes),
+        states=tuple(state.lower() for state in thing.states),
+        label="" if thing.type.islower() else thing.type.lower().replace(" ", "_"),
+    )
 
 
 class Beliefs(Struct, omit_defaults=True):

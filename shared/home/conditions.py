@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from hearth.shared.home.beliefs import Beliefs, Fact
 from hearth.shared.home.case import Bindings
-from hearth.shared.home.goals import AGENT, Literal, Role, Term, is_role
+from hearth.shared.home.goals import AGENT, SUBSTANCES, Literal, Role, Term, is_role
+from hearth.shared.home.household import substance
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.situations import state_about
 from hearth.shared.home.states import states
@@ -57,7 +58,7 @@ def resolve(term: Term, beliefs: Beliefs, bindings: Bindings) -> list[int]:
 def _of_class_or_kind(name: str, beliefs: Beliefs) -> list[int]:
     """If the home has things of exactly that class, only they are meant."""
     things, lineage = beliefs.things, graph().lineage
-    exact = [x for x, thing in things.items() if thing.type == name]
+    exact = [x for x, thing in things.items() if thing.type == name or thing.is_called(name)]
     return exact or [x for x in things if name in lineage(things[x].type) and x != beliefs.agent]
 
 
@@ -102,6 +103,8 @@ def condition(ground: GroundLiteral, model: Model, beliefs: Beliefs) -> Formula:
         rules = world(beliefs.world)
         predicate = (rules.relations | rules.goal_relations).get(literal.name, literal.name)
         seconds = literal.words or [symbol(x, beliefs) for x in ground.objects]
+        if literal.name in SUBSTANCES:
+            seconds = [*map(substance, literal.words)]
         formula = _for_some(predicate, subjects, seconds, literal.count, model)
     return Not(formula) if literal.negated else formula
 
@@ -190,7 +193,13 @@ def _was_done(
     literal: Literal, beliefs: Beliefs, bindings: Bindings, actions: Iterable[Action]
 ) -> bool:
     things = set(resolve(literal.subject, beliefs, bindings))
+    both = world(beliefs.world).done_to_both
+
+    def objects(action: Action) -> tuple[int, ...]:
+        return action.things if action.verb in both else action.things[:1]
+
     return any(
-        action.verb in literal.words and (not literal.subject or things & set(action.things[:1]))
+        action.verb in literal.words
+        and (not literal.subject or things.intersection(objects(action)))
         for action in actions
     )

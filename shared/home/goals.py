@@ -15,6 +15,7 @@ from hearth.shared.planning.model.plans import Rule
 
 AGENT = formulas.AGENT
 RELATIONS = ("on", "inside", "close", "facing", "holds", "holds_lh", "holds_rh")
+SUBSTANCES = ("contains", "covered")  # relations of a thing to a substance
 COUNTED = ("on", "inside")
 
 # Where a rule that was said in words comes from, in place of a file.
@@ -34,10 +35,10 @@ _ROLE = re.compile(r"(?:(any|every) )?((?:\w+ )*?)(\S+)(?: (in|on|near|under) (\
 
 
 class Literal(Struct, frozen=True, omit_defaults=True):
-    name: str  # `state`, `did` or one of RELATIONS
+    name: str  # `state`, `did`, or one of RELATIONS or SUBSTANCES
     subject: Term = ()
     object: Term = ()
-    words: tuple[str, ...] = ()  # the state, or the verbs of a `did`
+    words: tuple[str, ...] = ()  # the state, the substances, or the verbs of a `did`
     count: int = 1
     negated: bool = False
 
@@ -48,6 +49,7 @@ class Literal(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         parts = {"state": (self.subject, self.words), "did": (self.words, self.subject)}
+        parts |= dict.fromkeys(SUBSTANCES, parts["state"])
         terms = parts.get(self.name, (self.subject, self.object))
         arguments = ["|".join(map(str, term)) for term in terms if term]
         if self.count != 1:
@@ -172,6 +174,8 @@ def _literal(name: str, terms: list[Term], negated: bool) -> Literal:
     match name, terms:
         case "state", [thing, (str(state),)]:
             return Literal(name, thing, words=(state,), negated=negated)
+        case _, [thing, substances] if name in SUBSTANCES:
+            return Literal(name, thing, words=tuple(map(str, substances)), negated=negated)
         case "did", [verbs, *things] if len(things) < 2:
             thing = things[0] if things else ()
             return Literal(name, thing, words=tuple(map(str, verbs)), negated=negated)
@@ -179,9 +183,12 @@ def _literal(name: str, terms: list[Term], negated: bool) -> Literal:
             return Literal(name, subject, place, negated=negated)
         case _, [subject, place, (int(count),)] if name in COUNTED and (count or not negated):
             return Literal(name, subject, place, count=count, negated=negated)
-    if name not in (*RELATIONS, "state", "did"):
-        raise BadInputError(f"{name} is not one of state, did, {', '.join(RELATIONS)}")
+    if name not in (*RELATIONS, *SUBSTANCES, "state", "did"):
+        raise BadInputError(
+            f"{name} is not one of state, did, {', '.join((*RELATIONS, *SUBSTANCES))}"
+        )
     forms = {"state": "a thing and one state", "did": "verbs and at most one thing"}
+    forms |= dict.fromkeys(SUBSTANCES, "a thing and a substance")
     count_form = ", and perhaps a count" if name in COUNTED else ""
     raise BadInputError(f"{name} takes {forms.get(name, 'two things')}{count_form}")
 

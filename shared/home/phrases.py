@@ -21,7 +21,7 @@ def literal_in_words(
         verb = literal.words[0]
         deed = verbs[verb].format(names[0], "something") if verb in verbs else verb
         return f"the agent is {'not ' * literal.negated}to {deed}"
-    second = literal.words[0] if literal.name == "state" else 1
+    second = listed([*literal.words], "or") if literal.words else 1
     count = f" ({literal.count} of them)" if literal.count > 1 else ""
     return phrase((literal.name, 0, second), names, not literal.negated) + count
 

@@ -153,6 +153,11 @@ def _among(synsets: Iterable[str], substances: Collection[str]) -> list[str]:
     return [name for name in map(plain_name, synsets) if name in substances]
 
 
+def is_visual(substance: str) -> bool:
+    """Whether it is a film or a mark, such as dust or a stain."""
+    return _sort(substance) == "visual"
+
+
 def _sort(substance: str) -> str:
     abilities = vocabulary.abilities(sense(substance))
     if "visualSubstance" in abilities:

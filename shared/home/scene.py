@@ -6,16 +6,19 @@ from typing import Annotated, Protocol
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.beliefs import Links, Thing
+from hearth.shared.home.beliefs import PEOPLE, Links, Thing
 from hearth.shared.planning.model.plans import Action
-from hearth.shared.text import decode, unzip
+from hearth.shared.text import decode, listed, unzip
 
 ROOMS = "Rooms"
 CHARACTER = "character"
 STOPPED = "STOPPED"  # the state of a character that has broken down
+SPEAKER = "SPEAKER"  # the property of the person who speaks
+VIRTUALHOME = "virtualhome"  # the world that a graph runs in, unless it or its task says otherwise
 HANDS = ("HOLDS_RH", "HOLDS_LH")
 RELATIONS = ("ON", "INSIDE", "BETWEEN", "CLOSE", "FACING", "SITTING", *HANDS)
 
@@ -29,6 +32,8 @@ class Scene(Struct, frozen=True):
     agent: int
     things: dict[int, Thing]
     links: Links
+    world: str = VIRTUALHOME
+    going: dict[int, int] = {}  # where each person will lead. No observation shows this
 
     def targets(self, source: int, *relations: str) -> Sequence[int]:
         return [y for relation in relations for y in self.links.get(relation, {}).get(source, ())]
@@ -60,12 +65,19 @@ class Engine(Protocol):
         """The scene that the home's next task starts from."""
 
 
-class _Node(Struct, gc=False):
+class _Node(Struct, gc=False, omit_defaults=True):
     id: Id
     class_name: Name
     category: str | None = None
     properties: tuple[str, ...] | None = None
     states: tuple[str, ...] | None = None
+    contains: tuple[Name, ...] = ()
+    covered: tuple[Name, ...] = ()
+    name: Annotated[str, Meta(max_length=200)] | None = None
+    looks: tuple[Name, ...] = ()
+    size: float | list[float] | None = None  # some graphs give a box, which is passed over
+    weight: float | None = None
+    going: Id | None = None
 
 
 class _Edge(Struct, gc=False):
@@ -74,9 +86,10 @@ class _Edge(Struct, gc=False):
     to_id: Id
 
 
-class _Graph(Struct):
+class _Graph(Struct, omit_defaults=True):
     nodes: list[_Node]
     edges: list[_Edge] | None = None
+    world: Name = VIRTUALHOME
 
 
 class _Episode(Struct):
@@ -98,19 +111,47 @@ def read_scene(content: bytes) -> Scene:
             f"the scene has {len(graph.nodes):,} nodes, and the limit is {limits.SCENE_NODES:,}"
         )
     things = dict(sorted({node.id: _thing(node) for node in graph.nodes}.items()))
-    return _with_agent(things, _links(graph.edges or [], things))
+    going = {node.id: node.going for node in graph.nodes if node.going is not None}
+    if lacking := set(going.values()) - things.keys():
+        raise BadInputError(
+            f"a person is going to node {min(lacking)}, which the scene doesn't have"
+        )
+    scene = _with_agent(things, _links(graph.edges or [], things))
+    return replace(scene, world=graph.world, going=going)
+
+
+def with_speaker(scene: Scene, speaker: str) -> Scene:
+    """The scene in which the person with this name or id is the one who speaks."""
+    people = {x: each for x, each in scene.things.items() if each.category.lower() == PEOPLE}
+    found = [x for x, each in people.items() if speaker.lower() in (str(x), each.name.lower())]
+    if len(found) != 1:
+        known = listed([f"{each.name or each.type} ({x})" for x, each in people.items()][:20])
+        fault = "several people are" if found else "nobody is"
+        raise BadInputError(
+            f"{fault} called {speaker!r} to be the speaker; there is {known or 'nobody'}"
+        )
+    for x, each in people.items():
+        attributes = {*each.attributes} - {SPEAKER} | ({SPEAKER} if x in found else set())
+        people[x] = replace(each, attributes=tuple(sorted(attributes)))
+    return replace(scene, things=scene.things | people)
 
 
 def write_scene(scene: Scene) -> bytes:
     """The JSON that `read_scene` and VirtualHome read."""
-    nodes = [_Node(x, t.type, t.category, t.attributes, t.states) for x, t in scene.things.items()]
+    nodes = [_node(x, thing, scene.going.get(x)) for x, thing in scene.things.items()]
     edges = [
         _Edge(x, relation, y)
         for relation, sources in scene.links.items()
         for x, targets in sources.items()
         for y in targets
     ]
-    return msgspec.json.encode(_Graph(nodes, edges))
+    return msgspec.json.encode(_Graph(nodes, edges, scene.world))
+
+
+def _node(x: int, thing: Thing, going: int | None) -> _Node:
+    kind = thing.type, thing.category, thing.attributes, thing.states
+    traits = thing.name or None, thing.looks, thing.size, thing.weight
+    return _Node(x, *kind, thing.contains, thing.covered, *traits, going)
 
 
 def _decoded(content: str) -> _Graph:
@@ -129,6 +170,12 @@ def _thing(node: _Node) -> Thing:
         ROOMS if category.lower() == ROOMS.lower() else category,
         tuple(sorted({name.upper() for name in node.properties or ()})),
         tuple(sorted({name.upper() for name in node.states or ()})),
+        contains=tuple(sorted({name.lower() for name in node.contains})),
+        covered=tuple(sorted({name.lower() for name in node.covered})),
+        name=node.name or "",
+        looks=node.looks,
+        size=None if isinstance(node.size, list) else node.size,
+        weight=node.weight,
     )
 
 

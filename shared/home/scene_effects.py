@@ -22,16 +22,22 @@ def with_effects(scene: Scene, gains: Iterable[Fact], losses: Iterable[Fact]) ->
     for true, facts in (False, losses), (True, gains):
         for name, *terms in (fact for fact in facts if len(fact) == 3):
             x, y = (scene.agent if term == AGENT else term for term in terms)
-            relation = "INSIDE" if name == "room" else str(name).upper()
+            relation = "INSIDE" if name in ("room", "stands") else str(name).upper()
             if not isinstance(x, int) or x not in things:
                 continue
             if name == "state":
                 state, states = str(y).upper(), set(things[x].states)
                 states = states | {state} if true else states - {state}
                 things[x] = replace(things[x], states=tuple(sorted(states)))
+            elif name in ("contains", "covered"):
+                others = set(getattr(things[x], str(name))) - {y}
+                substances = tuple(sorted(others | {y} if true else others))
+                things[x] = replace(things[x], **{str(name): substances})
+            elif name == "holds" and isinstance(y, int) and true and x not in scene.characters():
+                relate(x, HANDS[0], y, True)
             elif relation in RELATIONS and isinstance(y, int):
                 relate(x, relation, y, true)
             elif name == "holds" and isinstance(y, int) and not true:
                 for hand in HANDS:
                     relate(x, hand, y, False)
-    return Scene(scene.agent, things, links)
+    return replace(scene, things=things, links=links)

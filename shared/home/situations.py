@@ -6,11 +6,13 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
+from hearth.shared.home import household
 from hearth.shared.home.battery import BATTERY, level
 from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
 from hearth.shared.home.case import Case
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.kinds import Graph, graph, traits
+from hearth.shared.home.problems import read_problem
 from hearth.shared.home.rules import RulesInForce, recipient_facts, rules_in_force
 from hearth.shared.home.worlds import World, additions, world
 from hearth.shared.planning.model.domains import LACKS, Constraint, Domain
@@ -18,9 +20,6 @@ from hearth.shared.planning.model.formulas import IS, Atom, Term
 from hearth.shared.planning.model.models import VALUE, Model, Stage, Text, by_predicate
 from hearth.shared.planning.model.teams import Team, for_each
 from hearth.shared.planning.pddl.domains import read_domain
-from hearth.shared.planning.pddl.problems import read_model
-
-_pddl_model = lru_cache(maxsize=4)(read_model)
 
 
 def situation(
@@ -36,7 +35,7 @@ def situation(
     """
     if beliefs.pddl:
         texts = (Text(*each) for each in beliefs.pddl)
-        return _pddl_model(*texts).with_facts(beliefs.facts)
+        return read_problem(*texts).with_facts(beliefs.facts)
     rules, kinds = world(beliefs.world), graph()
     domain = read_domain(rules.domain)
     rooms = _rooms(beliefs)
@@ -46,12 +45,16 @@ def situation(
     things: dict[Term, int] = {AGENT: 0}
     for x in sorted(rooms, key=lambda x: rooms[x] != here):
         if x != beliefs.agent:
-            types = _types(beliefs.things[x], kinds, domain, in_force.words)
+            types = _types(beliefs.things[x], kinds, domain, in_force.words, rules.has_supports)
             things[x] = numbers.setdefault(types, len(numbers))
     types_of = list(numbers)
     is_sociable = [not set(types).isdisjoint(rules.sociable) for types in types_of]
     sociable = {x for x, at in things.items() if is_sociable[at]}
-    facts = _facts(beliefs, rooms, {*sociable, *named, *beliefs.members()})
+    sociable.update(named, beliefs.members())
+    if rules.has_supports:
+        facts = household.facts(beliefs, kinds, sociable)
+    else:
+        facts = _facts(beliefs, rooms, sociable)
     for name, rows in by_predicate([*notes, *_lacks(rules, domain), *rules.facts]).items():
         facts[name] = list(dict.fromkeys([*facts.get(name, ()), *rows]))
     model = Model(rules.domain, types_of, things, facts, [Stage(())], costed=True)
@@ -109,9 +112,12 @@ def _without_owners_rules(model: Model) -> Model:
 
 
 @lru_cache(maxsize=8192)
-def _types(thing: Thing, kinds: Graph, domain: Domain, more: frozenset[Term]) -> tuple[str, ...]:
+def _types(
+    thing: Thing, kinds: Graph, domain: Domain, more: frozenset[Term], with_vocabulary: bool
+) -> tuple[str, ...]:
     """The traits that the domain speaks of, and any of `more`."""
-    return tuple(sorted(traits(thing, kinds) & (domain.words[IS, 2] | more)))
+    known = traits(thing, kinds) | (household.types(thing, kinds) if with_vocabulary else set())
+    return tuple(sorted(known & (domain.words[IS, 2] | more)))
 
 
 def _rooms(beliefs: Beliefs) -> dict[int, int | None]:

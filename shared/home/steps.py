@@ -8,13 +8,16 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
-from hearth.shared.home.goals import AGENT
+from hearth.shared.home.goals import AGENT, SUBSTANCES
 from hearth.shared.home.worlds import is_built_in, world
 from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.actors import STEP_SEPARATOR, actor_name
 from hearth.shared.planning.model.plans import Step
 
-OBSERVED = ("state", "on", "inside", *HANDS, "holds", "room", "close", "facing", "searched")
+OBSERVED = (
+    *("state", "on", "inside", *HANDS, "holds", "room", "stands", "close", "facing", "searched"),
+    *SUBSTANCES,
+)
 
 
 class Effects(Struct):
@@ -65,6 +68,8 @@ def is_observed(fact: Fact, beliefs: Beliefs) -> bool:
         return False
     if name == "state":
         return second in beliefs.things[first].states
+    if name in SUBSTANCES:
+        return second in getattr(beliefs.things[first], str(name))
     return second in beliefs.targets(str(name), first)
 
 

@@ -4,10 +4,11 @@ A graph may tie a thing to several others: an apple is on a plate, inside a frid
 kitchen. Its support is the innermost of these.
 """
 
+from collections.abc import Iterable
 from functools import partial
 from typing import TypeAlias
 
-from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs
+from hearth.shared.home.beliefs import HANDS, PEOPLE, ROOM, Beliefs
 
 STANDS = "stands"  # in a room, on nothing
 
@@ -53,3 +54,18 @@ def supports(beliefs: Beliefs) -> dict[int, Support]:
         elif (room := next((y for y in outer if y in rooms), beliefs.room_of(x))) is not None:
             found[x] = STANDS, room
     return found
+
+
+def borne_by(bearers: Iterable[int], beliefs: Beliefs) -> set[int]:
+    """All that some movable things or people bear, through any stack."""
+    moving = {x for x in bearers if x in beliefs.things and not _is_fixed(x, beliefs)}
+    below = {x: y for x, (_, y) in supports(beliefs).items()}
+    load: set[int] = set()
+    while added := {x for x, y in below.items() if y in moving or y in load} - load:
+        load |= added
+    return load
+
+
+def _is_fixed(x: int, beliefs: Beliefs) -> bool:
+    thing = beliefs.things[x]
+    return not ("grabbable" in thing.attributes or thing.category == PEOPLE or x == beliefs.agent)

@@ -4,21 +4,22 @@ from collections.abc import Collection, Iterator
 
 from rapidfuzz import fuzz, process
 
+from hearth.shared.home.beliefs import ME
 from hearth.shared.home.files import BUILT_IN
-from hearth.shared.home.goals import AGENT, Goal, is_role
+from hearth.shared.home.goals import AGENT, SUBSTANCES, Goal, is_role
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.worlds import HOME, world
+from hearth.shared.home.worlds import HOME, built_in_domain, world
 from hearth.shared.planning.pddl.domains import read_domain
 
 STATES = (
     *("on", "off", "open", "closed", "clean", "dirty", "plugged_in", "plugged_out"),
-    *("sitting", "lying", "hot", "cold", "cooked"),
+    *("sitting", "lying", "hot", "cold", "cooked", "frozen", "wet", "sliced", "folded"),
 )
 
 
 def faults(goal: Goal, classes: Collection[str] = ()) -> Iterator[tuple[str, str]]:
     """Each unknown name, with what is wrong with it. `classes` are known besides."""
-    kinds = {AGENT, *graph().kinds, *classes, *attributes()}
+    kinds = {AGENT, ME, *graph().kinds, *classes, *attributes()}
     terms = [role.kinds + role.place for role in goal.roles.values()]
     terms += [literal.subject + literal.object for literal in goal.literals()]
     for name in dict.fromkeys(name for term in terms for name in term if not is_role(name)):
@@ -28,7 +29,7 @@ def faults(goal: Goal, classes: Collection[str] = ()) -> Iterator[tuple[str, str
             yield from unknown(state, states(), "state")
     for literal in goal.literals():
         known, what = (actions(), "action") if literal.name == "did" else (states(), "state")
-        for word in literal.words:
+        for word in () if literal.name in SUBSTANCES else literal.words:
             yield from unknown(word, known, what)
 
 
@@ -39,7 +40,9 @@ def unknown(name: str, known: Collection[str], what: str) -> Iterator[tuple[str,
 
 
 def actions() -> set[str]:
-    return {verb for path in BUILT_IN.glob("worlds/*.toml") for verb in world(path.stem).verbs}
+    domains = (built_in_domain(path.stem) for path in BUILT_IN.glob("worlds/*.toml"))
+    schemas = (each for domain in domains for each in read_domain(domain).schemas.values())
+    return {*world(HOME).verbs, *(each.name for each in schemas if not each.event)}
 
 
 def states() -> set[str]:

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -11,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.beliefs import Beliefs, Fact
+from hearth.shared.home.beliefs import PEOPLE, Beliefs, Fact
 from hearth.shared.home.files import (
     BUILT_IN,
     Mistake,
@@ -51,6 +52,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     # How it behaves.
     observations: Literal["graph", "text", "facts"] = "graph"  # the form that they take
     has_kinds: bool = True  # its things have kinds and places, and goals are given in those terms
+    has_supports: bool = False  # each thing has one support, and there are substances and people
     has_robot: bool = False  # the user's robot.toml and own PDDL files apply to it
     has_clock: bool = True  # its steps and appliances take the times in kb/times
     exact_rules: bool = False  # its actions are fully known, so no rule is learned from a refusal
@@ -69,6 +71,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     sociable: list[str] = []  # the types whose neighbours bear on what is within reach
     notes: list[str] = []  # states that it doesn't show, so that the agent must keep track of them
     approaches: list[str] = []  # actions that go to a thing, and don't yet commit the plan to it
+    done_to_both: list[str] = []  # actions that `did` counts as done to their second thing too
     facts: list[Fact] = []  # that are always true in it
     relations: dict[str, str] = {}  # the predicate that a relation means in a goal or a rule
     goal_relations: dict[str, str] = {}  # the same, in a goal only
@@ -115,8 +118,17 @@ def world(name: str) -> World:
     return _with_domain(name, additions(), body if isinstance(body, Robot) else Robot())
 
 
+def read_worlds() -> None:
+    """Read every world's files ahead of its first task, which is told of any mistake in them."""
+    for path in BUILT_IN.glob("worlds/*.toml"):
+        with suppress(BadInputError):  # a user's file may not suit every world
+            world(path.stem)
+
+
 def domain_of(beliefs: Beliefs) -> tuple[Text, ...]:
     """The PDDL of a task's actions: the domain that the task brought, or else its world's."""
+    if len(beliefs.pddl) == 1:  # a BEHAVIOR activity
+        return built_in_domain("home")
     return tuple(Text(*each) for each in beliefs.pddl[:1]) or world(beliefs.world).domain
 
 
@@ -223,6 +235,8 @@ def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     if x in beliefs.team:
         return actor_name(beliefs.team.index(x))
     thing = beliefs.things[x]
+    if thing.name and thing.category == PEOPLE:
+        return thing.name
     is_own_name = thing.label[-1:].isdigit() or not _described(beliefs.world).has_kinds
     return thing.label if is_own_name else f"the {kinds.called(thing.type)}"
 

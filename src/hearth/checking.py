@@ -14,12 +14,13 @@ from hearth.in_process import Fields, standing_timers, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
 from hearth.services.simulator.loading import ENGINES
+from hearth.services.simulator.staging import staged
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import team_of, view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import parse_goal
-from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.home.scene import Scene, read_scene, write_scene
 from hearth.shared.home.situations import situation
 from hearth.shared.home.timing import Listed
 from hearth.shared.planning.search.temporal import has_times
@@ -80,7 +81,7 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     if (beliefs := unpack(case.beliefs)).pddl and has_times(situation(beliefs)):
         raise BadInputError("a plan with durations or timed literals can't be checked; VAL can")
     items = lay_out(script)
-    scene = None if task.scene is None else read_scene(task.scene)
+    scene = None if task.scene is None else _scene(task)
 
     def new_trial() -> Trial:
         return Trial(case, ENGINES[beliefs.world](scene) if scene else None)
@@ -135,14 +136,14 @@ def _case(task: m.Task, in_home: bool, timers: list[Listed]) -> m.Case:
         raise BadInputError(
             "a script is checked in a scene or in a PDDL problem, and not in a game"
         )
-    has_goal = task.text or task.goal or task.domain
+    has_goal = task.text or task.goal or task.problem
     run = new_run(task if has_goal else replace(task, look="words", at="", by=""))
     run.case.request.in_home, run.case.request.look, run.case.request.timers = in_home, "", timers
     start = opening(task, run)
-    if task.domain:
+    if task.problem:
         seen = PddlWorld(start).observe(True)
     else:
-        seen = view_of(read_scene(task.scene or b""), task.agents)
+        seen = view_of(_scene(task), task.agents)
     [message] = perception.handle(replace(seen, case=start.case))
     if isinstance(message, m.Perceived) and (task.text or in_home):
         from hearth.services.interpreter import stage as interpreter
@@ -171,3 +172,7 @@ def _read(steps: Sequence[Step], reading: Reading, trial: Trial) -> list[Read]:
         line = trial.line(action) if action else ""
         read.append(Read(numbers[step.moment], step.text, line, fault, not (action or fault)))
     return read
+
+
+def _scene(task: m.Task) -> Scene:
+    return staged(read_scene(task.scene or b""), task.world, task.speaker)

@@ -20,6 +20,7 @@ from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.executor.timers import Timers
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
+from hearth.services.simulator.staging import staged
 from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.goals import parse_goal
@@ -60,6 +61,8 @@ class Fields(TypedDict, total=False):
     every: str | None
     when: str | int | None
     lasting: str | None
+    world: str | None
+    speaker: str | int | None
 
 
 def plan(**fields: Unpack[Fields]) -> Result:
@@ -136,7 +139,8 @@ class _Rehearsal:
         key, turn, run = message.task, message.turn, self._run
         match message:
             case m.Open(scene=bytes(scene), observe="full"):  # the simulator may not be needed
-                seen = view_of(read_scene(scene), message.agents)
+                start = staged(read_scene(scene), message.world, message.speaker)
+                seen = view_of(start, message.agents)
                 seen.at, seen.turn, seen.case = time.time(), turn, message.case
                 return [seen]
             case m.Open() | m.Act():

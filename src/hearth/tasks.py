@@ -13,7 +13,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.messages import Observe, Result, Task, new_key
 
 Id = str | Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)] | None
-WORLD_FIELDS = ("scene", "game", "domain", "after")
+WORLD_FIELDS = ("scene", "game", "domain", "problem", "after")
 EXIT_STATUS = {"done": 0, "failed": 1, "rejected": 2, "impossible": 3, "unclear": 4, "cancelled": 5}
 
 
@@ -36,6 +36,8 @@ class TaskLine(msgspec.Struct):
     every: str | None = None
     when: str | int | None = None
     lasting: str | None = None
+    world: str | None = None
+    speaker: str | int | None = None
 
     def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
         """Its `after` is still as the user wrote it."""
@@ -60,6 +62,8 @@ class TaskLine(msgspec.Struct):
             every=self.every or "",
             when="" if self.when is None else str(self.when),
             lasting=self.lasting or "",
+            world=self.world or "",
+            speaker="" if self.speaker is None else str(self.speaker),
             frozen=frozen,
             dry_run=dry_run,
         )

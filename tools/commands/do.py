@@ -35,7 +35,9 @@ def do(
     scene: Annotated[str | None, Option(help="A VirtualHome graph, instead of the home.")] = None,
     game: Annotated[str | None, Option(help="An ALFWorld game, instead of the home.")] = None,
     domain: Annotated[str | None, Option(help="A PDDL domain, instead of the home.")] = None,
-    problem: Annotated[str | None, Option(help="Its problem, which has the goal.")] = None,
+    problem: Annotated[str | None, Option(help="Its problem, or a BEHAVIOR activity.")] = None,
+    world: Annotated[str | None, Option(help="What runs the scene: home or virtualhome.")] = None,
+    speaker: Annotated[str | None, Option(help="The name or id of whoever asks.")] = None,
     observe: Annotated[Observe, Option(help="How much the agent sees.")] = Observe.full,
     agents: Annotated[
         int, Option(min=1, max=limits.LARGEST_ID, help="How many characters share the work.")
@@ -61,6 +63,7 @@ def do(
     line.goal, line.text = (given, None) if goal else (None, " ".join(given))
     line.domain, line.problem, line.agents = domain, problem, agents
     line.at, line.by, line.every, line.when, line.lasting = at, by, every, when, lasting
+    line.world, line.speaker = world, speaker
     line.after = key_of(after) if after else None
     try:
         task = line.task(Path(), frozen, dry_run)

@@ -26,22 +26,23 @@
       (when (and (on ?x ?y) (is ?y ground)) (close agent ?y))
       (when (and (lived-in) (on ?x ?y)) (taken-from ?x ?y on))
       (when (and (lived-in) (inside ?x ?y)) (taken-from ?x ?y inside))
-      (when (and (lived-in) (on ?x ?y) (to-be-returned ?x)) (borrowed ?x ?y on))
-      (when (and (lived-in) (inside ?x ?y) (to-be-returned ?x)) (borrowed ?x ?y inside))))
+      (when (and (lived-in) (on ?x ?y) (not (fetched ?x)) (not (to-be-moved ?x)))
+        (borrowed ?x ?y on))
+      (when (and (lived-in) (inside ?x ?y) (not (fetched ?x)) (not (concerned ?x)))
+        (borrowed ?x ?y inside))))
     (forall (?z ?y) (when (and (bears ?x ?z) (not (bears ?x ?y)))
       (and (not (close ?z ?y)) (not (close ?y ?z)) (not (under ?z ?y)) (not (under ?y ?z)))))))
 
-(:derived (to-be-returned ?x) (and (not (concerned ?x)) (not (fetched ?x))))
-
 (:habit "what is picked up is put down again" (?x)
-  (and (fetched ?x) (holds agent ?x)
+  (and (holds agent ?x) (fetched ?x)
        (not (asked ?x holds)) (not (asked ?x holds_rh)) (not (asked ?x holds_lh))))
 
+; What the task has changed goes back on its table, but not into its fridge or cupboard.
 (:habit "what is borrowed is put back" (?x ?y)
-  (and (borrowed ?x ?y on) (not (concerned ?x)) (not (absent ?x)) (not (on ?x ?y))))
+  (and (not (on ?x ?y)) (borrowed ?x ?y on) (not (to-be-moved ?x)) (not (absent ?x))))
 
 (:habit "what is borrowed is put back" (?x ?y)
-  (and (borrowed ?x ?y inside) (not (concerned ?x)) (not (absent ?x)) (not (inside ?x ?y))))
+  (and (not (inside ?x ?y)) (borrowed ?x ?y inside) (not (concerned ?x)) (not (absent ?x))))
 
 ; --- Putting down
 
@@ -73,6 +74,7 @@
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can-put ?x ?y) (not (carried ?y)) (not (is ?y ground))
                      (not (exists (?p - person) (holds ?p ?y))))
+  :cost 2
   :usually (and (asked ?x close) (asked-at ?x ?y))
   :effect (and
     (close ?x ?y)
@@ -91,6 +93,7 @@
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can-put ?x ?y) (not (carried ?y)) (not (is ?y ground))
                      (not (exists (?p - person) (holds ?p ?y))))
+  :cost 2
   :usually (and (asked ?x under) (asked-at ?x ?y))
   :effect (and
     (under ?x ?y)

@@ -5,7 +5,7 @@
   :parameters (?x - thing ?p - person)
   :precondition (and (can ?x grabbable) (not (= ?x ?p)) (holds agent ?x) (near ?p))
   :usually (asked-at ?p ?x)
-  :effect (and (holds ?p ?x)
+  :effect (and (holds ?p ?x) (did give ?p)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 
 (:action tell :words "tell ?p" :parameters (?p - person) :precondition (near ?p))
@@ -14,10 +14,12 @@
 ; Both end at the place, beside each other.
 (:action guide
   :words "guide ?p to ?x"
+  :duration 20
   :parameters (?p - person ?x)
   :precondition (and (near ?p) (not (= ?p ?x)) (not (bears ?p ?x)) (not (carried ?x))
                      (not (carried ?p)) (not (doorway ?x)) (way-to ?x))
-  :usually (asked-at ?p ?x)
+  :usually (and (asked-at ?p ?x) (or (asked ?p inside) (asked ?p close)))
+  :cost 10  ; so that nobody is led about to save the agent a walk
   :effect (and
     (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y)) (not (stands agent ?y))
                       (not (close ?p ?y)) (not (close ?y ?p))
@@ -30,6 +32,7 @@
 ; The agent can't foresee where this ends, so it sees that afterwards.
 (:action follow
   :words "follow ?p"
+  :duration 20
   :parameters (?p - person)
   :precondition (and (near ?p) (not (carried ?p)))
   :effect (forall (?x) (when (going ?p ?x) (and

@@ -10,7 +10,9 @@
 ; In people's homes an appliance works only on what it is made for.
 (:derived (chamber ?h)
   (or (and (not (lived-in)) (can ?h encloses))
-      (and (lived-in) (or (can ?h chills) (can ?h can_open) (affords ?h heat) (is ?h oven)))))
+      (and (lived-in) (or (can ?h chills) (affords ?h heat)))))
+(:derived (baker ?h) (and (lived-in) (or (is ?h oven) (and (is ?h stove) (can ?h can_open)))))
+(:derived (bakeable ?x) (or (is ?x cookware) (and (is ?x food) (not (is ?x drink)))))
 (:derived (hob ?h) (and (lived-in) (is ?h stove)))
 (:derived (bare-top ?h) (and (not (lived-in)) (not (can ?h encloses))))
 (:derived (warms-itself ?h) (or (not (lived-in)) (can ?h grabbable)))
@@ -18,6 +20,7 @@
 (:derived (exposed ?x ?h)
   (or (and (= ?x ?h) (warms-itself ?h))
       (and (chamber ?h) (within ?x ?h))
+      (and (baker ?h) (bakeable ?x) (within ?x ?h))
       (and (bare-top ?h) (or (on ?x ?h) (bears ?h ?x)))
       (and (hob ?h) (is ?x cookware) (on ?x ?h))
       (and (hob ?h) (is ?x food) (exists (?p - cookware) (and (inside ?x ?p) (on ?p ?h))))
@@ -28,12 +31,12 @@
   (or (close ?h ?x) (close ?x ?h)
       (exists (?y) (and (or (close ?h ?y) (close ?y ?h)) (bears ?y ?x)))))
 
-(:derived (warmed ?x) (exists (?h) (and (can ?h warms) (exposed ?x ?h) (running ?h))))
+(:derived (heated ?x) (exists (?h) (and (can ?h warms) (exposed ?x ?h) (running ?h))))
 (:derived (freezing ?x) (exists (?h) (and (can ?h freezes) (exposed ?x ?h) (running ?h))))
 
 ; --- Recipes. Each thing that one takes has a slot, which any of several things may fill.
 
-(:derived (prepared ?x ?slot ?v)
+(:derived (fit-for ?x ?slot ?v)
   (and (not (absent ?x))
        (imply (raw ?slot) (not (state ?x cooked)))
        (imply (precooked ?slot) (state ?x cooked))
@@ -44,7 +47,7 @@
 (:derived (gathered ?r ?v)
   (and (forall (?s) (imply (takes ?r ?s) (contains ?v ?s)))
        (forall (?slot) (imply (slot ?r ?slot)
-         (exists (?x) (and (fills ?x ?slot) (prepared ?x ?slot ?v)))))
+         (exists (?x) (and (fills ?x ?slot) (fit-for ?x ?slot ?v)))))
        (forall (?other) (imply (batch-after ?r ?other) (made ?other)))
        (not (made ?r))))
 
@@ -69,6 +72,7 @@
 
 (:action stir
   :words "stir what is in ?y with ?x"
+  :duration 10
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?x stirrer) (can ?y fillable) (applied ?x ?y)
                      (not (state ?y closed)))
@@ -87,6 +91,7 @@
 
 (:action cut
   :words "cut ?y with ?x"
+  :duration 30
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?x slicer) (can ?y cuttable) (applied ?x ?y)
                      (imply (lived-in) (is ?x knife)) (resting ?y) (in-turn ?y))
@@ -133,15 +138,15 @@
     (forall (?h ?x) (and
       (when (and (can ?h warms) (exposed ?x ?h) (running ?h))
         (and (state ?x hot) (not (state ?x cold)) (not (state ?x frozen))))
-      (when (and (lived-in) (can ?h chills) (exposed ?x ?h) (running ?h) (not (warmed ?x)))
+      (when (and (lived-in) (can ?h chills) (exposed ?x ?h) (running ?h) (not (heated ?x)))
         (and (state ?x cold) (not (state ?x hot))))
-      (when (and (can ?h freezes) (exposed ?x ?h) (running ?h) (not (warmed ?x)))
+      (when (and (can ?h freezes) (exposed ?x ?h) (running ?h) (not (heated ?x)))
         (state ?x frozen))
       (when (and (cooks ?h ?x) (exposed ?x ?h) (running ?h)) (state ?x cooked))
       (when (and (can ?h lighter) (can ?x flammable) (under-flame ?x ?h) (state ?h on))
         (and (state ?x on_fire) (state ?x hot) (not (state ?x cold)) (not (state ?x frozen))))))
     (forall (?x) (and
-      (when (and (not (lived-in)) (not (warmed ?x))) (not (state ?x hot)))
+      (when (and (not (lived-in)) (not (heated ?x))) (not (state ?x hot)))
       (when (not (freezing ?x)) (not (state ?x frozen)))))
 
     ; Recipes use up their inputs, and their products appear in the vessel.
@@ -156,7 +161,7 @@
         (made ?r) (not (absent ?x))
         (when (can ?v tray) (on ?x ?v))
         (when (not (can ?v tray)) (inside ?x ?v))
-        (when (warmed ?v) (state ?x hot))
+        (when (heated ?v) (state ?x hot))
         (when (freezing ?v) (state ?x frozen))
         (forall (?state) (when (comes-out ?r ?state) (state ?x ?state)))))))))
 

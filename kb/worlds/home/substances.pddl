@@ -16,6 +16,7 @@
 
 (:action pour
   :words "pour ?x into ?y"
+  :duration 8
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?y fillable) (applied ?x ?y) (giving ?x)
                      (not (state ?y closed)))
@@ -30,6 +31,7 @@
 
 (:action fill
   :words "fill ?x from ?y"
+  :duration 8
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?x fillable) (applied ?x ?y) (giving ?y)
                      (not (state ?x closed)) (imply (lived-in) (not (can ?y grabbable))))
@@ -77,11 +79,11 @@
 
 (:action rinse
   :words "rinse ?x at ?y"
+  :duration 10
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (applied ?x ?y) (giving ?y) (not (state ?x closed))
                      (imply (lived-in) (or (can ?y source) (is ?y bucket))))
   :effect (and
-    (did rinse ?x)
     (when (and (lived-in) (gives ?y water)) (state ?x wet))
     (forall (?s) (and
       (when (and (can ?y drain) (washes-out ?s) (not (visual ?s))) (not (covered ?x ?s)))
@@ -104,6 +106,7 @@
 
 (:action wipe
   :words "clean ?y with ?x"
+  :duration 15
   :parameters (?x ?y - thing)
   :precondition (and (can ?x grabbable) (can ?x remover) (right-tool ?x ?y) (applied ?x ?y))
   :effect (and
@@ -119,6 +122,7 @@
 ; By hand, with what soap there is at a sink.
 (:action wash
   :words "wash ?x"
+  :duration 20
   :parameters (?x)
   :precondition (and (lived-in) (can ?x grabbable) (holds agent ?x)
                      (exists (?y) (and (can ?y drain) (supplies ?y water) (near ?y) (flows ?y water))))

@@ -1,7 +1,7 @@
 ; What can be said of a home. The other files in this folder are parts of the same domain.
 ; A variable called ?s or ?t stands for a substance, which is a word such as `water`, not a thing.
 
-(:requirements :adl :derived-predicates :kinds :deeds)
+(:requirements :adl :derived-predicates :kinds :deeds :substances)
 
 (:predicates
   ; Each thing has one support: it is on or inside another thing, is held, or stands in a room.
@@ -32,7 +32,9 @@
   (lived-in)
 
   ; The rest never change. They are read from kb/vocabulary, for the things and substances at hand.
+  (furnishes ?surface ?room)  ; a few places to put down what is taken to a room
   (visual ?s) (loose ?s)  ; a stain or film, such as dust; and what can be scooped, such as flour
+  (made-of ?s ?kind)  ; wine is made of alcohol, and a cake of egg
   (washes-out ?s) (dissolves ?solvent ?s)
   (source ?x ?s ?switch)  ; it gives the substance while the switch is on
   (supplies ?x ?s)  ; a likely place to get a substance from, now or once it has been made
@@ -64,11 +66,8 @@
 
 (:derived (in ?x ?y)
   (or (and (not (is ?y room)) (within ?x ?y))
-      (and (is ?y room) (can ?x grabbable)
-           (exists (?z - shelving) (and (room ?z ?y) (on ?x ?z))))
-      (and (is ?y room) (room ?x ?y))
-      (and (is ?y room) (can ?x grabbable)
-           (exists (?z) (and (can ?z surfaces) (room ?z ?y) (on ?x ?z))))))
+      (and (is ?y room) (can ?x grabbable) (exists (?z) (and (furnishes ?z ?y) (on ?x ?z))))
+      (and (is ?y room) (room ?x ?y))))
 
 (:derived (next-to ?x ?y)
   (or (and (= ?x agent) (near ?y))
@@ -96,19 +95,28 @@
       (exists (?x) (covered ?x ?s))
       (exists (?x ?switch) (source ?x ?s ?switch))))
 
+; --- What the task says of a thing
+
+(:derived (to-be-moved ?x)
+  (or (exists (?y) (asked-at ?x ?y)) (exists (?y) (asked-at ?y ?x))
+      (asked-not ?x on) (asked-not ?x inside) (asked-not ?x close)))
+
 (:derived (concerned ?x)
-  (or (exists (?word) (asked ?x ?word)) (exists (?word) (asked-not ?x ?word))))
+  (or (to-be-moved ?x) (exists (?word) (asked ?x ?word)) (exists (?word) (asked-not ?x ?word))))
 
 ; --- What no action can bring about. Proofs find these for themselves, and look here for words.
 
 (:invariant "nothing is in two opposite states" (?x)
-  (or (and (state ?x hot) (state ?x cold)) (and (state ?x hot) (state ?x frozen))
-      (and (state ?x clean) (state ?x dirty)) (and (state ?x on) (state ?x off))
+  (or (and (state ?x clean) (state ?x dirty)) (and (state ?x on) (state ?x off))
       (and (state ?x open) (state ?x closed))))
 
 (:invariant "nothing can be on or inside itself" (?x) (bears ?x ?x))
 (:invariant "a thing is in one place at a time" (?x) (at-least 2 (?y) (rests ?x ?y)))
 (:invariant "the agent has only two hands" () (at-least 3 (?x) (holds agent ?x)))
+
+; These a proof takes on trust, where they hold at the start, since it can't find them.
+(:trust "nothing is both hot and cold" (?x)
+  (and (state ?x hot) (or (state ?x cold) (state ?x frozen))))
 
 (:trust "the agent is in one room at a time" (?r ?other)
   (and (stands agent ?r) (stands agent ?other) (not (= ?r ?other))))

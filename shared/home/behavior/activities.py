@@ -1,6 +1,7 @@
 """Reads a BEHAVIOR activity: the text of a `.bddl` file in, and a model of the world `home` out."""
 
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 
 from hearth.shared.home import physics, vocabulary
 from hearth.shared.home.behavior.goals import PERSON, STATES, SUBSTANCES, GoalReader
@@ -113,7 +114,7 @@ class _Start:
 
     def __init__(self, init: Expression, kinds: dict[str, str], substances: set[str]) -> None:
         self._kinds, self._substances = kinds, substances
-        self._stated = [*self._read(init)]
+        self._init, self._stated = init, [*self._read(init)]
         self.rooms = {x: f"the {y}" for name, x, y in self._stated if name == "inroom"}
         self.future = [x for name, x, _ in self._stated if name == "future"]
         self.items: dict[Term, Item] = {
@@ -145,12 +146,14 @@ class _Start:
             for name in names[: 1 if fact.head == "inroom" else 2]:
                 if name not in self._kinds:
                     unknown(fact, name, "object", self._kinds)
+            if fact.head in {*STATES, *SUBSTANCES, "inroom"} and names[0] in self._substances:
+                fact.fail(f"'{names[0]}' is a substance, and a thing should stand here", names[0])
             yield fact.head, names[0], names[-1]
 
     def _places(self) -> Iterator[Atom]:
         grounds: dict[str, str] = {}
         for x in self._kinds:
-            if x in self.rooms and "ground" in self.items[x].abilities:
+            if x in self.rooms and "ground" in vocabulary.abilities(self._kinds[x]):
                 grounds.setdefault(self.rooms[x], x)
         supports: dict[str, str] = {}
         for name, x, y in self._stated:
@@ -160,11 +163,15 @@ class _Start:
                 yield from (("close", AGENT, y), ("stands", AGENT, self.rooms.get(y, "")))
             elif name in SUPPORTS and supports.setdefault(x, y) == y:
                 yield from ((predicate, x, y) for predicate in SUPPORTS[name])
-                if name == "draped" and "cloth" in self.items[x].abilities:
+                if name == "draped" and "cloth" in vocabulary.abilities(self._kinds[x]):
                     yield "overlaid", x, y
+        try:
+            TopologicalSorter({x: [y] for x, y in supports.items()}).prepare()
+        except CycleError as error:
+            self._init.fail(f"'{error.args[1][0]}' rests on itself", error.args[1][0])
         for x, room in self.rooms.items():
             if x not in supports:
-                is_free = room not in grounds or "ground" in self.items[x].abilities
+                is_free = room not in grounds or "ground" in vocabulary.abilities(self._kinds[x])
                 yield ("stands", x, room) if is_free else ("on", x, grounds[room])
 
     def _conditions(self) -> Iterator[Atom]:

@@ -123,7 +123,11 @@ class Inventory:
         return x in self.beliefs.searched and "closed" not in self.things[x].states
 
     def _fits(self, thing: Thing, kind: int | str) -> bool:
-        if kind in self.graph.lineage(thing.type) or kind in thing.attributes:
+        if (
+            kind in self.graph.lineage(thing.type)
+            or kind in thing.attributes
+            or thing.is_called(kind)
+        ):
             return True
         return thing.category == RECEPTACLE and (
             kind == RECEPTACLE or kind in self.graph.inherited(thing.type, "affords")

@@ -65,7 +65,7 @@ def timing_error(state: State, happening: Happening) -> str:
     ends = (time for number, time in state.numbers.items() if number[0] == DUE)
     if at is not None and min(ends, default=at) < at:
         return "an action ends before its time"
-    if duration:
+    if duration and state.grounding.domain.duratives:  # a home's steps are written without times
         least, most = (state.measure(x, action.binding) for x in (duration.least, duration.most))
         if lasts is None or not least - SLACK <= lasts <= most + SLACK:
             return "it can't last so long"

@@ -70,7 +70,8 @@ class Projection(Grounding):
         self.origins: dict[int, tuple[Constraint, Binding]] = {}  # of each instance of a rule
         super().__init__(projected, poll)
         self.ground_all()
-        self.trusted = self.instances(domain.axioms)
+        self.axioms = [each for each in domain.axioms if not _is_recursive(each, domain)]
+        self.trusted = self.instances(self.axioms)
 
     def literal(self, formula: Formula, binding: Binding, cycle: str = "") -> int:
         """Numbers are left out, so a comparison may go either way."""
@@ -148,6 +149,12 @@ class Projection(Grounding):
 
     def _uncertain(self, literal: int, cycle: str = "") -> int:
         return self.at_least(2, [literal, UNKNOWN], 2, cycle)
+
+
+def _is_recursive(constraint: Constraint, domain: Domain) -> bool:
+    """Such an axiom costs the mutex analysis more than it gives."""
+    names = (str(atom[0]) for atom, _ in signed_atoms(constraint.condition))
+    return any(domain.cycles.keys() & domain.dependencies.get(name, ()) for name in names)
 
 
 def _anything_about_the_other(domain: Domain, things: list[Term]) -> Iterator[Atom]:

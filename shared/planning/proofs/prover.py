@@ -4,7 +4,7 @@ There are two proofs. The goal may be unreachable in the delete relaxation. Or i
 few things, every state that satisfies the goal may contain a mutex or break a rule.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -25,6 +25,7 @@ from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Exists, Formula, Term, signed_atoms
 from hearth.shared.planning.model.models import Subgoal
 from hearth.shared.planning.model.plans import Rule
+from hearth.shared.planning.proofs.entailment import Entailment
 from hearth.shared.planning.proofs.mutexes import Mutexes
 from hearth.shared.planning.proofs.projection import OTHER, Projection
 
@@ -40,6 +41,7 @@ class Depth(NamedTuple):
 DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Depth(60, 4, 10**6))
 # The distance from the goal of an operator's things, and of other subgoals'.
 OF_AN_OPERATOR, UNRELATED = 10, 12
+SUBSTANCES = ":substances"  # the requirement by which a variable may stand for any word
 CONFLICTS = 50_000
 
 T = TypeVar("T")
@@ -69,6 +71,9 @@ class Prover:
         if not self.active:
             return
         with self._effort.timing("prove"):
+            if Entailment not in self._tried:
+                self._tried.add(Entailment)
+                self._refute_outright()
             for each in DEPTHS[: depth + 1]:
                 kept = frozenset(islice(self._by_relevance(stuck), each.things))
                 if (kept, each) not in self._tried:
@@ -90,6 +95,18 @@ class Prover:
                 if relaxed.cost(literal) == inf:
                     raise ImpossibleError([subgoal], [])
 
+    def _refute_outright(self) -> None:
+        """A stage may break a rule just by holding, whatever the actions are."""
+        domain = self._grounding.domain
+        for stage in self._model.stages:
+            entailment = Entailment(self._grounding, [stage.formula], self._effort)
+            goals = {entailment.literal(each.formula, {}): each for each in stage.subgoals}
+            rules = entailment.unbroken([*domain.rules, *self._model.rules])
+            axioms = entailment.unbroken(domain.axioms)
+            if clash := _clash(entailment, [*goals], rules, axioms):
+                core, needed, axiom = clash
+                raise ImpossibleError([goals[goal] for goal in core], needed, axiom)
+
     def _project(self, kept: frozenset[Term], depth: Depth) -> None:
         polls = count()
 
@@ -101,6 +118,8 @@ class Prover:
         projection = Projection(self._model, kept, poll)
         stages = [{projection.goal(x.formula): x for x in s.subgoals} for s in self._model.stages]
         self._refute_by_rules(projection, stages)
+        if self._model.open_world and SUBSTANCES in projection.domain.requirements:
+            return  # an unseen thing may hold or remove any substance, and no stand-in covers that
         for facts in _widening_facts(projection, [*chain(*stages)], depth.rings):
             self._refute(projection, stages, facts, poll)
 
@@ -152,7 +171,7 @@ class Prover:
         """An invariant of the domain that every state with these goals would
         break, if there is one.
         """
-        invariants = [*projection.domain.invariants, *projection.domain.axioms]
+        invariants = [*projection.domain.invariants, *projection.axioms]
         for each in invariants if not self._contradict(projection, goals) else ():
             kept = -projection.literal(Exists(each.variables, each.condition), {})
             if self._contradict(projection, [*goals, kept]):
@@ -257,6 +276,25 @@ def _widening_facts(projection: Projection, goals: list[int], rings: int) -> Ite
             gate = projection.signed_gate(need)
             needs += gate.parts if gate and gate.is_conjunction and need not in wanted else ()
             wanted.add(need)
+
+
+def _clash(
+    entailment: Entailment,
+    goals: list[int],
+    rules: dict[Rule, list[int]],
+    axioms: dict[Rule, list[int]],
+) -> tuple[list[int], list[Rule], Rule | None] | None:
+    """The fewest goals and rules that can't hold together, or else the axiom that they break."""
+    kept = rules | axioms
+
+    def refutes(some: Sequence[int], names: Iterable[Rule]) -> bool:
+        return entailment.contradict([*some, *(x for name in names for x in kept[name])])
+
+    if not refutes(goals, kept) or refutes(goals, []):
+        return None
+    core = _minimal(goals, lambda some: refutes(some, kept))
+    needed = _minimal([*rules], lambda some: refutes(core, [*some, *axioms]))
+    return core, needed, None if needed else _minimal([*axioms], partial(refutes, core))[0]
 
 
 def _minimal(parts: list[T], suffice: Callable[[list[T]], bool]) -> list[T]:

@@ -4,6 +4,8 @@ A recipe needs all its ingredients in the pot at once. One solve can't fetch the
 be fetched a few at a time, as if they were subgoals.
 """
 
+from collections.abc import Iterator
+
 from hearth.shared.planning.grounding.dependencies import split
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
@@ -20,13 +22,23 @@ def landmarks(subgoal: int, state: State, relaxed: Relaxation) -> list[int]:
     """
     grounding, literal = state.grounding, subgoal
     while len(relaxed.plan([literal])) > DISTANT:
-        parts = split(grounding, literal) if literal not in grounding.operators else []
+        parts = [] if literal in grounding.operators else [*_parts(literal, state, relaxed)]
         if not any(part in grounding.operators for part in parts):
             sizes = {x: len(relaxed.plan([x])) for x in parts if not state.holds(x)}
             if len(sizes) > 1 and (wanted := _first(sizes, relaxed)):
                 return [*filter(state.holds, parts), *wanted]
         literal = max(relaxed.supports(literal), key=relaxed.cost)
     return []
+
+
+def _parts(literal: int, state: State, relaxed: Relaxation) -> Iterator[int]:
+    """Its conjuncts, where each disjunction stands for its cheapest part."""
+    for part in split(state.grounding, literal):
+        gate, cheapest = state.grounding.signed_gate(part), relaxed.supports(part)
+        if gate and gate.threshold == 1 and cheapest:
+            yield from _parts(cheapest[0], state, relaxed)
+        else:
+            yield part
 
 
 def _first(sizes: dict[int, int], relaxed: Relaxation) -> list[int]:

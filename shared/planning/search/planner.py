@@ -20,7 +20,7 @@ from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.replay import events
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Schema
-from hearth.shared.planning.model.formulas import Atom, Formula, Term
+from hearth.shared.planning.model.formulas import AGENT, Atom, Formula, Term
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.proofs.prover import Prover
 from hearth.shared.planning.search.choices import settled_goal
@@ -68,6 +68,7 @@ class Planner:
         self._banned: Collection[Atom] = ()
         self._regressed: set[Operator] = set()
         self._given_up: set[int] = set()  # habits
+        self._in_use: set[Term] = set()  # the things of the landmarks in hand
         self._landmarks: set[tuple[int, ...]] = set()  # the sets of them that have been tried
 
     def plan(
@@ -253,7 +254,17 @@ class Planner:
         if not found or parts in self._landmarks:
             return None
         self._landmarks.add(parts)
-        return self._reach_if_easy(parts, prefix)
+        # A borrowed pan must stay on the stove, so the habits about it wait until afterwards.
+        lacking = (x for x in found if not prefix.state.holds(x))
+        in_use, self._in_use = self._in_use, self._in_use.union(*map(self._things, lacking))
+        try:
+            return self._reach_if_easy(parts, prefix)
+        finally:
+            self._in_use = in_use
+
+    def _things(self, literal: int) -> set[Term]:
+        facts = (self.grounding.facts[abs(leaf)] for leaf in leaves(self.grounding, literal))
+        return {x for fact in facts for x in fact[1:] if x in self.grounding.model.things} - {AGENT}
 
     def _check_for_dead_end(self, prefix: Prefix, lost: list[int]) -> None:
         if self._avoids_dead_ends and lost and (step := prefix.fatal_step(lost)):
@@ -464,7 +475,8 @@ class Planner:
     def _habits(self) -> list[int]:
         """The literals that say that each habit is kept."""
         breaches = self.grounding.broken_habits if self._keeps_habits else ()
-        return [-breach for breach in breaches if -breach not in self._given_up]
+        kept = (-breach for breach in breaches if -breach not in self._given_up)
+        return [x for x in kept if not (self._in_use and self._in_use & self._things(x))]
 
     def _restorable_habits(self, agenda: Agenda) -> list[int]:
         """The habits that some operator could restore. The others must not block the goal."""

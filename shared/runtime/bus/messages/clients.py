@@ -32,6 +32,8 @@ class Task(Message, kw_only=True):
     by: str = ""  # when to have finished
     every: str = ""  # makes it a routine: "day", "monday, friday", "2 hours"
     when: str = ""  # the id or class of an appliance, which must finish before it begins
+    world: str = ""  # that runs the scene: `home` or `virtualhome`
+    speaker: str = ""  # the name or id of the person who asks
     lasting: str = ""  # how long the goal's states are to last, before they are undone
     may: May = "anything"  # `ask` never lifts a rule; `tell` only makes rules, and never acts
 

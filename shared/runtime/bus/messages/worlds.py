@@ -24,11 +24,13 @@ class Open(Message, kw_only=True):
     after: str = ""  # in place of a scene: the key of the task whose world this one takes up
     id: str = ""  # the user's name for the task, which a disturbance may have used
     agents: int = 1  # how many of the scene's characters are commanded, the lowest ids first
+    world: str = ""  # that runs the scene, if the task names one
+    speaker: str = ""
     case: Raw = NOTHING  # echoed unread in the observation
 
     @property
     def in_home(self) -> bool:
-        return self.scene is None and self.game is None and self.domain is None
+        return self.scene is None and self.game is None and self.problem is None
 
 
 class MemberAction(Struct, omit_defaults=True):
