@@ -11,7 +11,6 @@ from hearth.shared.planning.model.formulas import Formula
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, Text
 from hearth.shared.planning.model.plans import Action, Conflict, Problem
 from hearth.shared.planning.search.candidates import candidates
-from hearth.shared.runtime.settings import chosen_passes
 from hearth.shared.validation.naming import UnknownThingError
 from hearth.shared.validation.playing import Player
 from hearth.shared.validation.steps import Step
@@ -103,7 +102,7 @@ class Repair:
             found = candidates(
                 Problem(),
                 model,
-                Effort(chosen_passes(), min(time.time() + seconds, self._deadline)),
+                Effort(deadline=min(time.time() + seconds, self._deadline)),
             )
         except LimitError:
             return None

@@ -87,14 +87,12 @@ def _varied(lived: list[Episode], draw: random.Random) -> Iterator[Episode]:
 
 def _teach(rig: Rig, episodes: Iterator[Episode], wanted: int) -> int:
     """Import episodes that hold at least this many steps, and say how many they hold."""
-    from hearth.tools.commands.memory import FORMAT  # here, for faiss would slow `hearth --help`
-
     path, steps = rig.home / "episodes.jsonl", 0
     with path.open("wb") as file:
         while steps < wanted:
             episode = next(episodes)
             steps += len(episode.moments)
-            file.write(msgspec.json.encode({"format": FORMAT, "episode": episode}) + b"\n")
+            file.write(msgspec.json.encode({"format": 1, "episode": episode}) + b"\n")
     rig.command_ms("memory", "import", str(path))
     return steps
 
