@@ -69,6 +69,12 @@ def test_chaos(honcho):
     assert report["faults"] == [] and set(report["kills"]) == {"bus", *stages.RING}
 
 
+def test_chores_that_end_early_leave_nothing_on_though_processes_are_killed(new_agent):
+    agent = new_agent(simulator_pace=0.05, simulator_tick=0.01).start()
+    report = trials.run_stops(agent, count=8, seed=0)
+    assert report["faults"] == [] and report["at_risk"] and report["statuses"]["cancelled"]
+
+
 def test_a_routine_runs_once_though_a_process_is_killed_at_its_time(honcho):
     assert trials.run_routines(honcho, ["bus", *stages.RING], seed=0)["faults"] == []
 

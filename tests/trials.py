@@ -23,8 +23,9 @@ from pathlib import Path
 import psutil
 import typer
 
-from hearth.client import Disturb, Task, new_key
-from hearth.shared.home.scene import read_scene
+from hearth.client import Disturb, Stepped, Task, new_key
+from hearth.services.simulator.apartment import apartment
+from hearth.shared.home.scene import read_scene, write_scene
 from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.process import stages
 from hearth.tasks import result_line
@@ -34,6 +35,8 @@ from tests.agents import HEARTH, Agent, wait_until
 from tests.witness import Witness, errands, mixed, movable, puzzle, surfaces
 
 app = typer.Typer(add_completion=False)
+
+HAZARDOUS = ["feed me", "make tea", "make toast", "wash the dishes", "heat the pizza"]
 
 
 def tasks_from(suite, count, seed):
@@ -72,6 +75,34 @@ def run_chaos(agent, tasks, seed, pause):
             faults.append(f"{task.id}: {result.status}: {result.reason}")
         faults += witness.faults(task, result)
     return results, {"tasks": len(results), "kills": kills, "faults": faults}
+
+
+def run_stops(agent, count, seed):
+    """End each of many hazardous chores early, in some way, and kill a process as it ends."""
+    witness, draw, scene = Witness(agent), random.Random(seed), write_scene(apartment())
+    names = ["bus", *stages.RING]
+    victims = itertools.chain(draw.sample(names, len(names)), iter(lambda: draw.choice(names), 0))
+    kills, statuses, faults, at_risk = Counter(), Counter(), [], 0
+    with agent.client() as client, agent.client() as other:
+        for number in range(count):
+            task = Task(task=new_key(), id=number, scene=scene, text=draw.choice(HAZARDOUS))
+            has_deadline, last_step = draw.random() < 0.25, draw.randint(2, 6)
+            task.deadline = draw.uniform(0.3, 1.5) if has_deadline else None
+            name = next(victims)
+            pid = draw.choice(wait_until(lambda name=name: agent.pids(name)))
+            events = client.follow(task)
+            for result in events:
+                if isinstance(result, Stepped) and result.number >= last_step:
+                    threading.Timer(draw.uniform(0, 0.1), _kill, [pid]).start()
+                    kills[name] += 1
+                    if not has_deadline:
+                        other.cancel(task.task)
+                    break
+            *_, result = result, *events
+            statuses[result.status] += 1
+            at_risk += any(step.startswith(("[SWITCHON]", "[OPEN]")) for step in result.steps)
+            faults += witness.left_behind(task, result)
+    return {"statuses": statuses, "kills": kills, "at_risk": at_risk, "faults": faults}
 
 
 def _kill(pid):
@@ -159,6 +190,14 @@ def chaos(
         ended, report = run_chaos(agent.start(honcho=True), tasks, seed, pause)
     if results:
         results.write_text("".join(f"{result_line(result)}\n" for result in ended))
+    _report(report)
+
+
+@app.command()
+def stops(count: int = 500, seed: int = 0):
+    """End chores early while processes are killed, and look for anything left on or open."""
+    with _scratch_agent(simulator_pace=0.05, simulator_tick=0.01) as agent:
+        report = run_stops(agent.start(), count, seed)
     _report(report)
 
 

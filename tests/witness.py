@@ -57,6 +57,13 @@ class Witness:
         if result.status == "done" and unmet:
             yield f"{task.id}: done, but not {unmet}"
 
+    def left_behind(self, task, result):
+        """What a task that ended early has left on or open in its world."""
+        if result.status != "done" and (replayed := self._replayed(task.task)):
+            opening, world, *_ = replayed
+            for unsafe in left_unsafe(read_scene(opening.scene), world.engine.scene()):
+                yield f"{task.id}: {result.status}, and the {unsafe}"
+
     def lines(self, timer):
         """All that the world was told to do by a timer's tasks."""
         with closing(sqlite3.connect(self.path)) as db:
@@ -72,7 +79,9 @@ class Witness:
             query = "SELECT kind, body FROM witness WHERE task = ? ORDER BY rowid"
             rows = db.execute(query, [key]).fetchall()
         events = [msgspec.msgpack.decode(body, type=KINDS[kind]) for kind, body in rows]
-        opening = next(event for event in events if isinstance(event, Open))
+        opening = next((event for event in events if isinstance(event, Open)), None)
+        if opening is None:  # the task ended before its world was opened
+            return None
         session, taken = Session(load_world(opening)), []
         for event in events:
             if isinstance(event, Disturb):

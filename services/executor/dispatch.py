@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hearth.services.executor import ending, monitor, pauses, schedule, waiting
+from hearth.services.executor import detour, ending, monitor, pauses, schedule, waiting
 from hearth.services.executor.episode import note_attempt
 from hearth.services.executor.run import Run
 from hearth.shared.home import battery, steps
@@ -45,7 +45,7 @@ def decided(run: Run, decision: m.Decision, problem: Problem) -> Iterator[Messag
     elif is_first and (reason := gone(run.timetable.things, run.timetable.numbering, beliefs)):
         yield from ending.finish(run, "failed", reason, learn=False)
     else:
-        if not (run.ending or run.timetable.is_revised):
+        if not (run.is_making_safe or run.timetable.is_revised):
             _describe(run, problem, beliefs)
         act_on = _with_a_plan if decision.plans else _without_a_plan
         yield from act_on(run, decision, problem, beliefs)
@@ -93,6 +93,8 @@ def _without_a_plan(
         yield run.lap(run.cause)
     elif decision.retry:
         yield run.lap(run.cause)
+    elif run.suspended:
+        yield detour.end(run)
     elif conflict and decision.is_proof:
         yield from ending.give_up(run, "impossible", conflict.reason)
     else:
@@ -155,7 +157,9 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
 def _proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
     _pass_stages(run, beliefs)
     moment = _next_moment(run)
-    if moment and len(beliefs.stopped()) == len(beliefs.members()) == 1:
+    if run.overdue and not run.is_making_safe:
+        yield detour.begin(run, beliefs)
+    elif moment and len(beliefs.stopped()) == len(beliefs.members()) == 1:
         yield from ending.finish(run, "failed", "the agent has stopped")
     elif moment and (objection := monitor.objection(moment, beliefs, run.case)):
         yield from _setback(run, objection)
@@ -169,6 +173,8 @@ def _proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
         yield from _setback(run, f"{listed([str(each) for each in left[:3]])} was not seen to hold")
     elif run.ending:
         yield from ending.carry_on(run)
+    elif run.suspended:
+        yield detour.end(run)
     elif world(beliefs.world).judges_goal:
         reason = "the goal as understood holds, but the game is not won"
         yield from ending.give_up(run, "failed", reason)

@@ -69,6 +69,11 @@ def harmful(changes: list[Change]) -> list[Change]:
     ]
 
 
+def safe_literals(changes: list[Change]) -> list[Literal]:
+    """The literals that hold once these changes are undone."""
+    return [Literal("state", (x.thing,), words=(states().opposite(x.state),)) for x in changes]
+
+
 # --- The ways in which a task ends
 
 
@@ -188,7 +193,7 @@ def ask_only_for_beliefs(run: Run) -> None:
     assert run.ending
     run.ending.is_ready = False
     run.case.request.given = Goal([[]], overrides_rules=True)
-    _drop_habit_notes(run)
+    drop_habit_notes(run)
 
 
 def allow_time(run: Run) -> None:
@@ -198,7 +203,7 @@ def allow_time(run: Run) -> None:
 
 def _settle(run: Run, status: Status, reason: str, ending: Ending) -> None:
     run.result.status, run.result.reason, run.ending = status, reason, ending
-    run.timetable.interleaved = False
+    run.timetable.interleaved, run.suspended = False, None
     if harmful(run.changes):
         run.setbacks = 0
         run.case.request.deadline = None
@@ -211,12 +216,12 @@ def _breaks_a_habit(change: Change, run: Run, beliefs: Beliefs) -> bool:
     notes = [
         fact
         for fact in run.case.progress.notes
-        if fact[1:] == (change.thing,) and _is_habit_note(fact)
+        if fact[1:] == (change.thing,) and is_habit_note(fact)
     ]
     return bool(notes) and monitor.is_untidy(situation(beliefs, notes, with_rules=False))
 
 
-def _is_habit_note(fact: Fact) -> bool:
+def is_habit_note(fact: Fact) -> bool:
     name, _ = split_actor(str(fact[0]))
     return any(entry.note == name for entry in states().undo)
 
@@ -225,16 +230,15 @@ def _undoing(run: Run, change: Change) -> Goal:
     """The goal to undo one change, without redoing any that has been undone."""
     assert run.ending
     undone = [each for each in run.ending.tried if each == change or each not in run.changes]
-    entries = ((each.thing, states().undo_of(each.kind, each.state)) for each in undone)
-    safe = [Literal("state", (x,), words=(entry.safe,)) for x, entry in entries if entry]
-    _drop_habit_notes(run)
-    return Goal([[*safe, *run.ending.keep]], rules=run.case.goal.rules, overrides_rules=True)
+    literals = [*safe_literals(undone), *run.ending.keep]
+    drop_habit_notes(run)
+    return Goal([literals], rules=run.case.goal.rules, overrides_rules=True)
 
 
-def _drop_habit_notes(run: Run) -> None:
+def drop_habit_notes(run: Run) -> None:
     """Keep the agent's habits from adding every change to a goal, as some may be out of reach."""
     progress = run.case.progress
-    progress.notes = [fact for fact in progress.notes if not _is_habit_note(fact)]
+    progress.notes = [fact for fact in progress.notes if not is_habit_note(fact)]
 
 
 def _pursue(run: Run, goal: Goal) -> Message:

@@ -166,6 +166,8 @@ def _leave_to_timer(
     is_span = not pause.time or dates.span(pause.time) is not None
     timer = Timer("", "timer", words, due, is_span, _case_for_later(run, rest, request))
     timer.undoes, timer.changes = table.undoes, run.changes.copy()
+    asked = states_asked(rest.stages[0], beliefs, run.bindings)
+    timer.to_undo = [x for x in run.changes if (x.thing, states().opposite(x.state)) in asked]
     timer.appliances = [] if pause.time else resolve(pause.appliances, beliefs, run.bindings)
     if table.by is not None:
         timer.by = dates.stamp(table.began + table.by)

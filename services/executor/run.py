@@ -63,8 +63,9 @@ class Timer(Struct, omit_defaults=True):
     missed: str = ""  # the latest turns that were not run, in words
     things: dict[int, str] = {}  # the class of each id that it names
     numbering: str = ""  # of those ids
-    changes: list[Change] = []  # that the task which set it left for it to undo
-    is_cancelled: bool = False  # so its only remaining job is to undo those
+    changes: list[Change] = []  # that the task which set it has left
+    to_undo: list[Change] = []  # those that its own goal undoes
+    is_cancelled: bool = False  # so its only remaining job is to undo all the changes
 
     def when(self, now: float) -> str:
         if self.due == math.inf:
@@ -95,6 +96,7 @@ class Timetable(Struct, omit_defaults=True):
     timers: list[Timer] = []  # to be set if the task ends done
     things: dict[int, str] = {}  # as in the `Timer` that started this task
     numbering: str = ""
+    to_undo: list[Change] = []  # the harmful changes that the timer was due to undo
 
 
 class Run(Struct):
@@ -125,6 +127,8 @@ class Run(Struct):
 
     changes: list[Change] = []  # oldest first
     ending: Ending | None = None
+    overdue: list[Change] = []  # that a timer is due to undo, so this task must; see detour.py
+    suspended: Progress | None = None  # where to take up the chore after doing that
     stops: str = ""  # if this task only says "stop": the key of the chore that it stops
     real_time: bool = False  # its world is not simulated, so an action can't be taken back
     task_type: str = ""
@@ -136,6 +140,11 @@ class Run(Struct):
     @property
     def deadline(self) -> float:
         return self.case.request.deadline or math.inf
+
+    @property
+    def is_making_safe(self) -> bool:
+        """Whether the goal in hand is to turn things off, and is not the one that was asked for."""
+        return self.ending is not None or self.suspended is not None
 
     def outstanding(self) -> m.Message:
         """The message whose answer is awaited. It may be sent any number of times."""

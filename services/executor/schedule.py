@@ -24,7 +24,7 @@ from hearth.shared.runtime.bus.messages import Message, Status
 def fit_to_times(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> list[Message] | None:
     """None if the plan is to be carried out now, or else the messages to send instead."""
     goal, table = run.case.goal, run.timetable
-    if run.ending or goal.looks:
+    if run.is_making_safe or goal.looks:
         return None
     if run.clock.processes:
         _drop_stopped_processes(run, beliefs)

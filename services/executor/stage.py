@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from hearth.services.executor import dispatch, ending, waiting
 from hearth.services.executor.journal import TIMERS, Journal, Lap, ticket_of
 from hearth.services.executor.requests import asks_to_stop, new_run, opening, worlds_of
-from hearth.services.executor.run import Run
+from hearth.services.executor.run import Change, Run
 from hearth.services.executor.task_queue import TaskQueue, Ticket
 from hearth.services.executor.timers import Timers
 from hearth.shared.errors import BadInputError
@@ -131,10 +131,22 @@ class Executor:
             return []
         with store.durable(self._journal.db):
             turns = list(self._timers.take_turns())
+            if overdue := [
+                x for run in turns if isinstance(run, Run) for x in run.timetable.to_undo
+            ]:
+                self._ask_for_a_detour(overdue)
         for run in turns:
             if isinstance(run, Run):
                 self._queue.add(ticket_of(run, TIMERS))
         return [each for each in turns if isinstance(each, m.Result)]
+
+    def _ask_for_a_detour(self, overdue: list[Change]) -> None:
+        ticket = self._queue.in_home()
+        if ticket and (chore := self._journal.run(ticket.key)) and not chore.result.dry_run:
+            chore.overdue += overdue
+            self._journal.save(chore)
+            if chore.clock.wait:  # send the look that ends it now
+                ticket.sent_at = 0.0
 
     def _start_waiting(self) -> list[Message]:
         out: list[Message] = []

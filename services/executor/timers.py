@@ -191,6 +191,9 @@ class Timers:
             asked = asked and Timing(by=dates.stamp(dates.moment(timer.by, due)))
         run.timetable = Timetable(asked, observe=timer.observe, is_due=True, undoes=timer.undoes)
         run.timetable.things, run.timetable.numbering = timer.things, timer.numbering
+        run.timetable.to_undo = ending.harmful(
+            timer.changes if timer.is_cancelled else timer.to_undo
+        )
         if timer.is_cancelled:
             result.status, result.reason, run.ending = "cancelled", ending.CANCELLED, Ending()
         elif now - due > ON_TIME:

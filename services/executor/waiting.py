@@ -53,7 +53,7 @@ def left_running(run: Run) -> list[Process]:
 
 def needed(run: Run, steps: Sequence[Step], beliefs: Beliefs) -> Span | None:
     """The wait that comes before these steps; or with none, before the goal is said to hold."""
-    if run.ending or not (running := run.clock.running()):
+    if run.is_making_safe or not (running := run.clock.running()):
         return None
     if process := run.clock.holding_up(steps, beliefs):
         rules = world(beliefs.world)
@@ -163,8 +163,9 @@ def _interruption(run: Run, last_seen: float, beliefs: Beliefs) -> str:
                 if run.ending:
                     continue
                 progress.notes = [fact for fact in progress.notes if fact not in process.effects]
-                if process.stage < progress.stage:
-                    progress.stage, progress.since = process.stage, len(progress.history)
+                chore = run.suspended or progress
+                if process.stage < chore.stage:
+                    chore.stage, chore.since = process.stage, len(progress.history)
                 change = monitor.change_in_words((monitor.NO, *need), run.names, beliefs)
                 interruption = f"{process.name} was interrupted: {change}"
     return interruption

@@ -223,6 +223,24 @@ def test_cancelling_the_timer_turns_the_tap_off_before_the_answer(ring, in_words
     assert left_unsafe(start, current()) == [] and not timers.standing()
 
 
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_a_timer_turns_the_tap_off_on_time_though_a_chore_is_waiting(
+    wall, ring, speed, is_cancelled
+):
+    speed(1)
+    start, first = current(), ring.run(goal=["state(faucet, on)"], lasting="2 minutes")
+    assert not ring.send([Task(task="meal", text="feed me")])
+    if is_cancelled:
+        timers.cancel(first.id)
+    wall.wait(121)
+    assert not ring.tick() and left_unsafe(start, current()) == ["stove is ON"]
+    wall.wait(600)
+    meal, turn = Ring().tick()
+    assert (meal.status, turn.steps) == ("done", [])
+    assert [meal.words.count(f"turn {way} the stove") for way in ("on", "off")] == [1, 1]
+    assert left_unsafe(start, current()) == []
+
+
 def test_stop_reaches_the_chore_under_way_and_answers_once_it_is_safe(ring):
     key, waiting = begun(ring, "[SWITCHON] <kettle>", text="make tea")
     chore, stop = ring.send([Task(task="stop", text="Please stop making tea"), *waiting])
@@ -259,3 +277,12 @@ def test_a_search_shuts_what_it_opened_and_never_opens_the_front_door(ring, fiel
     result = ring.run(**fields, observe="partial")
     assert result.steps and not any("<frontdoor>" in step for step in result.steps)
     assert left_unsafe(start, current()) == []
+
+
+def test_a_search_opens_no_back_door_in_a_home_that_lists_no_doors(ring):
+    described = (
+        b'[rooms.hall]\n"back door" = {}\n[rooms.kitchen]\nfridge.inside = ["milk"]\ntable = {}'
+    )
+    scene = write_scene(read_description(described)[0])
+    result = ring.run(scene=scene, goal=["on(milk, table)"], observe="partial")
+    assert result.status == "done" and not any("<door>" in step for step in result.steps)

@@ -1,16 +1,20 @@
 """Timers and routines run once each, whatever happens to the agent or the clock."""
 
+import json
 from contextlib import closing
 from datetime import datetime
 
 import msgspec
 import pytest
+from typer.testing import CliRunner
 
 from hearth.services.executor.journal import Journal
 from hearth.shared import limits
 from hearth.shared.home.files import user_folder
+from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Cancel, Task
 from hearth.tools import timers
+from hearth.tools.commands.home import home
 from hearth.tools.console import knowledge
 from tests.ring import Ring
 
@@ -158,6 +162,70 @@ def test_a_kept_rule_lapses(wall, ring):
     assert ring.run(goal=["state(fridge, open)"]).status == "impossible"
     wall.wait(3600)
     assert ring.run(goal=["state(fridge, open)"]).status == "done"
+
+
+KITCHEN = '[rooms.kitchen]\n{} = {{}}\n{} = {{}}\ntable.on = ["mug"]'
+
+
+def load(text, suffix="toml"):
+    (path := folders.home() / f"home.{suffix}").write_text(text)
+    return CliRunner().invoke(home, ["load", str(path)], catch_exceptions=False).output
+
+
+def graph(*classes):
+    """A kitchen whose things have the ids 10, 11 and so on."""
+    things = [
+        {"id": x, "class_name": name, "properties": ["HAS_SWITCH"], "states": ["OFF"]}
+        for x, name in enumerate(classes, 10)
+    ]
+    edges = [{"from_id": x["id"], "relation_type": "INSIDE", "to_id": 2} for x in things]
+    kitchen = {"id": 2, "class_name": "kitchen", "category": "Rooms"}
+    return json.dumps({"nodes": [kitchen, *things], "edges": edges})
+
+
+def test_a_timer_and_a_kept_rule_follow_their_things_into_an_edited_home(wall, ring):
+    load(KITCHEN.format("radio", "stove"))
+    ring.run(text="turn on the radio", at="5 seconds")
+    ring.run(text="keep the stove off")
+    load(KITCHEN.format("stove", "radio"))
+    wall.wait(5)
+    assert [each.words[-1] for each in ring.tick()] == ["turn on the radio"]
+    assert ring.run(goal=["state(stove, on)"]).status == "impossible"
+
+
+@pytest.mark.parametrize("fields", [{"at": "5 seconds"}, {"every": "5 seconds"}])
+def test_a_timer_whose_id_has_passed_to_another_thing_ends_and_says_why(wall, ring, fields):
+    load(graph("radio", "stove"), "json")
+    ring.run(goal=["state(10, on)"], **fields)
+    assert "the radio that it was set for is no longer" in load(graph("stove", "tv"), "json")
+    wall.wait(5)
+    assert not ring.tick() and not timers.standing()
+
+
+def test_they_end_too_if_the_home_changes_while_nobody_is_looking(wall, ring, monkeypatch):
+    load(graph("radio", "stove"), "json")
+    ring.run(goal=["state(10, on)"], at="5 seconds")
+    ring.run(text="keep the stove off")
+    monkeypatch.setattr(timers, "follow_the_home", lambda _: [])
+    load(graph("stove", "tv"), "json")
+    wall.wait(5)
+    results = ring.tick()
+    assert [(each.status, each.steps) for each in results] == [("failed", [])] * 2
+    assert all("no longer in the home" in each.reason for each in results)
+    assert not timers.standing() and ring.run(goal=["state(tv, on)"]).status == "done"
+
+
+def test_a_timer_of_format_2_still_turns_the_stove_off_when_it_is_cancelled(ring):
+    ring.run(goal=["state(stove, on)"], lasting="5 minutes")
+    with closing(Journal().db) as db, db:
+        timer = msgspec.msgpack.decode(db.execute("SELECT body FROM timers").fetchone()[0])
+        given, notes = timer["case"]["request"]["given"], timer["case"]["progress"]["notes"]
+        old = {name: timer[name] for name in ("name", "kind", "words", "due")}
+        old["case"] = {"given": {"stages": given["stages"]}, "notes": notes}
+        db.execute("UPDATE timers SET body = ?", [msgspec.msgpack.encode(old)])
+        db.execute("PRAGMA user_version = 3")
+    timers.cancel(old["name"])
+    assert [each.words[-1] for each in Ring().tick()] == ["turn off the stove"]
 
 
 def test_a_journal_from_before_timers_opens_and_its_task_goes_on(ring):

@@ -28,7 +28,8 @@ class Hall(World):
     def act(self, skill, thing):
         with (folder / "done").open("a") as done:
             print(skill, thing, file=done)
-        while (folder / "slow").exists() and not self.cancelled.wait(0.05):
+        slow = folder / "slow", folder / f"slow at the {thing}"
+        while any(each.exists() for each in slow) and not self.cancelled.wait(0.05):
             self.progress(f"nearly at the {thing}")
         if skill == "switchon" and thing == "radio":
             raise Never("the knob is off")
@@ -86,6 +87,20 @@ def test_a_long_action_reports_and_is_cancelled(hall, done):
         assert other.run(Task(task=new_key(), look="words")).status == "done"  # so it has stopped
     (hall.home / "slow").unlink()
     assert done() == ["walk radio"]
+
+
+def test_a_cancel_cuts_a_long_action_short_and_turns_off_what_was_turned_on(hall, done):
+    (hall.home / "fan").unlink(missing_ok=True)
+    (hall.home / "done").write_text("switchon fan\n" * 6)  # so that it is no longer stiff
+    (hall.home / "slow at the radio").touch()
+    task = Task(task=new_key(), goal=["did(switchon, fan)", "did(touch, radio)"])
+    with hall.client() as client, hall.client() as other:
+        next(event for event in client.follow(task) if isinstance(event, Progress))
+        assert (hall.home / "fan").exists()
+        result = other.cancel(task.task)
+    (hall.home / "slow at the radio").unlink()
+    assert result.status == "cancelled" and not (hall.home / "fan").exists()
+    assert done()[-3:] == ["walk radio", "walk fan", "switchoff fan"]
 
 
 def test_an_action_is_not_repeated_when_the_world_dies_in_it(hall, done):

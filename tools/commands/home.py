@@ -29,6 +29,7 @@ from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.settings import settings
 from hearth.shared.text import decode, read_text, unzip
 from hearth.tasks import file_content
+from hearth.tools import timers
 from hearth.tools.agent import home_graph
 from hearth.tools.terminal import echo
 
@@ -61,6 +62,7 @@ def load(
     scene, catalogue, is_graph = _read(file) if file else (None, Catalogue(), True)
     lasting_home.release(is_over=lambda task: Journal().run(task) is None)
     before = _beliefs(lasting_home.current())
+    timers.follow_the_home(before)  # those of an earlier release learn what their ids mean
     with store.together() as change:
         scene, kept = lasting_home.replace(scene, has_own_ids=is_graph)
         whereabouts.forget()
@@ -78,6 +80,8 @@ def load(
         echo(f"The home now has {rooms} rooms and {len(scene.things) - rooms - 1} things.")
     for sentence in ended:
         echo(sentence)
+    for result in timers.follow_the_home(after):
+        echo(f'"{result.understood}" has ended: {result.reason}.')
     for name, guess in catalogue.guesses.items():
         kind = f"a kind of {graph().called(guess.kind)}" if guess.kind else "of no known kind"
         echo(f"Guessed: {name} is {kind}, {guess.because}.")

@@ -102,9 +102,16 @@
 (:derived (joined ?r ?s)
   (exists (?d ?t) (and (between ?d ?r) (between ?d ?t) (or (= ?t ?s) (joined ?t ?s)))))
 
-; Where a scene doesn't say what a door leads to, it shuts in the room that it stands in.
+; Where a scene doesn't say what a door leads to, it shuts in the room that it stands in,
+; unless its name says that it leads outside.
+(:derived (outer ?d)
+  (or (state ?d front) (state ?d back) (state ?d side) (state ?d entrance) (state ?d entry)
+      (state ?d main) (state ?d street) (state ?d outer) (state ?d outside) (state ?d patio)
+      (state ?d garden) (state ?d garage) (state ?d balcony) (state ?d porch)))
+
 (:derived (shut-in ?r)
-  (exists (?d) (and (type ?d door) (not (leads-somewhere ?d)) (room ?d ?r) (state ?d closed))))
+  (exists (?d) (and (type ?d door) (not (leads-somewhere ?d)) (room ?d ?r) (state ?d closed)
+                    (not (outer ?d)))))
 
 (:habit "a door that is walked up to from the far side is opened" (?d) (crossing ?d))
 
