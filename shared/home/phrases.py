@@ -27,6 +27,9 @@ def literal_in_words(
 
 
 def assumption_in_words(guess: Assumption, names: Mapping[int, str]) -> str:
+    return f"{sought_in_words(guess)} will be found in {names[guess.place]}"
+
+
+def sought_in_words(guess: Assumption) -> str:
     sought = listed([graph().called(kind) for kind in guess.sought if kind], "or")
-    what = f"the {sought}" if sought else "something of use"
-    return f"{what} will be found in {names[guess.place]}"
+    return f"the {sought}" if sought else "something of use"

@@ -14,7 +14,7 @@ from hearth.shared.home.scene_effects import with_effects
 from hearth.shared.home.situations import situation
 from hearth.shared.home.steps import own_effects, script_line
 from hearth.shared.home.worlds import Names, is_built_in, world
-from hearth.shared.planning.explanation.phrases import phrase
+from hearth.shared.planning.explanation.evidence import Evidence, of_the_robot
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model import plans
 from hearth.shared.planning.model.actors import actor_name, split_actor
@@ -141,7 +141,8 @@ class Trial:
         return not self.objections
 
     def _unmet(self, need: Formula) -> str:
-        return phrase(need, None if self._beliefs.pddl else Names(self._beliefs), true=False)
+        names = None if self._beliefs.pddl else Names(self._beliefs)
+        return of_the_robot(Evidence(self.player.replay.state, names).failure(need))
 
     def _clashes(self, action: Action, beside: Sequence[Action]) -> list[str]:
         """With the scene's other characters, and with what they do at the same moment."""

@@ -60,6 +60,9 @@ def test_a_task_is_typed_explained_and_scrubbed_by_keyboard(page):
     expect(page.locator(".step.taken").last).to_contain_text("Turn on the TV")
     expect(page.locator(".lanes > span")).to_have_text(["Hearth", "TV"])
     page.locator(".step.taken summary").last.press("Enter")
+    expect(page.locator(".why .summary")).to_have_text("I turned on the TV, as you asked.")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
     expect(page.locator(".why li").first).to_be_visible()
     assert "kb/" not in page.locator("#steps").inner_text()
     page.locator(".why button").first.press("Enter")
@@ -114,6 +117,20 @@ def test_a_rule_is_added_in_words_and_removed(agent, page):
     assert run(agent, goal=["inside(cutleryknife, dishwasher)"]).status == "done"
 
 
+def test_a_refusal_offers_another_request_and_a_told_rule_opens(agent, page):
+    say(page, "never put the apple on the bed", "answered")
+    turn = say(page, "put the apple on the bed", "impossible")
+    expect(turn.locator(".reason")).to_contain_text("You could ask me to")
+    page.get_by_text("What stands in the way").click()
+    press(page, "rule")
+    expect(page.locator("#sheet")).to_contain_text("You told Hearth this")
+    page.keyboard.press("Escape")
+    press(page, "Put the banana on the bed")
+    expect(thing(page, "bed")).to_contain_text("banana")
+    say(page, "forget the rule about the apple", "answered")
+    assert run(agent, goal=["on(apple, bed)"]).status == "done"
+
+
 def test_at_a_phones_width_a_refusal_is_in_view_and_the_words_stay(page):
     page.set_viewport_size({"width": 390, "height": 700})
     turn = say(page, "put the zorble on the frob", "unclear")
@@ -162,7 +179,11 @@ def test_a_pddl_task_shows_its_steps_reasons_and_changing_facts(agent, page):
     )
     expect(page.locator("#map .matters")).to_have_text("(at box home)")
     page.locator(".step.taken summary").last.click()
+    page.get_by_text("The proof").click()
     expect(page.locator(".why")).to_contain_text(["(at box depot)"])
+    page.locator(".why button").first.click()
+    expect(page.locator("#sheet mark")).to_contain_text("(:action")
+    page.keyboard.press("Escape")
     page.locator("#scrub").press("Home")
     expect(page.locator("#map .matters")).to_have_text("(at box shop)")
 
@@ -178,6 +199,7 @@ def test_axe_finds_nothing_serious(page, theme):
     say(page, "open the fridge", "done")
     expect(page.locator("#play")).to_have_text("Replay")
     page.locator(".step.taken summary").first.click()
+    page.get_by_text("The proof").click()
     pick(page, "fridge")
     expect(page.locator(".why li").first).to_be_visible()
     assert serious() == []

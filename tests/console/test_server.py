@@ -6,7 +6,7 @@ import urllib.request
 from urllib.parse import urlsplit
 
 from hearth.shared.runtime.process import stages
-from tests.console.user import address_of
+from tests.console.user import address_of, run
 
 NO_PROXY = urllib.request.ProxyHandler({})
 
@@ -32,7 +32,8 @@ def test_a_request_without_the_token_or_past_a_limit_is_refused(agent):
     assert post(address, "submit", b"{", token)[0] == 400
     assert post(address, "cancel", b'{"key": "none"}', token)[0] == 400
     assert "4,000" in post(address, "submit", json.dumps({"text": "a" * 4001}).encode(), token)[1]
-    assert post(address, "rule", b'{"source": "kb/../__init__.py:1"}', token)[0] == 400
+    outside = {"source": "kb/../__init__.py:1", "key": run(agent, text="go to the sofa").task}
+    assert post(address, "rule", json.dumps(outside).encode(), token)[1]["lines"] == []
     turns = post(address, "overview", b"{}", token)[1]["turns"]
     assert not [turn for turn in turns if turn["key"] == "none" or turn.get("text") == "uninvited"]
 

@@ -1,3 +1,5 @@
+import re
+
 import clingo
 import msgspec
 import pytest
@@ -7,6 +9,8 @@ from hearth import check
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.scene import write_scene
+from hearth.shared.planning.explanation.evidence import of_the_robot
+from hearth.shared.planning.explanation.justification import Justifier
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.models import Stage, by_predicate, unpack_model
@@ -43,19 +47,23 @@ def assert_justified(ring, result, every=1):
     decision, problem = last_decision(ring)
     plan, model = decision.plans[0], unpack_model(problem.model)
     assert len(account.steps) == len(result.steps) == len(plan.steps)
-    replay = Replay(model)
+    replay, justifier = Replay(model), Justifier(problem, plan)
     fluents = replay.grounding.table.fluents
     for index, (step, node) in enumerate(zip(plan.steps, account.steps, strict=True)):
         purpose = next(each for each in node.children if ", a wait for " not in each.text)
         assert purpose.text.startswith(("serves", "clears")), node
         action, state = model.atom(step.action), replay.state.facts()
         assert not replay.unmet(action)
-        needs = {f"needs: {phrase(need, problem.names)}": need for need in replay.needs(action)}
+        needs = {
+            of_the_robot(f"needs: {phrase(need.formula, problem.names)}"): need.formula
+            for need in justifier.conditions(index)
+        }
         for told in (child for child in node.children if child.facts and index % every == 0):
             cited = {nested(clingo.parse_term(fact)): true for fact, true in told.facts.items()}
             assert cited == {fact: fact in state for fact in cited}
             bare = by_predicate(fact for fact in state if fact[0] not in fluents or fact in cited)
-            assert Replay(replace(model, facts=bare, stages=[Stage(())])).holds(needs[told.text])
+            need = needs[re.sub(", (as observed|by step .*)$", "", told.text)]
+            assert Replay(replace(model, facts=bare, stages=[Stage(())])).holds(need)
         replay.do(action)
 
 
@@ -100,7 +108,7 @@ def test_a_refused_step_is_diagnosed(ring, flat):
     result = ring.run(fail, goal=["holds(agent, book)"], scene=flat.scene)
     (refused,) = explain(result.task).refused
     assert "pick up the book" in refused.text
-    assert "the agent is next to the book" in [node.text for node in walk(refused)]
+    assert "the robot is next to the book" in [node.text for node in walk(refused)]
 
 
 IMPOSSIBLE = {
@@ -133,7 +141,7 @@ def test_the_reason_is_the_smallest(ring, flat, goal, reason):
     result = ring.run(**task)
     assert (result.status, result.steps) == ("impossible", [])
     assert reason in result.reason
-    assert explain(result.task).refusal.children[-1].text.startswith("to make it possible")
+    assert "You could" in explain(result.task).refusal.summary
     assert_minimal(ring, task)
 
 

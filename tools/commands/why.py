@@ -1,4 +1,4 @@
-"""`hearth why`: print the reasons for a task's steps, as trees."""
+"""`hearth why`: print the reason for each of a task's steps, with its proof as a tree."""
 
 from typing import Annotated
 
@@ -18,6 +18,7 @@ from hearth.tools.terminal import echo
 def why(
     task: TaskName,
     json: Annotated[bool, typer.Option("--json", help="Print the trees as JSON.")] = False,
+    brief: Annotated[bool, typer.Option("--brief", help="Leave out the proofs.")] = False,
 ) -> None:
     """Why each step of a task was taken, or why the task was refused."""
     account = explain(task)
@@ -32,7 +33,12 @@ def why(
         *account.refused,
         *filter(None, [account.refusal]),
     ):
-        console.print(_tree(node, Tree(_label(node, "bold"))))
+        tree = Tree(Text.assemble(_label(node, "bold"), _summary(node)))
+        console.print(tree if brief and node.summary else _tree(node, tree))
+
+
+def _summary(node: Node) -> str:
+    return f"\n{printable(node.summary)}" if node.summary else ""
 
 
 def _tree(node: Node, tree: Tree) -> Tree:

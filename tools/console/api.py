@@ -92,10 +92,11 @@ def why(key: str) -> object:
 
 
 @_call
-def rule(source: str) -> object:
-    from hearth.tools.console.knowledge import excerpt
+def rule(source: str, key: str) -> object:
+    """The rule that one of a task's reasons cites."""
+    from hearth.tools.reasons.sources import excerpt
 
-    return excerpt(source)
+    return excerpt(source, key)
 
 
 @_call

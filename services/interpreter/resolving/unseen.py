@@ -8,6 +8,7 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, MisfitError
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.goals import AGENT, Goal, Literal, Role
+from hearth.shared.planning.explanation.phrases import is_plural
 
 RELATIONS = {"in": "in", "on": "on", "from": "in", "at": "near", "near": "near", "under": "under"}
 
@@ -38,6 +39,7 @@ class Unseen:
         if is_fine or is_told or not is_plain or described(wanted) in self._looked:
             self.look_for(wanted, every=True)
             return ""
+        many = many and not self._is_one_thing(wanted)
         quantity = "every" if many else "any" if wanted.count > 1 else "one"
         role = replace(self._described(wanted, needs or PORTABLE), quantity=quantity)
         for name, old in reversed(self.roles.items()):  # "the apple", once more
@@ -49,6 +51,11 @@ class Unseen:
         if (role.place or role.states) and is_hint and needs == PORTABLE and not many:
             self.fallbacks[name] = Role(role.kinds, role.quantity)
         return name
+
+    def _is_one_thing(self, wanted: Description) -> bool:
+        """Whether a plural is only how one thing is named: "the keys", but not "all the keys"."""
+        names = [f"the {self._home.graph.called(kind)}" for kind in wanted.kinds]
+        return wanted.quantity != "all" and bool(names) and all(map(is_plural, names))
 
     def add(self, role: Role, stem: str = "") -> str:
         stem = stem or "".join(filter(str.isalpha, str(role.kinds[0]).title())) or "Thing"

@@ -27,7 +27,7 @@ def missing_thing(
         fact = f"there {some} here, not {literal.count}"
     looked = list(dict.fromkeys(map(home.name, filter(home.holds_things, home.beliefs.searched))))
     reason = f"{fact}: the agent looked in {listed(looked)}" if looked and not cannot_hide else fact
-    remedy = f"bring {'another' if count else 'a'} {what}"
+    remedy = f"ask again once the home has {'another' if count else 'one'}"
     return Conflict(reason, [str(literal)], [fact], remedy=remedy)
 
 
@@ -37,7 +37,7 @@ def missing_kind(goal: Goal, home: Inventory) -> Conflict | None:
         if role.quantity == "every" and not any(map(home.of_kind, role.kinds)):
             what = listed([home.graph.called(kind) for kind in kinds_of((name,), goal, home)], "or")
             fact, goals = f"there is no {what} here", [str(each) for each in goal.literals()]
-            return Conflict(fact, goals, [fact], remedy=f"bring a {what}")
+            return Conflict(fact, goals, [fact], remedy="ask again once the home has one")
     return None
 
 
@@ -46,7 +46,7 @@ def missing_action(goal: Goal, home: Inventory) -> Conflict | None:
         is_asked = literal.name == "did" and not literal.negated
         if is_asked and home.world.verbs.keys().isdisjoint(literal.words):
             fact = f"this world has no action {listed([*literal.words], 'or')}"
-            return Conflict(fact, [str(literal)], [fact], remedy="add that action to its knowledge")
+            return Conflict(fact, [str(literal)], [fact], remedy="add that action to my knowledge")
     return None
 
 

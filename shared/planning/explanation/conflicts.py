@@ -1,9 +1,9 @@
-"""Turns a proof into a `Conflict`: the reason in English, and what would make the goal possible."""
+"""Turns a proof into a `Conflict`: the goals, facts and rules that clash, and why, in English."""
 
 from collections.abc import Mapping
 from math import inf
 
-from hearth.shared.planning.explanation.phrases import phrase
+from hearth.shared.planning.explanation.evidence import Evidence
 from hearth.shared.planning.grounding.dependencies import matches
 from hearth.shared.planning.grounding.graph import FALSE
 from hearth.shared.planning.grounding.relaxation import Relaxation
@@ -27,7 +27,7 @@ from hearth.shared.text import listed
 def conflict(proof: ImpossibleError, start: State, names: Mapping[int, str] | None) -> Conflict:
     goals = [each.text for each in proof.subgoals]
     wanted = listed([each.words for each in proof.subgoals])
-    way_out = "drop one of these goals" if len(goals) > 1 else "drop the goal"
+    way_out = "leave one of these out" if len(goals) > 1 else ""
     if proof.invariant:
         reason = f"it can't be that {wanted}: {proof.invariant.text}"
         return Conflict(reason, goals, [], [proof.invariant], way_out)
@@ -35,18 +35,24 @@ def conflict(proof: ImpossibleError, start: State, names: Mapping[int, str] | No
         own = all(rule.file.startswith("kb/") for rule in proof.rules)
         says = listed([rule.text for rule in proof.rules])
         reason = f"it can't be that {wanted}: a {'' if own else 'house '}rule says that {says}"
-        return Conflict(reason, goals, [], proof.rules, f"{way_out}, or lift the rule")
+        return Conflict(reason, goals, [], proof.rules, is_by_rule=True)
     if len(goals) > 1:
         return Conflict(f"it can't be that {wanted}", goals, remedy=way_out)
     cause = _CauseFinder(start).literal(start.grounding.literal(proof.subgoals[0].formula, {}))
-    if cause is None:
+    if cause is None or not Evidence(start, names).findings(cause):
         reason = f"nothing that the agent can do makes it so that {wanted}"
         return Conflict(reason, goals, remedy=way_out)
-    fact = phrase(cause, names, true=False)
-    blamed = (x for atom, _ in signed_atoms(cause) for x in atom if isinstance(x, int))
+    evidence = Evidence(start, names)
+    fact = evidence.failure(cause)
+    atoms = (atom for each in evidence.findings(cause) for atom, _ in signed_atoms(each.condition))
+    blamed = (x for atom in atoms for x in atom if isinstance(x, int))
     is_plain = names is not None and all(names[x] in wanted for x in blamed)
     lead = "" if is_plain else f"it can't be that {wanted}: "
-    return Conflict(lead + fact, goals, [fact], remedy=f"make it so that {phrase(cause, names)}")
+    return Conflict(
+        lead + fact,
+        goals,
+        [fact],
+    )
 
 
 class _CauseFinder:

@@ -4,30 +4,23 @@ It replays the plan and follows its causal links. This is done only on request, 
 nothing for it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from hearth.shared.planning.explanation.phrases import phrase
+from hearth.shared.planning.explanation.evidence import Evidence, Finding
+from hearth.shared.planning.explanation.phrases import phrase, phrases
 from hearth.shared.planning.grounding.dependencies import leaves
-from hearth.shared.planning.grounding.graph import TRUE
 from hearth.shared.planning.grounding.replay import Replay
-from hearth.shared.planning.model.domains import LACKS
-from hearth.shared.planning.model.formulas import (
-    EQUAL,
-    IS,
-    Atom,
-    Compare,
-    Formula,
-    all_of,
-    conjuncts,
-    renamed,
-    signed_atoms,
-)
+from hearth.shared.planning.model.actors import split_actor
+from hearth.shared.planning.model.formulas import Exists, Formula, all_of, conjuncts, renamed
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.model.plans import Plan, Problem, Rule
 from hearth.shared.planning.model.terms import term
 from hearth.shared.text import listed
+
+Chain = dict[int, set[int]]  # each moment that a literal depends on, with the moments that use it
 
 
 class Node(Struct, omit_defaults=True):
@@ -36,9 +29,19 @@ class Node(Struct, omit_defaults=True):
     assumed: bool = False
     facts: dict[str, bool] = {}  # the facts that it depends on, written as in rules
     children: list["Node"] = []
+    summary: str = (
+        ""  # of a step or a refusal: the reason in a sentence, for which this is the proof
+    )
 
 
-Belief = tuple[Atom | Compare, bool]
+class Purpose(NamedTuple):
+    """What a step is for."""
+
+    kind: Literal["goal", "look", "habit", "rule", "clearing"]
+    words: str  # of the goal, the habit or the rule
+    source: str = ""
+    users: tuple[int, ...] = ()  # the steps that build on it directly, by their indexes
+    last: int | None = None  # the step that completes the purpose, unless an event does
 
 
 def source(rule: Rule) -> str:
@@ -54,7 +57,8 @@ class Justifier:
 
     def __init__(self, problem: Problem, plan: Plan, first: int = 1) -> None:
         self._model, self._first = unpack_model(problem.model), first
-        self._names = problem.names or None
+        self.names = problem.names or None
+        self.is_of_team = self._model.team is not None
         self._replay = replay = Replay(self._model)
         self._grounding = replay.grounding
         atoms = [self._model.atom(step.own_action) for step in plan.steps]
@@ -69,42 +73,74 @@ class Justifier:
         self._goal_chains = list(self._goals(plan))
 
     def step(self, index: int) -> list[Node]:
-        """The goals that a step serves, and then its preconditions."""
+        """What a step is for, and then its preconditions with where each came from."""
+        moment, purpose = self._steps[index], self.purpose(index)
+        lead = {"clearing": "clears the way for the goal", "look": "serves the goal"}
+        text = f"{lead.get(purpose.kind, f'serves the {purpose.kind}')} that {purpose.words}"
+        numbers = dict.fromkeys(str(self._number(self._steps[at])) for at in purpose.users)
+        users = ("steps {} build" if len(numbers) > 1 else "step {} builds").format(
+            listed([*numbers])
+        )
+        served = Node(text, purpose.source, children=[Node(f"{users} on it")] if numbers else [])
+        needs = [self._need(moment, finding) for finding in self.conditions(index)]
+        return [served, *sorted(filter(None, needs), key=lambda node: not node.facts)]
+
+    def words(self, index: int) -> str:
+        """A step in words, or in a world of plain PDDL, as it is written."""
+        operator = self._actions[self._steps[index]]
+        if self.names is None:
+            return f"({' '.join(map(str, operator.atom))})"
+        things = [
+            self.names.get(x, "something") if isinstance(x, int) else x for x in operator.arguments
+        ]
+        return self.deed(split_actor(operator.schema.name)[0], things)
+
+    def deed(self, verb: str, things: list[str]) -> str:
+        """An action on some things, in its schema's words."""
+        schema = self._grounding.schemas.get(verb)
+        if schema and schema.words and len(things) == len(schema.parameters):
+            return schema.words.format(*things)
+        return " ".join([verb, *things])
+
+    def conditions(self, index: int) -> list[Finding]:
+        """The facts by which a step's preconditions hold."""
         moment = self._steps[index]
-        needs = self._needs(moment)
-        told = [self._need(moment, need) for need in needs if _is_informative(need)]
-        return [*self._purposes(moment), *sorted(told, key=lambda node: not node.facts)]
+        return self._findings(moment, self._needs(moment))
+
+    def purpose(self, index: int) -> Purpose:
+        """Of several goals that a step serves, this is the one that makes use of it first."""
+        moment = self._steps[index]
+        if served := [each for each in self._goal_chains if moment in each[1]]:
+            purpose, chain = min(served, key=lambda x: (min(x[1][moment] or {moment}), max(x[1])))
+            return self._within(purpose, chain, moment)
+        for purpose, chain in self._repairs(moment):
+            return self._within(purpose, chain, moment)
+        return Purpose("clearing", listed([each.words for each, _ in self._goal_chains]))
 
     def wait(self, index: int, now: int) -> list[Node]:
-        """The preconditions of a team member's next step that are unmet while
-        step `now` is taken.
-        """
+        """What a team member's next step still lacks while step `now` is taken."""
         moment, state = self._steps[index], self._states[self._steps[now]]
         needs = self._replay.needs(self._actions[moment].atom)
-        unmet = (x for x in needs if not state.holds(self._grounding.literal(x, {})))
-        return [self._need(moment, need) for need in unmet]
-
-    def default(self) -> str:
-        """Where it is said in what places a thing that has not been seen is assumed to be."""
-        return "kb/kinds/places.toml"
+        unmet = [x for x in needs if not state.holds(self._grounding.literal(x, {}))]
+        return list(filter(None, (self._need(moment, x) for x in self._findings(moment, unmet))))
 
     def diagnosis(self, index: int, later: Problem) -> Node:
-        """The beliefs that a refused step relied on, or the one that a later
-        observation refuted.
-        """
+        """The beliefs that a refused step relied on, or the one that was then seen to be wrong."""
         moment = self._steps[index]
+        evidence = Evidence(self._states[moment], self.names)
         supports = map(self._states[moment].supports, self._actions[moment].preconditions)
-        suspects = list(dict.fromkeys(self._belief(x) for literals in supports for x in literals))
+        beliefs = dict.fromkeys(self._belief(x) for literals in supports for x in literals)
+        suspects = [each for each in beliefs if evidence.can_say(each.condition)]
         seen = Replay(unpack_model(later.model)).state.facts() if later.model else None
-        facts = (each for each in suspects if isinstance(each[0], tuple))
-        refuted = [each for each in facts if seen is not None and (each[0] in seen) != each[1]]
-        verdict = (
-            "no observation belies any belief: one of these was wrong, or the world just failed"
-        )
-        if refuted:
-            verdict = "this belief was wrong, as the next observation showed"
-        shown = refuted[:1] or [each for each in suspects if each[1]] or suspects
-        return Node(verdict, children=[Node(self._says(each)) for each in shown])
+        facts = (each for each in suspects if each.predicate)
+        if refuted := [x for x in facts if seen is not None and (x.condition in seen) != x.true]:
+            verdict = "this belief was wrong, as the next look showed"
+            return Node(verdict, children=[Node(evidence.words(refuted[0]))])
+        verdict = "nothing was seen to be wrong: one of these beliefs was, or the step just failed"
+        shown = [each for each in suspects if each.true] or suspects
+        return Node(verdict, children=[Node(evidence.words(each)) for each in shown])
+
+    # --- Preconditions
 
     def _needs(self, moment: int) -> list[Formula]:
         """A step's preconditions. For a durative action, those `at start` and `over all`."""
@@ -116,45 +152,45 @@ class Justifier:
         holds, literal = self._states[moment].holds, self._grounding.literal
         return [need for need in dict.fromkeys(conjuncts(both)) if holds(literal(need, {}))]
 
-    def _says(self, belief: Belief) -> str:
-        return phrase(belief[0], self._names, belief[1])
+    def _findings(self, moment: int, needs: list[Formula]) -> list[Finding]:
+        evidence = Evidence(self._states[moment], self.names)
+        found = dict.fromkeys(each for need in needs for each in evidence.findings(need))
+        return list(filter(evidence.is_worth_telling, found))
 
-    def _belief(self, literal: int) -> Belief:
+    def _belief(self, literal: int) -> Finding:
         node, grounding = abs(literal), self._grounding
-        return grounding.numbers.written.get(node) or grounding.facts[node], literal > 0
+        return Finding(grounding.numbers.written.get(node) or grounding.facts[node], literal > 0)
 
-    def _goals(self, plan: Plan) -> Iterator[tuple[str, dict[int, set[int]]]]:
-        """Each subgoal in words, with the moments that contribute to it."""
-        ends = [at for at, a in enumerate(self._actions) if a.schema in self._grounding.milestones]
-        for stage, end in zip(self._model.stages, [*ends, len(self._actions)], strict=False):
-            for subgoal in stage.subgoals:
-                yield subgoal.words, self._chain(self._grounding.literal(subgoal.formula, {}), end)
-        if plan.assumption:
-            looked = plan.assumption.searched
-            chain = self._chain(self._grounding.literal(looked, {}), len(self._actions))
-            yield phrase(looked, self._names), chain
-
-    def _need(self, moment: int, need: Formula) -> Node:
-        literal, where = self._grounding.literal(need, {}), self._actions[moment].schema.source
-        text = f"needs: {phrase(need, self._names)}"
-        if literal == TRUE:
-            return Node(text, where, children=[Node("no action changes that")])
-        supports = list(self._states[moment].supports(literal))
+    def _need(self, moment: int, need: Finding) -> Node | None:
+        """None for what goes without saying, such as that the robot isn't sitting on the mug."""
+        state, where = self._states[moment], self._actions[moment].schema.source
+        evidence, literal = Evidence(state, self.names), self._grounding.literal(need.formula, {})
+        supports = {x: self._belief(x) for x in state.supports(literal)}
+        supplied = [x for x in supports if self._supplier(x, moment) is not None]
+        is_derived = need.predicate in self._grounding.domain.definitions
+        is_obvious = need.predicate in phrases().unremarkable or not (need.true or is_derived)
+        is_obvious = is_obvious and self._supplier(literal, moment) is None
+        if self.names and (is_obvious or isinstance(need.condition, Exists)):
+            return None
+        node = Node(f"needs: {evidence.words(need)}", where)
+        node.facts = {
+            term(fact): true for fact, true in supports.values() if isinstance(fact, tuple)
+        }
+        if (
+            self.names and not is_derived and literal in supports
+        ):  # it is a plain fact, so one line says it all
+            node.text = f"needs: {self._origin(literal, moment).text}"
+            return node
         # A free hand depends on not holding each thing, which is not worth listing.
-        shown = [x for x in supports if x > 0 or self._supplier(x, moment) is not None]
-        return Node(
-            text,
-            where,
-            facts={
-                term(fact): true
-                for fact, true in map(self._belief, supports)
-                if isinstance(fact, tuple)
-            },
-            children=[self._origin(x, moment) for x in shown] or [Node("observed before planning")],
-        )
+        shown = (x for x in supports if x > 0 or x in supplied)
+        node.children = [
+            self._origin(x, moment) for x in shown if evidence.can_say(supports[x].condition)
+        ]
+        return node
 
     def _origin(self, literal: int, moment: int) -> Node:
-        words, supplier = self._says(self._belief(literal)), self._supplier(literal, moment)
+        belief, supplier = self._belief(literal), self._supplier(literal, moment)
+        words = phrase(belief.condition, self.names, belief.true)
         if supplier is None:
             return Node(f"{words}, as observed")
         schema = self._actions[supplier].schema
@@ -169,40 +205,53 @@ class Justifier:
             return Node(f"{words}, as observed")
         return Node(f"{words}, by step {self._number(supplier)}", schema.source)
 
-    def _purposes(self, moment: int) -> list[Node]:
-        found = [
-            Node(f"serves the goal that {words}", children=self._users(chain[moment]))
-            for words, chain in self._goal_chains
-            if moment in chain
-        ]
-        for kind, instances in (
-            ("habit", self._grounding.broken_habits),
-            ("rule", self._grounding.forbidden),
-        ):
-            for literal, constraint in list(instances.items()) if not found else ():
-                for leaf in leaves(self._grounding, -literal):
-                    if (users := self._restores(leaf, moment)) is not None:
-                        text = f"serves the {kind} that {constraint.rule.text}"
-                        found = [Node(text, source(constraint.rule), children=self._users(users))]
-        wanted = listed([words for words, _ in self._goal_chains])
-        return found or [Node(f"clears the way for the goal that {wanted}")]
+    # --- Purposes
 
-    def _restores(self, literal: int, moment: int) -> set[int] | None:
-        """If a step helps to make a literal true again, the steps that use its effects."""
-        for end in range(moment + 1, len(self._states)):
-            if self._states[end].holds(literal) and not self._states[end - 1].holds(literal):
-                return self._chain(literal, end).get(moment)
-        return None
+    def _goals(self, plan: Plan) -> Iterator[tuple[Purpose, Chain]]:
+        """Each subgoal, with the moments that contribute to it."""
+        ends = [at for at, a in enumerate(self._actions) if a.schema in self._grounding.milestones]
+        for stage, end in zip(self._model.stages, [*ends, len(self._actions)], strict=False):
+            for subgoal in stage.subgoals:
+                chain = self._chain(self._grounding.literal(subgoal.formula, {}), end)
+                yield Purpose("goal", subgoal.words), chain
+        if plan.assumption:
+            looked = plan.assumption.searched
+            chain = self._chain(self._grounding.literal(looked, {}), len(self._actions))
+            yield Purpose("look", phrase(looked, self.names)), chain
 
-    def _users(self, moments: Iterable[int]) -> list[Node]:
-        steps = (
-            at for at in sorted(moments) if at in self._steps and not self._actions[at].schema.ends
-        )
-        return [Node(f"step {self._number(at)} builds on it") for at in steps]
+    def _repairs(self, moment: int) -> Iterator[tuple[Purpose, Chain]]:
+        """The habits and the rules that a step helps to keep."""
+        habits, rules = self._grounding.broken_habits, self._grounding.forbidden
+        for literal, constraint in [*habits.items(), *rules.items()]:
+            rule = constraint.rule
+            purpose = Purpose("habit" if literal in habits else "rule", rule.text, source(rule))
+            for leaf in leaves(self._grounding, -literal):
+                later = range(moment + 1, len(self._states))
+                end = next((at for at in later if self._becomes_true(leaf, at)), None)
+                if end is not None and moment in (chain := self._chain(leaf, end)):
+                    yield purpose, chain
 
-    def _chain(self, literal: int, end: int) -> dict[int, set[int]]:
-        """The causal chain of a literal: each moment that it depends on, with those that use it."""
-        chain: dict[int, set[int]] = {}
+    def _becomes_true(self, literal: int, moment: int) -> bool:
+        return self._states[moment].holds(literal) and not self._states[moment - 1].holds(literal)
+
+    def _within(self, purpose: Purpose, chain: Chain, moment: int) -> Purpose:
+        """Adds the steps that follow from a moment. What uses an event uses that event's causes."""
+        users = sorted(chain[moment])
+        last = max(at for at in chain if self._actions[at].schema not in self._model.events)
+        for user in users:
+            if not self._is_own_step(user):
+                users += sorted(chain[user].difference(users))
+        indexes = (self._steps.index(at) for at in sorted(users) if self._is_own_step(at))
+        last_index = self._steps.index(last) if self._is_own_step(last) else None
+        return purpose._replace(users=tuple(indexes), last=last_index)
+
+    def _is_own_step(self, moment: int) -> bool:
+        """Whether the agent does something at a moment, as against only waiting for it."""
+        return moment in self._steps and not self._actions[moment].schema.ends
+
+    def _chain(self, literal: int, end: int) -> Chain:
+        """The causal chain by which a literal holds at a moment."""
+        chain: Chain = {}
         waiting = [(literal, end)] if self._states[end].holds(literal) else []
         for need, user in waiting:
             for support in self._states[user].supports(need):
@@ -224,13 +273,3 @@ class Justifier:
 
     def _number(self, moment: int) -> int:
         return self._first + sum(at <= moment for at in self._firsts) - 1
-
-
-def _is_informative(need: Formula) -> bool:
-    """False for a precondition that only gives a type or an inequality, or says
-    the action exists.
-    """
-    return not all(
-        atom[0] in (EQUAL, LACKS) or (atom[0] == IS and not (true and " " in str(atom[2])))
-        for atom, true in signed_atoms(need)
-    )

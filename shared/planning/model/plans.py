@@ -48,7 +48,8 @@ class Conflict(Struct, omit_defaults=True):
     goals: list[str] = []
     facts: list[str] = []
     rules: list[Rule] = []
-    remedy: str = ""
+    remedy: str = ""  # what the user could do about it, if anything
+    is_by_rule: bool = False  # its rules forbid the goal, and don't only say why it can't be
 
 
 class Problem(Struct, omit_defaults=True):

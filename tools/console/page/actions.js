@@ -128,7 +128,7 @@ export const editSheet = (changes) => update({ sheet: state.sheet && { ...state.
 export const closeSheet = () => update({ sheet: null });
 
 export async function showRule(source, words) {
-  await openSheet("rule", { words, source, excerpt: await call("rule", { source }) });
+  await openSheet("rule", { words, excerpt: await call("rule", { source, key: state.task }) });
 }
 
 /** The row stays where it is, marked as removed, so that no other slides under the pointer. */

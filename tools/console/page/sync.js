@@ -44,7 +44,8 @@ export async function refreshStory() {
 
 export async function refreshReasons() {
   const { story } = state;
-  if (!story || !state.opened.length || state.reasons?.story === story) return;
+  const areShown = state.opened.length || story?.result?.status === "impossible";
+  if (!story || !areShown || state.reasons?.story === story) return;
   const answer = await call("why", { key: story.key }).then((why) => ({ why }), ({ message }) => ({ error: message }));
   if (story.key === state.task) update({ reasons: { story, ...answer } });
 }

@@ -20,6 +20,7 @@ export function conversationView() {
 
 function turnView(turn) {
   const isChosen = turn.key === state.task;
+  const why = isChosen && turn.status === "impossible" ? state.reasons?.why : undefined;
   const status = statusInWords(turn);
   const place = turn.elsewhere ? `in a ${turn.elsewhere} of its own, not in the home` : turn.dry_run && "not done in the home";
   return el("li.turn", { key: turn.key },
@@ -31,9 +32,9 @@ function turnView(turn) {
         el(`span.status.${status}`, {}, status),
         el("span.aside", {}, joined([place, turn.steps && count(turn.steps, "step"), timeOfDay(turn.at)]))),
       turn.answer && el("p.answer", {}, turn.answer),
-      (turn.reason || turn.question) && el(`p.reason.${turn.status}`, {}, reasonAndQuestion(turn)),
+      (turn.reason || turn.question) && el(`p.reason.${turn.status}`, {}, why?.refusal?.summary ?? reasonAndQuestion(turn)),
       turn.caveat && el("p.aside", {}, sentence(turn.caveat)),
-      el("div.row", {}, controls(turn))));
+      el("div.row", {}, controls(turn), why?.instead.map((text) => button(sentence(text), () => ask({ text }), "", { key: text })))));
 }
 
 function statusInWords({ status, dry_run, answer }) {

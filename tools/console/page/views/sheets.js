@@ -66,9 +66,9 @@ function knowledgeView({ items, removed, rule }) {
   ];
 }
 
-function ruleView({ words, source, excerpt: { first, cited, lines } }) {
+function ruleView({ words, excerpt: { origin, first, cited, lines } }) {
   const line = (text, index) => el(first + index === cited ? "mark" : "span", {}, `${String(first + index).padStart(4)}  ${text}\n`);
-  return [el("p", {}, sentence(words)), el("p.aside", {}, source), lines.length && el("pre", {}, lines.map(line))];
+  return [el("p", {}, sentence(words)), el("p.aside", {}, origin), lines.length && el("pre", {}, lines.map(line))];
 }
 
 function processesView() {

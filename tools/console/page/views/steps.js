@@ -63,7 +63,7 @@ function withReasons(name, label, select) {
 
 /** First one sentence, and then the proof for whoever opens it. */
 function explanation(name, { summary, children = [] }) {
-  if (!summary) return tree(children);
+  if (!summary || name === "refusal") return tree(children);
   return [el("p.summary", {}, summary), children.length && disclosure("details.proof", `proof of ${name}`, "The proof", () => tree(children))];
 }
 
