@@ -201,6 +201,8 @@ def wander(rng, world):
 def outcome(seed):
     """What the planner said of one world. It fails an assertion if the search disagrees."""
     world = draw_world(random.Random(seed))
+    if seed % 5 in (1, 2):  # a rule of one part is likelier to bar the way to the goal
+        world.rules = [(variables, bad[1]) for variables, bad in world.rules]
     in_part = seed % 3 == 0
     seen = world.without("a2") if in_part else world
     model = seen.model()

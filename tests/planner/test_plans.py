@@ -206,6 +206,30 @@ def test_house_rules_are_obeyed(ring, flat, tmp_path, rule, goal, outcome):
         assert "we say no" in result.reason
 
 
+@pytest.mark.parametrize(
+    ("rule", "goal"),
+    [
+        ("state(X,open)) :- is(X,fridge)", "on(milk, desk)"),
+        ("did(open,X)) :- is(X,fridge)", "state(apple, cold)"),
+        ("inside(agent,R)) :- is(R,bathroom)", "on(toothbrush, desk)"),
+        ("did(grab,X)) :- is(X,knife)", "did(cut, apple)"),
+        ("state(X,on)) :- is(X,faucet)", "did(wash, apple)"),
+    ],
+)
+def test_a_goal_that_a_rule_blocks_on_the_way_is_impossible(ring, tmp_path, rule, goal):
+    """In the whole apartment, where a search of every way round would not end."""
+    (tmp_path / "kb/rules").mkdir(parents=True)
+    (tmp_path / "kb/rules/ours.lp").write_text(f'never("we say no", {rule}.')
+    result = ring.run(goal=[goal], dry_run=True)
+    assert result.status == "impossible" and "we say no" in result.reason
+
+
+def test_what_is_to_be_kept_shut_is_named_as_the_obstacle(ring):
+    ring.run(text="keep the fridge shut")
+    result = ring.run(goal=["on(milk, desk)"])
+    assert (result.status, result.steps) == ("impossible", []) and "fridge" in result.reason
+
+
 def test_a_habit_that_a_rule_puts_out_of_reach_is_given_up_only_where_it_must_be(
     ring, flat, tmp_path
 ):

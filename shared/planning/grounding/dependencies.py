@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from hearth.shared.planning.grounding.graph import Operator
+from hearth.shared.planning.grounding.graph import TRUE, Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.polynomials import atoms
-from hearth.shared.planning.model.domains import DID, Effect, Schema
+from hearth.shared.planning.grounding.states import State
+from hearth.shared.planning.model.domains import DID, Constraint, Effect, Schema
 from hearth.shared.planning.model.formulas import Binding, unify
 
 
@@ -81,6 +82,39 @@ def _update_inputs(grounding: Grounding, operator: Operator) -> list[int]:
     numbers = (x for update in operator.updates for x in atoms(update.amount))
     writers = (each.node for x in numbers for each in grounding.numbers.writers(x))
     return [*writers, *(sign * each.condition for each in operator.updates for sign in (1, -1))]
+
+
+def disjuncts(grounding: Grounding, literal: int) -> list[int]:
+    """A literal, and those of its parts that are each enough to make it true."""
+    found = [literal]
+    for each in found:
+        gate = grounding.signed_gate(each)
+        if gate and gate.threshold == 1 and not gate.cycle:
+            is_universal = each < 0 and grounding.gates[-each].quantifier  # it may gain more parts
+            found += () if is_universal else gate.parts
+    return found
+
+
+def sure_achievers(grounding: Grounding, literal: int) -> Iterator[Operator]:
+    """The ground operators after which the literal of a fact holds, whatever the state."""
+    for node in grounding.achievers.get(literal, ()):
+        operator = grounding.operators.get(node)
+        if operator and (TRUE, literal) in operator.effects[0]:
+            is_undone = literal < 0 and any(made == -literal for _, made in operator.changes())
+            if not is_undone:
+                yield operator
+
+
+def rule_breakers(start: State) -> dict[Operator, Constraint]:
+    """The ground operators that can never be used, each with the rule that it is sure to break."""
+    grounding = start.grounding
+    return {
+        operator: rule
+        for breach, rule in list(grounding.forbidden.items())
+        if not start.holds(breach)
+        for literal in disjuncts(grounding, breach)
+        for operator in sure_achievers(grounding, literal)
+    }
 
 
 def split(grounding: Grounding, goal: int) -> list[int]:

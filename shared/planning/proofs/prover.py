@@ -1,7 +1,8 @@
 """Tries to prove that a model has no plan, and raises `ImpossibleError` with a minimal reason.
 
-There are two proofs. The goal may be unreachable in the delete relaxation. Or in a projection to a
-few things, every state that satisfies the goal may contain a mutex or break a rule.
+The proofs go from cheap to costly. The goal may break a rule just by holding. It may be unreachable
+even if deletes are ignored. Or in a projection to a few things, every state that satisfies it may
+contain a mutex.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -9,14 +10,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from heapq import heappop, heappush
-from itertools import chain, count, islice
+from itertools import chain, count, filterfalse, islice
 from math import inf, sqrt
 from typing import NamedTuple, TypeVar
 
 from hearth.shared.planning.effort import Effort
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.encoding.timeline import Timeline
-from hearth.shared.planning.grounding.dependencies import below, dependencies, leaves, split
+from hearth.shared.planning.grounding.dependencies import (
+    below,
+    dependencies,
+    leaves,
+    rule_breakers,
+    split,
+)
 from hearth.shared.planning.grounding.facts import patterns
 from hearth.shared.planning.grounding.graph import TRUE
 from hearth.shared.planning.grounding.grounding import Grounding
@@ -28,6 +35,7 @@ from hearth.shared.planning.model.plans import Rule
 from hearth.shared.planning.proofs.entailment import Entailment
 from hearth.shared.planning.proofs.mutexes import Mutexes
 from hearth.shared.planning.proofs.projection import OTHER, Projection
+from hearth.shared.planning.proofs.reachability import Reachability
 
 
 class Depth(NamedTuple):
@@ -42,6 +50,7 @@ DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Dept
 # The distance from the goal of an operator's things, and of other subgoals'.
 OF_AN_OPERATOR, UNRELATED = 10, 12
 SUBSTANCES = ":substances"  # the requirement by which a variable may stand for any word
+MOST_RULED = 24  # things that a projection keeps because a rule is about them
 CONFLICTS = 50_000
 
 T = TypeVar("T")
@@ -74,6 +83,7 @@ class Prover:
             if Entailment not in self._tried:
                 self._tried.add(Entailment)
                 self._refute_outright()
+            self._refute_by_reachability(stuck)
             for each in DEPTHS[: depth + 1]:
                 kept = frozenset(islice(self._by_relevance(stuck), each.things))
                 if (kept, each) not in self._tried:
@@ -107,7 +117,42 @@ class Prover:
                 core, needed, axiom = clash
                 raise ImpossibleError([goals[goal] for goal in core], needed, axiom)
 
-    def _project(self, kept: frozenset[Term], depth: Depth) -> None:
+    def _refute_by_reachability(self, stuck: Sequence[int]) -> None:
+        """Rules may bar every operator that leads to a subgoal.
+
+        The projection keeps all the things that those rules are about. Otherwise its stand-in
+        would be one more of them, which the rules don't bind.
+        """
+        rules = dict.fromkeys(rule_breakers(State(self._grounding)).values())
+        if not rules or self._has_unseen_substances():
+            return
+        ruled = list(islice((x for each in rules for x in self._named(each.condition)), MOST_RULED))
+        for depth in DEPTHS[:2]:
+            kept = frozenset([*ruled, *islice(self._by_relevance(stuck), depth.things)])
+            if kept not in self._tried:
+                self._tried.add(kept)
+                with suppress(_TooLargeError):
+                    self._find_unreachable(Projection(self._model, kept, self._limited(DEPTHS[2])))
+
+    def _find_unreachable(self, projection: Projection) -> None:
+        goals = {projection.goal(each.formula): each for each in self._subgoals()}
+        breaches = dict(projection.forbidden)
+
+        def under(rules: Collection[Rule]) -> Reachability:
+            forbidden = (literal for literal, each in breaches.items() if each.rule in rules)
+            return Reachability(projection, forbidden, self._effort.poll)
+
+        rules = list(dict.fromkeys(each.rule for each in breaches.values()))
+        if lost := next(filterfalse(under(rules).may_hold, goals), None):
+            needed = _minimal(rules, lambda some: not under(some).may_hold(lost))
+            raise ImpossibleError([goals[lost]], needed)
+
+    def _has_unseen_substances(self) -> bool:
+        """An unseen thing may hold or remove any substance, and no stand-in covers that."""
+        return self._model.open_world and SUBSTANCES in self._grounding.domain.requirements
+
+    def _limited(self, depth: Depth) -> Callable[[], None]:
+        """A function to poll, which ends an attempt that has done too much work."""
         polls = count()
 
         def poll() -> None:
@@ -115,11 +160,15 @@ class Prover:
             if next(polls) > depth.work:
                 raise _TooLargeError
 
+        return poll
+
+    def _project(self, kept: frozenset[Term], depth: Depth) -> None:
+        poll = self._limited(depth)
         projection = Projection(self._model, kept, poll)
         stages = [{projection.goal(x.formula): x for x in s.subgoals} for s in self._model.stages]
         self._refute_by_rules(projection, stages)
-        if self._model.open_world and SUBSTANCES in projection.domain.requirements:
-            return  # an unseen thing may hold or remove any substance, and no stand-in covers that
+        if self._has_unseen_substances():
+            return
         for facts in _widening_facts(projection, [*chain(*stages)], depth.rings):
             self._refute(projection, stages, facts, poll)
 
@@ -162,6 +211,7 @@ class Prover:
         refutes = refuter(rules)
         goals = next((goals for goals in stages if refutes([*goals])), None)
         if goals is not None:
+            poll = self._effort.poll  # the proof stands, so finding its core has no limit on work
             core = _minimal([*goals], refutes)
             invariant = self._invariant(projection, core)
             needed = [] if invariant else _minimal(rules, lambda some: refuter(some)(core))

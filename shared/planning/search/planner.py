@@ -13,7 +13,13 @@ from math import inf
 from typing import NoReturn
 
 from hearth.shared.planning.effort import Effort, LimitError, StoppedError
-from hearth.shared.planning.grounding.dependencies import below, dependencies, leaves, split
+from hearth.shared.planning.grounding.dependencies import (
+    below,
+    dependencies,
+    leaves,
+    rule_breakers,
+    split,
+)
 from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.relaxation import Relaxation
@@ -136,8 +142,6 @@ class Planner:
     def _hopeless_habits(self) -> set[int]:
         """The habits for which every restoring operator is banned, or breaks a rule outright."""
         grounding, unusable = self.grounding, set(self._barred())
-        for breach in grounding.forbidden:
-            unusable.update(grounding.achievers.get(breach, ()))
         hopeless = set()
         for habit in self._habits():
             restorers = [
@@ -485,9 +489,13 @@ class Planner:
         return [habit for habit in habits if any(map(achievers.get, leaves(self.grounding, habit)))]
 
     def _barred(self) -> dict[int, float]:
-        """Infinite prices for banned operators, and for milestones, which are added separately."""
+        """Infinite prices for the operators that no subproblem may use.
+
+        Those are banned, or sure to break a rule, or milestones, which are added separately.
+        """
         names = [*self._banned, *((schema.name,) for schema in self.grounding.milestones)]
-        return {operator.node: inf for operator in map(self.grounding.named.get, names) if operator}
+        operators = [*map(self.grounding.named.get, names), *rule_breakers(self.start)]
+        return {operator.node: inf for operator in operators if operator}
 
     def _ground_all(self) -> None:
         if not self._all_ground:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf
 
+from hearth.shared.planning.grounding.dependencies import disjuncts
 from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.relaxation import LEAST_COST, Relaxation
 from hearth.shared.planning.grounding.states import State
@@ -49,11 +50,8 @@ class Agenda:
 
     def forbidden(self) -> list[int]:
         """The open subgoals that would each break a rule by themselves."""
-        breaches = list(self._grounding.forbidden)
-        for breach in breaches:
-            gate = self._grounding.signed_gate(breach)
-            if gate and gate.threshold == 1 and not gate.cycle:
-                breaches += gate.parts
+        grounding = self._grounding
+        breaches = {x for each in list(grounding.forbidden) for x in disjuncts(grounding, each)}
         return [goal for goal in self.open if goal in breaches]
 
     def orderings(self) -> Iterator[tuple[int, int]]:
