@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from hearth.shared.errors import BadInputError
+from hearth.shared.home import household
 from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.kinds import graph
 
@@ -18,7 +19,12 @@ RESTING = {
     "HAS_SWITCH": ("OFF", "ON"),
     "HAS_PLUG": ("PLUGGED_IN", "PLUGGED_OUT"),
 }
-CHANGEABLE = {"CLEAN", "DIRTY", "SITTING", "LYING", *(s for two in RESTING.values() for s in two)}
+EMPTY = "EMPTY"  # said of a packet, which then contains nothing
+CHANGEABLE = {
+    *("CLEAN", "DIRTY", "WASHED", "WET", "HOT", "COLD", "FROZEN", "COOKED", "SLICED", EMPTY),
+    *("SITTING", "LYING", *(state for two in RESTING.values() for state in two)),
+}
+BUILT_IN_HOME = files("hearth") / "config" / "apartment.toml"
 PROPERTIES = {
     *("BODY_PART", "CAN_OPEN", "CLOTHES", "CONTAINERS", "COVER_OBJECT", "CREAM", "CUTTABLE"),
     *("DRINKABLE", "EATABLE", "GRABBABLE", "HANGABLE", "HAS_PAPER", "HAS_PLUG", "HAS_SWITCH"),
@@ -46,7 +52,7 @@ SMALL, LARGE = Traits("Props", ("GRABBABLE", "MOVABLE")), Traits("Furniture", ("
 
 @cache
 def built_in() -> dict[str, Any]:
-    return tomllib.loads((files("hearth") / "config" / "apartment.toml").read_text("utf-8"))
+    return tomllib.loads(BUILT_IN_HOME.read_text("utf-8"))
 
 
 def class_name(words: str) -> str:
@@ -56,17 +62,28 @@ def class_name(words: str) -> str:
 class Catalogue:
     """The built-in apartment's classes, and a home's own. It records the kinds that it guesses."""
 
-    def __init__(
-        self, classes: Classes | None = None, kinds: Mapping[str, str] | None = None
-    ) -> None:
-        kinds = kinds or {}
-        self._traits = _traits(built_in()["classes"]) | _traits(classes or {})
+    def __init__(self) -> None:
+        self._traits = _traits(built_in()["classes"])
         self._graph = graph()
-        self.kinds = {class_name(name): self.known(kind) or "" for name, kind in kinds.items()}
+        self.kinds: dict[str, str] = {}
         self.guesses: dict[str, Guess] = {}
-        for name, kind in kinds.items():
-            if not self.known(kind):
-                raise BadInputError(f"{name} is said to be a {kind!r}, which is no known kind")
+
+    def add_classes(self, names: list[str], category: str, properties: str) -> None:
+        self._traits |= dict.fromkeys(map(class_name, names), Traits(category, checked(properties)))
+
+    def add_kind(self, name: str, kind: str) -> None:
+        if not self.known(kind):
+            raise BadInputError(f"{name} is said to be a {kind!r}, which is no known kind")
+        self.kinds[class_name(name)] = self.known(kind) or ""
+
+    def room(self, name: str) -> str:
+        return self.known(name) or class_name(name)
+
+    def substance(self, name: str) -> str:
+        return household.substance(class_name(name))
+
+    def allergen(self, name: str) -> str:
+        return self.known(name) or class_name(name)
 
     def known(self, words: str) -> str | None:
         """The class that some words spell, with or without their spaces."""

@@ -72,9 +72,11 @@ def into_home(scene: Scene) -> Scene:
     kinds = graph()
 
     def stocked(thing: Thing) -> Thing:
-        if scene.world == HOME or thing.contains or "GRABBABLE" not in thing.attributes:
+        if scene.world == HOME:
             return thing
-        return replace(thing, contains=household.usual_contents(thing.type.lower(), kinds))
+        if thing.category == "People" and not {"pet", "body"}.isdisjoint(household.kinds_of(thing)):
+            return replace(thing, category="Creatures")  # VirtualHome files a cat under people
+        return replace(thing, contains=thing.contains or household.packed_in(thing))
 
     scene = replace(scene, things={x: stocked(y) for x, y in scene.things.items()}, world=HOME)
     facts = household.facts(_as_beliefs(scene), kinds, scene.things)

@@ -50,15 +50,28 @@ def for_description(new: Scene, old: Scene, numbering: Numbering) -> tuple[Scene
     for xs, olds in _alike(_in_room(new), _in_room(old), ids):
         if len(xs) == len(olds) == 1:
             ids[xs[0]] = olds[0]
-    added = [x for x in new.things if x not in ids]
-    ids |= {x: numbering.highest + at for at, x in enumerate(added, 1)}
+    scene = _renumbered(new, ids, numbering.highest)
+    return scene, numbering._replace(highest=max(numbering.highest, *scene.things))
+
+
+def with_ids_of(old: Scene, new: Scene) -> Scene:
+    """For a scene that adds to an old one: things of one class and room are matched in order."""
+    ids = {new.agent: old.agent}
+    for xs, olds in _alike(_in_room(new), _in_room(old), ids):
+        ids |= zip(xs, olds, strict=False)
+    return _renumbered(new, ids, max(old.things))
+
+
+def _renumbered(scene: Scene, ids: dict[int, int], highest: int) -> Scene:
+    """A thing that `ids` leaves out gets one above the highest."""
+    added = [x for x in scene.things if x not in ids]
+    ids = ids | {x: highest + at for at, x in enumerate(added, 1)}
     links = {
         relation: {ids[x]: [ids[y] for y in ys] for x, ys in sources.items()}
-        for relation, sources in new.links.items()
+        for relation, sources in scene.links.items()
     }
-    things = dict(sorted((ids[x], thing) for x, thing in new.things.items()))
-    highest = numbering.highest + len(added)
-    return Scene(old.agent, things, links), numbering._replace(highest=highest)
+    things = dict(sorted((ids[x], thing) for x, thing in scene.things.items()))
+    return Scene(ids[scene.agent], things, links, scene.world)
 
 
 def _alike(

@@ -30,6 +30,7 @@ class Thing(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     looks: tuple[str, ...] = ()  # what tells it apart, such as `red` or `waving`
     size: float | None = None
     weight: float | None = None
+    allergic: tuple[str, ...] = ()  # the kinds that a person can't have
 
     def is_called(self, word: int | str) -> bool:
         """Whether a word, in lower case, is this person's name, or is `me` and they speak."""

@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from hearth.shared.home import physics, vocabulary
-from hearth.shared.home.beliefs import HANDS, PEOPLE, SPEAKER, Beliefs, Thing
+from hearth.shared.home.beliefs import HANDS, PEOPLE, SPEAKER, Beliefs, Thing, in_lower_case
 from hearth.shared.home.files import BUILT_IN
-from hearth.shared.home.kinds import Graph
+from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.physics import Item, Items
 from hearth.shared.home.recipes import Batch, batch_facts, of_kind, supply_facts, vessels
 from hearth.shared.home.supports import supports
@@ -20,6 +20,7 @@ from hearth.shared.planning.model.models import by_predicate
 
 DUST = "dust"  # what `dirty` is taken to mean, where no substance is named
 TAP = "tap"
+BASINS = frozenset({"sink", "bathtub"})  # what a tap fills
 MOST_SURFACES = 2
 
 
@@ -60,6 +61,19 @@ def usual_contents(name: str, kinds: Graph) -> tuple[str, ...]:
         return (packed,)
     own = sense(name) or sense(kinds.called(name))
     return (plain_name(own),) if vocabulary.is_substance(own) else ()
+
+
+def kinds_of(thing: Thing) -> tuple[str, ...]:
+    """Of a thing in a scene, as are the next two."""
+    return lineage(thing.type.lower(), graph())
+
+
+def packed_in(thing: Thing) -> tuple[str, ...]:
+    return usual_contents(thing.type.lower(), graph()) if "GRABBABLE" in thing.attributes else ()
+
+
+def abilities(thing: Thing) -> vocabulary.Abilities:
+    return item(thing.type.lower(), in_lower_case(thing).attributes, graph()).abilities
 
 
 @lru_cache(maxsize=4096)
@@ -146,7 +160,7 @@ def _taps(beliefs: Beliefs, kinds: Graph) -> Iterator[tuple[int, int]]:
         if TAP in lineage(thing.type, kinds):
             beside = {*beliefs.targets("close", tap), *beliefs.sources("close", tap)}
             for x in sorted(beside.union(beliefs.holders(tap)).intersection(beliefs.things)):
-                if not {"sink", "bathtub"}.isdisjoint(lineage(beliefs.things[x].type, kinds)):
+                if not BASINS.isdisjoint(lineage(beliefs.things[x].type, kinds)):
                     yield x, tap
 
 

@@ -78,6 +78,7 @@ class _Node(Struct, gc=False, omit_defaults=True):
     size: float | list[float] | None = None  # some graphs give a box, which is passed over
     weight: float | None = None
     going: Id | None = None
+    allergic: tuple[Name, ...] = ()
 
 
 class _Edge(Struct, gc=False):
@@ -151,7 +152,7 @@ def write_scene(scene: Scene) -> bytes:
 def _node(x: int, thing: Thing, going: int | None) -> _Node:
     kind = thing.type, thing.category, thing.attributes, thing.states
     traits = thing.name or None, thing.looks, thing.size, thing.weight
-    return _Node(x, *kind, thing.contains, thing.covered, *traits, going)
+    return _Node(x, *kind, thing.contains, thing.covered, *traits, going, thing.allergic)
 
 
 def _decoded(content: str) -> _Graph:
@@ -176,6 +177,7 @@ def _thing(node: _Node) -> Thing:
         looks=node.looks,
         size=None if isinstance(node.size, list) else node.size,
         weight=node.weight,
+        allergic=tuple(kind.lower() for kind in node.allergic),
     )
 
 

@@ -15,12 +15,13 @@ from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
 from hearth.services.simulator.loading import ENGINES
 from hearth.services.simulator.staging import staged
+from hearth.services.simulator.description import read_home
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import team_of, view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import parse_goal
-from hearth.shared.home.scene import Scene, read_scene, write_scene
+from hearth.shared.home.scene import Scene, write_scene
 from hearth.shared.home.situations import situation
 from hearth.shared.home.timing import Listed
 from hearth.shared.planning.search.temporal import has_times
@@ -175,4 +176,4 @@ def _read(steps: Sequence[Step], reading: Reading, trial: Trial) -> list[Read]:
 
 
 def _scene(task: m.Task) -> Scene:
-    return staged(read_scene(task.scene or b""), task.world, task.speaker)
+    return staged(read_home(task.scene or b"", task.world), task.world, task.speaker)

@@ -20,11 +20,12 @@ from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.executor.timers import Timers
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
-from hearth.services.simulator.staging import staged
+from hearth.services.simulator.description import read_home
 from hearth.services.simulator.scene_world import view_of
+from hearth.services.simulator.staging import staged
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.goals import parse_goal
-from hearth.shared.home.scene import read_scene, write_scene
+from hearth.shared.home.scene import write_scene
 from hearth.shared.home.timing import Listed
 from hearth.shared.planning.model.plans import Problem
 from hearth.shared.runtime import store
@@ -139,7 +140,7 @@ class _Rehearsal:
         key, turn, run = message.task, message.turn, self._run
         match message:
             case m.Open(scene=bytes(scene), observe="full"):  # the simulator may not be needed
-                start = staged(read_scene(scene), message.world, message.speaker)
+                start = staged(read_home(scene, message.world), message.world, message.speaker)
                 seen = view_of(start, message.agents)
                 seen.at, seen.turn, seen.case = time.time(), turn, message.case
                 return [seen]

@@ -5,7 +5,7 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from hearth.services.simulator.apartment import read_description
+from hearth.services.simulator.description import read_description
 from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.robot import described, robot_home
 from hearth.services.simulator.stage import Simulator
@@ -18,7 +18,9 @@ from hearth.world import World
 from tests.ring import Ring
 from tests.worlds.unity_server import UnityServer
 
-KITCHEN, _ = read_description(b'[rooms.kitchen]\nmicrowave = {}\n"kitchen table".on = ["apple"]')
+KITCHEN, _ = read_description(
+    b'[rooms.kitchen]\nmicrowave = {}\n"kitchen table".on = ["apple"]', "virtualhome"
+)
 HEAT = {"task": "heat", "goal": ["state(apple, hot)"]}
 
 

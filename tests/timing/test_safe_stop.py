@@ -9,7 +9,7 @@ from itertools import cycle, pairwise
 import pytest
 
 from hearth.services.executor.requests import asks_to_stop
-from hearth.services.simulator.apartment import read_description
+from hearth.services.simulator.description import read_description
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.scene import write_scene
@@ -201,7 +201,7 @@ def test_a_rule_still_binds_a_timer_that_would_turn_something_on(wall, ring):
 
 def test_a_rule_cannot_make_a_chore_leave_the_stove_on(ring):
     forbid_in_a_house_rule(ring)
-    scene = write_scene(read_description(b"[rooms.kitchen]\nstove = {}")[0])
+    scene = write_scene(read_description(b"[rooms.kitchen]\nstove = {}", "virtualhome")[0])
     result = ring.run(scene=scene, goal=["did(switchon, stove)"])
     assert (result.status, result.words[-1]) == ("done", "turn off the stove")
 

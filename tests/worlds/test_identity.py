@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from hearth.services.perception import stage as perception
 from hearth.services.simulator import identity
-from hearth.services.simulator.apartment import read_description
+from hearth.services.simulator.description import read_description
 from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.home.beliefs import unpack

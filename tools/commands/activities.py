@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.home.scene import read_scene
+from hearth.services.simulator.description import read_home
 from hearth.shared.text import printable
 from hearth.tasks import file_content
 from hearth.tools.chores import listing
@@ -25,7 +25,7 @@ def activities(
 ) -> None:
     """List the activities, and mark those that a home has the things for."""
     graph = file_content("scene", Path(), scene)
-    rows = listing(apartment() if graph is None else read_scene(graph))
+    rows = listing(apartment() if graph is None else read_home(graph))
     table = Table("", "Activity", "What it means", "Missing", box=None)
     for row in rows:
         meaning = "\n".join(filter(None, [row["means"], row["caveat"]]))

@@ -8,11 +8,11 @@ from typer import Argument, Option
 from hearth.client import Disturb, Task
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
+from hearth.services.simulator.description import read_home
 from hearth.services.simulator.scene_world import view_of
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.scene import read_scene
 from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.settings import settings
 from hearth.shared.text import listed
@@ -64,7 +64,7 @@ def _identified(name: str, key: str) -> int | str:
     task = _recorded(key) if key else Task(task="")
     if task is None or task.domain or task.game or task.after or settings().bus.connect:
         return name  # its things are not known here
-    scene = read_scene(task.scene) if task.scene else lasting_home.current()
+    scene = read_home(task.scene, task.world) if task.scene else lasting_home.current()
     beliefs = perceive(None, view_of(scene))
     if any(thing.type == name.lower() for thing in beliefs.things.values()):
         return name

@@ -16,8 +16,8 @@ from hearth.services.interpreter import told
 from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
-from hearth.services.simulator.apartment import read_description
 from hearth.services.simulator.catalogue import Catalogue, qualities
+from hearth.services.simulator.description import read_description
 from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Beliefs
@@ -107,7 +107,7 @@ def _read(file: Path) -> tuple[Scene, Catalogue, bool]:
     content = unzip(file_content("home", Path(), str(file)) or b"", "the home")
     try:
         if not decode(content, "the home").lstrip().startswith("{"):
-            return *read_description(content), False
+            return *read_description(content, "virtualhome"), False
         scene, catalogue = read_scene(content), Catalogue()
     except BadInputError as error:
         raise BadInputError(f"{file}: {error}") from None
