@@ -61,7 +61,7 @@ class Witness:
         """What a task that ended early has left on or open in its world."""
         if result.status != "done" and (replayed := self._replayed(task.task)):
             opening, world, *_ = replayed
-            for unsafe in left_unsafe(read_scene(opening.scene), world.engine.scene()):
+            for unsafe in left_unsafe(read_scene(opening.scene), world.scene()):
                 yield f"{task.id}: {result.status}, and the {unsafe}"
 
     def lines(self, timer):

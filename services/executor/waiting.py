@@ -136,7 +136,7 @@ def advance(run: Run, taken: Sequence[Step], beliefs: Beliefs) -> str:
         end = clock.now - (seconds_of(taken, beliefs) - seconds_of([step], beliefs))
         _add_to_timeline(run, Span("step", who, words, began, end, len(result.steps) - 1))
     if moment := as_one(taken):
-        for process in clock.begin(moment, beliefs, run.case.goal.literals(), {}):
+        for process in clock.begin(moment, beliefs, run.case.goal.literals()):
             _identify(process, beliefs)
             process.stage = run.case.progress.stage
             states = (("state", process.appliance, state) for state in ("on", "closed"))

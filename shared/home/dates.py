@@ -59,7 +59,7 @@ def turns(every: str, hour: str, after: float) -> Iterator[float]:
 
 
 def in_figures(hour: str) -> str:
-    """A time of day in a form that means the same whatever becomes of kb/times."""
+    """A named hour such as `morning` in figures, so that it outlasts a change to kb/times."""
     return times().hours.get(_plain(hour), hour)
 
 
@@ -74,7 +74,7 @@ def weekdays(every: str) -> set[str]:
 
 
 def span_in_words(seconds: float) -> str:
-    """Its two largest units, the second rounded up."""
+    """A span in its two largest units, rounded up."""
     left = math.ceil(round(seconds, 3))
     grain = 1 if left < UNITS["hour"] else 60 if left < UNITS["day"] else UNITS["hour"]
     left, parts = math.ceil(left / grain) * grain, []
@@ -86,7 +86,7 @@ def span_in_words(seconds: float) -> str:
 
 
 def moment_in_words(at: float, now: float, dated: bool = False) -> str:
-    """`at 18:00`, `tomorrow at 07:00`, or `on 2027-01-05 at 07:00`. Only the near has seconds."""
+    """`at 18:00`, `tomorrow at 07:00` or `on 2027-01-05 at 07:00`. Seconds show if it is near."""
     then = datetime.fromtimestamp(at)
     ahead = (then.date() - date.fromtimestamp(now)).days
     day = ({} if dated else {0: "", 1: "tomorrow "}).get(ahead, f"on {then.date()} ")
@@ -95,7 +95,7 @@ def moment_in_words(at: float, now: float, dated: bool = False) -> str:
 
 
 def stamp(at: float) -> str:
-    """As `moment` reads it."""
+    """A date and time in a form that `moment` reads."""
     return datetime.fromtimestamp(at).astimezone().isoformat()
 
 

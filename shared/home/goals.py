@@ -1,4 +1,7 @@
-"""Goals, and the literal language that they are written in."""
+"""Goals, and their reader: `on(plate, table, 3)` in, a `Literal` out.
+
+conditions.py turns a literal into the planner's formula.
+"""
 
 import re
 import typing
@@ -78,7 +81,7 @@ class Role(Struct, frozen=True, omit_defaults=True):
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):
-    """Each stage holds at some moment, in order; the last, which may be empty, at the end.
+    """Each stage holds at some moment, in order. The last, which may be empty, holds at the end.
 
     A negated `did` binds the whole task, whichever stage it stands in.
     """
@@ -104,7 +107,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
         return [literal for stage in self.stages for literal in stage]
 
     def task_type(self) -> str:
-        """The activity's name, or else the shape of the goal."""
+        """What memory files a task under: its activity, or else the predicates of its goal."""
         shapes = {
             "not " * each.negated
             + "/".join(each.words or [each.name])

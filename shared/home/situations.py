@@ -33,10 +33,10 @@ def situation(
 
     Most `close` and `facing` links bear on no action and are left out, but not `named` things'.
     """
-    if beliefs.pddl:
+    rules, kinds = world(beliefs.world), graph()
+    if not rules.has_kinds:  # the task has brought its whole model
         texts = (Text(*each) for each in beliefs.pddl)
         return read_problem(*texts).with_facts(beliefs.facts)
-    rules, kinds = world(beliefs.world), graph()
     domain = read_domain(rules.domain)
     rooms = _rooms(beliefs)
     in_force = rules_in_force(beliefs, told) if with_rules else RulesInForce([], {}, frozenset())
@@ -121,7 +121,7 @@ def _types(
 
 
 def _rooms(beliefs: Beliefs) -> dict[int, int | None]:
-    """The room of each thing. Most lie in one directly, which is quicker to see."""
+    """The room of each thing. Most are linked to one directly, so they need no search."""
     rooms = {x for x, thing in beliefs.things.items() if thing.category == ROOM}
     outer = beliefs.links.get("inside", {}).items()
     direct = {x: ys[0] for x, ys in outer if ys and ys[0] in rooms and x not in rooms}
@@ -165,6 +165,6 @@ def _facts(
 
 
 def _lacks(rules: World, domain: Domain) -> list[Atom]:
-    """A user's own action is not among those that a world lacks."""
+    """A fact for each built-in action that this world doesn't have. It has all a user's own."""
     built_in = (name for name, each in domain.schemas.items() if each.source.startswith("kb/"))
     return [(LACKS, verb) for verb in built_in if rules.only and verb not in rules.only]

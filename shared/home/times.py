@@ -1,4 +1,4 @@
-"""How long steps and appliances take, by kb/times."""
+"""Reads kb/times and the user's times/*.toml: how long appliances run, and named hours."""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,14 +17,14 @@ class Cycle(Struct, forbid_unknown_fields=True):
     """One run of an appliance."""
 
     seconds: Seconds
-    loaded: bool = False
-    gentle: bool = False
+    loaded: bool = False  # it has no run while it is empty
+    gentle: bool = False  # it may be disturbed at any time, unless the goal needs its effect
 
 
 class Times(Struct):
-    steps: dict[str, float] = {}
+    steps: dict[str, float] = {}  # seconds, in place of an action's own duration
     appliances: dict[str, Cycle] = {}
-    hours: dict[str, str] = {}
+    hours: dict[str, str] = {}  # such as "morning"
 
     def cycle(self, kind: str) -> Cycle | None:
         known = (each for each in graph().lineage(kind) if each in self.appliances)

@@ -1,4 +1,4 @@
-"""What a goal says of time. docs/time.md has the forms that a time may take."""
+"""The records of what a goal asks about time. docs/time.md gives the forms of a time."""
 
 import typing
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from hearth.shared.planning.model.domains import Constraint
 class Pause(Struct, frozen=True, omit_defaults=True):
     """Nothing is done towards a stage, or any later one, until this is over."""
 
-    before: int = 0  # the stage
+    before: int = 0  # the number of that stage
     time: str = ""  # "10 minutes" from when the stage before it was met, or a time such as "07:00"
     appliances: tuple[int | str, ...] = ()  # ids, classes or roles, which must finish running
 
@@ -29,13 +29,13 @@ class Timing(Struct, frozen=True, omit_defaults=True):
 
 
 class Listed(Struct, frozen=True, omit_defaults=True):
-    """A timer, as a user is told of it."""
+    """A timer, routine or kept rule, as it is shown to users and to the other stages."""
 
     name: str
     kind: typing.Literal["timer", "routine", "rule"]
     words: str  # as it was asked for
     when: str  # "every day at 07:00, next tomorrow at 07:00"
-    rules: tuple[Constraint, ...] = ()  # that it keeps
+    rules: tuple[Constraint, ...] = ()  # if it is a kept rule
     last: str = ""  # what came of its latest turn
     things: dict[int, str] = {}  # the class of each id that it names
     numbering: str = ""  # of those ids

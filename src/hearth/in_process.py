@@ -45,7 +45,7 @@ _one_game = threading.Lock()  # all games share one copy of their engine
 
 
 class Fields(TypedDict, total=False):
-    """Those of a task line."""
+    """The fields of a task line."""
 
     id: str | int | None
     text: str | None
@@ -116,7 +116,11 @@ def standing_timers() -> list[Listed]:
 
 
 class _Rehearsal:
-    """A plan that reaches the goal is the result. One that must look first is played out."""
+    """Passes one task's messages from stage to stage.
+
+    A plan that reaches the goal is the result. If the agent must look first, its steps are
+    carried out in a copy of the world.
+    """
 
     def __init__(self, task: m.Task, in_home: bool, timers: list[Listed]) -> None:
         run = self._run = new_run(task)

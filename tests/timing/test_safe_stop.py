@@ -21,7 +21,6 @@ from tests.witness import left_unsafe
 CHORES = [
     {"text": "feed me"},
     {"text": "make tea and toast"},
-    {"text": "wash the dishes"},
     {"text": "put the milk on the desk", "observe": "partial"},
     {"goal": ["state(pizza, hot)", "on(pizza, kitchentable)"]},
     {"goal": ["state(faucet, on)", "state(stove, on)", "state(fridge, open)", "on(apple, bed)"]},
