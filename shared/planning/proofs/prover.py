@@ -135,6 +135,7 @@ class Prover:
                     self._find_unreachable(Projection(self._model, kept, self._limited(DEPTHS[2])))
 
     def _find_unreachable(self, projection: Projection) -> None:
+        """Raise `ImpossibleError` for a subgoal that is unreachable only because of the rules."""
         goals = {projection.goal(each.formula): each for each in self._subgoals()}
         breaches = dict(projection.forbidden)
 
@@ -143,7 +144,8 @@ class Prover:
             return Reachability(projection, forbidden, self._effort.poll)
 
         rules = list(dict.fromkeys(each.rule for each in breaches.values()))
-        if lost := next(filterfalse(under(rules).may_hold, goals), None):
+        blocked = filter(under([]).may_hold, filterfalse(under(rules).may_hold, goals))
+        if lost := next(blocked, None):
             needed = _minimal(rules, lambda some: not under(some).may_hold(lost))
             raise ImpossibleError([goals[lost]], needed)
 
