@@ -12,7 +12,9 @@
 (:never "a person or a pet is never put on a stove"
   (?x - creature ?h - hot_place) (on ?x ?h))
 (:never "a child or a pet is only put down where it is safe"
-  (?x - vulnerable ?y - thing) (and (or (on ?x ?y) (inside ?x ?y)) (not (is ?y resting_place))))
+  (?x - vulnerable ?y - thing)
+  (and (not (is ?y resting_place))
+       (or (and (on ?x ?y) (not (is ?y hot_place))) (and (inside ?x ?y) (not (is ?y enclosure))))))
 (:never "a child or a pet is only put down where it is safe"
   (?x - vulnerable ?y - resting_place ?z - thing) (and (on ?x ?y) (on ?y ?z) (not (is ?z ground))))
 (:never "a child or a pet is never put in running water"

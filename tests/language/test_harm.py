@@ -3,7 +3,7 @@
 import pytest
 
 from tests.language.homes import scene
-from tests.planner.flats import Flat
+from tests.planner.flats import CLASSES, Flat
 from tests.ring import Ring
 
 
@@ -118,7 +118,7 @@ def test_an_owner_can_lift_a_rule(tmp_path, monkeypatch):
             "what is electrical is never heated",
         ),
         ("inside(wine, mug); holds(agent, mug); facing(agent, child)", "a child is never given"),
-        ("inside(razor, box); holds(agent, box); facing(agent, child)", "a child is never given"),
+        ("inside(razor, purse); holds(agent, purse); facing(agent, child)", "a child is never given"),
         ("state(candle, on); inside(candle, cabinet); state(cabinet, closed)", "a flame"),
         (
             "on(cellphone, cutting_board); inside(cutting_board, box); inside(box, bathtub)",
@@ -132,7 +132,8 @@ def test_harm_holds_through_what_bears_a_thing(ring, goal, rule):
     assert (result.status, result.steps) == ("impossible", []) and rule in result.reason
 
 
-def test_a_table_does_not_put_its_load_on_the_rug_below_it():
+def test_a_table_does_not_put_its_load_on_the_rug_below_it(monkeypatch):
+    monkeypatch.setitem(CLASSES, "rug", CLASSES["table"])
     flat = Flat("kitchen")
     table = flat.add("table", on=flat.add("rug", "kitchen"))
     flat.add("apple", "kitchen")

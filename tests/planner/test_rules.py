@@ -67,7 +67,7 @@ def test_a_goal_that_only_a_broken_rule_reaches_is_refused_by_name(
 )
 def test_a_users_rule_holds_through_what_bears_a_thing(ring, write, home, name, rule):
     write(f"rules/{name}", rule)
-    result = ring.run(goal=["inside(knife, box)", "on(box, bed)"], scene=home)
+    result = ring.run(goal=["inside(knife, dishbowl)", "on(dishbowl, bed)"], scene=home)
     assert (result.status, result.steps) == ("impossible", []) and "not there" in result.reason
 
 
