@@ -18,7 +18,8 @@ import typer
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from hearth.services.interpreter.cues import cues, tokens_of
+from hearth.services.interpreter.cues import cues
+from hearth.services.interpreter.reading.tokens import tokens_of
 from hearth.services.interpreter.games import Choice, Model
 from hearth.tools.terminal import echo
 

@@ -13,7 +13,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from hearth.services.interpreter.cues import Token, cues, tokens_of
+from hearth.services.interpreter.cues import cues
+from hearth.services.interpreter.reading.tokens import Token, tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import UnclearError
 from hearth.services.interpreter.wording import Wording

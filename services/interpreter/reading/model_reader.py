@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from hearth.services.interpreter.cues import Token, tokens_of
+from hearth.services.interpreter.reading.tokens import Token, tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Meaning, UnclearError, descriptions
 from hearth.services.interpreter.reading import negation, reader

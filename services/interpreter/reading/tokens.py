@@ -1,0 +1,52 @@
+"""Cuts a text into tokens without parsing it: the longest known phrase at each place."""
+
+from typing import NamedTuple
+
+from hearth.services.interpreter.reading.grammar import Fields
+from hearth.services.interpreter.reading.lexicon import lexicon
+
+# Classes of the lexicon.
+PREPOSITIONS = ("into", "onto", "in", "on", "to", "'at", "from", "with", "under", "near")
+BREAKS = ("plus", "',", "then", "'.")
+VERBS = ("verb", "put", "take", "bring", "find", "go", "stow", "verbing")
+_PHRASES = ("noun", "state", "number", *PREPOSITIONS, *BREAKS)  # that may be several words
+
+
+class Token(NamedTuple):
+    text: str
+    classes: dict[str, Fields]
+
+    def has(self, *classes: str) -> bool:
+        return not self.classes.keys().isdisjoint(classes)
+
+    def field(self, symbol: str, name: str) -> str:
+        return next((str(value) for key, value in self.classes.get(symbol, ()) if key == name), "")
+
+    @property
+    def known(self) -> bool:
+        return not self.has("stranger") or self.has(
+            *VERBS, *_PHRASES, "verbed", "quality", "part", "portion"
+        )
+
+    @property
+    def is_noun(self) -> bool:
+        return self.has("noun", "portion", "things") or not self.known
+
+
+def tokens_of(text: str) -> list[Token]:
+    """The longest phrase at each place, with all that it may be."""
+    said, _ = lexicon().spelt(text, {})
+    edges, tokens, at = lexicon().edges(said, {}), [], 0
+    while at < len(said):
+        end = max(
+            (end for name in _PHRASES for _, end, _ in edges[at].get(name, ())), default=at + 1
+        )
+        classes = {
+            name: fields
+            for name, found in edges[at].items()
+            for _, stop, fields in found
+            if stop == end
+        }
+        tokens.append(Token(" ".join(said[at:end]), classes))
+        at = end
+    return tokens
