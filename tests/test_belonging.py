@@ -6,7 +6,7 @@ import pytest
 
 from hearth.shared.home import embeddings
 from hearth.shared.home.beliefs import Beliefs, Thing
-from hearth.shared.home.belonging import Household, Telling
+from hearth.shared.home.belonging import Household, ToldPlace
 
 
 @pytest.fixture
@@ -66,17 +66,17 @@ def test_with_too_little_to_go_on_there_are_only_options(model):
 
 def test_a_telling_overrules_the_examples_and_teaches_about_like_things(model):
     beliefs, ids = home(basket="apple plum", crate="", table="pear violin cello")
-    said = [Telling("fruit", ids["crate"], "crate"), Telling("violin", ids["crate"], "crate")]
+    said = [ToldPlace("fruit", ids["crate"], "crate"), ToldPlace("violin", ids["crate"], "crate")]
     household = Household(beliefs, said)
     assert household.belongs(ids["pear"]).reason == "you said that the fruit goes in the crate"
     assert household.belongs(ids["cello"]).place == ids["crate"]
-    of_another_home = [Telling("fruit", ids["crate"], "oven")]
+    of_another_home = [ToldPlace("fruit", ids["crate"], "oven")]
     assert Household(beliefs, of_another_home).belongs(ids["pear"]).place == ids["basket"]
 
 
 def test_a_correction_replaces_a_telling(no_model):
     beliefs, ids = home(basket="", crate="", table="pear")
-    said = [Telling("pear", ids[place], place) for place in ("basket", "crate")]
+    said = [ToldPlace("pear", ids[place], place) for place in ("basket", "crate")]
     assert Household(beliefs, said).belongs(ids["pear"]).place == ids["crate"]
 
 

@@ -10,12 +10,12 @@ from hearth.shared.home.beliefs import Beliefs
 
 def things_called(words: str, beliefs: Beliefs, in_home: bool) -> list[int]:
     """Plurals, synonyms, places and, in the lasting home, names and owners all count."""
-    home = Home(beliefs, in_home)
+    home = Home(beliefs)
     home.hear(told.remembered() if in_home else [])
     matcher = Matcher(home, pointed=lambda _: [])
     for description in _descriptions(words, home):
         match = matcher.match(description)
-        if match.things and not match.doubts:
+        if match.things and not match.untested:
             return match.things
     return []
 

@@ -18,16 +18,16 @@ import typer
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from hearth.services.interpreter.cues import cues
-from hearth.services.interpreter.reading.tokens import tokens_of
+from hearth.services.interpreter.game_features import features
 from hearth.services.interpreter.games import Choice, Model
+from hearth.services.interpreter.reading.tokens import tokens_of
 from hearth.tools.terminal import echo
 
 SMALLEST_WEIGHT = 0.3
 PAIRS = {(0, 1): 0.3, (0, 2): 0.7, (1, 2): 0.2}  # how much each affinity counts
-THING = 1  # its place in a Choice
-# How much a word for the thing says of the rest, and the reverse. At full strength the model learns
-# which pairs the training had, and misreads a new pair.
+THING = 1  # the index of the thing in a Choice
+# The strength of words about the thing when guessing the shape or the place, and the reverse. At
+# full strength the model learns which pairs the training data had, and misreads a new pair.
 ASIDE = 0.15
 BLOCK = 9  # neighbouring lines describe one game, and are held out together
 CREDIT = """\
@@ -39,30 +39,33 @@ Example = tuple[list[str], Choice]
 
 
 def learn(examples: list[Example]) -> Model:
+    """Fits the three regressions, and keeps the weights that are not negligible."""
     weights: dict[str, dict[str, float]] = defaultdict(dict)
     answers = []
     for part in range(3):
         vectorizer = DictVectorizer()
-        strengths = [{cue: _strength(cue, part) for cue in found} for found, _ in examples]
-        features = vectorizer.fit_transform(strengths)
+        strengths = [
+            {feature: _strength(feature, part) for feature in found} for found, _ in examples
+        ]
+        matrix = vectorizer.fit_transform(strengths)
         names = vectorizer.feature_names_
-        fit = LogisticRegression(C=2, max_iter=300).fit(features, [y[part] for _, y in examples])
+        fit = LogisticRegression(C=2, max_iter=300).fit(matrix, [y[part] for _, y in examples])
         answers.append([str(answer) for answer in fit.classes_])
         for answer, bias, row in zip(answers[-1], fit.intercept_, fit.coef_, strict=True):
-            scaled = row * [_strength(cue, part) for cue in names]
-            for cue, weight in zip(["", *names], [bias, *scaled], strict=True):
+            scaled = row * [_strength(feature, part) for feature in names]
+            for feature, weight in zip(["", *names], [bias, *scaled], strict=True):
                 if abs(weight) >= SMALLEST_WEIGHT:
-                    weights[cue][answer] = round(float(weight), 1)
+                    weights[feature][answer] = round(float(weight), 1)
     shapes, things, places = answers
     return Model(shapes, things, places, _affinity({y for _, y in examples}), dict(weights))
 
 
-def _strength(cue: str, part: int) -> float:
-    return 1 if cue.startswith("what") == (part == THING) else ASIDE
+def _strength(feature: str, part: int) -> float:
+    return 1 if feature.startswith("what") == (part == THING) else ASIDE
 
 
 def _affinity(goals: set[Choice]) -> dict[str, dict[str, float]]:
-    """How much more often two answers are in one goal than chance would have it."""
+    """How much more often two answers occur in one goal than they would by chance."""
     table: dict[str, dict[str, float]] = defaultdict(dict)
     for (first, second), share in PAIRS.items():
         together = Counter((goal[first], goal[second]) for goal in goals)
@@ -91,7 +94,7 @@ def main(sentences: Path, measure: bool = False) -> None:
         rows = [json.loads(line) for line in file]
     examples = [
         (
-            cues(tokens_of(row["text"])),
+            features(tokens_of(row["text"])),
             (row["task_type"], row["object"].lower(), row["place"].lower()),
         )
         for row in rows

@@ -1,1 +1,1 @@
-"""Words to a goal."""
+"""The interpreter, which turns a task's words into a goal, an answer or a question."""

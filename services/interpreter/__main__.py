@@ -1,3 +1,5 @@
+"""Runs the interpreter as a process. The vocabulary is loaded before any task comes."""
+
 from hearth.services.interpreter import stage
 from hearth.services.interpreter.reading import spelling
 from hearth.services.interpreter.reading.lexicon import lexicon

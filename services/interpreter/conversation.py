@@ -1,4 +1,8 @@
-"""What a conversation has come to after each task, kept where every replica can read it."""
+"""The state of a conversation after each task, and replies to Hearth's questions.
+
+The state is stored in `conversations.sqlite` under the task's key, so any replica can go on from
+it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +16,6 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place, Question
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
-from hearth.services.interpreter.resolving.matching import REVERSIBLE
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
 from hearth.services.interpreter.told import Told
 from hearth.shared.home.format2 import upgrade_rules
@@ -20,23 +23,23 @@ from hearth.shared.home.goals import AGENT, Goal, Literal
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import Result
 
-KEPT = 100_000  # turns; older ones can no longer be followed up
-MOST_STEPS = 8  # that are recounted
+KEPT = 100_000  # turns that are stored; older ones can't be followed up
+MOST_STEPS = 8  # that an account of a task lists
 _SCHEMA = "CREATE TABLE turns (number INTEGER PRIMARY KEY, task TEXT UNIQUE, body BLOB)"
 STORE = "conversations", 2, _SCHEMA, (partial(upgrade_rules, table="turns"),)
 
 
-class Deed(Struct, omit_defaults=True):
-    """The last thing that Hearth was asked to do."""
+class LastRequest(Struct, omit_defaults=True):
+    """The latest request that led to a goal, kept for "what did you do?", "undo" and "again"."""
 
     task: str
     said: str
     clauses: tuple[Clause, ...]
-    before: list[Literal]  # what was true of the things that it might change
+    before: list[Literal]  # the places and states that undoing it restores
     result: Result | None = None
 
     def account(self, asked: str) -> str:
-        """What was done, or with `why` the reason."""
+        """Says what was done, or why it was done if `asked` is `why`."""
         if self.result is None or self.result.dry_run:
             return "I have done nothing of that."
         if self.result.reason:
@@ -49,28 +52,30 @@ class Deed(Struct, omit_defaults=True):
 
 
 class Conversation(Struct, omit_defaults=True):
+    """What a later turn may refer to."""
+
     clauses: tuple[Clause, ...] = ()  # of the last request or question
-    focus: list[Group] = []
-    asked: Question | None = None  # and not yet answered
-    deed: Deed | None = None
+    focus: list[Group] = []  # what a pronoun may refer to, the latest first
+    asked: Question | None = None  # Hearth's question, if it is waiting for a reply
+    deed: LastRequest | None = None
     origins: dict[int, tuple[str, int]] = {}  # where things were before they were moved
-    told: list[Told] = []  # outside the lasting home
+    told: list[Told] = []  # what was told in a scene; the lasting home's is in its own store
     numbering: str = ""  # of the home whose ids these are
-    just_told: list[str] = []  # the words of what the latest telling turn told
+    just_told: list[str] = []  # what the previous turn told, for "forget that rule"
 
 
-def taken_up(earlier: Result | None, home: Home) -> Conversation:
-    """The conversation as a task left it, with what came of that task."""
+def resume(earlier: Result | None, home: Home) -> Conversation:
+    """The conversation as the earlier task left it, brought up to date with that task's result."""
     query = "SELECT body FROM turns WHERE task = ?"
     row = earlier and store.kept_open(*STORE).execute(query, (earlier.task,)).fetchone()
     past = msgspec.msgpack.decode(row[0], type=Conversation) if row else Conversation()
     if past.numbering not in ("", home.beliefs.numbering):  # its ids are another home's
         past = Conversation(told=past.told, just_told=past.just_told)
     past.numbering = home.beliefs.numbering
-    if past.asked and home.whole and past.asked.choices.keys() - home.things.keys():
+    if past.asked and home.fully_seen and past.asked.choices.keys() - home.things.keys():
         past.asked = None
     past.origins = {
-        x: at for x, at in past.origins.items() if at[1] in home.things or not home.whole
+        x: at for x, at in past.origins.items() if at[1] in home.things or not home.fully_seen
     }
     if earlier and past.deed and past.deed.task == earlier.task:
         steps = " ".join([] if earlier.dry_run else earlier.steps)
@@ -80,11 +85,14 @@ def taken_up(earlier: Result | None, home: Home) -> Conversation:
             x for x in past.deed.before if named & {*x.subject, *x.object[: x.name == "holds"]}
         ]
         placed = (each for each in past.deed.before if each.name in ("on", "inside"))
-        spots = {int(x.subject[0]): (x.name, int(x.object[0])) for x in placed}
-        moved = (x for x in spots.keys() & home.things.keys() if home.place_of(x) != spots[x])
-        past.origins |= {x: spots[x] for x in moved}
+        placements = {int(x.subject[0]): (x.name, int(x.object[0])) for x in placed}
+        moved = (
+            x for x in placements.keys() & home.things.keys() if home.place_of(x) != placements[x]
+        )
+        past.origins |= {x: placements[x] for x in moved}
 
         def played(role: Referent) -> Referent:
+            """A role is replaced by the things of its kind that the steps acted on."""
             players = (x for x in home.of_kinds(role.description.kinds) if x in named)
             return Referent(role.description, tuple(players)) if role.role else role
 
@@ -93,15 +101,15 @@ def taken_up(earlier: Result | None, home: Home) -> Conversation:
     return past
 
 
-def keep(task: str, conversation: Conversation) -> None:
+def save(task: str, conversation: Conversation) -> None:
     with store.kept_open(*STORE) as db:
         row = task, msgspec.msgpack.encode(conversation)
         db.execute("INSERT OR REPLACE INTO turns (task, body) VALUES (?, ?)", row)
         db.execute("DELETE FROM turns WHERE number <= last_insert_rowid() - ?", (KEPT,))
 
 
-def present_facts(goal: Goal, home: Home) -> list[Literal]:
-    """Where and how each thing is that a goal may change, so that it can be undone."""
+def facts_to_restore(goal: Goal, home: Home) -> list[Literal]:
+    """The places and states of the things that a goal may change, so that it can be undone."""
     named = {x for each in goal.literals() for x in each.subject + each.object}
     named |= {kind for role in goal.roles.values() for kind in role.kinds}
     facts = []
@@ -111,19 +119,21 @@ def present_facts(goal: Goal, home: Home) -> list[Literal]:
         elif home.is_a(x, PORTABLE) and (place := home.place_of(x)):
             facts.append(Literal(place[0], (x,), (place[1],)))
         facts += (
-            Literal("state", (x,), words=(s,)) for s in home.things[x].states if s in REVERSIBLE
+            Literal("state", (x,), words=(s,))
+            for s in home.things[x].states
+            if s in home.words.groups["reversible"]
         )
     return facts
 
 
 def replies(said: Sequence[Clause]) -> list[Clause]:
-    """The clauses that may be a reply to a question, if nothing else is asked."""
+    """The clauses that reply to a question. Empty if the words also ask for something new."""
     telling = [each for each in said if each.act not in ("greet", "remark")]
     return telling if all(each.act in ("yes", "no", "likewise", "bare") for each in telling) else []
 
 
 def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -> Sequence[Clause]:
-    """The clauses that waited for a reply, if these words are one; or else the words themselves."""
+    """The clauses that were waiting, if these words reply to the question; otherwise the words."""
     if not (asked and replies(said)):
         return said
     reply = replies(said)[-1]
@@ -143,13 +153,13 @@ def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -
 
 
 def _option(wanted: Description, asked: Question) -> tuple[str, ...]:
-    """The one that a number names, if there is one."""
+    """The option that a number names, as a tuple of one; or an empty tuple."""
     number = wanted.ordinal or wanted.count
     return asked.options[number - 1 : number] if number >= 0 else asked.options[-1:]
 
 
 def _picked(wanted: Description, asked: Question, finder: Finder) -> tuple[int, ...]:
-    """The choices that a reply means: "the second", "the kitchen", "the dirty one", "both"."""
+    """The things that a reply picks, as "the second", "the dirty one" or "both" do."""
     assert asked.about
     choices, is_many = list(asked.choices), finder.matcher.is_many
     if wanted.pronoun == "them" or (wanted.quantity == "all" and not wanted.noun):
@@ -163,7 +173,7 @@ def _picked(wanted: Description, asked: Question, finder: Finder) -> tuple[int, 
     found = finder.matcher.match(replace(wanted, kinds=kinds), choices)
     if not found.things:
         raise MisfitError("that is none of them")
-    differ = found.doubts or len({asked.choices[x] for x in found.things}) > 1
+    differ = found.untested or len({asked.choices[x] for x in found.things}) > 1
     if differ and wanted.quantity != "a" and not is_many(wanted):
         raise which(finder.home, asked.about, found.things, "that may still be any of several")
     takes_all = is_many(wanted) or (is_many(asked.about) and not wanted.count)

@@ -1,7 +1,7 @@
-"""A game's goal: read exactly from the game's own sentence, or guessed from a person's.
+"""Reads a game's goal: exactly from the game's own sentence, or by guessing from a person's.
 
 People call a mug a cup and a cart a shelf, and the game says whether a guess was right. So a small
-model ranks the goals that the game could have, and the executor tries them in turn.
+model ranks the goals that the game could have, and they are tried in turn.
 """
 
 import re
@@ -13,23 +13,25 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from hearth.services.interpreter.cues import cues
-from hearth.services.interpreter.reading.tokens import Token, tokens_of
+from hearth.services.interpreter.game_features import features
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import UnclearError
+from hearth.services.interpreter.reading.tokens import Token, tokens_of
 from hearth.services.interpreter.wording import Wording
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import Goal, Role, parse_literal
 
 FOLDER = BUILT_IN / "words" / "games"
-GUESSES = 12  # more than a game has steps for
-TELLING = 1.0  # the weight of a cue that names a thing
+GUESSES = 12  # more than can be tried within a game's limit on steps
+NAMING_WEIGHT = 1.0  # the least weight of a feature that names a thing
 
 Choice = tuple[str, str, str]  # a shape, a thing and a place
 Scores = NDArray[np.float64]
 
 
 class Shape(Struct, forbid_unknown_fields=True):
+    """One type of goal that a game may have, and the sentences in which the game states it."""
+
     says: list[str]
     goal: list[str]
     needs: str = ""  # a kind that the room must have
@@ -37,22 +39,29 @@ class Shape(Struct, forbid_unknown_fields=True):
 
 
 class Model(Struct):
-    """Three logistic regressions over the same cues, and how well their answers go together."""
+    """A logistic regression each for the shape, the thing and the place, over the same features.
+
+    `affinity` says how often two answers occur in one goal.
+    """
 
     shapes: list[str]
     things: list[str]
     places: list[str]
     affinity: dict[str, dict[str, float]]
-    weights: dict[str, dict[str, float]]  # by cue, and then by answer; the cue "" is the bias
+    weights: dict[
+        str, dict[str, float]
+    ]  # by feature, and then by answer; the feature "" is the bias
 
     def names_a_thing(self, tokens: list[Token]) -> bool:
-        found = (cue.split()[-1] for noun in tokens if noun.is_noun for cue in cues([noun]))
+        found = (
+            feature.split()[-1] for noun in tokens if noun.is_noun for feature in features([noun])
+        )
         weights = (self.weights.get(f"what {word}", {}) for word in found)
-        return any(each.get(thing, 0) >= TELLING for each in weights for thing in self.things)
+        return any(each.get(thing, 0) >= NAMING_WEIGHT for each in weights for thing in self.things)
 
     def scores(self, found: list[str]) -> Scores:
         """The log odds of each shape, thing and place together."""
-        weights = [self.weights[cue] for cue in ("", *found) if cue in self.weights]
+        weights = [self.weights[feature] for feature in ("", *found) if feature in self.weights]
         shapes, things, places = (
             np.array([sum(each.get(name, 0) for each in weights) for name in names], float)
             for names in (self.shapes, self.things, self.places)
@@ -74,7 +83,7 @@ class Model(Struct):
 
 @cache
 def shapes(world: str) -> dict[str, Shape]:
-    """Empty for a world that is no game."""
+    """The types of goal that a world's games have. Empty for a world that is not a game."""
     path = next((path for path in FOLDER.glob("*.toml") if path.stem == world), None)
     return msgspec.toml.decode(path.read_bytes(), type=dict[str, Shape]) if path else {}
 
@@ -85,11 +94,12 @@ def model(world: str) -> Model:
 
 
 def readings(text: str, home: Home) -> list[Goal]:
+    """The goals to try, the likeliest first."""
     world, tokens = home.beliefs.world, tokens_of(text)
-    if doubt := next((t.text for t in tokens if t.has("unsettling")), ""):
-        raise UnclearError(f"a game's goal can't be read from a sentence with {doubt!r}")
+    if word := next((t.text for t in tokens if t.has("unsettling")), ""):
+        raise UnclearError(f"a game's goal can't be read from a sentence with {word!r}")
     choices = dict.fromkeys(_as_the_game_says(text, shapes(world)))
-    found = cues(tokens)
+    found = features(tokens)
     if model(world).names_a_thing(tokens):
         for choice in possible(model(world).ranked(found), shapes(world), home):
             choices[choice] = None
@@ -99,9 +109,9 @@ def readings(text: str, home: Home) -> list[Goal]:
         nearest = dict.fromkeys(thing for _, thing, _ in model(world).ranked(found))
         names = ", ".join(map(home.graph.called, list(nearest)[:3]))
         raise UnclearError(f"it names nothing that can be carried here; the nearest are {names}")
-    weighed = {cue.split()[-1] for cue in found if cue in model(world).weights}
-    strange = (token for token in tokens if not token.known and cues([token]))
-    unused = [t.text for t in strange if weighed.isdisjoint(cues([t])[0].split()[1:])]
+    weighed = {feature.split()[-1] for feature in found if feature in model(world).weights}
+    strange = (token for token in tokens if not token.known and features([token]))
+    unused = [t.text for t in strange if weighed.isdisjoint(features([t])[0].split()[1:])]
     if len(unused) > 2:
         raise UnclearError(f"too many of its words are unknown: {', '.join(unused)}")
     note = f" (can't tell what is meant by {' or '.join(map(repr, unused))})" if unused else ""
@@ -111,7 +121,7 @@ def readings(text: str, home: Home) -> list[Goal]:
 
 
 def possible(ranked: Iterator[Choice], known: dict[str, Shape], home: Home) -> Iterator[Choice]:
-    """The choices that the room has the furniture for."""
+    """The choices for which the room has the furniture."""
     able = {
         name for name, shape in known.items() if not shape.needs or home.of_kinds([shape.needs])
     }

@@ -1,4 +1,4 @@
-"""What the interpreter may ask of the scene at hand, and what things are called in it."""
+"""The interpreter's view of one set of beliefs: things by kind, their places, and their names."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,13 +19,14 @@ PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facin
 
 
 class Home:
-    def __init__(self, beliefs: Beliefs, is_lasting: bool = False) -> None:
+    """The things that the words may be about, with what was told of them and the home's timers."""
+
+    def __init__(self, beliefs: Beliefs) -> None:
         self.beliefs, self.things, self.room_of = beliefs, beliefs.things, beliefs.room_of
         self.graph, self.words = graph(), words()
-        self.whole = beliefs.visible is None  # what is not seen is not there
+        self.fully_seen = beliefs.visible is None  # so what is not seen is not there
         self.told: list[Told] = []
         self.timers: list[Listed] = []
-        self.is_lasting = is_lasting
         self.classes: dict[str, list[int]] = defaultdict(list)
         for x in self.things.keys() - {beliefs.agent}:
             self.classes[self.things[x].type].append(x)
@@ -33,14 +34,14 @@ class Home:
         self._strangers = {
             k: (k, self.things[self.classes[k][0]].category) for k in sorted(unknown)
         }
-        self._members: dict[str, list[int]] = defaultdict(list)  # of each kind
+        self._members: dict[str, list[int]] = defaultdict(list)  # the things of each kind
         for things in self.classes.values():
             for kind in self._kinds_of(things[0]):
                 self._members[kind] += things
         self._namesakes = Counter(self.graph.called(each.type) for each in self.things.values())
 
     def nouns(self) -> dict[str, Fields]:
-        """The nouns that only this home has, by their keys."""
+        """The nouns that only this home has, for the lexicon, by their keys."""
         found: dict[str, Fields] = {}
         for phrase, fields in self._own_nouns():
             for key in noun_keys(phrase):
@@ -48,12 +49,12 @@ class Home:
         return found
 
     def _own_nouns(self) -> Iterator[tuple[list[str], Fields]]:
-        for name in self._strangers:  # a class that no file knows, and its last words
+        for name in self._strangers:  # an unknown class goes by its name, or the end of it
             parts = [word for word in split(name) if not word.isdecimal()]
             traits = (("is", t) for t in self.words.traits if self.is_a(self.classes[name][0], t))
             fields = (("kinds", name), *traits)
             yield from ((parts[start:], fields) for start in range(len(parts)))
-        for kind in self.graph.kinds:  # where there is only a pot, it is the cooking pot
+        for kind in self.graph.kinds:  # in a home with a plain pot, "the cooking pot" is that one
             *modifiers, head = self.graph.called(kind).split()
             is_plain = modifiers and head in self.classes and head in self.graph.lineage(kind)[1:]
             if is_plain and kind not in self._members and not self.are(modifiers, "room"):
@@ -73,13 +74,17 @@ class Home:
         return {x: self.things[x].type for x in things}
 
     def is_a(self, x: int | None, *kinds: str) -> bool:
-        """An attribute counts as a kind. So do a trait, and the category of an unknown class."""
+        """Whether a thing is of any of these kinds.
+
+        Attributes and the traits in kb/words count as kinds, as does the category of an unknown
+        class.
+        """
         if x is None or x not in self.things:
             return False
         return not self._spelt_out(kinds).isdisjoint(self._kinds_of(x))
 
     def are(self, kinds: Iterable[str | int], *others: str) -> bool:
-        """Whether one of some kinds is one of the others."""
+        """Whether any of `kinds` is a kind of any of `others`."""
         wanted = self._spelt_out(others)
         return any(not wanted.isdisjoint(self._lineage(str(kind))) for kind in kinds)
 
@@ -93,7 +98,7 @@ class Home:
         return self._lineage(self.things[x].type) + self.things[x].attributes
 
     def holders(self, x: int) -> list[int]:
-        """All that a thing is on or in, the nearest first, rooms aside."""
+        """Everything but rooms that a thing is on or in, the nearest first."""
         found = [x]
         for each in found:
             found += (y for y in self.beliefs.holders(each) if y not in found)
@@ -103,7 +108,7 @@ class Home:
         return {self.room_of(x), *self.holders(x)}
 
     def place_of(self, x: int) -> tuple[str, int] | None:
-        """The relation and the piece of furniture, or else the room, by which a thing is found."""
+        """Where one would say that a thing is: on or in a piece of furniture, or else in a room."""
         is_room, stands_alone = self.beliefs.is_room, self.is_a(x, "freestanding")
         around = [(r, y) for r in ("inside", "on") for y in self.beliefs.targets(r, x)]
         around = [
@@ -120,13 +125,13 @@ class Home:
         return self.graph.called(self.things[x].type)
 
     def name(self, x: int, placed: bool = False) -> str:
-        """With where it is, if that is asked for or others are called the same."""
+        """A thing's name, with its place if `placed` or if other things have the same name."""
         placed = placed or self._namesakes[self.noun(x)] > 1
         where = self.whereabouts(x, briefly=True) if placed else ""
         return f"the {self.noun(x)} {where}".strip()
 
     def whereabouts(self, x: int, briefly: bool = False) -> str:
-        """Briefly, it goes only as far as a place that has no namesake."""
+        """Where a thing is, in words. `briefly` stops at the first place whose name is unique."""
         if x in self.beliefs.held():
             return "in my hand"
         parts, passed = [], {x}
@@ -141,7 +146,7 @@ class Home:
         return " ".join(parts)
 
     def fitting(self, role: Role) -> list[int]:
-        """What is seen to fit a role whose place, if it has one, is given by kinds."""
+        """The things in sight that fit a role. The role's place must be given by kinds."""
         places = self.of_kinds(role.place)
         found = (x for x in self.of_kinds(role.kinds) if {*role.states} <= {*self.things[x].states})
         return [x for x in found if not role.place or self.surroundings(x).intersection(places)]
@@ -152,13 +157,13 @@ class Home:
         return self.fitting(role) if role else []
 
     def first_choice(self, role: Role) -> Role:
-        """Of alternatives for one thing, keep the first that is seen to be here."""
+        """Narrows a role such as `fryingpan|pan` to the first of its kinds that the home has."""
         # A later choice is taken only when the earlier ones are known to be absent.
-        choices = role.kinds if self.whole else role.kinds[:1]
+        choices = role.kinds if self.fully_seen else role.kinds[:1]
         present = (kind for kind in choices if self.fitting(Role((kind,), states=role.states)))
         first = next(present, None) if role.quantity == "one" else None
         return replace(role, kinds=(first,)) if first else role
 
     def hear(self, told: Iterable[Told]) -> None:
-        """Takes in what was told, except of things that this home doesn't have."""
+        """Takes in what was told, except what was told of things that this home doesn't have."""
         self.told += (each for each in told if not each.missing(self.beliefs))

@@ -1,4 +1,4 @@
-"""What was said, as a small typed tree that names no scene. Both readers give it."""
+"""What was said, as a small typed tree that refers to no scene. Both readers produce it."""
 
 import typing
 from collections.abc import Iterator
@@ -6,17 +6,21 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 Asking = typing.Literal["where", "what", "count", "whether", "whose", "able", "how"]
-Telling = typing.Literal["tell", "name", "avoid", "allergy", "never", "always", "forget"]
+Stating = typing.Literal["tell", "name", "avoid", "allergy", "never", "always", "forget"]
 AboutItself = typing.Literal["history", "why", "help", "recall", "stop", "greet", "damage"]
 OfTimers = typing.Literal["timers", "cancel"]
-# These lean on another clause, or on the turn before.
-Leaning = typing.Literal["spare", "mention", "likewise", "bare", "yes", "no", "undo", "again"]
-Act = typing.Literal["do", "forbid", "remark", Asking, Telling, AboutItself, OfTimers, Leaning]
-QUESTIONS, TELLINGS = typing.get_args(Asking), typing.get_args(Telling)
+# These are incomplete without another clause, or the previous turn.
+Elliptical = typing.Literal["spare", "mention", "likewise", "bare", "yes", "no", "undo", "again"]
+Act = typing.Literal["do", "forbid", "remark", Asking, Stating, AboutItself, OfTimers, Elliptical]
+QUESTIONS, STATEMENTS = typing.get_args(Asking), typing.get_args(Stating)
 
 
 class Place(Struct, frozen=True):
-    """`at` is any of in, on and near. `bearing` is on or in from the other side."""
+    """A prepositional phrase.
+
+    `at` stands for any of in, on and near. `bearing` is the converse: "the table with the vase on
+    it".
+    """
 
     relation: typing.Literal["in", "on", "at", "to", "from", "near", "under", "with", "bearing"]
     thing: "Description"
@@ -34,9 +38,9 @@ class Description(Struct, frozen=True, omit_defaults=True):
     plural: bool = False
     other: bool = False
     states: tuple[str, ...] = ()
-    qualities: tuple[str, ...] = ()  # that no world reports: "red", "rotten"
+    qualities: tuple[str, ...] = ()  # adjectives that no world reports, such as "red"
     owner: str = ""
-    portion: str = ""  # what it comes in: "bottle"
+    portion: str = ""  # what it comes in, such as "bottle"
     places: tuple[Place, ...] = ()
     alternatives: tuple["Description", ...] = ()
 
@@ -50,42 +54,44 @@ class Description(Struct, frozen=True, omit_defaults=True):
 
 
 class Time(Struct, frozen=True, omit_defaults=True):
-    """A `day` and a `part` of it qualify another. What is to `keep` so has no end but `until`."""
+    """A phrase of time. `day` and `part` (of the day) qualify another phrase."""
 
     relation: typing.Literal["at", "by", "until", "every", "after", "day", "part", "keep", "vague"]
-    value: tuple[str, ...] = ()  # the pieces of a span or a time of day
-    machine: Description | None = None  # that must finish
+    value: tuple[str, ...] = ()  # the words of a span, or of a time of day
+    machine: Description | None = None  # the appliance that must finish first
 
 
 class Clause(Struct, frozen=True, omit_defaults=True):
+    """One request, question or statement, or a fragment of one."""
+
     act: Act = "do"
-    verbs: tuple[str, ...] = ()  # senses of kb/words, of which the first that fits is meant
+    verbs: tuple[str, ...] = ()  # senses in kb/words; the first that fits is meant
     activity: str = ""
     things: tuple[Description, ...] = ()
     but: tuple[Description, ...] = ()  # things and places that are left out
     within: tuple[Place, ...] = ()  # where all of the things are now
     place: Place | None = None  # where they are to go, or are claimed to be
     tool: Place | None = None
-    states: tuple[str, ...] = ()  # that are claimed of them
+    states: tuple[str, ...] = ()  # the states that are claimed or asked about
     negated: bool = False
-    either: bool = False  # its conditions are alternatives; or as in "is it on or off?"
+    either: bool = False  # any one condition will do; also marks "is it on or off?"
     comparison: typing.Literal["", "more", "fewer", "least", "empty", "out"] = ""
-    than: Description | None = None  # also what a thing is named
-    count: int = 0  # to compare with, or of people to cater for
-    condition: tuple["Clause", ...] = ()  # each a `whether`
-    branch: typing.Literal["", "same", "otherwise"] = ""  # of the last condition
-    order: typing.Literal["", "then", "earlier", "later", "first"] = ""  # beside its neighbours
-    keeping: bool = False  # "leave the lamp on": other clauses spare its things
-    correcting: bool = False
+    than: Description | None = None  # the other side of a comparison, or a name that is given
+    count: int = 0  # a number to compare with, or of people to cater for
+    condition: tuple["Clause", ...] = ()  # `whether` clauses that must be true
+    branch: typing.Literal["", "same", "otherwise"] = ""  # of the previous condition
+    order: typing.Literal["", "then", "earlier", "later", "first"] = ""  # among the other clauses
+    keeping: bool = False  # as in "leave the lamp on": other clauses leave its things out
+    correcting: bool = False  # it follows "no," or "I mean"
     for_now: bool = False  # a ban that is not meant to last: "don't open it yet"
     scope: tuple[typing.Literal["all", "rules", "unsure"], ...] = ()  # of what is to be forgotten
     times: tuple[Time, ...] = ()
-    needs: tuple[str, ...] = ()  # of kb/words, that a remark may voice
-    words: str = ""  # of a remark, or a verb that is known only by its place
+    needs: tuple[str, ...] = ()  # needs in kb/words that a remark expresses, such as thirst
+    words: str = ""  # a remark, an unknown verb, or what is to be cancelled or forgotten
 
     @property
     def subjects(self) -> list[Description]:
-        """The thing that a remark opens with, if there is one."""
+        """The thing that a remark begins with, as a list of one; or an empty list."""
         opening = " ".join(self.words.split()[:4])
         if opening.startswith(("i ", "we ")):
             return []
@@ -93,7 +99,7 @@ class Clause(Struct, frozen=True, omit_defaults=True):
 
 
 def descriptions(part: Clause | Description) -> Iterator[Description]:
-    """All that are in a part of the tree, however deep."""
+    """Every noun phrase in a part of the tree, however deep."""
     if isinstance(part, Description):
         yield part
         inner: list[Clause | Description] = [*part.alternatives, *(p.thing for p in part.places)]
@@ -106,20 +112,20 @@ def descriptions(part: Clause | Description) -> Iterator[Description]:
 
 class Meaning(Struct, frozen=True, omit_defaults=True):
     clauses: tuple[Clause, ...]
-    notes: tuple[str, ...] = ()  # liberties that the reader took
-    alarms: tuple[str, ...] = ()  # cautions of kb/words, that the words call for
+    notes: tuple[str, ...] = ()  # what the reader assumed, such as a corrected spelling
+    alarms: tuple[str, ...] = ()  # the cautions in kb/words that the words set off
 
 
 class Question(Struct, frozen=True, omit_defaults=True):
-    """What Hearth asks back, and what it needs to go on once it has the reply."""
+    """A question that Hearth asks, with what it needs to carry on once it has the reply."""
 
     text: str = ""
     options: tuple[str, ...] = ()
-    about: Description | None = None
+    about: Description | None = None  # the phrase that was ambiguous
     choices: dict[int, str] = {}  # the things that `about` may be, and the option for each
-    clauses: tuple[Clause, ...] = ()  # that wait
-    alarms: tuple[str, ...] = ()  # that their words raised
-    settled: tuple[tuple[Description, tuple[int, ...]], ...] = ()  # by earlier replies
+    clauses: tuple[Clause, ...] = ()  # that are resolved again after the reply
+    alarms: tuple[str, ...] = ()  # that those clauses set off
+    settled: tuple[tuple[Description, tuple[int, ...]], ...] = ()  # phrases already answered
 
 
 class UnclearError(Exception):
@@ -131,7 +137,7 @@ class UnclearError(Exception):
 
 
 class MisfitError(UnclearError):
-    """This reading makes no sense here, though another may."""
+    """This reading makes no sense in this home, though another reading may."""
 
 
 class AbsentError(UnclearError):

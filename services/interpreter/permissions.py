@@ -1,4 +1,4 @@
-"""What a task may do, by its `may` field.
+"""Enforces a task's `may` field.
 
 `tell` only makes rules and never acts. `ask` does chores and adds rules, but never lifts a rule.
 """
@@ -34,7 +34,7 @@ def only_rules(meanings: Sequence[Meaning]) -> list[Meaning]:
 
 
 def without_acting(goal: Goal) -> Goal:
-    """Of "keep the fridge shut", the rule alone. Any other goal is refused."""
+    """Keeps only the rule of a request such as "keep the fridge shut". Any other is refused."""
     if not (goal.timing and goal.timing.keep) or goal.timing.pauses or goal.timing.every:
         raise NotPermittedError(ONLY_RULES)
     return replace(goal, stages=[[]], roles={}, words=goal.timing.keep[0].rule.text)
@@ -48,7 +48,7 @@ def refuse_lifting(resolver: Resolver) -> None:
     places = [kind for each in home.told if _is_place_rule(each) for kind in each.kinds]
     overrules = any(
         home.are(each.kinds, *places)
-        for each in resolver.tellings.told
+        for each in resolver.statements.told
         if _is_place_rule(each) and all(each.words != old.words for old in home.told)
     )
     if forgets or cancels or overrules:

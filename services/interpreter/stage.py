@@ -1,4 +1,7 @@
-"""The interpreter: a task's words to its goal, an answer, or a question back."""
+"""The interpreter's stage: takes a task's first beliefs, and gives its goals or ends the task.
+
+A task ends here if its words are a question, a statement, unclear, or not permitted.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hearth.services.interpreter import conversation, games, permissions, told
-from hearth.services.interpreter.conversation import Deed
+from hearth.services.interpreter.conversation import LastRequest
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
@@ -19,7 +22,7 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.permissions import NotPermittedError
 from hearth.services.interpreter.reading import model_reader, reader
 from hearth.services.interpreter.resolving.resolver import Resolver
-from hearth.services.interpreter.resolving.unseen import LookError
+from hearth.services.interpreter.resolving.unseen import LookFirstError
 from hearth.shared.home.activities import activities
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
@@ -37,15 +40,17 @@ from hearth.shared.runtime.bus.messages import (
 )
 from hearth.shared.runtime.settings import settings
 
-FOCUS = 6  # groups of things that a later turn may point back to
+FOCUS = 6  # how many groups of things a later turn may refer to
 ADVICE = 'try other words, or ask "what can you do?"'
 
 _earlier = msgspec.msgpack.Decoder(Result | None).decode
 
 
 class Reply(NamedTuple):
+    """The outcome of words that ask for no chore."""
+
     words: str
-    cancels: list[str]  # timers
+    cancels: list[str]  # the names of timers that are to end
 
 
 def handle(message: Message) -> Iterator[Message]:
@@ -77,32 +82,29 @@ class Turn:
 
     def __init__(self, task: str, case: Case) -> None:
         beliefs = unpack(case.beliefs)
-        if beliefs.remembered:  # after a look; what is only remembered settles nothing
+        if beliefs.remembered:  # words are resolved against what has been seen in this task
             beliefs.drop(set(beliefs.remembered))
-        self._task, self._case, self._home = task, case, Home(beliefs, case.request.in_home)
-        self._past = conversation.taken_up(_earlier(case.request.earlier), self._home)
+        self._task, self._request, self._home = task, case.request, Home(beliefs)
+        self._looked = case.goal.looks if case.readings else []  # what has been looked for
+        self._past = conversation.resume(_earlier(case.request.earlier), self._home)
         self._next = replace(self._past, asked=None)
         self._home.hear([*(told.remembered() if case.request.in_home else ()), *self._past.told])
         self._home.timers = case.request.timers
 
     def outcome(self) -> list[Goal] | Reply:
-        """The goals to try, the likeliest first; or else the answer."""
-        case, home = self._case, self._home
-        if (
-            games.shapes(home.beliefs.world)
-            and not case.request.literals
-            and case.request.may != "tell"
-        ):
-            return games.readings(case.request.text, home)
+        """The goals to try, the likeliest first, or else the reply."""
+        request, home = self._request, self._home
+        if games.shapes(home.beliefs.world) and not request.literals and request.may != "tell":
+            return games.readings(request.text, home)
         try:
-            outcome = [case.request.given] if case.request.given else self._asked()
-        except LookError as look:
+            outcome = [request.given] if request.given else self._asked()
+        except LookFirstError as look:
             outcome = [look.args[0]]
         finally:
-            conversation.keep(self._task, self._next)
+            conversation.save(self._task, self._next)
         if isinstance(outcome, Reply):
             return outcome
-        if case.request.may == "tell":
+        if request.may == "tell":
             outcome = [permissions.without_acting(outcome[0])]
         return list(map(self._with_standing_rules, outcome))
 
@@ -116,32 +118,33 @@ class Turn:
         return replace(goal, rules=[*told, *kept, *own], avoided=tuple(dict.fromkeys(avoided)))
 
     def _asked(self) -> list[Goal] | Reply:
-        case, state = self._case, self._next
-        if not case.request.text:
-            goals, state.clauses = [parse_goal(case.request.literals)], ()
+        """The goals or the reply for the task's own words or literals."""
+        request, state = self._request, self._next
+        if not request.text:
+            goals, state.clauses = [parse_goal(request.literals)], ()
         else:
             resolver = self._understood()
-            if case.request.may != "anything":
+            if request.may != "anything":
                 permissions.refuse_lifting(resolver)
             answer = self._concluded(resolver)
             if not resolver.goals:
                 return Reply(answer, resolver.cancels)
             goals = [self._to_read_anew(goal, resolver) for goal in resolver.goals]
-        before = conversation.present_facts(goals[0], self._home)
-        state.deed = Deed(
-            self._task, case.request.text or ", ".join(case.request.literals), state.clauses, before
+        before = conversation.facts_to_restore(goals[0], self._home)
+        state.deed = LastRequest(
+            self._task, request.text or ", ".join(request.literals), state.clauses, before
         )
         return goals
 
     def _to_read_anew(self, goal: Goal, resolver: Resolver) -> Goal:
-        """Words that stand alone are read again when they are due, of things as they then are."""
+        """Marks a timed request to be read again when due, unless it refers to earlier turns."""
         if not (goal.timing and resolver.stands_alone):
             return goal
-        return replace(goal, timing=replace(goal.timing, request=self._case.request.text))
+        return replace(goal, timing=replace(goal.timing, request=self._request.text))
 
     def _understood(self) -> Resolver:
-        """The language model is asked only where the grammar has left no question to answer."""
-        text, home = self._case.request.text, self._home
+        """Tries the grammar, and then the language model unless there is a question to ask."""
+        text, home = self._request.text, self._home
         try:
             if language_model.enabled() and settings().language_model.alone:
                 raise UnclearError("the grammar is switched off")
@@ -164,16 +167,18 @@ class Turn:
         raise UnclearError(reason, question)
 
     def _first_that_resolves(self, meanings: Sequence[Meaning]) -> Resolver:
-        """A reading is passed over if it makes no sense here, or asks for what is so already."""
-        looked = self._case.goal.looks if self._case.readings else []
+        """The first meaning that makes sense in this home and asks for something not yet so.
+
+        If none resolves, this raises the most useful error and remembers its question.
+        """
         idle: list[Resolver] = []
         failures: list[tuple[UnclearError, Resolver]] = []
-        if self._case.request.may == "tell":
+        if self._request.may == "tell":
             meanings = permissions.only_rules(meanings)
         elif self._past.asked:
             meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
         for meaning in meanings:
-            resolver = Resolver(self._home, self._past, looked)
+            resolver = Resolver(self._home, self._past, self._looked)
             try:
                 resolver.resolve(meaning)
             except UnclearError as error:
@@ -184,7 +189,7 @@ class Turn:
             if resolver.requests.is_idle:
                 idle.append(resolver)
             elif idle:
-                if resolver.goals and not resolver.requests.in_hand():  # it is put elsewhere
+                if resolver.goals and not resolver.requests.in_hand():  # this one moves it
                     return resolver
             elif resolver.goals or not any(isinstance(e, AbsentError) for e, _ in failures):
                 return resolver
@@ -199,25 +204,24 @@ class Turn:
         raise failure
 
     def _concluded(self, resolver: Resolver) -> str:
-        """Keeps what the words have left behind, and gives what there is to say."""
-        state, tellings, answers = self._next, resolver.tellings, resolver.answers
+        """Stores what was told or forgotten, updates the conversation, and gives the answer."""
+        state, statements, answers = self._next, resolver.statements, resolver.answers
         state.focus = resolver.finder.focus[:FOCUS]
         if resolver.goals or any(each.act in QUESTIONS for each in resolver.clauses):
             state.clauses = tuple(each for each in resolver.clauses if each.act != "undo")
-        ended = {each.words for each in (*tellings.forgotten, *tellings.told)}
-        self._home.told = [x for x in self._home.told if x.words not in ended] + tellings.told
+        ended = {each.words for each in (*statements.forgotten, *statements.told)}
+        self._home.told = [x for x in self._home.told if x.words not in ended] + statements.told
         if any(each.act != "recall" for each in resolver.clauses):
-            keeps = any(goal.timing and goal.timing.keep for goal in resolver.goals)
-            state.just_told = [each.words for each in tellings.told] + [
-                self._case.request.text
-            ] * keeps
-        if not self._case.request.in_home:
+            state.just_told = [each.words for each in statements.told]
+            if any(goal.timing and goal.timing.keep for goal in resolver.goals):
+                state.just_told.append(self._request.text)
+        if not self._request.in_home:
             state.told = self._home.told
-        elif not self._case.request.frozen:
-            for each in tellings.forgotten:
+        elif not self._request.frozen:
+            for each in statements.forgotten:
                 told.forget(each.number)
-            for each in tellings.told:
+            for each in statements.told:
                 told.remember(each)
-        elif tellings.told or tellings.forgotten:
+        elif statements.told or statements.forgotten:
             answers.append("That is not kept, since this task may learn nothing.")
         return " ".join(answers)

@@ -1,4 +1,4 @@
-"""Goals and descriptions in English, so that the user can see what was understood."""
+"""Puts goals and descriptions into English, so that the user can see what was understood."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ SPAN = r"\d (sec|min|h|day)"
 
 
 def described(wanted: Description, bare: bool = False) -> str:
-    """A description much as it was said, with or without its determiner."""
+    """A description much as it was said. `bare` leaves out its determiner."""
     if wanted == Description():
         return "anything"
     if wanted.pronoun == "you":
@@ -43,8 +43,8 @@ def sentence(words: str) -> str:
     return f"{words[:1].upper()}{words[1:]}."
 
 
-def tallied(names: Iterable[str], longest: int = 280) -> str:
-    """Names that begin with "the", each once with its count, and cut short if there are many."""
+def counted_list(names: Iterable[str], longest: int = 280) -> str:
+    """Lists names such as "the mug", with a count for each repeated one, up to a length."""
     items = []
     for name, count in Counter(names).items():
         noun, where = _headed(name)
@@ -59,19 +59,21 @@ def is_or_are(name: str) -> str:
 
 
 def _headed(name: str) -> tuple[str, str]:
-    """A name's noun, and the place that follows it."""
+    """Splits a name into its noun and the place that follows it."""
     noun, *where = re.split("(?= in | on | from )", name.removeprefix("the "), maxsplit=1)
     return noun, "".join(where)
 
 
 class Wording:
+    """Words one goal. It remembers which roles it has named, to say "a mug" and then "the mug"."""
+
     def __init__(self, roles: dict[str, Role], home: Home) -> None:
         self._roles = roles
         self._home = home
         self._introduced: list[str] = []
 
     def goal(self, stages: list[list[Literal]], titles: dict[int, str], timing: Timing) -> str:
-        """An activity's stages go by their `titles`."""
+        """The whole goal. The stages of an activity are replaced by their `titles`."""
         parts: list[str] = []
         for number, stage in enumerate(stages):
             parts += (self._pause(each) for each in timing.pauses if each.before == number)
@@ -89,7 +91,7 @@ class Wording:
         return f"wait {listed(ends)}"
 
     def stage(self, literals: list[Literal]) -> str:
-        """Literals that differ only in their thing are said as one."""
+        """One stage. Literals that differ only in their thing are said together."""
 
         def shape(literal: Literal) -> object:
             if literal.name == "holds":
@@ -102,11 +104,11 @@ class Wording:
         first = literals[0]
         denial = "not " if first.negated else ""
         if first.name.startswith("holds"):
-            return f"{denial}hold {tallied(self._term(each.object) for each in literals)}"
+            return f"{denial}hold {counted_list(self._term(each.object) for each in literals)}"
         place = first.object and f"{PREPOSITIONS[first.name]} {self._term(first.object, True)}"
         if first.subject == (AGENT,):
             return f"{denial}be {place or first.words[0]}"
-        things = tallied(self._term(each.subject, not place, each.count) for each in literals)
+        things = counted_list(self._term(each.subject, not place, each.count) for each in literals)
         if first.negated:
             return f"don't leave {things} {place or first.words[0].replace('_', ' ')}"
         if place:

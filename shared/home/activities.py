@@ -1,4 +1,4 @@
-"""Activities: chores as goals over kinds of things, built from one another."""
+"""Reads activities: chores written as goals over kinds of things, which may include each other."""
 
 import re
 from collections.abc import Callable
@@ -29,6 +29,8 @@ class Entry(Struct, forbid_unknown_fields=True):
 
 
 class Activity(Struct, eq=False):
+    """An entry with its names and the goal that it stands for."""
+
     names: list[str]
     entry: Entry
     goal: Goal
@@ -53,7 +55,7 @@ class _Builder:
         return self._built[name]
 
     def _build(self, name: str, within: tuple[str, ...]) -> Goal:
-        """An activity that a stage names is done by then, and shares its roles."""
+        """An activity that a stage names must be done by that stage, and shares its roles."""
         entry = self._entries[name]
         roles: dict[str, Role] = {}
         stages: list[list[Literal]] = []
@@ -101,7 +103,10 @@ def _parsed(parse: Callable[[str], T], text: str, name: str) -> T:
 def _roles_in_use(
     activity: str, stages: list[list[Literal]], declared: dict[str, Role]
 ) -> dict[str, Role]:
-    """Each comes after the role that is its place. An undeclared `RawFood` is one `raw_food`."""
+    """The roles that the literals name, each after the role that is its place.
+
+    A role that is not declared, such as `RawFood`, is one thing of the kind `raw_food`.
+    """
     roles: dict[str, Role] = {}
 
     def add(name: str, within: tuple[str, ...] = ()) -> None:
@@ -120,7 +125,7 @@ def _roles_in_use(
 
 
 def build(entry: Entry) -> Goal:
-    """The goal of an entry that is in no file, and may name the activities that are."""
+    """The goal of an entry that is not in a file. It may name the activities that are."""
     entries = {name: each.entry for name, each in activities().items()}
     return _Builder(entries | {"the goal": entry}).goal("the goal")
 

@@ -1,4 +1,4 @@
-"""Where a thing belongs in this home: where it was told to go, or else where its like are kept."""
+"""Works out where a thing belongs: where it was told to go, or where similar things are kept."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -12,30 +12,30 @@ from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.embeddings import Vectors
 from hearth.shared.home.groupings import Description, Grouping, groupings
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.words import words
 from hearth.shared.text import listed
 
 # A likeness is about 1 for two things of one kind, and about 0.1 for two at random.
-NAME_WEIGHT = 0.45  # of the names' own cosine; the rest is the guessed groups'
+NAME_WEIGHT = 0.45  # the weight of the names' cosine; the guessed groups share the rest
 FINE_TO_COARSE = 3  # each grouping of `alike` counts this many times the next
-NAMED_WEIGHT = 0.6  # of a grouping such as colour, were it to explain every example
-USUAL = 0.2  # for the place that the knowledge graph expects first
-FALLS_BY = 0.8  # with each rank in `usually`
-LONE = 0.8  # times the score of a place with one example
-PASSING = 0.7  # times that of a place that things pass through
-SHUT_AWAY = 1.3  # times that of a cupboard
+NAMED_WEIGHT = 0.6  # the weight of a grouping such as colour, if it explains every example
+USUAL = 0.2  # added for the place that the knowledge graph lists first
+FALLS_BY = 0.8  # that is multiplied by this for each later place in the list
+LONE = 0.8  # multiplies the score of a place that has only one example
+PASSING = 0.7  # multiplies the score of a place that things only pass through
+SHUT_AWAY = 1.3  # multiplies the score of a cupboard
 LUCK, FEW_PLACES = 0.06, 6  # among many places, one holds something a little alike by chance
-LEAST = 0.15  # under this, there is too little to go on
-STRAY = 0.25  # by how much another place must be better, for a thing to be out of place
+LEAST = 0.15  # a score under this is too little evidence
+STRAY = 0.25  # a thing is out of place if another place scores this much more
 MOST_OPTIONS = 4
-BUILDING = ("floor", "floors", "wall", "walls", "ceiling", "characters")  # categories
 
 
-class Telling(NamedTuple):
-    """What someone said of where things go. A correction is a later one."""
+class ToldPlace(NamedTuple):
+    """Where someone said that a kind of thing goes. A later one overrules an earlier."""
 
     kind: str  # a class such as `peach`, or a kind such as `fruit`
     place: int
-    place_kind: str  # so that the id is not taken for another thing's, in another home
+    place_kind: str  # the place's class, to check that the id is still the same thing
 
 
 class Belonging(NamedTuple):
@@ -45,18 +45,19 @@ class Belonging(NamedTuple):
 
 
 class _Example(NamedTuple):
-    thing: int | None  # None for one that was told
-    row: int  # of its description
+    thing: int | None  # None for an example that was told
+    row: int  # the index of its description
     place: int
 
 
 class Household:
-    """How one home keeps its things. `strays` are known to be out of place, and teach nothing."""
+    """How one home keeps its things. `strays` are out of place, and are not used as examples."""
 
     def __init__(
-        self, beliefs: Beliefs, told: Sequence[Telling] = (), strays: Collection[int] = ()
+        self, beliefs: Beliefs, told: Sequence[ToldPlace] = (), strays: Collection[int] = ()
     ) -> None:
         self._beliefs, self._kinds = beliefs, graph()
+        self._building = words().groups["building"]
         self._told = {each.kind: each for each in told if self._is_here(each)}
         self._memberships: dict[tuple[str, int], Vectors] = {}
         self._rows: dict[Description, int] = {}
@@ -70,8 +71,11 @@ class Household:
                     self._examples.append(_Example(x, self._row_of(x), place))
 
     def belongs(self, x: int, leaving: bool = True) -> Belonging | None:
-        """None where there is too little to go on. One who asks for a thing to be put away
-        says that it is `leaving`: it stays only in a cupboard, or where it was told to go."""
+        """Where a thing belongs, or None if there is too little evidence.
+
+        `leaving` means that someone asked for it to be put away. It then stays where it is only if
+        that is a cupboard, or is where it was told to go.
+        """
         if told := self._told_of(x):
             name = self._called(told.kind)
             return self._belonging(told.place, f"you said that {name} {_goes(name)}")
@@ -96,20 +100,20 @@ class Household:
         return list(by_kind.values())[:MOST_OPTIONS]
 
     def place_of(self, x: int) -> int | None:
-        """What keeps a thing: a fork on a plate is kept by the table."""
+        """The furniture or container that a thing is kept at: for a fork on a plate, the table."""
         passed = {x}
         while (holder := next(self._beliefs.holders(x), None)) not in (None, *passed):
             assert holder is not None
             thing = self._beliefs.things[holder]
-            if thing.category in BUILDING:
+            if thing.category in self._building:
                 return None
             if "grabbable" not in thing.attributes or "containers" in thing.attributes:
                 return holder
             passed.add(x := holder)
         return None
 
-    def _told_of(self, x: int) -> Telling | None:
-        """The latest word on the nearest kind."""
+    def _told_of(self, x: int) -> ToldPlace | None:
+        """What was last told of the thing's nearest kind."""
         lineage = self._kinds.lineage(self._beliefs.things[x].type)
         return next((self._told[kind] for kind in lineage if kind in self._told), None)
 
@@ -127,7 +131,10 @@ class Household:
         return scores
 
     def _score(self, place: int, likenesses: list[float]) -> float:
-        """The two most like it find its shelf in a full cupboard; the mean marks down a jumble."""
+        """How well a place suits a thing, from its likeness to each thing that is kept there.
+
+        The two best likenesses let a full cupboard score well, and the mean marks down a jumble.
+        """
         score = float(2 * np.mean(sorted(likenesses)[-2:]) + np.mean(likenesses)) / 3
         if len(likenesses) == 1:
             score *= LONE
@@ -143,7 +150,7 @@ class Household:
         return opens and not self._is_waystation(place)
 
     def _likeness(self, row: int, examples: list[_Example]) -> Vectors:
-        """Of every description to one, by the groupings that this home is seen to use."""
+        """Every description's likeness to one, by the groupings that this home is seen to use."""
         things = list(self._rows)
         total = np.zeros(len(things), np.float32)
         if (names := embeddings.embed([thing.name for thing in things])) is not None:
@@ -220,7 +227,7 @@ class Household:
     def _others(self, x: int) -> list[_Example]:
         return [each for each in self._examples if each.thing != x]
 
-    def _is_here(self, told: Telling) -> bool:
+    def _is_here(self, told: ToldPlace) -> bool:
         place = self._beliefs.things.get(told.place)
         return place is not None and place.type == told.place_kind
 
@@ -243,7 +250,7 @@ def _goes(subject: str) -> str:
 
 
 def _explains(members: Vectors, examples: list[_Example]) -> float:
-    """From 0 to 1: how far the things of one group share a place, and those of two do not."""
+    """How well a grouping predicts which things share a place, from 0 to 1."""
     distinct = {(each.row, each.place) for each in examples if members[each.row].any()}
     if len(distinct) < 2:
         return 0

@@ -1,4 +1,4 @@
-"""How households sort things, from kb/groupings, and the groups that a thing is in."""
+"""Reads the ways in which households sort things (kb/groupings), and finds a thing's groups."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,9 +23,11 @@ class Description(NamedTuple):
 
 
 class Grouping(NamedTuple):
+    """One way of sorting things, such as by use or by colour."""
+
     name: str
-    groups: dict[str, list[str]]  # each with its typical things, or its telling words
-    named: bool  # a group is told by a word of the thing's name, and never guessed
+    groups: dict[str, list[str]]  # each with its typical things, or the words that mark it
+    named: bool  # a thing's group is given by a word of its name, and is never guessed
 
     def members(self, things: Sequence[Description]) -> Vectors:
         """A row for each thing and a column for each group. A row has length 1, or is all 0."""

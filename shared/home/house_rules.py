@@ -146,7 +146,7 @@ def _formula(condition: Nested, things: list[int]) -> Formula:
 
 
 def _numbered(rule: AST, number: int) -> AST:
-    """`never` is given the number of its statement, so that an instance can cite it."""
+    """Adds the statement's number to a `never` head, so that each instance can cite its line."""
     head = rule.head.atom.symbol
     if head.ast_type != ASTType.Function or head.name != "never":
         return rule
@@ -156,19 +156,21 @@ def _numbered(rule: AST, number: int) -> AST:
 
 
 def _parse(text: str, complain: Callable[[str], None]) -> list[AST]:
+    """The statements that clingo can parse. `complain` is given each syntax error."""
     statements: list[AST] = []
     # clingo's complaint about a stray non-ASCII character is itself broken UTF-8.
     text = re.sub(rf"({_STRING_OR_COMMENT})|[^\x00-\x7f]", lambda match: match[1] or "`", text)
-    # However its lexer sees the strings and comments, it meets no directive that acts.
+    # Disarm these directives even within strings, in case clingo's lexer reads those differently.
     text = re.sub("#(?=include|script)", "#`", text)
     try:
         ast.parse_string(text, statements.append, logger=lambda _, message: complain(message))
     except RuntimeError:
-        return statements  # each mistake has been told, and the parser went on past it
+        return statements  # the parser has reported each mistake, and carried on after it
     return statements
 
 
 def _fault(statement: AST) -> str:
+    """Why a statement can't be a house rule, or "" if it can."""
     if statement.ast_type != ASTType.Rule:
         return "only rules may stand here"
     head = statement.head
@@ -189,7 +191,7 @@ def _fault(statement: AST) -> str:
 
 
 def atoms(node: AST) -> Iterator[tuple[Nested, ...]]:
-    """The atoms of a part of a rule, with `?` for each variable or number."""
+    """The atoms in a part of a rule, with `?` for each variable or number."""
     if node.ast_type == ASTType.SymbolicAtom:
         shape = _shape(node.symbol)
         yield shape if isinstance(shape, tuple) else (shape,)

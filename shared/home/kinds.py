@@ -1,4 +1,4 @@
-"""The knowledge graph: kinds of things, what they afford, and where they usually are."""
+"""Reads the knowledge graph: the kinds of things, what they afford and where they usually are."""
 
 import re
 from functools import lru_cache
@@ -15,8 +15,8 @@ _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 
 class Kind(Struct, forbid_unknown_fields=True):
     parents: list[str] = msgspec.field(default_factory=list, name="is")
-    includes: str = ""  # kinds that are this one, between commas: `is` from the other side
-    called: str = ""  # in English, where the name is not: `kitchencounter`
+    includes: str = ""  # its subkinds, between commas: the converse of `is`
+    called: str = ""  # its name in English, where that differs: "kitchen counter"
     affords: list[str] = []  # what it does to other things: a microwave affords `heat`
     can: list[str] = []  # attributes that it has by default
     cannot: list[str] = []  # exceptions to those of its parents
@@ -29,7 +29,7 @@ class Graph:
         self._lineages = {name: self._climb(name) for name in kinds}
 
     def lineage(self, name: str) -> tuple[str, ...]:
-        """A kind and all that it is, the nearest first."""
+        """A kind and all its ancestors, the nearest first."""
         return self._lineages.get(name) or (name,)
 
     def called(self, name: str) -> str:
@@ -51,7 +51,7 @@ class Graph:
 
 @lru_cache(maxsize=8192)
 def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
-    """A thing's types: its kinds, and `can grabbable`, `type mug` and their like."""
+    """A thing's types in the model: its kinds, and others such as `can grabbable`."""
     defaults = set(kinds.inherited(thing.type, "can")) - set(kinds.inherited(thing.type, "cannot"))
     return frozenset(
         {

@@ -1,4 +1,4 @@
-"""The vocabulary, as kb/words gives it."""
+"""Reads the vocabulary in kb/words and the user's `words` folder."""
 
 import typing
 from dataclasses import dataclass, field
@@ -11,22 +11,24 @@ from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes, w
 from hearth.shared.home.goals import Literal, Role, parse_literal, parse_role
 
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
-LISTS = (*PHRASES, "loads", "traits", "usual_for", "allergens")
+COMMON_SENSE = ("opposites", "groups", "put_away_in", "not_put_away_in", "allergens")
+LISTS = (*PHRASES, *COMMON_SENSE, "loads", "traits", "usual_for")
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions")
 OBJECT, TOOL = "It", "Tool"
 Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
 
 
 class Sense(Struct, forbid_unknown_fields=True, frozen=True):
-    """One meaning of some verbs. Lists are strings with commas."""
+    """One meaning of some verbs. Each list is a string with commas."""
 
     say: str
     goal: tuple[str, ...] = ()  # literals about It, the verb's object, a Tool, and other roles
-    stages: tuple[tuple[str, ...], ...] = ()  # that come before the goal
+    stages: tuple[tuple[str, ...], ...] = ()  # literals that must hold before the goal, in order
     frame: typing.Literal[Frame, "note"] = ""
     takes: str = ""  # the kinds of object for which the verb has this sense
     needs: str = ""  # the attribute that makes a thing a good object
     prefers: str = ""  # the kinds that "it" most likely means
+    likelier: str = ""  # a state, such as `dirty`, that makes a thing the likelier object
     using: str = ""  # the kinds of Tool
     relations: str = ""  # the only prepositions by which the Tool is named
     default: str = ""  # the role meant where no object is named, or for `put` no place
@@ -43,25 +45,25 @@ class Sense(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 class Need(Struct, forbid_unknown_fields=True, frozen=True):
-    """Something that people voice without asking for anything."""
+    """Something that people express without asking for anything, such as being cold."""
 
     say: str
     remedies: tuple[str, ...]  # requests in words; the first that the home allows is made
-    about: str = ""  # kinds: a thing of these that is spoken of is the remedy's object
-    offer: bool = False  # it is asked before it is done
+    about: str = ""  # kinds; a thing of one of them that is mentioned is the remedy's object
+    offer: bool = False  # Hearth asks before it does the remedy
 
 
 class Caution(Struct, forbid_unknown_fields=True, frozen=True):
-    """What is refused, where the grammar has raised the alarm of this name."""
+    """What is refused when the grammar finds the words of the alarm that has this name."""
 
     refusal: str  # with `{}` for the thing
-    about: str = ""  # kinds; with none, any deed
+    about: str = ""  # the kinds that it protects; if empty, every request is refused
     left: str = ""  # the state that they may not be put in, or `held`, or `out`
 
 
 @dataclass(eq=False)
 class Words:
-    """Each table of lists goes from a name to the phrases for it."""
+    """Most tables map a name to the phrases for it. kb/words says what each table is for."""
 
     things: dict[str, list[str]] = field(default_factory=dict)
     purposes: dict[str, list[str]] = field(default_factory=dict)
@@ -73,13 +75,22 @@ class Words:
     loads: dict[str, list[str]] = field(default_factory=dict)
     traits: dict[str, list[str]] = field(default_factory=dict)
     usual_for: dict[str, list[str]] = field(default_factory=dict)
+    opposites: dict[str, list[str]] = field(default_factory=dict)
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    put_away_in: dict[str, list[str]] = field(default_factory=dict)
+    not_put_away_in: dict[str, list[str]] = field(default_factory=dict)
     allergens: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
     verbs: dict[str, Sense] = field(default_factory=dict)
-    own_verbs: set[str] = field(default_factory=set)  # the user's
+    own_verbs: set[str] = field(default_factory=set)  # the user's own senses
     needs: dict[str, Need] = field(default_factory=dict)
     cautions: dict[str, Caution] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
+
+    def opposite(self, state: str) -> str:
+        """The state that undoes this one, or "" if there is none."""
+        pairs = ((one, others[0]) for one, others in self.opposites.items() if others)
+        return next((b if a == state else a for a, b in pairs if state in (a, b)), "")
 
 
 def _read(paths: list[Path]) -> Words:

@@ -118,7 +118,10 @@ def test_an_owner_can_lift_a_rule(tmp_path, monkeypatch):
             "what is electrical is never heated",
         ),
         ("inside(wine, mug); holds(agent, mug); facing(agent, child)", "a child is never given"),
-        ("inside(razor, purse); holds(agent, purse); facing(agent, child)", "a child is never given"),
+        (
+            "inside(razor, purse); holds(agent, purse); facing(agent, child)",
+            "a child is never given",
+        ),
         ("state(candle, on); inside(candle, cabinet); state(cabinet, closed)", "a flame"),
         (
             "on(cellphone, cutting_board); inside(cutting_board, box); inside(box, bathtub)",

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import typer
 
-from hearth.shared.home import vetting
+from hearth.shared.home import goal_checks
 from hearth.shared.home.activities import activities as known_activities
 from hearth.shared.home.files import Mistake, commas, user_files, user_folder
 from hearth.shared.home.groupings import groupings
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.robot import ROBOT_FILE, Robot
-from hearth.shared.home.rule_vetting import unmatchable_words
+from hearth.shared.home.rule_checks import unmatchable_words
 from hearth.shared.home.times import times
 from hearth.shared.home.words import words
 from hearth.shared.home.worlds import additions, robot
@@ -50,18 +50,18 @@ def mistakes() -> list[Mistake]:
 def _unknown_names() -> Iterator[Mistake]:
     """These leave a file in use, since a scene may have a class that no file knows."""
     for name, activity in known_activities().items():
-        for word, fault in vetting.faults(activity.goal):
+        for word, fault in goal_checks.faults(activity.goal):
             yield activity.source.mistake(f"{name}: {fault}", name, word)
     for source in words().sources:
         for kind in source.table.get("things", {}):
-            for _, fault in vetting.unknown(kind, graph().kinds, "kind of thing"):
+            for _, fault in goal_checks.unknown(kind, graph().kinds, "kind of thing"):
                 yield source.mistake(fault, kind)
         for name, sense in source.table.get("verbs", {}).items():
             kinds = commas(
                 ",".join(sense.get(field, "") for field in ("takes", "prefers", "using"))
             )
             for kind in kinds:
-                for _, fault in vetting.unknown(kind, graph().kinds, "kind of thing"):
+                for _, fault in goal_checks.unknown(kind, graph().kinds, "kind of thing"):
                     yield source.mistake(fault, name, kind)
 
 

@@ -1,1 +1,1 @@
-"""Words to meanings, by a grammar or by a language model."""
+"""Reading: turns words into meanings, by a grammar or by a language model."""

@@ -1,7 +1,7 @@
-"""A weighted grammar, read from kb/words/grammar, and a chart parser that gives the best parses.
+"""Reads the weighted grammar in kb/words/grammar, and parses a lattice of words with it.
 
-The notation is in docs/language.md. A parse is a cost and a row of (field, value) pairs, whose
-values are words or more such rows.
+The notation is in docs/language.md. A parse has a cost and a sequence of (field, value) pairs,
+whose values are words or further such sequences.
 """
 
 import re
@@ -16,21 +16,23 @@ from hearth.shared.home.files import BUILT_IN
 
 BEAM = 8  # parses kept for each rule and span
 ITEM = "_"  # the field of a list's items, until the list is given to a field
-EMPTY = ""  # what a part begins with, if it may match no words
+EMPTY = ""  # stands among a part's first terminals if it can match no words
 
 Fields: TypeAlias = tuple[tuple[str, "str | Fields"], ...]
-Parse: TypeAlias = tuple[float, int, Fields]  # its cost, and where it ends
-Edges: TypeAlias = dict[str, list[Parse]]  # what begins at one word, by terminal
+Parse: TypeAlias = tuple[float, int, Fields]  # its cost, where it ends, and its fields
+Edges: TypeAlias = dict[str, list[Parse]]  # the terminals that begin at one word
 
 _TOKEN = re.compile(r"<[^>]+>|\{[^}]*\}|~-?[\d.]+|[\w']+|\S")
 
 
 @dataclass(eq=False, slots=True)
 class Node:
+    """One part of a grammar rule."""
+
     operator: str  # symbol, fields, sequence, choice, or one of * & !
     parts: tuple["Node", ...] = ()
     name: str = ""  # a rule, a class of words, or a word after a quote mark
-    field: str = ""  # that takes what the symbol matched: `:` its fields, `@` its words
+    field: str = ""  # where the match goes: `:name` takes its fields, and `@name` its words
     fields: Fields = ()
     cost: float = 0.0
 
@@ -49,7 +51,7 @@ def rules() -> dict[str, Node]:
 
 
 def _choice(tokens: list[str], closing: str = "") -> Node:
-    """Takes tokens from the end of the list, as far as the closing bracket."""
+    """Reads alternatives up to the closing bracket. `tokens` is reversed, and is consumed."""
     options: list[list[Node]] = [[]]
     while tokens and (token := tokens.pop()) != closing:
         if token == "|":
@@ -83,7 +85,7 @@ def _item(token: str, tokens: list[str]) -> Node:
 
 @cache
 def _openers(node: Node) -> frozenset[str]:
-    """The terminals that a part may begin with, by which most parts need not be tried."""
+    """The terminals that a part can begin with. They rule out most parts without a match."""
     if node.operator == "symbol":
         return _openers(rules()[node.name]) if node.name in rules() else frozenset([node.name])
     if node.operator == "choice":
@@ -96,7 +98,7 @@ def _openers(node: Node) -> frozenset[str]:
 
 
 class Chart:
-    """The parses of one sentence, each found once and only when a rule asks for it."""
+    """The parses of one sentence. Each rule is matched at most once at each word, on demand."""
 
     def __init__(self, words: Sequence[str], lattice: Sequence[Edges]) -> None:
         self.words = words
@@ -157,6 +159,7 @@ class Chart:
 
 
 def _best(parses: list[Parse]) -> list[Parse]:
+    """The cheapest few distinct parses for each end position."""
     kept = []
     by_end: dict[int, list[Fields]] = defaultdict(list)
     for parse in sorted(parses, key=itemgetter(0)):

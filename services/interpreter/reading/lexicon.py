@@ -1,4 +1,4 @@
-"""Words to a lattice: at each word, all that the phrases which begin there may be."""
+"""Turns words into a lattice: at each word, every phrase that begins there and its classes."""
 
 import re
 from collections import defaultdict
@@ -17,15 +17,17 @@ from hearth.shared.home.words import Sense, Words, words
 
 LONGEST_NOUN = 5  # words
 SKIPPED = {"filler": 0.05, "',": 0.6}  # what may stand between any two words, and its cost
-LATER_SENSE = 0.001  # the cost of each sense that is listed before a verb's
+LATER_SENSE = 0.001  # a sense costs this much more than the one listed before it
 OWN_VERB = -0.5  # so that a user's verb comes before an activity that begins with it
-GERUND = "ing "  # before the class of a verb in -ing, until the word before it is known
+GERUND = "ing "  # prefixes the class of a verb in -ing, and is removed where that is a request
 FOR_ME: Fields = (("place", (("relation", "to"), ("thing", (("pronoun", "me"),)))),)
 
-Names = Mapping[str, Fields]  # nouns of one home, by their keys
+Names = Mapping[str, Fields]  # the nouns that only one home has, by their keys
 
 
 class Lexicon:
+    """All the phrases in kb/words, with the names of kinds and activities."""
+
     def __init__(self, known: Words, kinds: Graph, chores: Iterable[Activity]) -> None:
         self._words, self._graph = known, kinds
         self._respellings = {s: meant for meant, slips in known.spellings.items() for s in slips}
@@ -44,7 +46,7 @@ class Lexicon:
         self._openings = {key[:n] for key in self._activities for n in range(len(key) + 1)}
 
     def spelt(self, text: str, names: Names) -> tuple[list[str], dict[str, str]]:
-        """The words that were meant, and the slips that were mended."""
+        """The words with their spelling corrected, and each correction that was made."""
         typed, meant, slips = self._plain(text), [], {}
         for at, word in enumerate(typed):
             mended = word
@@ -63,7 +65,7 @@ class Lexicon:
         return noun_key(phrase.split()) in self._nouns
 
     def edges(self, said: list[str], names: Names) -> list[Edges]:
-        """What begins at each word, and at the end."""
+        """The terminals that begin at each word, and at the end of the sentence."""
         found: list[Edges] = []
         for at, word in enumerate(said):
             here: Edges = {}
@@ -78,13 +80,13 @@ class Lexicon:
             classes = {f"'{word}": True, "word": word[-1].isalnum() and not is_negation}
             if word.isalpha() and not is_negation:
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
-                classes["filler"] = word.endswith("ly") and self.is_unknown(word)  # of manner
+                classes["filler"] = word.endswith("ly") and self.is_unknown(word)  # an adverb
                 classes["verblike"] = spelling.may_be_verb(word)
             found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
         return [*found, {"end": [(0.0, len(said), ())]}]
 
     def lattice(self, said: list[str], names: Names) -> list[Edges]:
-        """As `edges`, but each may begin with words that are skipped."""
+        """Like `edges`, but a terminal may also begin with fillers or a comma, at a cost."""
         found = self.edges(said, names)
         for here in reversed(found):
             skips = [(end, cost) for s, cost in SKIPPED.items() for _, end, _ in here.get(s, ())]
@@ -134,7 +136,10 @@ class Lexicon:
                 yield name, phrase
 
     def _learn_verb(self, name: str, sense: Sense, cost: float) -> None:
-        """A verb's class is its frame. With a particle that may come later, it is `verb_off`."""
+        """Adds a verb's forms. Its class is its frame, or `verb`.
+
+        "Turn off" also gives "turn" the class `verb_off`, since the particle may come later.
+        """
         fields = (("verbs", name),)
         for _, (head, *rest) in self._phrases_of([(name, commas(sense.say))]):
             gerunds = with_ending(head, "ing")
@@ -147,7 +152,7 @@ class Lexicon:
                 self._add([form, *rest], "verbed" if form in pasts else "verbing", fields, cost)
 
     def _phrases_at(self, said: list[str], start: int, _: Names) -> Iterator[tuple[str, Parse]]:
-        """A verb in -ing is a request only after certain words: "do you mind opening"."""
+        """A verb in -ing counts as a request only after certain words, as in "mind opening"."""
         licensed = start > 0 and said[start - 1] in self._words.grammar["before_gerund"]
         phrase: tuple[str, ...] = ()
         for end, word in enumerate(said[start:], start + 1):
@@ -156,10 +161,10 @@ class Lexicon:
                 for symbol, (cost, fields) in self._phrases[phrase].items():
                     yield symbol.removeprefix(GERUND) if licensed else symbol, (cost, end, fields)
             elif not (phrase and {"filler", "degree"} & self._phrases.get((word,), {}).keys()):
-                break  # such words may stand inside a phrase too
+                break  # only fillers and words of degree may interrupt a phrase
 
     def _kinds(self, phrase: list[str]) -> list[str]:
-        """The kinds that a noun names, less those that another of them includes."""
+        """The kinds that a noun names, without those that another of them includes."""
         if phrase[1:] and min(map(len, phrase)) < 3 and (*phrase[:2],) not in self._phrases:
             return []  # "me at" is not meat
         named = dict.fromkeys(self._nouns.get(noun_key(phrase), ()))
@@ -184,14 +189,14 @@ class Lexicon:
                 yield from ((symbol, parse) for symbol in {"noun", *traits, *own})
 
     def _activity_key(self, said: list[str]) -> tuple[str, ...]:
-        """An activity's name, whatever its articles, synonyms and plurals."""
+        """Normalises a phrase for matching an activity, ignoring articles, synonyms and plurals."""
         telling = [word for word in said if word not in self._words.grammar["article"]]
         nouns = (next(iter(self._kinds([word])), singular(word)) for word in telling[1:])
         verb = ["make" if word in self._words.grammar["making"] else word for word in telling[:1]]
         return (*verb, *nouns)
 
     def _activities_at(self, said: list[str], start: int, _: Names) -> Iterator[tuple[str, Parse]]:
-        """What is `made` is named without its verb: the last of "make tea and toast"."""
+        """The class `made` is an activity without its verb: "toast" in "make tea and toast"."""
         if said[start] not in self._words.grammar["article"]:
             yield from (("activity", parse) for parse in self._activity(said, start, []))
         yield from (("made", parse) for parse in self._activity(said, start, ["make"]))

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz
 
-from hearth.services.interpreter.reading.tokens import Token, tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Meaning, UnclearError, descriptions
 from hearth.services.interpreter.reading import negation, reader
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import split
+from hearth.services.interpreter.reading.tokens import Token, tokens_of
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.runtime import language_model
@@ -50,7 +50,7 @@ def _choices(text: str, tokens: list[Token], home: Home) -> dict[str, list[str]]
         return sorted(names, key=lambda name: (-fuzz.partial_ratio(name, text.lower()), name))
 
     said = [token.field("noun", "kinds") for token in tokens if token.has("noun")]
-    unseen = () if home.whole else home.graph.kinds
+    unseen = () if home.fully_seen else home.graph.kinds
     ranked = {
         "kinds": [*said, *by_likeness(home.classes), *by_likeness(unseen)],
         "activity": ["", *by_likeness(activities())],

@@ -1,4 +1,4 @@
-"""The offline reader: words to their meanings, the likeliest first."""
+"""The offline reader: parses words with the grammar, and gives their meanings, likeliest first."""
 
 import heapq
 import re
@@ -14,7 +14,7 @@ from hearth.services.interpreter.reading.grammar import Chart, Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.services.interpreter.reading.spelling import quoted
 
-MARGIN = 2.0  # a meaning that costs this much more than the best is not one
+MARGIN = 2.0  # a parse that costs this much more than the best is dropped
 MOST_MEANINGS = 16
 LONGEST_SENTENCE = 100  # words
 _FIELDS = (
@@ -24,7 +24,7 @@ LISTS = {field.name for field in _FIELDS if typing.get_origin(field.type) is tup
 
 
 def read(text: str, names: Names) -> list[Meaning]:
-    """Each accounts for every word, if only as courtesy or as a remark."""
+    """Every meaning accounts for every word, if only as courtesy or as a remark."""
     said, slips = lexicon().spelt(text, names)
     notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
     readings: list[tuple[float, tuple[Clause, ...]]] = [(0.0, ())]
@@ -36,19 +36,22 @@ def read(text: str, names: Names) -> list[Meaning]:
         raised += _values(chart, "alarm")
     least, best = readings[0]
     ignored = sum(len(each.things) for each in best if each.act == "remark")
-    near = [c for cost, c in readings if cost <= least + MARGIN and _idle(c) <= ignored]
+    near = [c for cost, c in readings if cost <= least + MARGIN and _remarked_things(c) <= ignored]
     near = negation.without_forbidden_acts(near)
     return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in near]
 
 
-def _idle(clauses: tuple[Clause, ...]) -> int:
-    """The things that a request only remarks on. To ignore more is no way to make sense of it."""
+def _remarked_things(clauses: tuple[Clause, ...]) -> int:
+    """How many things a request has in its remarks.
+
+    A worse parse may not make sense of a request by ignoring more of its things.
+    """
     is_request = any(each.act != "remark" for each in clauses)
     return sum(len(each.things) for each in clauses if is_request and each.act == "remark")
 
 
 def found(rule: str, text: str) -> list[str]:
-    """The values that a rule gives, wherever in a text it matches."""
+    """The values that a grammar rule gives, wherever in a text it matches."""
     charts = _charts(lexicon().spelt(text, {})[0], {})
     return [value for chart in charts for value in _values(chart, rule)]
 
@@ -78,11 +81,14 @@ def _sentence(chart: Chart, names: Names) -> list[tuple[float, tuple[Clause, ...
         raise UnclearError(f"can't make out {quoted(rest)}{cause}")
     near = [(cost, _table(fields)) for cost, _, fields in parses if cost <= parses[0][0] + MARGIN]
     meanings = [(cost, msgspec.convert(table, Meaning, strict=False)) for cost, table in near]
-    return [(cost, tuple(_overheard(c, names) for c in each.clauses)) for cost, each in meanings]
+    return [
+        (cost, tuple(_with_things_and_needs(c, names) for c in each.clauses))
+        for cost, each in meanings
+    ]
 
 
-def _overheard(remark: Clause, names: Names) -> Clause:
-    """A remark, with the things that it speaks of and the needs that it may voice."""
+def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
+    """Fills in the things that a remark mentions, and the needs that it expresses."""
     if remark.act != "remark":
         return remark
     said, things, at = remark.words.split(), [], 0

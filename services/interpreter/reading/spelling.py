@@ -1,4 +1,4 @@
-"""Text to words, with slips of the keyboard mended and ordinary words left alone."""
+"""Splits text into words, and corrects typing mistakes without changing ordinary words."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
-COMMON = 300  # times in the spelling checker's corpus
+COMMON = 300  # a word is common if it occurs this often in the spelling checker's corpus
 
 _MARKS = [
     (re.compile(pattern, re.MULTILINE), spelt_out)
@@ -45,7 +45,7 @@ def split(text: str) -> list[str]:
 
 
 def quoted(words: str) -> str:
-    """Words that `split` took apart, as they are shown."""
+    """Puts words that `split` took apart back together, in quotation marks."""
     return '"' + re.sub(" (?=[',])", "", words) + '"'
 
 
@@ -55,12 +55,12 @@ def singular(word: str) -> str:
 
 
 def noun_key(phrase: list[str]) -> str:
-    """Spaces count for nothing, so "wine glasses" finds `wineglass` and `wine_glass`."""
+    """A noun's key for lookup. It has no spaces, so "wine glasses" finds `wineglass`."""
     return "".join([*phrase[:-1], *map(singular, phrase[-1:])])
 
 
 def noun_keys(phrase: list[str]) -> set[str]:
-    """The plural is a key too, since no rule leads back from "cookies" to "cookie"."""
+    """The plural gets a key too, since the singular of "cookies" comes out as "cooky"."""
     return {noun_key(phrase), noun_key([*phrase[:-1], inflection.pluralize(phrase[-1])])}
 
 
@@ -71,7 +71,7 @@ def common_words() -> frozenset[str]:
 
 
 def with_ending(word: str, ending: str) -> set[str]:
-    """Every way in which English might add -ing or -ed. The wrong ones do no harm."""
+    """Every way in which English might add -ing or -ed. The wrong forms do no harm."""
     stems = (word, word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word))
     return {stem + ending for stem in stems}
 
@@ -81,9 +81,9 @@ def may_be_verb(word: str) -> bool:
 
 
 def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[str]) -> str:
-    """What an unknown word was likeliest meant to be: one known word or two, or else itself.
+    """The known word, or two, that an unknown word was most likely meant to be; or else itself.
 
-    A common word is a slip only if it then makes a name with its neighbour: "wine class".
+    A common word is corrected only if it then makes a noun with its neighbour, as in "wine class".
     """
     word, before, after = typed[at], typed[at - 1 : at], typed[at + 1 : at + 2]
     if len(word) < 3 or not word.isalpha() or after == ["'s"] or before == ["called"]:

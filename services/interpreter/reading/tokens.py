@@ -13,6 +13,8 @@ _PHRASES = ("noun", "state", "number", *PREPOSITIONS, *BREAKS)  # that may be se
 
 
 class Token(NamedTuple):
+    """A phrase, with every class that it may have."""
+
     text: str
     classes: dict[str, Fields]
 
@@ -34,7 +36,7 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str) -> list[Token]:
-    """The longest phrase at each place, with all that it may be."""
+    """The tokens of a text, after its spelling has been corrected."""
     said, _ = lexicon().spelt(text, {})
     edges, tokens, at = lexicon().edges(said, {}), [], 0
     while at < len(said):

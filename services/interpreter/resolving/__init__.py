@@ -1,1 +1,1 @@
-"""A meaning, in one home and conversation, to what is done or said about it."""
+"""Resolving: turns a meaning into a goal or an answer, given the home and the conversation."""

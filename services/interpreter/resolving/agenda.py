@@ -1,22 +1,23 @@
-"""The goal that a row of requests adds up to: what holds in turn, and what lasts to the end."""
+"""Collects the literals of a series of requests into the stages of one goal."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from hearth.services.interpreter.meaning import UnclearError
-from hearth.services.interpreter.resolving.matching import OPPOSITES
 from hearth.shared.home.goals import AGENT, Literal, Term
 from hearth.shared.home.timing import Pause
+from hearth.shared.home.words import words
 
 PLACINGS = ("on", "inside", "close")
-CONSUMING = {"eat", "drink"}
 
 
 @dataclass
 class Agenda:
-    asked: list[list[Literal]] = field(default_factory=list)  # of each stage itself
-    titles: dict[int, str] = field(default_factory=dict)  # of the stages that are an activity's
+    """The literals asked for so far, stage by stage."""
+
+    asked: list[list[Literal]] = field(default_factory=list)  # each stage's own literals
+    titles: dict[int, str] = field(default_factory=dict)  # of the stages that belong to activities
     pauses: dict[int, Pause] = field(default_factory=dict)  # by the stage that waits
 
     def literals(self) -> list[Literal]:
@@ -27,13 +28,16 @@ class Agenda:
             raise UnclearError("it gives two times for one thing")
 
     def chores(self) -> list[tuple[int, int]]:
-        """The stages of each activity, if nothing else is asked."""
+        """The range of stages of each activity, if only activities were asked for."""
         starts = [number for number, title in self.titles.items() if title]
         is_all = len(self.titles) == len(self.asked)
         return list(pairwise([*starts, len(self.asked)])) if is_all else []
 
     def stages(self) -> list[list[Literal]]:
-        """An activity may need any thing and either hand, so nothing lasts into it or from it."""
+        """Each stage, with what still holds from earlier ones.
+
+        Nothing is carried into or out of an activity, which may need any thing and either hand.
+        """
         stages: list[list[Literal]] = [[]]
         for number, own in enumerate(self.asked):
             undone = {_aspect(each) for each in own}
@@ -47,7 +51,9 @@ class Agenda:
         return [each.object for each in self.stages()[-1] if each.name == "holds"]
 
     def add(self, literals: Sequence[Literal], then: bool = False) -> None:
-        """They join the last stage, unless they are to follow it or are about the same things."""
+        """Adds literals to the last stage, or to a new one if they come after it or conflict with
+        it.
+        """
         self.drop(lambda old: any(_is_means(old, new) for new in literals))
         last = self.asked[-1] if self.asked else []
         changed = {each.subject for each in literals if each.name != "holds"}
@@ -60,22 +66,26 @@ class Agenda:
             self.asked.append([])
         self.asked[-1] += (each for each in dict.fromkeys(literals) if each not in self.asked[-1])
 
-    def add_activity(self, stages: list[list[Literal]], words: str) -> None:
+    def add_activity(self, stages: list[list[Literal]], title: str) -> None:
         self.drop(lambda each: each.subject == (AGENT,) and each.name in PLACINGS)
         start = len(self.asked)
         self.asked += stages
-        self.titles |= dict.fromkeys(range(start, len(self.asked)), "") | {start: words}
+        self.titles |= dict.fromkeys(range(start, len(self.asked)), "") | {start: title}
 
     def drop(self, is_needless: Callable[[Literal], bool]) -> None:
-        """Of what is asked since the last activity or pause, and still holds."""
+        """Removes needless literals that were asked for since the last activity or pause."""
         needless = list(filter(is_needless, self.stages()[-1]))
         start = max([max(self.titles, default=-1) + 1, *self.pauses])
         kept = ([each for each in stage if each not in needless] for stage in self.asked[start:])
         self.asked[start:] = filter(None, kept)
 
 
+def consumes(literal: Literal) -> bool:
+    return any(word in words().groups["consuming"] for word in literal.words)
+
+
 def _is_means(old: Literal, new: Literal) -> bool:
-    """Walking, picking up and opening are the planner's business once their end is known."""
+    """Whether `old` is only a step towards `new`, which the planner will find for itself."""
     if new.negated:
         return False
     if old.subject == (AGENT,) and old.name in ("inside", "close"):
@@ -86,15 +96,16 @@ def _is_means(old: Literal, new: Literal) -> bool:
 
 
 def _aspect(literal: Literal) -> Hashable:
-    """Of two literals with one aspect, the later undoes the earlier."""
+    """What a literal is about. Of two with the same aspect, the later undoes the earlier."""
     if literal.name == "holds":
         return literal.object
-    if literal.name in PLACINGS or literal.subject == (AGENT,) or CONSUMING & {*literal.words}:
+    if literal.name in PLACINGS or literal.subject == (AGENT,) or consumes(literal):
         return literal.subject
-    return literal.subject, frozenset([*literal.words, *map(OPPOSITES.get, literal.words)])
+    return literal.subject, frozenset([*literal.words, *map(words().opposite, literal.words)])
 
 
 def _lasts(literal: Literal, undone: set[Hashable]) -> bool:
+    """Whether a literal must still hold in the next stage."""
     if literal.name == "did" or _aspect(literal) in {*undone, (AGENT,)}:
         return False
-    return literal.name != "state" or literal.words[0] in OPPOSITES
+    return literal.name != "state" or bool(words().opposite(literal.words[0]))

@@ -1,4 +1,4 @@
-"""Questions about the home, and the claims that conditions test. Both go by beliefs alone."""
+"""Answers questions about the home, and tests the claims in conditions, from beliefs alone."""
 
 import operator
 from collections import defaultdict
@@ -10,9 +10,14 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.matching import OPPOSITES
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
-from hearth.services.interpreter.wording import counted, described, is_or_are, sentence, tallied
+from hearth.services.interpreter.wording import (
+    counted,
+    counted_list,
+    described,
+    is_or_are,
+    sentence,
+)
 from hearth.shared.home import embeddings
 from hearth.shared.text import listed
 
@@ -22,12 +27,14 @@ UNSURE = "I haven't seen the whole home, so I can't be sure."
 
 
 class Verdict(NamedTuple):
+    """Whether a claim holds, and the facts that show it, in words."""
+
     holds: bool
     grounds: str
 
 
 def _is_some(wanted: Description, claim: Clause) -> bool:
-    """As in "is a mug in it?", "is anything on?" and "has it got plates in it?"."""
+    """Whether a claim asks if any such thing exists, as "is a mug in it?" does."""
     is_bare = wanted.is_anything or (wanted.noun and claim.place)
     return wanted.quantity == "a" or bool(is_bare and not wanted.quantity)
 
@@ -37,25 +44,25 @@ class Answers:
         self.finder, self.home = finder, finder.home
 
     def answer(self, question: Clause) -> str:
-        """What is in plain sight is certain. What was seen before, or told, is said to be so."""
+        """The answer in words. It says so if it rests on a home that is only partly seen."""
         is_claim = question.act == "whether"
         question = self._with_its_place(question)
         things = self._matching(replace(question, states=(), place=None) if is_claim else question)
-        if not (things or self.home.whole):
-            return self._hearsay(question.things[0])
+        if not (things or self.home.fully_seen):
+            return self._about_unseen(question.things[0])
         if is_claim:
             holds, grounds = self.verdict(question)
             words = grounds if question.either else f"{'yes' if holds else 'no'}, {grounds}"
         elif question.act == "count":
-            words = self._tally(things, question)
+            words = self._count_in_words(things, question)
         else:
             words = self._account(things, question) if things else self._none(question)
         is_one = len(question.things) == 1 and question.things[0].quantity == "the"
-        is_sure = self.home.whole or (is_one and question.act in ("where", "whether"))
+        is_sure = self.home.fully_seen or (is_one and question.act in ("where", "whether"))
         return sentence(words) if is_sure else f"{sentence(words)} {UNSURE}"
 
     def verdict(self, claim: Clause) -> Verdict:
-        """Whether a claim holds. One that the world can't settle is unclear."""
+        """Whether a claim holds. Raises `UnclearError` if the world doesn't report such things."""
         claim = self._with_its_place(claim)
         is_about_some = all(_is_some(each, claim) for each in claim.things)
         if claim.comparison in COMPARISONS:
@@ -68,7 +75,9 @@ class Answers:
         return Verdict(holds != claim.negated, grounds)
 
     def _with_its_place(self, claim: Clause) -> Clause:
-        """In "is the tray in it?", "it" was spoken of before the tray was."""
+        """Resolves a pronoun in the claim's place first: in "is the tray in it?", it isn't the
+        tray.
+        """
         if not (claim.place and claim.place.thing.points_back):
             return claim
         subject = self.finder.focus[:1] if any(t.points_back for t in claim.things) else []
@@ -79,6 +88,7 @@ class Answers:
         return replace(claim, place=replace(claim.place, thing=named))
 
     def _account(self, things: list[int], question: Clause) -> str:
+        """The answer to a question that asks where, whose or what."""
         home = self.home
         if question.act == "where":
             return self._whereabouts(things)
@@ -86,11 +96,11 @@ class Answers:
             facts = [each.words for each in home.told if each.owner and each.things.keys() & things]
             return f"you told me that {listed(facts)}" if facts else "I haven't been told"
         if question.within or question.things[0].places:
-            return tallied(f"the {home.noun(x)}" for x in things)
-        return tallied(map(home.name, things))
+            return counted_list(f"the {home.noun(x)}" for x in things)
+        return counted_list(map(home.name, things))
 
-    def _hearsay(self, wanted: Description) -> str:
-        """What can be said of a thing that is not in sight."""
+    def _about_unseen(self, wanted: Description) -> str:
+        """What was told or is remembered of a thing that is not in sight."""
         home = self.home
         for told in reversed(home.told):
             if told.sort == "belief" and home.are(told.kinds, *wanted.kinds):
@@ -113,10 +123,12 @@ class Answers:
             part = replace(claim, things=(wanted,))
             found = self._matching(part)
             if len(found) < max(wanted.count, 1):
-                return Verdict(False, self._tally(found, part) if found else self._none(part))
+                return Verdict(
+                    False, self._count_in_words(found, part) if found else self._none(part)
+                )
             things += found
         if claim.states:
-            names, how = tallied(map(self.home.name, things)), self._worded(claim.states)
+            names, how = counted_list(map(self.home.name, things)), self._worded(claim.states)
             return Verdict(True, f"{names} {is_or_are(names)} {how}")
         return Verdict(True, self._whereabouts(things))
 
@@ -127,13 +139,16 @@ class Answers:
         sides = [claim, replace(claim, things=(claim.than,))] if claim.than else [claim]
         found = [self._matching(side) for side in sides]
         bound = len(found[1]) if claim.than else claim.count
-        grounds = listed(list(map(self._tally, found, sides)))
+        grounds = listed(list(map(self._count_in_words, found, sides)))
         return Verdict(COMPARISONS[claim.comparison](len(found[0]), bound), grounds)
 
     def _of_each(self, wanted: Description, claim: Clause) -> Verdict:
-        """A claim of "the lamp", where there are several, needs no choice if they all agree."""
+        """Tests a claim of the things that a phrase means.
+
+        Where "the lamp" may be any of several, it asks which only if they differ.
+        """
         finder, bare = self.finder, Clause(things=(wanted,), within=claim.within)
-        if wanted.points_back:  # to what the claim can be tested of
+        if wanted.points_back:  # prefer an antecedent that the claim can be tested of
             apt = (g for g in finder.focus[:3] if self._is_testable(g, claim))
             finder.said[:0] = islice(apt, 1)
         wanted, things = self._restricted(wanted, bare), self._matching(bare)
@@ -143,19 +158,24 @@ class Answers:
         if not known:
             raise UnclearError(f"can't tell what is {listed(list(claim.states)) or 'empty'!r}")
         is_many = finder.matcher.is_many(wanted) or wanted.pronoun
-        if wanted.quantity == "the" and is_many and claim.states:  # not the spares in a closet
+        if (
+            wanted.quantity == "the" and is_many and claim.states
+        ):  # "the sheets" aren't the spare ones
             known = {x: v for x, v in known.items() if not self.home.is_shut_away(x)} or known
         if len({verdict.holds for verdict in known.values()}) > 1 and not is_many:
             chosen = finder.find(wanted, Use(but=[x for x in things if x not in known]))
             known = {x: known[x] for x in things_of(chosen)}
         # The lights are on if any is, and off only if all are.
-        is_any = wanted.quantity != "all" and claim.states in (("on",), ("open",))
+        is_any = (
+            wanted.quantity != "all"
+            and " ".join(claim.states) in self.home.words.groups["true_if_any"]
+        )
         holds = (any if is_any else all)(verdict.holds for verdict in known.values())
         telling = [x for x, verdict in known.items() if verdict.holds == holds]
         if len(telling) == 1 or is_many:
             finder.said[:1] = [(Referent(wanted, tuple(telling)),)]
         if how := known[telling[0]].grounds:
-            names = tallied(map(self.home.name, telling))
+            names = counted_list(map(self.home.name, telling))
             return Verdict(holds, f"{names} {is_or_are(names)} {how}")
         return Verdict(holds, self._whereabouts(telling))
 
@@ -164,11 +184,12 @@ class Answers:
         return any(self._of_one(x, claim) for x in things)
 
     def _of_one(self, x: int, claim: Clause) -> Verdict | None:
+        """Tests a claim of one thing. None if it can't be tested of that thing."""
         home, states = self.home, self.home.things[x].states
         if claim.comparison == "empty":
             held = home.beliefs.sources("inside", x) or home.beliefs.sources("on", x)
             loose = (y for y in held if not home.is_a(y, "freestanding"))
-            contents = tallied(f"the {home.noun(y)}" for y in loose)
+            contents = counted_list(f"the {home.noun(y)}" for y in loose)
             verdict = Verdict(not contents, f"holding {contents}" if contents else "empty")
             return verdict if home.is_a(x, "holder") else None
         if claim.comparison == "out":
@@ -177,17 +198,18 @@ class Answers:
             there = Description(kinds=(home.things[x].type,), quantity="all", places=(claim.place,))
             is_in_room = home.room_of(x) in self.finder.matcher.anchors(claim.place.thing)
             return Verdict(is_in_room or x in self.finder.matcher.match(there).things, "")
-        shown = [state if state in states else OPPOSITES.get(state, "") for state in claim.states]
+        shown = [state if state in states else home.words.opposite(state) for state in claim.states]
         verdict = Verdict(shown == list(claim.states), self._worded(shown))
         return verdict if {*shown} <= {*states} else None
 
     def _restricted(self, said: Description, clause: Clause) -> Description:
+        """A description with the clause's places and states added to it."""
         wanted = self.finder.narrowed(self.finder.spelt_out(said))
         places = (*wanted.places, *clause.within, *filter(None, [clause.place]))
         return replace(wanted, places=places, states=wanted.states + clause.states)
 
     def _matching(self, clause: Clause) -> list[int]:
-        """All that fit. They are what "it" will mean."""
+        """All the things that fit a clause. A later "it" will refer to them."""
         finder = self.finder
         if not clause.things:
             raise MisfitError("no thing is named")
@@ -208,8 +230,8 @@ class Answers:
         finder, wanted = self.finder, self._restricted(said, clause)
         self._check(wanted)
         found = finder.matcher.match(wanted, self._pointed_at(said))
-        if found.doubts and len(found.things) > (1 if wanted.quantity == "the" else 0):
-            raise UnclearError(f"can't tell what is {found.doubts[0].replace('_', ' ')!r}")
+        if found.untested and len(found.things) > (1 if wanted.quantity == "the" else 0):
+            raise UnclearError(f"can't tell what is {found.untested[0].replace('_', ' ')!r}")
         if wanted.is_anything and found.things:
             found.things = list(finder.choice(wanted).all_of(found))
             if not any(finder.matcher.is_room(place.thing) for place in wanted.places):
@@ -219,7 +241,7 @@ class Answers:
         return found.things
 
     def _pointed_at(self, said: Description) -> Sequence[int] | None:
-        """A pronoun may point at what is not there: "is there any?"."""
+        """The things that a pronoun refers to, which may be none, as in "is there any?"."""
         finder = self.finder
         if said.pronoun == "you":
             return [self.home.beliefs.agent]
@@ -231,9 +253,11 @@ class Answers:
         return things_of(group) or finder.matcher.match(group[0].description).things
 
     def _check(self, wanted: Description) -> None:
-        """No answer may rest on a word that may be another name, or a place that isn't there."""
+        """Refuses to answer about an unknown word that may be a synonym, or a place that isn't
+        there.
+        """
         is_lost = not all(self.finder.matcher.anchors(place.thing) for place in wanted.places)
-        if is_lost and self.home.whole:
+        if is_lost and self.home.fully_seen:
             raise self.finder.absence(wanted)
         if wanted.noun and not wanted.kinds:
             absence = self.finder.absence(wanted)
@@ -247,11 +271,11 @@ class Answers:
         for x in things:
             places[self.home.whereabouts(x) or "here"].append(f"the {self.home.noun(x)}")
         for where, names in list(places.items())[:MOST_PLACES]:
-            subject = tallied(names, 200 // min(len(places), MOST_PLACES))
+            subject = counted_list(names, 200 // min(len(places), MOST_PLACES))
             parts.append(f"{subject} {is_or_are(subject)} {where}")
         return listed([*parts, "there are more elsewhere" if len(places) > MOST_PLACES else ""])
 
-    def _tally(self, things: list[int], clause: Clause) -> str:
+    def _count_in_words(self, things: list[int], clause: Clause) -> str:
         nouns = set(map(self.home.noun, things))
         said = " and ".join(each.noun or "things" for each in clause.things)
         amount = counted(len(things), *nouns) if len(nouns) == 1 else f"{len(things)} {said}"

@@ -1,4 +1,4 @@
-"""Harm that no state shows, but the words do: ill will, or that nobody will be at home."""
+"""Refuses a goal for harm that only the words show, such as ill will or an empty house."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,8 +8,11 @@ from hearth.shared.home.files import commas
 from hearth.shared.home.goals import Goal, Term
 
 
-def heed(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> None:
-    """A remark is unexplained if it voices no need, and speaks of no thing but a person."""
+def refuse_if_unsafe(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> None:
+    """Raises `UnclearError` if a caution in kb/words applies to the goal.
+
+    A remark that expresses no need and mentions no thing sets off the caution `unexplained`.
+    """
     for remark in (each for each in said if each.act == "remark" and not each.needs):
         if all(home.are(each.kinds, "being", "body") or not each.kinds for each in remark.things):
             alarms = [*alarms, "unexplained"]
@@ -22,7 +25,10 @@ def heed(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) 
 
 
 def _left(goal: Goal, how: str, home: Home) -> Iterator[Term]:
-    """The things that end, or wait, in a state; or `held`; or `out`: held, or not put away."""
+    """The things that the goal leaves in a state, at its end or during a pause.
+
+    `how` is a state, or `held`, or `out`, which means held or not put in a safe place.
+    """
     waits = [each.before for each in goal.timing.pauses if each.before] if goal.timing else []
     for each in (x for end in (*waits, 0) for x in goal.stages[end - 1]):
         is_placed = each.name in ("on", "inside")

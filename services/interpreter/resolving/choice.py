@@ -1,4 +1,4 @@
-"""Of the things that fit some words, those that are meant; or the question that would tell."""
+"""Chooses, among the things that fit a phrase, those that are meant; or else asks which."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,41 +16,44 @@ from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.matching import Match, Matcher
 from hearth.services.interpreter.wording import described
 
-A_FEW = 4  # more things than this are not all meant by a loose plural
+A_FEW = 4  # if a bare plural fits more things than this, Hearth asks how many
 
 
 class Use(NamedTuple):
-    """What a thing is wanted for, which tells between those that fit the words."""
+    """What a thing is wanted for, which helps to choose among those that fit the words."""
 
-    needs: str = ""  # an attribute
-    prefers: Sequence[str] = ()  # kinds, for a pronoun
-    done: Callable[[int], bool] = lambda _: False
-    state: str = ""  # that makes one likelier
-    but: Sequence[int] = ()
+    needs: str = ""  # an attribute that it must have
+    prefers: Sequence[str] = ()  # the kinds that a pronoun most likely means
+    done: Callable[[int], bool] = lambda _: False  # whether the request is already met for it
+    state: str = ""  # a state that makes a thing the likelier choice
+    but: Sequence[int] = ()  # things that were ruled out
     company: Sequence[str] = ()  # the kinds that it goes with
     serves: Sequence[int] = ()  # the things that it is a place or a tool for
     is_place: bool = False
     by_hand: bool = False  # the things end in the hands
-    final: bool = False
-    thorough: bool = False
+    final: bool = False  # the deed can't be undone, so nothing is guessed
+    thorough: bool = False  # a plural means every one, and not only the usual sort
 
 
 @dataclass
 class Choice:
+    """The context in which the things for one phrase are chosen."""
+
     matcher: Matcher
     wanted: Description
     use: Use
     recent: Sequence[Sequence[int]] = ()  # what was spoken of, the latest first
-    room: int | None = None  # that the words have named
+    room: int | None = None  # the room that the words have named
     nearby: int | None = None  # the room of what the words have just asked for
-    settled: Mapping[Description, Sequence[int]] | None = None  # by replies
+    settled: Mapping[Description, Sequence[int]] | None = None  # by replies to questions
 
     def among(self, found: Match) -> tuple[int, ...]:
+        """The things that are meant, out of those that matched."""
         home, wanted, use = self.matcher.home, self.wanted, self.use
         self._keep_usable(found)
         is_guess = use.final or wanted.quantity != "a"
-        if found.doubts and is_guess and len(found.things) > max(wanted.count, 1):
-            raise which(home, wanted, found.things, f"can't tell which is {found.doubts[0]!r}")
+        if found.untested and is_guess and len(found.things) > max(wanted.count, 1):
+            raise which(home, wanted, found.things, f"can't tell which is {found.untested[0]!r}")
         # One thing may have a plural name: "my shoes".
         is_pair = all(singular(home.things[x].type) != home.things[x].type for x in found.things)
         is_one_pair = is_pair and use.by_hand and wanted.quantity != "all"
@@ -70,6 +73,7 @@ class Choice:
         return tuple(sorted(found.things, key=self._effort)[:count])
 
     def all_of(self, found: Match) -> tuple[int, ...]:
+        """The things that a plural means."""
         home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
         if use.needs != PORTABLE and not use.thorough:
             self.matcher.prefer_usual_sort(found, wanted)
@@ -97,7 +101,7 @@ class Choice:
     def _keep_usable(self, found: Match) -> None:
         home, wanted, use = self.matcher.home, self.wanted, self.use
         is_moved = use.needs == PORTABLE and wanted.kinds
-        if use.needs:  # a person or a pet is left to the rules, which say why not
+        if use.needs:  # a person or a pet is kept, so that a rule can say why it can't be done
             found.keep(lambda x: home.is_a(x, use.needs, "being" if is_moved else ""))
         if use.needs == PORTABLE and wanted.is_anything:
             is_bounded = wanted.places or wanted.states
@@ -111,7 +115,7 @@ class Choice:
             raise AbsentError(f"what was ruled out leaves no {described(wanted, bare=True)}")
 
     def _keep_on_one(self, found: Match, holder: Description) -> None:
-        """Everything on the table is on one table."""
+        """Keeps the things on one holder: "everything on the table" means a single table."""
         holders = self.matcher.home.holders
         bearing = {y for x in found.things for y in holders(x)}
         anchors = Match([y for y in self.matcher.anchors(holder) if y in bearing])
@@ -123,6 +127,7 @@ class Choice:
             found.keep(lambda x: set(anchors.things).intersection(holders(x)))
 
     def _narrow_to_one(self, found: Match) -> None:
+        """Applies each preference in turn, and asks if the things that are left differ."""
         home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
         room_of, is_definite = home.room_of, wanted.quantity != "a"
         is_local = home.are(wanted.kinds, "local")
@@ -166,6 +171,7 @@ class Choice:
         return self.use.final or not are_alike or len(set(map(home.noun, things))) > 2
 
     def _effort(self, x: int) -> tuple[bool, ...]:
+        """A key that sorts first the things that are least trouble to use."""
         home, use = self.matcher.home, self.use
         return (
             use.done(x),
@@ -184,6 +190,7 @@ def _how_many(wanted: Description, things: list[int]) -> UnclearError:
 
 
 def which(home: Home, wanted: Description, things: list[int], reason: str) -> UnclearError:
+    """The error that asks which of some things is meant."""
     choices = {x: home.name(x) for x in things}
     text = f"Which {singular(wanted.noun) or 'one'} do you mean?"
     options = tuple(dict.fromkeys(choices.values()))

@@ -1,4 +1,4 @@
-"""Folds the clauses that lean on others into them: exceptions, corrections, fragments, order."""
+"""Completes elliptical clauses: works exceptions, corrections and fragments into whole clauses."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -19,19 +19,20 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.resolving.matching import Matcher
 from hearth.shared.home.words import Sense
 
-WHOLE = ("do", *QUESTIONS)  # the acts that a fragment may complete
+COMPLETE = ("do", *QUESTIONS)  # the acts that a fragment may complete
 FRAGMENTS = ("likewise", "bare")
 UNDO = Clause("undo")
 
 
-class Completer:
-    """`before` are the last turn's clauses, for a fragment that has nothing else to lean on."""
+class EllipsisResolver:
+    """`before` are the previous turn's clauses, which complete a fragment that stands alone."""
 
     def __init__(self, matcher: Matcher, before: Sequence[Clause]) -> None:
         self._matcher, self._home = matcher, matcher.home
-        self._before = [c for c in before if c.act in WHOLE and (c.things or c.place)]
+        self._before = [c for c in before if c.act in COMPLETE and (c.things or c.place)]
 
     def completed(self, said: Sequence[Clause]) -> list[Clause]:
+        """The clauses in the order in which they are to be done, each complete in itself."""
         clauses: list[Clause] = []
         for previous, clause in pairwise([Clause(), *_in_order(self._sharing(said))]):
             if previous.act == "no":
@@ -48,7 +49,7 @@ class Completer:
                 clause = replace(clause, things=_like(previous.things[-1], clause.things))
             if clause.act == "mention" and clause.correcting and len(said) == 1:
                 clause = replace(clause, act="likewise")
-            at = max((n for n, each in enumerate(clauses) if each.act in WHOLE), default=None)
+            at = max((n for n, each in enumerate(clauses) if each.act in COMPLETE), default=None)
             is_retracted = clause.act == "remark" and clause.correcting  # "no, I'll do it"
             is_retracted &= at is not None or not clause.needs  # unlike "no light in here"
             if clause.act == "stop" or (
@@ -61,14 +62,14 @@ class Completer:
                 clauses[at:] = self._joined(clauses[at], clauses[at + 1 :], clause)
             else:
                 clauses += self._taken_up(clause, clauses) if clause.act in FRAGMENTS else [clause]
-        if any(each.act in WHOLE for each in clauses):
+        if any(each.act in COMPLETE for each in clauses):
             return self._with_exceptions([each for each in clauses if each.act != "stop"])
         if any(each.act == "spare" for each in clauses):
             raise MisfitError("it says only what to leave alone", Question("What shall I do?"))
         return clauses
 
     def _sharing(self, said: Sequence[Clause]) -> Sequence[Clause]:
-        """In "wash and cut the carrot", the first verb has the things of the second."""
+        """In "wash and cut the carrot", gives the first verb the things of the second."""
         match said:
             case [
                 Clause(act="do", things=(), place=None) as first,
@@ -82,7 +83,7 @@ class Completer:
         return said
 
     def _joined(self, last: Clause, since: list[Clause], new: Clause) -> list[Clause]:
-        """The last whole clause and those since, with a new one worked in."""
+        """Works a new clause into the last complete one, `last`, and those that came `since`."""
         first = new.things[0] if new.things else Description()
         if new.act == "tell" and first.points_back and new.place:  # "get the pen, it's on the desk"
             return [_refined(last, Description(places=(new.place,))), *since]
@@ -107,7 +108,7 @@ class Completer:
         return [last, *since, new]
 
     def _amended(self, last: Clause, part: Clause, first: Description) -> Clause | None:
-        """The clause as a fragment changes it; or None, if the fragment is one more like it."""
+        """The clause as a fragment changes it. None if the fragment asks for one more like it."""
         if part.tool:
             return replace(last, tool=part.tool)
         if first.pronoun == "one" and not first.other and len(last.things) == 1:
@@ -121,7 +122,7 @@ class Completer:
         return None
 
     def _taken_up(self, part: Clause, said: list[Clause]) -> list[Clause]:
-        """A fragment that completes a thing just spoken of, or the last turn."""
+        """Completes a fragment from a thing that was just mentioned, or from the previous turn."""
         place, before = self._place(part), self._before
         if place and any(each.things for each in said):
             return [Clause(verbs=("put",), things=(IT,), place=place)]
@@ -132,7 +133,7 @@ class Completer:
             raise MisfitError("that is only part of a request", Question("What shall I do?"))
         own = (n for n, c in enumerate(before) if not any(t.points_back for t in c.things))
         model, *rest = before[max(own, default=len(before) - 1) :]
-        if part.correcting and (recounted := _recounted(model, part)):
+        if part.correcting and (recounted := _with_count(model, part)):
             return [recounted]
         again = [self._applied(model, part), *(replace(c, condition=(), branch="") for c in rest)]
         if model.act == "do" and model.things and again[0].things == model.things:
@@ -140,7 +141,9 @@ class Completer:
         return [UNDO, *again] if part.correcting and model.act == "do" else again
 
     def _applied(self, model: Clause, part: Clause) -> Clause:
-        """A clause with a fragment's things, room or place instead of its own."""
+        """A copy of the `model` clause with the fragment's things, room or place in place of its
+        own.
+        """
         but = part.but or model.but
         model = replace(model, condition=part.condition, branch=part.branch, but=but)
         place = self._place(part)
@@ -160,7 +163,7 @@ class Completer:
         return replace(model, things=_like(model.things[-1], part.things), within=(), but=part.but)
 
     def _with_exceptions(self, clauses: list[Clause]) -> list[Clause]:
-        """What is spared anywhere in the words is left out of each request that might take it."""
+        """Adds each exception, wherever it was said, to every request that might include it."""
         spared = [t for each in clauses if each.act == "spare" for t in each.things]
         if unknown := next((each.noun for each in spared if each.noun and not each.kinds), ""):
             raise MisfitError(f"{unknown!r} is not a thing that is known here")
@@ -172,7 +175,9 @@ class Completer:
             has_place = not (each.place and each.place.thing.is_anything)
             if each.act == "do" and has_place and any(t.points_back for t in each.things):
                 spared += (t for t in each.but if not t.points_back)
-        struck = {each.noun for each in spared if each.noun and not each.places}  # from a list
+        struck = {
+            each.noun for each in spared if each.noun and not each.places
+        }  # dropped from lists
         kept = [thing for clause in clauses for thing in self._kept(clause)]
         whole = []
         for clause in clauses:
@@ -185,7 +190,7 @@ class Completer:
         return whole
 
     def _only_excepts(self, keeping: Clause, clauses: list[Clause]) -> bool:
-        """In "lights off, but leave the lamp on", a lamp that is off is not switched on."""
+        """Whether "leave the lamp on" is only an exception to "lights off", and no request."""
         if not keeping.keeping or keeping.place or keeping.times:
             return False
         wide = [t for c in clauses if not c.keeping for t in c.things if self._matcher.is_many(t)]
@@ -195,7 +200,7 @@ class Completer:
         )
 
     def _kept(self, clause: Clause) -> list[Description]:
-        """What a clause says is to stay as it is."""
+        """The things that a clause says are to stay as they are."""
         handles = any(sense.frame or "grab" in sense.forbids for sense in self._senses(clause))
         if clause.keeping or (clause.act == "forbid" and handles and not clause.place):
             named = (each for each in clause.things if each.noun or each.pronoun == "one")
@@ -207,7 +212,7 @@ class Completer:
         return clears or any(self._matcher.is_many(t) or t.quantity == "a" for t in clause.things)
 
     def _place(self, part: Clause) -> Place | None:
-        """As in "on the desk", or just "the desk"."""
+        """The destination that a fragment gives, as "on the desk" or just "the desk" does."""
         if len(part.things) == 1 and self._home.are(part.things[0].kinds, "destination"):
             return Place("to", part.things[0])
         return part.place
@@ -220,7 +225,11 @@ class Completer:
 
 
 def _in_order(said: Sequence[Clause]) -> list[Clause]:
-    """A clause that is moved ahead may point back at the one that it passes, so that is named."""
+    """Reorders clauses by "before", "after" and "first".
+
+    A clause that is moved ahead may refer to the one that it passes, so those things are mentioned
+    first.
+    """
     clauses: list[Clause] = []
     for clause in said:
         if clauses and (clauses[-1].order == "later" or clause.order == "earlier"):
@@ -233,8 +242,8 @@ def _in_order(said: Sequence[Clause]) -> list[Clause]:
     return sorted(clauses, key=lambda clause: clause.order != "first")
 
 
-def _recounted(done: Clause, part: Clause) -> Clause | None:
-    """After "make it four", only the difference is fetched, or taken back."""
+def _with_count(done: Clause, part: Clause) -> Clause | None:
+    """After "make it four", the clause that fetches or takes back the difference."""
     match done.things, part.things:
         case [old], [new] if new.pronoun == "one" and new.count and old.quantity == "a":
             more = new.count - (old.count or 1)
@@ -246,7 +255,7 @@ def _recounted(done: Clause, part: Clause) -> Clause | None:
 
 
 def _is_fallback(clause: Clause, first: Clause) -> bool:
-    """As in "get me a pear; if there are none, a plum"."""
+    """Whether a clause is a second choice, as in "get me a pear; if there are none, a plum"."""
     if not clause.condition:
         return clause.branch == "otherwise"
     claim = clause.condition[0]
@@ -255,7 +264,7 @@ def _is_fallback(clause: Clause, first: Clause) -> bool:
 
 
 def _like(model: Description, things: Sequence[Description]) -> tuple[Description, ...]:
-    """Each "one" becomes another of the model's kind."""
+    """Replaces each "one" by another thing of the model's kind."""
 
     def spelt_out(one: Description) -> Description:
         states = one.states or model.states
@@ -265,6 +274,8 @@ def _like(model: Description, things: Sequence[Description]) -> tuple[Descriptio
 
 
 def _refined(clause: Clause, more: Description) -> Clause:
+    """The clause with more said of each of its things."""
+
     def narrower(thing: Description) -> Description:
         fields = ("places", "states", "qualities")
         added = {field: getattr(thing, field) + getattr(more, field) for field in fields}

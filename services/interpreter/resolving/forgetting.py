@@ -7,10 +7,10 @@ speaker is asked.
 from collections.abc import Sequence
 from os.path import commonpath
 
-from hearth.services.interpreter.reading.tokens import tokens_of
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Question, UnclearError
 from hearth.services.interpreter.reading.spelling import singular, split
+from hearth.services.interpreter.reading.tokens import tokens_of
 from hearth.services.interpreter.told import Told
 from hearth.shared.home.timing import Listed
 

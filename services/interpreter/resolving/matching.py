@@ -1,4 +1,4 @@
-"""The things that fit a description. A restriction that can't be tested is kept, as a doubt."""
+"""Finds the things that fit a description, and reports each word that it could not test."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -7,22 +7,21 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, Place
 from hearth.services.interpreter.reading.spelling import singular
 
-OPPOSITES = {"on": "off", "open": "closed", "clean": "dirty", "plugged_in": "plugged_out"}
-OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
-REVERSIBLE = OPPOSITES.keys() - {"clean", "dirty"}
-SPEAKER = "my"
+MINE = "my"  # the owner of the speaker's own things
 
 
 @dataclass
 class Match:
+    """The things that fit so far."""
+
     things: list[int]
-    doubts: list[str] = field(default_factory=list)  # words that nothing is known to fit or not
+    untested: list[str] = field(default_factory=list)  # words such as "red" that no world reports
 
     def keep(self, test: Callable[[int], object]) -> None:
         self.things = list(filter(test, self.things))
 
     def prefer(self, *tests: Callable[[int], object]) -> None:
-        """Each test in turn narrows the things, unless none passes it."""
+        """Narrows the things by each test in turn, skipping a test that none of them passes."""
         for test in tests:
             self.things = list(filter(test, self.things)) or self.things
 
@@ -60,6 +59,7 @@ class Matcher:
         return found
 
     def anchors(self, place: Description) -> list[int]:
+        """The things that the object of a preposition may be."""
         if place.pronoun == "you":
             return [self.home.beliefs.agent]
         return self.pointed(place) if place.pronoun else self.match(place).things
@@ -68,7 +68,7 @@ class Matcher:
         return self.home.are(wanted.kinds[:1], "room")
 
     def is_many(self, wanted: Description) -> bool:
-        """Whether all that fit are meant: "the plates", "the fruit", "everything"."""
+        """Whether all that fit are meant, as by "the plates", "the fruit" or "everything"."""
         if wanted.quantity != "all" and (wanted.quantity == "a" or wanted.count):
             return False
         is_collective = wanted.noun in self.home.words.grammar["collective"]
@@ -76,17 +76,19 @@ class Matcher:
         return wanted.quantity == "all" or wanted.plural or is_collective or is_spread
 
     def prefer_usual_sort(self, found: Match, wanted: Description) -> None:
-        """The lights are those that are switched from the wall."""
+        """Narrows a general word to its usual sort: "the lights" are the wall switches."""
         role = next(filter(None, map(self.home.words.usual.get, wanted.kinds)), None)
         if role and not role.place and self.home.are(wanted.kinds, "local"):
             found.prefer(self.home.fitting(role).__contains__)
 
     def _keep_state(self, found: Match, state: str) -> None:
         things = self.home.things
-        if any({state, OPPOSITES.get(state)} & {*things[x].states} for x in found.things):
+        if any(
+            {state, self.home.words.opposite(state)} & {*things[x].states} for x in found.things
+        ):
             found.keep(lambda x: state in things[x].states)
         else:
-            found.doubts.append(state)
+            found.untested.append(state)
 
     def _keep_at(self, found: Match, place: Place, directly: bool) -> None:
         home, beliefs = self.home, self.home.beliefs
@@ -113,7 +115,7 @@ class Matcher:
         elif place.relation in ("in", "on") or is_source or any(map(is_held, found.things)):
             found.keep(is_held)
             if not all(map(home.is_shut_away, found.things)) and place.relation != "in":
-                found.keep(lambda x: not home.is_shut_away(x))  # not in a machine that is on it
+                found.keep(lambda x: not home.is_shut_away(x))  # not what is in a machine on it
             if place.relation in ("in", "on") and all(home.is_a(y, "storage") for y in anchors):
                 found.prefer(lambda x: home.is_shut_away(x) == (place.relation == "in"))
             elif place.relation in ("in", "to") and any(home.is_a(y, "can_open") for y in anchors):
@@ -125,7 +127,7 @@ class Matcher:
                 found.keep(lambda x: is_beside(x) or not home.is_a(x, "alike"))
 
     def _keep_told(self, found: Match, wanted: Description) -> None:
-        """Owners and names are known by being told, or as states in a user's own world."""
+        """Tests owners and names, which come from what was told or from a thing's states."""
         home, owner = self.home, singular(wanted.owner)
         owners = {x: each.owner for each in home.told if each.owner for x in each.things}
         names = {x: each.name for each in home.told if each.name for x in each.things}
@@ -139,16 +141,16 @@ class Matcher:
             if bearers := [x for x in found.things if {*quality.split()} <= {*called[x]}]:
                 found.things = bearers
             else:
-                found.doubts.append(quality)
+                found.untested.append(quality)
         if owner in map(owners.get, found.things):
             found.keep(lambda x: owners.get(x) == owner)
         elif owner:
             found.keep(lambda x: x not in owners)
-            if owner != SPEAKER and any(home.is_a(x, PORTABLE) for x in found.things):
-                found.doubts.append(f"{wanted.owner}'s")
+            if owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
+                found.untested.append(f"{wanted.owner}'s")
 
     def _is_called(self, x: int, wanted: Description) -> bool:
-        """A freezer is a fridge and a desk a table, but nobody calls them so."""
+        """Whether people call the thing by that noun. A desk is a table, but isn't called one."""
         names = (wanted.noun, self.home.graph.called(wanted.kinds[0]))
         heads = {singular(word) for name in names for word in name.split()[-1:]}
         return not heads.isdisjoint(map(singular, self.home.noun(x).split()))

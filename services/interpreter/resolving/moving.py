@@ -1,4 +1,4 @@
-"""Requests that move things, or the agent: the verbs that have a frame."""
+"""Turns requests that move things or the agent into literals. Their verbs have a `frame`."""
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.resolving.agenda import Agenda
 from hearth.services.interpreter.resolving.choice import Use, which
+from hearth.services.interpreter.resolving.putting_away import PlaceChooser, Placement, is_stored
 from hearth.services.interpreter.resolving.referents import (
     Finder,
     Group,
@@ -20,21 +21,22 @@ from hearth.services.interpreter.resolving.referents import (
     terms_of,
     things_of,
 )
-from hearth.services.interpreter.resolving.stowing import Spot, Stowing, is_stored
-from hearth.services.interpreter.wording import described, tallied
+from hearth.services.interpreter.wording import counted_list, described
+from hearth.shared.home.beliefs import HANDS
 from hearth.shared.home.goals import AGENT, Literal, Term, parse_role
 from hearth.shared.home.words import Sense
 
-HANDS = 2
-EARNED = ("hot", "cold", "cooked")  # states that a thing is brought into, to be "a warm one"
+MOST_REASONS = 2  # for where things are put away, that the user is shown
 
 
-class Mover:
-    def __init__(self, finder: Finder, origins: dict[int, Spot]) -> None:
+class MoveResolver:
+    """Adds each request's literals to its `agenda`."""
+
+    def __init__(self, finder: Finder, origins: dict[int, Placement]) -> None:
         self.finder, self.home, self.agenda = finder, finder.home, Agenda()
-        self.is_idle = False  # things are to be put where they are, so another reading may be meant
+        self.is_idle = False  # the things are already there, so another reading may be meant
         self._origins = origins  # where things were before this conversation moved them
-        self._fetched: dict[Referent, bool] = {}  # and whether each was to be put somewhere
+        self._fetched: dict[Referent, bool] = {}  # each with whether it was to be put somewhere
 
     def move(self, sense: Sense, clause: Clause) -> None:
         if not clause.things and sense.frame not in ("go", "note"):
@@ -57,11 +59,11 @@ class Mover:
             self._fetch(clause, sense)
 
     def finish(self) -> None:
-        """What is still in hand at the end must have been asked for so, and fit in the hands."""
+        """Asks where things should go, if more is in hand than was asked for or can be held."""
         held, roles = self.in_hand(), self.finder.unseen.roles
         unbounded = any(each.role and roles[each.role].quantity != "one" for each in held)
-        if len(terms_of(held)) > HANDS or unbounded or any(map(self._fetched.get, held)):
-            names = tallied(described(each.description) for each in held)
+        if len(terms_of(held)) > len(HANDS) or unbounded or any(map(self._fetched.get, held)):
+            names = counted_list(described(each.description) for each in held)
             question = Question(f"Where shall I put {names}?")
             raise UnclearError(f"nothing says where {names} should go", question)
 
@@ -70,13 +72,13 @@ class Mover:
         return [each for each in self._fetched if carried.issuperset(terms_of([each]))]
 
     def default(self, role: str) -> Description:
-        """With the kinds that go by its name: a stove may be the oven."""
+        """The description of a verb's default role, with the kinds that share its name."""
         kinds = [str(kind) for kind in self.home.first_choice(parse_role(role)).kinds]
         kinds += (kind for kind, nouns in self.home.words.things.items() if kinds[0] in nouns)
         return Description(self.home.graph.called(kinds[0]), tuple(kinds), quantity="the")
 
     def objects(self, clause: Clause, use: Use) -> Group:
-        """A clause's things, with all that it says of them."""
+        """The things that a clause is about, chosen by all that it says of them."""
         found: list[Referent] = []
         for said in clause.things:
             means_all = said.pronoun == "them" or (said.pronoun == "it" and clause.place)
@@ -88,7 +90,9 @@ class Mover:
             if wanted.quantity == "a":
                 but += things_of(found)
             others = [kind for each in clause.things if each != said for kind in each.kinds]
-            found += self._earned(wanted, use._replace(but=but, company=[*others, *use.company]))
+            found += self._found_and_prepared(
+                wanted, use._replace(but=but, company=[*others, *use.company])
+            )
         if found:
             self.finder.mention(tuple(found))
         return tuple(found)
@@ -106,7 +110,7 @@ class Mover:
         return "inside" if is_hollow or said == "in" or suits(place, "container", "room") else "on"
 
     def _in_its_list(self, wanted: Description, clause: Clause) -> Description:
-        """In "the cup and the plate on the desk", the cup is there too, if one is."""
+        """Shares a list's place: in "the cup and the plate on the desk", a cup there is meant."""
         if wanted.points_back:
             return wanted
         if clause.count and not wanted.quantity:  # "lay the table for two with plates"
@@ -115,22 +119,23 @@ class Mover:
         model = clause.but[-1] if clause.but and wanted.is_anything else clause.things[0]
         source = tuple(p for p in model.places if p.relation == "from")
         shared = replace(wanted, places=wanted.places or clause.things[-1].places or source)
-        if self.home.whole and shared != wanted and self.finder.matcher.match(shared).things:
+        if self.home.fully_seen and shared != wanted and self.finder.matcher.match(shared).things:
             wanted = shared
         return replace(wanted, places=wanted.places + clause.within)
 
-    def _earned(self, wanted: Description, use: Use) -> Group:
-        """For "a warm plate", any plate is found and warmed."""
+    def _found_and_prepared(self, wanted: Description, use: Use) -> Group:
+        """Finds the things. For "a warm plate", it finds any plate and asks for it to be warmed."""
         if wanted.quantity != "a" or not self.home.are(wanted.kinds, "warmable"):
             return self.finder.find(wanted, use)
-        seen = tuple(state for state in wanted.states if state not in EARNED)
+        prepared = self.home.words.groups["prepared"]
+        seen = tuple(state for state in wanted.states if state not in prepared)
         group = self.finder.find(replace(wanted, states=seen), use)
-        for state in set(wanted.states).intersection(EARNED):
+        for state in set(wanted.states).intersection(prepared):
             self.agenda.add([Literal("state", term, words=(state,)) for term in terms_of(group)])
         return group
 
     def _ruled_out(self, clause: Clause, like: Description) -> list[int]:
-        """The things that a clause leaves out, and all that is at the places that it does."""
+        """The things that a clause leaves out, and everything at the places that it leaves out."""
         home = self.home
         things = {x for each in clause.but for x in self._excluded(each, like)}
         if places := {x for x in things if not clause.place or home.beliefs.is_room(x)}:
@@ -149,8 +154,8 @@ class Mover:
         wanted = replace(said, quantity="all") if said.pronoun else said
         found = finder.matcher.match(finder.spelt_out(wanted, like if like.kinds else None))
         at_stake = [x for x in finder.matcher.match(like).things if x in found.things]
-        if found.doubts and len(at_stake) > 1:
-            raise which(self.home, said, at_stake, f"can't tell which is {found.doubts[0]!r}")
+        if found.untested and len(at_stake) > 1:
+            raise which(self.home, said, at_stake, f"can't tell which is {found.untested[0]!r}")
         return at_stake[: said.count] if said.count else found.things  # "all but one"
 
     def _go(self, clause: Clause) -> None:
@@ -180,6 +185,7 @@ class Mover:
         self.agenda.add(held, then=clause.order == "then")
 
     def _is_filling(self) -> bool:
+        """Whether the last request opened or filled a container, so that "add" needs no place."""
         last = [] if self.agenda.titles else self.agenda.stages()[-1]
         in_use = {x.object if x.name == "inside" else x.subject for x in last if x.name != "holds"}
         containers = (group for group in self.finder.said if self.finder.suits(group, "container"))
@@ -190,7 +196,7 @@ class Mover:
         if place.relation == "under":
             raise UnclearError("things can't be put under one another here")
         clause = replace(clause, things=tuple(self._as_load(t, place.thing) for t in clause.things))
-        if place.relation == "near" and place.thing.places:  # on what, only a look can tell
+        if place.relation == "near" and place.thing.places:  # a look will show what it is on
             finder.unseen.look_for(place.thing, every=True)
         targets = finder.matcher.match(place.thing).things if place.thing.kinds else []
         if sense.frame == "bring" and self._says_where_it_is(clause.things[-1], place):
@@ -201,10 +207,15 @@ class Mover:
             raise MisfitError("can't tell whether it is beside that now, or is to be put there")
         if clause.words and not self._plainly_moves(clause, targets):
             raise MisfitError(f"{clause.words!r} is not a known word")
+        # What goes in a dishwasher is likelier to be the dirty one.
+        usual = (
+            (s, kinds) for s, kinds in home.words.put_away_in.items() if s in home.words.states
+        )
+        bound_for = (state for state, kinds in usual if home.are(place.thing.kinds, *kinds))
         use = Use(
             PORTABLE,
             done=lambda x: len(targets) == 1 and targets[0] in home.surroundings(x),
-            state="dirty" if home.are(place.thing.kinds, "washing") else "",
+            state=next(bound_for, ""),
             company=place.thing.kinds,
             final=sense.final,
         )
@@ -221,25 +232,25 @@ class Mover:
         self.agenda.add(literals, then=clause.order == "then")
 
     def _says_where_it_is(self, wanted: Description, place: Place) -> bool:
-        """As in "bring the book on the shelf", where one is."""
+        """Whether the place says where the thing is now, as in "bring the book on the shelf"."""
         if wanted.quantity != "the" or wanted.places or place.relation in ("to", "with"):
             return False
         there = replace(self.finder.spelt_out(wanted), places=(place,))
-        return self.home.whole and bool(self.finder.matcher.match(there).things)
+        return self.home.fully_seen and bool(self.finder.matcher.match(there).things)
 
     def _as_load(self, wanted: Description, place: Description) -> Description:
-        """For a machine, "everything" is what it takes; for a fridge, "the milk" is all of it."""
+        """Narrows "everything" to what a machine takes. "The milk", for a fridge, is all of it."""
         words = self.home.words
         if wanted.is_anything and not wanted.places:
             loads = (load for kind in place.kinds for load in words.loads.get(kind, ()))
             return replace(wanted, kinds=tuple(loads))
         is_mass = wanted.noun in words.grammar["mass"] and wanted.quantity == "the"
-        is_all = is_mass and self.home.whole and self.home.are(place.kinds, "cooling")
+        is_all = is_mass and self.home.fully_seen and self.home.are(place.kinds, "cooling")
         return replace(wanted, plural=True) if is_all else wanted
 
     def _plainly_moves(self, clause: Clause, targets: list[int]) -> bool:
-        """A verb that isn't known is one of putting only if the place can't mean anything else."""
-        if not targets or any(self.home.is_a(y, "room", "ground", "heater") for y in targets):
+        """Whether an unknown verb can only mean "put", as the things aren't at the place yet."""
+        if not targets or any(self.home.is_a(y, "ambiguous_place") for y in targets):
             return False
         fitting = (x for each in clause.things for x in self.finder.matcher.match(each).things)
         return all(self.home.surroundings(x).isdisjoint(targets) for x in fitting)
@@ -247,20 +258,22 @@ class Mover:
     def _destination(self, clause: Clause, wanted: Description, things: Group) -> Group:
         home, moved = self.home, things_of(things)
         if wanted.is_anything:  # "anywhere but the sink"
-            wanted = Description("surface", ("shelving",), quantity="a")
+            wanted = Description("surface", ("any_surface",), quantity="a")
         if not wanted.count and wanted.quantity != "all":
             wanted = replace(wanted, plural=False)  # "on the shelves"
         clause = replace(clause, but=tuple(each for each in clause.but if each.kinds))
         use = Use(
             done=lambda y: bool(moved) and all(y in (home.place_of(x) or ()) for x in moved),
-            but=[*self._ruled_out(clause, wanted), *moved] if home.whole else [],
+            but=[*self._ruled_out(clause, wanted), *moved] if home.fully_seen else [],
             company=self.finder.kinds(things),
             serves=moved,
             is_place=True,
         )
         apt = [kind for each in wanted.kinds for kind in home.words.usual_for.get(each, ())]
         is_named = any(self.finder.suits(group, *wanted.kinds) for group in self.finder.focus)
-        if apt and not (home.whole or wanted.places or is_named or home.are(use.company, *apt)):
+        if apt and not (
+            home.fully_seen or wanted.places or is_named or home.are(use.company, *apt)
+        ):
             question = Question(f"Which {wanted.noun} do you mean?")
             raise UnclearError(f"{described(wanted)} may be any of several", question)
         found = self.finder.find(wanted, use)
@@ -271,7 +284,7 @@ class Mover:
     def _placings(self, things: Group, said: str, destination: Group) -> list[Literal]:
         suits = self.finder.suits
         [place], relation = terms_of(destination), self.relation(said, destination)
-        if suits(destination, "being"):  # they are handed over
+        if suits(destination, "being"):  # the things are handed to them
             self._fetched |= dict.fromkeys(things, False)
             held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
             return [*held, Literal("close", (AGENT,), place), Literal("facing", (AGENT,), place)]
@@ -289,7 +302,7 @@ class Mover:
         ]
 
     def _beside(self, neighbour: Term) -> tuple[str, Term]:
-        """Next to a small thing is on what it is on, or will be."""
+        """Where "next to" a thing is: on or in whatever that thing is, or will be, on or in."""
         for each in self.agenda.stages()[-1]:
             if each.subject == neighbour and each.name in ("on", "inside"):
                 return each.name, each.object
@@ -299,7 +312,9 @@ class Mover:
         return "close", neighbour
 
     def _stow(self, clause: Clause, back: bool) -> None:
-        """Of all that is in a room only what is out of place is moved, once that is agreed."""
+        """Puts things away, or `back`. For a whole room it asks first, and moves only what is
+        astray.
+        """
         finder, home, first = self.finder, self.home, clause.things[0]
         for wanted in clause.things:
             if not wanted.pronoun:
@@ -309,25 +324,33 @@ class Mover:
         placed = {each.subject for each in self.agenda.stages()[-1] if each.name != "state"}
         if clause.order != "then" and placed >= {(x,) for x in things} and things:
             return  # "it belongs in the fridge, so put it back"
-        origins = {x: spot for x in things if back and (spot := self._origin(x))}
+        origins = {x: placement for x in things if back and (placement := self._origin(x))}
         stored = [] if first.places else [x for x in things if is_stored(x, home)]
-        stowing = Stowing(home, [x for x in things if not (is_room or x in stored)], origins)
-        spots = {x: spot for x in things if (spot := stowing.spot(x, may_stay=x in stored))}
+        chooser = PlaceChooser(home, [x for x in things if not (is_room or x in stored)], origins)
+        placements = {
+            x: placement
+            for x in things
+            if (placement := chooser.placement(x, may_stay=x in stored))
+        }
         if is_room and first not in finder.settled:
-            strays = {x: "yes" for x, (_, place) in spots.items() if place not in home.holders(x)}
-            text = f"Shall I put away {tallied(map(home.name, strays))}?" if strays else ""
+            strays = {
+                x: "yes" for x, (_, place) in placements.items() if place not in home.holders(x)
+            }
+            text = f"Shall I put away {counted_list(map(home.name, strays))}?" if strays else ""
             question = Question(text, ("yes", "no") if strays else (), first, strays)
             raise UnclearError("can't be sure what is out of place", question)
-        stuck = [home.name(x) for x, (_, place) in spots.items() if place in home.holders(x)]
+        stuck = [home.name(x) for x, (_, place) in placements.items() if place in home.holders(x)]
         if stuck and not is_room and any(place.relation == "from" for place in first.places):
-            question = Question(f"Where shall I put {tallied(stuck)}?")
+            question = Question(f"Where shall I put {counted_list(stuck)}?")
             raise UnclearError("they belong where they are", question)
-        finder.notes += stowing.notes[:HANDS]
-        literals = [Literal(relation, (x,), (place,)) for x, (relation, place) in spots.items()]
+        finder.notes += chooser.notes[:MOST_REASONS]
+        literals = [
+            Literal(relation, (x,), (place,)) for x, (relation, place) in placements.items()
+        ]
         self.agenda.add(literals, then=clause.order == "then")
 
-    def _origin(self, x: int) -> Spot | None:
-        """Where a thing was before these words moved it, or before the earlier ones did."""
+    def _origin(self, x: int) -> Placement | None:
+        """Where a thing was before these words, or an earlier turn, moved it."""
         here = self.home.place_of(x)
         if self.agenda.asked:
             return here

@@ -1,4 +1,4 @@
-"""What might be done about words that ask for nothing, and yet voice a need."""
+"""Proposes requests that would meet a need, for words such as "I'm cold" that ask for nothing."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,13 +13,13 @@ from hearth.shared.home import embeddings
 from hearth.shared.home.files import commas
 from hearth.shared.home.words import Need
 
-LIKELY, SURE = 0.4, 0.52  # cosines between a remark and the words for a need
+LIKELY, SURE = 0.4, 0.52  # least cosines of a remark to a need: to offer it, and to act on it
 
 
 def remedies(
     said: Sequence[Clause], alarms: Sequence[str], finder: Finder
 ) -> Iterator[tuple[str, Clause, bool]]:
-    """Requests in words and as clauses, the likeliest first, and whether to go ahead unasked."""
+    """Each remedy in words and as a clause, the likeliest first, and whether to do it unasked."""
     home, remarks = finder.home, [each for each in said if each.act == "remark"]
     things = [thing for each in remarks for thing in descriptions(each) if thing.kinds]
     rooms = tuple(Place("in", each) for each in things if finder.matcher.is_room(each))
@@ -53,7 +53,7 @@ def remedies(
 def _voiced(
     remarks: list[Clause], needs: dict[str, Need], by_sense: bool
 ) -> Iterator[tuple[Need, bool]]:
-    """By their words, in the order of kb/words; and then the one that is nearest in sense."""
+    """The needs whose own words were said, then the nearest by embedding; and if each is sure."""
     named = {name for each in remarks for name in each.needs}
     yield from ((need, not need.offer) for name, need in needs.items() if name in named)
     if not (remarks and by_sense) or any(each.negated for each in remarks):

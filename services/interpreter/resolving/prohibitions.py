@@ -1,18 +1,36 @@
 """Turns a clause that forbids something, or tells of an allergy, into rules."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PORTABLE, PREPOSITIONS
-from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
+from hearth.services.interpreter.home import PORTABLE, PREPOSITIONS, Home
+from hearth.services.interpreter.meaning import (
+    Clause,
+    Description,
+    MisfitError,
+    UnclearError,
+    descriptions,
+)
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
-from hearth.services.interpreter.resolving.requests import Requests
+from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are
+from hearth.shared.home.activities import activities
 from hearth.shared.home.files import commas
-from hearth.shared.home.goals import AGENT, GETS, MAY_GET, REQUEST, SPEAKER, TOLD, never
+from hearth.shared.home.goals import (
+    AGENT,
+    ANYONE,
+    GETS,
+    MAY_GET,
+    PREPARED,
+    REQUEST,
+    SPEAKER,
+    TOLD,
+    never,
+)
 from hearth.shared.home.words import OBJECT, TOOL, Sense
 from hearth.shared.planning.model.formulas import EQUAL, IS, Formula, all_of, any_of
 from hearth.shared.text import listed
@@ -20,14 +38,14 @@ from hearth.shared.text import listed
 THING, PLACE = "?x", "?y"  # the variables of a rule
 
 
-def prohibition(clause: Clause, requests: Requests) -> Told:
+def prohibition(clause: Clause, requests: RequestResolver) -> Told:
     """The rules for a `never` clause, which last, or a `forbid` clause, which bind one task."""
     finder = requests.finder
     if clause.activity or clause.but or clause.tool:
         raise MisfitError("a deed, a state or a place can be forbidden, with no exceptions")
     things = _alternatives(clause.things)
     places = _alternatives([clause.place.thing] if clause.place else [])
-    who = [each for place in places for each in _recipients(place, finder)] if things else []
+    who = [each for place in places for each in _beings(place, finder)] if things else []
     allergens = finder.home.words.allergens
     if who and any(singular(each.noun) in allergens and not each.kinds for each in things):
         return allergy(replace(clause, negated=True), finder)  # "never give me nuts"
@@ -79,7 +97,7 @@ def allergy(clause: Clause, finder: Finder) -> Told:
         raise UnclearError("can't tell which food is meant")
     if known := tuple(Referent(each) for each in foods if each.kinds):
         finder.mention(known)
-    who = _recipients(sufferer, finder) or [SPEAKER, "person"]
+    who = _beings(sufferer, finder) or [SPEAKER, "person"]
     subject = _called(sufferer, finder)
     be = "are" if subject in ("you", "we", "they") else is_or_are(subject)
     verb = "can't have" if clause.negated else f"{be} allergic to"
@@ -91,7 +109,36 @@ def allergy(clause: Clause, finder: Finder) -> Told:
     return Told("rule", name, tuple(dict.fromkeys(kinds)), rules=rules, avoided=True)
 
 
-def _recipients(wanted: Description, finder: Finder) -> list[str]:
+def without_foods(foods: Sequence[Description]) -> Told:
+    """The rule, for one task, that none of these foods is prepared or served."""
+    kinds = tuple(kind for each in foods for kind in each.kinds)
+    name = f"don't use {listed([each.noun for each in foods], 'or')}"
+    is_food = any_of((IS, THING, kind) for kind in kinds)
+    return Told("rule", name, kinds, rules=(never(name, REQUEST, is_food, (PREPARED, THING)),))
+
+
+def recipients(clauses: Sequence[Clause], home: Home) -> tuple[str, ...]:
+    """Whom the requests are for: the beings that each names, or else anyone."""
+    found: list[str] = []
+    for clause, after in pairwise([*clauses, Clause()]):
+        if clause.act != "do":
+            continue
+        said = list(descriptions(clause))
+        if after.act == "remark" and after.words.startswith("for "):  # "for the guest"
+            said += after.things
+        kinds = [kind for each in said for kind in each.kinds]
+        if activity := activities().get(clause.activity):
+            kinds += (str(kind) for role in activity.goal.roles.values() for kind in role.kinds)
+        named = [kind for kind in kinds if home.are([kind], "being")]
+        if any(each.pronoun == "me" for each in said):
+            named.append(SPEAKER)
+        elif after.words.startswith("for ") and {"me", "us", "and"} & {*after.words.split()}:
+            named.append(ANYONE)
+        found += named or [ANYONE]
+    return tuple(dict.fromkeys(found)) or (ANYONE,)
+
+
+def _beings(wanted: Description, finder: Finder) -> list[str]:
     """The kinds of being that a description names, if it names any."""
     if wanted.pronoun == "me":
         return [SPEAKER]
@@ -129,7 +176,7 @@ def _agent_at(site: Group, finder: Finder) -> Formula:
     return all_of([_test(site, PLACE), (relation, AGENT, PLACE)])
 
 
-def _thing_at(said: str, site: Group, requests: Requests) -> list[Formula]:
+def _thing_at(said: str, site: Group, requests: RequestResolver) -> list[Formula]:
     """A ban on things in a bed covers those on it, but the top of a fridge is another place."""
     relations = ["on", "inside"]
     if requests.finder.suits(site, "room"):

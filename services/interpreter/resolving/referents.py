@@ -1,4 +1,4 @@
-"""What a noun phrase stands for: by its description, or by what went before."""
+"""Finds what a noun phrase refers to, by its description or by what was said before."""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,18 +18,18 @@ from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Choice, Use
 from hearth.services.interpreter.resolving.matching import Match, Matcher
 from hearth.services.interpreter.resolving.unseen import Unseen
-from hearth.services.interpreter.wording import described, tallied
+from hearth.services.interpreter.wording import counted_list, described
 from hearth.shared.home import embeddings
 from hearth.shared.home.goals import Role, Term
 
 ANY_USE = Use()
-RECENT = 4  # groups of things that make one of several the likelier
+RECENT = 4  # a thing in one of this many latest groups is preferred to others like it
 MOST_OPTIONS = 6
-ALIKE = 0.55  # the cosine from which a thing is offered for a word that is not known
+ALIKE = 0.55  # the least cosine at which a thing is offered for an unknown word
 
 
 class Referent(Struct, frozen=True, omit_defaults=True):
-    """Things that are known, or a role for those not seen yet, or as yet only a description."""
+    """What one phrase stands for: known things, a role for unseen ones, or just its description."""
 
     description: Description
     things: tuple[int, ...] = ()
@@ -51,14 +51,16 @@ def terms_of(group: Iterable[Referent]) -> list[Term]:
 
 
 class Finder:
+    """Resolves the noun phrases of one meaning, and keeps track of what pronouns may refer to."""
+
     def __init__(self, home: Home, earlier: Sequence[Group], looked: Sequence[str]) -> None:
         self.home, self.unseen = home, Unseen(home, looked)
         self.matcher = Matcher(home, lambda pronoun: things_of(self.find(pronoun)))
-        self.said: list[Group] = []  # in these words, the latest first
-        self.overheard: list[Group] = []  # in their remarks
-        self.earlier = list(earlier)  # in the turns before
+        self.said: list[Group] = []  # mentioned in these words, the latest first
+        self.overheard: list[Group] = []  # mentioned in their remarks
+        self.earlier = list(earlier)  # mentioned in earlier turns
         self.settled: dict[Description, tuple[int, ...]] = {}  # by the replies to questions
-        self.room: int | None = None  # that the words have spoken of
+        self.room: int | None = None  # the room that the words have named
         self.notes: list[str] = []
 
     @property
@@ -69,11 +71,12 @@ class Finder:
         return things_of(self.said[0]) if self.said else []
 
     def mention(self, group: Group) -> None:
-        """Its things are what a pronoun will likeliest mean, and then where they are."""
+        """Makes a group the likeliest antecedent of a pronoun, and its places the next."""
         places = (place.thing for each in group for place in each.description.places)
         self.said[:0] = [group, *((Referent(place),) for place in places if place.kinds)]
 
     def find(self, said: Description, use: Use = ANY_USE, in_sight: bool = False) -> Group:
+        """The things or the role that a phrase means. Raises `UnclearError` if it can't tell."""
         if said in self.settled:
             return (Referent(said, self.settled[said]),)
         if said.points_back or (self.is_lid(said.noun) and not said.places):
@@ -93,7 +96,9 @@ class Finder:
             raise
 
     def generic(self, wanted: Description) -> Group:
-        """What a pronoun stands for, or else the description itself, of whatever fits it."""
+        """What a pronoun refers to. Any other phrase is left to mean whatever fits it, now or
+        later.
+        """
         if wanted.noun and not wanted.kinds:
             raise self.absence(wanted)
         return (
@@ -103,7 +108,7 @@ class Finder:
     def called(self, group: Group) -> str:
         wanted = group[0].description
         as_said = described(wanted, bare=wanted.plural and not wanted.quantity)
-        return tallied(map(self.home.name, things_of(group))) or as_said
+        return counted_list(map(self.home.name, things_of(group))) or as_said
 
     def choice(self, wanted: Description, use: Use = ANY_USE) -> Choice:
         recent = [things_of(group) for group in self.focus[:RECENT]]
@@ -116,7 +121,7 @@ class Finder:
         return known or [kind for referent in group for kind in referent.description.kinds]
 
     def suits(self, group: Group, *kinds: str) -> bool:
-        """Whether things are of some kind, or have some attribute, as far as can be seen."""
+        """Whether a group's things are of any of these kinds, or have any of these attributes."""
         home, own = self.home, self.kinds(group)
         things = things_of(group) or home.of_kinds(own)
         if things or home.are(own, *kinds) or not kinds:
@@ -126,13 +131,13 @@ class Finder:
         return kinds[0] not in home.graph.kinds and kinds[0] not in home.words.traits
 
     def is_lid(self, noun: str) -> bool:
-        """Whether "the door" is that of something which these words have named."""
+        """Whether "the door" means the door of something that these words have named."""
         large = (group for group in self.said if self.suits(group, "storage", "bulky_item"))
         has_one = any(self.suits(group, "can_open") for group in large)
         return has_one and noun in self.home.words.grammar["lid"]
 
     def spelt_out(self, wanted: Description, like: Description | None = None) -> Description:
-        """With the noun that "one" stands for."""
+        """Replaces "one" by the noun that it stands for."""
         if wanted.pronoun != "one":
             return wanted
         model = (Referent(like),) if like else next(iter(self.focus), ())
@@ -144,7 +149,7 @@ class Finder:
         return replace(wanted, pronoun="", noun=singular(like.noun), kinds=kinds, states=states)
 
     def narrowed(self, wanted: Description, use: Use = ANY_USE) -> Description:
-        """A word for unrelated kinds means the one that fits the home, its use and its company."""
+        """Picks the sense of an ambiguous noun that fits the home, the use and the other nouns."""
         home, loads = self.home, self.home.words.loads
         around = Use(company=wanted.kinds, is_place=True)
         places = (replace(p, thing=self.narrowed(p.thing, around)) for p in wanted.places)
@@ -156,7 +161,7 @@ class Finder:
         carried = [load for each in use.company for load in loads.get(each, ())]
 
         def is_here(kind: str) -> bool:
-            return not home.whole or any(
+            return not home.fully_seen or any(
                 home.is_a(x, use.needs or kind) for x in home.of_kinds([kind])
             )
 
@@ -172,7 +177,7 @@ class Finder:
         return replace(wanted, kinds=tuple(k for k in kin if is_at_home(k) == is_at_home(best)))
 
     def absence(self, wanted: Description) -> AbsentError:
-        """Says what is missing, and offers what is nearest to it."""
+        """The error that says what is missing, and offers the nearest things that are here."""
         home = self.home
         for place in wanted.places:
             if not place.thing.pronoun and not self.matcher.match(place.thing).things:
@@ -197,13 +202,13 @@ class Finder:
         if not found.things and wanted.quantity == "all" and wanted.states and not use.is_place:
             self.notes.append(f"there are no {described(wanted, bare=True)}")
             return ()
-        # A dog bowl is no bowl with some quality, but another thing.
-        sorts = set(found.doubts).intersection(wanted.qualities) - {
+        # A noun as a modifier makes another kind of thing: a dog bowl is not just any bowl.
+        sorts = set(found.untested).intersection(wanted.qualities) - {
             *self.home.words.grammar["quality"]
         }
         if not found.things or any(map(lexicon().is_noun, sorts)):
             raise self.absence(wanted)
-        self.notes += (f"can't tell what is {doubt!r}" for doubt in found.doubts)
+        self.notes += (f"can't tell what is {word!r}" for word in found.untested)
         return self.choice(wanted, use).among(found)
 
     def _antecedent(self, pronoun: Description, use: Use) -> Group:
@@ -217,6 +222,7 @@ class Finder:
         return (Referent(some, self.choice(some, use).among(Match(things_of(found)))),)
 
     def _likeliest(self, pronoun: Description, use: Use) -> Group:
+        """The likeliest antecedent of a pronoun."""
         nearest = self.said[:2] or self.overheard or self.earlier[:2]
         apter = (g for kind in use.prefers for g in nearest if self.suits(g, kind))
         groups = list(dict.fromkeys([*apter, *self.focus]))

@@ -1,7 +1,6 @@
-"""One meaning, against beliefs and the conversation, to a goal, an answer or a question back."""
+"""Resolves one meaning, given the home and the conversation, into goals or an answer."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Self
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from hearth.services.interpreter.conversation import Conversation, with_reply
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
-    TELLINGS,
+    STATEMENTS,
     Clause,
     Description,
     Meaning,
@@ -22,58 +21,56 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import timers
 from hearth.services.interpreter.resolving.answers import Answers
-from hearth.services.interpreter.resolving.cautions import heed
-from hearth.services.interpreter.resolving.ellipsis import Completer
+from hearth.services.interpreter.resolving.cautions import refuse_if_unsafe
+from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
 from hearth.services.interpreter.resolving.forgetting import forgotten
 from hearth.services.interpreter.resolving.needs import remedies
-from hearth.services.interpreter.resolving.prohibitions import prohibition
+from hearth.services.interpreter.resolving.prohibitions import (
+    prohibition,
+    recipients,
+    without_foods,
+)
 from hearth.services.interpreter.resolving.referents import Finder, Referent
-from hearth.services.interpreter.resolving.requests import Requests
-from hearth.services.interpreter.resolving.tellings import Tellings
-from hearth.services.interpreter.resolving.times import Timekeeper, spread, waits
+from hearth.services.interpreter.resolving.requests import RequestResolver
+from hearth.services.interpreter.resolving.statements import Statements
+from hearth.services.interpreter.resolving.times import TimeResolver, spread, waits
 from hearth.services.interpreter.told import Told
-from hearth.services.interpreter.wording import Wording, tallied
+from hearth.services.interpreter.wording import Wording, counted_list
 from hearth.shared.home.activities import activities
 from hearth.shared.home.conditions import unmet
 from hearth.shared.home.goals import (
     AGENT,
-    ANYONE,
-    PREPARED,
-    REQUEST,
-    SPEAKER,
     Goal,
     Role,
     is_role,
-    never,
 )
 from hearth.shared.home.timing import Timing
 from hearth.shared.planning.model.domains import Constraint
-from hearth.shared.planning.model.formulas import IS, any_of
-from hearth.shared.text import listed
 
-ASIDES = {"remark", "mention", "greet", "tell", "avoid", "allergy"}  # which ask for nothing
+ASK_NOTHING = {"remark", "mention", "greet", "tell", "avoid", "allergy"}
 
 
 class Resolver:
-    """After `resolve`, `goals` are the readings to try, and `answers` what there is to say."""
+    """After `resolve`, `goals` are the goals to try, and `answers` what there is to say."""
 
     def __init__(self, home: Home, past: Conversation, looked: Sequence[str]) -> None:
         self.home, self.past, self._looked = home, past, looked
         self.finder = Finder(home, past.focus, looked)
-        self.requests = Requests(self.finder, past.origins)
-        self.tellings = Tellings(self.requests)
+        self.requests = RequestResolver(self.finder, past.origins)
+        self.statements = Statements(self.requests)
         self.clauses: list[Clause] = []
         self.alarms: tuple[str, ...] = ()
         self.answers: list[str] = []
         self.goals: list[Goal] = []
-        self.cancels: list[str] = []  # timers
-        self._times = Timekeeper(self.requests)
+        self.cancels: list[str] = []  # the names of timers that are to end
+        self._times = TimeResolver(self.requests)
         self._rules: list[Constraint] = []
         self._avoided: list[str] = []  # kinds
-        self._held: list[bool] = []  # the conditions so far
-        self._is_taken = True  # the branch at hand
+        self._held: list[bool] = []  # whether each condition so far was true
+        self._is_taken = True  # whether the current branch is the one that applies
 
     def resolve(self, meaning: Meaning) -> Self:
+        """Raises `UnclearError`, which may carry a question, if the meaning can't be acted on."""
         self._meaning = meaning
         self.finder.notes += meaning.notes
         said = with_reply(meaning.clauses, self.past.asked, self.finder)
@@ -84,8 +81,10 @@ class Resolver:
             if not (self.past.deed and self.past.deed.clauses):
                 raise UnclearError("nothing has been asked that could be done again")
             said = self.past.deed.clauses
-        self.clauses = spread(Completer(self.finder.matcher, self.past.clauses).completed(said))
-        if all(each.act in ASIDES for each in self.clauses):
+        self.clauses = spread(
+            EllipsisResolver(self.finder.matcher, self.past.clauses).completed(said)
+        )
+        if all(each.act in ASK_NOTHING for each in self.clauses):
             self.clauses += self._remedy()
         for at, clause in enumerate(self.clauses):
             if clause.times and clause.act != "do":
@@ -103,7 +102,7 @@ class Resolver:
             if self.cancels:
                 raise UnclearError("a timer must be cancelled by itself")
             self.goals = self._goals()
-            heed(self.alarms, self.clauses, self.goals[0], self.home)
+            refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
         elif not self.answers and self._held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
         elif not self.answers:
@@ -120,6 +119,7 @@ class Resolver:
         return alone.requests.agenda == self.requests.agenda
 
     def _take(self, clause: Clause) -> None:
+        """Handles one complete clause, by its act."""
         acts = {each.act for each in self.clauses}
         is_alone = acts.isdisjoint(["do", "undo", *QUESTIONS])
         match clause.act:
@@ -138,15 +138,15 @@ class Resolver:
                 placed = (replace(each, places=each.places + where) for each in clause.things)
                 self.finder.mention(tuple(map(Referent, placed)))
             case "avoid" if not is_alone:
-                self.tellings.hear(clause)
+                self.statements.hear(clause)
             case "forget":
                 self._forget(clause, is_alone)
             case "able" | "how":
-                self.answers.append(self._imagined(clause))
+                self.answers.append(self._hypothetical(clause))
             case act if act in QUESTIONS:
                 self.answers.append(Answers(self.finder).answer(clause))
-            case act if act in TELLINGS:
-                self.answers.append(self.tellings.hear(clause))
+            case act if act in STATEMENTS:
+                self.answers.append(self.statements.hear(clause))
             case "history" | "why":
                 deed = self.past.deed
                 self.answers.append(
@@ -169,7 +169,7 @@ class Resolver:
         """A ban that comes with a request binds that task. One that stands alone is a rule."""
         is_passing = clause.for_now or clause.condition or clause.branch
         if is_alone and not (is_passing or any(each.points_back for each in clause.things)):
-            self.answers.append(self.tellings.hear(replace(clause, act="never")))
+            self.answers.append(self.statements.hear(replace(clause, act="never")))
             return
         rule = prohibition(clause, self.requests)
         self._rules += rule.rules
@@ -182,25 +182,23 @@ class Resolver:
         foods = [each for each in clause.but if self.home.are(each.kinds, "groceries")]
         if not (clause.activity and foods):
             return clause
-        kinds = [kind for each in foods for kind in each.kinds]
-        name = f"don't use {listed([each.noun for each in foods], 'or')}"
-        is_food = any_of((IS, "?x", kind) for kind in kinds)
-        self._rules.append(never(name, REQUEST, is_food, (PREPARED, "?x")))
-        self._avoided += kinds
-        self.finder.notes.append(name)
+        rule = without_foods(foods)
+        self._rules += rule.rules
+        self._avoided += rule.kinds
+        self.finder.notes.append(rule.words)
         return replace(clause, but=tuple(each for each in clause.but if each not in foods))
 
     def _forget(self, clause: Clause, is_alone: bool) -> None:
         if "unsure" in clause.scope and not is_alone:  # "forget the knife, bring me a fork"
             raise MisfitError("can't tell what is to be forgotten")
         entries = forgotten(clause, self.home, self.past.just_told)
-        self.tellings.forgotten += (each for each in entries if isinstance(each, Told))
+        self.statements.forgotten += (each for each in entries if isinstance(each, Told))
         self.cancels += (each.name for each in entries if not isinstance(each, Told))
         words = "; ".join(each.words for each in entries)
         self.answers.append(f"Forgotten: {words}." if entries else "You never told me that.")
 
     def _applies(self, clause: Clause) -> bool:
-        """Tests a clause's condition, or goes by the last one."""
+        """Whether a clause's condition holds, or its branch of the previous condition is taken."""
         if clause.branch and not self._held:
             raise MisfitError("there is no condition for 'otherwise' to answer")
         if clause.branch != "same":
@@ -214,13 +212,14 @@ class Resolver:
         if self._is_taken:
             return True
         if _points_back(*clause.things):
-            if not any(self._held):  # nor is it fetched, then
+            if not any(self._held):  # no branch uses the thing, so it needn't be fetched
                 self.requests.agenda.drop(lambda each: each.name == "holds")
         elif clause.things:  # "otherwise put it away"
             self.finder.said.insert(1, tuple(map(Referent, clause.things)))
         return False
 
     def _holds(self, claim: Clause) -> bool:
+        """Tests a claim, after a look for its things if they are out of sight."""
         finder = self.finder
         for said in claim.things:
             wanted = finder.focus[0][0].description if said.pronoun and finder.focus else said
@@ -235,7 +234,7 @@ class Resolver:
         return holds
 
     def _overhear(self, remark: Clause) -> None:
-        """A pronoun likeliest means a remark's subject, and then what it named last."""
+        """Lets a pronoun refer to a remark's subject, or else to what the remark named last."""
         finder = self.finder
         finder.notes.append(f"took {quoted(remark.words)} as a remark")
         if remark.things and remark.things[0].is_anything:  # "that thing you write with"
@@ -247,7 +246,7 @@ class Resolver:
                 finder.overheard.append((Referent(wanted),))
 
     def _cautious(self, clause: Clause) -> Clause:
-        """A remark on one of the things that a request takes in may be meant to leave it out."""
+        """A remark about one of the things that a request covers may be meant to leave it out."""
         are = self.home.are
         remarked = [t for each in self.clauses if each.act == "remark" for t in each.things]
         for wanted in clause.things:
@@ -268,15 +267,15 @@ class Resolver:
         elif is_alone:
             raise UnclearError("nothing was moved or switched that could be put as it was")
 
-    def _trial(self, *clauses: Clause) -> "Resolver":
+    def _resolve_apart(self, *clauses: Clause) -> "Resolver":
         trial = Resolver(self.home, replace(self.past, asked=None), self._looked)
         return trial.resolve(Meaning(clauses))
 
     def _remedy(self) -> list[Clause]:
-        """The request that meets the first need that is voiced, and can be met, and isn't yet."""
+        """A request for the first need that is expressed, can be met, and isn't met yet."""
         for words, request, is_sure in remedies(self.clauses, self.alarms, self.finder):
             try:
-                goal = self._trial(*self.clauses, request).goals[0]
+                goal = self._resolve_apart(*self.clauses, request).goals[0]
             except UnclearError:
                 continue
             if goal.roles or unmet(goal.literals(), self.home.beliefs, {}):
@@ -288,23 +287,25 @@ class Resolver:
                 raise UnclearError("nothing is asked for outright", question)
         return []
 
-    def _imagined(self, clause: Clause) -> str:
-        """What a request would come to. It is not planned, so no rule has been tried on it."""
+    def _hypothetical(self, clause: Clause) -> str:
+        """Says what a request would come to. It is not planned, so no rule is tried on it."""
         if clause.verbs:
-            self.requests.senses(clause)  # a reading that makes no sense is no reason for a "no"
+            self.requests.senses(clause)  # raises, so that a misreading is not answered "no"
         try:
-            trial = self._trial(replace(clause, act="do"))
+            trial = self._resolve_apart(replace(clause, act="do"))
         except MisfitError as error:
             return f"No: {error}."
         self.finder.said, home = trial.finder.said, self.home
         plan = trial.goals[0].words if trial.goals else "do nothing"
         named = trial.finder.latest()
-        if sources := tallied(home.name(x, placed=True) for x in named if home.is_a(x, PORTABLE)):
+        if sources := counted_list(
+            home.name(x, placed=True) for x in named if home.is_a(x, PORTABLE)
+        ):
             plan = f"go for {sources}, and {plan}"
         return f"{'Yes. ' if clause.act == 'able' else ''}I would {plan}, if no rule forbids it."
 
     def _goals(self) -> list[Goal]:
-        """The second, if there is one, does without what was said of things that aren't seen."""
+        """The goal; and a second one without what was said of unseen things, if that differs."""
         unseen, stages = self.finder.unseen, self.requests.agenda.stages()
         named = [c for stage in stages for x in stage for c in x.subject + x.object if is_role(c)]
         for name in named:
@@ -331,36 +332,16 @@ class Resolver:
             words=words,
             caveat=" ".join(dict.fromkeys(each.caveat for each in named if each.caveat)),
             rules=[*self._rules, *self._times.kept],
-            recipients=self._recipients(),
+            recipients=recipients(self.clauses, self.home),
             avoided=tuple(self._avoided),
             answer=" ".join(self.answers),
             timing=timing,
             chores=chores,
         )
 
-    def _recipients(self) -> tuple[str, ...]:
-        """Whom the requests are for: the beings that each names, or else anyone."""
-        found: list[str] = []
-        for clause, after in pairwise([*self.clauses, Clause()]):
-            if clause.act != "do":
-                continue
-            said = list(descriptions(clause))
-            if after.act == "remark" and after.words.startswith("for "):  # "for the guest"
-                said += after.things
-            kinds = [kind for each in said for kind in each.kinds]
-            if activity := activities().get(clause.activity):
-                kinds += (str(kind) for role in activity.goal.roles.values() for kind in role.kinds)
-            named = [kind for kind in kinds if self.home.are([kind], "being")]
-            if any(each.pronoun == "me" for each in said):
-                named.append(SPEAKER)
-            elif after.words.startswith("for ") and {"me", "us", "and"} & {*after.words.split()}:
-                named.append(ANYONE)
-            found += named or [ANYONE]
-        return tuple(dict.fromkeys(found)) or (ANYONE,)
-
 
 def _are_independent(chores: list[Goal]) -> bool:
-    """Not "cook and wash up", "read and go to bed", or two that use one kind of thing."""
+    """Whether activities may be interleaved, unlike "cook and wash up" or "read and go to bed"."""
     roles = [role for each in chores for role in each.roles.values()]
     if len(chores) < 2 or any(role.quantity == "every" for role in roles):
         return False
@@ -372,7 +353,7 @@ def _are_independent(chores: list[Goal]) -> bool:
 
 
 def _is_taken_up(mention: Clause, later: Sequence[Clause]) -> bool:
-    """Whether a thing that was only named is then asked about."""
+    """Whether a later clause asks something about a thing that was only named."""
     asking = (each for each in later if each.act not in ("forbid", "remark"))
     named, things = {t.noun for t in mention.things}, (t for c in asking for t in descriptions(c))
     return any(t.pronoun in ("it", "them", "one") or t.noun in named for t in things)

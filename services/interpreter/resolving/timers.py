@@ -1,4 +1,4 @@
-"""The timers and routines that are set, as they are listed and cancelled in words."""
+"""Lists the home's timers in words, and finds those that a "cancel" clause names."""
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Question, UnclearError
@@ -11,7 +11,7 @@ def listing(timers: list[Listed]) -> str:
 
 
 def meant(cancelling: Clause, home: Home) -> list[Listed]:
-    """Those that have each telling word that was said. Several only for "all", or a plural."""
+    """The timers that have every content word that was said. Several only for "all" or a plural."""
     grammar, said = home.words.grammar, split(cancelling.words)
     telling = set(map(singular, set(said).difference(grammar["small"], grammar["timer"])))
     found = [t for t in home.timers if telling <= set(map(singular, split(f"{t.words} {t.when}")))]

@@ -1,4 +1,4 @@
-"""Words for time, as a goal's pauses, deadline and routine. The executor keeps the clock."""
+"""Turns words for time into a goal's pauses, deadline and routine. The executor keeps the clock."""
 
 import re
 from collections.abc import Sequence
@@ -7,15 +7,13 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import Clause, UnclearError, descriptions
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.matching import OPPOSITES, REVERSIBLE
 from hearth.services.interpreter.resolving.referents import terms_of
-from hearth.services.interpreter.resolving.requests import Requests
+from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.shared.home.goals import REQUEST, TOLD, Literal, never
 from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.home.words import words
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import EQUAL
-
-NIGHT_ENDS = 5  # o'clock
 
 
 def waits(clause: Clause) -> bool:
@@ -23,7 +21,10 @@ def waits(clause: Clause) -> bool:
 
 
 def spread(clauses: list[Clause]) -> list[Clause]:
-    """In "make tea and lay the table at six" all waits, unless the last follows from the rest."""
+    """Moves a final time to the first request: in "make tea and lay the table at six", both wait.
+
+    It stays where it is if the last request follows from the earlier ones.
+    """
     deeds = [at for at, each in enumerate(clauses) if each.act == "do"]
     if len(deeds) < 2 or any(clauses[at].times for at in deeds[:-1]):
         return clauses
@@ -36,10 +37,10 @@ def spread(clauses: list[Clause]) -> list[Clause]:
     return [moved.get(at, each) for at, each in enumerate(clauses)]
 
 
-class Timekeeper:
-    """Does each request at the times that its clause gives."""
+class TimeResolver:
+    """Resolves each request, with the pauses and kept rules that its times call for."""
 
-    def __init__(self, requests: Requests) -> None:
+    def __init__(self, requests: RequestResolver) -> None:
         self._requests, self._agenda, self._finder = requests, requests.agenda, requests.finder
         self._timing = Timing()
         self.kept: list[Constraint] = []  # the rules of clauses such as "keep the fridge shut"
@@ -65,7 +66,7 @@ class Timekeeper:
             self._end(asked, said["until"])
 
     def timing(self, clauses: Sequence[Clause]) -> Timing | None:
-        """What is kept beside other requests binds only those, unless it is given an end."""
+        """The goal's timing. A "keep" among other requests binds only those, if it has no end."""
         deeds = [each for each in clauses if each.act == "do"]
         lasts = self._timing.until or all("keep" in _spelt(each) for each in deeds)
         pauses = tuple(self._agenda.pauses.values())
@@ -74,7 +75,7 @@ class Timekeeper:
         return None if timing == Timing() else timing
 
     def _keep(self, clause: Clause, earlier: list[Literal]) -> None:
-        """In "put it in the fridge and keep the door shut", the fridge has first to be opened."""
+        """Makes a rule of each kept state, except of a thing that an earlier request has to use."""
         in_use = {each.object for each in earlier}
         for wanted in clause.things:
             self._finder.unseen.look_for(wanted, every=True)
@@ -83,12 +84,14 @@ class Timekeeper:
             if isinstance(x, int) and each.subject not in in_use and x in self._finder.latest():
                 name = f"keep {self._finder.home.name(x)} {state}"
                 self.kept.append(
-                    never(name, REQUEST, (EQUAL, "?x", x), ("state", "?x", OPPOSITES[state]))
+                    never(name, REQUEST, (EQUAL, "?x", x), ("state", "?x", words().opposite(state)))
                 )
 
     def _end(self, asked: list[Literal], time: str) -> None:
-        """Undoes what was switched, after a time. A verb such as "microwave" undoes it already."""
-        undoing = [replace(x, words=(OPPOSITES[x.words[0]],)) for x in _switchings(asked)]
+        """Undoes what was switched, after a time. A verb such as "microwave" already ends with
+        that.
+        """
+        undoing = [replace(x, words=(words().opposite(x.words[0]),)) for x in _switchings(asked)]
         if not undoing:
             raise UnclearError("only what is switched or opened can be left so for a time")
         last = len(self._agenda.asked) - 1
@@ -101,11 +104,11 @@ class Timekeeper:
 
 def _switchings(literals: list[Literal]) -> list[Literal]:
     states = (each for each in literals if each.name == "state" and not each.negated)
-    return [each for each in states if each.words[0] in REVERSIBLE]
+    return [each for each in states if each.words[0] in words().groups["reversible"]]
 
 
 def _spelt(clause: Clause) -> dict[str, str]:
-    """Each relation's time, as the executor reads it: "10 minutes", "tomorrow 6:45pm"."""
+    """The time for each relation, as the executor reads it, such as "tomorrow 6:45pm"."""
     said: dict[str, str] = {each.relation: _in_digits(each.value) for each in clause.times}
     if len(said) < len(clause.times):
         raise UnclearError("it gives two times for one thing")
@@ -118,7 +121,9 @@ def _spelt(clause: Clause) -> dict[str, str]:
             relation = "until"
         time = said.get(relation, "")
         if part and (hour := re.fullmatch(r"([1-9]|1[0-2])([:.]\d\d)?", time)):
-            is_early = part == "morning" or (part == "night" and int(hour[1]) % 12 < NIGHT_ENDS)
+            is_early = part == "morning" or (
+                part == "night" and hour[1] in words().groups["small_hours"]
+            )
             time += "am" if is_early else "pm"
         said[relation] = f"{day} {time or part}".strip()
     return said

@@ -1,4 +1,8 @@
-"""Descriptions of what may be out of sight: as roles that the planner fills, or after a look."""
+"""Handles descriptions of things that may be out of sight.
+
+A plain one becomes a role, which the compiler binds once the thing is found. For any other, the
+agent first looks round, and the words are then read again.
+"""
 
 from collections.abc import Sequence
 
@@ -13,20 +17,26 @@ from hearth.shared.planning.explanation.phrases import is_plural
 RELATIONS = {"in": "in", "on": "on", "from": "in", "at": "near", "near": "near", "under": "under"}
 
 
-class LookError(Exception):
-    """The words can be understood only once the goal that this holds has been reached."""
+class LookFirstError(Exception):
+    """The words can be resolved only after a look. The argument is the goal of that look."""
 
 
 class Unseen:
+    """The roles that one meaning has made for unseen things."""
+
     def __init__(self, home: Home, looked: Sequence[str]) -> None:
         self._home, self._looked = home, looked
         self.roles: dict[str, Role] = {}
-        self.fallbacks: dict[str, Role] = {}  # for a thing that is not where or as it was said
+        self.fallbacks: dict[str, Role] = {}  # looser roles, in case a thing isn't as it was said
 
     def role(self, wanted: Description, needs: str, many: bool, but: Sequence[int]) -> str:
-        """The name of a role for a description, or none if what has been seen settles it."""
+        """The name of a role for a description, or "" if the things in sight settle it."""
         home = self._home
-        if home.whole or home.are(wanted.kinds[:1], "room") or not (wanted.kinds or wanted.places):
+        if (
+            home.fully_seen
+            or home.are(wanted.kinds[:1], "room")
+            or not (wanted.kinds or wanted.places)
+        ):
             return ""
         holders = [p.thing for p in wanted.places if p.relation in ("in", "on")]
         if home.are(wanted.kinds, "freestanding") and any(
@@ -42,12 +52,12 @@ class Unseen:
         many = many and not self._is_one_thing(wanted)
         quantity = "every" if many else "any" if wanted.count > 1 else "one"
         role = replace(self._described(wanted, needs or PORTABLE), quantity=quantity)
-        for name, old in reversed(self.roles.items()):  # "the apple", once more
+        for name, old in reversed(self.roles.items()):  # "the apple" again is the same role
             is_same = role in (old, replace(old, states=(), relation="", place=()))
             if is_same and wanted.quantity != "a":
                 return name
         name = self.add(role)
-        is_hint = all(place.relation == "from" for place in wanted.places)  # of where to look
+        is_hint = all(place.relation == "from" for place in wanted.places)  # only a hint
         if (role.place or role.states) and is_hint and needs == PORTABLE and not many:
             self.fallbacks[name] = Role(role.kinds, role.quantity)
         return name
@@ -65,16 +75,18 @@ class Unseen:
         return name
 
     def look_for(self, wanted: Description, every: bool) -> None:
-        """Raises LookError, unless all is in sight or that look has been had."""
+        """Raises `LookFirstError`, unless everything is in sight or that look has been taken."""
         what, role = described(wanted), self._described(wanted, PORTABLE)
-        if self._home.whole or what in self._looked or (wanted.noun and not wanted.kinds):
+        if self._home.fully_seen or what in self._looked or (wanted.noun and not wanted.kinds):
             return
         seen = Literal("close", (AGENT,), ("Sought",))
         if every:
             seen = Literal("did", ("Sought",), words=("lookat",))
         role = replace(role, quantity="every" if every else "one", states=())
         looks = [*self._looked, what]
-        raise LookError(Goal([[seen]], {"Sought": role}, words=f"look for {what}", looks=looks))
+        raise LookFirstError(
+            Goal([[seen]], {"Sought": role}, words=f"look for {what}", looks=looks)
+        )
 
     def _described(self, wanted: Description, anything: str) -> Role:
         home = self._home

@@ -1,10 +1,10 @@
-"""Finds the words of a user's rules and actions that can never match anything."""
+"""Finds the words in a user's rules and actions that can never match, for `hearth kb check`."""
 
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from hearth.shared.home import vetting
+from hearth.shared.home import goal_checks
 from hearth.shared.home.files import Mistake
 from hearth.shared.home.goals import AGENT, RELATIONS
 from hearth.shared.home.house_rules import atoms, house_rules
@@ -39,7 +39,7 @@ def _of_atom(atom: tuple[Nested, ...], defined: Collection[str]) -> Iterator[Fau
             yield from _of_trait(str(name), word)
         case name, *_:
             known = {*defined, *TRAITS, "thing", "room"}
-            yield from vetting.unknown(str(name), known, "predicate")
+            yield from goal_checks.unknown(str(name), known, "predicate")
 
 
 def _of_condition(condition: Nested) -> Iterator[Fault]:
@@ -48,7 +48,7 @@ def _of_condition(condition: Nested) -> Iterator[Fault]:
     name, *parts = condition if isinstance(condition, tuple) else (condition,)
     known = read_domain(world(HOME).domain).arities | CONDITIONS
     if name not in known:
-        yield from vetting.unknown(str(name), CONDITIONS, "condition")
+        yield from goal_checks.unknown(str(name), CONDITIONS, "condition")
     elif len(parts) != known[str(name)]:
         yield str(name), f"{name} takes {known[str(name)]} arguments, not {len(parts)}"
     elif name in ("both", "no"):
@@ -60,9 +60,9 @@ def _of_condition(condition: Nested) -> Iterator[Fault]:
 
 def _of_argument(predicate: str, place: int, word: str) -> Iterator[Fault]:
     if (predicate, place) == ("state", 2):
-        yield from vetting.unknown(word, vetting.states(), "state")
+        yield from goal_checks.unknown(word, goal_checks.states(), "state")
     elif (predicate, place) == ("did", 1):
-        yield from vetting.unknown(word, vetting.actions(), "action")
+        yield from goal_checks.unknown(word, goal_checks.actions(), "action")
     elif word != AGENT and (predicate in CONDITIONS or predicate == "in"):
         yield word, f"{word} names no thing: write {AGENT}, or a variable and say what it is"
 
@@ -72,12 +72,12 @@ def _of_trait(name: str, word: str) -> Iterator[Fault]:
     if word == "?" or name == "category":
         return
     if name == "can":
-        yield from vetting.unknown(word, vetting.attributes(), "attribute")
+        yield from goal_checks.unknown(word, goal_checks.attributes(), "attribute")
     elif name == "affords":
         verbs = {verb for kind in kinds.values() for verb in kind.affords}
-        yield from vetting.unknown(word, verbs, "thing to afford")
+        yield from goal_checks.unknown(word, verbs, "thing to afford")
     else:
-        yield from vetting.unknown(word, {*kinds, "thing", "room"}, "kind of thing")
+        yield from goal_checks.unknown(word, {*kinds, "thing", "room"}, "kind of thing")
 
 
 def _of_pddl() -> Iterator[Fault]:

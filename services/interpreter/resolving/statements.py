@@ -1,4 +1,4 @@
-"""What Hearth is told: beliefs, names, likings and rules."""
+"""Turns statements into records of what Hearth was told: rules, beliefs, names and dislikes."""
 
 from msgspec.structs import replace
 
@@ -12,10 +12,10 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.reading.spelling import quoted, singular
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.matching import SPEAKER
+from hearth.services.interpreter.resolving.matching import MINE
 from hearth.services.interpreter.resolving.prohibitions import allergy, prohibition
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
-from hearth.services.interpreter.resolving.requests import Requests
+from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.told import UNSEEN, Told
 from hearth.services.interpreter.wording import is_or_are
 from hearth.shared.text import listed
@@ -23,14 +23,16 @@ from hearth.shared.text import listed
 UNKNOWN_ALLERGEN = " I don't know which foods have that in them, so please name those too."
 
 
-class Tellings:
-    def __init__(self, requests: Requests) -> None:
+class Statements:
+    """Collects what one meaning tells Hearth, and what it makes Hearth forget."""
+
+    def __init__(self, requests: RequestResolver) -> None:
         self.requests, self.finder, self.home = requests, requests.finder, requests.home
         self.told: list[Told] = []
         self.forgotten: list[Told] = []
 
     def hear(self, clause: Clause) -> str:
-        """Takes in one telling, and gives the words that read it back."""
+        """Takes in one statement, and gives the words that read it back."""
         if clause.act == "never":
             told = prohibition(clause, self.requests)
         elif clause.act == "allergy":
@@ -45,13 +47,13 @@ class Tellings:
         if clause.act == "allergy":
             is_known = self.home.graph.kinds.keys() & told.kinds
             return f"Noted: {told.words}.{'' if is_known else UNKNOWN_ALLERGEN}"
-        for x in told.things if told.sort == "belief" and self.home.whole else ():
+        for x in told.things if told.sort == "belief" and self.home.fully_seen else ():
             if not told.place.keys() & self.home.surroundings(x):
                 return f"Noted, though I see the {self.home.noun(x)} {self.home.whereabouts(x)}."
         return f"{'From now on' if told.sort == 'rule' else 'Noted'}: {told.words}."
 
     def _about(self, clause: Clause) -> Told:
-        """Where things are, where they belong, or that they are not liked."""
+        """A statement of where things are, where they belong, or that they are not liked."""
         finder = self.finder
         if clause.words:
             return Told("fact", f"you said {quoted(clause.words)}")
@@ -79,13 +81,14 @@ class Tellings:
         return Told("belief", words, kinds, self.home.classes_of((found or seen)[:1]), classes)
 
     def _place(self, place: Place, found: list[int], seen: list[int]) -> Group:
-        """Of several such places, the one where the thing is found."""
+        """The place that is meant. Of several alike, it is the one where the thing is found."""
         for y in self.finder.matcher.anchors(place.thing):
             if found and y in self.home.surroundings(found[0]):
                 return (Referent(place.thing, (y,)),)
         return self.finder.find(place.thing, Use(is_place=True, serves=seen))
 
     def _name(self, clause: Clause) -> Told:
+        """A statement of what a thing is called, or whose it is."""
         finder, title = self.finder, clause.than
         if title is None or not clause.things:
             raise MisfitError("no name is given")
@@ -103,7 +106,7 @@ class Tellings:
         finder.mention(group)
         name = " ".join([*title.qualities, title.noun]) if title.qualities or not kinds else ""
         whose = f"{title.owner.title()}'s" if title.owner else "called"
-        if title.owner == SPEAKER:
+        if title.owner == MINE:
             whose = "your" if title.noun else "yours"
         what, things = finder.called(group), self.home.classes_of(things_of(group))
         words = f"{what} {is_or_are(what)} {whose} {name or title.noun}".strip()

@@ -8,13 +8,16 @@ from hearth.services.interpreter.reading.tokens import BREAKS, PREPOSITIONS, VER
 _stemmer = snowballstemmer.stemmer("english")
 
 
-def cues(tokens: list[Token]) -> list[str]:
-    """Each word and kind, with its zone: what is handled, how, or where from, to, or near."""
+def features(tokens: list[Token]) -> list[str]:
+    """Each word and kind, marked with the part of the sentence that it stands in.
+
+    The parts are `what` is handled, `how`, and where it goes `from`, `to` or `near`.
+    """
     found, zone, named = [], "what", False
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.has(*PREPOSITIONS):
             found.append(token.text)
-            if named:  # and not as in "look at the pen"
+            if named:  # before any noun, as in "look at the pen", it starts no new part
                 zone = _zone_after(token, zone)
         elif token.has(*BREAKS):
             zone, named = "what", named and not token.has("'.")

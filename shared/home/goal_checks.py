@@ -1,4 +1,4 @@
-"""Finds names in a goal that mean nothing: kinds, states and actions that no file knows."""
+"""Finds the kinds, states and actions in a goal that no knowledge file defines."""
 
 from collections.abc import Collection, Iterator
 
@@ -18,7 +18,7 @@ STATES = (
 
 
 def faults(goal: Goal, classes: Collection[str] = ()) -> Iterator[tuple[str, str]]:
-    """Each unknown name, with what is wrong with it. `classes` are known besides."""
+    """Each unknown name, with a message. `classes` are further names that count as known."""
     kinds = {AGENT, ME, *graph().kinds, *classes, *attributes()}
     terms = [role.kinds + role.place for role in goal.roles.values()]
     terms += [literal.subject + literal.object for literal in goal.literals()]
@@ -34,6 +34,7 @@ def faults(goal: Goal, classes: Collection[str] = ()) -> Iterator[tuple[str, str
 
 
 def unknown(name: str, known: Collection[str], what: str) -> Iterator[tuple[str, str]]:
+    """Yields the name and a message with the nearest known one, if the name is not known."""
     if name not in known:
         nearest = process.extractOne(name, sorted(known), scorer=fuzz.ratio)
         yield name, f"{name} is no known {what}; the nearest is {nearest and nearest[0]}"
@@ -46,7 +47,7 @@ def actions() -> set[str]:
 
 
 def states() -> set[str]:
-    """With those that the user's own actions bring about."""
+    """The known states, with those that the user's own actions bring about."""
     schemas = read_domain(world(HOME).domain).schemas.values()
     made = (effect.atom for schema in schemas for effect in schema.effects if effect.adds)
     return {*STATES, *(str(atom[2]) for atom in made if atom[0] == "state")}
