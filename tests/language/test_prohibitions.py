@@ -35,7 +35,7 @@ BANS = [
     *("I forbid you to {}", "I don't want you to {}", "I never said {}", "never do this: {}"),
     *("it would be dangerous to {}", "do not, under any circumstances, {}", "not now, {}"),
     *("{}, not", "{}. No way", "{}? Never", "{} - I don't think so", "{} is not allowed"),
-    *("{} is a bad idea", "{}, or rather don't"),
+    *("could you not {}", "{} is a bad idea", "{}, or rather don't"),
 ]
 
 
@@ -104,6 +104,9 @@ def test_nor_is_one_with_a_negation_inside_it(order):
         ("keep shoes off the bed", "never put shoes on the bed"),
         ("keep the razor away from the kid", "never give the razor to the kid"),
         ("stop putting mugs on the bed or the sofa", "never put mugs on the bed or the sofa"),
+        ("knives: not in the dishwasher", "never put knives in the dishwasher"),
+        ("knives go anywhere but the sink", "never put knives in the sink"),
+        ("the doctor says I can't have wine", "you can't have wine"),
         ("avoid opening the freezer", "never open the freezer"),
         ("the cat mustn't have milk", "never give the milk to the cat"),
         ("no wine for the guest", "never give the wine to the guest"),

@@ -103,7 +103,7 @@ def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
         cue for at, cue in cues if not negation.denies(said, at, [(a, c[1]) for a, c in cues])
     ]
     needs = tuple(str(need) for _, _, fields in voiced for _, need in fields)
-    return replace(remark, things=tuple(things), needs=needs, negated=len(voiced) < len(cues))
+    return replace(remark, things=tuple(things), needs=needs)
 
 
 def _table(fields: Fields) -> dict[str, typing.Any]:

@@ -56,7 +56,7 @@ def _voiced(
     """The needs whose own words were said, then the nearest by embedding; and if each is sure."""
     named = {name for each in remarks for name in each.needs}
     yield from ((need, not need.offer) for name, need in needs.items() if name in named)
-    if not (remarks and by_sense) or any(each.negated for each in remarks):
+    if not (remarks and by_sense) or any(is_negated(each.words) for each in remarks):
         return
     general = [need for need in needs.values() if need.remedies and not need.about]
     centres = embeddings.centroids([[*commas(need.say), *need.remedies] for need in general])
@@ -64,5 +64,4 @@ def _voiced(
     if centres is not None and said is not None and (cosines := centres @ said[0]).max() > LIKELY:
         nearest = general[cosines.argmax()]
         is_sentence = any(len(each.words.split()) > 2 for each in remarks)  # unlike "louder"
-        is_plain = is_sentence and not any(is_negated(each.words) for each in remarks)
-        yield nearest, is_plain and cosines.max() > SURE and not nearest.offer
+        yield nearest, is_sentence and cosines.max() > SURE and not nearest.offer

@@ -18,6 +18,7 @@ from hearth.services.interpreter.meaning import (
     UnclearError,
     descriptions,
 )
+from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import timers
 from hearth.services.interpreter.resolving.answers import Answers
@@ -105,6 +106,9 @@ class Resolver:
             refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
         elif not self.answers and self._held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
+        elif not self.answers and any(is_negated(each.words) for each in self.clauses):
+            example = '"never put knives in the sink" or "I am allergic to fish"'
+            raise MisfitError(f"no rule was made of that; one is said like {example}")
         elif not self.answers:
             raise MisfitError("nothing is asked for", Question("What shall I do?"))
         return self
