@@ -2,10 +2,15 @@
 
 import json
 import subprocess
+from contextlib import closing
 
+import msgspec
 import pytest
 
-from hearth.services.interpreter import told
+from hearth.services.interpreter import conversation, told
+from hearth.shared.runtime import store
+from hearth.shared.runtime.bus.messages import Task
+from hearth.shared.runtime.settings import settings
 from tests.language.homes import scene
 from tests.ring import Ring
 
@@ -161,3 +166,26 @@ def test_a_chat_goes_on_across_a_restart(new_agent):
     assert (refused["status"], "never put knives" in refused["reason"]) == ("impossible", True)
     assert forgotten["answer"] == "Forgotten: never put knives in the dishwasher."
     assert [each["status"] for each in (fetched, corrected, replied, loaded)] == ["done"] * 4
+
+
+def test_what_format_2_was_told_in_a_scene_still_binds(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    settings.cache_clear()
+    texts = [
+        'never("never open the fridge", did(open,X)) :- is(X,fridge).',
+        'never("never give the cat fruit", both(holds(agent,X),facing(agent,Y)))'
+        " :- is(X,fruit), is(Y,cat).",
+    ]
+    old = [{"sort": "rule", "words": text.split('"')[1], "rules": [text]} for text in texts]
+    old.append({"sort": "fact", "words": "no cereal", "kinds": ["cereal"], "avoided": True})
+    with closing(store.connect("conversations", 1, conversation.STORE[2])) as db, db:
+        row = "old", msgspec.msgpack.encode({"told": old})
+        db.execute("INSERT INTO turns (task, body) VALUES (?, ?)", row)
+    ring = Ring()
+    ring.send([Task(task="old", goal=["state(tv, on)"], scene=scene())])
+    orders = "open the fridge", "give the cat the apple", "bring me the cereal"
+    for order, rule in zip(orders, old, strict=True):
+        result = ring.run(text=order, after="old", frozen=True)
+        assert (result.status, result.steps) == ("impossible", []) and rule[
+            "words"
+        ] in result.reason
