@@ -18,6 +18,7 @@ lint: .venv/installed-dev
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
+	.venv/bin/lint-imports
 
 install-test: .venv/installed-dev  # the wheel and a git URL, each in an empty environment
 	tests/install.sh

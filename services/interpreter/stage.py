@@ -9,8 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.interpreter import conversation, games, permissions, told
-from hearth.services.interpreter.conversation import LastRequest
+from hearth.services.interpreter import games, model_reader, permissions, told
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
@@ -20,7 +19,9 @@ from hearth.services.interpreter.meaning import (
     UnclearError,
 )
 from hearth.services.interpreter.permissions import NotPermittedError
-from hearth.services.interpreter.reading import model_reader, reader
+from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.resolving import conversation
+from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookFirstError
 from hearth.shared.home.activities import activities

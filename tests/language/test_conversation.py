@@ -7,7 +7,8 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from hearth.services.interpreter import conversation, told
+from hearth.services.interpreter import told
+from hearth.services.interpreter.resolving import conversation
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import Task
 from hearth.shared.runtime.settings import settings

@@ -5,7 +5,6 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.conversation import Conversation, with_reply
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
@@ -23,6 +22,7 @@ from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import timers
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.cautions import refuse_if_unsafe
+from hearth.services.interpreter.resolving.conversation import Conversation, with_reply
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
 from hearth.services.interpreter.resolving.forgetting import forgotten
 from hearth.services.interpreter.resolving.needs import remedies
