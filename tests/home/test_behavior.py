@@ -51,7 +51,21 @@ def test_a_stain_needs_a_solvent_on_the_rag():
 
 def test_what_nothing_removes_is_impossible():
     problem = activity("(ontop rag1 table1) (covered table1 rust1)", "(not (covered table1 rust1))")
-    assert hearth.plan(problem=problem).status == "impossible"
+    result = hearth.plan(problem=problem)
+    assert result.status == "impossible"
+    assert result.reason.startswith("nothing that the agent can do makes it so that (not (covered")
+
+
+def test_a_thing_is_moved_by_what_bears_it_if_it_must_stay_on_that():
+    init = "(inroom cabinet1 kitchen) (ontop bowl1 table1) (ontop steak1 bowl1)"
+    done = steps(init, "(ontop steak1 bowl1) (inside steak1 cabinet1)")
+    assert "putin bowl1 cabinet1" in done and "grab steak1" not in done
+
+
+def test_one_thing_is_not_chosen_to_hang_in_two_places():
+    init = "(inroom table2 kitchen) (ontop rag1 floor1) (ontop rag2 floor1)"
+    goal = "(forall (?table - table) (exists (?rag - rag) (draped ?rag ?table)))"
+    assert len(deeds(init, goal)) == 2
 
 
 def test_a_half_is_made_before_it_is_diced():

@@ -1,6 +1,7 @@
 """Each suite through `hearth batch` in a new home. No score may fall below its published figure."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -15,10 +16,10 @@ from hearth.shared.runtime import wheels
 def score(new_agent, suites, tmp_path):
     """Runs a suite, prints the judge's verdict, and gives its summary."""
 
-    def run(name, judge, replays=True):
+    def run(name, judge, replays=True, python=sys.executable):
         suite, results = suites / f"{name}.jsonl", tmp_path / "results.jsonl"
         results.write_text(new_agent().run("batch", "--frozen", suite, check=True).stdout)
-        command = [sys.executable, "-B", suites.parent / "tools" / judge, suite, results, "--quiet"]
+        command = [python, "-B", suites.parent / "tools" / judge, suite, results, "--quiet"]
         if replays:
             command += ["--simulator", wheels.locate(wheels.VIRTUALHOME).parent]
         verdict = subprocess.run(command, capture_output=True, text=True)
@@ -62,6 +63,20 @@ def test_requests(score):
 def test_pddl(score, name, answered):
     summary = score(name, "judge_pddl.py", replays=False)
     assert summary["passed"] >= answered and not summary["wrong"]
+
+
+def test_people(score):
+    summary = score("people", "judge_people.py", replays=False)
+    assert summary["passed"] >= 320 and summary["wrong"] <= 8
+
+
+def test_behavior(score):
+    """The judge needs `bddl`, which brings so much with it that it has a Python of its own."""
+    if not (python := os.environ.get("BDDL_PYTHON")):
+        pytest.skip("BDDL_PYTHON names no Python that has bddl 3.6.0")
+    summary = score("behavior", "judge_behavior.py", replays=False, python=python)
+    assert summary["passed"] >= 450 and not summary["wrong"]
+    assert summary["mean_steps"] <= 1.1 * summary["reference_steps"]
 
 
 def test_the_papers_unseen_tasks_all_end_done(new_agent, suites):

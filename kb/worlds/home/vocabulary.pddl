@@ -112,6 +112,8 @@
 
 (:invariant "nothing can be on or inside itself" (?x) (bears ?x ?x))
 (:invariant "a thing is in one place at a time" (?x) (at-least 2 (?y) (rests ?x ?y)))
+(:invariant "a thing hangs in one place at a time" (?x)
+  (or (at-least 2 (?y) (hangs ?x ?y)) (at-least 2 (?y) (overlaid ?x ?y))))
 (:invariant "the agent has only two hands" () (at-least 3 (?x) (holds agent ?x)))
 
 ; These a proof takes on trust, where they hold at the start, since it can't find them.

@@ -38,8 +38,11 @@ def conflict(proof: ImpossibleError, start: State, names: Mapping[int, str] | No
         return Conflict(reason, goals, [], proof.rules, is_by_rule=True)
     if len(goals) > 1:
         return Conflict(f"it can't be that {wanted}", goals, remedy=way_out)
-    cause = _CauseFinder(start).literal(start.grounding.literal(proof.subgoals[0].formula, {}))
-    if cause is None or not Evidence(start, names).findings(cause):
+    finder = _CauseFinder(start)
+    cause = finder.literal(start.grounding.literal(proof.subgoals[0].formula, {}))
+    # In a problem's own notation, what one of several actions lacks would read as the whole cause.
+    is_misleading = names is None and finder.chose
+    if cause is None or is_misleading or not Evidence(start, names).findings(cause):
         reason = f"nothing that the agent can do makes it so that {wanted}"
         return Conflict(reason, goals, remedy=way_out)
     evidence = Evidence(start, names)
@@ -61,6 +64,7 @@ class _CauseFinder:
     def __init__(self, start: State) -> None:
         self._start, self._grounding = start, start.grounding
         self._passed: set[int] = set()
+        self.chose = False  # several actions failed, each for a cause of its own
 
     def literal(self, literal: int) -> Formula | None:
         if literal in self._passed or not self._out_of_reach(literal):
@@ -78,6 +82,7 @@ class _CauseFinder:
             achiever for achiever in achievers if achiever[0].usually != NEVER
         ] or achievers
         causes = [cause for achiever in achievers if (cause := self._action(*achiever))]
+        self.chose |= len(set(causes)) > 1
         return next(filter(_is_missing_action, causes), causes[0] if causes else None)
 
     def _action(self, schema: Schema, effect: Effect, binding: Binding) -> Formula | None:

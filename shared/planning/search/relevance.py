@@ -346,8 +346,8 @@ class RelevanceAnalysis:
                 if key.count(None) == 1 and len(now := self._true_now(key)) == 1:
                     wider = pattern.extend(binding, now[0])
                     found |= wider is not None and self._bind(atoms, wider, search)
-            if related and not found:
-                found = self._branch(*related[0], atoms, binding, search)
+            if related and (search.tries_any_typed or not found):
+                found |= self._branch(*related[0], atoms, binding, search)
             is_typed = best[1][-1] != ANYTHING
             if not (search.tries_any or (search.tries_any_typed and is_typed and not found)):
                 return found
