@@ -39,6 +39,10 @@ Scene = Annotated[
 ]
 File = Annotated[str | None, Field(description="The path of such a file, in place of the home.")]
 After = Annotated[str | int | None, Field(description="The id of a task to carry on from.")]
+Approves = Annotated[
+    str | int | None,
+    Field(description="In place of text: the id of a `plan`, to do just what it showed."),
+]
 Deadline = Annotated[float | None, Field(description="Seconds before giving up.")]
 At = Annotated[str | None, Field(description="When to begin, as 07:00 or 10 minutes.")]
 By = Annotated[str | None, Field(description="When to have finished.")]
@@ -115,11 +119,12 @@ def _carrier(dry_run: bool) -> Any:
         every: Every = None,
         when: When = None,
         lasting: Lasting = None,
+        approves: Approves = None,
     ) -> Json:
         name = new_key()[:6] if id is None else id
         line = TaskLine(name, text, goal, scene, game, observe, deadline, None, domain, problem)
         line.at, line.by, line.every, line.when, line.lasting = at, by, every, when, lasting
-        line.agents = agents
+        line.agents, line.approves = agents, approves
         with _as_tool_errors():
             line.after = None if after is None else _key(after)
             return _as_json(await _followed(line.task(Path(), dry_run=dry_run), context))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
+from hearth.services.executor.previews import Preview
 from hearth.services.executor.run import Run
 from hearth.services.executor.task_queue import Ticket
 from hearth.services.executor.upgrades import rules_as_formulas, split_cases
@@ -19,14 +20,16 @@ CREATE TABLE timers (name TEXT PRIMARY KEY, origin TEXT, due REAL, body BLOB);
 CREATE TABLE home (processes BLOB, booted REAL, battery REAL);
 INSERT INTO home VALUES (NULL, NULL, NULL)
 """
+PREVIEWS = "CREATE TABLE previews (key TEXT PRIMARY KEY, body BLOB, is_open INTEGER)"
 SCHEMA = f"""
 CREATE TABLE tasks (
     number INTEGER PRIMARY KEY, key TEXT UNIQUE, id TEXT, at REAL, in_home INTEGER, result BLOB,
-    follows TEXT DEFAULT '', client TEXT DEFAULT '');
+    follows TEXT DEFAULT '', client TEXT DEFAULT '', is_aside INTEGER DEFAULT 0);
 CREATE INDEX tasks_by_id ON tasks (id);
 CREATE TABLE requests (key TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE runs (key TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE laps (task INTEGER, turn INTEGER, body BLOB, PRIMARY KEY (task, turn));
+{PREVIEWS};
 {TIME_TABLES}
 """
 UPGRADES: list[Upgrade] = [
@@ -37,8 +40,10 @@ UPGRADES: list[Upgrade] = [
     TIME_TABLES,
     rules_as_formulas,
     split_cases,
+    f"ALTER TABLE tasks ADD is_aside INTEGER DEFAULT 0; {PREVIEWS}",
 ]
 EXPLAINED_TASKS = 5_000  # how many of the latest tasks keep their decisions, for `hearth why`
+PREVIEWS_KEPT = 200
 LAP_FORMAT = 3  # a lap holds the planner's own records, so no other release can read it
 
 _encode = msgspec.msgpack.encode
@@ -69,11 +74,11 @@ class Journal:
     """Changes are made inside `with journal.db:`."""
 
     def __init__(self) -> None:
-        self.db = connect("journal", 5, SCHEMA, UPGRADES)
+        self.db = connect("journal", 6, SCHEMA, UPGRADES)
 
     def enter(self, task: Task, run: Run) -> None:
         self.db.execute(
-            "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?)",
+            "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?, 0)",
             (run.key, str(task.id), time.time(), run.case.request.in_home, task.after, task.client),
         )
         self.db.execute("INSERT INTO requests VALUES (?, ?)", (task.task, _encode(task)))
@@ -82,7 +87,7 @@ class Journal:
     def record(self, result: Result, client: str) -> None:
         """Add the result of a timer's turn that was never run."""
         row = result.task, str(result.id), time.time(), _encode(result), client
-        self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, 1, ?, '', ?)", row)
+        self.db.execute("INSERT INTO tasks VALUES (NULL, ?, ?, ?, 1, ?, '', ?, 0)", row)
 
     def request(self, key: str) -> Task:
         return msgspec.msgpack.decode(
@@ -126,9 +131,34 @@ class Journal:
 
     def latest_in_home(self) -> Result | None:
         """The last task of the home's conversation, of which timers' tasks are no part."""
-        query = "SELECT key FROM tasks WHERE in_home AND result NOT NULL AND client != ?"
-        row = self.db.execute(f"{query} ORDER BY number DESC LIMIT 1", (TIMERS,)).fetchone()
+        query = (
+            "SELECT key FROM tasks WHERE in_home AND result NOT NULL AND client != ?"
+            " AND NOT is_aside ORDER BY number DESC LIMIT 1"
+        )
+        row = self.db.execute(query, (TIMERS,)).fetchone()
         return self.result(row[0]) if row else None
+
+    def set_aside(self, key: str) -> None:
+        """Leave a task out of the home's conversation."""
+        self.db.execute("UPDATE tasks SET is_aside = 1 WHERE key = ?", (key,))
+
+    def add_preview(self, key: str, preview: Preview) -> None:
+        """A dry run's first plan is the one that counts."""
+        self.db.execute("INSERT OR IGNORE INTO previews VALUES (?, ?, 1)", (key, _encode(preview)))
+        newest = "(SELECT max(rowid) FROM previews)"
+        self.db.execute(f"DELETE FROM previews WHERE rowid <= {newest} - ?", (PREVIEWS_KEPT,))
+
+    def preview(self, key: str) -> Preview | None:
+        body = self._one("SELECT body FROM previews WHERE key = ?", key)
+        return msgspec.msgpack.decode(body, type=Preview) if body else None
+
+    def open_previews(self) -> set[str]:
+        """The keys of those that have been neither approved nor dropped."""
+        query = "SELECT key FROM previews JOIN tasks USING (key) WHERE is_open AND result NOT NULL"
+        return {key for (key,) in self.db.execute(query)}
+
+    def close_preview(self, key: str) -> None:
+        self.db.execute("UPDATE previews SET is_open = 0 WHERE key = ?", (key,))
 
     def battery(self) -> float | None:
         """The robot's charge, as the home's tasks have left it."""

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.executor import dispatch, ending, waiting
+from hearth.services.executor import dispatch, ending, previews, waiting
 from hearth.services.executor.journal import TIMERS, Journal, Lap, ticket_of
 from hearth.services.executor.requests import asks_to_stop, new_run, opening, worlds_of
 from hearth.services.executor.run import Change, Run
@@ -97,7 +97,7 @@ class Executor:
     # --- Accepting and starting
 
     def _accept(self, task: m.Task) -> list[Message]:
-        run = new_run(task)
+        task, run = self._approval(task) if task.approves else (task, new_run(task))
         self._queue.check_room(task.client)
         run.case.request.in_home = self._acts_in_home(task)
         stopping = []
@@ -105,8 +105,21 @@ class Executor:
             run.stops, stopping = chore, self._answer(m.Cancel(task=chore))
         with store.durable(self._journal.db):
             self._journal.enter(task, run)
+            if task.approves and not task.dry_run:
+                self._journal.close_preview(task.approves)
         self._queue.add(ticket_of(run, task.client, task.after))
         return [m.Accepted(task=run.key), *stopping]
+
+    def _approval(self, task: m.Task) -> tuple[m.Task, Run]:
+        previews.check_fields(task)
+        key = self._journal.find(task.approves) or ""
+        if not (preview := self._journal.preview(key)):
+            raise BadInputError(
+                f"{task.approves!r} is no recent dry run in the home that gave a plan"
+            )
+        if key not in self._journal.open_previews():
+            raise BadInputError("that preview has been carried out or dropped, or gave no plan")
+        return previews.carrying_out(replace(task, approves=key), preview)
 
     def _acts_in_home(self, task: m.Task) -> bool:
         if not task.after:
@@ -208,7 +221,7 @@ class Executor:
                     yield from self._timers.follow_the_home(unpack(message.case.beliefs))
                 bare = replace(message, case=replace(message.case, beliefs=m.NOTHING))
                 self._journal.add_lap(Lap(bare, len(run.result.steps), run.cause, run.refused_at))
-                yield from dispatch.decided(run, message, _problem(message.problem))
+                yield from self._decided(run, message, _problem(message.problem))
             case m.Percept() if run.awaiting == "percept":
                 yield from dispatch.perceived(run, message)
             case m.Learned() | m.Halt() if run.awaiting == "learned":
@@ -218,6 +231,16 @@ class Executor:
                     # This task undoes what they would have, before it gives its result.
                     run.changes += (x for each in self._timers.remove(name) for x in each.changes)
                 yield from dispatch.halted(run, message)
+
+    def _decided(self, run: Run, decision: m.Decision, problem: Problem) -> Iterable[Message]:
+        request = run.case.request
+        if run.result.dry_run and request.in_home and decision.plans:
+            preview = previews.preview_of(self._journal.request(run.key), decision, problem)
+            self._journal.add_preview(run.key, preview)
+        approved = request.approves and not run.opened and self._journal.preview(request.approves)
+        if approved and (reason := previews.misfit(approved, decision)):
+            return ending.finish(run, "failed", reason, learn=False)
+        return dispatch.decided(run, decision, problem)
 
     def _commit(self, run: Run, reaction: Iterable[Message]) -> list[Message]:
         """Run a reaction, store what it has changed, and only then give its messages."""
@@ -247,6 +270,10 @@ class Executor:
 
     def _conclude(self, run: Run) -> None:
         self._journal.conclude(run.result)
+        if run.result.dry_run and run.result.status != "done":
+            self._journal.close_preview(run.key)
+        if run.case.request.in_home and _is_aside(run):
+            self._set_aside(run)
         if run.case.request.in_home and run.result.battery is not None:
             self._journal.keep_battery(run.result.battery)
         for timer in run.timetable.timers if run.result.status == "done" else ():
@@ -254,10 +281,18 @@ class Executor:
         if run.timetable.can_set_timers and run.opened:
             self._timers.keep_processes(waiting.left_running(run))
 
+    def _set_aside(self, run: Run) -> None:
+        """The question that a dry run asked goes with the preview that has answered it."""
+        self._journal.set_aside(run.key)
+        last = self._last_in_home
+        if last and last.dry_run and last.question and not run.case.request.look:
+            self._journal.set_aside(last.task)
+            self._last_in_home = self._journal.latest_in_home()
+
     def _release(self, run: Run) -> list[Message]:
         """Take a task that has ended off the queue, and close its world if it had one."""
         ticket = self._queue.end(run.key)
-        if ticket and ticket.in_home and not run.case.request.look and ticket.client != TIMERS:
+        if ticket and ticket.in_home and not _is_aside(run) and ticket.client != TIMERS:
             self._last_in_home = run.result
         return [m.Close(task=run.key)] if ticket else []
 
@@ -271,11 +306,12 @@ class Executor:
         return ending.finish(run, "done", learn=False)
 
     def _cancel_timers(self, cancel: m.Cancel, result: m.Result) -> list[Message]:
-        """Cancelling a task that is over cancels the timers that it set."""
+        """Cancelling a task that is over cancels the timers that it set, or drops its preview."""
         if cancel.may != "anything" and any(x.rules for x in self._timers.named(cancel.task)):
             return [replace(result, answer="Only the owner can end a rule that is being kept.")]
         with self._journal.db:
             self._timers.cancel(cancel.task)
+            self._journal.close_preview(cancel.task)
         return [*self._take_turns(), result]
 
     def _cancel_all(self, cancel: m.Cancel) -> list[Message]:
@@ -292,3 +328,8 @@ class Executor:
         self._unannounced += unstarted.values()
         started = (run.key for run in runs if run.key not in unstarted)
         return [each for key in started for each in self._answer(m.Cancel(task=key))]
+
+
+def _is_aside(run: Run) -> bool:
+    """A look or a preview did nothing, so "that" and "it" never refer to one."""
+    return bool(run.case.request.look or (run.result.dry_run and run.result.understood))

@@ -34,7 +34,8 @@ class Request(Struct, omit_defaults=True):
 
     text: str = ""
     literals: list[str] = []
-    given: Goal | None = None  # a timer's goal, which is used in place of reading the text
+    given: Goal | None = None  # a timer's or a preview's goal, used in place of reading the text
+    approves: str = ""  # the key of the preview that the task carries out
     look: str = ""  # "words" or "graph", if the task is only to say what is in sight
     agents: int = 1
     frozen: bool = False  # nothing is learned from the task

@@ -90,8 +90,8 @@ def task_of(fields: Fields) -> m.Task:
             contents[name] = content if isinstance(content, bytes) else msgspec.json.encode(content)
     except (ValueError, TypeError) as error:
         raise BadInputError(str(error)) from None
-    if line.after is not None:
-        raise BadInputError("`after` needs the agent, which keeps what a task has left")
+    if line.after is not None or line.approves is not None:
+        raise BadInputError("`after` or `approves` needs the agent, which keeps what a task has left")
     return msgspec.structs.replace(line.task(Path(), frozen=True), **contents)
 
 

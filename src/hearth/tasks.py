@@ -38,6 +38,7 @@ class TaskLine(msgspec.Struct):
     lasting: str | None = None
     world: str | None = None
     speaker: str | int | None = None
+    approves: Id = None
 
     def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
         """Its `after` is still as the user wrote it."""
@@ -64,6 +65,7 @@ class TaskLine(msgspec.Struct):
             lasting=self.lasting or "",
             world=self.world or "",
             speaker="" if self.speaker is None else str(self.speaker),
+            approves="" if self.approves is None else str(self.approves),
             frozen=frozen,
             dry_run=dry_run,
         )

@@ -11,7 +11,7 @@ from hearth.tools.terminal import echo
 
 
 def cancel(task: TaskName) -> None:
-    """Stop a task, or end a timer, a routine or a kept rule."""
+    """Stop a task, drop a preview, or end a timer, a routine or a kept rule."""
     if not settings().bus.connect and (ended := timers.cancel(task)):
         for timer in ended:
             echo(f"Cancelled the {timer.kind}: {timer.words}")
@@ -23,6 +23,9 @@ def cancel(task: TaskName) -> None:
             result = client.cancel(key_of(task))
         except LookupError:
             raise BadInputError(f"the agent knows no task {task!r}") from None
+    if result.dry_run and result.understood and result.status == "done":
+        echo("The preview can no longer be approved.")
+        return
     echo("Cancelled." if result.status == "cancelled" else f"It had ended: {result.status}.")
     if result.status == "cancelled" and result.caveat:
         echo(f"Note: {result.caveat}", fg="yellow")

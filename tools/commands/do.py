@@ -49,6 +49,9 @@ def do(
     after: Annotated[
         str | None, Option(metavar="ID", help="Take up that task's world and conversation.")
     ] = None,
+    approve: Annotated[
+        str | None, Option(metavar="ID", help="Carry out the plan that this dry run showed.")
+    ] = None,
     at: Annotated[str | None, Option(help="When to begin: '07:00' or '10 minutes'.")] = None,
     by: Annotated[str | None, Option(help="When to have finished.")] = None,
     every: Annotated[str | None, Option(help="A routine: 'day', 'monday', '2 hours'.")] = None,
@@ -57,7 +60,7 @@ def do(
 ) -> None:
     """Do one task, given in words or as goal literals."""
     given = [os.fsencode(each).decode(errors="replace") for each in (goal or []) + (words or [])]
-    if not (given or game or domain or problem):
+    if not (given or game or domain or problem or approve):
         raise BadInputError('say what to do, as in: hearth do "feed me"')
     line = TaskLine(new_key()[:6], scene=scene, game=game, observe=observe.value, deadline=deadline)
     line.goal, line.text = (given, None) if goal else (None, " ".join(given))
@@ -65,6 +68,7 @@ def do(
     line.at, line.by, line.every, line.when, line.lasting = at, by, every, when, lasting
     line.world, line.speaker = world, speaker
     line.after = key_of(after) if after else None
+    line.approves = approve
     try:
         task = line.task(Path(), frozen, dry_run)
     except BadInputError as error:

@@ -35,6 +35,7 @@ class Task(Message, kw_only=True):
     world: str = ""  # that runs the scene: `home` or `virtualhome`
     speaker: str = ""  # the name or id of the person who asks
     lasting: str = ""  # how long the goal's states are to last, before they are undone
+    approves: str = ""  # the key or id of a dry run in the home, which this task is to carry out
     may: May = "anything"  # `ask` never lifts a rule; `tell` only makes rules, and never acts
 
 
