@@ -6,6 +6,7 @@ from hearth.services.executor.journal import Journal
 from hearth.services.executor.run import Timer
 from hearth.services.executor.timers import Timers
 from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.processes import Process
 from hearth.shared.home.timing import Listed
 from hearth.shared.runtime.bus.messages import Result
 
@@ -17,6 +18,13 @@ def standing() -> list[Listed]:
     journal = Journal()
     with closing(journal.db):
         return Timers(journal).listed()
+
+
+def running() -> list[Process]:
+    """The appliances that tasks have left running, each with the real time at which it is due."""
+    journal = Journal()
+    with closing(journal.db):
+        return Timers(journal).processes()
 
 
 def latest() -> list[tuple[float, Result]]:

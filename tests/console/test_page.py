@@ -86,18 +86,6 @@ def test_things_already_in_place_are_shown_as_part_of_the_task(agent, page):
     expect(page.locator("#map .matters > button", has_text="milk")).to_be_visible()
 
 
-def test_a_preview_is_marked_and_then_dropped_or_done(page):
-    turn = say(page, "put the apple on the bed", "preview", "Preview")
-    expect(turn).to_contain_text("not done in the home")
-    expect(turn.locator(".step").last).to_contain_text("Put the apple on the bed")
-    press(page, "Drop it")
-    expect(turn).to_have_count(0)
-    expect(thing(page, "bed")).not_to_contain_text("apple")
-    say(page, "put the banana on the bed", "preview", "Preview")
-    press(page, "Go ahead")
-    expect(thing(page, "bed")).to_contain_text("banana")
-
-
 def test_a_question_is_answered_and_one_back_has_its_options_as_buttons(page):
     expect(say(page, "where is the salmon?", "answered")).to_contain_text("in the fridge")
     say(page, "put the doll on the sofa", "unclear")

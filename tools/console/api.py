@@ -146,17 +146,13 @@ def submit(
     dry_run: bool = False,
     after: str = "",
     approves: str = "",
+    speaker: str = "",
     may: May = "anything",
     world: str = "",
 ) -> object:
     """`world` is the home whose ids the goal uses. The rest are the fields of a task."""
     if world:
         lasting_home.check_is_loaded(world)
-    if approves:
-        preview = next(turn for turn in conversation.turns() if turn.key == approves)
-        text, goal = preview.text, preview.goal
-        with Client(BUS_TIMEOUT) as client:
-            client.cancel(approves)
     task = Task(
         task=key or new_key(),
         text=text,
@@ -164,6 +160,8 @@ def submit(
         observe=observe,
         dry_run=dry_run,
         after=after,
+        approves=approves,
+        speaker=speaker,
         may=may,
     )
     with Client(BUS_TIMEOUT) as client:

@@ -1,12 +1,13 @@
 """Reads the recording, and gives the latest tasks of all clients as requests with their replies."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import lru_cache
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hearth.services.executor.journal import Journal
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.runtime.bus import recording
@@ -24,9 +25,9 @@ class Turn(Struct, omit_defaults=True):
     goal: list[str] = []
     observe: m.Observe = "full"
     dry_run: bool = False
+    speaker: str = ""  # if the task named one
     elsewhere: str = ""  # the kind of world that it had, unless that was the home
     is_request: bool = False  # and not a look, such as `hearth home` takes, nor a stray message
-    is_asked: bool = False  # by a client, and not by a timer
     understood: str = ""
     reason: str = ""
     caveat: str = ""
@@ -39,27 +40,24 @@ class Turn(Struct, omit_defaults=True):
 
     @property
     def is_preview(self) -> bool:
-        return self.dry_run and self.status == "done" and not (self.elsewhere or self.answer)
+        return (
+            self.dry_run and self.status == "done" and bool(self.understood) and not self.elsewhere
+        )
 
 
 def turns() -> list[Turn]:
     """Oldest first. A preview is left out once it has been carried out or dropped."""
-    found: list[Turn] = []
-    for task in recording.tasks(TASKS_READ):
-        turn = replace(_finished_turn(task)) if task.status else _turn(task)
-        turn.awaits_approval = turn.is_preview and not _was_cancelled(turn.key)
-        if turn.is_request and turn.is_preview == turn.awaits_approval:
-            found.append(turn)
-        if len(found) == TURNS:
-            break
-    spoken = (turn for turn in found if turn.is_asked and not (turn.elsewhere or turn.is_preview))
-    if latest := next(spoken, None):
-        latest.awaits_reply = bool(latest.question)
-    return found[::-1]
-
-
-def _was_cancelled(key: str) -> bool:
-    return any(record.topic == "cancel" for record in recording.read(key))
+    tasks = recording.tasks(TASKS_READ)
+    read = (replace(_finished_turn(task)) if task.status else _turn(task) for task in tasks)
+    newest_first = [turn for turn in read if turn.is_request]
+    journal = Journal()
+    with closing(journal.db):
+        open_previews, latest = journal.open_previews(), journal.latest_in_home()
+    for turn in newest_first:
+        turn.awaits_approval = turn.key in open_previews
+        turn.awaits_reply = bool(turn.question and latest and latest.task == turn.key)
+    shown = [turn for turn in newest_first if turn.awaits_approval or not turn.is_preview]
+    return shown[:TURNS][::-1]
 
 
 def _turn(task: RecordedTask) -> Turn:
@@ -73,6 +71,12 @@ def _turn(task: RecordedTask) -> Turn:
     return turn
 
 
+def _words_of(name: str) -> str:
+    records = recording.read(recording.find(name))
+    tasks = (record.open() for record in records if record.topic == "task")
+    return next((task.text.strip() for task in tasks if isinstance(task, m.Task)), "")
+
+
 _finished_turn = lru_cache(maxsize=2 * TASKS_READ)(_turn)
 
 
@@ -81,7 +85,9 @@ def _fill_in(turn: Turn, message: m.Message) -> None:
         case m.Task():
             turn.text, turn.goal = message.text.strip(), message.goal
             turn.observe, turn.dry_run = message.observe, message.dry_run
-            turn.is_asked, turn.is_request = True, not message.look
+            turn.is_request, turn.speaker = not message.look, message.speaker
+            if message.approves:
+                turn.text = _words_of(message.approves)
             worlds = {"scene": message.scene, "game": message.game, "PDDL world": message.domain}
             turn.elsewhere = next((name for name, file in worlds.items() if file is not None), "")
         case m.Open():

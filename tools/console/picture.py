@@ -1,14 +1,16 @@
-"""Beliefs as the map draws them."""
+"""Takes beliefs, and gives each thing as the map draws it."""
 
+import re
 import zlib
 
 from msgspec import Struct
 
-from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.beliefs import HANDS, PEOPLE, SPEAKER, Beliefs
 from hearth.shared.home.kinds import graph
 
 SMALL = {"grabbable", "body_part"}  # attributes of what is not furniture
 ROOMY = {"surfaces", "containers"}
+VESSELS = {"recipient", "containers"}  # as against packets, whose names say what is in them
 STRUCTURE = {"floor", "floors", "walls", "ceiling"}  # categories that a room's outline stands for
 
 
@@ -16,12 +18,20 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     name: str
     is_room: bool = False
     room: int | None = None
-    holder: int | None = None
-    inside: bool = False  # in its holder, not on it
+    holder: int | None = None  # what it is on or in, or who holds it
+    inside: bool = False  # in its holder, and not on it
     small: bool = False
     roomy: bool = False  # things can be put on or in it
     states: tuple[str, ...] = ()
-    believed: bool = False  # out of sight
+    contains: tuple[str, ...] = ()  # substances, in words
+    covered: tuple[str, ...] = ()
+    is_packet: bool = False
+    is_person: bool = False
+    is_speaker: bool = False
+    beside: int | None = None  # the furniture that a person is at
+    looks: tuple[str, ...] = ()
+    allergic: tuple[str, ...] = ()
+    believed: bool = False  # it is out of sight
 
 
 def depict(beliefs: Beliefs) -> dict[int, Shown]:
@@ -40,23 +50,43 @@ def _facts(beliefs: Beliefs) -> dict[int, Shown]:
 
 
 def _things(beliefs: Beliefs) -> dict[int, Shown]:
-    called, held = graph().called, beliefs.held()
-    things = {x: thing for x, thing in beliefs.things.items() if thing.category not in STRUCTURE}
-    visible = things if beliefs.visible is None else set(beliefs.visible)
+    """A floor or a wall is drawn only while something covers it, and never as a holder."""
+    structure = {x for x, thing in beliefs.things.items() if thing.category in STRUCTURE}
+    hands = (beliefs.links.get(hand, {}) for hand in HANDS)
+    held_by = {x: holder for hand in hands for holder, held in hand.items() for x in held}
+    visible = beliefs.things if beliefs.visible is None else set(beliefs.visible)
     shown = {}
-    for x, thing in things.items():
+    for x, thing in beliefs.things.items():
+        if x in structure and not thing.covered:
+            continue
         is_seat = "sittable" in thing.attributes  # drawn in its room, not on the rug under it
-        holders = (y for y in beliefs.holders(x) if y in things and not is_seat)
-        holder = beliefs.agent if x in held else next(holders, None)
+        holders = (y for y in beliefs.holders(x) if y not in structure and not is_seat)
+        holder = held_by.get(x, next(holders, None))
+        is_person = thing.category == PEOPLE
+        neighbours = (y for y in beliefs.targets("close", x) if y not in structure)
         shown[x] = Shown(
-            name="Hearth" if x == beliefs.agent else thing.label or called(thing.type),
+            name="Hearth"
+            if x == beliefs.agent
+            else thing.name or thing.label or _called(thing.type),
             is_room=beliefs.is_room(x),
             room=beliefs.room_of(x),
             holder=holder,
             inside=holder in beliefs.targets("inside", x),
-            small=not (is_seat or SMALL.isdisjoint(thing.attributes)),
-            roomy=not ROOMY.isdisjoint(thing.attributes),
+            small=not (is_seat or is_person or SMALL.isdisjoint(thing.attributes)),
+            roomy=not (x in structure or ROOMY.isdisjoint(thing.attributes)),
             states=thing.states,
+            contains=tuple(map(_called, thing.contains)),
+            covered=tuple(map(_called, thing.covered)),
+            is_packet=bool(thing.contains) and VESSELS.isdisjoint(thing.attributes),
+            is_person=is_person,
+            is_speaker=SPEAKER in thing.attributes,
+            beside=next(neighbours, None) if is_person else None,
+            looks=thing.looks,
+            allergic=tuple(map(_called, thing.allergic)),
             believed=x not in visible,
         )
     return shown
+
+
+def _called(name: str) -> str:
+    return re.sub(" +", " ", graph().called(name))

@@ -8,7 +8,8 @@ from msgspec import Raw, Struct
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import kinds
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.planning.model.plans import Action
+from hearth.shared.planning.model.formulas import AGENT
+from hearth.shared.planning.model.plans import Action, Plan, moments
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.runtime.bus import recording
 from hearth.tools.console.picture import Shown, depict
@@ -32,6 +33,7 @@ class Moment(Struct, omit_defaults=True):
     spot: int | None = None  # what the agent stands at
     plan: m.Planned | None = None  # if one was made at this moment
     guess: Guess | None = None
+    route: list[int | None] = []  # with a plan: the room that the robot is in after each step
     gains: list[str] = []  # the facts that the step changed, in a PDDL world
     losses: list[str] = []
 
@@ -80,14 +82,14 @@ class StoryReader:
         return self.story
 
     def _read(self, message: m.Message, ms: float) -> None:
-        story, moments = self.story, self.story.moments
+        story, so_far = self.story, self.story.moments
         match message:
             case m.Result():
                 story.result = message
-            case m.Perceived() | m.Situation() if not moments:
+            case m.Perceived() | m.Situation() if not so_far:
                 self._newer_beliefs = message.case.beliefs
-                moments.append(Moment(ms, self._changes()))
-            case _ if not moments:
+                so_far.append(Moment(ms, self._changes()))
+            case _ if not so_far:
                 pass
             case m.Percept():
                 self._newer_beliefs = message.beliefs
@@ -96,11 +98,11 @@ class StoryReader:
             case m.Decision():
                 self._decided(message)
             case m.Planned():
-                moments[-1].things |= self._changes()
-                moments[-1].plan = message
+                so_far[-1].things |= self._changes()
+                so_far[-1].plan = message
                 story.matters.update(message.things)
             case m.Stepped():
-                moments.append(self._stepped(message, ms))
+                so_far.append(self._stepped(message, ms))
 
     def _stepped(self, step: m.Stepped, ms: float) -> Moment:
         before = self._shown
@@ -116,8 +118,11 @@ class StoryReader:
         literals = decision.case.goal.literals() if decision.case.readings else []
         named = {choice for each in literals for choice in each.subject + each.object}
         named.update(*decision.bindings.values())
-        things = unpack(self._newer_beliefs).things.items()
+        beliefs = unpack(self._newer_beliefs)
+        things = beliefs.things.items()
         self.story.matters.update(x for x, thing in things if x in named or thing.type in named)
+        if decision.plans and not beliefs.pddl:
+            self.story.moments[-1].route = _route(decision.plans[0], beliefs)
         if decision.plans and (guess := decision.plans[0].assumption):
             sought = kinds.graph().called(next(iter(guess.sought), ""))
             self.story.moments[-1].guess = Guess(sought, guess.place)
@@ -140,3 +145,16 @@ class StoryReader:
         self.story.world = beliefs.numbering or self.story.key
         gone: dict[int, Shown | None] = dict.fromkeys(before.keys() - self._shown.keys())
         return gone | {x: shown for x, shown in self._shown.items() if before.get(x) != shown}
+
+
+def _route(plan: Plan, beliefs: Beliefs) -> list[int | None]:
+    rooms, here = [], beliefs.room_of(beliefs.agent)
+    for moment in moments(plan.steps):
+        places = (
+            fact[2] for step in moment for fact in step.gains if fact[1:2] == (AGENT,) and fact[2:]
+        )
+        entered = (
+            x for x in places if isinstance(x, int) and x in beliefs.things and beliefs.is_room(x)
+        )
+        rooms.append(here := next(entered, here))
+    return rooms

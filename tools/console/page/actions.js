@@ -1,7 +1,7 @@
 // What the user can do. Each action changes the state or calls the agent, and none draws anything.
 import { call } from "./api.js";
 import { byId } from "./dom.js";
-import { atTheEnd, chosenTurn, foundThings, isOver, lastMoment, picture, state, turns, update } from "./state.js";
+import { atTheEnd, chosenTurn, foundThings, isOver, lastMoment, picture, speaker, state, turns, update } from "./state.js";
 import { refreshCard, refreshFound, refreshHome, refreshOverview, refreshReasons, refreshSheet, showTask } from "./sync.js";
 
 const SAME_REQUEST_MS = 1500; // a request that is sent again within this time is a slip
@@ -16,12 +16,17 @@ export async function ask(request, typed = false) {
   if (state.sent?.likeness === likeness && Date.now() - state.sent.at < SAME_REQUEST_MS) return;
   const key = crypto.randomUUID().replaceAll("-", "");
   update({ sent: { likeness, key, typed, at: Date.now() }, notice: "", sheet: null });
-  await call("submit", { key, observe: state.partial ? "partial" : "full", ...request });
+  await call("submit", { key, ...(request.approves ? {} : circumstances()), ...request });
   update({ following: true });
   if (!chosenTurn() || isOver(chosenTurn())) await showTask(key, true);
   await refreshOverview();
   byId("log").scrollTop = byId("log").scrollHeight;
   byId("talk").scrollIntoView({ block: "nearest" });
+}
+
+function circumstances() {
+  const person = speaker();
+  return { observe: state.partial ? "partial" : "full", speaker: person && !person.is_speaker ? String(person.id) : "" };
 }
 
 export async function askWhatIsTyped(isPreview) {
@@ -37,6 +42,8 @@ export async function askWhatIsTyped(isPreview) {
 }
 
 export const answer = (turn, text) => ask({ text, after: turn.key, observe: turn.observe, dry_run: turn.dry_run });
+
+export const speakAs = (id) => update({ speaker: { id, world: state.home.world } });
 
 export const goAhead = (preview) => ask({ approves: preview.key });
 

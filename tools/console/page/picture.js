@@ -6,16 +6,18 @@ export class Picture {
   /**
    * `world` names the set of ids in use. Each of `layers` maps ids to things, over the layer before
    * it, and a null takes a thing away. `matters` are the things of a task, `spot` is what the robot
-   * last went to, and `guess` is where it assumes that something is.
+   * last went to, `guess` is where it assumes that something is, and `running` are appliances' end times.
    */
-  constructor({ world, agent }, layers, { matters = [], spot, guess } = {}) {
-    Object.assign(this, { world, agent, guess, matters: new Set(matters), things: new Map() });
+  constructor({ world, agent, running = {} }, layers, { matters = [], spot, guess } = {}) {
+    Object.assign(this, { world, agent, running, guess, matters: new Set(matters), things: new Map() });
     for (const [id, thing] of layers.flatMap(Object.entries)) {
       if (thing) this.things.set(+id, { id: +id, ...thing });
       else this.things.delete(+id);
     }
     const all = [...this.things.values()];
-    const placed = all.filter((thing) => !thing.is_room && thing.id !== agent);
+    const places = new Map(all.map((thing, index) => [thing.id, index]));
+    const order = (thing) => (places.has(thing.beside) ? places.get(thing.beside) + 0.5 : places.get(thing.id));
+    const placed = all.filter((thing) => !thing.is_room && thing.id !== agent).sort((a, b) => order(a) - order(b));
     this.loads = Map.groupBy(placed, (thing) => this.chain(thing)[1]?.id ?? this.roomOf(thing));
     this.rooms = all.filter((thing) => thing.is_room);
     if (!this.rooms.length) this.rooms.push({ id: NOWHERE, name: "room" });
@@ -65,7 +67,9 @@ export class Picture {
   /** As "on the desk, in the bedroom". */
   whereabouts(thing) {
     const [holder, room] = [thing.holder, this.roomOf(thing)].map((id) => this.things.get(id));
-    const held = holder?.id === this.agent ? "held by Hearth" : holder && `${thing.inside ? "in" : "on"} the ${holder.name}`;
-    return [held, room && room !== thing && `in the ${room.name}`].filter(Boolean).join(", ");
+    const isHeld = holder && (holder.id === this.agent || holder.is_person);
+    const support = isHeld ? `held by ${holder.name}` : holder && `${thing.inside ? "in" : "on"} the ${holder.name}`;
+    const neighbour = this.things.get(thing.beside);
+    return [support ?? (neighbour && neighbour.id !== this.agent && `at the ${neighbour.name}`), room && room !== thing && `in the ${room.name}`].filter(Boolean).join(", ");
   }
 }

@@ -6,6 +6,7 @@ import { Picture } from "./picture.js";
 const choices = {
   text: "", // in the request box
   partial: false, // Hearth is to use only what is in sight
+  speaker: null, // who is to be taken as asking, unless it is the home's own speaker: { id, world }
   task: null, // the key of the task whose steps are shown
   cursor: 0, // which of that task's moments is shown
   playing: false,
@@ -79,6 +80,15 @@ export function picture() {
 export function pickedThing() {
   const shown = picture();
   return shown && state.picked?.world === shown.world ? shown.things.get(state.picked.id) : undefined;
+}
+
+export const people = () =>
+  state.home ? [...pictureOfHome(state.home, state.story).things.values()].filter((thing) => thing.is_person) : [];
+
+/** The person whom the page's requests come from, if the home has people. */
+export function speaker() {
+  const isChosen = ({ id }) => state.speaker?.id === id && state.speaker.world === state.home.world;
+  return people().find(isChosen) ?? people().find((person) => person.is_speaker);
 }
 
 const matches = memo((shown, search, found) => {

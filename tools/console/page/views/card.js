@@ -2,7 +2,7 @@
 import { ask, closeCard, disturb, pick } from "../actions.js";
 import { button, el } from "../dom.js";
 import { pickedThing, picture, state, update } from "../state.js";
-import { dateAndTime, joined, sentence, stateInWords } from "../words.js";
+import { dateAndTime, joined, sentence, stateInWords, timeOfDay } from "../words.js";
 
 export function cardView() {
   const thing = pickedThing();
@@ -11,16 +11,28 @@ export function cardView() {
   const load = shown.loadOf(thing.id);
   const isOfHome = shown.world === state.home?.world && thing.id !== shown.agent;
   const card = isOfHome && state.card?.thing === thing.id && state.card.world === shown.world && state.card;
-  const facts = [shown.whereabouts(thing), (thing.states ?? []).map(stateInWords).join(", "), thing.believed && "out of sight"];
   const onkeydown = ({ key }) => key === "Escape" && closeCard();
   return el("aside", { id: "card", tabIndex: -1, "aria-label": "The picked thing", onkeydown },
     el("div.row", {},
       el("h3", {}, sentence(thing.name)),
-      el("span.grow", {}, joined(facts), card && el("span.aside", {}, ` · ${lastSeen(card)}`)),
+      el("span.grow", {}, joined(facts(shown, thing)), card && el("span.aside", {}, ` · ${lastSeen(card)}`)),
       button("Close", closeCard, "quiet")),
-    load.length && line("It holds", load.map((each) => button(each.name, () => pick(each.id), "", { key: each.id }))),
+    load.length && line("Holds", load.map((each) => button(each.name, () => pick(each.id), "", { key: each.id }))),
     isOfHome && line("Ask Hearth", card && offers(card)),
     isOfHome && !thing.is_room && line("Do it yourself", changesByHand(shown, thing)));
+}
+
+function facts(shown, thing) {
+  const list = (lead, words) => words?.length && `${lead}${words.join(", ")}`;
+  return [
+    shown.whereabouts(thing),
+    list("", [...(thing.looks ?? []), ...(thing.states ?? []).map(stateInWords)]),
+    list("contains ", thing.contains),
+    list("covered with ", thing.covered),
+    list("allergic to ", thing.allergic),
+    shown.running[thing.id] && `running until ${timeOfDay(shown.running[thing.id])}`,
+    thing.believed && "out of sight",
+  ];
 }
 
 const line = (label, controls) => el("div.row", { key: label }, el("span.label.aside", {}, label), controls);

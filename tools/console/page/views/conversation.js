@@ -1,7 +1,7 @@
 // Requests and their replies, the suggestions, and the box for a new request.
-import { answer, ask, askWhatIsTyped, cancel, chooseTask, goAhead } from "../actions.js";
+import { answer, ask, askWhatIsTyped, cancel, chooseTask, goAhead, speakAs } from "../actions.js";
 import { button, el } from "../dom.js";
-import { isOver, state, turns, update } from "../state.js";
+import { isOver, people, speaker, state, turns, update } from "../state.js";
 import { count, joined, sentence, timeOfDay, title } from "../words.js";
 import { stepsView } from "./steps.js";
 
@@ -26,20 +26,25 @@ function turnView(turn) {
   return el("li.turn", { key: turn.key },
     button(title(turn), () => chooseTask(turn), "request", { value: turn.key, "aria-expanded": isChosen }),
     el("div.reply", {},
-      turn.text && turn.understood && !turn.answer && el("p.understood", {}, sentence(turn.understood)),
+      turn.text && turn.understood && el("p.understood", {}, sentence(turn.understood)),
       isChosen && stepsView(),
       el("p.row", {},
         el(`span.status.${status}`, {}, status),
-        el("span.aside", {}, joined([place, turn.steps && count(turn.steps, "step"), timeOfDay(turn.at)]))),
+        el("span.aside", {}, joined([askedBy(turn), place, turn.steps && count(turn.steps, "step"), timeOfDay(turn.at)]))),
       turn.answer && el("p.answer", {}, turn.answer),
       (turn.reason || turn.question) && el(`p.reason.${turn.status}`, {}, why?.refusal?.summary ?? reasonAndQuestion(turn)),
       turn.caveat && el("p.aside", {}, sentence(turn.caveat)),
       el("div.row", {}, controls(turn), why?.instead.map((text) => button(sentence(text), () => ask({ text }), "", { key: text })))));
 }
 
-function statusInWords({ status, dry_run, answer }) {
+function askedBy({ speaker, elsewhere }) {
+  const person = !elsewhere && people().find(({ id, name }) => [String(id), name.toLowerCase()].includes(speaker?.toLowerCase()));
+  return person && `asked by ${person.name}`;
+}
+
+function statusInWords({ status, awaits_approval, answer, steps }) {
   if (status !== "done") return status;
-  return answer ? "answered" : dry_run ? "preview" : "done";
+  return awaits_approval ? "preview" : answer && !steps ? "answered" : "done";
 }
 
 function reasonAndQuestion({ reason = "", question = "" }) {
@@ -59,6 +64,14 @@ function suggestionsView() {
     chores.map((text) => button(sentence(text), () => ask({ text }), "", { key: text })));
 }
 
+function speakerChoice() {
+  const chosen = speaker();
+  return people().length && el("label.option", { key: "speaker" }, "Speaking",
+    el("select", { value: String(chosen?.id ?? ""), oninput: ({ target }) => speakAs(Number(target.value)) },
+      !chosen && el("option", { value: "" }, "Nobody"),
+      people().map(({ id, name }) => el("option", { key: id, value: String(id) }, sentence(name)))));
+}
+
 function requestForm() {
   const onsubmit = (event) => {
     event.preventDefault();
@@ -69,9 +82,9 @@ function requestForm() {
       id: "text", "aria-label": "Request", placeholder: "What should be done?", autocomplete: "off",
       value: state.text, oninput: ({ target }) => update({ text: target.value }),
     }),
+    speakerChoice(),
     el("label.option", {},
       el("input", { type: "checkbox", checked: state.partial, onclick: ({ target }) => update({ partial: target.checked }) }),
       "Only what is in sight"),
-    el("button.primary", { value: "do" }, "Do it"),
-    el("button", { value: "preview" }, "Preview"));
+    el("div.row", {}, el("button.primary", { value: "do" }, "Do it"), el("button", { value: "preview" }, "Preview")));
 }

@@ -1,10 +1,12 @@
 // The panel of the home: its search box, the map, the picked thing's card and the legend.
-import { backToTheHome, pickWhatIsFound, resetHome, search } from "../actions.js";
+import { backToTheHome, openSheet, pickWhatIsFound, resetHome, search } from "../actions.js";
 import { button, el } from "../dom.js";
-import { chosenTurn, foundThings, pickedThing, picture, showsTask, state } from "../state.js";
-import { title } from "../words.js";
+import { chosenTurn, foundThings, pickedThing, picture, showsTask, speaker, state } from "../state.js";
+import { sentence, timeOfDay, title } from "../words.js";
 import { cardView } from "./card.js";
 import { mapView } from "./map.js";
+
+const DUE_SHOWN = 3;
 
 export function homeView() {
   return el("section", { id: "home", "aria-labelledby": "home-title" },
@@ -13,7 +15,9 @@ export function homeView() {
       showsTask() && button("Back to the home as it is", backToTheHome, "", { id: "live" }),
       searchBox(),
       button("Reset home", resetHome, "quiet", { id: "reset" })),
-    mapView(picture(), foundThings(), pickedThing()?.id),
+    routeView(),
+    mapView(picture(), foundThings(), pickedThing()?.id, showsTask() ? undefined : speaker()?.id),
+    agendaView(),
     cardView(),
     LEGEND);
 }
@@ -37,8 +41,38 @@ function searchBox() {
   ];
 }
 
+/** The rooms that the chosen task has taken the robot to, and those that its plan still will. */
+function routeView() {
+  const { story, cursor } = state;
+  if (!story?.moments.length || story.world !== picture()?.world) return null;
+  const past = story.moments.slice(0, cursor + 1);
+  const visited = past.map(({ things }) => things[story.agent]?.room).filter((room) => room !== undefined);
+  const planAt = past.findLastIndex((moment) => moment.plan);
+  const isOver = story.result && !story.result.dry_run && cursor >= story.moments.length - 1;
+  const taken = past.slice(planAt + 1).filter(({ step }) => step && !step.refusal).length;
+  const ahead = isOver ? [] : (past[planAt]?.route ?? []).slice(taken);
+  const stops = [...visited.map((room) => ({ room })), ...ahead.map((room) => ({ room, isAhead: true }))]
+    .filter(({ room }, at, all) => room !== null && room !== all[at - 1]?.room);
+  return stops.length > 1 && el("div.row.strip", { id: "route" }, el("span.aside", {}, "Route"),
+    el("ol.row", {}, stops.map(({ room, isAhead }) =>
+      el(`li.${isAhead ? "planned" : "passed"}`, { title: isAhead ? "Still to come" : "" }, picture().things.get(room)?.name))));
+}
+
+/** What goes on in the home by itself: appliances that are running, and timers that are due. */
+function agendaView() {
+  if (!state.home || picture().world !== state.home.world) return null;
+  const { running, due, things } = state.home;
+  const lines = [
+    ...Object.entries(running).map(([id, until]) => ["Running", `${things[id]?.name}, until ${timeOfDay(until)}`]),
+    ...due.slice(0, DUE_SHOWN).map((words) => ["Due", words]),
+  ];
+  return lines.length && el("ul.row.strip", { id: "agenda", "aria-label": "Running and due" },
+    lines.map(([label, words]) => el("li", {}, el("span.state", {}, label), " ", sentence(words))),
+    due.length > DUE_SHOWN && el("li", {}, button(`${due.length - DUE_SHOWN} more`, () => openSheet("knowledge"), "link")));
+}
+
 const LEGEND = el("ul.legend", { "aria-label": "Legend" },
-  el("li", {}, el("span.thing", {}, "seen")),
+  el("li", {}, el("span.thing.person", {}, "a person")),
   el("li", {}, el("span.thing.matters", {}, "in the task")),
   el("li", {}, el("span.thing.believed", {}, "out of sight")),
   el("li", {}, el("span.thing.guess", {}, "assumed?")),

@@ -1,18 +1,18 @@
 // A picture drawn as rooms, their furniture and what lies on it. Each thing is a button.
 import { pick } from "../actions.js";
 import { el, memo } from "../dom.js";
-import { count, stateInWords } from "../words.js";
+import { count, stateInWords, timeOfDay } from "../words.js";
 
-const NOTABLE_STATES = ["on", "open", "dirty", "sitting", "lying", "plugged_out"];
+const NOTABLE_STATES = ["on", "open", "dirty", "hot", "cooked", "frozen", "wet", "on_fire", "sitting", "lying", "plugged_out"];
 
-/** `found` are the ids that the search has found, and `picked` is the id whose card is open. */
-export const mapView = memo((picture, found, picked) =>
+/** `found` are the ids that the search has found, `picked` has its card open, and `speaking` asks. */
+export const mapView = memo((picture, found, picked, speaking) =>
   el("div", { id: "map", role: "group", "aria-label": "Rooms and things; the arrow keys move among them", onkeydown: moveFocus },
-    picture && new Plan(picture, found, picked).view()));
+    picture && new Plan(picture, found, picked, speaking).view()));
 
 class Plan {
-  constructor(picture, found, picked) {
-    Object.assign(this, { picture, found, picked, hasTabStop: false });
+  constructor(picture, found, picked, speaking) {
+    Object.assign(this, { picture, found, picked, speaking, hasTabStop: false });
     const ids = [...picture.matters, ...found, picked, picture.guess?.place, picture.standsAt];
     /** The things that are always drawn, each by itself: those of interest, and what holds them. */
     this.notable = new Set(ids.flatMap((id) => picture.chain(picture.things.get(id))).map((thing) => thing.id));
@@ -56,22 +56,36 @@ class Plan {
     const shown = all.filter((each) => !(isShut && each.inside) || this.notable.has(each.id));
     const agent = id === this.picture.agent;
     const matters = !agent && this.picture.matters.has(id);
-    const marks = { agent, matters, believed, small, found: this.found.has(id), picked: id === this.picked };
+    const marks = { agent, person: thing.is_person, matters, believed, small, found: this.found.has(id), picked: id === this.picked };
     const classes = Object.keys(marks).filter((mark) => marks[mark]);
     const label = this.label(thing, number, all.length - shown.length);
     const load = this.load(id, shown);
-    return el(`div.thing.${classes.join(".")}`, { key: id, "data-mover": agent || (matters && small) ? id : undefined },
+    return el(`div.thing.${classes.join(".")}`, { key: id, "data-mover": agent || thing.is_person || (matters && small) ? id : undefined },
       label, load.length && el("div.load", {}, load));
   }
 
-  label({ id, name, states = [] }, number, shutAway) {
+  label(thing, number, shutAway) {
+    const { id, name } = thing;
     const tabIndex = this.hasTabStop ? -1 : 0; // the map is one stop for Tab
     this.hasTabStop = true;
     return el("button.name", { type: "button", value: String(id), tabIndex, onclick: () => pick(id) },
       name,
       number > 1 && el("span.aside", {}, ` ×${number}`),
-      states.filter((state) => NOTABLE_STATES.includes(state)).map((state) => el("span.state", {}, ` ${stateInWords(state)}`)),
+      this.badges(thing),
       shutAway && el("span.shut", { title: `${count(shutAway, "thing")} shut away` }, ` ${shutAway}`));
+  }
+
+  badges({ id, states = [], contains = [], covered = [], is_packet, is_speaker }) {
+    const until = this.picture.running[id];
+    const isSaidOtherwise = (state) => (state === "dirty" && covered.length) || (state === "on" && until);
+    const notable = states.filter((state) => NOTABLE_STATES.includes(state) && !isSaidOtherwise(state));
+    return [
+      (this.speaking === undefined ? is_speaker : this.speaking === id) && el("span.state.speaking", {}, " speaking"),
+      notable.map((state) => el(`span.state.${state === "hot" || state === "on_fire" ? "hot" : ""}`, {}, ` ${stateInWords(state)}`)),
+      until && el("span.state", {}, ` running until ${timeOfDay(until)}`),
+      !is_packet && contains.length && el("span.state.contents", { title: "What is in it" }, ` ${contains.join(", ")}`),
+      covered.length && el("span.state", {}, ` ${covered.join(", ")} on it`),
+    ];
   }
 }
 
