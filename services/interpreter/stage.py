@@ -98,7 +98,7 @@ class Turn:
         if games.shapes(home.beliefs.world) and not request.literals and request.may != "tell":
             return games.readings(request.text, home)
         try:
-            outcome = [request.given] if request.given else self._asked()
+            outcome = [self._given(request.given)] if request.given else self._asked()
         except LookFirstError as look:
             outcome = [look.args[0]]
         finally:
@@ -117,6 +117,15 @@ class Turn:
         kept = [rule for each in home.timers if each.applies(home.beliefs) for rule in each.rules]
         avoided = [*goal.avoided, *(k for each in home.told if each.avoided for k in each.kinds)]
         return replace(goal, rules=[*told, *kept, *own], avoided=tuple(dict.fromkeys(avoided)))
+
+    def _given(self, goal: Goal) -> Goal:
+        """An approved preview joins the conversation now, as if its words had just been said."""
+        if self._request.approves:
+            shown, state = conversation.stored(self._request.approves), self._next
+            state.clauses, state.focus = shown.clauses, shown.focus
+            before = conversation.facts_to_restore(goal, self._home)
+            state.deed = shown.deed and replace(shown.deed, task=self._task, before=before)
+        return goal
 
     def _asked(self) -> list[Goal] | Reply:
         """The goals or the reply for the task's own words or literals."""

@@ -77,7 +77,10 @@ def do(
         result = follow(client, task, quiet=as_json)
     if result.answer and not is_running():
         _warn_of_timers()
-    conclude(result, as_json)
+    show(result, as_json)
+    if dry_run and result.steps and not (as_json or scene or game or problem or after):
+        echo(f"To carry it out: hearth do --approve {result.id}", dim=True)
+    raise typer.Exit(EXIT_STATUS[result.status])
 
 
 def _warn_of_timers() -> None:

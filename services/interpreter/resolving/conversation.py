@@ -64,11 +64,15 @@ class Conversation(Struct, omit_defaults=True):
     just_told: list[str] = []  # what the previous turn told, for "forget that rule"
 
 
+def stored(task: str) -> Conversation:
+    query = "SELECT body FROM turns WHERE task = ?"
+    row = store.kept_open(*STORE).execute(query, (task,)).fetchone()
+    return msgspec.msgpack.decode(row[0], type=Conversation) if row else Conversation()
+
+
 def resume(earlier: Result | None, home: Home) -> Conversation:
     """The conversation as the earlier task left it, brought up to date with that task's result."""
-    query = "SELECT body FROM turns WHERE task = ?"
-    row = earlier and store.kept_open(*STORE).execute(query, (earlier.task,)).fetchone()
-    past = msgspec.msgpack.decode(row[0], type=Conversation) if row else Conversation()
+    past = stored(earlier.task) if earlier else Conversation()
     if past.numbering not in ("", home.beliefs.numbering):  # its ids are another home's
         past = Conversation(told=past.told, just_told=past.just_told)
     past.numbering = home.beliefs.numbering
