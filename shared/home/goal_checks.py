@@ -8,7 +8,7 @@ from hearth.shared.home.beliefs import ME
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import AGENT, SUBSTANCES, Goal, is_role
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.worlds import HOME, built_in_domain, world
+from hearth.shared.home.worlds import HOUSEHOLDS, built_in_domain, world
 from hearth.shared.planning.pddl.domains import read_domain
 
 STATES = (
@@ -43,18 +43,19 @@ def unknown(name: str, known: Collection[str], what: str) -> Iterator[tuple[str,
 def actions() -> set[str]:
     domains = (built_in_domain(path.stem) for path in BUILT_IN.glob("worlds/*.toml"))
     schemas = (each for domain in domains for each in read_domain(domain).schemas.values())
-    return {*world(HOME).verbs, *(each.name for each in schemas if not each.event)}
+    own = (verb for name in HOUSEHOLDS for verb in world(name).verbs)
+    return {*own, *(each.name for each in schemas if not each.event)}
 
 
 def states() -> set[str]:
     """The known states, with those that the user's own actions bring about."""
-    schemas = read_domain(world(HOME).domain).schemas.values()
+    schemas = (x for name in HOUSEHOLDS for x in read_domain(world(name).domain).schemas.values())
     made = (effect.atom for schema in schemas for effect in schema.effects if effect.adds)
     return {*STATES, *(str(atom[2]) for atom in made if atom[0] == "state")}
 
 
 def attributes() -> set[str]:
     return {
-        *world(HOME).attributes,
+        *(each for name in HOUSEHOLDS for each in world(name).attributes),
         *(each for kind in graph().kinds.values() for each in kind.can),
     }

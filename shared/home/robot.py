@@ -61,8 +61,8 @@ class Robot(NamedTuple):
     facts: tuple[Fact, ...] = ()
 
 
-def read_robot(path: Path, verbs: Collection[str]) -> Robot:
-    """`verbs` are the world's actions.
+def read_robot(path: Path, verbs: Collection[str], known: Collection[str]) -> Robot:
+    """`verbs` are the world's actions, and `known` those of every world that the file may name.
 
     Each part of the PDDL is put on the line number of its TOML, so that errors name that line.
     """
@@ -73,7 +73,7 @@ def read_robot(path: Path, verbs: Collection[str]) -> Robot:
     except msgspec.ValidationError as error:
         fields = re.findall(r"(?:unknown field `|`\$\.)(\w+)", str(error))
         raise MistakesError(source.mistake(str(error), "".join(fields[:1]))) from None
-    if mistakes := list(_mistakes(robot, source, verbs)):
+    if mistakes := list(_mistakes(robot, source, known)):
         raise MistakesError(*mistakes)
     lines: defaultdict[int, list[str]] = defaultdict(list)
     for key, section in _sections(robot, verbs):
@@ -127,7 +127,8 @@ def _sections(robot: Description, verbs: Collection[str]) -> Iterator[tuple[str,
         for kind in getattr(robot, key):
             yield key, rules[key].format(kind=kind, called=called(kind).replace('"', "'"))
     for verb, cost in robot.costs.items():
-        yield verb, f"(:action {verb} :like {verb} :cost {cost})"
+        if verb in verbs:
+            yield verb, f"(:action {verb} :like {verb} :cost {cost})"
     for verb, skill in robot.own.items():
         words = skill.words.replace('"', "'").replace(";", ",")
         parts = (

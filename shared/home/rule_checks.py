@@ -9,7 +9,7 @@ from hearth.shared.home.files import Mistake
 from hearth.shared.home.goals import AGENT, RELATIONS
 from hearth.shared.home.house_rules import atoms, house_rules
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.worlds import HOME, additions, world
+from hearth.shared.home.worlds import HOUSEHOLDS, additions, world
 from hearth.shared.planning.model.formulas import IS
 from hearth.shared.planning.model.terms import Nested
 from hearth.shared.planning.pddl.domains import read_domain
@@ -27,8 +27,9 @@ def unmatchable_words() -> Iterator[Mistake]:
         for atom in (atom for rule in statement.unpool() for atom in atoms(rule)):
             for _, fault in _of_atom(atom, defined):
                 yield Mistake(Path(file), statement.location.begin.line, fault)
-    for word, fault in _of_pddl():
-        yield from _where_it_stands(word, fault)
+    for name in HOUSEHOLDS:
+        for word, fault in _of_pddl(name):
+            yield from _where_it_stands(word, fault, name)
 
 
 def _of_atom(atom: tuple[Nested, ...], defined: Collection[str]) -> Iterator[Fault]:
@@ -46,7 +47,8 @@ def _of_condition(condition: Nested) -> Iterator[Fault]:
     if condition == "?":
         return
     name, *parts = condition if isinstance(condition, tuple) else (condition,)
-    known = read_domain(world(HOME).domain).arities | CONDITIONS
+    domains = (read_domain(world(each).domain) for each in HOUSEHOLDS)
+    known = {word: count for each in domains for word, count in each.arities.items()} | CONDITIONS
     if name not in known:
         yield from goal_checks.unknown(str(name), CONDITIONS, "condition")
     elif len(parts) != known[str(name)]:
@@ -80,8 +82,8 @@ def _of_trait(name: str, word: str) -> Iterator[Fault]:
         yield from goal_checks.unknown(word, {*kinds, "thing", "room"}, "kind of thing")
 
 
-def _of_pddl() -> Iterator[Fault]:
-    texts = world(HOME).domain
+def _of_pddl(world_name: str) -> Iterator[Fault]:
+    texts = world(world_name).domain
     own = read_domain(tuple(text for text in texts if text.name.startswith("kb/"))).words
     for (predicate, place), words in read_domain(texts).words.items():
         for word in sorted(words - own.get((predicate, place), set())):
@@ -92,9 +94,9 @@ def _of_pddl() -> Iterator[Fault]:
                 yield from _of_trait(name or IS, bare)
 
 
-def _where_it_stands(word: str, fault: str) -> Iterator[Mistake]:
+def _where_it_stands(word: str, fault: str, world_name: str) -> Iterator[Mistake]:
     has_word = re.compile(rf"(?<![\w?-]){re.escape(word)}(?![\w-])", re.IGNORECASE)
-    for text in (text for text in additions() if not text.name.startswith("kb/")):
+    for text in (text for text in additions(world_name)() if not text.name.startswith("kb/")):
         for number, line in enumerate(text.content.splitlines(), 1):
             if has_word.search(re.sub(r'"[^"]*"|;.*', "", line)):
                 yield Mistake(Path(text.name), number, fault)

@@ -82,7 +82,7 @@ def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> M
     if case.request.text:
         notes.append(("in-words",))
     model = situation(beliefs, notes, case.goal.rules, named)
-    return _without_owners_rules(model) if case.strategy.overriding else model
+    return _without_owners_rules(model, beliefs.world) if case.strategy.overriding else model
 
 
 def state_about(things: Collection[int], beliefs: Beliefs, notes: Collection[Fact]) -> Model:
@@ -102,9 +102,9 @@ def state_about(things: Collection[int], beliefs: Beliefs, notes: Collection[Fac
     return situation(part, notes, named=things, with_rules=False)
 
 
-def _without_owners_rules(model: Model) -> Model:
+def _without_owners_rules(model: Model, name: str) -> Model:
     """Only Hearth's rules against harm are left, and the robot's limits."""
-    files = {text.name for text in model.domain} - {text.name for text in additions()}
+    files = {text.name for text in model.domain} - {text.name for text in additions(name)()}
     added = (each.rule for each in read_domain(model.domain).rules if each.rule.file not in files)
     lifted = " ".join(dict.fromkeys(f'(:lift "{rule.text}")' for rule in added))
     domain = (*model.domain, Text("", lifted)) if lifted else model.domain

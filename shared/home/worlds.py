@@ -1,9 +1,10 @@
 """A world's name in, and its description out: kb/worlds, with the user's actions and robot."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +18,7 @@ from hearth.shared.home.files import (
     BUILT_IN,
     Mistake,
     MistakesError,
+    Watched,
     has_user_folder,
     user_folder,
     watched,
@@ -32,7 +34,9 @@ from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.planning.pddl.expressions import PddlError, read_text
 from hearth.shared.text import listed
 
-HOME = "virtualhome"  # the world whose vocabulary users' actions and rules are written in
+HOME, VIRTUALHOME = "home", "virtualhome"
+HOUSEHOLDS = HOME, VIRTUALHOME  # a user's actions and rules may be written for either
+_LIFT = re.compile(r'\(\s*:lift\s+"([^"]*)"\s*\)', re.IGNORECASE)
 
 
 class World(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,6 +52,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     folders: list[str] = []  # of its PDDL; an action in a later one replaces an earlier one's
     only: list[str] = []  # the actions that it has, if not all
     step_limit: int = 10_000
+    waits: str = ""  # the action in which appliances do their work, if that is not instant
 
     # How it behaves.
     observations: Literal["graph", "text", "facts"] = "graph"  # the form that they take
@@ -114,8 +119,8 @@ def world(name: str) -> World:
     described = _described(name)
     if not described.has_robot:
         return _with_domain(name, (), Robot())
-    body = robot()
-    return _with_domain(name, additions(), body if isinstance(body, Robot) else Robot())
+    body = robot(name)
+    return _with_domain(name, additions(name)(), body if isinstance(body, Robot) else Robot())
 
 
 def read_worlds() -> None:
@@ -128,7 +133,7 @@ def read_worlds() -> None:
 def domain_of(beliefs: Beliefs) -> tuple[Text, ...]:
     """The PDDL of a task's actions: the domain that the task brought, or else its world's."""
     if len(beliefs.pddl) == 1:  # a BEHAVIOR activity
-        return built_in_domain("home")
+        return built_in_domain(HOME)
     return tuple(Text(*each) for each in beliefs.pddl[:1]) or world(beliefs.world).domain
 
 
@@ -141,22 +146,24 @@ def is_built_in(verb: str, name: str) -> bool:
     return verb in _with_domain(name, (), Robot()).verbs
 
 
-def robot() -> Robot | tuple[Mistake, ...]:
-    """The user's robot, or the mistakes in robot.toml. The file is read again when it changes."""
+def robot(name: str = HOME) -> Robot | tuple[Mistake, ...]:
+    """The user's robot in a world, or the mistakes in robot.toml. The file is watched."""
     if not has_user_folder():
         return Robot()
     try:
         status = (path := user_folder() / ROBOT_FILE).stat()
     except (FileNotFoundError, NotADirectoryError):
         return Robot()
-    return _read_robot(path, additions(), (status.st_mtime_ns, status.st_size, graph()))
+    stamp = status.st_mtime_ns, status.st_size, graph(), *(additions(x)() for x in HOUSEHOLDS)
+    return _read_robot(path, name, stamp)
 
 
-@lru_cache(maxsize=1)
-def _read_robot(path: Path, added: tuple[Text, ...], _stamp: object) -> Robot | tuple[Mistake, ...]:
-    bare = _with_domain(HOME, added, Robot())
+@lru_cache(maxsize=4)
+def _read_robot(path: Path, name: str, _stamp: object) -> Robot | tuple[Mistake, ...]:
+    bare, *others = (_with_domain(x, additions(x)(), Robot()) for x in (name, *HOUSEHOLDS))
+    skills = [verb for verb in bare.verbs if verb != bare.waits]  # any robot can wait
     try:
-        body = read_robot(path, bare.verbs)
+        body = read_robot(path, skills, {verb for each in others for verb in each.verbs})
         read_domain(bare.domain + body.texts)
     except PddlError as error:
         return (Mistake(Path(error.file), error.line, error.fault),)
@@ -196,10 +203,22 @@ def _text(path: Path) -> Text:
     return replace(text, name=path.relative_to(BUILT_IN.parent).as_posix()) if own else text
 
 
-def _read_additions(paths: list[Path]) -> tuple[Text, ...]:
+@cache
+def additions(name: str) -> Watched[tuple[Text, ...]]:
+    """Hearth's rules against harm and the user's PDDL, as far as they can be read in a world."""
+    return watched("*/*.pddl", partial(_read_additions, name))
+
+
+def _read_additions(name: str, paths: list[Path]) -> tuple[Text, ...]:
+    def kept(lift: re.Match[str]) -> str:
+        """There is no need to lift a rule or a habit that only another world has."""
+        is_foreign = lift[1] not in _rule_names(name)
+        is_foreign = is_foreign and any(lift[1] in _rule_names(each) for each in HOUSEHOLDS)
+        return "\n" * lift[0].count("\n") if is_foreign else lift[0]
+
     try:
-        texts = tuple(map(_text, paths))
-        read_domain(_described(HOME).domain + texts)
+        texts = tuple(replace(x, content=_LIFT.sub(kept, x.content)) for x in map(_text, paths))
+        read_domain(_described(name).domain + texts)
     except PddlError as error:
         raise MistakesError(Mistake(Path(error.file), error.line, error.fault)) from None
     except OSError as error:
@@ -207,7 +226,12 @@ def _read_additions(paths: list[Path]) -> tuple[Text, ...]:
     return texts
 
 
-additions = watched("*/*.pddl", _read_additions)
+@cache
+def _rule_names(name: str) -> frozenset[str]:
+    """The names of the rules and habits that Hearth has in a world."""
+    shared = tuple(map(_text, sorted(BUILT_IN.glob("*/*.pddl"))))
+    domain = read_domain(_described(name).domain + shared)
+    return frozenset(each.rule.text for each in (*domain.rules, *domain.habits))
 
 
 class Names(Mapping[int, str]):

@@ -20,7 +20,7 @@ from hearth.services.reasoner import stage as reasoner
 from hearth.services.scorer.stage import Scorer
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.home.files import user_folder
-from hearth.shared.home.worlds import HOME, world
+from hearth.shared.home.worlds import VIRTUALHOME, world
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.pddl.expressions import Expression, Item, sections, written
 from hearth.shared.runtime.bus import wire
@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
 def ablation(suites: Suites) -> list[Table]:
     scene = suites.apartment().read_bytes()
     chores = [Task(task="", goal=goal, scene=scene, deadline=DEADLINE) for goal in CHORES]
-    worlds = {"VirtualHome": (world(HOME).domain, chores)}
+    worlds = {"VirtualHome": (world(VIRTUALHOME).domain, chores)}
     for name in DOMAINS if suites.folder else ():
         assert suites.folder
         domain = (suites.folder / "pddl" / name / "domain.pddl").read_bytes()
@@ -152,7 +152,7 @@ def new_agent(loss: Loss | None = None) -> Iterator[Callable[..., list[Message]]
 
     with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, HEARTH_HOME=home):
         settings.cache_clear()
-        if loss and loss.verb in world(HOME).verbs:
+        if loss and loss.verb in world(VIRTUALHOME).verbs:
             (user_folder() / "actions").mkdir(parents=True)
             (user_folder() / "actions" / "lesser.pddl").write_text(loss.action, "utf-8")
         stages: dict[str, Callable[[Message], Iterable[Message]]] = {

@@ -10,7 +10,7 @@ from unittest import mock
 from hearth.services.memory.rulebook import Rulebook
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.amendments import Amendment
-from hearth.shared.home.worlds import HOME
+from hearth.shared.home.worlds import VIRTUALHOME
 from hearth.shared.runtime.bus.messages import Disturb, Result, Stepped, Task
 from hearth.tools.bench.ablation import new_agent
 from hearth.tools.bench.month import SURFACES, THINGS
@@ -43,7 +43,7 @@ def snags(suites: Suites) -> list[Table]:
                 events = run(task, *faults)
                 tries.append(sum(isinstance(each, Stepped) for each in events))
                 done += any(isinstance(each, Result) and each.status == "done" for each in events)
-                rules.update(*book.watched(HOME).values())
+                rules.update(*book.watched(VIRTUALHOME).values())
         rows.append(
             {
                 "agent": name,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import typer
 
+from hearth.services.simulator import lasting_home
 from hearth.shared.home import goal_checks
 from hearth.shared.home.activities import activities as known_activities
 from hearth.shared.home.files import Mistake, commas, user_files, user_folder
@@ -13,7 +14,7 @@ from hearth.shared.home.robot import ROBOT_FILE, Robot
 from hearth.shared.home.rule_checks import unmatchable_words
 from hearth.shared.home.times import times
 from hearth.shared.home.words import words
-from hearth.shared.home.worlds import additions, robot
+from hearth.shared.home.worlds import HOUSEHOLDS, additions, robot
 from hearth.tools.terminal import echo
 
 READ = (
@@ -32,6 +33,9 @@ def check() -> None:
     found = mistakes()
     for mistake in found:
         echo(mistake)
+    for name in HOUSEHOLDS:
+        for mistake in sorted(_mistakes_in(name).difference(found)):
+            echo(f"Only in the world {name}, which your home doesn't run in: {mistake}")
     if found:
         raise typer.Exit(1)
     count = sum(len(user_files(pattern)) for pattern in READ)
@@ -41,10 +45,14 @@ def check() -> None:
 def mistakes() -> list[Mistake]:
     found = [*graph.mistakes(), *known_activities.mistakes(), *words.mistakes()]
     found += [*_unknown_names(), *_unread_files()]
-    found += [*groupings.mistakes(), *times.mistakes(), *additions.mistakes(), *unmatchable_words()]
-    if not isinstance(body := robot(), Robot):
-        found += body
-    return sorted(set(found))
+    found += [*groupings.mistakes(), *times.mistakes(), *unmatchable_words()]
+    return sorted({*found, *_mistakes_in(lasting_home.world())})
+
+
+def _mistakes_in(world: str) -> set[Mistake]:
+    """PDDL is read in a world's own vocabulary, so it may suit one world and not another."""
+    body = robot(world)
+    return {*additions(world).mistakes(), *(() if isinstance(body, Robot) else body)}
 
 
 def _unknown_names() -> Iterator[Mistake]:

@@ -26,7 +26,7 @@ def goal_model(
     case: Case, stages: list[list[GroundLiteral]], candidates: Bindings, home: Inventory
 ) -> Model:
     """`candidates` are all the things that each role could stand for: a prohibition binds each."""
-    if home.world.has_robot and not isinstance(body := robot(), Robot):  # its limits must not lapse
+    if home.world.has_robot and not isinstance(body := robot(home.beliefs.world), Robot):
         raise BadInputError(f"the robot's file has a mistake: {body[0]}")
     spatial = (x for stage in stages for x in stage if x.literal.name in ("close", "facing"))
     model = situation_of(case, home.beliefs, {x for each in spatial for x in each.subjects})

@@ -34,6 +34,7 @@ def compile_case(
     is_proving = case.strategy.rebindings == PROVING
     objective = next_objective(case, candidates if is_proving else chosen, recollection, home)
     remembered = (move for each in recollection.memories[:1] for move in each.continuation)
+    left_out = additions(beliefs.world).mistakes() if home.world.has_robot else []
     problem = Problem(
         {x: home.name(x) for x in home.things},
         assumptions=objective.assumptions,
@@ -46,7 +47,7 @@ def compile_case(
         definite=all(_is_definite(each.subject + each.object) for each in goal.literals()),
         narrowed=not (is_proving or objective.sought or objective.absence) and chosen != candidates,
         only_to_prove=is_proving,
-        mistakes=[*map(str, house_rules().mistakes), *map(str, additions.mistakes())],
+        mistakes=[*map(str, [*house_rules().mistakes, *left_out])],
     )
     if objective.sought:
         what = listed([home.graph.called(kind) for kind in objective.sought if kind], "or")
