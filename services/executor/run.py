@@ -54,6 +54,7 @@ class Clock(Struct, omit_defaults=True):
     processes: list[Process] = []
     under_way: float = 0.0  # the seconds that the action in hand should take
     wait: m.Span | None = None  # the wait in hand, if there is no action
+    ends_a_run: bool = False  # that wait sees an appliance to its end, and no `wait` step follows
 
     def running(self) -> list[Process]:
         return [each for each in self.processes if each.due > self.now]
@@ -206,6 +207,7 @@ class Run(Struct):
             msgspec.Raw(msgspec.msgpack.encode(to_perceive)),
             self.clock.under_way,
         )
+        act.waited = self.clock.wait is not None and self.clock.ends_a_run
         if action:
             act.effects, act.parts = self.effects, self.parts
             act.interrupt = self.ending is not None and not self.ending.is_ready

@@ -7,7 +7,7 @@ from hearth.services.executor import monitor
 from hearth.services.executor.run import Run
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.dates import span_in_words
-from hearth.shared.home.processes import Process, seconds_of
+from hearth.shared.home.processes import Process, awaited_by, seconds_of
 from hearth.shared.home.steps import actor_in_words, is_observed
 from hearth.shared.home.worlds import Names, world
 from hearth.shared.planning.model.plans import Step, as_one
@@ -53,7 +53,11 @@ def left_running(run: Run) -> list[Process]:
 
 def needed(run: Run, steps: Sequence[Step], beliefs: Beliefs) -> Span | None:
     """The wait that comes before these steps; or with none, before the goal is said to hold."""
-    if run.is_making_safe or not (running := run.clock.running()):
+    if run.is_making_safe:
+        return None
+    if steps and (process := _awaited(run, beliefs)):
+        return _wait_for(run, process, "the plan needs what it does")
+    if not (running := run.clock.running()):
         return None
     if process := run.clock.holding_up(steps, beliefs):
         rules = world(beliefs.world)
@@ -75,6 +79,8 @@ def wait(run: Run, span: Span) -> Iterator[Message]:
     """A wait ends with a look. If the clock runs in real time, the stage sends that when due."""
     span.after, run.clock.wait = len(run.result.steps), span
     seconds = span.end - run.clock.now
+    is_planned = bool(run.plan) and not run.plan[0].action.things
+    run.clock.ends_a_run = not is_planned and any(x.due <= span.end for x in run.clock.running())
     _postpone_deadline(run, seconds)
     yield Progress(task=run.key, turn=run.turn, words=f"{span.words}: {span_in_words(seconds)}")
     look = run.look()
@@ -106,6 +112,21 @@ def reschedule(run: Run, process: Process, due: float) -> None:
             span.end = round(due, 1)
 
 
+def _awaited(run: Run, beliefs: Beliefs) -> Process | None:
+    """The last to end of the processes that must be over before the plan's `wait` step is taken."""
+    clock = run.clock
+    awaited = awaited_by(
+        run.plan, beliefs, run.case.goal.literals(), {}, clock.processes, clock.now
+    )
+    for process in (each for each in awaited if each not in clock.processes):
+        _identify(process, beliefs)
+        clock.processes.append(process)
+        span = Span("run", process.name, "runs", process.start, process.due, len(run.result.steps))
+        _add_to_timeline(run, span)
+    unfinished = (each for each in awaited if each.due > clock.now)
+    return max(unfinished, key=lambda each: each.due, default=None)
+
+
 def _wait_for(run: Run, process: Process, need: str) -> Span:
     why = f"it runs for {span_in_words(process.due - process.start)}, and {need}"
     return Span("wait", "", f"wait for {process.name}", run.clock.now, process.due, why=why)
@@ -135,6 +156,8 @@ def advance(run: Run, taken: Sequence[Step], beliefs: Beliefs) -> str:
         who = actor_in_words(step.actor, beliefs)
         end = clock.now - (seconds_of(taken, beliefs) - seconds_of([step], beliefs))
         _add_to_timeline(run, Span("step", who, words, began, end, len(result.steps) - 1))
+    if taken:
+        clock.processes = [each for each in clock.processes if not each.is_brief]
     if moment := as_one(taken):
         for process in clock.begin(moment, beliefs, run.case.goal.literals()):
             _identify(process, beliefs)

@@ -4,6 +4,8 @@ from hearth.services.simulator import sight
 from hearth.services.simulator.disturbances import disturbed, matching
 from hearth.shared.home.scene import Engine, Scene
 from hearth.shared.home.scene_effects import with_effects
+from hearth.shared.home.worlds import world
+from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 
@@ -58,6 +60,10 @@ class SceneWorld:
         if not 0 <= part.actor < len(self._team):
             return f"there is no character {part.actor} to command"
         return self._engine.step(act.action, self._team[part.actor])
+
+    def let_time_pass(self) -> None:
+        if not self.live and (verb := world(self._engine.name).waits):
+            self._engine.step(Action(verb, ()))
 
     def observe(self, whole: bool) -> Observation:
         scene = self._observed = self._engine.scene()

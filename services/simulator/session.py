@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.world import Refusal, World
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
@@ -32,6 +33,8 @@ class Session:
             refusals = [] if skipped else self._try_all(request)
             if refusals and not request.parts:
                 refusal = refusals.pop()
+        elif isinstance(request, Act) and request.waited and isinstance(self.world, SceneWorld):
+            self.world.let_time_pass()
         self._announced = False
         seen = self.world.observe(whole=isinstance(request, Open))
         answer = replace(seen, task=request.task, turn=request.turn, at=at, skipped=skipped)

@@ -1,7 +1,8 @@
 """How long a plan takes in a home: its steps, and the appliances that run meanwhile.
 
-The planner treats an appliance's effect as instant. This module gives each run of an appliance (a
-process) its time from kb/times. `forecast` takes a plan, and has the scheduler say when it ends.
+For the planner, an appliance's effect takes one `wait` step, or in some worlds none. This module
+gives each run of an appliance (a process) its time from kb/times. `forecast` takes a plan, and has
+the scheduler say when it ends.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -12,7 +13,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.home.beliefs import Beliefs, Fact
-from hearth.shared.home.goals import AGENT, Literal
+from hearth.shared.home.goals import AGENT, Literal, is_role
+from hearth.shared.home.kinds import graph
 from hearth.shared.home.steps import is_observed
 from hearth.shared.home.times import OTHER, times
 from hearth.shared.home.worlds import domain_of, world
@@ -21,6 +23,7 @@ from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.planning.scheduling.scheduler import ORIGIN, Interval, Scheduler
 
 PLACINGS = ("on", "inside")
+PRODUCTS = ("state", "contains")  # the predicates of what a process brings about
 
 
 class Process(Struct, omit_defaults=True):
@@ -35,6 +38,7 @@ class Process(Struct, omit_defaults=True):
     needs: list[Fact] = []  # the process is interrupted if one of these stops holding
     stage: int = 0  # the stage of the goal in which it began
     is_own: bool = True  # this task started it
+    is_brief: bool = False  # a `wait` began it, and it is forgotten once that step is taken
     kind: str = ""  # the appliance's class, and the numbering of its id
     numbering: str = ""
 
@@ -83,11 +87,19 @@ def forecast(
         add(process, ORIGIN, max(process.due, 0))
     scheduler.at_least(ORIGIN, last := scheduler.point(), Fraction(now))
     moved: dict[int, Fact | None] = {}
+    rest = list(steps)
     for moment in moments(steps):
         start, end = scheduler.interval(Fraction(seconds_of(moment, beliefs)))
         scheduler.at_least(last, start)
+        known = [process for process, _ in runs if not process.is_brief]
+        awaited_now = awaited_by(rest, beliefs, wanted, moved, known, 0.0)
+        del rest[: len(moment)]
+        for process in (each for each in awaited_now if each not in known):
+            add(process, last, process.due)
         for process, run in runs:
-            if any(process.is_disturbed_by(step, approaches) for step in moment):
+            if process in awaited_now or any(
+                process.is_disturbed_by(x, approaches) for x in moment
+            ):
                 scheduler.at_least(run.end, start)
         step, last = as_one(moment) or moment[0], end
         moved |= {int(x[1]): None for x in step.losses if x[0] in PLACINGS and x[1] != AGENT}
@@ -152,6 +164,55 @@ def started_by(
                 process.load += (int(place[1]) for place in places[:depth])
                 process.needs += places[:depth]
     return list(started.values())
+
+
+def awaited_by(
+    steps: Sequence[Step],
+    beliefs: Beliefs,
+    wanted: Sequence[Literal],
+    moved: Mapping[int, Fact | None],
+    known: Sequence[Process],
+    now: float,
+) -> list[Process]:
+    """If the first of a plan's steps is a `wait`, the processes that it is for.
+
+    It is for the things that it changes, if the goal asks for that change or a later step handles
+    them. A thing that no `known` process works on gets a new one, which begins `now`.
+    """
+    rules, figures = world(beliefs.world), times()
+    if not steps or steps[0].action.verb != rules.waits:
+        return []
+    changes: dict[int, list[Fact]] = {}
+    for fact in steps[0].gains:
+        if fact[0] in PRODUCTS and isinstance(x := fact[1], int) and x in beliefs.things:
+            changes.setdefault(x, []).append(fact)
+    later = (each.action for each in steps[1:] if each.action.verb not in rules.approaches)
+    handled = {x for action in later for x in action.things}
+    found: dict[int, Process] = {}
+    for x, facts in changes.items():
+        stack = [x, *(int(place[2]) for place in _places(x, beliefs, moved))]
+        machines = ((y, figures.cycle(beliefs.things[y].type)) for y in stack)
+        y, cycle = next((pair for pair in machines if pair[1]), (x, None))
+        cycle = cycle or figures.appliances[OTHER]
+        is_asked = any(_asks_for(each, fact, beliefs) for each in wanted for fact in facts)
+        is_used = not handled.isdisjoint(stack[: stack.index(y) + 1])
+        if not (is_asked or (is_used and not (cycle.gentle and y != x))):
+            continue
+        at_work = (each for each in known if each.appliance == y and x in (y, *each.load))
+        process = next(at_work, None)
+        if process is None:
+            process = found.get(y) or Process(y, "", now, now + cycle.seconds, is_brief=True)
+            process = replace(process, load=[*process.load, x])
+        found[y] = max(process, found.get(y, process), key=lambda each: each.due)
+    return list(found.values())
+
+
+def _asks_for(literal: Literal, fact: Fact, beliefs: Beliefs) -> bool:
+    """Whether a literal may be about a fact. A role may stand for any thing."""
+    x = int(fact[1])
+    names = {x, *graph().lineage(beliefs.things[x].type)}
+    is_of_it = any(each in names or is_role(each) for each in literal.subject)
+    return is_of_it and literal.name == fact[0] and (literal.negated or fact[2] in literal.words)
 
 
 def _any_wanted(effects: Iterable[Fact], literals: Iterable[Literal]) -> bool:

@@ -3,9 +3,11 @@
 
 ; --- What a source of heat or cold reaches
 
+(:derived (works-shut ?h) (or (can ?h works_shut) (and (lived-in) (can ?h chills))))
+
 (:derived (running ?h)
   (and (or (can ?h always_on) (and (state ?h on) (not (state ?h plugged_out))))
-       (or (not (can ?h works_shut)) (not (state ?h open)))))
+       (or (not (works-shut ?h)) (not (state ?h open)))))
 
 ; In people's homes an appliance works only on what it is made for.
 (:derived (chamber ?h)

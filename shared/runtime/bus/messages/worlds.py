@@ -50,6 +50,7 @@ class Act(Message, kw_only=True):
     seconds: float = 0.0  # that it takes on the simulator's clock
     parts: list[MemberAction] = []  # of a team, all at once; `action` is then the first one's
     interrupt: bool = False  # the task is stopping: skip the action, or cut it short
+    waited: bool = False  # of a look: an appliance has had its time, which a simulator is to show
     case: Raw = NOTHING
 
 
