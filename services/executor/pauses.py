@@ -249,6 +249,7 @@ def _case_for_later(run: Run, goal: Goal, words: str) -> Case:
     """What a timer's task starts with: words to read anew, or else the goal."""
     now, progress = run.case.request, run.case.progress
     later = Case(Request(words or now.text, frozen=now.frozen, agents=now.agents, may=now.may))
+    later.request.speaker = now.speaker
     if words:
         return later
     later.request.given = replace(goal, answer="")

@@ -31,6 +31,7 @@ def new_run(task: m.Task) -> Run:
     _check(task)
     request = Request(task.text.strip(), task.goal, look=task.look, agents=task.agents)
     request.frozen, request.may = task.frozen or task.dry_run, task.may
+    request.speaker = task.speaker
     request.deadline = task.deadline and time.time() + task.deadline
     result = m.Result(task=task.task, id=task.id, status="failed", dry_run=task.dry_run)
     timetable = Timetable(_timing(task), task.lasting, task.observe, began=time.time())
@@ -50,7 +51,7 @@ def opening(task: m.Task, run: Run) -> m.Open:
         problem=task.problem,
         file_names=task.file_names,
         world=task.world,
-        speaker=task.speaker,
+        speaker=request.speaker,
         after="" if request.in_home else task.after,
         id="" if task.id is None else str(task.id),
         observe=task.observe,

@@ -6,7 +6,7 @@ from hearth.services.simulator import identity
 from hearth.services.simulator.catalogue import BUILT_IN_HOME
 from hearth.services.simulator.description import read_description
 from hearth.shared.home.files import BUILT_IN
-from hearth.shared.home.scene import Scene, read_scene
+from hearth.shared.home.scene import VIRTUALHOME, Scene, read_scene
 
 
 def apartment() -> Scene:
@@ -19,3 +19,7 @@ def built_in_home() -> Scene:
     """A thing that the graph has too keeps its id from there, since stored rules name ids."""
     described, _ = read_description(BUILT_IN_HOME.read_bytes())
     return identity.with_ids_of(apartment(), described)
+
+
+def built_in(world: str) -> Scene:
+    return apartment() if world == VIRTUALHOME else built_in_home()

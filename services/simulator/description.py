@@ -12,13 +12,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.simulator.catalogue import EMPTY, Catalogue, class_name
-from hearth.services.simulator.home_engine import HOME, into_home
+from hearth.services.simulator.completing import completed
+from hearth.services.simulator.home_engine import into_home
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import household, physics
 from hearth.shared.home.beliefs import Links, Thing
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.scene import CHARACTER, ROOMS, SPEAKER, Scene, read_scene
+from hearth.shared.home.worlds import HOME
 from hearth.shared.text import decode
 
 AGENT = 1
@@ -98,7 +100,7 @@ class _Builder:
         except BadInputError as error:
             raise self._with_line(error) from None
         scene = Scene(AGENT, self._things, self._links, self._world)
-        return into_home(scene) if self._world == HOME else scene
+        return into_home(completed(scene)) if self._world == HOME else scene
 
     def _read_classes(self) -> None:
         for category, groups in self._plan.classes.items():
@@ -134,8 +136,6 @@ class _Builder:
         if plan.speaker:
             with self._reading("speaker"):
                 self._choose_speaker(plan.speaker)
-        for x in rooms.values() if self._world == HOME else ():
-            self._complete(x)
 
     def _furnish(self, room: int, furniture: dict[str, Any]) -> None:
         pieces: dict[str, tuple[int, Piece]] = {}
@@ -252,19 +252,6 @@ class _Builder:
 
     def _people(self) -> dict[str, int]:
         return {thing.name.lower(): x for x, thing in self._things.items() if thing.name}
-
-    def _complete(self, room: int) -> None:
-        """Add what goes without saying: a room has a floor, and a sink or a bath has a tap."""
-        kinds = {x: household.kinds_of(self._things[x]) for x in self._in_room(room)}
-        if not any("floor" in each for each in kinds.values()):
-            self._place("floor", room)
-        close = self._links.get("CLOSE", {})
-        taps = [x for x, each in kinds.items() if household.TAP in each]
-        basins = [x for x, each in kinds.items() if not household.BASINS.isdisjoint(each)]
-        spare = [x for x in taps if {*close.get(x, ())}.isdisjoint(basins)]
-        for x in basins:
-            if {*close.get(x, ())}.isdisjoint(taps):
-                self._set_beside(x, spare.pop(0) if spare else self._place("faucet", room))
 
     def _in_room(self, room: int) -> list[int]:
         return [x for x, around in self._links["INSIDE"].items() if room in around]

@@ -5,6 +5,7 @@ import time
 import msgspec
 
 from hearth.services.simulator.identity import Numbering
+from hearth.services.simulator.upgrades import add_people
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import Act, Disturb, Disturbed, Open
 
@@ -18,12 +19,15 @@ CREATE TABLE events (id INTEGER PRIMARY KEY, task TEXT, at REAL, kind TEXT, body
 CREATE INDEX events_by_task ON events (task);
 CREATE TABLE closed (task TEXT PRIMARY KEY, at REAL);
 CREATE TABLE answers (key TEXT PRIMARY KEY, at REAL, body BLOB);
-CREATE TABLE home (scene BLOB, tenant TEXT, loaded BLOB, numbering TEXT, highest INTEGER);
-INSERT INTO home VALUES (NULL, NULL, NULL, 'first', 0)
+CREATE TABLE home (
+    scene BLOB, tenant TEXT, loaded BLOB, numbering TEXT, highest INTEGER, world TEXT, changed REAL
+);
+INSERT INTO home VALUES (NULL, NULL, NULL, 'first', 0, 'virtualhome', 0)
 """
-UPGRADES = [
+UPGRADES: list[store.Upgrade] = [
     "ALTER TABLE home ADD loaded BLOB",
     "ALTER TABLE home ADD numbering TEXT DEFAULT 'first'; ALTER TABLE home ADD highest DEFAULT 0",
+    add_people,
 ]
 
 
@@ -31,7 +35,7 @@ class EventLog:
     """Call its methods inside `with log.db:`, which commits them."""
 
     def __init__(self) -> None:
-        self.db = store.connect("simulator", 3, SCHEMA, UPGRADES)
+        self.db = store.connect("simulator", 4, SCHEMA, UPGRADES)
 
     def append(self, event: Event, at: float) -> None:
         row = event.task, at, type(event).__name__, msgspec.msgpack.encode(event)
@@ -75,6 +79,14 @@ class EventLog:
         scene: bytes | None = self.db.execute("SELECT scene FROM home").fetchone()[0]
         return scene
 
+    def world(self) -> str:
+        """The name of the world that the home runs in."""
+        return str(self.db.execute("SELECT world FROM home").fetchone()[0])
+
+    def idle_seconds(self) -> float:
+        """For how long the home has been as it is."""
+        return time.time() - float(self.db.execute("SELECT changed FROM home").fetchone()[0])
+
     def occupant(self) -> str | None:
         """The task that is acting in the home."""
         task: str | None = self.db.execute("SELECT tenant FROM home").fetchone()[0]
@@ -95,11 +107,12 @@ class EventLog:
     def leave_home(self) -> None:
         self.db.execute("UPDATE home SET tenant = NULL")
 
-    def keep_home(self, scene: bytes | None) -> None:
-        self.db.execute("UPDATE home SET scene = ?", (scene,))
+    def keep_home(self, scene: bytes) -> None:
+        query = "UPDATE home SET scene = ?1, changed = ?2 WHERE scene IS NOT ?1"
+        self.db.execute(query, (scene, time.time()))
 
     def reset_home(self) -> None:
-        self.db.execute("UPDATE home SET scene = loaded")
+        self.db.execute("UPDATE home SET scene = loaded, changed = ?", (time.time(),))
         self.forget(HOME)
 
     def loaded(self) -> bytes | None:
@@ -110,10 +123,11 @@ class EventLog:
     def numbering(self) -> Numbering:
         return Numbering(*self.db.execute("SELECT numbering, highest FROM home").fetchone())
 
-    def load_home(self, scene: bytes | None, numbering: Numbering) -> None:
+    def load_home(self, scene: bytes | None, numbering: Numbering, world: str) -> None:
         """Replace the home. No scene means the built-in apartment."""
         self.db.execute(
-            "UPDATE home SET loaded = ?, numbering = ?, highest = ?", (scene, *numbering)
+            "UPDATE home SET loaded = ?, numbering = ?, highest = ?, world = ?",
+            (scene, *numbering, world),
         )
         self.reset_home()
 

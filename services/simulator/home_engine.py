@@ -12,18 +12,19 @@ from msgspec.structs import replace
 from hearth.shared.home import household, physics
 from hearth.shared.home.beliefs import Beliefs, Links, Thing, in_lower_case
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.scene import HANDS, Scene
+from hearth.shared.home.scene import CHARACTER, HANDS, Scene
 from hearth.shared.home.situations import situation
 from hearth.shared.home.supports import STANDS
-from hearth.shared.home.worlds import Names, built_in_domain
+from hearth.shared.home.worlds import HOME, Names, built_in_domain
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.formulas import AGENT, Atom, Term
 from hearth.shared.planning.model.plans import Action
 
-HOME = "home"
 # A thing with one of these attributes is in the first state, unless its scene gives either.
 POSITIONS = {"CAN_OPEN": ("CLOSED", "OPEN"), "HAS_SWITCH": ("OFF", "ON")}
+
+POSTURES = "SITTING", "LYING"
 
 
 class HomeEngine:
@@ -74,6 +75,8 @@ def into_home(scene: Scene) -> Scene:
     def stocked(thing: Thing) -> Thing:
         if scene.world == HOME:
             return thing
+        if thing.type == CHARACTER:  # here the agent neither sits nor lies
+            return replace(thing, states=tuple(x for x in thing.states if x not in POSTURES))
         if thing.category == "People" and not {"pet", "body"}.isdisjoint(household.kinds_of(thing)):
             return replace(thing, category="Creatures")  # VirtualHome files a cat under people
         return replace(thing, contains=thing.contains or household.packed_in(thing))

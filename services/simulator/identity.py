@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from hearth.services.simulator.catalogue import qualities
 from hearth.shared import limits
+from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.scene import CHARACTER, ROOMS, Scene
 
 
@@ -88,8 +89,12 @@ def _alike(
 def _looks(x: int, scene: Scene) -> tuple[str, ...]:
     """What never changes about a thing: its class, its name, and its room if it can't move."""
     thing = scene.things[x]
-    can_move = thing.type == CHARACTER or "GRABBABLE" in thing.attributes
-    return thing.type, "" if can_move else _room(x, scene), *qualities(thing)
+    place = "" if _can_move(thing) else _room(x, scene)
+    return thing.type, place, thing.name, *qualities(thing)
+
+
+def _can_move(thing: Thing) -> bool:
+    return thing.type == CHARACTER or not {"GRABBABLE", "PERSON"}.isdisjoint(thing.attributes)
 
 
 def _in_context(scene: Scene) -> dict[int, Hashable]:
@@ -103,7 +108,9 @@ def _in_context(scene: Scene) -> dict[int, Hashable]:
 
 
 def _in_room(scene: Scene) -> dict[int, Hashable]:
-    return {x: (_looks(x, scene), _room(x, scene)) for x in scene.things}
+    """A person with a name is the same in any room."""
+    things = scene.things.items()
+    return {x: (_looks(x, scene), thing.name or _room(x, scene)) for x, thing in things}
 
 
 def _room(x: int, scene: Scene) -> str:

@@ -6,11 +6,13 @@ from datetime import datetime
 from pathlib import Path
 
 from hearth.services.simulator import identity
-from hearth.services.simulator.apartment import apartment
+from hearth.services.simulator.apartment import built_in
+from hearth.services.simulator.event_log import EventLog
 from hearth.services.simulator.stage import Simulator
 from hearth.services.simulator.unity import unity_home
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import Scene, read_scene, write_scene
+from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus.messages import Close
 
@@ -18,10 +20,19 @@ from hearth.shared.runtime.bus.messages import Close
 def current() -> Scene:
     """The home as it is now, even in the middle of a task. No store is made to find that out."""
     if not (store.exists("simulator") or unity_home()):
-        return apartment()
+        return built_in("virtualhome")
     simulator = Simulator()
     with closing(simulator.log.db):
         return simulator.home_now()
+
+
+def world() -> str:
+    """The name of the world that the home runs in."""
+    if not store.exists("simulator"):
+        return "virtualhome"
+    log = EventLog()
+    with closing(log.db):
+        return log.world()
 
 
 def numbering() -> str:
@@ -39,7 +50,7 @@ def release(is_over: Callable[[str], bool]) -> None:
             simulator.handle(Close(task=task))
 
 
-def replace(scene: Scene | None, has_own_ids: bool) -> tuple[Scene, Path]:
+def replace(scene: Scene | None, has_own_ids: bool, world: str = HOME) -> tuple[Scene, Path]:
     """Make a scene the home, or with none the built-in apartment. Call it in `store.together`.
 
     Gives the scene with its final ids, and the file in which the old home is kept.
@@ -50,9 +61,9 @@ def replace(scene: Scene | None, has_own_ids: bool) -> tuple[Scene, Path]:
     if task := log.occupant():
         raise BadInputError(f"a task is acting in the home: wait, or `hearth cancel {task}`")
     now, loaded = simulator.home_now(), log.loaded()
-    old, numbering = read_scene(loaded) if loaded else apartment(), log.numbering()
+    old, numbering = read_scene(loaded) if loaded else built_in(log.world()), log.numbering()
     numbering = numbering._replace(highest=max(numbering.highest, *old.things, *now.things))
-    new = scene or apartment()
+    new = scene or built_in(world)
     if has_own_ids or not scene:
         numbering = identity.for_graph(new, [old, now], numbering)
     elif loaded:
@@ -61,5 +72,5 @@ def replace(scene: Scene | None, has_own_ids: bool) -> tuple[Scene, Path]:
         numbering = identity.new_numbering(new)
     kept = folders.private(folders.home() / "homes") / f"{datetime.now():%Y%m%d-%H%M%S-%f}.json"
     folders.write(kept, write_scene(now))
-    log.load_home(write_scene(new) if scene else None, numbering)
+    log.load_home(write_scene(new) if scene else None, numbering, world)
     return new, kept

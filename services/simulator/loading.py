@@ -5,12 +5,13 @@ from collections.abc import Callable
 from hearth.services.simulator.alfworld import TextWorld
 from hearth.services.simulator.description import read_home
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.services.simulator.home_engine import HOME, HomeEngine
+from hearth.services.simulator.home_engine import HomeEngine
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.staging import staged
 from hearth.services.simulator.world import World
 from hearth.shared.home.scene import VIRTUALHOME, Engine, Scene
+from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime.bus.messages import Open
 
 # The engines that simulate a scene, by the names of their descriptions in kb/worlds.

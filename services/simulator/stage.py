@@ -10,12 +10,14 @@ from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
-from hearth.services.simulator.apartment import apartment
+from hearth.services.simulator import meanwhile
+from hearth.services.simulator.apartment import built_in
 from hearth.services.simulator.disturbances import disturbed
 from hearth.services.simulator.event_log import HOME, EventLog
 from hearth.services.simulator.loading import load_world, simulate
 from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.session import Session
+from hearth.services.simulator.staging import staged
 from hearth.services.simulator.unity import unity_home
 from hearth.services.simulator.world import LiveHome, World, WorldError
 from hearth.shared.errors import BadInputError
@@ -120,6 +122,8 @@ class Simulator:
                 return _halt(request, "failed", "the simulator has no world for this task")
             if request.after:  # logged with the scene, so that it outlasts the earlier task's log
                 request = replace(request, scene=self._left_by(request.after), after="")
+            if request.in_home:  # logged with the world, in which a replay must then run
+                request = replace(request, world=request.world or self.log.world())
             session = self._open(request)
         answer = session.earlier_answer(request)
         if answer is None:
@@ -135,6 +139,8 @@ class Simulator:
         if opening.in_home:
             if (occupant := self.log.occupant()) is not None:
                 self._close(occupant)  # its own Close was lost
+            if not self._live_home:
+                self.log.keep_home(write_scene(self._home()))
             self.log.enter_home(opening.task)
         if opening.id:
             self.log.hand_over(opening.id, opening.task)
@@ -179,17 +185,23 @@ class Simulator:
             return load_world(opening)
         if self._live_home:
             return SceneWorld(self._live_home.connect(), opening, self._live_home.numbering)
-        return simulate(self._home(), opening, self.log.numbering().name)
+        return simulate(self._kept(), opening, self.log.numbering().name)
+
+    def _kept(self) -> Scene:
+        """The home as it was stored: while a task acts there, as that found it."""
+        kept = self.log.home()
+        return read_scene(kept) if kept else built_in(self.log.world())
 
     def _home(self) -> Scene:
-        kept = self.log.home()
-        return read_scene(kept) if kept else apartment()
+        """The home as the next task would find it."""
+        scene = staged(self._kept(), self.log.world(), "")
+        return meanwhile.later(scene, self.log.idle_seconds(), settings().simulator.speed)
 
     def _close(self, task: str) -> None:
         if task == self.log.occupant():
             session = None if self._live_home else self._session(task)
             if session and (scene := session.world.final_scene()):
-                self.log.keep_home(write_scene(scene))
+                self.log.keep_home(write_scene(meanwhile.after_a_task(self._kept(), scene)))
             self.log.leave_home()
             self.log.forget(task)
         self.log.close(task)

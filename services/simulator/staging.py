@@ -2,14 +2,19 @@
 
 from msgspec.structs import replace
 
-from hearth.services.simulator.home_engine import HOME, into_home
+from hearth.services.simulator.home_engine import into_home
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import VIRTUALHOME, Scene, with_speaker
+from hearth.shared.home.worlds import HOME
+
+
+def checked_world(name: str) -> str:
+    if name not in (HOME, VIRTUALHOME):
+        raise BadInputError(f"there is no world {name!r}: it may be {HOME} or {VIRTUALHOME}")
+    return name
 
 
 def staged(scene: Scene, world: str, speaker: str) -> Scene:
-    world = world or scene.world
-    if world not in (HOME, VIRTUALHOME):
-        raise BadInputError(f"there is no world {world!r}: it may be {HOME} or {VIRTUALHOME}")
+    world = checked_world(world or scene.world)
     scene = into_home(scene) if world == HOME else replace(scene, world=world)
     return with_speaker(scene, speaker) if speaker else scene

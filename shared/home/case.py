@@ -38,6 +38,7 @@ class Request(Struct, omit_defaults=True):
     approves: str = ""  # the key of the preview that the task carries out
     look: str = ""  # "words" or "graph", if the task is only to say what is in sight
     agents: int = 1
+    speaker: str = ""  # if the task names one
     frozen: bool = False  # nothing is learned from the task
     in_home: bool = False  # the task acts in the lasting home
     may: str = "anything"  # as in the `Task`

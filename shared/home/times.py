@@ -24,6 +24,7 @@ class Cycle(Struct, forbid_unknown_fields=True):
 class Times(Struct):
     steps: dict[str, float] = {}  # seconds, in place of an action's own duration
     appliances: dict[str, Cycle] = {}
+    people: dict[str, float] = {}  # seconds
     hours: dict[str, str] = {}  # such as "morning"
 
     def cycle(self, kind: str) -> Cycle | None:
@@ -35,6 +36,7 @@ def _read(paths: list[Path]) -> Times:
     found, sources = Times(), [Source(path) for path in paths]
     for source in sources:
         found.steps.update(source.entries(Seconds, "steps"))
+        found.people.update(source.entries(Seconds, "people"))
         found.hours.update(source.entries(Hour, "hours"))
         found.appliances.update(source.entries(Cycle, "appliances"))
         for section in source.table.keys() - Times.__struct_fields__:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hearth.services.simulator.apartment import apartment
+from hearth.services.simulator.apartment import built_in_home
 from hearth.services.simulator.description import read_home
 from hearth.shared.text import printable
 from hearth.tasks import file_content
@@ -25,7 +25,7 @@ def activities(
 ) -> None:
     """List the activities, and mark those that a home has the things for."""
     graph = file_content("scene", Path(), scene)
-    rows = listing(apartment() if graph is None else read_home(graph))
+    rows = listing(built_in_home() if graph is None else read_home(graph))
     table = Table("", "Activity", "What it means", "Missing", box=None)
     for row in rows:
         meaning = "\n".join(filter(None, [row["means"], row["caveat"]]))

@@ -12,7 +12,7 @@ from hearth.client import new_key
 from hearth.shared.errors import BadInputError
 from hearth.tasks import TaskLine
 from hearth.tools.agent import agent
-from hearth.tools.commands.do import AsJson, Observe, follow, show
+from hearth.tools.commands.do import AsJson, Observe, Speaker, World, follow, show
 from hearth.tools.terminal import echo
 
 FAREWELLS = ("exit", "quit")
@@ -21,6 +21,8 @@ FAREWELLS = ("exit", "quit")
 def chat(
     scene: Annotated[str | None, Option(help="A VirtualHome graph, instead of the home.")] = None,
     observe: Annotated[Observe, Option(help="How much the agent sees.")] = Observe.full,
+    world: World = None,
+    speaker: Speaker = None,
     as_json: AsJson = False,
 ) -> None:
     """Talk to Hearth, a line at a time. Ctrl-C stops a task, and Ctrl-D or "exit" leaves.
@@ -31,6 +33,7 @@ def chat(
     with agent() as client:
         for text in _lines():
             line = TaskLine(new_key()[:6], text, scene=scene, observe=observe.value, after=after)
+            line.world, line.speaker = world, speaker
             try:
                 result = follow(client, line.task(Path()), quiet=as_json)
             except BadInputError as error:

@@ -13,6 +13,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.text import decode
 from hearth.tasks import TaskLine
 from hearth.tools.checking import check_line
+from hearth.tools.commands.do import Speaker, World
 from hearth.tools.terminal import echo, read_argument
 
 
@@ -23,12 +24,15 @@ def check(
     text: Annotated[str | None, Option(help="The goal in words.")] = None,
     domain: Annotated[str | None, Option(help="A PDDL domain, instead of the home.")] = None,
     problem: Annotated[str | None, Option(help="Its problem, which has the goal.")] = None,
+    world: World = None,
+    speaker: Speaker = None,
     by: Annotated[str | None, Option(help="When it must have finished.")] = None,
     repair: Annotated[bool, Option("--repair", help="Give a valid plan close to it.")] = False,
     json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Find the first step of a plan that fails, and why. Exits 1 if there is one."""
     line = TaskLine(text=text, goal=goal, scene=scene, domain=domain, problem=problem, by=by)
+    line.world, line.speaker = world, speaker
     found = check_line(_text(script), line, repair)
     if not (found.read or found.prose or goal or text or domain):
         raise BadInputError("a script needs steps, such as [WALK] <tv> (265)")

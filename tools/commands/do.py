@@ -18,6 +18,8 @@ from hearth.tools.agent import agent, is_running, key_of
 from hearth.tools.lanes import Columns, chart
 from hearth.tools.terminal import echo
 
+World = Annotated[str | None, Option(help="What runs the scene: home or virtualhome.")]
+Speaker = Annotated[str | None, Option(help="The name or id of whoever asks.")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Frozen = Annotated[bool, Option("--frozen", help="Learn nothing.")]
 
@@ -36,8 +38,8 @@ def do(
     game: Annotated[str | None, Option(help="An ALFWorld game, instead of the home.")] = None,
     domain: Annotated[str | None, Option(help="A PDDL domain, instead of the home.")] = None,
     problem: Annotated[str | None, Option(help="Its problem, or a BEHAVIOR activity.")] = None,
-    world: Annotated[str | None, Option(help="What runs the scene: home or virtualhome.")] = None,
-    speaker: Annotated[str | None, Option(help="The name or id of whoever asks.")] = None,
+    world: World = None,
+    speaker: Speaker = None,
     observe: Annotated[Observe, Option(help="How much the agent sees.")] = Observe.full,
     agents: Annotated[
         int, Option(min=1, max=limits.LARGEST_ID, help="How many characters share the work.")

@@ -17,14 +17,17 @@ from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
 from hearth.services.simulator.catalogue import Catalogue, qualities
+from hearth.services.simulator.completing import completed
 from hearth.services.simulator.description import read_description
 from hearth.services.simulator.scene_world import view_of
+from hearth.services.simulator.staging import checked_world, staged
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.overview import by_room
 from hearth.shared.home.scene import CHARACTER, ROOMS, Scene, read_scene
+from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.settings import settings
 from hearth.shared.text import decode, read_text, unzip
@@ -52,19 +55,21 @@ def load(
         Path | None, typer.Argument(help="A VirtualHome graph, or a description in TOML.")
     ] = None,
     built_in: Annotated[bool, typer.Option("--built-in", help="Go back to that one.")] = False,
+    world: Annotated[str, typer.Option(help="What runs it: home or virtualhome.")] = "virtualhome",
 ) -> None:
     """Make a file the lasting home. The home that it replaces is kept in a file."""
     if (file is None) != built_in:
         raise BadInputError("name a file, or else say --built-in")
+    checked_world(world)
     if settings().bus.connect or settings().simulator.unity:
         raise BadInputError("the home is Unity's or another host's, and can't be loaded from here")
     kinds_file = user_folder() / "kinds" / "from-home.toml"
-    scene, catalogue, is_graph = _read(file) if file else (None, Catalogue(), True)
+    scene, catalogue, is_graph = _read(file, world) if file else (None, Catalogue(), True)
     lasting_home.release(is_over=lambda task: Journal().run(task) is None)
     before = _beliefs(lasting_home.current())
     timers.follow_the_home(before)  # those of an earlier release learn what their ids mean
     with store.together() as change:
-        scene, kept = lasting_home.replace(scene, has_own_ids=is_graph)
+        scene, kept = lasting_home.replace(scene, is_graph, world)
         whereabouts.forget()
         for each in told.remembered():
             if each.words.endswith(FROM_THE_FILE):
@@ -102,19 +107,19 @@ def _beliefs(scene: Scene) -> Beliefs:
     return replace(perceive(None, view_of(scene)), numbering=lasting_home.numbering())
 
 
-def _read(file: Path) -> tuple[Scene, Catalogue, bool]:
+def _read(file: Path, world: str) -> tuple[Scene, Catalogue, bool]:
     """A file's scene, what was guessed of its classes, and whether the file is a graph."""
     content = unzip(file_content("home", Path(), str(file)) or b"", "the home")
     try:
         if not decode(content, "the home").lstrip().startswith("{"):
-            return *read_description(content, "virtualhome"), False
+            return *read_description(content, world), False
         scene, catalogue = read_scene(content), Catalogue()
     except BadInputError as error:
         raise BadInputError(f"{file}: {error}") from None
     for thing in scene.things.values():
         if thing.category != ROOMS and thing.type != CHARACTER:
             catalogue.guess(thing.type.lower(), small="GRABBABLE" in thing.attributes)
-    return scene, catalogue, True
+    return staged(completed(scene) if world == HOME else scene, world, ""), catalogue, True
 
 
 def _names(scene: Scene) -> Iterator[told.Told]:

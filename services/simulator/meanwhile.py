@@ -1,0 +1,81 @@
+"""What happens in the lasting home between tasks: its scene in, and the later scene out.
+
+Appliances that were left on do their work, and people finish with what they were handed.
+"""
+
+from msgspec.structs import replace
+
+from hearth.services.simulator import sight
+from hearth.services.simulator.home_engine import HomeEngine, into_home
+from hearth.shared.home import household
+from hearth.shared.home.scene import HANDS, SPEAKER, Scene
+from hearth.shared.home.scene_effects import with_effects
+from hearth.shared.home.times import times
+from hearth.shared.home.worlds import HOME, world
+from hearth.shared.planning.model.plans import Action
+
+
+def after_a_task(before: Scene, scene: Scene) -> Scene:
+    """The usual speaker speaks again, and whoever has too much puts down what they had before."""
+    usual = {x for x, thing in before.things.items() if SPEAKER in thing.attributes}
+    now = {x for x, thing in scene.things.items() if SPEAKER in thing.attributes}
+    things = dict(scene.things)
+    for x in (usual ^ now) & things.keys():
+        attributes = {*things[x].attributes} ^ {SPEAKER}
+        things[x] = replace(things[x], attributes=tuple(sorted(attributes)))
+    scene = replace(scene, things=things)
+    for person, held in _holdings(scene).items():
+        if len(held) > len(HANDS):
+            earlier = [x for x in held if x in before.targets(person, *HANDS)]
+            scene = _finished(scene, person, earlier)
+    return scene
+
+
+def later(scene: Scene, seconds: float, speed: float) -> Scene:
+    """After so many real seconds. A clock of speed 0 jumps, so there no appliance is waited for."""
+    if scene.world != HOME:
+        return scene
+    running = (times().cycle(each.type) for each in scene.things.values() if "ON" in each.states)
+    runs = [cycle.seconds for cycle in running if cycle and not cycle.gentle]
+    is_long = seconds * (speed or 1) >= times().people["keep"]
+    if (not speed or seconds * speed >= max(runs)) if runs else is_long:
+        engine = HomeEngine(scene)
+        engine.step(Action(world(HOME).waits, ()))
+        scene = engine.scene()
+    for person, held in _holdings(scene).items() if is_long else ():
+        scene = _finished(scene, person, held)
+    return scene
+
+
+def _holdings(scene: Scene) -> dict[int, list[int]]:
+    holders = {x for hand in HANDS for x in scene.links.get(hand, {})} - {*scene.characters()}
+    return {x: [*scene.targets(x, *HANDS)] for x in sorted(holders) if scene.world == HOME}
+
+
+def _finished(scene: Scene, person: int, held: list[int]) -> Scene:
+    """They eat and drink what was served in a dish, and put each thing down nearby."""
+    things, place = dict(scene.things), _nearest_surface(scene, person)
+    for x in (x for x in held if "dish" in household.kinds_of(things[x])):
+        load = (y for y in things if x in scene.targets(y, "ON", "INSIDE"))
+        meal = [y for y in load if "groceries" in household.kinds_of(things[y])]
+        if meal or things[x].contains:
+            states = {*things[x].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
+            things[x] = replace(things[x], contains=(), states=tuple(sorted(states)))
+            things = {y: each for y, each in things.items() if y not in meal}
+    scene = replace(sight.narrowed(scene, set(things)), things=things, world=scene.world)
+    placed = [("on", x, place) for x in held if place is not None]
+    return into_home(with_effects(scene, placed, [("holds", person, x) for x in held]))
+
+
+def _nearest_surface(scene: Scene, person: int) -> int | None:
+    """A table in their room, or else any fixed surface there. The one beside them comes first."""
+    rooms = scene.rooms().intersection(scene.targets(person, "INSIDE"))
+    surfaces = [
+        ("shelving" not in kinds, x not in scene.targets(person, "CLOSE"), x)
+        for x, thing in scene.things.items()
+        if "SURFACES" in thing.attributes
+        and "GRABBABLE" not in thing.attributes
+        and not rooms.isdisjoint(scene.targets(x, "INSIDE"))
+        and "hot_place" not in (kinds := household.kinds_of(thing))
+    ]
+    return min(surfaces)[-1] if surfaces else None
