@@ -87,7 +87,9 @@ def test_each_step_of_an_errand_has_a_sentence(ring):
 
 
 def test_the_reasons_of_every_activity_are_readable(ring):
-    results = (ring.run(text=name, scene=APARTMENT, dry_run=True) for name in activities())
+    results = (
+        ring.run(text=name, scene=APARTMENT, dry_run=True) for name in activities("virtualhome")
+    )
     explained = [assert_readable(result) for result in results]
     assert sum(why.status == "done" for why in explained) > len(explained) / 2
 

@@ -140,6 +140,10 @@ class MisfitError(UnclearError):
     """This reading makes no sense in this home, though another reading may."""
 
 
+class CannotError(UnclearError):
+    """The words are understood, and ask for what Hearth doesn't do."""
+
+
 class AbsentError(UnclearError):
     """Nothing fits a description, so another reading may be the one that was meant."""
 

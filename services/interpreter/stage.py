@@ -14,6 +14,7 @@ from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
     AbsentError,
+    CannotError,
     Meaning,
     MisfitError,
     UnclearError,
@@ -24,7 +25,7 @@ from hearth.services.interpreter.resolving import conversation
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookFirstError
-from hearth.shared.home.activities import activities
+from hearth.shared.home.activities import by_folder
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
 from hearth.shared.home.kinds import graph
@@ -66,6 +67,9 @@ def handle(message: Message) -> Iterator[Message]:
             outcome = Turn(message.task, case).outcome()
     except NotPermittedError as error:
         yield replace(halt, status="rejected", reason=str(error))
+        return
+    except CannotError as error:
+        yield replace(halt, status="impossible", reason=str(error))
         return
     except UnclearError as error:
         question, options = error.question.text, list(error.question.options)
@@ -162,7 +166,7 @@ class Turn:
         except RecursionError:
             raise UnclearError("its phrases nest too deep") from None
         except UnclearError as error:
-            if self._next.asked:
+            if self._next.asked or isinstance(error, CannotError):
                 raise
             reason, question = str(error), error.question
         if language_model.enabled():
@@ -172,7 +176,7 @@ class Turn:
                 if self._next.asked:
                     raise
                 reason += f"; and by the language model, {error}"
-        if broken := [*activities.mistakes(), *words.mistakes(), *graph.mistakes()]:
+        if broken := [*by_folder.mistakes(), *words.mistakes(), *graph.mistakes()]:
             reason += f" (a file was left out for a mistake: {broken[0]})"
         raise UnclearError(reason, question)
 

@@ -1,18 +1,35 @@
-"""Reads activities: chores written as goals over kinds of things, which may include each other."""
+"""Files of activities in, and each world's chores out, as goals over kinds of things.
+
+kb/activities has those of the world `home`. Another world's folder may have its own, under the same
+names. The user's serve in every world.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.files import Source, commas, raise_mistakes, watched
-from hearth.shared.home.goals import Goal, Literal, Role, is_role, parse_literal, parse_role
+from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes, watched
+from hearth.shared.home.goals import (
+    AVAILABLE,
+    Goal,
+    Literal,
+    Role,
+    is_role,
+    parse_literal,
+    parse_role,
+)
+from hearth.shared.home.worlds import world
 
 NESTING = 20
+MOST_WAYS = 16
+OWN_WORLD = "home"
 
 T = TypeVar("T")
 
@@ -23,9 +40,15 @@ class Entry(Struct, forbid_unknown_fields=True):
     means: str
     also: str = ""  # other ways to ask for it, between commas
     roles: dict[str, str] = {}
+    uses: list[str] = []  # roles that the home must have, and that go back where they were found
     stages: list[list[str]] = []
     end: list[str] = []
+    otherwise: list["Entry"] = []  # for a home that lacks something; they share these roles
+    cannot: str = ""  # why Hearth doesn't do it, in place of a goal
     caveat: str = ""
+
+    def conditions(self) -> list[str]:
+        return [each for stage in (*self.stages, self.end) for each in stage]
 
 
 class Activity(Struct, eq=False):
@@ -33,7 +56,8 @@ class Activity(Struct, eq=False):
 
     names: list[str]
     entry: Entry
-    goal: Goal
+    ways: list[Goal]  # the best first; there are none if it can't be done
+    cannot: str
     source: Source
 
 
@@ -45,52 +69,66 @@ class _EntryError(BadInputError):
 
 
 class _Builder:
-    def __init__(self, entries: dict[str, Entry]) -> None:
-        self._entries = entries
-        self._built: dict[str, Goal] = {}
+    """Turns one world's entries into goals."""
 
-    def goal(self, name: str, within: tuple[str, ...] = ()) -> Goal:
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self._entries = entries
+        self._built: dict[str, list[Goal]] = {}
+
+    def ways(self, name: str, within: tuple[str, ...] = ()) -> list[Goal]:
         if name not in self._built:
-            self._built[name] = self._build(name, (*within, name))
+            self._built[name] = [*self._ways(name, (*within, name))][:MOST_WAYS]
         return self._built[name]
 
-    def _build(self, name: str, within: tuple[str, ...]) -> Goal:
-        """An activity that a stage names must be done by that stage, and shares its roles."""
+    def cannot(self, name: str) -> str:
+        """Why an activity has no way: its own reason, or that of one of its parts."""
         entry = self._entries[name]
-        roles: dict[str, Role] = {}
-        stages: list[list[Literal]] = []
-        caveats = []
-        for conditions in (*entry.stages, entry.end):
-            stage: list[Literal] = []
-            for condition in conditions:
-                if "(" in condition:
-                    stage.append(_parsed(parse_literal, condition, name))
-                    continue
-                part = self._part(condition, within)
-                *earlier, last = filter(None, part.stages)
-                stages += earlier
-                stage += last
-                roles |= part.roles
-                caveats.append(part.caveat)
-            stages.append(list(dict.fromkeys(stage)))
-        if not 0 < sum(map(len, stages)) <= limits.GOAL_LITERALS:
-            raise _EntryError(f"{name}: it needs 1 to {limits.GOAL_LITERALS} literals", name)
-        roles |= {role: _parsed(parse_role, text, name) for role, text in entry.roles.items()}
-        used = _roles_in_use(name, stages, roles)
-        if unused := sorted(entry.roles.keys() - used.keys()):
-            raise _EntryError(f"{name}: no literal names the role {unused[0]}", name, unused[0])
-        caveat = entry.caveat or " ".join(dict.fromkeys(filter(None, caveats)))
-        words = name if entry.means == name else f"{name}: {entry.means}"
-        return Goal(stages, used, name, words, caveat)
+        barred = (x for x in entry.conditions() if x in self._entries and not self.ways(x))
+        return "" if self.ways(name) else entry.cannot or self.cannot(next(barred))
 
-    def _part(self, part: str, within: tuple[str, ...]) -> Goal:
+    def _ways(self, name: str, within: tuple[str, ...]) -> Iterator[Goal]:
+        main = self._entries[name]
+        for entry in () if main.cannot else (main, *main.otherwise):
+            named = [each for each in dict.fromkeys(entry.conditions()) if "(" not in each]
+            choices = product(*(self._part(each, within) for each in named))
+            for _, parts in zip(range(MOST_WAYS), choices, strict=False):
+                way = replace(entry, roles=main.roles | entry.roles)
+                yield _goal(name, way, dict(zip(named, parts, strict=True)))
+
+    def _part(self, part: str, within: tuple[str, ...]) -> list[Goal]:
         if part not in self._entries:
             raise _EntryError(f"{part!r} is neither a literal nor an activity", within[-1], part)
         if part in within:
             raise _EntryError(f"{part!r} is built from itself", within[-1], part)
         if len(within) > NESTING:
             raise _EntryError(f"activities may nest at most {NESTING} deep", within[-1], part)
-        return self.goal(part, within)
+        return self.ways(part, within)
+
+
+def _goal(name: str, entry: Entry, parts: Mapping[str, Goal]) -> Goal:
+    """An activity that a stage names is done by then, and shares its roles."""
+    roles: dict[str, Role] = {}
+    stages: list[list[Literal]] = []
+    used = [_parsed(parse_literal, f"state({role}, {AVAILABLE})", name) for role in entry.uses]
+    for conditions in (*entry.stages, entry.end):
+        stage: list[Literal] = []
+        for condition in conditions:
+            if part := parts.get(condition):
+                *earlier, last = filter(None, part.stages)
+                stages += (each + used for each in earlier)
+                stage += last
+                roles |= part.roles
+            else:
+                stage.append(_parsed(parse_literal, condition, name))
+        stages.append(stage + used)
+    stages = [list(dict.fromkeys(stage)) for stage in stages]
+    if not 0 < sum(map(len, stages)) <= limits.GOAL_LITERALS:
+        raise _EntryError(f"{name}: it needs 1 to {limits.GOAL_LITERALS} literals", name)
+    roles |= {role: _parsed(parse_role, text, name) for role, text in entry.roles.items()}
+    caveats = dict.fromkeys(each.caveat for each in parts.values() if each.caveat)
+    words = name if entry.means == name else f"{name}: {entry.means}"
+    roles = _roles_in_use(name, stages, roles)
+    return Goal(stages, roles, name, words, entry.caveat or " ".join(caveats))
 
 
 def _parsed(parse: Callable[[str], T], text: str, name: str) -> T:
@@ -124,26 +162,54 @@ def _roles_in_use(
     return roles
 
 
-def build(entry: Entry) -> Goal:
-    """The goal of an entry that is not in a file. It may name the activities that are."""
-    entries = {name: each.entry for name, each in activities().items()}
-    return _Builder(entries | {"the goal": entry}).goal("the goal")
-
-
-def _read(paths: list[Path]) -> dict[str, Activity]:
-    """A later file's activity replaces an earlier one of the same name."""
+def _read(paths: list[Path]) -> dict[str, dict[str, Activity]]:
+    """The activities of each folder of a world. A user's replaces Hearth's of the same name."""
     sources = [Source(path) for path in paths]
-    found = {name: (entry, each) for each in sources for name, entry in each.entries(Entry)}
-    builder = _Builder({name: entry for name, (entry, _) in found.items()})
+    own = _entries([each for each in sources if each.path.is_relative_to(BUILT_IN)])
+    users = _entries([each for each in sources if not each.path.is_relative_to(BUILT_IN)])
+    found = {OWN_WORLD: _build(own | users, {})}
+    for folder in sorted(BUILT_IN.glob("worlds/*/activities")):
+        files = [Source(path) for path in sorted(folder.glob("*.toml"))]
+        theirs = {
+            name: (replace(entry, also=own[name][0].also), source)
+            for name, (entry, source) in _entries(files).items()
+        }
+        lacking = {x: Entry(x, cannot=f"this world has no way to {x}") for x in own.keys() - theirs}
+        found[folder.parent.name] = _build(theirs | users, lacking)
+        sources += files
+    for name, (entry, source) in (own | users).items():
+        ways = [way for each in found.values() if name in each for way in each[name].ways]
+        unused = entry.roles.keys() - {role for way in ways for role in way.roles}
+        for role in sorted(unused) if ways else ():
+            source.blame(f"{name}: no literal names the role {role}", name, role)
+    raise_mistakes(sources)
+    return found
+
+
+def _entries(sources: list[Source]) -> dict[str, tuple[Entry, Source]]:
+    return {name: (entry, each) for each in sources for name, entry in each.entries(Entry)}
+
+
+def _build(
+    found: Mapping[str, tuple[Entry, Source]], lacking: dict[str, Entry]
+) -> dict[str, Activity]:
+    """`lacking` are those that only another world has, which a user's activity may still name."""
+    builder = _Builder(lacking | {name: entry for name, (entry, _) in found.items()})
     built = {}
     for name, (entry, source) in found.items():
         try:
-            goal = builder.goal(name)
-            built[name] = Activity([name, *commas(entry.also)], entry, goal, source)
+            names = [name, *commas(entry.also)]
+            built[name] = Activity(names, entry, builder.ways(name), builder.cannot(name), source)
         except _EntryError as error:
             found[error.name][1].blame(str(error), error.name, error.quoted)
-    raise_mistakes(sources)
     return built
 
 
-activities = watched("activities/*.toml", _read)
+by_folder = watched("activities/*.toml", _read)
+
+
+def activities(world_name: str = OWN_WORLD) -> dict[str, Activity]:
+    """Those of the world `home` include every name that any world has."""
+    found = by_folder()
+    folders = () if world_name in found else world(world_name).folders
+    return next(found[each] for each in (world_name, *folders, OWN_WORLD) if each in found)

@@ -12,7 +12,16 @@ from msgspec.structs import replace
 
 from hearth.shared.home.beliefs import Beliefs, Fact
 from hearth.shared.home.case import Bindings
-from hearth.shared.home.goals import AGENT, SUBSTANCES, Literal, Role, Term, is_role
+from hearth.shared.home.goals import (
+    AGENT,
+    AVAILABLE,
+    SUBSTANCES,
+    UNUSED,
+    Literal,
+    Role,
+    Term,
+    is_role,
+)
 from hearth.shared.home.household import substance
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.situations import state_about
@@ -99,12 +108,17 @@ def condition(ground: GroundLiteral, model: Model, beliefs: Beliefs) -> Formula:
     subjects = [symbol(x, beliefs) for x in ground.subjects]
     if literal.name == DID:
         formula = _for_some(DID, literal.words, subjects, 1, model)
+    elif literal.words == (AVAILABLE,):
+        formula = all_of([])
+    elif literal.words == (UNUSED,):
+        formula = _for_some("counts-as", subjects, [UNUSED], 1, model)
     else:
         rules = world(beliefs.world)
         predicate = (rules.relations | rules.goal_relations).get(literal.name, literal.name)
         seconds = literal.words or [symbol(x, beliefs) for x in ground.objects]
         if literal.name in SUBSTANCES:
             seconds = [*map(substance, literal.words)]
+            seconds += (each for x in ground.objects for each in beliefs.things[x].contains)
         formula = _for_some(predicate, subjects, seconds, literal.count, model)
     return Not(formula) if literal.negated else formula
 

@@ -21,6 +21,11 @@ RELATIONS = ("on", "inside", "close", "facing", "holds", "holds_lh", "holds_rh")
 SUBSTANCES = ("contains", "covered")  # relations of a thing to a substance
 COUNTED = ("on", "inside")
 
+# States that no scene reports, which are worked out from those that it does.
+AVAILABLE = "available"  # it is there to be used, and goes back afterwards
+SPARE = "spare"  # in a role only: nobody has it, and it is where such a thing may be taken from
+UNUSED = "unused"  # it is fit to serve in: not dirty, and with nothing in it or on it
+
 # Where a rule that was said in words comes from, in place of a file.
 TOLD = "the conversation"  # it lasts until it is forgotten or cancelled
 REQUEST = "the request"  # it binds one task
@@ -52,7 +57,7 @@ class Literal(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         parts = {"state": (self.subject, self.words), "did": (self.words, self.subject)}
-        parts |= dict.fromkeys(SUBSTANCES, parts["state"])
+        parts |= dict.fromkeys(SUBSTANCES, (self.subject, self.words or self.object))
         terms = parts.get(self.name, (self.subject, self.object))
         arguments = ["|".join(map(str, term)) for term in terms if term]
         if self.count != 1:
@@ -177,6 +182,8 @@ def _literal(name: str, terms: list[Term], negated: bool) -> Literal:
     match name, terms:
         case "state", [thing, (str(state),)]:
             return Literal(name, thing, words=(state,), negated=negated)
+        case _, [thing, (packet,)] if name in SUBSTANCES and is_role(packet):  # what is in that
+            return Literal(name, thing, (packet,), negated=negated)
         case _, [thing, substances] if name in SUBSTANCES:
             return Literal(name, thing, words=tuple(map(str, substances)), negated=negated)
         case "did", [verbs, *things] if len(things) < 2:

@@ -65,17 +65,18 @@ def test_a_prohibition_binds_the_plan(ring):
     assert (result.status, result.steps) == ("impossible", [])
 
 
-@pytest.mark.parametrize("name", activities())
+@pytest.mark.parametrize("name", activities("virtualhome"))
 def test_every_activity_takes_steps_and_ends_done_in_the_apartment(ring, name):
     result = ring.run(text=name, scene=scene(), frozen=True)
     assert (result.status, result.reason) == ("done", "")
     assert result.steps
-    assert result.caveat == activities()[name].goal.caveat
+    assert result.caveat == activities("virtualhome")[name].ways[0].caveat
 
 
 def test_every_name_of_an_activity_is_read_as_that_activity():
-    names = {name: key for key, activity in activities().items() for name in activity.names}
-    assert len(activities()) >= 100
+    known = activities("virtualhome")
+    names = {name: key for key, activity in known.items() for name in activity.names}
+    assert len(known) >= 100
     assert {name: interpret(name, beliefs())[0].activity for name in names} == names
 
 

@@ -28,7 +28,7 @@ def activities(
     rows = listing(built_in_home() if graph is None else read_home(graph))
     table = Table("", "Activity", "What it means", "Missing", box=None)
     for row in rows:
-        meaning = "\n".join(filter(None, [row["means"], row["caveat"]]))
+        meaning = "\n".join(filter(None, [row["means"], row["caveat"], row["cannot"]]))
         cells = "yes" if row["possible"] else "no", row["name"], meaning, ", ".join(row["missing"])
         table.add_row(*(Text(printable(cell)) for cell in cells))
     if as_json:

@@ -6,7 +6,7 @@ import typer
 
 from hearth.services.simulator import lasting_home
 from hearth.shared.home import goal_checks
-from hearth.shared.home.activities import activities as known_activities
+from hearth.shared.home.activities import by_folder
 from hearth.shared.home.files import Mistake, commas, user_files, user_folder
 from hearth.shared.home.groupings import groupings
 from hearth.shared.home.kinds import graph
@@ -43,7 +43,7 @@ def check() -> None:
 
 
 def mistakes() -> list[Mistake]:
-    found = [*graph.mistakes(), *known_activities.mistakes(), *words.mistakes()]
+    found = [*graph.mistakes(), *by_folder.mistakes(), *words.mistakes()]
     found += [*_unknown_names(), *_unread_files()]
     found += [*groupings.mistakes(), *times.mistakes(), *unmatchable_words()]
     return sorted({*found, *_mistakes_in(lasting_home.world())})
@@ -57,8 +57,8 @@ def _mistakes_in(world: str) -> set[Mistake]:
 
 def _unknown_names() -> Iterator[Mistake]:
     """These leave a file in use, since a scene may have a class that no file knows."""
-    for name, activity in known_activities().items():
-        for word, fault in goal_checks.faults(activity.goal):
+    for name, activity in (each for known in by_folder().values() for each in known.items()):
+        for word, fault in (x for way in activity.ways for x in goal_checks.faults(way)):
             yield activity.source.mistake(f"{name}: {fault}", name, word)
     for source in words().sources:
         for kind in source.table.get("things", {}):

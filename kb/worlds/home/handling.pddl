@@ -26,9 +26,11 @@
       (when (and (on ?x ?y) (is ?y ground)) (close agent ?y))
       (when (and (lived-in) (on ?x ?y)) (taken-from ?x ?y on))
       (when (and (lived-in) (inside ?x ?y)) (taken-from ?x ?y inside))
-      (when (and (lived-in) (on ?x ?y) (not (fetched ?x)) (not (to-be-moved ?x)))
+      (when (and (lived-in) (on ?x ?y) (not (fetched ?x))
+                 (or (used-here ?x) (not (to-be-moved ?x))))
         (borrowed ?x ?y on))
-      (when (and (lived-in) (inside ?x ?y) (not (fetched ?x)) (not (concerned ?x)))
+      (when (and (lived-in) (inside ?x ?y) (not (fetched ?x))
+                 (or (used-here ?x) (not (concerned ?x))))
         (borrowed ?x ?y inside))))
     (forall (?z ?y) (when (and (bears ?x ?z) (not (bears ?x ?y)))
       (and (not (close ?z ?y)) (not (close ?y ?z)) (not (under ?z ?y)) (not (under ?y ?z)))))))
@@ -38,11 +40,15 @@
        (not (asked ?x holds)) (not (asked ?x holds_rh)) (not (asked ?x holds_lh))))
 
 ; What the task has changed goes back on its table, but not into its fridge or cupboard.
+; What an activity `uses` goes back in any case.
+(:derived (used-here ?x) (asked ?x available))
+
 (:habit "what is borrowed is put back" (?x ?y)
   (and (not (on ?x ?y)) (borrowed ?x ?y on) (not (to-be-moved ?x)) (not (absent ?x))))
 
 (:habit "what is borrowed is put back" (?x ?y)
-  (and (not (inside ?x ?y)) (borrowed ?x ?y inside) (not (concerned ?x)) (not (absent ?x))))
+  (and (not (inside ?x ?y)) (borrowed ?x ?y inside) (not (absent ?x))
+       (or (not (concerned ?x)) (and (used-here ?x) (not (to-be-moved ?x))))))
 
 ; --- Putting down
 

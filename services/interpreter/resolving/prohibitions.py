@@ -19,6 +19,7 @@ from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are
 from hearth.shared.home.activities import activities
+from hearth.shared.home.beliefs import ME
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import (
     AGENT,
@@ -127,8 +128,11 @@ def recipients(clauses: Sequence[Clause], home: Home) -> tuple[str, ...]:
         if after.act == "remark" and after.words.startswith("for "):  # "for the guest"
             said += after.things
         kinds = [kind for each in said for kind in each.kinds]
-        if activity := activities().get(clause.activity):
-            kinds += (str(kind) for role in activity.goal.roles.values() for kind in role.kinds)
+        if activity := activities(home.beliefs.world).get(clause.activity):
+            roles = (role for way in activity.ways for role in way.roles.values())
+            kinds += (str(kind) for role in roles for kind in role.kinds)
+            if any(ME in each.subject for way in activity.ways for each in way.literals()):
+                said += [] if clause.place else [Description(pronoun="me")]
         named = [kind for kind in kinds if home.are([kind], "being")]
         if any(each.pronoun == "me" for each in said):
             named.append(SPEAKER)

@@ -1,31 +1,25 @@
 """Turns a request's clause into literals, by a sense of its verb or by the activity it names."""
 
-from itertools import product
-
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import IT, Clause, Description, MisfitError, Question
-from hearth.services.interpreter.resolving.agenda import consumes
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.moving import MoveResolver
+from hearth.services.interpreter.resolving.chores import Bindings, ChoreResolver, bound
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
-from hearth.services.interpreter.wording import described
-from hearth.shared.home.activities import activities
 from hearth.shared.home.files import commas
-from hearth.shared.home.goals import AGENT, Goal, Literal, Role, Term, is_role
+from hearth.shared.home.goals import AGENT, Literal, is_role
 from hearth.shared.home.words import OBJECT, TOOL, Sense
 
-Bindings = dict[str | int, list[Term]]
 SOMETHING = Description(quantity="a")
 
 
-class RequestResolver(MoveResolver):
-    """Handles verbs that have a goal, and activities. It inherits the verbs that move things."""
+class RequestResolver(ChoreResolver):
+    """Handles verbs that have a goal. It inherits activities, and the verbs that move things."""
 
     def do(self, clause: Clause) -> None:
         if clause.activity:
-            self._activity(clause)
+            self.activity(clause)
             return
         sense, *others = self.senses(clause)
         if sense.frame:
@@ -108,71 +102,4 @@ class RequestResolver(MoveResolver):
             other = self.default(sense.using.replace(", ", "|") if name == TOOL else name.lower())
             bindings[name] = terms_of(finder.find(replace(other, quantity="a"), use))
         for number, stage in enumerate(stages):
-            self.agenda.add(_bound(stage, bindings), then=clause.order == "then" or number > 0)
-
-    def _activity(self, clause: Clause) -> None:
-        known, finder = activities().get(clause.activity), self.finder
-        if not (known and self._allows(known.goal, clause)):
-            raise MisfitError(f"{clause.activity!r} can't be done in that way")
-        roles = {name: self.home.first_choice(role) for name, role in known.goal.roles.items()}
-        stages = [[_with_count(each, clause.count) for each in s] for s in known.goal.stages]
-        for place in clause.within:
-            next(filter(None, reversed(stages))).extend(self._held_at(place.thing, roles))
-        for number, stage in enumerate(stages if clause.place else ()):
-            if meals := [each.subject for each in stage if consumes(each)]:
-                # What is made for someone is brought to them, and not eaten.
-                stages[number:] = [[Literal("holds", (AGENT,), meal) for meal in meals]]
-        bindings: Bindings = {}
-        for name, role in roles.items():
-            place_roles = tuple(
-                bindings[each][0][0] if each in bindings else each for each in role.place
-            )
-            new = finder.unseen.add(replace(role, place=place_roles), name)
-            bindings[name], kinds = [(new,)], tuple(map(str, role.kinds))
-            finder.said.append((Referent(Description(kinds[0], kinds), role=new),))
-        rooms = (described(p.thing) for p in clause.within if finder.matcher.is_room(p.thing))
-        title = ", in ".join([known.goal.words, *rooms])
-        self.agenda.add_activity([_bound(stage, bindings) for stage in stages], title)
-
-    def _allows(self, activity: Goal, clause: Clause) -> bool:
-        """Whether the clause can mean the activity: "open the door" may be of the fridge."""
-        if clause.but or clause.within[1:] or self.finder.is_lid(clause.activity.split()[-1]):
-            return False
-        if self.in_hand() and any(role.quantity == "every" for role in activity.roles.values()):
-            return False
-        return not clause.count or any(each.count > 1 for each in activity.literals())
-
-    def _held_at(self, where: Description, roles: dict[str, Role]) -> list[Literal]:
-        """Ties an activity's roles to a named place. If none fits, the agent is to be there
-        instead.
-        """
-        site, are = tuple(things_of(self.finder.find(where, Use(is_place=True)))), self.home.are
-        is_room, before = self.finder.matcher.is_room(where), dict(roles)
-        for name, role in before.items():
-            if is_room and (are(role.place, "room") if role.place else role.quantity == "every"):
-                roles[name] = replace(role, relation=role.relation or "in", place=site)
-            elif not is_room and are(where.kinds, *map(str, role.kinds)):
-                roles[name] = Role(site or where.kinds, role.quantity, role.states)
-        if roles != before:
-            return []
-        if not (site and are(where.kinds, "room", "ground")):
-            raise MisfitError(f"that is not done at the {where.noun}")
-        return [Literal("inside" if is_room else "close", (AGENT,), site)]
-
-
-def _with_count(literal: Literal, people: int) -> Literal:
-    return replace(literal, count=people) if people and literal.count > 1 else literal
-
-
-def _bound(stage: list[Literal], bindings: Bindings) -> list[Literal]:
-    """Each literal, once for each thing that is bound to its roles."""
-
-    def players(term: Term) -> list[Term]:
-        choices = (bindings.get(choice, [(choice,)]) for choice in term)
-        return [sum(each, ()) for each in product(*choices)]
-
-    return [
-        replace(literal, subject=subject, object=place)
-        for literal in stage
-        for subject, place in product(players(literal.subject), players(literal.object))
-    ]
+            self.agenda.add(bound(stage, bindings), then=clause.order == "then" or number > 0)

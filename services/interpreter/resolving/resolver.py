@@ -9,6 +9,7 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
     STATEMENTS,
+    CannotError,
     Clause,
     Description,
     Meaning,
@@ -37,7 +38,6 @@ from hearth.services.interpreter.resolving.statements import Statements
 from hearth.services.interpreter.resolving.times import TimeResolver, spread, waits
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import Wording, counted_list
-from hearth.shared.home.activities import activities
 from hearth.shared.home.conditions import unmet
 from hearth.shared.home.goals import (
     AGENT,
@@ -104,6 +104,7 @@ class Resolver:
                 raise UnclearError("a timer must be cancelled by itself")
             self.goals = self._goals()
             refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
+            self.goals += self._other_ways()
         elif not self.answers and self._held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
         elif not self.answers and any(is_negated(each.words) for each in self.clauses):
@@ -297,7 +298,7 @@ class Resolver:
             self.requests.senses(clause)  # raises, so that a misreading is not answered "no"
         try:
             trial = self._resolve_apart(replace(clause, act="do"))
-        except MisfitError as error:
+        except (MisfitError, CannotError) as error:
             return f"No: {error}."
         self.finder.said, home = trial.finder.said, self.home
         plan = trial.goals[0].words if trial.goals else "do nothing"
@@ -320,12 +321,20 @@ class Resolver:
             return [self._goal(roles)]
         return [self._goal(roles), self._goal(looser, "it was not found as it was said to be")]
 
+    def _other_ways(self) -> list[Goal]:
+        """The goals to fall back on, with each activity done in its next best way."""
+        if not self.requests.has_other_ways:
+            return []
+        again = Resolver(self.home, self.past, self._looked)
+        again.requests.passed_over = self.requests.passed_over + 1
+        return again.resolve(self._meaning).goals
+
     def _goal(self, roles: dict[str, Role], *more_notes: str) -> Goal:
         agenda, timing = self.requests.agenda, self._times.timing(self.clauses)
         words = Wording(roles, self.home).goal(agenda.asked, agenda.titles, timing or Timing())
         if notes := dict.fromkeys([*self.finder.notes, *more_notes]):
             words += f" ({'; '.join(notes)})"
-        named = [activities()[c.activity].goal for c in self.clauses if c.activity in activities()]
+        named = self.requests.chores
         is_unordered = not (agenda.pauses.keys() - {0} or any(c.order for c in self.clauses[1:]))
         chores = agenda.chores() if is_unordered and _are_independent(named) else []
         *earlier, last = agenda.stages()
@@ -344,7 +353,7 @@ class Resolver:
         )
 
 
-def _are_independent(chores: list[Goal]) -> bool:
+def _are_independent(chores: Sequence[Goal]) -> bool:
     """Whether activities may be interleaved, unlike "cook and wash up" or "read and go to bed"."""
     roles = [role for each in chores for role in each.roles.values()]
     if len(chores) < 2 or any(role.quantity == "every" for role in roles):

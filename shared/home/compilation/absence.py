@@ -5,7 +5,7 @@ from inflection import pluralize
 from hearth.shared.home.case import Bindings
 from hearth.shared.home.compilation.inventory import PLACING, Inventory
 from hearth.shared.home.conditions import resolve
-from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
+from hearth.shared.home.goals import AGENT, SPARE, Goal, Literal, Term, is_role
 from hearth.shared.planning.model.plans import Conflict
 from hearth.shared.text import listed
 
@@ -20,7 +20,7 @@ def missing_thing(
     cannot_hide = is_unheard_of or is_furniture
     if literal.negated or (home.could_hide(kinds_of(term, goal, home)) and not cannot_hide):
         return None
-    count, what = len(resolve(term, home.beliefs, bindings)), _described(term, goal, home)
+    count, what = len(resolve(term, home.beliefs, bindings)), described(term, goal, home)
     fact = f"there is no {what} here"
     if count:
         some = f"is only 1 {what}" if count == 1 else f"are only {count} {pluralize(what)}"
@@ -56,13 +56,15 @@ def kinds_of(term: Term, goal: Goal, home: Inventory) -> tuple[str, ...]:
     return tuple(known.get(c, f"thing {c}") if isinstance(c, int) else c for c in choices)
 
 
-def _described(term: Term, goal: Goal, home: Inventory) -> str:
+def described(term: Term, goal: Goal, home: Inventory) -> str:
     """A term in words, such as `dirty mug on the desk`."""
     nouns = listed([home.graph.called(kind) for kind in kinds_of(term, goal, home)], "or")
     if not is_role(term[0]):
         return nouns
     role = goal.roles[term[0]]
-    place = f"{role.relation} the {_described(role.place, goal, home)}" if role.place else ""
+    place = f"{role.relation} the {described(role.place, goal, home)}" if role.place else ""
     is_plain = role.quantity == "one" and not (role.states or place)
     other = "other" if is_plain and any(map(home.of_kind, role.kinds)) else ""
-    return " ".join(filter(None, [other, *role.states, nouns, place]))
+    is_taken = any(map(home.of_kind, role.kinds))
+    states = (each for each in role.states if each != SPARE or is_taken)
+    return " ".join(filter(None, [other, *states, nouns, place]))

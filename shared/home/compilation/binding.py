@@ -7,13 +7,27 @@ from msgspec.structs import replace
 from hearth.shared.home.case import Bindings
 from hearth.shared.home.compilation.inventory import PLACING, Inventory
 from hearth.shared.home.conditions import GroundLiteral, ground, holding
-from hearth.shared.home.goals import AGENT, Goal, Literal, Role, Term, is_role
+from hearth.shared.home.goals import (
+    AGENT,
+    AVAILABLE,
+    SPARE,
+    SUBSTANCES,
+    UNUSED,
+    Goal,
+    Literal,
+    Role,
+    Term,
+    is_role,
+)
 from hearth.shared.home.states import states
 
 # A thing's merit is the number of its literals that hold already, less these.
 REFUSED = 10.0  # the world has kept refusing an action on it in this task
 AVOIDED = 0.5  # it is disliked, or the world refused one in an earlier task
+TAKEN = 3.0  # it is to be used or filled, but somebody has it or it is in the bin
+LATER_KIND = 0.05  # for each kind that the role names before the thing's own
 OCCUPIED = 0.1  # it is a seat with something else on it
+KNOWN_CLEAN = 0.02  # this one is added: of two things that are not dirty, one is known to be clean
 
 
 def bind_roles(
@@ -81,7 +95,7 @@ def _places(place: Term, chosen: Bindings, home: Inventory) -> list[int]:
 def _fits(x: int, role: Role, places: list[int], home: Inventory) -> bool:
     """Whether a thing has the states and the place that describe a role."""
     beliefs = home.beliefs
-    if not all(s in home.things[x].states or ("state", x, s) in home.notes for s in role.states):
+    if not all(home.is_in_state(x, state) for state in role.states):
         return False
     match role.relation:
         case "in" | "on":
@@ -97,6 +111,8 @@ def _suits(x: int, name: str, literal: Literal, home: Inventory) -> bool:
     """Whether a thing is able to do what a literal asks of the role."""
     if literal.negated:
         return True
+    if literal.name in SUBSTANCES and name in literal.object:
+        return bool(home.things[x].contains)
     if name in literal.subject or literal.name.startswith("holds"):
         return home.suits(x, literal)
     if literal.name == "on" and literal.subject == (AGENT,):
@@ -114,6 +130,9 @@ def _merits(
 ) -> dict[int, float]:
     """How much of what the literals ask of a role is already true of each thing."""
     asked = [x for x in literals if x.name != "did" and not x.negated]
+    # What is to be used or filled is not chosen for having been served already.
+    needs = [x for x in asked if x.words in ((AVAILABLE,), (UNUSED,))]
+    asked = list(dict.fromkeys(needs)) or asked
     tests: list[tuple[int, GroundLiteral]] = []
     for literal in asked:
         if literal.words and literal.words[0] in states().resting:
@@ -131,6 +150,11 @@ def _merits(
     truths = holding([part for _, part in tests], home.beliefs, home.notes)
     for (x, _), is_true in zip(tests, truths, strict=True):
         merits[x] += is_true
+    for x in things if home.world.has_supports else ():
+        kinds = goal.roles[name].kinds
+        merits[x] -= LATER_KIND * next(at for at, k in enumerate(kinds) if x in home.of_kind(k))
+        merits[x] += KNOWN_CLEAN * (bool(needs) and "clean" in home.things[x].states)
+        merits[x] -= TAKEN * (bool(needs) and not home.is_in_state(x, SPARE))
     if any(each.name in PLACING and each.subject == (AGENT,) for each in asked):
         for x in things:
             merits[x] -= OCCUPIED * any(y != home.agent for y in home.beliefs.sources("on", x))

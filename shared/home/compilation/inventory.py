@@ -4,15 +4,17 @@ from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
 from hearth.shared.home.abstraction import Abstraction
-from hearth.shared.home.beliefs import ROOM, Beliefs, Thing
+from hearth.shared.home.beliefs import PEOPLE, ROOM, Beliefs, Thing
 from hearth.shared.home.case import Case
-from hearth.shared.home.goals import AGENT, Literal
+from hearth.shared.home.goals import AGENT, SPARE, UNUSED, Literal
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.supports import Support, supports
 from hearth.shared.home.worlds import name_of, world
 
 PLACING = ("on", "inside")
 RECEPTACLE = "receptacle"
 BULKY = "bulky_item"
+WASTE, UNFIT_FOR_FOOD = "waste_place", "unfit_for_food"
 
 
 class Inventory:
@@ -30,6 +32,7 @@ class Inventory:
         self.of_kind = cache(self._of_kind)
         self.refused = {action.things[-1] for action in case.progress.banned if action.things}
         disliked = case.goal.avoided if case.goals else ()
+        disliked += tuple(kind for thing in self.things.values() for kind in thing.allergic)
         # A role is bound to one of these only if no other thing will do as well.
         self.avoided = {*avoided, *(x for kind in disliked for x in self.of_kind(kind))}
 
@@ -51,6 +54,28 @@ class Inventory:
             return self.portable(x)
         wanted = [self.world.suits.get(word, "") for word in literal.words or [literal.name]]
         return any(not kind or self.is_a(x, kind) for each in wanted for kind in each.split("|"))
+
+    def is_in_state(self, x: int, state: str) -> bool:
+        thing = self.things[x]
+        if state == SPARE:
+            return self._is_spare(x)
+        if state == UNUSED:
+            is_loaded = any(self.beliefs.sources(relation, x) for relation in PLACING)
+            return not (is_loaded or thing.contains or "dirty" in thing.states)
+        if state == "clean" and self.world.has_supports:
+            return "dirty" not in thing.states
+        return state in thing.states or ("state", x, state) in self.notes
+
+    def bearers(self, x: int) -> list[int]:
+        """All that a thing is on, in or held by, the nearest first."""
+        found = []
+        while x in self._supports:
+            found.append(x := self._supports[x][1])
+        return found
+
+    def owner(self, x: int) -> int | None:
+        """The person who has a thing."""
+        return next((y for y in self.bearers(x) if self.things[y].category == PEOPLE), None)
 
     def is_seat(self, x: int) -> bool:
         return any(kind in self.things[x].attributes for kind in self.world.seats)
@@ -108,6 +133,20 @@ class Inventory:
         if isinstance(kind, int):
             return [kind] * (kind in self.things)
         return sorted(x for thing, xs in self._alike.items() if self._fits(thing, kind) for x in xs)
+
+    def _is_spare(self, x: int) -> bool:
+        below, is_food = self.bearers(x), self.is_a(x, "groceries")
+        if is_food and ("dirty" in self.things[x].states or self._is_on_the_ground(x)):
+            return False
+        unfit = UNFIT_FOR_FOOD if is_food else WASTE
+        return self.owner(x) is None and not any(self.is_a(y, unfit) for y in below)
+
+    def _is_on_the_ground(self, x: int) -> bool:
+        return any(self.is_a(y, "ground") for y in self.bearers(x)[:1])
+
+    @cached_property
+    def _supports(self) -> dict[int, Support]:
+        return supports(self.beliefs)
 
     def _hides_things(self, x: int) -> bool:
         thing = self.things[x]

@@ -8,6 +8,7 @@ from hearth.shared.home.case import Bindings, Case
 from hearth.shared.home.compilation.decomposition import ranked_ground
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.conditions import GroundLiteral, condition, symbol
+from hearth.shared.home.goals import SUBSTANCES
 from hearth.shared.home.phrases import literal_in_words
 from hearth.shared.home.robot import Robot
 from hearth.shared.home.situations import situation_of
@@ -80,7 +81,7 @@ def _asked(ground: GroundLiteral, home: Inventory) -> Iterator[Atom]:
     is_of_the_team = bool(subjects) and set(ground.subjects) <= set(beliefs.members())
     if is_of_the_team and literal.name.startswith("holds"):
         yield from ((name, x, literal.name) for x in ground.objects)
-    if not literal.negated:
+    if not literal.negated and literal.name not in SUBSTANCES:
         objects = [symbol(x, beliefs) for x in ground.objects[:MOST_HINTED]]
         yield from (("asked-at", *pair) for pair in product(subjects[:MOST_HINTED], objects))
     if literal.name == "inside" and any(map(beliefs.is_room, ground.objects)):

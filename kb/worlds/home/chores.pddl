@@ -1,0 +1,104 @@
+; Housework that is asked for by name. Each is dearer than `wipe` or `pour`, so it is planned only
+; when a goal asks for it.
+
+; --- The states that activities speak of
+
+; Fit to serve in, or to fill.
+(:derived (counts-as ?x ?word)
+  (and (= ?word unused) (empty ?x) (not (state ?x dirty))
+       (not (exists (?y) (or (on ?y ?x) (inside ?y ?x))))))
+
+; --- Floors
+
+(:action vacuum
+  :words "vacuum ?y with ?x"
+  :duration 120
+  :cost 3
+  :parameters (?x - vacuum ?y - (either ground sofa))
+  :precondition (and (lived-in) (applied ?x ?y) (imply (can ?x has_switch) (state ?x on)))
+  :usually (asked ?y vacuum)
+  :effect (and
+    (did vacuum ?y)
+    (forall (?s) (when (dry-dirt ?s) (not (covered ?y ?s))))
+    (when (only-dusty ?y) (and (state ?y clean) (not (state ?y dirty))))))
+
+(:action sweep
+  :words "sweep ?y with ?x"
+  :duration 120
+  :cost 3
+  :parameters (?x - broom ?y - ground)
+  :precondition (and (lived-in) (applied ?x ?y))
+  :usually (asked ?y sweep)
+  :effect (and
+    (did sweep ?y)
+    (forall (?s) (when (dry-dirt ?s) (not (covered ?y ?s))))
+    (when (only-dusty ?y) (and (state ?y clean) (not (state ?y dirty))))))
+
+(:derived (dry-dirt ?s) (or (= ?s dust) (loose ?s)))
+(:derived (only-dusty ?y) (forall (?s) (imply (covered ?y ?s) (dry-dirt ?s))))
+
+(:action mop
+  :words "mop ?y with ?x"
+  :duration 180
+  :cost 3
+  :parameters (?x - mop ?y - ground)
+  :precondition (and (lived-in) (applied ?x ?y) (state ?x wet))
+  :usually (asked ?y mop)
+  :effect (and
+    (did mop ?y)
+    (forall (?s) (when (washable ?s) (not (covered ?y ?s))))
+    (when (forall (?s) (imply (covered ?y ?s) (washable ?s)))
+      (and (state ?y clean) (not (state ?y dirty))))))
+
+; --- Beds and clothes
+
+(:action straighten
+  :words "straighten ?x"
+  :duration 45
+  :parameters (?x - (either bed pillow))
+  :precondition (and (lived-in) (handy ?x))
+  :effect (and (when (is ?x bed) (state ?x made)) (not (state ?x unmade))))
+
+(:action iron
+  :words "iron ?y with ?x"
+  :duration 180
+  :cost 3
+  :parameters (?x - iron ?y - (either clothing linen))
+  :precondition (and (lived-in) (applied ?x ?y) (imply (can ?x has_switch) (state ?x on))
+                     (exists (?z - (either ironing_board table)) (on ?y ?z)))
+  :effect (and (did iron ?y) (state ?y ironed)))
+
+; --- Water
+
+(:action water
+  :words "water ?y with ?x"
+  :duration 10
+  :cost 3
+  :parameters (?x - (either wateringcan drinkware) ?y - (either plant flowers))
+  :precondition (and (lived-in) (applied ?x ?y) (contains ?x water) (not (state ?x hot))
+                     (forall (?s) (imply (contains ?x ?s) (= ?s water))))
+  :effect (and (did water ?y) (contains ?y water) (state ?y wet)))
+
+; A bath has its own taps, and the agent stays by it until it is full.
+(:action runbath
+  :words "fill ?x with water"
+  :duration 300
+  :cost 10
+  :parameters (?x - bathtub)
+  :precondition (and (lived-in) (at-hand ?x))
+  :usually (asked ?x runbath)
+  :effect (contains ?x water))
+
+; --- Rubbish. The agent carries it to the bin outside, and comes back.
+
+(:action takeout
+  :words "take out what is in ?x"
+  :duration 120
+  :cost 10
+  :parameters (?x - garbagecan)
+  :precondition (and (lived-in) (handy ?x))
+  :usually (asked ?x takeout)
+  :effect (and
+    (forall (?s) (not (contains ?x ?s)))
+    (forall (?y) (when (within ?y ?x)
+      (and (absent ?y) (forall (?z) (and (not (on ?y ?z)) (not (inside ?y ?z)))))))))
