@@ -16,6 +16,7 @@ from hearth.shared.home.supports import borne_by
 from hearth.shared.home.worlds import Names, world
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
+from hearth.shared.planning.model.domains import DID
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action, Plan, Step
 from hearth.shared.planning.model.regression import names_read
@@ -163,6 +164,8 @@ def _unexplained(
     expected = {*step.gains, *step.losses} if step else set()
     if world(after.world).observations == "facts":
         gained, lost = {*after.facts} - {*before.facts}, {*before.facts} - {*after.facts}
+        # A plan's steps don't list `did`, which only notes that the step was taken.
+        expected |= {fact for fact in gained | lost if fact[0] == DID}
         return [*sorted(gained - expected), *((NO, *fact) for fact in sorted(lost - expected))]
     touched = set(step.action.things) if step else set()
     if world(after.world).has_supports:  # a load goes with what bears it

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import hearth
+from hearth.shared.runtime.bus.messages import Program
 from tests.ring import Ring
 
 KINDS = {
@@ -104,10 +105,11 @@ def test_forn_means_exactly_so_many():
     assert sum("grab" in x for x in steps(init, "(forn (2) (?c - candle) (ontop ?c ?table1))")) == 1
 
 
-def test_an_activity_is_carried_out_through_the_ring():
+def test_an_activity_is_carried_out_through_the_ring_with_one_plan():
     problem = activity("(ontop apple1 floor1)", "(ontop ?apple1 ?table1)")
-    result = Ring().run(problem=problem, file_names=("domain", "lift.bddl"))
+    result = (ring := Ring()).run(problem=problem, file_names=("domain", "lift.bddl"))
     assert result.status == "done", result.reason
+    assert sum(isinstance(message, Program) for message in ring.messages) == 1
     assert result.steps[-1] == "(putback apple.n.01_1 table.n.02_1)"
 
 
