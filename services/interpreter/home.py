@@ -13,6 +13,7 @@ from hearth.shared.home.goals import Role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.timing import Listed
 from hearth.shared.home.words import words
+from hearth.shared.home.worlds import world
 
 PORTABLE = "grabbable"
 PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
@@ -96,6 +97,16 @@ class Home:
 
     def _kinds_of(self, x: int) -> tuple[str, ...]:
         return self._lineage(self.things[x].type) + self.things[x].attributes
+
+    def states(self, x: int) -> set[str]:
+        """With those that go without saying in this world, such as `clean` for what isn't dirty."""
+        shown, unless = self.things[x].states, world(self.beliefs.world).unless
+        return {*shown, *(state for state, other in unless.items() if other not in shown)}
+
+    def opposite(self, state: str) -> str:
+        pairs = world(self.beliefs.world).unless.items()
+        implied = (b if a == state else a for a, b in pairs if state in (a, b))
+        return self.words.opposite(state) or next(implied, "")
 
     def holders(self, x: int) -> list[int]:
         """Everything but rooms that a thing is on or in, the nearest first."""

@@ -162,6 +162,12 @@ def _roles_in_use(
     return roles
 
 
+def ways_of(entries: Mapping[str, Entry], known: Mapping[str, Entry]) -> dict[str, list[Goal]]:
+    """The ways of entries that are not activities themselves, but may name the `known` ones."""
+    builder = _Builder({**known, **entries})
+    return {name: builder.ways(name) for name in entries}
+
+
 def _read(paths: list[Path]) -> dict[str, dict[str, Activity]]:
     """The activities of each folder of a world. A user's replaces Hearth's of the same name."""
     sources = [Source(path) for path in paths]

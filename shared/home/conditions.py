@@ -15,6 +15,7 @@ from hearth.shared.home.case import Bindings
 from hearth.shared.home.goals import (
     AGENT,
     AVAILABLE,
+    EMPTY,
     SUBSTANCES,
     UNUSED,
     Literal,
@@ -110,8 +111,8 @@ def condition(ground: GroundLiteral, model: Model, beliefs: Beliefs) -> Formula:
         formula = _for_some(DID, literal.words, subjects, 1, model)
     elif literal.words == (AVAILABLE,):
         formula = all_of([])
-    elif literal.words == (UNUSED,):
-        formula = _for_some("counts-as", subjects, [UNUSED], 1, model)
+    elif literal.name == "state" and literal.words[0] in (UNUSED, EMPTY):
+        formula = _for_some("counts-as", subjects, literal.words, 1, model)
     else:
         rules = world(beliefs.world)
         predicate = (rules.relations | rules.goal_relations).get(literal.name, literal.name)

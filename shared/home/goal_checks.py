@@ -6,7 +6,16 @@ from rapidfuzz import fuzz, process
 
 from hearth.shared.home.beliefs import ME
 from hearth.shared.home.files import BUILT_IN
-from hearth.shared.home.goals import AGENT, AVAILABLE, SPARE, SUBSTANCES, UNUSED, Goal, is_role
+from hearth.shared.home.goals import (
+    AGENT,
+    AVAILABLE,
+    EMPTY,
+    SPARE,
+    SUBSTANCES,
+    UNUSED,
+    Goal,
+    is_role,
+)
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.worlds import HOUSEHOLDS, built_in_domain, world
 from hearth.shared.planning.pddl.domains import read_domain
@@ -14,7 +23,7 @@ from hearth.shared.planning.pddl.domains import read_domain
 STATES = (
     *("on", "off", "open", "closed", "clean", "dirty", "plugged_in", "plugged_out"),
     *("sitting", "lying", "hot", "cold", "cooked", "frozen", "wet", "sliced", "folded"),
-    *("washed", "ironed", "made", AVAILABLE, SPARE, UNUSED),
+    *("washed", "ironed", "made", AVAILABLE, EMPTY, SPARE, UNUSED),
 )
 
 

@@ -25,6 +25,7 @@ COUNTED = ("on", "inside")
 AVAILABLE = "available"  # it is there to be used, and goes back afterwards
 SPARE = "spare"  # in a role only: nobody has it, and it is where such a thing may be taken from
 UNUSED = "unused"  # it is fit to serve in: not dirty, and with nothing in it or on it
+EMPTY = "empty"  # of substances
 
 # Where a rule that was said in words comes from, in place of a file.
 TOLD = "the conversation"  # it lasts until it is forgotten or cancelled

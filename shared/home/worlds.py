@@ -75,6 +75,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     seats: list[str] = []  # the attributes of what one can sit or lie on
     sociable: list[str] = []  # the types whose neighbours bear on what is within reach
     notes: list[str] = []  # states that it doesn't show, so that the agent must keep track of them
+    unless: dict[str, str] = {}  # states that a thing is in unless it shows the other one
     approaches: list[str] = []  # actions that go to a thing, and don't yet commit the plan to it
     done_to_both: list[str] = []  # actions that `did` counts as done to their second thing too
     facts: list[Fact] = []  # that are always true in it

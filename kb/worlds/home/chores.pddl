@@ -5,8 +5,9 @@
 
 ; Fit to serve in, or to fill.
 (:derived (counts-as ?x ?word)
-  (and (= ?word unused) (empty ?x) (not (state ?x dirty))
-       (not (exists (?y) (or (on ?y ?x) (inside ?y ?x))))))
+  (or (and (= ?word empty) (empty ?x))
+      (and (= ?word unused) (empty ?x) (not (state ?x dirty))
+           (not (exists (?y) (or (on ?y ?x) (inside ?y ?x)))))))
 
 ; --- Floors
 
@@ -67,6 +68,15 @@
   :precondition (and (lived-in) (applied ?x ?y) (imply (can ?x has_switch) (state ?x on))
                      (exists (?z - (either ironing_board table)) (on ?y ?z)))
   :effect (and (did iron ?y) (state ?y ironed)))
+
+; What hangs on a rail dries in an hour.
+(:action air
+  :words "leave ?x to dry"
+  :duration 3600
+  :cost 3
+  :parameters (?x - (either clothing linen curtains))
+  :precondition (and (lived-in) (exists (?y - rail) (on ?x ?y)))
+  :effect (and (not (state ?x wet)) (not (covered ?x water)) (not (saturated ?x water))))
 
 ; --- Water
 

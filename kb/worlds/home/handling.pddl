@@ -26,6 +26,8 @@
       (when (and (on ?x ?y) (is ?y ground)) (close agent ?y))
       (when (and (lived-in) (on ?x ?y)) (taken-from ?x ?y on))
       (when (and (lived-in) (inside ?x ?y)) (taken-from ?x ?y inside))
+      (when (and (to-be-moved ?x) (not (used-here ?x)))
+        (and (not (borrowed ?x ?y on)) (not (borrowed ?x ?y inside))))
       (when (and (lived-in) (on ?x ?y) (not (fetched ?x))
                  (or (used-here ?x) (not (to-be-moved ?x))))
         (borrowed ?x ?y on))
@@ -36,7 +38,7 @@
       (and (not (close ?z ?y)) (not (close ?y ?z)) (not (under ?z ?y)) (not (under ?y ?z)))))))
 
 (:habit "what is picked up is put down again" (?x)
-  (and (holds agent ?x) (fetched ?x)
+  (and (holds agent ?x) (fetched ?x) (not (moved-later ?x))
        (not (asked ?x holds)) (not (asked ?x holds_rh)) (not (asked ?x holds_lh))))
 
 ; What the task has changed goes back on its table, but not into its fridge or cupboard.

@@ -23,7 +23,7 @@
   (did ?verb ?x)
 
   ; What the task in hand says of a thing: (asked ?tap on), (asked-not ?mug inside).
-  (asked ?x ?word) (asked-not ?x ?word) (asked-at ?x ?y) (asked-into-room ?x) (in-words)
+  (asked ?x ?word) (asked-not ?x ?word) (asked-at ?x ?y) (asked-into-room ?x) (moved-later ?x) (in-words)
 
   ; The usual place for a thing that is held, and what the agent's body is like.
   (belongs ?x ?place) (one-armed) (barred ?room)
@@ -98,7 +98,7 @@
 ; --- What the task says of a thing
 
 (:derived (to-be-moved ?x)
-  (or (exists (?y) (asked-at ?x ?y)) (exists (?y) (asked-at ?y ?x))
+  (or (exists (?y) (asked-at ?x ?y)) (exists (?y) (asked-at ?y ?x)) (moved-later ?x)
       (asked-not ?x on) (asked-not ?x inside) (asked-not ?x close)))
 
 (:derived (concerned ?x)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
 from hearth.services.interpreter.resolving.choice import Use
+from hearth.services.interpreter.resolving.contents import about_contents
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.wording import (
     counted,
@@ -45,6 +46,8 @@ class Answers:
 
     def answer(self, question: Clause) -> str:
         """The answer in words. It says so if it rests on a home that is only partly seen."""
+        if words := about_contents(question, self.finder):
+            return sentence(words)
         is_claim = question.act == "whether"
         question = self._with_its_place(question)
         things = self._matching(replace(question, states=(), place=None) if is_claim else question)
@@ -185,20 +188,21 @@ class Answers:
 
     def _of_one(self, x: int, claim: Clause) -> Verdict | None:
         """Tests a claim of one thing. None if it can't be tested of that thing."""
-        home, states = self.home, self.home.things[x].states
+        home, states = self.home, self.home.states(x)
         if claim.comparison == "empty":
             held = home.beliefs.sources("inside", x) or home.beliefs.sources("on", x)
             loose = (y for y in held if not home.is_a(y, "freestanding"))
-            contents = counted_list(f"the {home.noun(y)}" for y in loose)
+            things = counted_list(f"the {home.noun(y)}" for y in loose)
+            contents = listed([things, *map(home.graph.called, home.things[x].contains)])
             verdict = Verdict(not contents, f"holding {contents}" if contents else "empty")
-            return verdict if home.is_a(x, "holder") else None
+            return verdict if home.is_a(x, "holder") or contents else None
         if claim.comparison == "out":
             return Verdict(not home.is_shut_away(x), "")
         if claim.place:
             there = Description(kinds=(home.things[x].type,), quantity="all", places=(claim.place,))
             is_in_room = home.room_of(x) in self.finder.matcher.anchors(claim.place.thing)
             return Verdict(is_in_room or x in self.finder.matcher.match(there).things, "")
-        shown = [state if state in states else home.words.opposite(state) for state in claim.states]
+        shown = [state if state in states else home.opposite(state) for state in claim.states]
         verdict = Verdict(shown == list(claim.states), self._worded(shown))
         return verdict if {*shown} <= {*states} else None
 

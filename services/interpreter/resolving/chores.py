@@ -1,5 +1,6 @@
 """Turns a clause that names an activity into literals, in the way that suits the home."""
 
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from msgspec.structs import replace
@@ -8,14 +9,15 @@ from hearth.services.interpreter.meaning import CannotError, Clause, Description
 from hearth.services.interpreter.resolving.agenda import consumes
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.moving import MoveResolver
-from hearth.services.interpreter.resolving.referents import Referent, terms_of, things_of
+from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
 from hearth.shared.home.beliefs import ME
 from hearth.shared.home.case import Case
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.compilation.ways import ways_to_try
-from hearth.shared.home.goals import AGENT, Goal, Literal, Role, Term
+from hearth.shared.home.goals import AGENT, AVAILABLE, SPARE, Goal, Literal, Role, Term
+from hearth.shared.home.household import usual_contents
 from hearth.shared.home.worlds import world
 
 Bindings = dict[str | int, list[Term]]
@@ -27,6 +29,7 @@ class ChoreResolver(MoveResolver):
     chores: tuple[Goal, ...] = ()  # the way that was chosen for each
     passed_over = 0  # so many ways of each are left out, since an earlier goal has them
     has_other_ways = False
+    _dish: Group = ()  # what the clause before this one handed to the speaker
 
     def activity(self, clause: Clause) -> None:
         known = activities(self.home.beliefs.world).get(clause.activity)
@@ -34,13 +37,27 @@ class ChoreResolver(MoveResolver):
             raise CannotError(known.cannot)
         if not (known and self._allows(known.ways[0], clause)):
             raise MisfitError(f"{clause.activity!r} can't be done in that way")
-        self.carry_out(known.ways, clause)
+        helpings = clause.count if _served(known.ways[0]) and clause.count else 1
+        for _ in range(helpings):
+            self.carry_out(known.ways, clause)
 
-    def carry_out(self, ways: list[Goal], clause: Clause) -> None:
-        """Adds the stages of the best way to the agenda."""
-        finder, way = self.finder, self._best([self._for_someone(x, clause) for x in ways])
-        roles = dict(way.roles)
-        if not self._has_people():
+    def carry_out(
+        self,
+        ways: Sequence[Goal],
+        clause: Clause,
+        given: Mapping[str, Group] = {},
+        states: Sequence[str] = (),
+    ) -> None:
+        """Adds the stages of the best way to the agenda.
+
+        Some roles may be `given` already. What is served is to be in the `states`, and to have the
+        clause's things added to it.
+        """
+        ways = [self._to_taste(self._about(way, given), clause.things, states) for way in ways]
+        ways = [self._for_someone(way, clause) for way in ways]
+        finder, way = self.finder, self._best(ways)
+        roles = {name: role for name, role in way.roles.items() if name not in given}
+        if not self.has_substances:
             roles = {name: self.home.first_choice(role) for name, role in roles.items()}
         stages = [[_with_count(each, clause.count) for each in stage] for stage in way.stages]
         for place in clause.within:
@@ -49,29 +66,77 @@ class ChoreResolver(MoveResolver):
             if meals := [each.subject for each in stage if consumes(each)]:
                 # What is made for someone is brought to them, and not eaten.
                 stages[number:] = [[Literal("holds", (AGENT,), meal) for meal in meals]]
-        bindings: Bindings = {}
+        bindings: Bindings = {name: terms_of(group) for name, group in given.items()}
+        groups = dict(given)
         for name, role in roles.items():
-            place_roles = tuple(
-                bindings[each][0][0] if each in bindings else each for each in role.place
-            )
-            new = finder.unseen.add(replace(role, place=place_roles), name)
+            places = tuple(bindings[x][0][0] if x in bindings else x for x in role.place)
+            new = finder.unseen.add(replace(role, place=places), name)
             bindings[name], kinds = [(new,)], tuple(map(str, role.kinds))
-            finder.said.append((Referent(Description(kinds[0], kinds), role=new),))
+            groups[name] = (Referent(Description(kinds[0], kinds), role=new),)
+            finder.said.append(groups[name])
+        self._dish = groups.get(_served(way), ())
+        if self._dish:  # "it" is the food if that was named, and else what was served
+            finder.said.insert(len(given), self._dish)
         rooms = (described(p.thing) for p in clause.within if finder.matcher.is_room(p.thing))
         title = ", in ".join([way.words, *rooms])
         self.agenda.add_activity([bound(stage, bindings) for stage in stages], title)
         self.chores += (way,)
 
-    def _has_people(self) -> bool:
+    def redirect(self, clause: Clause) -> None:
+        """In "make tea and put it on the desk", the mug is not first handed to the speaker."""
+        dish, self._dish = self._dish, ()
+        senses = (self.home.words.verbs.get(each) for each in clause.verbs)
+        is_moved = any(sense and sense.frame for sense in senses)
+        if dish and is_moved and clause.things and all(each.points_back for each in clause.things):
+            last = self.agenda.asked[-1]
+            last[:] = [x for x in last if not (x.subject == (ME,) and x.object in terms_of(dish))]
+            self.finder.said.insert(0, dish)
+
+    @property
+    def has_substances(self) -> bool:
         return world(self.home.beliefs.world).has_supports
 
     def _best(self, ways: list[Goal]) -> Goal:
         home = self.home
         disliked = [kind for each in home.told if each.avoided for kind in each.kinds]
-        avoided = home.of_kinds(disliked)
-        possible = ways_to_try(ways, Inventory(home.beliefs, Case(), avoided))
+        possible = ways_to_try(ways, Inventory(home.beliefs, Case(), home.of_kinds(disliked)))
         self.has_other_ways |= self.passed_over + 1 < len(possible)
         return possible[min(self.passed_over, len(possible) - 1)]
+
+    def _about(self, way: Goal, given: Mapping[str, Group]) -> Goal:
+        """The way, with each given role described by its things."""
+        roles = dict(way.roles)
+        for name in roles.keys() & given.keys():
+            known, unseen = things_of(given[name]), self.finder.unseen.roles
+            roles[name] = Role(tuple(known), "every") if known else unseen[given[name][0].role]
+        return replace(way, roles=roles)
+
+    def _to_taste(self, way: Goal, extras: Sequence[Description], states: Sequence[str]) -> Goal:
+        """The way, with more done to what it serves: "cold water", or "tea with milk"."""
+        if not (extras or states):
+            return way
+        if not (dish := _served(way)):
+            raise MisfitError("nothing is served that anything could be added to")
+        roles, more = dict(way.roles), []
+        for number, extra in enumerate(extras):
+            if not self.home.are(extra.kinds[:1], "groceries"):
+                raise MisfitError(f"{described(extra)} is not served with that")
+            name = f"Extra{number}"
+            roles[name] = Role(extra.kinds[:1], states=(SPARE,))
+            is_poured = usual_contents(extra.kinds[0], self.home.graph)
+            is_flat = self.home.are(roles[dish].kinds[:1], "plate")
+            if is_poured and not is_flat:
+                used = Literal("state", (name,), words=(AVAILABLE,))
+                more.append([used, Literal("contains", (dish,), (name,))])
+            else:
+                more.append([Literal("on" if is_flat else "inside", (name,), (dish,))])
+        more += ([Literal("state", (dish,), words=(state,))] for state in states)
+        *earlier, last = way.stages
+        made = [each for each in last if each.subject != (ME,)]
+        kept = [each for stage in more for each in stage]
+        words = ", with ".join([way.words, *(each.noun for each in extras)])
+        stages = [*earlier, *(made + stage for stage in more), last + kept]
+        return replace(way, roles=roles, stages=stages, words=words)
 
     def _for_someone(self, way: Goal, clause: Clause) -> Goal:
         """What an activity gives to `me` goes to whoever it is for, or to the place that is named.
@@ -79,13 +144,16 @@ class ChoreResolver(MoveResolver):
         In a home where nobody speaks, it is left on a table.
         """
         home, place = self.home, clause.place
-        if not any(each.subject == (ME,) for each in way.literals()):
+        if not _served(way):
             return way
-        relation, roles = "holds", way.roles
+        relation, roles, words = "holds", way.roles, way.words
         if place and place.thing.pronoun != "me":
             found = self.finder.find(place.thing, Use(is_place=True))
             target = terms_of(found)[0]
-            if not self.finder.suits(found, "person"):
+            words += f", for {self.finder.called(found)}"
+            if self.finder.suits(found, "pet"):
+                relation = "close"
+            elif not self.finder.suits(found, "person"):
                 relation = self.relation(place.relation, found)
         elif home.fully_seen and not any(x.is_called(ME) for x in home.things.values()):
             relation, target = "on", ("Table",)
@@ -100,7 +168,8 @@ class ChoreResolver(MoveResolver):
                 return replace(literal, subject=target)
             return Literal(relation, literal.object, target)
 
-        return replace(way, roles=roles, stages=[[*map(served, stage)] for stage in way.stages])
+        stages = [[*map(served, stage)] for stage in way.stages]
+        return replace(way, roles=roles, stages=stages, words=words)
 
     def _allows(self, activity: Goal, clause: Clause) -> bool:
         """Whether the clause can mean the activity: "open the door" may be of the fridge."""
@@ -108,7 +177,11 @@ class ChoreResolver(MoveResolver):
             return False
         if self.in_hand() and any(role.quantity == "every" for role in activity.roles.values()):
             return False
-        return not clause.count or any(each.count > 1 for each in activity.literals())
+        return (
+            not clause.count
+            or bool(_served(activity))
+            or any(each.count > 1 for each in activity.literals())
+        )
 
     def _held_at(self, where: Description, roles: dict[str, Role]) -> list[Literal]:
         """Ties an activity's roles to a named place. If none fits, the agent is to be there
@@ -126,6 +199,12 @@ class ChoreResolver(MoveResolver):
         if not (site and are(where.kinds, "room", "ground")):
             raise MisfitError(f"that is not done at the {where.noun}")
         return [Literal("inside" if is_room else "close", (AGENT,), site)]
+
+
+def _served(way: Goal) -> str:
+    """The role of the first thing that a way hands to the speaker, if there is one."""
+    given = (x.object for x in way.stages[-1] if x.name == "holds" and x.subject == (ME,))
+    return str(next(given, ("",))[0])
 
 
 def _with_count(literal: Literal, people: int) -> Literal:

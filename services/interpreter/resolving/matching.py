@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, Place
 from hearth.services.interpreter.reading.spelling import singular
+from hearth.shared.home.household import substance
 
 MINE = "my"  # the owner of the speaker's own things
 
@@ -33,7 +34,9 @@ class Matcher:
 
     def match(self, wanted: Description, among: Collection[int] | None = None) -> Match:
         home = self.home
-        if wanted.kinds or wanted.noun:
+        if servings := self.servings(wanted):
+            found = Match([x for x in servings if among is None or x in among])
+        elif wanted.kinds or wanted.noun:
             found = Match([x for x in home.of_kinds(wanted.kinds) if among is None or x in among])
         else:
             anything = (x for x in home.things if not home.is_a(x, "backdrop"))
@@ -57,6 +60,21 @@ class Matcher:
         for other in wanted.alternatives:
             found.things += (x for x in self.match(other, among).things if x not in found.things)
         return found
+
+    def servings(self, wanted: Description) -> list[int]:
+        """The mugs and bowls that "my tea" or "the glass of milk" may mean, by what is in them.
+
+        "The milk" alone is the carton.
+        """
+        home = self.home
+        if not (wanted.kinds and wanted.quantity == "the"):
+            return []
+        portion, _, content = wanted.noun.rpartition(" of ")
+        name = substance(content if portion else wanted.kinds[0])
+        is_in_a_dish = home.are([portion or wanted.portion], "dish")
+        if home.classes.get(wanted.kinds[0]) and not (wanted.owner or is_in_a_dish):
+            return []
+        return [x for x in home.of_kinds(["dish"]) if name in home.things[x].contains]
 
     def anchors(self, place: Description) -> list[int]:
         """The things that the object of a preposition may be."""
@@ -82,11 +100,9 @@ class Matcher:
             found.prefer(self.home.fitting(role).__contains__)
 
     def _keep_state(self, found: Match, state: str) -> None:
-        things = self.home.things
-        if any(
-            {state, self.home.words.opposite(state)} & {*things[x].states} for x in found.things
-        ):
-            found.keep(lambda x: state in things[x].states)
+        states, opposite = self.home.states, self.home.words.opposite(state)
+        if any({state, opposite} & states(x) for x in found.things):
+            found.keep(lambda x: state in states(x))
         else:
             found.untested.append(state)
 

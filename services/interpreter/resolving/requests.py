@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import IT, Clause, Description, MisfitError, Question
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.chores import Bindings, ChoreResolver, bound
+from hearth.services.interpreter.resolving.chores import Bindings, bound
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
+from hearth.services.interpreter.resolving.substances import SubstanceResolver
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import AGENT, Literal, is_role
 from hearth.shared.home.words import OBJECT, TOOL, Sense
@@ -14,10 +15,12 @@ from hearth.shared.home.words import OBJECT, TOOL, Sense
 SOMETHING = Description(quantity="a")
 
 
-class RequestResolver(ChoreResolver):
+class RequestResolver(SubstanceResolver):
     """Handles verbs that have a goal. It inherits activities, and the verbs that move things."""
 
-    def do(self, clause: Clause) -> None:
+    def do(self, said: Clause) -> None:
+        if not (clause := self.rest_of(said)):
+            return
         if clause.activity:
             self.activity(clause)
             return

@@ -1,6 +1,7 @@
 """Binds a goal's roles, such as `a clean mug`, to things of the home."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -24,10 +25,7 @@ from hearth.shared.home.states import states
 # A thing's merit is the number of its literals that hold already, less these.
 REFUSED = 10.0  # the world has kept refusing an action on it in this task
 AVOIDED = 0.5  # it is disliked, or the world refused one in an earlier task
-TAKEN = 3.0  # it is to be used or filled, but somebody has it or it is in the bin
-LATER_KIND = 0.05  # for each kind that the role names before the thing's own
 OCCUPIED = 0.1  # it is a seat with something else on it
-KNOWN_CLEAN = 0.02  # this one is added: of two things that are not dirty, one is known to be clean
 
 
 def bind_roles(
@@ -56,12 +54,18 @@ def bind_roles(
             chosen[name] = candidates[name]
         elif role.quantity == "one":
             free = [x for x in suited or fitting if x not in taken or not home.portable(x)]
+            if any(each.words == (AVAILABLE,) for each in literals):  # two chores may share a tool
+                free = free or suited or fitting
+            elif _is_a_means(literals):  # nobody else's mug is emptied to be filled anew
+                free = [x for x in free if home.is_speakers_or_nobodys(x)]
             company = places or [x for xs in chosen.values() if len(xs) == 1 for x in xs]
             nearest = home.nearest_first(free, company)
             ranked = [x for x in nearest if x not in taken] or nearest
-            if len(ranked) > 1:
+            if len(ranked) > 1 and not _is_a_means(literals):
                 merits = _merits(ranked, name, literals, goal, chosen, home)
                 ranked.sort(key=merits.__getitem__, reverse=True)
+            if home.world.has_supports:
+                ranked.sort(key=partial(_drawbacks, role=role, literals=literals, home=home))
             chosen[name] = [ranked[rank % len(ranked)]] if ranked else []
             taken.update(chosen[name])
         elif _all_in_view(role, places, home):
@@ -120,6 +124,24 @@ def _suits(x: int, name: str, literal: Literal, home: Inventory) -> bool:
     return True
 
 
+def _is_a_means(literals: list[Literal]) -> bool:
+    """Whether a role is to be used or filled, so that having been served is no merit in it."""
+    return any(each.words in ((AVAILABLE,), (UNUSED,)) for each in literals)
+
+
+def _drawbacks(x: int, role: Role, literals: list[Literal], home: Inventory) -> tuple[int, ...]:
+    """What speaks against a thing in a lived-in home, the worst first."""
+    is_filled = any(each.words == (UNUSED,) for each in literals)
+    return (
+        x in home.refused,
+        x in home.avoided,
+        _is_a_means(literals) and not home.is_in_state(x, SPARE),
+        is_filled and not home.is_in_state(x, UNUSED),
+        next(at for at, kind in enumerate(role.kinds) if x in home.of_kind(kind)),
+        is_filled and "clean" not in home.things[x].states,
+    )
+
+
 def _merits(
     things: list[int],
     name: str,
@@ -130,9 +152,6 @@ def _merits(
 ) -> dict[int, float]:
     """How much of what the literals ask of a role is already true of each thing."""
     asked = [x for x in literals if x.name != "did" and not x.negated]
-    # What is to be used or filled is not chosen for having been served already.
-    needs = [x for x in asked if x.words in ((AVAILABLE,), (UNUSED,))]
-    asked = list(dict.fromkeys(needs)) or asked
     tests: list[tuple[int, GroundLiteral]] = []
     for literal in asked:
         if literal.words and literal.words[0] in states().resting:
@@ -150,11 +169,6 @@ def _merits(
     truths = holding([part for _, part in tests], home.beliefs, home.notes)
     for (x, _), is_true in zip(tests, truths, strict=True):
         merits[x] += is_true
-    for x in things if home.world.has_supports else ():
-        kinds = goal.roles[name].kinds
-        merits[x] -= LATER_KIND * next(at for at, k in enumerate(kinds) if x in home.of_kind(k))
-        merits[x] += KNOWN_CLEAN * (bool(needs) and "clean" in home.things[x].states)
-        merits[x] -= TAKEN * (bool(needs) and not home.is_in_state(x, SPARE))
     if any(each.name in PLACING and each.subject == (AGENT,) for each in asked):
         for x in things:
             merits[x] -= OCCUPIED * any(y != home.agent for y in home.beliefs.sources("on", x))

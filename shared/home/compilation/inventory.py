@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
 from hearth.shared.home.abstraction import Abstraction
-from hearth.shared.home.beliefs import PEOPLE, ROOM, Beliefs, Thing
+from hearth.shared.home.beliefs import ME, PEOPLE, ROOM, Beliefs, Thing
 from hearth.shared.home.case import Case
 from hearth.shared.home.goals import AGENT, SPARE, UNUSED, Literal
 from hearth.shared.home.kinds import graph
@@ -62,8 +62,8 @@ class Inventory:
         if state == UNUSED:
             is_loaded = any(self.beliefs.sources(relation, x) for relation in PLACING)
             return not (is_loaded or thing.contains or "dirty" in thing.states)
-        if state == "clean" and self.world.has_supports:
-            return "dirty" not in thing.states
+        if state in self.world.unless:
+            return self.world.unless[state] not in thing.states
         return state in thing.states or ("state", x, state) in self.notes
 
     def bearers(self, x: int) -> list[int]:
@@ -76,6 +76,10 @@ class Inventory:
     def owner(self, x: int) -> int | None:
         """The person who has a thing."""
         return next((y for y in self.bearers(x) if self.things[y].category == PEOPLE), None)
+
+    def is_speakers_or_nobodys(self, x: int) -> bool:
+        owner = self.owner(x)
+        return owner is None or self.things[owner].is_called(ME)
 
     def is_seat(self, x: int) -> bool:
         return any(kind in self.things[x].attributes for kind in self.world.seats)

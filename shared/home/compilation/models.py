@@ -6,7 +6,7 @@ from itertools import product
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.case import Bindings, Case
 from hearth.shared.home.compilation.decomposition import ranked_ground
-from hearth.shared.home.compilation.inventory import Inventory
+from hearth.shared.home.compilation.inventory import PLACING, Inventory
 from hearth.shared.home.conditions import GroundLiteral, condition, symbol
 from hearth.shared.home.goals import SUBSTANCES
 from hearth.shared.home.phrases import literal_in_words
@@ -34,8 +34,9 @@ def goal_model(
     model.open_world = bool(home.unsearched) and not home.world.lists_furniture
     model.facts["belongs"] = list(_usual_places(home))
     model.stages = []
-    for stage in stages:
-        _add_stage(stage, model, home)
+    for number, stage in enumerate(stages, 1):
+        later = (x for each in stages[number:] for literal in each for x in _moved(literal, home))
+        _add_stage(stage, [("moved-later", x) for x in later], model, home)
     for literal in case.goal.literals():
         if literal.forbids:
             kept = condition(ranked_ground(literal, candidates, home), model, home.beliefs)
@@ -43,7 +44,9 @@ def goal_model(
     return model
 
 
-def _add_stage(literals: Sequence[GroundLiteral], model: Model, home: Inventory) -> None:
+def _add_stage(
+    literals: Sequence[GroundLiteral], hints: list[Atom], model: Model, home: Inventory
+) -> None:
     """Each `did` becomes an event, which fires on that action once the one before it has fired."""
     deeds = [each for each in literals if each.literal.name == DID]
     subgoals = [
@@ -62,7 +65,7 @@ def _add_stage(literals: Sequence[GroundLiteral], model: Model, home: Inventory)
         model.events.append(event)
         subgoals.append(_subgoal(deed, done, home))
         earlier = [done]
-    asked = dict.fromkeys(fact for each in literals for fact in _asked(each, home))
+    asked = dict.fromkeys([*(fact for each in literals for fact in _asked(each, home)), *hints])
     model.stages.append(Stage(tuple(subgoals), tuple(asked)))
 
 
@@ -86,6 +89,16 @@ def _asked(ground: GroundLiteral, home: Inventory) -> Iterator[Atom]:
         yield from (("asked-at", *pair) for pair in product(subjects[:MOST_HINTED], objects))
     if literal.name == "inside" and any(map(beliefs.is_room, ground.objects)):
         yield from (("asked-into-room", x) for x in subjects)
+
+
+def _moved(ground: GroundLiteral, home: Inventory) -> list[int]:
+    """The thing that a literal puts somewhere or gives away, so that it is not put back before."""
+    literal = ground.literal
+    if literal.negated or not home.world.has_supports:
+        return []
+    is_given = literal.name == "holds" and home.agent not in ground.subjects
+    things = ground.objects if is_given else ground.subjects if literal.name in PLACING else []
+    return things if len(things) == 1 else []
 
 
 def _usual_places(home: Inventory) -> Iterator[Atom]:

@@ -1,0 +1,164 @@
+"""Turns requests about substances, heat and dirt into literals, in the world `home`.
+
+kb/worlds/home/requests.toml has their goals. This finds the entry that fits a clause, and the
+things that it is about.
+"""
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.home import PORTABLE
+from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place
+from hearth.services.interpreter.resolving.choice import Use
+from hearth.services.interpreter.resolving.chores import ChoreResolver
+from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
+from hearth.services.interpreter.wording import described
+from hearth.shared.home.files import commas
+from hearth.shared.home.goals import SPARE, UNUSED, Goal, Literal, Role
+from hearth.shared.home.household import usual_contents
+from hearth.shared.home.requests import Request, RequestEntry, requests
+from hearth.shared.home.words import OBJECT, TOOL
+
+POURED, VESSEL, WATER = "poured", "vessel", "water"
+NO_PORTION = "none"
+SOME_WATER = Description(WATER, (WATER,), quantity="a")
+
+
+class SubstanceResolver(ChoreResolver):
+    """It inherits activities, and the verbs that move things."""
+
+    def rest_of(self, clause: Clause) -> Clause | None:
+        """Handles what requests.toml has a goal for. Returns the rest of the clause."""
+        self.redirect(clause)
+        if not self.has_substances or clause.activity:
+            return clause
+        clause, left = self._with_what_it_is_filled_with(clause), []
+        for wanted in map(self._as_portion, clause.things):
+            part = self._with_its_tool(replace(clause, things=(wanted,)))
+            if request := next((x for x in requests() if self._is_for(x.entry, part)), None):
+                self._grant(request, part)
+            else:
+                left.append(wanted)
+        if left and "pour" in clause.verbs:
+            raise MisfitError(f"{described(left[0])} can't be poured in that way")
+        if len(left) == len(clause.things):
+            return clause
+        return replace(clause, things=tuple(left)) if left else None
+
+    def _with_what_it_is_filled_with(self, clause: Clause) -> Clause:
+        """ "Fill the kettle" means with water."""
+        is_bare = all(each.pronoun == "them" for each in clause.things)
+        place = clause.place.thing if clause.place and "load" in clause.verbs else None
+        if is_bare and place and self._is_of(place, f"{VESSEL}, bathtub"):
+            return replace(clause, things=(SOME_WATER,))
+        return clause
+
+    def _as_portion(self, wanted: Description) -> Description:
+        """Reads "a glass of water", which is also a name of the glass, as the water."""
+        portion, of, content = wanted.noun.partition(" of ")
+        if of and wanted.quantity != "the" and self.home.are([content], "drink"):
+            return replace(wanted, noun=content, kinds=(content,), portion=portion)
+        return wanted
+
+    def _with_its_tool(self, clause: Clause) -> Clause:
+        """A place that things are poured into counts as the tool."""
+        if clause.place and self._is_of(clause.place.thing, f"{VESSEL}, bathtub, sink, plant"):
+            return replace(clause, tool=clause.place, place=None)
+        return clause
+
+    def _is_for(self, entry: RequestEntry, clause: Clause) -> bool:
+        [wanted], tool, place = clause.things, clause.tool, clause.place
+        if not entry.has_verb(clause.verbs) or bool(tool) != bool(entry.using):
+            return False
+        if entry.state and entry.state not in wanted.states:
+            return False
+        if entry.portion and not self._is_portion(wanted, commas(entry.portion)):
+            return False
+        if place and not self._is_of(place.thing, "being, furniture, room, tray", "me", "there"):
+            return False
+        return self._is_of(wanted, entry.takes) and not (
+            tool and not self._is_of(tool.thing, entry.using)
+        )
+
+    def _is_portion(self, wanted: Description, portions: list[str]) -> bool:
+        """Whether a new helping is meant, and not a glass, bottle or packet that is there."""
+        if wanted.quantity == "the" or wanted.pronoun:
+            return False
+        if wanted.portion:
+            return any(wanted.portion in (x, f"{x}s", f"{x}es") for x in portions)
+        is_packed = wanted.kinds[0] in self.home.classes if wanted.kinds else True
+        is_the_drink = wanted.noun.split()[-1:] == [*wanted.kinds[:1]]  # unlike "a tea bag"
+        return NO_PORTION in portions and bool(wanted.states or (is_the_drink and not is_packed))
+
+    def _is_of(self, wanted: Description, kinds: str, *pronouns: str) -> bool:
+        home, named = self.home, commas(kinds)
+        if wanted.pronoun in pronouns:
+            return True
+        group = self._named(wanted)
+        own = self.finder.kinds(group)[: None if things_of(group) else 1]
+        if POURED in named and any(usual_contents(kind, home.graph) for kind in own):
+            return True
+        return bool(own) and (PORTABLE in named or all(home.are([x], *named) for x in own))
+
+    def _named(self, wanted: Description) -> Group:
+        """What a phrase is about, without choosing among the things that fit it."""
+        if wanted.points_back:
+            return next(iter(self.finder.focus), ())
+        return (Referent(wanted, tuple(self.finder.matcher.servings(wanted))),)
+
+    def _grant(self, request: Request, clause: Clause) -> None:
+        [wanted], roles = clause.things, request.ways[0].roles
+        prepared = [x for x in wanted.states if x in self.home.words.groups["prepared"]]
+        extras = [p.thing for p in wanted.places if p.relation in ("with", "bearing")]
+        wanted = replace(
+            wanted,
+            states=tuple(x for x in wanted.states if x not in prepared),
+            places=tuple(p for p in wanted.places if p.thing not in extras),
+        )
+        given, names = {}, {OBJECT: self._called(wanted, request.entry), TOOL: ""}
+        if OBJECT in roles:
+            given[OBJECT] = self._object(wanted, clause, request.entry)
+            if things_of(given[OBJECT]) and not request.entry.portion:
+                names[OBJECT] = self.finder.called(given[OBJECT])
+        if clause.tool:
+            names[TOOL] = described(clause.tool.thing)
+        if clause.tool and TOOL in roles:
+            given[TOOL] = self._tool(clause.tool)
+        ways = [_worded(way, names) for way in request.ways]
+        helpings = wanted.count if request.entry.portion and wanted.count else 1
+        rest = replace(clause, things=tuple(extras), within=(), count=0)
+        for _ in range(helpings):
+            self.carry_out(ways, rest, given, [x for x in prepared if x != request.entry.state])
+
+    def _called(self, wanted: Description, entry: RequestEntry) -> str:
+        is_helping = entry.portion or self._is_of(wanted, POURED)
+        return wanted.noun if is_helping and wanted.noun else described(wanted)
+
+    def _object(self, wanted: Description, clause: Clause, entry: RequestEntry) -> Group:
+        """Food that is not pointed out is left to the compiler, which takes it from its store."""
+        is_plain = not (wanted.places or wanted.qualities or wanted.owner or wanted.states)
+        is_one = entry.portion or not (wanted.count > 1 or self.finder.matcher.is_many(wanted))
+        if is_plain and is_one and wanted.kinds and self._is_of(wanted, "groceries"):
+            return self._role(wanted, Role(wanted.kinds, states=(SPARE,)))
+        sense = self.home.words.verbs[clause.verbs[-1]]
+        use = Use(state=sense.likelier or ("wet" if "wipe+" in entry.verbs else ""))
+        return self.objects(replace(clause, things=(wanted,)), use)
+
+    def _tool(self, tool: Place) -> Group:
+        """ "A bowl" that is to be filled is a clean and empty one."""
+        wanted = tool.thing
+        if wanted.quantity == "a" and not wanted.places and self._is_of(wanted, VESSEL):
+            group = self._role(wanted, Role(wanted.kinds[:1]))
+            self.agenda.add_activity([[Literal("state", (group[0].role,), words=(UNUSED,))]], "")
+        else:
+            group = self.finder.find(wanted, Use(is_place=True))
+        self.finder.mention(group)
+        return group
+
+    def _role(self, wanted: Description, role: Role) -> Group:
+        group = (Referent(wanted, role=self.finder.unseen.add(role)),)
+        self.finder.mention(group)
+        return group
+
+
+def _worded(way: Goal, names: dict[str, str]) -> Goal:
+    return replace(way, activity="", words=way.words.partition(": ")[2].format_map(names))
