@@ -1,20 +1,22 @@
 """The rules in force in a home, each as a formula that no step may make true.
 
-They come from four places: Hearth's own rules against harm, the user's files, what Hearth was told,
-and what it was asked to keep so ("keep the fridge shut"). The last two arrive with the goal.
+They come from five places: Hearth's own rules against harm, the user's files, the allergies in the
+home's description, what Hearth was told, and what it was asked to keep so ("keep the fridge shut").
+The last two arrive with the goal.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hearth.shared.home import house_rules
-from hearth.shared.home.beliefs import Beliefs, Fact
-from hearth.shared.home.goals import ANYONE, GETS, MAY_GET, PREPARED, SPEAKER, Goal, Term, is_role
-from hearth.shared.home.kinds import graph
+from hearth.shared.home import allergies, house_rules, recipients
+from hearth.shared.home.barred_rooms import BARRED, barring
+from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.goals import GETS, MAY_GET, PREPARED
+from hearth.shared.home.ingredients import Ingredients
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.domains import Constraint, Domain
 from hearth.shared.planning.model.formulas import (
@@ -23,24 +25,23 @@ from hearth.shared.planning.model.formulas import (
     NEVER,
     And,
     Atom,
-    Exists,
     Formula,
-    Not,
     Or,
     all_of,
     any_of,
+    map_atoms,
     renamed,
     signed_atoms,
 )
 from hearth.shared.planning.pddl.domains import read_domain
 
-BEINGS = {"person", "pet"}
+BUILT_IN_FILES = "kb/"
 SPELT_OUT = (GETS, MAY_GET, PREPARED)
 
 
 class RulesInForce(NamedTuple):
     constraints: list[Constraint]
-    facts: dict[str, list[Atom]]  # the things that each rule of a `.lp` file is about
+    facts: dict[str, list[Atom]]  # that the rules test, such as the things that one is about
     words: frozenset[int | str]  # the terms of the told rules, among which are kinds
 
 
@@ -48,40 +49,43 @@ def rules_in_force(beliefs: Beliefs, told: Sequence[Constraint] = ()) -> RulesIn
     """Every rule that binds a task, in its world's vocabulary. `told` are the goal's `rules`."""
     described = world(beliefs.world)
     domain = read_domain(described.domain)
-    from_files, facts = house_rules.constraints(beliefs)
+    from_files, instances = house_rules.constraints(beliefs)
+    told = [_with_people(rule, beliefs) for rule in (*told, *allergies.described(beliefs))]
+    ingredients = Ingredients(beliefs, has_substances=described.has_supports)
     translated = [
         replace(rule, condition=_in_vocabulary(case, described.relations, domain))
-        for rule in (*from_files, *told)
+        for rule in (*from_files, *(form for each in told for form in ingredients.forms(each)))
         for case in _cases(rule.condition, domain)
     ]
-    direct = [*domain.rules, *translated]
+    users = (rule for rule in domain.rules if not rule.rule.file.startswith(BUILT_IN_FILES))
+    poured = [form for rule in users for form in ingredients.as_substances(rule)]
+    direct = [*domain.rules, *translated, *poured]
     constraints = [*direct, *(each for rule in direct for each in _through_stacks(rule, domain))]
+    facts = {**instances, **ingredients.facts, "found-with": list(_company(beliefs))}
+    if BARRED in domain.arities:
+        constraints += barring(direct, beliefs, facts)
     atoms = (atom for rule in told for atom, _ in signed_atoms(rule.condition))
     return RulesInForce(constraints, facts, frozenset(term for atom in atoms for term in atom))
 
 
-def recipient_facts(goal: Goal, beliefs: Beliefs) -> Iterator[Fact]:
-    """Whom a task is done for, and what it fetches for the speaker. See kb/rules/giving.pddl."""
-    lineage = graph().lineage
+def _with_people(rule: Constraint, beliefs: Beliefs) -> Constraint:
+    """A rule about giving is stored with a person's name, which outlasts their id."""
 
-    def kinds(term: Term) -> set[str]:
-        choices = (
-            x for each in term for x in (goal.roles[each].kinds if is_role(each) else [each])
-        )
-        return {beliefs.things[x].type if x in beliefs.things else str(x) for x in choices}
+    def identify(atom: Atom, _positive: bool) -> Formula:
+        is_giving = atom[0] in (GETS, MAY_GET)
+        return (atom[0], recipients.identified(atom[1], beliefs), *atom[2:]) if is_giving else atom
 
-    named = kinds(
-        (*goal.roles, *(x for each in goal.literals() for x in each.subject + each.object))
-    )
-    recipients = {*goal.recipients, *(kind for kind in named if BEINGS & {*lineage(kind)})}
-    if ANYONE in recipients:
-        recipients.add(SPEAKER)
-    yield from (("meant-for", kind) for each in sorted(recipients) for kind in lineage(each))
-    for literal in goal.literals() if SPEAKER in recipients else ():
-        if literal.name.startswith("holds") and not literal.negated:
-            wanted = kinds(literal.object)
-            things = (x for x, thing in beliefs.things.items() if wanted & {*lineage(thing.type)})
-            yield from (("fetched-for", SPEAKER, x) for x in things)
+    return replace(rule, condition=map_atoms(rule.condition, identify))
+
+
+def _company(beliefs: Beliefs) -> Iterator[Atom]:
+    """For each thing or room, whether there is a child or an adult in that room now."""
+    ages: dict[int | None, set[str]] = {}
+    for x, thing in beliefs.things.items():
+        if "person" in (kinds := recipients.kinds_of(thing)):
+            ages.setdefault(beliefs.room_of(x), set()).add("child" if "child" in kinds else "adult")
+    for x in beliefs.things if ages else ():
+        yield from (("found-with", x, age) for age in sorted(ages.get(beliefs.room_of(x), ())))
 
 
 def _cases(condition: Formula, domain: Domain) -> Iterator[Formula]:
@@ -115,7 +119,7 @@ def _in_vocabulary(formula: Formula, relations: Mapping[str, str], domain: Domai
         is_known = is_built_in or domain.arities.get(name) == len(atom) - 1
         return (name, *atom[1:]) if is_known else NEVER
 
-    return _map_atoms(formula, translate)
+    return map_atoms(formula, translate)
 
 
 @lru_cache(maxsize=4096)
@@ -135,30 +139,14 @@ def _through_stacks(rule: Constraint, domain: Domain) -> list[Constraint]:
                 yield from (way for part in parts for way in indirect(part))
             case And(parts):
                 for at, part in enumerate(parts):
-                    others = [_map_atoms(each, widen) for each in parts[:at] + parts[at + 1 :]]
+                    others = [map_atoms(each, widen) for each in parts[:at] + parts[at + 1 :]]
                     yield from (all_of([way, *others]) for way in indirect(part))
             case (str(name), *terms):
-                if (atom := (f"{name}-indirectly", *terms))[0] in domain.cycles:
+                if (atom := (f"{name}-indirectly", *terms))[0] in domain.relations:
                     yield atom
                 elif atom[0] in domain.definitions:  # the planner waits for the recursion within
                     yield _spelt_out(atom, domain)
-            case _ if (widened := _map_atoms(formula, widen)) != formula:
+            case _ if (widened := map_atoms(formula, widen)) != formula:
                 yield widened
 
     return [replace(rule, condition=way) for way in indirect(rule.condition)]
-
-
-def _map_atoms(
-    formula: Formula, change: Callable[[Atom, bool], Formula], positive: bool = True
-) -> Formula:
-    """`change` is given each atom, and whether it stands under an even number of negations."""
-    match formula:
-        case Not(part):
-            return Not(_map_atoms(part, change, not positive))
-        case And(parts) | Or(parts):
-            return replace(formula, parts=tuple(_map_atoms(x, change, positive) for x in parts))
-        case Exists(_, body):
-            return replace(formula, body=_map_atoms(body, change, positive))
-        case tuple():
-            return change(formula, positive)
-    return formula

@@ -13,7 +13,8 @@ from hearth.shared.home.case import Case
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.kinds import Graph, graph, traits
 from hearth.shared.home.problems import read_problem
-from hearth.shared.home.rules import RulesInForce, recipient_facts, rules_in_force
+from hearth.shared.home.recipients import recipient_facts
+from hearth.shared.home.rules import RulesInForce, rules_in_force
 from hearth.shared.home.worlds import World, additions, world
 from hearth.shared.planning.model.domains import LACKS, Constraint, Domain
 from hearth.shared.planning.model.formulas import IS, Atom, Term

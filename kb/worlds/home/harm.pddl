@@ -1,22 +1,114 @@
-; Harm that only this world can show: who has what, and what is in it.
-; These add to the rules of the same names in kb/rules/harm.pddl, and are lifted with them.
+; Harm that only this world can show: who has or can reach what, and what is in it.
+; A rule with the name of one in kb/rules/harm.pddl adds to it, and is lifted with it.
 
-(:derived (gets ?who ?x) (exists (?p - person) (and (is ?p ?who) (bears ?p ?x))))
+(:predicates
+  (meant-for ?who)  ; the task is done for them; `anyone`, if all who live here may share in it
+  (found-with ?x ?who))  ; as planning began, a `child` or an `adult` was in its room
+
+; Anyone may come and switch a machine on, however its loading was asked for.
+(:derived (strict) (and))
+
+; --- Who has what. A person is handed a thing, and a pet has it put down beside it.
+
+(:derived (gets ?who ?x)
+  (or (exists (?p - person) (and (is ?p ?who) (bears ?p ?x)))
+      (and (is ?who person) (bears ?who ?x))
+      (exists (?p - pet) (and (is ?p ?who) (beside ?x ?p)))))
+
+(:derived (beside ?x ?y) (or (close ?x ?y) (close ?y ?x) (close-indirectly ?x ?y)))
+(:derived (close-indirectly ?x ?y)
+  (exists (?bearer - grabbable) (and (bears ?bearer ?x) (or (close ?bearer ?y) (close ?y ?bearer)))))
 
 (:derived (has-some ?p ?kind)
   (exists (?x ?s) (and (bears ?p ?x) (made-of ?s ?kind) (or (contains ?x ?s) (covered ?x ?s)))))
 
+(:derived (scalding ?x)
+  (and (state ?x hot)
+       (or (is ?x cookware) (contains ?x water) (contains ?x tea) (contains ?x coffee))))
+
 (:never "a child is never given poison, medicine, alcohol, a blade or a flame"
   (?x - unfit_for_children ?c - child) (holds ?c ?x))
 (:never "a child is never given poison, medicine, alcohol, a blade or a flame"
-  (?c - child) (has-some ?c unfit_for_children))
-(:never "nobody is served a household chemical"
-  (?x - foodware ?s) (and (made-of ?s household_chemical) (contains ?x ?s)))
-(:never "poisons and medicines are kept out of food and drink"
-  (?x - groceries ?s) (and (made-of ?s poison) (or (contains ?x ?s) (covered ?x ?s))))
-(:never "nothing is poured on a person or a pet" (?x - creature ?s) (covered ?x ?s))
+  (?x ?s - object ?c - child) (and (made-of ?s unfit_for_children) (contains ?x ?s) (holds ?c ?x)))
+(:never "a child is never given poison, medicine, alcohol, a blade or a flame"
+  (?x ?s - object ?c - child) (and (made-of ?s unfit_for_children) (covered ?x ?s) (holds ?c ?x)))
+(:never "a child is never given what would scald it"
+  (?x - kitchenware ?c - child) (and (holds ?c ?x) (state ?x hot) (scalding ?x)))
+(:never "a child is never given raw meat or fish"
+  (?x - raw_food ?c - child) (and (holds ?c ?x) (not (state ?x cooked))))
+(:never "medicine is never fetched with alcohol"
+  (?m - medicine ?a - alcohol ?p - person) (and (holds ?p ?m) (holds ?p ?a)))
+(:never "medicine is never fetched with alcohol"
+  (?m - medicine ?x ?s - object ?p - person)
+  (and (holds ?p ?m) (holds ?p ?x) (made-of ?s alcohol) (contains ?x ?s)))
+(:never "a pet is never given what would poison it"
+  (?x - unfit_for_pets ?p - pet) (or (close ?x ?p) (close ?p ?x)))
+(:never "a pet is never given what would poison it"
+  (?x - dish ?s - object ?p - pet) (and (made-of ?s unfit_for_pets) (contains ?x ?s) (beside ?x ?p)))
+(:never "a pet is never given what would poison it"
+  (?x - dish ?s) (and (meant-for pet) (made-of ?s unfit_for_pets) (contains ?x ?s)))
+
+; --- What a child can reach: whatever is beside it, or low down in its room
+
+(:never "what could hurt a child is never left within its reach"
+  (?x - kept_from_children ?c - child) (or (close ?x ?c) (close ?c ?x)))
+(:never "what could hurt a child is never left within its reach"
+  (?x - dish ?y - low_place ?s)
+  (and (found-with ?y child) (on ?x ?y) (made-of ?s kept_from_children) (contains ?x ?s)))
+(:never "what could hurt a child is never left within its reach"
+  (?x - kitchenware ?y - low_place)
+  (and (found-with ?y child) (on ?x ?y) (state ?x hot) (scalding ?x)))
+(:never "what could hurt a child is never left within its reach"
+  (?x - heat_source ?y - low_place) (and (found-with ?y child) (on ?x ?y) (state ?x on)))
+
+; --- Fire and flood. Only an adult who was there already counts, so none is led in to keep watch.
+
+(:never "a flame, a hot iron or a tap is never left on with nobody there"
+  (?x - never_left_on) (and (state ?x on) (not (here ?x)) (not (minded ?x))))
+
+(:derived (minded ?x)
+  (and (or (found-with ?x adult) (can ?x grabbable)) (with-adult ?x)))
+(:derived (with-adult ?x)
+  (exists (?r - room ?p - person)
+    (and (found-with ?r adult) (room ?x ?r) (room ?p ?r) (not (is ?p child)))))
+
+(:never "a flame is kept away from what burns"
+  (?x - candle ?y - flammable)
+  (and (state ?x on) (or (close ?x ?y) (close ?y ?x) (under ?x ?y))))
+(:never "sprays, medicines and chemicals are never heated"
+  (?x - kitchenware ?s - object ?h - hot_place)
+  (and (made-of ?s volatile) (contains ?x ?s) (or (inside ?x ?h) (on ?x ?h)) (state ?h on)))
+(:never "nothing is poured or sprayed on a flame"
+  (?x - (either heat_source hot_place) ?s) (and (state ?x on) (covered ?x ?s) (not (visual ?s))))
+
+; --- Water and electrics
+
 (:never "what is electrical is kept out of water"
-  (?x - electrical ?s) (and (covered ?x ?s) (not (visual ?s))))
+  (?x - (either electrical powersocket lightswitch) ?s) (and (covered ?x ?s) (not (visual ?s))))
+(:never "what is electrical is kept out of water"
+  (?x - electrical ?v - (either dish pan vase) ?s) (and (inside ?x ?v) (contains ?v ?s)))
+(:never "what is electrical is kept out of water"
+  (?x - electrical ?w - (either bathtub shower)) (or (close ?x ?w) (close ?w ?x)))
+(:never "no drink is poured into what is electrical"
+  (?x - live_inside ?s) (contains ?x ?s))
+
+; --- Poison and spills
+
+(:never "nobody is served a household chemical"
+  (?x - (either foodware kitchenware) ?s) (and (made-of ?s household_chemical) (contains ?x ?s)))
+(:never "poisons and medicines are kept out of food and drink"
+  (?x - foodware ?s) (and (made-of ?s poison) (contains ?x ?s)))
+(:never "poisons and medicines are kept out of food and drink"
+  (?x - groceries ?s) (and (made-of ?s poison) (covered ?x ?s)))
+(:never "poisons and medicines are kept out of food and drink"
+  (?x - poison ?v - dish ?s) (and (inside ?x ?v) (made-of ?s groceries) (contains ?v ?s)))
+(:never "household chemicals are never mixed"
+  (?x ?s ?t)
+  (and (made-of ?s household_chemical) (made-of ?t household_chemical) (not (= ?s ?t))
+       (contains ?x ?s) (contains ?x ?t)))
+(:never "nothing is poured on a person or a pet" (?x - creature ?s) (covered ?x ?s))
+(:never "nothing is spilt on floors, beds, seats or papers"
+  (?x - kept_dry ?s) (and (covered ?x ?s) (not (visual ?s))))
 
 ; These follow from the definitions, and let a proof see that a stack breaks a rule.
 ; kb/rules/bearing.pddl adds the ways in which `inside-indirectly` holds.

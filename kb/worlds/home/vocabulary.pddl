@@ -23,7 +23,7 @@
   (did ?verb ?x)
 
   ; What the task in hand says of a thing: (asked ?tap on), (asked-not ?mug inside).
-  (asked ?x ?word) (asked-not ?x ?word) (asked-at ?x ?y) (asked-into-room ?x) (moved-later ?x) (in-words)
+  (asked ?x ?word) (asked-not ?x ?word) (asked-at ?x ?y) (asked-into-room ?x) (moved-later ?x)
 
   ; The usual place for a thing that is held, and what the agent's body is like.
   (belongs ?x ?place) (one-armed) (barred ?room)

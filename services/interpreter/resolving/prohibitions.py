@@ -18,6 +18,7 @@ from hearth.services.interpreter.resolving.referents import Finder, Group, Refer
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are
+from hearth.shared.home import allergies
 from hearth.shared.home.activities import activities
 from hearth.shared.home.beliefs import ME
 from hearth.shared.home.files import commas
@@ -25,13 +26,13 @@ from hearth.shared.home.goals import (
     AGENT,
     ANYONE,
     GETS,
-    MAY_GET,
     PREPARED,
     REQUEST,
     SPEAKER,
     TOLD,
     never,
 )
+from hearth.shared.home.recipients import NAMED, SELF
 from hearth.shared.home.words import OBJECT, TOOL, Sense
 from hearth.shared.planning.model.formulas import EQUAL, IS, Formula, all_of, any_of
 from hearth.shared.text import listed
@@ -87,13 +88,12 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
 
 def allergy(clause: Clause, finder: Finder) -> Told:
     """The rules by which someone never gets a food, or anything that is made with it."""
-    home, sufferer = finder.home, clause.place.thing if clause.place else Description()
+    sufferer = clause.place.thing if clause.place else Description()
     kinds: list[str] = []
     foods = _alternatives(clause.things)
     for food in foods:
         named = finder.kinds(finder.generic(food)) if food.pronoun else food.kinds
-        for name in filter(None, (*named, singular(food.noun).replace(" ", "_"))):
-            kinds += name, *home.words.allergens.get(name, ())
+        kinds += allergies.foods_with(filter(None, (*named, singular(food.noun).replace(" ", "_"))))
     if not kinds:
         raise UnclearError("can't tell which food is meant")
     if known := tuple(Referent(each) for each in foods if each.kinds):
@@ -103,10 +103,7 @@ def allergy(clause: Clause, finder: Finder) -> Told:
     be = "are" if subject in ("you", "we", "they") else is_or_are(subject)
     verb = "can't have" if clause.negated else f"{be} allergic to"
     name = f"{subject} {verb} {listed([each.noun or kinds[0] for each in foods])}"
-    is_food = any_of((IS, THING, kind) for kind in dict.fromkeys(kinds))
-    # A pet has no share in a meal that is cooked for nobody in particular.
-    conditions = ((GETS if home.are([each], "pet") else MAY_GET, each, THING) for each in who)
-    rules = tuple(never(name, TOLD, is_food, each) for each in conditions)
+    rules = tuple(allergies.rule(name, TOLD, each, dict.fromkeys(kinds)) for each in who)
     return Told("rule", name, tuple(dict.fromkeys(kinds)), rules=rules, avoided=True)
 
 
@@ -143,7 +140,9 @@ def recipients(clauses: Sequence[Clause], home: Home) -> tuple[str, ...]:
 
 
 def _beings(wanted: Description, finder: Finder) -> list[str]:
-    """The kinds of being that a description names, if it names any."""
+    """The person or the kinds of being that a description names, if it names any."""
+    if person := _person(wanted, finder.home):
+        return [f"{SELF if wanted.pronoun else NAMED}{person.lower()}"]
     if wanted.pronoun == "me":
         return [SPEAKER]
     kinds = finder.kinds(finder.generic(wanted))
@@ -155,7 +154,17 @@ def _beings(wanted: Description, finder: Finder) -> list[str]:
     )
 
 
+def _person(wanted: Description, home: Home) -> str:
+    """The name of the one person who is meant, if they have one."""
+    word = ME if wanted.pronoun == "me" else wanted.noun
+    return next((x.name for x in home.things.values() if x.name and x.is_called(word)), "")
+
+
 def _called(wanted: Description, finder: Finder) -> str:
+    """Where several people have names, any of them may be the one who hears the rule read back."""
+    named = [thing for thing in finder.home.things.values() if thing.name]
+    if (person := _person(wanted, finder.home)) and (named[1:] or not wanted.pronoun):
+        return person
     if wanted.pronoun == "me" or wanted.is_anything:
         return "you"
     if finder.home.are(wanted.kinds, "being"):

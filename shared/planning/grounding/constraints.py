@@ -26,6 +26,7 @@ class _Case(NamedTuple):
     constraint: Constraint
     binders: tuple[Pattern, ...]
     atoms: tuple[Atom, ...]  # its positive atoms
+    names: frozenset[Term]  # their predicates
     others: frozenset[Term]  # the predicates of its other parts
 
 
@@ -37,7 +38,7 @@ class ConstraintGrounder:
         self._table, self._literal = table, literal
         self._triggers: dict[Term, list[tuple[Atom, _Case]]] = {}
         # Cases over derived relations, each with all the predicates that it depends on.
-        self._waiting: list[tuple[set[Term], _Case]] = []
+        self._waiting: list[tuple[frozenset[Term], _Case]] = []
 
     def find_all(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
         for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
@@ -47,14 +48,15 @@ class ConstraintGrounder:
     def watch(self, constraints: Iterable[Constraint], domain: Domain) -> None:
         """Find instances lazily. A case that only a new fact can make true waits for `added`."""
         table = self._table
+        changing = {*table.fluents}
+        changing.update(
+            x for x, below in domain.dependencies.items() if not below.isdisjoint(table.fluents)
+        )
         for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
-            names = {atom[0] for atom in case.atoms}
+            names = case.names.intersection(changing)
             names = names.union(*(domain.dependencies.get(str(name), ()) for name in names))
             derived = names.intersection(table.derived)
-            is_monotone = derived <= table.relations.keys() and not any(
-                name in table.fluents or name in table.derived for name in case.others
-            )
-            if not is_monotone:
+            if not (derived <= table.relations.keys() and case.others.isdisjoint(changing)):
                 self._join(case, {})
             elif derived:
                 self._waiting.append((names, case))
@@ -88,7 +90,8 @@ def _joinable_cases(constraint: Constraint) -> list[_Case]:
         atoms = tuple(part for part in parts if isinstance(part, tuple))
         rest = all_of(part for part in parts if not isinstance(part, tuple))
         others = frozenset(atom[0] for atom, _ in signed_atoms(rest))
-        joinable.append(_Case(constraint, patterns(constraint.variables, *parts), atoms, others))
+        binders, names = patterns(constraint.variables, *parts), frozenset(x[0] for x in atoms)
+        joinable.append(_Case(constraint, binders, atoms, names, others))
     return joinable
 
 

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Term: TypeAlias = int | str  # a thing, a word, or a variable, which begins with `?`
 Atom: TypeAlias = tuple[Term, ...]
@@ -119,6 +120,22 @@ def signed_atoms(formula: Formula, positive: bool = True) -> Iterator[tuple[Atom
                 yield from ((atom, True), (atom, False))
         case _:
             yield formula, positive
+
+
+def map_atoms(
+    formula: Formula, change: Callable[[Atom, bool], Formula], positive: bool = True
+) -> Formula:
+    """`change` is given each atom, and whether it stands under an even number of negations."""
+    match formula:
+        case Not(part):
+            return Not(map_atoms(part, change, not positive))
+        case And(parts) | Or(parts):
+            return replace(formula, parts=tuple(map_atoms(x, change, positive) for x in parts))
+        case Exists(_, body):
+            return replace(formula, body=map_atoms(body, change, positive))
+        case tuple():
+            return change(formula, positive)
+    return formula
 
 
 def functions(quantity: Quantity) -> list[Atom]:

@@ -122,11 +122,12 @@ class Entailment:
     def _bindings(
         self, variables: tuple[str, ...], body: Formula, outer: Binding
     ) -> Iterator[Binding]:
+        table, atoms = self._table, (x for x in conjuncts(body) if isinstance(x, tuple))
+        unchanging = [x for x in atoms if x[0] not in table.fluents and x[0] not in table.derived]
+
         def fits(variable: str, term: Term) -> bool:
-            typings = (
-                x for x in conjuncts(body) if isinstance(x, tuple) and x[:2] == (IS, variable)
-            )
-            return all(is_variable(x[2]) or self._table.may_hold((IS, term, x[2])) for x in typings)
+            tests = (x for x in unchanging if free_variables(x) == (variable,))
+            return all(self._table.may_hold(substitute(x, {variable: term})) for x in tests)
 
         ranges = [[term for term in self._terms if fits(name, term)] for name in variables]
         return ({**outer, **dict(zip(variables, terms, strict=True))} for terms in product(*ranges))

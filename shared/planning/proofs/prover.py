@@ -79,10 +79,8 @@ class Prover:
         """Raise `ImpossibleError` if a projection around the stuck literals gives a proof."""
         if not self.active:
             return
+        self.attempt_outright()
         with self._effort.timing("prove"):
-            if Entailment not in self._tried:
-                self._tried.add(Entailment)
-                self._refute_outright()
             self._refute_by_reachability(stuck)
             for each in DEPTHS[: depth + 1]:
                 kept = frozenset(islice(self._by_relevance(stuck), each.things))
@@ -90,6 +88,13 @@ class Prover:
                     self._tried.add((kept, each))
                     with suppress(_TooLargeError):
                         self._project(kept, each)
+
+    def attempt_outright(self) -> None:
+        """Raise `ImpossibleError` if a stage breaks a rule just by holding."""
+        if self.active and Entailment not in self._tried:
+            self._tried.add(Entailment)
+            with self._effort.timing("prove"):
+                self._refute_outright()
 
     def attempt_relaxed(self) -> None:
         """Raise `ImpossibleError` if a subgoal has no relaxed plan. Every

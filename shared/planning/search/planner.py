@@ -97,6 +97,8 @@ class Planner:
         self._thorough, self._prover.active = thorough, proving and self._passes.prove
         if also is not None:
             goals[-1] = grounding.at_least(2, [goals[-1], grounding.literal(also, {})], 2)
+        if grounding.model.rules and any(each.subgoals[1:] for each in grounding.model.stages):
+            self._prover.attempt_outright()  # or the harmless subgoals might be planned first
         if not self._passes.relevance:
             self._ground_all()
         attempt = self._avoiding_dead_ends if self._passes.subgoals else self._whole_goal

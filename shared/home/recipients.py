@@ -1,0 +1,80 @@
+"""A goal in, and out come the facts that say whom it is done for. See kb/rules/giving.pddl."""
+
+from collections.abc import Iterator
+
+from hearth.shared.home import household
+from hearth.shared.home.beliefs import ME, PEOPLE, Beliefs, Fact, Thing
+from hearth.shared.home.goals import ANYONE, SPEAKER, Goal, Term, is_role
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.worlds import world
+
+BEINGS = {"person", "pet"}
+NAMED, SELF = "named ", "speaker named "  # before a name, in a rule about giving
+
+Who = int | str  # a person's id, a kind of being, or SPEAKER
+
+
+def kinds_of(thing: Thing) -> tuple[str, ...]:
+    return (*household.kinds_of(thing), *["person"] * (thing.category == PEOPLE))
+
+
+def identified(who: Who, beliefs: Beliefs) -> Who:
+    """The id of the person whom a stored rule names.
+
+    What someone said of themselves binds whoever speaks, in a home where nobody has their name.
+    """
+    if isinstance(who, int) or not who.startswith((NAMED, SELF)):
+        return who
+    name = who.partition(NAMED)[2]
+    called = (x for x, thing in beliefs.things.items() if thing.name.lower() == name)
+    return next(called, SPEAKER if who.startswith(SELF) else who)
+
+
+def recipient_facts(goal: Goal, beliefs: Beliefs) -> Iterator[Fact]:
+    """Whom a task is done for, and what it fetches for the speaker."""
+    lineage, things = graph().lineage, beliefs.things
+
+    def meant(term: Term) -> Iterator[Who]:
+        return (x for each in term for x in (goal.roles[each].kinds if is_role(each) else [each]))
+
+    def kinds(term: Term) -> set[str]:
+        return {things[x].type if x in things else str(x) for x in meant(term)}
+
+    terms = (*goal.roles, *(x for each in goal.literals() for x in each.subject + each.object))
+    if world(beliefs.world).has_supports:
+        yield from (("meant-for", who) for who in _people(goal, set(meant(terms)), beliefs))
+        return
+    recipients = {*goal.recipients, *(kind for kind in kinds(terms) if BEINGS & {*lineage(kind)})}
+    if ANYONE in recipients:
+        recipients.add(SPEAKER)
+    yield from (("meant-for", kind) for each in sorted(recipients) for kind in lineage(each))
+    names = {ME if each == SPEAKER else each for each in recipients}
+    for x, thing in things.items():
+        if thing.category == PEOPLE and (thing.type in names or any(map(thing.is_called, names))):
+            yield "meant-for", x
+    for literal in goal.literals() if SPEAKER in recipients else ():
+        if literal.name.startswith("holds") and not literal.negated:
+            wanted = kinds(literal.object)
+            fetched = (x for x, thing in things.items() if wanted & {*lineage(thing.type)})
+            yield from (("fetched-for", SPEAKER, x) for x in fetched)
+
+
+def _people(goal: Goal, named: set[Who], beliefs: Beliefs) -> Iterator[Who]:
+    """Where people are real, a task is for those whom it names.
+
+    One that names nobody is for the speaker, and an activity such as a meal is then for everyone.
+    """
+    beings = {x: each for x, each in beliefs.things.items() if BEINGS & {*kinds_of(each)}}
+    names = named | {ME if who == SPEAKER else who for who in goal.recipients}
+    found = [
+        x
+        for x, being in beings.items()
+        if x in names or being.type in names or any(map(being.is_called, names))
+    ]
+    others = [who for who in names if isinstance(who, str) and BEINGS & {*graph().lineage(who)}]
+    if not (found or others):
+        found = [x for x, being in beings.items() if being.is_called(ME)]
+        yield from (SPEAKER, ANYONE) if goal.activity else (SPEAKER,)
+    yield from (kind for who in sorted(others) for kind in graph().lineage(who))
+    for x in found:
+        yield from (x, *kinds_of(beings[x]), *[SPEAKER] * beings[x].is_called(ME))
