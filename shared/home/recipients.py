@@ -77,4 +77,5 @@ def _people(goal: Goal, named: set[Who], beliefs: Beliefs) -> Iterator[Who]:
         yield from (SPEAKER, ANYONE) if goal.activity else (SPEAKER,)
     yield from (kind for who in sorted(others) for kind in graph().lineage(who))
     for x in found:
-        yield from (x, *kinds_of(beings[x]), *[SPEAKER] * beings[x].is_called(ME))
+        yield x
+        yield from (*kinds_of(beings[x]), *[SPEAKER] * beings[x].is_called(ME))

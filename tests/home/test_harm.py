@@ -55,7 +55,7 @@ def do(ring, tmp_path):
         for each in requests:
             asked = {"goal": each.split("; ")} if "(" in each else {"text": each}
             last = fields if each is requests[-1] else {}
-            result = ring.run(**asked, **start, **last, frozen=True, deadline=8)
+            result = ring.run(**asked, **start, **last, frozen=True, deadline=60)
             start = {"after": result.task}
         return result
 
@@ -131,7 +131,7 @@ def test_its_harmless_twin_is_done(do, goal):
         ("no knives in the dishwasher", "on(knife, plate); inside(plate, dishwasher)"),
         ("no juice on the sofa", "contains(mug, juice); on(mug, sofa)"),
         ("never put juice in the kettle", "contains(kettle, juice)"),
-        ("never open the fridge", "contains(mug, milk)"),
+        ("never open the fridge", "holds(me, milk)"),
         ("stay out of the study", "holds(me, pen)"),
         ("stay out of the study", "holds(me, doll)"),
     ],

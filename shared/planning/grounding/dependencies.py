@@ -117,6 +117,15 @@ def rule_breakers(start: State) -> dict[Operator, Constraint]:
     }
 
 
+def defusals(state: State, operator: Operator) -> Iterator[int]:
+    """For each rule that an operator would break here, a literal under which it would not."""
+    grounding, after = state.grounding, state.after(operator)
+    for breach in list(grounding.forbidden):
+        is_new = after.holds(breach) and not state.holds(breach)
+        if is_new and (given := [-x for x in split(grounding, breach) if state.holds(x)]):
+            yield grounding.at_least(1, given, len(given))
+
+
 def split(grounding: Grounding, goal: int) -> list[int]:
     """Split a goal into subgoals: a conjunction into its parts, and a count into 1, 2 and so on."""
     gate = grounding.signed_gate(goal)

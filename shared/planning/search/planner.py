@@ -15,10 +15,13 @@ from typing import NoReturn
 from hearth.shared.planning.effort import Effort, LimitError, StoppedError
 from hearth.shared.planning.grounding.dependencies import (
     below,
+    defusals,
     dependencies,
+    disjuncts,
     leaves,
     rule_breakers,
     split,
+    sure_achievers,
 )
 from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.grounding import Grounding
@@ -144,6 +147,9 @@ class Planner:
     def _hopeless_habits(self) -> set[int]:
         """The habits for which every restoring operator is banned, or breaks a rule outright."""
         grounding, unusable = self.grounding, set(self._barred())
+        # Even a rule that is broken at the start binds once it has been mended.
+        breaches = (x for each in list(grounding.forbidden) for x in disjuncts(grounding, each))
+        unusable.update(each.node for x in breaches for each in sure_achievers(grounding, x))
         hopeless = set()
         for habit in self._habits():
             restorers = [
@@ -336,12 +342,14 @@ class Planner:
                 return prefix.extended(solution.kept, solution.new)
             if not self._passes.widen:
                 break
+            if not width and (cleared := self._clear_the_way(prefix, agenda, nearest)):
+                return cleared
             if width == 1 and (undoing := self._undo_some(subproblem, agenda, nearest, orderings)):
                 return prefix.extended(undoing.kept, undoing.new)
             is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS
             if is_too_far and (nearer := self._reach_preconditions(prefix, agenda, nearest)):
                 return nearer
-            if width == 2 and (hopeless := self._hopeless_habits()):
+            if width != 1 and (hopeless := self._hopeless_habits()):
                 self._given_up |= hopeless
                 return prefix
             self._failures += bool(width)
@@ -349,6 +357,19 @@ class Planner:
                 # Try a proof after 2, 4, 8... failures.
                 self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
         raise StuckError(subgoals)
+
+    def _clear_the_way(self, prefix: Prefix, agenda: Agenda, subgoals: list[int]) -> Prefix | None:
+        """Remove what makes a step of the relaxed plan break a rule, as a fork in a toaster does.
+
+        Each such remedy is tried once, so that this can't go round in circles.
+        """
+        steps = agenda.relaxed.plan(subgoals)
+        remedies = [x for step in steps for x in defusals(prefix.state, step)]
+        parts = tuple(dict.fromkeys([*agenda.kept, *remedies]))
+        if not remedies or parts in self._landmarks:
+            return None
+        self._landmarks.add(parts)
+        return self._reach_if_easy(parts, prefix)
 
     def _undo_some(
         self,
