@@ -2,13 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from hearth.services.interpreter.reading.grammar import Fields
-from hearth.services.interpreter.reading.spelling import noun_keys, split
+from hearth.services.interpreter.reading.lexicon import lexicon
+from hearth.services.interpreter.reading.spelling import noun_keys, singular, split
 from hearth.services.interpreter.told import Told
-from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home import vocabulary
+from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
 from hearth.shared.home.goals import Role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.timing import Listed
@@ -16,7 +19,9 @@ from hearth.shared.home.words import words
 from hearth.shared.home.worlds import world
 
 PORTABLE = "grabbable"
+MINE = "my"  # the owner of the speaker's own things
 PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
+_OF_A_PERSON = (("is", "human"), ("is", "being"))  # classes of noun, for the grammar
 
 
 class Home:
@@ -26,6 +31,11 @@ class Home:
         self.beliefs, self.things, self.room_of = beliefs, beliefs.things, beliefs.room_of
         self.graph, self.words = graph(), words()
         self.fully_seen = beliefs.visible is None  # so what is not seen is not there
+        self.has_people = world(beliefs.world).has_supports  # who can be given things, or be led
+        speakers = (x for x, thing in self.things.items() if SPEAKER in thing.attributes)
+        self.speaker = next(speakers, None) if self.has_people else None
+        # The room that "here" means.
+        self.here = self.room_of(beliefs.agent if self.speaker is None else self.speaker)
         self.told: list[Told] = []
         self.timers: list[Listed] = []
         self.classes: dict[str, list[int]] = defaultdict(list)
@@ -33,7 +43,8 @@ class Home:
             self.classes[self.things[x].type].append(x)
         unknown = self.classes.keys() - self.graph.kinds.keys()
         self._strangers = {
-            k: (k, self.things[self.classes[k][0]].category) for k in sorted(unknown)
+            k: (*self.graph.lineage(k), self.things[self.classes[k][0]].category)
+            for k in sorted(unknown)
         }
         self._members: dict[str, list[int]] = defaultdict(list)  # the things of each kind
         for things in self.classes.values():
@@ -41,20 +52,41 @@ class Home:
                 self._members[kind] += things
         self._namesakes = Counter(self.graph.called(each.type) for each in self.things.values())
 
-    def nouns(self) -> dict[str, Fields]:
-        """The nouns that only this home has, for the lexicon, by their keys."""
+    def nouns(self, text: str = "") -> dict[str, Fields]:
+        """The nouns that only this home has, for the lexicon, by their keys.
+
+        They include words of the text that the vocabulary knows as names for its things.
+        """
         found: dict[str, Fields] = {}
-        for phrase, fields in self._own_nouns():
+        for phrase, fields in (*self._own_nouns(), *self._synonyms(split(text))):
             for key in noun_keys(phrase):
-                found[key] = found.get(key, ()) + fields
+                found[key] = tuple(dict.fromkeys(found.get(key, ()) + fields))
         return found
+
+    def _as_noun(self, name: str) -> Fields:
+        traits = (("is", t) for t in self.words.traits if self.is_a(self.classes[name][0], t))
+        return ("kinds", name), *traits
+
+    def _synonyms(self, said: list[str]) -> Iterator[tuple[list[str], Fields]]:
+        """Other words for a class that no file knows: "tuna" for `tuna_fish`."""
+        for phrase in (*([word] for word in said), *map(list, pairwise(said))):
+            text, kinds = " ".join(phrase), lexicon().kinds(phrase)
+            is_foreign = len(text) > 2 and (phrase[1:] or lexicon().is_unknown(text))
+            if self.of_kinds(kinds) or not (kinds or is_foreign):
+                continue
+            for name in self._strangers:
+                is_room = self.beliefs.is_room(self.classes[name][0])
+                is_kin = {*kinds} & {name, *lexicon().kinds(split(name))}
+                is_kin = is_kin or {*vocabulary.senses(text)} & {*vocabulary.senses(name)}
+                if is_kin and not (is_room and text in kinds):  # a dining room is no kitchen
+                    yield phrase, self._as_noun(name)
 
     def _own_nouns(self) -> Iterator[tuple[list[str], Fields]]:
         for name in self._strangers:  # an unknown class goes by its name, or the end of it
             parts = [word for word in split(name) if not word.isdecimal()]
-            traits = (("is", t) for t in self.words.traits if self.is_a(self.classes[name][0], t))
-            fields = (("kinds", name), *traits)
+            fields = self._as_noun(name)
             yield from ((parts[start:], fields) for start in range(len(parts)))
+            yield split(name), fields
         for kind in self.graph.kinds:  # in a home with a plain pot, "the cooking pot" is that one
             *modifiers, head = self.graph.called(kind).split()
             is_plain = modifiers and head in self.classes and head in self.graph.lineage(kind)[1:]
@@ -62,6 +94,8 @@ class Home:
                 others = (phrase.split() for phrase in self.words.things.get(kind, ()))
                 for phrase in ([*modifiers, head], *(each for each in others if head in each)):
                     yield phrase, (("kinds", head),)
+        for phrase in filter(None, (split(thing.name) for thing in self.things.values())):
+            yield phrase, (("kinds", "person"), ("named", "true"), *_OF_A_PERSON)
         for told in self.told:
             if told.name:
                 kinds = (("kinds", kind) for kind in told.kinds)
@@ -108,6 +142,23 @@ class Home:
         implied = (b if a == state else a for a, b in pairs if state in (a, b))
         return self.words.opposite(state) or next(implied, "")
 
+    def is_named(self, x: int, name: str) -> bool:
+        return split(self.things[x].name) == name.split()
+
+    def owner(self, word: str) -> str:
+        """An owner as it is stored. "My" is the speaker's name, where they have one."""
+        name = "" if self.speaker is None else self.things[self.speaker].name
+        return singular(name.lower() if word == MINE and name else word)
+
+    def carrier(self, x: int) -> int | None:
+        """The person who has a thing."""
+        holders = (y for hand in HANDS for y in self.beliefs.sources(hand, x))
+        return next((y for y in holders if self.is_a(y, "person")), None)
+
+    def is_beside(self, x: int, y: int) -> bool:
+        targets = self.beliefs.targets
+        return y in targets("close", x) or x in targets("close", y) or y in self.holders(x)
+
     def holders(self, x: int) -> list[int]:
         """Everything but rooms that a thing is on or in, the nearest first."""
         found = [x]
@@ -135,16 +186,23 @@ class Home:
     def noun(self, x: int) -> str:
         return self.graph.called(self.things[x].type)
 
+    def the(self, x: int) -> str:
+        """A person's name, or a thing's noun with its article."""
+        return "you" if x == self.speaker else self.things[x].name or f"the {self.noun(x)}"
+
     def name(self, x: int, placed: bool = False) -> str:
         """A thing's name, with its place if `placed` or if other things have the same name."""
-        placed = placed or self._namesakes[self.noun(x)] > 1
+        is_known = self.things[x].name or x == self.speaker
+        placed = placed or (self._namesakes[self.noun(x)] > 1 and not is_known)
         where = self.whereabouts(x, briefly=True) if placed else ""
-        return f"the {self.noun(x)} {where}".strip()
+        return f"{self.the(x)} {where}".strip()
 
     def whereabouts(self, x: int, briefly: bool = False) -> str:
         """Where a thing is, in words. `briefly` stops at the first place whose name is unique."""
         if x in self.beliefs.held():
             return "in my hand"
+        if (carrier := self.carrier(x)) is not None:
+            return f"with {self.the(carrier)}"
         parts, passed = [], {x}
         while place := self.place_of(x):
             relation, x = place if place[1] not in passed else ("inside", self.room_of(x) or x)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-Asking = typing.Literal["where", "what", "count", "whether", "whose", "able", "how"]
+Asking = typing.Literal["where", "what", "count", "whether", "whose", "able", "how", "who", "chat"]
 Stating = typing.Literal["tell", "name", "avoid", "allergy", "never", "always", "forget"]
 AboutItself = typing.Literal["history", "why", "help", "recall", "stop", "greet", "damage"]
 OfTimers = typing.Literal["timers", "cancel"]
@@ -31,14 +31,18 @@ class Description(Struct, frozen=True, omit_defaults=True):
 
     noun: str = ""  # as it was said
     kinds: tuple[str, ...] = ()  # what the noun may mean
-    pronoun: typing.Literal["", "it", "them", "one", "there", "me", "you"] = ""
+    pronoun: typing.Literal["", "it", "them", "one", "him", "there", "here", "me", "you"] = ""
+    named: bool = False  # the noun is a person's name
+    id: int = 0  # as in "mug 98"
     quantity: typing.Literal["", "the", "a", "all"] = ""
     count: int = 0
     ordinal: int = 0
     plural: bool = False
     other: bool = False
     states: tuple[str, ...] = ()
-    qualities: tuple[str, ...] = ()  # adjectives that no world reports, such as "red"
+    qualities: tuple[str, ...] = ()  # adjectives that a world may not report, such as "red"
+    looks: tuple[str, ...] = ()  # of a person: "sitting", "raising left arm"
+    extreme: typing.Literal["", "largest", "smallest", "heaviest", "lightest"] = ""
     owner: str = ""
     portion: str = ""  # what it comes in, such as "bottle"
     places: tuple[Place, ...] = ()
@@ -46,7 +50,7 @@ class Description(Struct, frozen=True, omit_defaults=True):
 
     @property
     def points_back(self) -> bool:
-        return self.pronoun in ("it", "them", "there")
+        return self.pronoun in ("it", "them", "him", "there")
 
     @property
     def is_anything(self) -> bool:
@@ -73,6 +77,9 @@ class Clause(Struct, frozen=True, omit_defaults=True):
     place: Place | None = None  # where they are to go, or are claimed to be
     tool: Place | None = None
     states: tuple[str, ...] = ()  # the states that are claimed or asked about
+    looks: tuple[str, ...] = ()  # those that a `who` question offers: "a man or a woman?"
+    topic: str = ""  # in kb/words: the feature that `who` asks about, or the topic of a `chat`
+    message: tuple["Clause", ...] = ()  # to pass on: the answer to a question, or a remark's words
     negated: bool = False
     either: bool = False  # any one condition will do; also marks "is it on or off?"
     comparison: typing.Literal["", "more", "fewer", "least", "empty", "out"] = ""
@@ -148,4 +155,4 @@ class AbsentError(UnclearError):
     """Nothing fits a description, so another reading may be the one that was meant."""
 
 
-IT, THEM = Description(pronoun="it"), Description(pronoun="them")
+IT, THEM, ME = Description(pronoun="it"), Description(pronoun="them"), Description(pronoun="me")

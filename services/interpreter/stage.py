@@ -162,7 +162,7 @@ class Turn:
         try:
             if language_model.enabled() and settings().language_model.alone:
                 raise UnclearError("the grammar is switched off")
-            return self._first_that_resolves(reader.read(text, home.nouns()))
+            return self._first_that_resolves(reader.read(text, home.nouns(text)))
         except RecursionError:
             raise UnclearError("its phrases nest too deep") from None
         except UnclearError as error:

@@ -23,9 +23,14 @@ def described(wanted: Description, bare: bool = False) -> str:
         return "anything"
     if wanted.pronoun == "you":
         return "my hands"
+    if wanted.pronoun in ("me", "here"):
+        return "you" if wanted.pronoun == "me" else "this room"
+    if wanted.named:
+        return wanted.noun.title()
     noun = wanted.noun or wanted.pronoun or "thing"
     words = [*(f"switched {s}" if s in ("on", "off") else s for s in wanted.states)]
-    words += [*wanted.qualities, f"other {noun}" if wanted.other else noun]
+    words += [wanted.extreme, *wanted.qualities, f"other {noun}" if wanted.other else noun]
+    words = [*filter(None, [*words, str(wanted.id or ""), *wanted.looks])]
     for place in wanted.places:
         relation = {"at": "in", "to": "in", "bearing": "with"}.get(place.relation, place.relation)
         words += [relation, described(place.thing)]
@@ -55,7 +60,13 @@ def counted_list(names: Iterable[str], longest: int = 280) -> str:
 
 def is_or_are(name: str) -> str:
     noun, _ = _headed(name)
-    return "are" if " and " in name or inflection.singularize(noun) != noun else "is"
+    if name[:1].isupper() and " and " not in name:  # a person
+        return "is"
+    return (
+        "are"
+        if " and " in name or noun.split()[0] == "you" or inflection.singularize(noun) != noun
+        else "is"
+    )
 
 
 def _headed(name: str) -> tuple[str, str]:
@@ -95,16 +106,25 @@ class Wording:
 
         def shape(literal: Literal) -> object:
             if literal.name == "holds":
-                return literal.negated
+                return literal.negated, literal.subject
             return replace(literal, subject=(), count=1), AGENT in literal.subject
 
-        return listed([self._alike(list(run)) for _, run in groupby(literals, shape)])
+        led = {each.subject for each in literals if each.words == ("guide",)}
+        parts = [self._guiding(each) for each in literals if each.subject in led and each.object]
+        others = (each for each in literals if each.subject not in led)
+        return listed([*parts, *(self._alike(list(run)) for _, run in groupby(others, shape))])
+
+    def _guiding(self, arrival: Literal) -> str:
+        return f"guide {self._term(arrival.subject, True)} to {self._term(arrival.object, True)}"
 
     def _alike(self, literals: list[Literal]) -> str:
         first = literals[0]
         denial = "not " if first.negated else ""
         if first.name.startswith("holds"):
-            return f"{denial}hold {counted_list(self._term(each.object) for each in literals)}"
+            held = counted_list(self._term(each.object) for each in literals)
+            if first.subject == (AGENT,):
+                return f"{denial}hold {held}"
+            return f"{denial}give {self._term(first.subject, True)} {held}"
         place = first.object and f"{PREPOSITIONS[first.name]} {self._term(first.object, True)}"
         if first.subject == (AGENT,):
             return f"{denial}be {place or first.words[0]}"

@@ -69,6 +69,8 @@ def _of_class_or_kind(name: str, beliefs: Beliefs) -> list[int]:
     """If the home has things of exactly that class, only they are meant."""
     things, lineage = beliefs.things, graph().lineage
     exact = [x for x, thing in things.items() if thing.type == name or thing.is_called(name)]
+    kind, _, number = name.replace(" ", "_").rpartition("_")
+    exact = exact or [x for x in things if str(x) == number and things[x].type == kind]  # mug_98
     return exact or [x for x in things if name in lineage(things[x].type) and x != beliefs.agent]
 
 

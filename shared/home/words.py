@@ -11,9 +11,10 @@ from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes, w
 from hearth.shared.home.goals import Literal, Role, parse_literal, parse_role
 
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
+OF_PEOPLE = ("looks", "features", "asking_about", "superlatives")
 COMMON_SENSE = ("opposites", "groups", "put_away_in", "not_put_away_in", "allergens")
-LISTS = (*PHRASES, *COMMON_SENSE, "loads", "traits", "usual_for")
-SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions")
+LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, "loads", "traits", "usual_for")
+SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions", "topics")
 OBJECT, TOOL = "It", "Tool"
 Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
 
@@ -24,7 +25,7 @@ class Sense(Struct, forbid_unknown_fields=True, frozen=True):
     say: str
     goal: tuple[str, ...] = ()  # literals about It, the verb's object, a Tool, and other roles
     stages: tuple[tuple[str, ...], ...] = ()  # literals that must hold before the goal, in order
-    frame: typing.Literal[Frame, "note"] = ""
+    frame: typing.Literal[Frame, "note", "follow", "guide", "tell"] = ""
     takes: str = ""  # the kinds of object for which the verb has this sense
     needs: str = ""  # the attribute that makes a thing a good object
     prefers: str = ""  # the kinds that "it" most likely means
@@ -34,6 +35,8 @@ class Sense(Struct, forbid_unknown_fields=True, frozen=True):
     default: str = ""  # the role meant where no object is named, or for `put` no place
     forbids: str = ""  # the actions that "don't" rules out
     forbids_state: str = ""  # or else a predicate of It that "don't" rules out, such as `heated`
+    delivers: bool = False  # what is taken is for the speaker, unless it is sent elsewhere
+    visits: bool = False  # things that are named next are looked for at its object
     final: bool = False  # it can't be undone, so its object is never guessed
     thorough: bool = False  # a plural takes in all of its kind, and not just the usual ones
 
@@ -51,6 +54,13 @@ class Need(Struct, forbid_unknown_fields=True, frozen=True):
     remedies: tuple[str, ...]  # requests in words; the first that the home allows is made
     about: str = ""  # kinds; a thing of one of them that is mentioned is the remedy's object
     offer: bool = False  # Hearth asks before it does the remedy
+
+
+class Topic(Struct, forbid_unknown_fields=True, frozen=True):
+    """Something that Hearth can say when it is asked, such as the time."""
+
+    say: str
+    reply: str
 
 
 class Caution(Struct, forbid_unknown_fields=True, frozen=True):
@@ -72,6 +82,10 @@ class Words:
     grammar: dict[str, list[str]] = field(default_factory=dict)
     spellings: dict[str, list[str]] = field(default_factory=dict)
     deeds: dict[str, list[str]] = field(default_factory=dict)
+    looks: dict[str, list[str]] = field(default_factory=dict)
+    features: dict[str, list[str]] = field(default_factory=dict)
+    asking_about: dict[str, list[str]] = field(default_factory=dict)
+    superlatives: dict[str, list[str]] = field(default_factory=dict)
     loads: dict[str, list[str]] = field(default_factory=dict)
     traits: dict[str, list[str]] = field(default_factory=dict)
     usual_for: dict[str, list[str]] = field(default_factory=dict)
@@ -85,6 +99,7 @@ class Words:
     own_verbs: set[str] = field(default_factory=set)  # the user's own senses
     needs: dict[str, Need] = field(default_factory=dict)
     cautions: dict[str, Caution] = field(default_factory=dict)
+    topics: dict[str, Topic] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
 
     def opposite(self, state: str) -> str:
@@ -120,6 +135,7 @@ def _read(paths: list[Path]) -> Words:
             found.own_verbs.update(senses)
         found.needs |= dict(source.entries(Need, "needs"))
         found.cautions |= dict(source.entries(Caution, "cautions"))
+        found.topics |= dict(source.entries(Topic, "topics"))
     raise_mistakes(found.sources)
     return found
 

@@ -74,6 +74,8 @@ class Lexicon:
                     here.setdefault(symbol, []).append(parse)
             if word.isdecimal() and len(word) < 4 and int(word):
                 here["number"] = [(0.0, at + 1, (("count", str(int(word))),))]
+            if word.isdecimal() and len(word) < 10:
+                here["numeral"] = [(0.0, at + 1, ())]
             if word[0].isdecimal():
                 here["digits"] = [(0.0, at + 1, ((grammar.ITEM, word),))]
             is_negation = word in self._negations  # which no wildcard matches
@@ -114,12 +116,19 @@ class Lexicon:
             ("number", "count"): known.numbers,
             ("digits", grammar.ITEM): known.numbers,
             ("purpose", "kinds"): known.purposes,
+            ("feature", "topic"): known.asking_about,
+            ("superlative", "extreme"): known.superlatives,
+            ("subject_matter", "topic"): {k: commas(v.say) for k, v in known.topics.items()},
             ("allergen", ""): {name: [name, f"{name}s"] for name in known.allergens},
             ("need", "needs"): {name: commas(need.say) for name, need in known.needs.items()},
         }
         for (symbol, field), table in tables.items():
             for name, phrase in self._phrases_of(table.items()):
                 self._add(phrase, symbol or name, ((field, name),) if field else ())
+        for look, phrase in self._phrases_of(known.looks.items()):
+            features = (name for name, looks in known.features.items() if look in looks)
+            for symbol in (look, *features):
+                self._add(phrase, symbol, (("looks", look),))
         own = [(k, [re.sub("[_-]", "", k), self._graph.called(k)]) for k in self._graph.kinds]
         for kind, phrase in self._phrases_of([*own, *known.things.items()]):
             self._add(phrase, "name")
@@ -163,7 +172,7 @@ class Lexicon:
             elif not (phrase and {"filler", "degree"} & self._phrases.get((word,), {}).keys()):
                 break  # only fillers and words of degree may interrupt a phrase
 
-    def _kinds(self, phrase: list[str]) -> list[str]:
+    def kinds(self, phrase: list[str]) -> list[str]:
         """The kinds that a noun names, without those that another of them includes."""
         if phrase[1:] and min(map(len, phrase)) < 3 and (*phrase[:2],) not in self._phrases:
             return []  # "me at" is not meat
@@ -173,11 +182,11 @@ class Lexicon:
     def _nouns_at(self, said: list[str], start: int, names: Names) -> Iterator[tuple[str, Parse]]:
         phrases = {end: said[start:end] for end in range(start + 1, len(said) + 1)[:LONGEST_NOUN]}
         match said[start : start + 4]:
-            case [first, "and", second, head] if self._kinds([first, head]) and head[-1] == "s":
-                if self._kinds([second, head]):  # "wine and water glasses"
+            case [first, "and", second, head] if self.kinds([first, head]) and head[-1] == "s":
+                if self.kinds([second, head]):  # "wine and water glasses"
                     phrases[start + 1] = [first, singular(head)]
         for end, phrase in phrases.items():
-            kinds = self._kinds(phrase)
+            kinds = self.kinds(phrase)
             fields = (*(("kinds", kind) for kind in kinds), *names.get(noun_key(phrase), ()))
             if fields:
                 plural = str(singular(phrase[-1]) != phrase[-1])
@@ -191,7 +200,7 @@ class Lexicon:
     def _activity_key(self, said: list[str]) -> tuple[str, ...]:
         """Normalises a phrase for matching an activity, ignoring articles, synonyms and plurals."""
         telling = [word for word in said if word not in self._words.grammar["article"]]
-        nouns = (next(iter(self._kinds([word])), singular(word)) for word in telling[1:])
+        nouns = (next(iter(self.kinds([word])), singular(word)) for word in telling[1:])
         verb = ["make" if word in self._words.grammar["making"] else word for word in telling[:1]]
         return (*verb, *nouns)
 

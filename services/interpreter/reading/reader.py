@@ -13,6 +13,8 @@ from hearth.services.interpreter.reading import negation
 from hearth.services.interpreter.reading.grammar import Chart, Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.services.interpreter.reading.spelling import quoted
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.words import words
 
 MARGIN = 2.0  # a parse that costs this much more than the best is dropped
 MOST_MEANINGS = 16
@@ -21,6 +23,8 @@ _FIELDS = (
     f for shape in (Meaning, Clause, Description, Time) for f in msgspec.structs.fields(shape)
 )
 LISTS = {field.name for field in _FIELDS if typing.get_origin(field.type) is tuple}
+
+Table = dict[str, typing.Any]  # a parse, before it is made a meaning
 
 
 def read(text: str, names: Names) -> list[Meaning]:
@@ -58,11 +62,11 @@ def found(rule: str, text: str) -> list[str]:
 
 def _charts(said: list[str], names: Names) -> Iterator[Chart]:
     for sentence in re.split(r"(?<=\?)|(?<!\S)\.(?!\S)", " ".join(said)):
-        words = sentence.strip(" ,").split()
-        if len(words) > LONGEST_SENTENCE:
+        part = sentence.strip(" ,").split()
+        if len(part) > LONGEST_SENTENCE:
             raise UnclearError(f"a sentence may have at most {LONGEST_SENTENCE} words")
         if sentence.strip(" ,?"):
-            yield Chart(words, lexicon().lattice(words, names))
+            yield Chart(part, lexicon().lattice(part, names))
 
 
 def _values(chart: Chart, rule: str) -> list[str]:
@@ -80,6 +84,8 @@ def _sentence(chart: Chart, names: Names) -> list[tuple[float, tuple[Clause, ...
         cause = f": {said[unknown[0]]!r} is not a known word" if unknown else ""
         raise UnclearError(f"can't make out {quoted(rest)}{cause}")
     near = [(cost, _table(fields)) for cost, _, fields in parses if cost <= parses[0][0] + MARGIN]
+    for _, table in near:
+        _give_looks_to_people(table, None)
     meanings = [(cost, msgspec.convert(table, Meaning, strict=False)) for cost, table in near]
     return [
         (cost, tuple(_with_things_and_needs(c, names) for c in each.clauses))
@@ -106,8 +112,26 @@ def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
     return replace(remark, things=tuple(things), needs=needs)
 
 
-def _table(fields: Fields) -> dict[str, typing.Any]:
-    table: dict[str, typing.Any] = {}
+def _give_looks_to_people(table: Table, person: Table | None) -> None:
+    """In "the man in the hall who is sitting", gives the look to the man and not to the hall.
+
+    Where nobody is described, a pose only says that a thing is there: "the mug sitting on it".
+    """
+    for each in (table, *table.get("things", ())[:1]):
+        if any("person" in graph().lineage(kind) for kind in each.get("kinds", ())):
+            person = each
+    if table is not person and table.get("act") != "who" and (looks := table.pop("looks", None)):
+        heir = person or next(iter(table.get("things", ())), table)
+        kept = (x for x in looks if person or x not in words().features["pose"])
+        heir["looks"] = [*heir.get("looks", ()), *kept]
+    for field, value in list(table.items()):
+        for inner in value if isinstance(value, list) else [value]:
+            if isinstance(inner, dict):
+                _give_looks_to_people(inner, None if field == "things" else person)
+
+
+def _table(fields: Fields) -> Table:
+    table: Table = {}
     for name, value in fields:
         built = value if isinstance(value, str) else _table(value)
         table[name] = [*table.get(name, ()), built] if name in LISTS else built

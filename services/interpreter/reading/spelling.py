@@ -34,6 +34,7 @@ _MARKS = [
         r"\b((?:[a-z]+ ){0,2}[a-z]+)(?:(?: |, (?=u[hm]|er))(?:(?:u[hm]|erm?),? )*\1\b)+": r"\1",
     }.items()
 ]
+_PLURAL_ENDINGS = ("s", "ren", "mice", "men", "people")
 _WORD = re.compile(r"\d+[:.]\d+|[^\W_]+(?:'t\b)?|'(?:s|d|m|ll|re|ve)\b|[.,?]")
 
 
@@ -51,7 +52,7 @@ def quoted(words: str) -> str:
 
 @lru_cache(maxsize=8192)
 def singular(word: str) -> str:
-    return inflection.singularize(word) if word.endswith(("s", "ren", "mice")) else word
+    return inflection.singularize(word) if word.endswith(_PLURAL_ENDINGS) else word
 
 
 def noun_key(phrase: list[str]) -> str:

@@ -48,7 +48,17 @@ class Agenda:
 
     def carried(self) -> list[Term]:
         """What has been fetched, and not yet put anywhere."""
-        return [each.object for each in self.stages()[-1] if each.name == "holds"]
+        held = (each for each in self.stages()[-1] if each.name == "holds")
+        return [each.object for each in held if each.subject == (AGENT,)]
+
+    def hand_over(self, thing: Term, person: Term) -> None:
+        """Has a person get what the agent was to hold, once nothing more is to be done to it."""
+        held, given = Literal("holds", (AGENT,), thing), Literal("holds", person, thing)
+        first = next(at for at, stage in enumerate(self.asked) if held in stage)
+        if any(each.subject == thing for stage in self.asked[first:] for each in stage):
+            self.add([given], then=True)
+        else:
+            self.asked = [[given if x == held else x for x in stage] for stage in self.asked]
 
     def add(self, literals: Sequence[Literal], then: bool = False) -> None:
         """Adds literals to the last stage, or to a new one if they come after it or conflict with
@@ -91,7 +101,9 @@ def _is_means(old: Literal, new: Literal) -> bool:
     if old.subject == (AGENT,) and old.name in ("inside", "close"):
         return new.subject != (AGENT,) or new.name in ("holds", "state")
     if old.name == "holds":
-        return old.object == new.subject and new.name in PLACINGS
+        is_passed_on = new.name == "holds" and old.subject == (AGENT,) != new.subject
+        is_placed = new.name in PLACINGS and old.object == new.subject
+        return is_placed or (is_passed_on and old.object == new.object)
     return old.words == ("open",) and new.name == "inside" and old.subject == new.object
 
 
@@ -99,7 +111,8 @@ def _aspect(literal: Literal) -> Hashable:
     """What a literal is about. Of two with the same aspect, the later undoes the earlier."""
     if literal.name == "holds":
         return literal.object
-    if literal.name in PLACINGS or literal.subject == (AGENT,) or consumes(literal):
+    is_moved = literal.name in PLACINGS or literal.words == ("follow",)
+    if is_moved or literal.subject == (AGENT,) or consumes(literal):
         return literal.subject
     return literal.subject, frozenset([*literal.words, *map(words().opposite, literal.words)])
 

@@ -3,14 +3,17 @@
 import operator
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
+from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.contents import about_contents
+from hearth.services.interpreter.resolving.looks import look_of
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.wording import (
     counted,
@@ -46,12 +49,22 @@ class Answers:
 
     def answer(self, question: Clause) -> str:
         """The answer in words. It says so if it rests on a home that is only partly seen."""
+        if question.act == "chat":
+            now = datetime.now().astimezone()
+            reply = self.home.words.topics[question.topic].reply
+            return reply.format(now=now, tomorrow=now + timedelta(days=1))
         if words := about_contents(question, self.finder):
             return sentence(words)
         is_claim = question.act == "whether"
         question = self._with_its_place(question)
+        if question.act != "where" and not question.within:
+            located = (self.finder.at_site(each, is_claim) for each in question.things)
+            question = replace(question, things=tuple(located))
+        has_looked = self._look_for(question)
+        if question.act == "who":
+            return self._about_person(question)
         things = self._matching(replace(question, states=(), place=None) if is_claim else question)
-        if not (things or self.home.fully_seen):
+        if not (things or self.home.fully_seen or has_looked):
             return self._about_unseen(question.things[0])
         if is_claim:
             holds, grounds = self.verdict(question)
@@ -62,7 +75,37 @@ class Answers:
             words = self._account(things, question) if things else self._none(question)
         is_one = len(question.things) == 1 and question.things[0].quantity == "the"
         is_sure = self.home.fully_seen or (is_one and question.act in ("where", "whether"))
-        return sentence(words) if is_sure else f"{sentence(words)} {UNSURE}"
+        return sentence(words) if is_sure or has_looked else f"{sentence(words)} {UNSURE}"
+
+    def _look_for(self, question: Clause) -> bool:
+        """Looks for all that a count or a list would include. True if it is such a question."""
+        if question.act not in ("count", "what", "who"):
+            return False
+        for said in question.things:
+            if not said.points_back:
+                wanted = self._restricted(said, question)
+                if not any(place.thing.pronoun == "you" for place in wanted.places):
+                    self.finder.unseen.look_for(wanted, every=True)
+        return True
+
+    def _about_person(self, question: Clause) -> str:
+        """Someone's name, or their look of one feature, such as their pose."""
+        home, features = self.home, self.home.words.features
+        offered = (name for name, looks in features.items() if {*looks} & {*question.looks})
+        feature = question.topic or next(offered)
+        wanted = replace(self._restricted(question.things[0], question), quantity="the")
+        people, parts = self.finder.find(wanted), []
+        self.finder.mention(people)
+        for x in things_of(people):
+            thing = home.things[x]
+            known = thing.name if feature == "name" else look_of(thing, feature)
+            if not known:
+                raise UnclearError(f"can't tell the {feature} of {home.name(x)}")
+            who = f"the person {home.whereabouts(x)}"
+            parts.append(f"{thing.name if wanted.named and feature != 'name' else who} is {known}")
+            if len(question.looks) == 1:
+                parts[-1] = f"{'yes' if known in question.looks else 'no'}, {parts[-1]}"
+        return sentence(listed(parts))
 
     def verdict(self, claim: Clause) -> Verdict:
         """Whether a claim holds. Raises `UnclearError` if the world doesn't report such things."""
@@ -94,12 +137,12 @@ class Answers:
         """The answer to a question that asks where, whose or what."""
         home = self.home
         if question.act == "where":
-            return self._whereabouts(things)
+            return self.whereabouts(things)
         if question.act == "whose":
             facts = [each.words for each in home.told if each.owner and each.things.keys() & things]
             return f"you told me that {listed(facts)}" if facts else "I haven't been told"
         if question.within or question.things[0].places:
-            return counted_list(f"the {home.noun(x)}" for x in things)
+            return counted_list(map(home.the, things))
         return counted_list(map(home.name, things))
 
     def _about_unseen(self, wanted: Description) -> str:
@@ -133,7 +176,7 @@ class Answers:
         if claim.states:
             names, how = counted_list(map(self.home.name, things)), self._worded(claim.states)
             return Verdict(True, f"{names} {is_or_are(names)} {how}")
-        return Verdict(True, self._whereabouts(things))
+        return Verdict(True, self.whereabouts(things))
 
     def _worded(self, states: Sequence[str]) -> str:
         return listed([self.home.words.states.get(state, [state])[0] for state in states])
@@ -180,7 +223,7 @@ class Answers:
         if how := known[telling[0]].grounds:
             names = counted_list(map(self.home.name, telling))
             return Verdict(holds, f"{names} {is_or_are(names)} {how}")
-        return Verdict(holds, self._whereabouts(telling))
+        return Verdict(holds, self.whereabouts(telling))
 
     def _is_testable(self, group: Group, claim: Clause) -> bool:
         things = things_of(group) or self.finder.matcher.match(group[0].description).things
@@ -236,7 +279,10 @@ class Answers:
         found = finder.matcher.match(wanted, self._pointed_at(said))
         if found.untested and len(found.things) > (1 if wanted.quantity == "the" else 0):
             raise UnclearError(f"can't tell what is {found.untested[0].replace('_', ' ')!r}")
+        if wanted.extreme:
+            return found.things
         if wanted.is_anything and found.things:
+            found.keep(lambda x: not (self.home.has_people and self.home.is_a(x, "person")))
             found.things = list(finder.choice(wanted).all_of(found))
             if not any(finder.matcher.is_room(place.thing) for place in wanted.places):
                 found.prefer(lambda x: not self.home.is_a(x, "freestanding"))
@@ -247,8 +293,8 @@ class Answers:
     def _pointed_at(self, said: Description) -> Sequence[int] | None:
         """The things that a pronoun refers to, which may be none, as in "is there any?"."""
         finder = self.finder
-        if said.pronoun == "you":
-            return [self.home.beliefs.agent]
+        if said.pronoun in ("you", "me"):
+            return finder.matcher.anchors(said)
         if not said.points_back:
             return finder.settled.get(said)
         if not finder.focus:
@@ -263,17 +309,19 @@ class Answers:
         is_lost = not all(self.finder.matcher.anchors(place.thing) for place in wanted.places)
         if is_lost and self.home.fully_seen:
             raise self.finder.absence(wanted)
+        if wanted.named and not self.finder.matcher.match(wanted).things and self.home.fully_seen:
+            raise self.finder.absence(wanted)
         if wanted.noun and not wanted.kinds:
             absence = self.finder.absence(wanted)
             if absence.question.options or wanted.places or embeddings.embed([wanted.noun]) is None:
                 raise absence
 
-    def _whereabouts(self, things: list[int]) -> str:
+    def whereabouts(self, things: list[int]) -> str:
         if things == [self.home.beliefs.agent]:
             return f"I am {self.home.whereabouts(things[0])}"
         places, parts = defaultdict(list), []
         for x in things:
-            places[self.home.whereabouts(x) or "here"].append(f"the {self.home.noun(x)}")
+            places[self.home.whereabouts(x) or "here"].append(self.home.the(x))
         for where, names in list(places.items())[:MOST_PLACES]:
             subject = counted_list(names, 200 // min(len(places), MOST_PLACES))
             parts.append(f"{subject} {is_or_are(subject)} {where}")
@@ -282,5 +330,8 @@ class Answers:
     def _count_in_words(self, things: list[int], clause: Clause) -> str:
         nouns = set(map(self.home.noun, things))
         said = " and ".join(each.noun or "things" for each in clause.things)
+        is_of_people = self.home.has_people and self.finder.are_people(clause.things)
         amount = counted(len(things), *nouns) if len(nouns) == 1 else f"{len(things)} {said}"
+        if is_of_people and things:
+            amount = counted(len(things), singular(said))
         return f"there {'is' if len(things) == 1 else 'are'} {amount}{'' if things else ': none'}"

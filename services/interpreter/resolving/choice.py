@@ -51,12 +51,14 @@ class Choice:
         """The things that are meant, out of those that matched."""
         home, wanted, use = self.matcher.home, self.wanted, self.use
         self._keep_usable(found)
-        is_guess = use.final or wanted.quantity != "a"
+        is_guess = use.final or wanted.quantity != "a" or wanted.extreme or wanted.looks
         if found.untested and is_guess and len(found.things) > max(wanted.count, 1):
             raise which(home, wanted, found.things, f"can't tell which is {found.untested[0]!r}")
         # One thing may have a plural name: "my shoes".
         is_pair = all(singular(home.things[x].type) != home.things[x].type for x in found.things)
         is_one_pair = is_pair and use.by_hand and wanted.quantity != "all"
+        if wanted.extreme:
+            return tuple(found.things[: wanted.count or (None if wanted.plural else 1)])
         if self.matcher.is_many(wanted) and not is_one_pair:
             return self.all_of(found)
         if max(wanted.count, wanted.ordinal) > len(found.things):
@@ -104,7 +106,7 @@ class Choice:
         if use.needs:  # a person or a pet is kept, so that a rule can say why it can't be done
             found.keep(lambda x: home.is_a(x, use.needs, "being" if is_moved else ""))
         if use.needs == PORTABLE and wanted.is_anything:
-            is_bounded = wanted.places or wanted.states
+            is_bounded = wanted.places or wanted.states or wanted.extreme
             found.keep(lambda x: is_bounded and not home.is_a(x, "fitted"))
         elif wanted.is_anything:
             found.keep(lambda x: use.needs == "can_open" or not home.is_a(x, "cooling"))
@@ -153,7 +155,10 @@ class Choice:
             lambda x: room_of(x) == nearby,
             lambda x: home.is_a(x, *wanted.kinds),  # rather than an alternative
             home.usual(wanted.kinds).__contains__,
-            lambda x: is_local and room_of(x) == room_of(home.beliefs.agent),
+            lambda x: (
+                (is_local or (home.has_people and home.is_a(x, "person")))
+                and room_of(x) == home.here
+            ),
             lambda x: home.noun(x) == singular(wanted.noun),
             lambda x: is_definite and use.needs == PORTABLE and not home.is_shut_away(x),
         )
@@ -163,9 +168,9 @@ class Choice:
     def _matters(self, things: list[int]) -> bool:
         """Whether a person would mind which of these was taken."""
         home = self.matcher.home
-        if len({(home.noun(x), home.place_of(x)) for x in things}) == 1:
+        if len({(home.the(x), home.place_of(x)) for x in things}) == 1:
             return False
-        if self.use.is_place and not home.is_a(things[0], PORTABLE):
+        if self.use.is_place and not home.is_a(things[0], PORTABLE, "person"):
             return len(set(map(home.room_of, things))) > 1
         are_alike = all(home.is_a(x, "alike") for x in things)
         return self.use.final or not are_alike or len(set(map(home.noun, things))) > 2

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError
 from hearth.services.interpreter.resolving.agenda import consumes
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.moving import MoveResolver
+from hearth.services.interpreter.resolving.people import PeopleResolver
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
@@ -23,8 +23,8 @@ from hearth.shared.home.worlds import world
 Bindings = dict[str | int, list[Term]]
 
 
-class ChoreResolver(MoveResolver):
-    """Handles activities. It inherits the verbs that move things."""
+class ChoreResolver(PeopleResolver):
+    """Handles activities. It inherits the verbs for people, and those that move things."""
 
     chores: tuple[Goal, ...] = ()  # the way that was chosen for each
     passed_over = 0  # so many ways of each are left out, since an earlier goal has them

@@ -86,7 +86,17 @@ class EllipsisResolver:
         """Works a new clause into the last complete one, `last`, and those that came `since`."""
         first = new.things[0] if new.things else Description()
         if new.act == "tell" and first.points_back and new.place:  # "get the pen, it's on the desk"
-            return [_refined(last, Description(places=(new.place,))), *since]
+            there = Description(places=(new.place,))
+            if last.place and first.pronoun != "it" and self._is_person(last.place.thing):
+                return [
+                    replace(
+                        last, place=replace(last.place, thing=_narrower(last.place.thing, there))
+                    ),
+                    *since,
+                ]
+            return [_refined(last, there), *since]
+        if new.act == "what" and first.points_back and (last.act in QUESTIONS or last.message):
+            return [last, *since]  # "count the mugs and let me know"
         if new.act == "do" and new.correcting and not first.pronoun:
             return [*since, new]
         if new.act in FRAGMENTS and new.branch and last.act == "whether":  # "if so, one of those"
@@ -217,6 +227,9 @@ class EllipsisResolver:
             return Place("to", part.things[0])
         return part.place
 
+    def _is_person(self, wanted: Description) -> bool:
+        return self._home.are(wanted.kinds, "person")
+
     def _moves(self, clause: Clause) -> bool:
         return clause.act == "do" and any(sense.frame for sense in self._senses(clause))
 
@@ -275,10 +288,10 @@ def _like(model: Description, things: Sequence[Description]) -> tuple[Descriptio
 
 def _refined(clause: Clause, more: Description) -> Clause:
     """The clause with more said of each of its things."""
+    return replace(clause, things=tuple(_narrower(each, more) for each in clause.things))
 
-    def narrower(thing: Description) -> Description:
-        fields = ("places", "states", "qualities")
-        added = {field: getattr(thing, field) + getattr(more, field) for field in fields}
-        return replace(thing, count=more.count or thing.count, **added)
 
-    return replace(clause, things=tuple(map(narrower, clause.things)))
+def _narrower(thing: Description, more: Description) -> Description:
+    fields = ("places", "states", "qualities", "looks")
+    added = {field: getattr(thing, field) + getattr(more, field) for field in fields}
+    return replace(thing, count=more.count or thing.count, **added)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.home import MINE, PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, Place
 from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.looks import has_look
 from hearth.shared.home.household import substance
 
-MINE = "my"  # the owner of the speaker's own things
+MEASURES = {"largest": "size", "smallest": "size", "heaviest": "weight", "lightest": "weight"}
 
 
 @dataclass
@@ -34,13 +35,9 @@ class Matcher:
 
     def match(self, wanted: Description, among: Collection[int] | None = None) -> Match:
         home = self.home
-        if servings := self.servings(wanted):
-            found = Match([x for x in servings if among is None or x in among])
-        elif wanted.kinds or wanted.noun:
-            found = Match([x for x in home.of_kinds(wanted.kinds) if among is None or x in among])
-        else:
-            anything = (x for x in home.things if not home.is_a(x, "backdrop"))
-            found = Match(list(anything if among is None else among))
+        found = Match(self._of_its_noun(wanted, among))
+        if wanted.named and len(found.things) == 1:  # where a person is said to be is only a hint
+            return found
         rooms = [p for p in wanted.places if any(map(home.beliefs.is_room, self.anchors(p.thing)))]
         if rooms:  # nothing is in two rooms, so they are alternatives
             anchors = {y for place in rooms for y in self.anchors(place.thing)}
@@ -52,7 +49,12 @@ class Matcher:
         for state in wanted.states:
             self._keep_state(found, state)
         self._keep_told(found, wanted)
-        if wanted.kinds and not self.is_many(wanted):
+        implied = (k for k, nouns in home.words.looks.items() if wanted.noun in nouns)
+        for look in (*wanted.looks, *implied) if home.has_people else wanted.looks:
+            self._keep_looking(found, look, is_every=self.is_many(wanted))
+        if wanted.extreme:
+            self._keep_extreme(found, wanted)
+        elif wanted.kinds and not self.is_many(wanted):
             found.prefer(
                 lambda x: " " in wanted.noun and home.noun(x) == wanted.noun,
                 lambda x: self._is_called(x, wanted),
@@ -76,10 +78,24 @@ class Matcher:
             return []
         return [x for x in home.of_kinds(["dish"]) if name in home.things[x].contains]
 
+    def _of_its_noun(self, wanted: Description, among: Collection[int] | None) -> list[int]:
+        home = self.home
+        if not (wanted.kinds or wanted.noun):
+            anything = (x for x in home.things if not home.is_a(x, "backdrop"))
+            return list(anything if among is None else among)
+        found = self.servings(wanted) or home.of_kinds(wanted.kinds)
+        if not found and any(wanted.noun in nouns for nouns in home.words.looks.values()):
+            found = home.classes.get("person", [])  # "the girl", where ages aren't known
+        if wanted.named:
+            found = [x for x in found if home.is_named(x, wanted.noun)]
+        return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
+
     def anchors(self, place: Description) -> list[int]:
         """The things that the object of a preposition may be."""
         if place.pronoun == "you":
             return [self.home.beliefs.agent]
+        if place.pronoun == "here":
+            return [] if self.home.here is None else [self.home.here]
         return self.pointed(place) if place.pronoun else self.match(place).things
 
     def is_room(self, wanted: Description) -> bool:
@@ -87,6 +103,8 @@ class Matcher:
 
     def is_many(self, wanted: Description) -> bool:
         """Whether all that fit are meant, as by "the plates", "the fruit" or "everything"."""
+        if wanted.extreme:  # matching has already kept as many as were asked for
+            return wanted.plural or wanted.count > 1
         if wanted.quantity != "all" and (wanted.quantity == "a" or wanted.count):
             return False
         is_collective = wanted.noun in self.home.words.grammar["collective"]
@@ -105,6 +123,28 @@ class Matcher:
             found.keep(lambda x: state in states(x))
         else:
             found.untested.append(state)
+
+    def _keep_looking(self, found: Match, look: str, is_every: bool) -> None:
+        verdicts = {x: has_look(self.home.things[x], look) for x in found.things}
+        if any(verdicts.values()) and not (is_every and None in verdicts.values()):
+            found.keep(verdicts.get)
+            return
+        found.keep(lambda x: verdicts[x] is not False)
+        if found.things:
+            found.untested.append(look)
+
+    def _keep_extreme(self, found: Match, wanted: Description) -> None:
+        """Keeps as many as were asked for from one end of a scale, and any that tie with them."""
+        if wanted.is_anything:
+            found.prefer(lambda x: self.home.is_a(x, PORTABLE))
+        sign = -1 if wanted.extreme in ("largest", "heaviest") else 1
+        measured = {x: getattr(self.home.things[x], MEASURES[wanted.extreme]) for x in found.things}
+        if None in measured.values():
+            found.untested.append(wanted.extreme)
+        elif found.things:
+            found.things.sort(key=lambda x: sign * measured[x])
+            last = found.things[: wanted.count or 1][-1]
+            found.keep(lambda x: sign * measured[x] <= sign * measured[last])
 
     def _keep_at(self, found: Match, place: Place, directly: bool) -> None:
         home, beliefs = self.home, self.home.beliefs
@@ -126,6 +166,10 @@ class Matcher:
         is_source = place.relation == "from" and all(home.is_a(y, "holder") for y in anchors)
         if beliefs.agent in anchors:
             found.keep(beliefs.held().__contains__)
+        elif home.has_people and all(home.is_a(x, "person") for x in found.things):
+            found.keep(lambda x: any(home.is_beside(x, y) or home.carrier(y) == x for y in anchors))
+        elif any(home.carrier(x) in anchors for x in found.things):
+            found.keep(lambda x: home.carrier(x) in anchors)
         elif place.relation in ("bearing", "under"):
             found.keep(lambda x: any(x in home.surroundings(y) for y in anchors))
         elif place.relation in ("in", "on") or is_source or any(map(is_held, found.things)):
@@ -139,13 +183,14 @@ class Matcher:
         else:  # many scenes don't say what is close to what
             found.keep(lambda x: x not in anchors and home.room_of(x) in map(home.room_of, anchors))
             found.prefer(is_beside)
-            if place.relation == "at":  # a water bottle is not any bottle in a room with a tap
-                found.keep(lambda x: is_beside(x) or not home.is_a(x, "alike"))
+            if place.relation == "at":  # the closet light is not any light in that room
+                found.keep(is_beside)
 
     def _keep_told(self, found: Match, wanted: Description) -> None:
         """Tests owners and names, which come from what was told or from a thing's states."""
-        home, owner = self.home, singular(wanted.owner)
-        owners = {x: each.owner for each in home.told if each.owner for x in each.things}
+        home, owner = self.home, self.home.owner(wanted.owner)
+        owned = (each for each in home.told if each.owner)
+        owners = {x: home.owner(each.owner) for each in owned for x in each.things}
         names = {x: each.name for each in home.told if each.name for x in each.things}
         called = {}
         for x in found.things:
@@ -157,12 +202,12 @@ class Matcher:
             if bearers := [x for x in found.things if {*quality.split()} <= {*called[x]}]:
                 found.things = bearers
             else:
-                found.untested.append(quality)
+                self._keep_looking(found, quality, is_every=False)
         if owner in map(owners.get, found.things):
             found.keep(lambda x: owners.get(x) == owner)
         elif owner:
             found.keep(lambda x: x not in owners)
-            if owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
+            if wanted.owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
                 found.untested.append(f"{wanted.owner}'s")
 
     def _is_called(self, x: int, wanted: Description) -> bool:

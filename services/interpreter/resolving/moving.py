@@ -37,6 +37,7 @@ class MoveResolver:
         self.is_idle = False  # the things are already there, so another reading may be meant
         self._origins = origins  # where things were before this conversation moved them
         self._fetched: dict[Referent, bool] = {}  # each with whether it was to be put somewhere
+        self._wanted: list[Referent] = []  # by the speaker, unless later words send them elsewhere
 
     def move(self, sense: Sense, clause: Clause) -> None:
         if not clause.things and sense.frame not in ("go", "note"):
@@ -49,7 +50,7 @@ class MoveResolver:
             clause = replace(clause, things=contents)
         if sense.frame == "go":
             self._go(clause)
-        elif clause.place and clause.place.thing.pronoun != "me":
+        elif clause.place and not self._is_to_speaker(clause.place):
             self._put(clause, clause.place, sense)
         elif sense.default:
             self._put(clause, Place("to", self.default(sense.default)), sense)
@@ -58,8 +59,15 @@ class MoveResolver:
         elif sense.frame != "note":
             self._fetch(clause, sense)
 
+    def _is_to_speaker(self, place: Place) -> bool:
+        is_beside = place.relation == "near" and self.home.speaker is not None
+        return place.thing.pronoun == "me" and not is_beside
+
     def finish(self) -> None:
-        """Asks where things should go, if more is in hand than was asked for or can be held."""
+        """Hands the speaker what was fetched for them, and asks where anything else should go."""
+        if self.home.speaker is not None:
+            for term in terms_of(each for each in self.in_hand() if each in self._wanted):
+                self.agenda.hand_over(term, (self.home.speaker,))
         held, roles = self.in_hand(), self.finder.unseen.roles
         unbounded = any(each.role and roles[each.role].quantity != "one" for each in held)
         if len(terms_of(held)) > len(HANDS) or unbounded or any(map(self._fetched.get, held)):
@@ -106,6 +114,9 @@ class MoveResolver:
         if said == "on":
             has_top = suits(place, "storage") or any(self.home.is_a(x, "surfaces") for x in things)
             return "inside" if suits(place, "container", "room") and not has_top else "on"
+        has_top = any(self.home.is_a(x, "surfaces") for x in things)
+        if said == "to" and has_top and self.home.has_people and suits(place, "heater"):
+            return "on"  # "take the fork to the microwave"
         is_hollow = any(self.home.is_a(x, "containers", "recipient") for x in things)
         return "inside" if is_hollow or said == "in" or suits(place, "container", "room") else "on"
 
@@ -121,7 +132,11 @@ class MoveResolver:
         shared = replace(wanted, places=wanted.places or clause.things[-1].places or source)
         if self.home.fully_seen and shared != wanted and self.finder.matcher.match(shared).things:
             wanted = shared
-        return replace(wanted, places=wanted.places + clause.within)
+        wanted, site = replace(wanted, places=wanted.places + clause.within), self.finder.site
+        goal = clause.place.thing if clause.place else Description()
+        if site and (goal.pronoun in ("it", "there") or goal.kinds == site.kinds):
+            return wanted  # "go to the sink and put the plate in it"
+        return self.finder.at_site(wanted)
 
     def _found_and_prepared(self, wanted: Description, use: Use) -> Group:
         """Finds the things. For "a warm plate", it finds any plate and asks for it to be warmed."""
@@ -159,13 +174,18 @@ class MoveResolver:
         return at_stake[: said.count] if said.count else found.things  # "all but one"
 
     def _go(self, clause: Clause) -> None:
-        if clause.place is None or clause.place.thing.pronoun == "me":
+        is_to_speaker = clause.place is None or clause.place.thing.pronoun == "me"
+        if is_to_speaker and self.in_hand():  # "get the pen and come back"
+            self._wanted += self.in_hand()
+            return
+        if clause.place is None or (is_to_speaker and self.home.speaker is None):
             if not self.agenda.asked:
                 raise MisfitError("can't tell where you are", Question("Where shall I go?"))
             return
         place = self.finder.find(clause.place.thing, Use(is_place=True))
-        self.finder.mention(place)
-        self.finder.room = next(map(self.home.room_of, things_of(place)), None)
+        if not is_to_speaker:
+            self.finder.mention(place)
+            self.finder.arrive(place)
         relation = "inside" if self.finder.suits(place, "room") else "close"
         self.agenda.add([Literal(relation, (AGENT,), terms_of(place)[0])], then=True)
 
@@ -177,7 +197,12 @@ class MoveResolver:
         use = Use(PORTABLE, by_hand=not to_put)
         if clause.comparison == "out":  # "get the plates out"
             use = use._replace(done=lambda x: not self.home.is_shut_away(x))
+        is_wanted = not to_put and (sense.frame == "bring" or sense.delivers or clause.place)
+        for wanted in clause.things if is_wanted and self.home.speaker is not None else ():
+            if wanted.count > 1:  # a goal can't count what a person has
+                self.finder.unseen.look_for(wanted, every=True)
         things = self.objects(clause, use)
+        self._wanted += things if is_wanted else ()
         if sense.frame == "bring" and self.finder.suits(things, "person"):
             raise MisfitError("nobody is fetched")
         self._fetched |= dict.fromkeys(things, to_put)
@@ -276,6 +301,8 @@ class MoveResolver:
         ):
             question = Question(f"Which {wanted.noun} do you mean?")
             raise UnclearError(f"{described(wanted)} may be any of several", question)
+        if self.finder.are_people([wanted]):
+            wanted = self.finder.at_site(wanted)
         found = self.finder.find(wanted, use)
         if len(terms_of(found)) > 1:
             raise which(home, wanted, things_of(found), "a thing can go to only one place")
@@ -284,6 +311,10 @@ class MoveResolver:
     def _placings(self, things: Group, said: str, destination: Group) -> list[Literal]:
         suits = self.finder.suits
         [place], relation = terms_of(destination), self.relation(said, destination)
+        if self.home.has_people and suits(destination, "person"):
+            if said == "near":
+                return [Literal("close", term, place) for term in terms_of(things)]
+            return [Literal("holds", place, term) for term in terms_of(things)]
         if suits(destination, "being"):  # the things are handed to them
             self._fetched |= dict.fromkeys(things, False)
             held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]

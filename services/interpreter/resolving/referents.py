@@ -10,6 +10,7 @@ from hearth.services.interpreter.meaning import (
     AbsentError,
     Description,
     MisfitError,
+    Place,
     Question,
     UnclearError,
 )
@@ -61,6 +62,7 @@ class Finder:
         self.earlier = list(earlier)  # mentioned in earlier turns
         self.settled: dict[Description, tuple[int, ...]] = {}  # by the replies to questions
         self.room: int | None = None  # the room that the words have named
+        self.site: Description | None = None  # where they have sent the agent
         self.notes: list[str] = []
 
     @property
@@ -75,10 +77,42 @@ class Finder:
         places = (place.thing for each in group for place in each.description.places)
         self.said[:0] = [group, *((Referent(place),) for place in places if place.kinds)]
 
+    def arrive(self, place: Group) -> None:
+        """Notes where the agent has been sent, which is where later things are looked for."""
+        self.room = next(map(self.home.room_of, things_of(place)), None)
+        is_site = self.suits(place, "site") and len(terms_of(place)) == 1
+        there = place[0].description
+        self.site = replace(there, id=sum(things_of(place))) if is_site and there.kinds else None
+
+    def at_site(self, wanted: Description, only_if_there: bool = True) -> Description:
+        """In "go to the desk and get the pen", the pen on the desk."""
+        if not self.site or wanted.places or wanted.points_back or wanted in self.settled:
+            return wanted
+        there = replace(wanted, places=(Place("from", self.site),))
+        if only_if_there and not wanted.extreme:
+            return there if self.home.fully_seen and self.matcher.match(there).things else wanted
+        return there
+
+    def are_people(self, said: Sequence[Description]) -> bool:
+        """Whether phrases mean people, in a world that has them."""
+
+        def is_person(wanted: Description) -> bool:
+            if wanted.pronoun == "them":
+                return bool(self.focus) and self.suits(self.focus[0], "person")
+            if wanted.pronoun == "him":
+                return any(self.suits(group, "person") for group in self.focus)
+            return wanted.pronoun == "me" or self.home.are(wanted.kinds, "person")
+
+        return self.home.has_people and bool(said) and all(map(is_person, said))
+
     def find(self, said: Description, use: Use = ANY_USE, in_sight: bool = False) -> Group:
         """The things or the role that a phrase means. Raises `UnclearError` if it can't tell."""
         if said in self.settled:
             return (Referent(said, self.settled[said]),)
+        if said.pronoun == "me":
+            if self.home.speaker is None:
+                raise MisfitError("can't tell who or where you are")
+            return (Referent(said, (self.home.speaker,)),)
         if said.points_back or (self.is_lid(said.noun) and not said.places):
             return self._antecedent(said, use)
         if said.noun and said.quantity != "a" and not said.places:  # "the bottle", of wine
@@ -140,6 +174,9 @@ class Finder:
         """Replaces "one" by the noun that it stands for."""
         if wanted.pronoun != "one":
             return wanted
+        is_of_things = self.focus and self.suits(self.focus[0], PORTABLE)
+        if wanted.extreme and not is_of_things:  # "the largest one on the desk"
+            return replace(wanted, pronoun="")
         model = (Referent(like),) if like else next(iter(self.focus), ())
         if not model:
             raise MisfitError("nothing was spoken of that 'one' could be")
@@ -184,7 +221,9 @@ class Finder:
                 return AbsentError(str(self.absence(place.thing)))
         near = home.of_kinds(wanted.kinds)
         reason = f"there is no {described(wanted, bare=True)} here"
-        if wanted.noun and not wanted.kinds:
+        if wanted.named:
+            reason = f"nobody here is called {wanted.noun.title()}"
+        elif wanted.noun and not wanted.kinds:
             reason = f"{wanted.noun!r} is not a thing that is known here"
             nouns = {home.noun(xs[0]): xs for xs in home.classes.values()}
             likest = embeddings.nearest(wanted.noun, sorted(nouns))[:2]
@@ -196,6 +235,8 @@ class Finder:
 
     def _chosen(self, wanted: Description, use: Use) -> tuple[int, ...]:
         found = self.matcher.match(wanted)
+        if not (wanted.named or wanted.id):
+            found.keep(lambda x: x != self.home.speaker)
         if wanted.other:
             named = next((xs for xs in map(things_of, self.focus) if {*xs} & {*found.things}), [])
             found.keep(lambda x: x not in named)
@@ -226,7 +267,11 @@ class Finder:
         nearest = self.said[:2] or self.overheard or self.earlier[:2]
         apter = (g for kind in use.prefers for g in nearest if self.suits(g, kind))
         groups = list(dict.fromkeys([*apter, *self.focus]))
-        if pronoun.pronoun not in ("it", "them"):
+        if pronoun.pronoun == "him":
+            groups = [group for group in groups if self.suits(group, "being")] or groups
+        elif pronoun.pronoun == "it" and self.home.has_people:
+            groups = [group for group in groups if not self.suits(group, "person")] or groups
+        elif pronoun.pronoun not in ("it", "them"):
             groups = [group for group in groups if self.suits(group, "holder", "room")]
         if use.company and use.is_place:  # a thing is not its own place
             groups = [group for group in groups if self.kinds(group) != use.company]
@@ -242,7 +287,8 @@ class Finder:
         is_portable = self.suits(groups[0], PORTABLE)
         peers = [g for g in groups if use.needs or self.suits(g, PORTABLE) == is_portable][:2]
         for group in peers:
-            if len(terms_of(group)) > 1 or group[0].description.plural:
+            is_plural = len(terms_of(group)) > 1 or group[0].description.plural
+            if is_plural or self.suits(group, "person"):
                 return group
         last_two = tuple(each for group in peers for each in group if each.things)
         return groups[0] if self.said or not last_two else last_two

@@ -1,5 +1,7 @@
 """Turns a request's clause into literals, by a sense of its verb or by the activity it names."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
@@ -38,6 +40,8 @@ class RequestResolver(SubstanceResolver):
         if things_of(things) and all(map(use.done, things_of(things))):  # "hit the lights" toggles
             sense = next((other for other in others if other.say == sense.say), sense)
         self._achieve(sense, clause, things)
+        if sense.visits and self.finder.suits(things, "holder", "room"):
+            self.finder.arrive(things)
 
     def senses(self, clause: Clause) -> list[Sense]:
         """The verb's senses that fit the clause. Raises `MisfitError` if there is none."""
@@ -49,6 +53,10 @@ class RequestResolver(SubstanceResolver):
 
     def _fits(self, sense: Sense, clause: Clause) -> bool:
         place, tool = clause.place, clause.tool
+        if (sense.frame == "tell") != bool(clause.message):
+            return False
+        if sense.frame in ("follow", "guide") and not self._are_beings(clause.things):
+            return False
         if tool if sense.frame else place:
             return False
         if place and sense.default and not self._are(place.thing, sense.default.split()[0]):
@@ -63,8 +71,13 @@ class RequestResolver(SubstanceResolver):
         things = (place.thing,) if place and sense.frame == "load" else clause.things
         return not sense.takes or all(self._are(thing, sense.takes) for thing in things)
 
+    def _are_beings(self, things: Sequence[Description]) -> bool:
+        return all(self._are(each, "being") for each in things)
+
     def _are(self, wanted: Description, kinds: str) -> bool:
         groups: list[Group] = [(Referent(wanted),)]
+        if wanted.pronoun in ("me", "him"):
+            return self.home.are(["person"], *commas(kinds))
         if wanted.pronoun:  # what a machine is loaded with is named before the machine
             groups = self.finder.focus[: 2 if "machine" in kinds else 1]
         fits = (self.finder.suits(group, *commas(kinds.replace("|", ","))) for group in groups)

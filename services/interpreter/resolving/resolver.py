@@ -99,6 +99,7 @@ class Resolver:
             if self._applies(clause):
                 self._take(clause)
         self.requests.finish()
+        self.answers += self.requests.words
         if self.requests.agenda.asked:
             if self.cancels:
                 raise UnclearError("a timer must be cancelled by itself")
@@ -150,6 +151,7 @@ class Resolver:
                 self.answers.append(self._hypothetical(clause))
             case act if act in QUESTIONS:
                 self.answers.append(Answers(self.finder).answer(clause))
+                self.requests.found = ()
             case act if act in STATEMENTS:
                 self.answers.append(self.statements.hear(clause))
             case "history" | "why":
@@ -369,7 +371,7 @@ def _is_taken_up(mention: Clause, later: Sequence[Clause]) -> bool:
     """Whether a later clause asks something about a thing that was only named."""
     asking = (each for each in later if each.act not in ("forbid", "remark"))
     named, things = {t.noun for t in mention.things}, (t for c in asking for t in descriptions(c))
-    return any(t.pronoun in ("it", "them", "one") or t.noun in named for t in things)
+    return any(t.pronoun in ("it", "them", "him", "one") or t.noun in named for t in things)
 
 
 def _points_back(*parts: Clause | Description) -> bool:

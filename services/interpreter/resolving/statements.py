@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PREPOSITIONS
+from hearth.services.interpreter.home import MINE, PREPOSITIONS
 from hearth.services.interpreter.meaning import (
     Clause,
     Description,
@@ -10,9 +10,8 @@ from hearth.services.interpreter.meaning import (
     Place,
     UnclearError,
 )
-from hearth.services.interpreter.reading.spelling import quoted, singular
+from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.matching import MINE
 from hearth.services.interpreter.resolving.prohibitions import allergy, prohibition
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
@@ -110,5 +109,5 @@ class Statements:
             whose = "your" if title.noun else "yours"
         what, things = finder.called(group), self.home.classes_of(things_of(group))
         words = f"{what} {is_or_are(what)} {whose} {name or title.noun}".strip()
-        owner = singular(title.owner)
+        owner = self.home.owner(title.owner)
         return Told("fact", words, tuple(things.values()), things, owner=owner, name=name)
