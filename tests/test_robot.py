@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import hearth
 from hearth.services.simulator.lasting_home import current
-from hearth.services.simulator.robot import RobotEngine, open_names
+from hearth.services.simulator.robot import RobotEngine
 from hearth.shared.home.scene import write_scene
 from hearth.tools.commands.kb import mistakes
 from hearth.world import Robot, Room, Thing, World
@@ -148,7 +148,7 @@ def test_a_worlds_own_reading_of_the_battery_counts(robot):
             raise AssertionError("a plan moves nothing")
 
     def planned():
-        scene = write_scene(RobotEngine(study, open_names()).scene())
+        scene = write_scene(RobotEngine(study).begin().scene())
         return verbs(hearth.plan(goal=["state(radio, on)"], scene=scene))
 
     robot(BATTERY)

@@ -8,7 +8,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hearth.services.executor import detour, ending, monitor, pauses, schedule, waiting
+from hearth.services.executor import (
+    detour,
+    ending,
+    monitor,
+    pauses,
+    routing,
+    schedule,
+    second_look,
+    waiting,
+)
 from hearth.services.executor.episode import note_attempt
 from hearth.services.executor.run import Run
 from hearth.shared.home import battery, steps
@@ -124,12 +133,20 @@ def _handed_over(goal: Goal, beliefs: Beliefs) -> Goal | None:
 
 def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Message]:
     guess, result, roles = plan.assumption, run.result, run.case.goal.roles
-    run.plan, run.whole, run.searching = plan.steps[: plan.probe or None], whole, bool(guess)
+    try:
+        run.plan = routing.with_routes(plan.steps[: plan.probe or None], run, beliefs)
+    except routing.NoRouteError as error:
+        run.refusal = str(error)
+        _count_refusal(run, error.action, 1)
+        yield from _setback(run, run.refusal)
+        return
+    run.whole, run.searching, run.is_looking_again = whole, bool(guess), False
     run.plan_length = len(run.plan)
+    shown = [*run.plan, *plan.steps[plan.probe or len(plan.steps) :]]
     _update_notes(run, plan.given, [], beliefs)
     groups = {name: xs for name, xs in run.bindings.items() if roles[name].quantity != "one"}
     run.case.progress.bindings |= groups
-    words = [steps.in_words(moment, run.names, beliefs) for moment in moments(plan.steps)]
+    words = [steps.in_words(moment, run.names, beliefs) for moment in moments(shown)]
     yield m.Planned(
         task=run.key,
         turn=run.turn,
@@ -161,6 +178,8 @@ def _proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
         yield detour.begin(run, beliefs)
     elif moment and len(beliefs.stopped()) == len(beliefs.members()) == 1:
         yield from ending.finish(run, "failed", "the agent has stopped")
+    elif look := second_look.needed(run, moment, beliefs):
+        yield from _look_again(run, look, beliefs)
     elif moment and (objection := monitor.objection(moment, beliefs, run.case)):
         yield from _setback(run, objection)
     elif wait := waiting.needed(run, moment, beliefs):
@@ -186,6 +205,22 @@ def _proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
         yield from ending.finish(run, "failed", late)
     else:
         yield from ending.succeed(run, beliefs)
+
+
+def _look_again(run: Run, look: Step, beliefs: Beliefs) -> Iterator[Message]:
+    """Put a look in place of the plan, which is made anew from what that shows."""
+    doubt = f"the senses left a doubt about what is at {run.names[look.action.things[0]]}"
+    if look.action in run.case.progress.banned or run.setbacks >= MOST_SETBACKS:
+        yield from ending.finish(run, "failed", doubt)
+        return
+    try:
+        run.plan = routing.with_routes([look], run, beliefs)
+    except routing.NoRouteError as error:
+        yield from ending.finish(run, "failed", f"{doubt}, and {error}")
+        return
+    run.whole, run.is_looking_again, run.setbacks = False, True, run.setbacks + 1
+    run.plan_length = len(run.plan)
+    yield from _proceed(run, beliefs)
 
 
 def _next_moment(run: Run) -> list[Step]:
@@ -292,6 +327,8 @@ def _record(
         wordings = 1 + (before.quirks != after.quirks)
         allowed = tries or (wordings if rules.typed_commands and refusal else STRIKES)
         _count_refusal(run, step.own_action, allowed)
+        if action in progress.banned and routing.note_blocked(run, action, after):
+            progress.banned.remove(action)  # the room may have another door
     elif action.verb not in rules.approaches:
         used = set(action.things)
         progress.bindings |= {name: xs for name, xs in run.bindings.items() if xs and used >= {*xs}}
@@ -340,6 +377,8 @@ def _pass_stages(run: Run, beliefs: Beliefs) -> None:
     """Move past each stage that is seen to hold, except the last, and settle its roles."""
     stages, progress = run.case.goal.stages, run.case.progress
     while not run.searching and progress.stage + 1 < len(stages) and not _unmet(run, beliefs):
+        if second_look.is_goal_in_doubt(run, beliefs):
+            return
         named = {c for x in stages[progress.stage] for c in x.subject + x.object if is_role(c)}
         progress.bindings |= {name: xs for name, xs in run.bindings.items() if name in named and xs}
         progress.stage, progress.since = progress.stage + 1, len(progress.history)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.amendments import Attempt
-from hearth.shared.home.beliefs import Beliefs, Fact, Survey, unpack
+from hearth.shared.home.beliefs import SURE, Beliefs, Fact, Survey, unpack
 from hearth.shared.home.case import Case
 from hearth.shared.home.experience import AbstractAction, Moment, Recollection, Trial
 from hearth.shared.home.kinds import graph
@@ -68,7 +68,7 @@ class EpisodeDraft(Struct):
         for x in set(after.held()).difference(before.held()) & before.things.keys():
             if (source := next(before.holders(x), before.room_of(x))) is not None:
                 self.fetched.setdefault(x, source)
-        places = [x for x in after.searched if x not in before.searched and x in before.things]
+        places = sorted((after.looked_into() - before.looked_into()).intersection(before.things))
         if place := sorted(places, key=lambda x: x not in action.things)[:1]:
             new = after.things.keys() - before.things.keys()
             if world(self.world).lists_contents:
@@ -125,7 +125,8 @@ def note_attempt(
 ) -> None:
     """Keep a step that a rule may be learned from: a refusal, a surprise, or a watched verb."""
     has_many_causes = after.team or step.at is not None  # other things happen at the same time
-    if case.request.frozen or world(after.world).exact_rules or has_many_causes:
+    is_in_doubt = any(each.chance(x) < SURE for each in (before, after) for x in step.action.things)
+    if case.request.frozen or world(after.world).exact_rules or has_many_causes or is_in_doubt:
         return
     verb, progress = step.action.verb, case.progress
     noted = sum(attempt.action.verb == verb for attempt in progress.attempts)

@@ -137,6 +137,8 @@ def surprise(
         news += (f"{actor_in_words(x, after)} has started again" for x in was if x not in now)
         if news:
             return listed(news)
+    if before.passages != after.passages:
+        return "the map has changed"
     changes = missed or _unexplained(step, before, after, used)
     return change_in_words(changes[0], used, after) if changes else ""
 
@@ -145,7 +147,7 @@ def has_news(
     step: Step, rest: list[Step], searching: bool, before: Beliefs, after: Beliefs
 ) -> bool:
     """A search has looked into a new place, or the plan uses one that it didn't expect to see."""
-    new = set(after.searched).difference(before.searched)
+    new = after.looked_into() - before.looked_into()
     unforeseen = (x for x in new if ("searched", x) not in step.gains)
     used = {x for later in rest for x in later.action.things}
     return bool(new) if searching else not used.isdisjoint(unforeseen)

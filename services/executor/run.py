@@ -159,6 +159,7 @@ class Run(Struct):
     plan_length: int = 0  # the steps that it began with
     whole: bool = False  # it reaches the goal
     searching: bool = False
+    is_looking_again: bool = False  # its steps only lead to a thing that is in doubt
     bindings: dict[str, list[int]] = {}  # of the goal's roles, in this plan
     names: dict[int, str] = {}  # of the things that the plan acts on
 

@@ -26,7 +26,7 @@ from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookFirstError
 from hearth.shared.home.activities import by_folder
-from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.beliefs import PEOPLE, unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.words import words
@@ -87,8 +87,8 @@ class Turn:
 
     def __init__(self, task: str, case: Case) -> None:
         beliefs = unpack(case.beliefs)
-        if beliefs.remembered:  # words are resolved against what has been seen in this task
-            beliefs.drop(set(beliefs.remembered))
+        if beliefs.remembered:  # words are resolved against people, and what this task has seen
+            beliefs.drop({x for x in beliefs.remembered if beliefs.things[x].category != PEOPLE})
         self._task, self._request, self._home = task, case.request, Home(beliefs)
         self._looked = case.goal.looks if case.readings else []  # what has been looked for
         self._past = conversation.resume(_earlier(case.request.earlier), self._home)

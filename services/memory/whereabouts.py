@@ -120,7 +120,7 @@ class Whereabouts(Struct, dict=True):
         if task == self.task:
             return
         beliefs = survey.beliefs
-        beliefs.drop(beliefs.remembered)
+        beliefs.drop({*beliefs.remembered, *beliefs.chances})  # only what is sure is learned
         if not self.is_of(beliefs):
             self.tracks, self.paces = {}, {}
         self.task, self.numbering = task, beliefs.numbering

@@ -35,10 +35,10 @@ def handle(message: Message) -> Iterator[Message]:
         try:
             found = solve(problem, effort, message.recast)
         except LimitError as limit:
-            answer.limit = str(limit)
+            answer.limit = problem.obstacle.reason if problem.obstacle else str(limit)
         else:
             if isinstance(found, Conflict):
-                answer.conflict = found
+                answer.conflict = problem.obstacle or found
             else:
                 answer.plans, answer.recast = found, message.recast
         answer.spent = {name: round(1000 * took, 2) for name, took in effort.seconds.items()}

@@ -11,8 +11,6 @@ import subprocess
 import threading
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.robot_interface import RobotWorld
 from hearth.services.simulator.stage import Simulator
@@ -104,8 +102,6 @@ class _Host:
         key = message.task
         if isinstance(message, Open) and message.in_home:
             self._ended.setdefault(key, threading.Event())
-            if self._world.partial:
-                message = replace(message, observe="partial")
         if key not in self._ended and not (isinstance(message, Disturb) and not key):
             return self._scenes.handle(message)
         if isinstance(message, Close):

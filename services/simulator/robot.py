@@ -1,72 +1,65 @@
-"""An engine on a user's `hearth.world.World`: its named things become a scene with ids."""
+"""A user's `hearth.world.World` as the home: actions go in, and what is believed comes out."""
 
-import sqlite3
+import inspect
 import time
-from collections import Counter
-from functools import partial
+import tomllib
+from functools import cache
 
 from msgspec.structs import replace
 
 from hearth.services.simulator import robot_interface as api
-from hearth.services.simulator.catalogue import Catalogue, at_rest, checked, class_name
-from hearth.services.simulator.dead_reckoning import DeadReckoning
+from hearth.services.simulator import sight
+from hearth.services.simulator.detections import HELD, IN_THE_GRIPPER, INSIDE, ON, Place
+from hearth.services.simulator.home_engine import HomeEngine
+from hearth.services.simulator.scene_world import SceneWorld
+from hearth.services.simulator.senses import AGENT, Senses
 from hearth.services.simulator.world import LiveHome, Refusal, WorldError
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import battery
-from hearth.shared.home.beliefs import Links, Thing
-from hearth.shared.home.kinds import graph
-from hearth.shared.home.scene import CHARACTER, HANDS, ROOMS, Scene
+from hearth.shared.home.beliefs import SURE, Evidence, Links, Thing
+from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.robot import Robot
+from hearth.shared.home.scene import HANDS, SPEAKER, Scene
+from hearth.shared.home.worlds import HOME, robot, world
 from hearth.shared.planning.model.plans import Action
-from hearth.shared.runtime import store
+from hearth.shared.runtime.bus.messages import Act, Observation, Open
 
-AGENT = 1
 FRESH = 1.0  # seconds for which the world is not observed again, unless the agent acts
-SCHEMA = f"""
-CREATE TABLE names (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
-INSERT INTO names VALUES ({AGENT}, '')
-"""
+NUMBERING = "robot"
+RECKONED = "CLOSE", "FACING"  # the links that Hearth works out from its own steps
 
 
-def open_names() -> sqlite3.Connection:
-    """The store of each name's id, so that a thing keeps its id when the robot is restarted."""
-    return store.connect("world", 1, SCHEMA)
-
-
-def robot_home(robot: api.RobotWorld) -> LiveHome:
-    return LiveHome(partial(RobotEngine, robot, open_names()), "robot", "its own world")
+def robot_home(own: api.RobotWorld) -> LiveHome:
+    engine = RobotEngine(own)
+    return LiveHome(engine.begin, NUMBERING, "its own world", engine.world_for)
 
 
 class RobotEngine:
-    name = "virtualhome"
+    name = HOME
     live = True
 
-    def __init__(self, robot: api.RobotWorld, names: sqlite3.Connection) -> None:
-        self._robot, self._db = robot, names
-        self._ids = dict(self._db.execute("SELECT name, id FROM names"))
-        self._catalogue, self._reckoning = Catalogue(), DeadReckoning()
-        self._held: dict[str, str] = {}
-        self._scene = self._read()
+    def __init__(self, own: api.RobotWorld) -> None:
+        self.own, self.senses = own, Senses(own)
+        own.believed = self.senses.belief
+        self._declined: set[str] = set()  # the skills that `act` has turned out to lack
+        self._reported: set[str] = set()  # every state that the senses have ever given
+        self._expected: dict[int, Thing] = {}  # what the task's steps should have made of things
+        self._links: Links = {}
+        self._looked_at = 0.0
+
+    def begin(self) -> "RobotEngine":
+        """Start a task. What was only reckoned in the last one may no longer be so."""
+        self._expected, self._links, self.senses.at = {}, {}, ()
+        self.senses.read_map()
+        self._scene = self._look()
+        return self
+
+    def world_for(self, opening: Open) -> SceneWorld:
+        return _SensedWorld(self.begin(), opening)
 
     def scene(self) -> Scene:
-        if time.monotonic() - self._read_at > FRESH and (now := self._read()) != self._scene:
+        if time.monotonic() - self._looked_at > FRESH and (now := self._look()) != self._scene:
             self._scene = now
         return self._scene
-
-    def step(self, action: Action, character: int | None = None) -> str:
-        names = {x: name for name, x in self._ids.items()}
-        if absent := [x for x in action.things if x not in self._scene.things]:
-            return f"the world has no thing {absent[0]}"
-        refusal = ""
-        try:
-            self._robot.act(action.verb, *(names[x] for x in action.things))
-        except api.TryAgain as failure:
-            refusal = Refusal(str(failure) or "it failed this time", self._robot.tries)
-        except api.Never as failure:
-            refusal = Refusal(str(failure) or "it can't be done", 1)
-        seen = self._observed()
-        self._reckoning.note(action, seen, done=not refusal and not self._robot.cancelled.is_set())
-        self._scene = self._reckoning.added_to(seen)
-        return refusal
 
     def final_scene(self) -> Scene:
         return self.scene()
@@ -74,85 +67,202 @@ class RobotEngine:
     def load(self, scene: Scene) -> None:
         raise BadInputError("this home is a world of its own, and can be changed only there")
 
-    def _read(self) -> Scene:
-        return self._reckoning.added_to(self._observed())
+    def lacking(self) -> list[str]:
+        """The world's skills that the robot doesn't have. Any robot can wait."""
+        rules, skills = world(HOME), self.own.skills
+        unlisted = () if skills is None else rules.verbs.keys() - {*skills}
+        return sorted(self._declined.union(unlisted) - {rules.waits})
 
-    def _observed(self) -> Scene:
-        seen = list(self._robot.observe())
-        self._read_at = time.monotonic()
-        robots = [each for each in seen if isinstance(each, api.Robot)]
-        parts = [each for each in seen if not isinstance(each, api.Robot)]
-        named = {each.name: each for each in parts}
-        if len(robots) != 1 or len(named) != len(parts) or "" in named:
-            raise WorldError("observe() must give one Robot, and no two things with one name")
-        [robot] = robots
-        with self._db:
-            for name in [name for name in named if name not in self._ids]:
-                added = self._db.execute("INSERT INTO names VALUES (NULL, ?)", (name,))
-                self._ids[name] = added.lastrowid
-        things = {self._ids[each.name]: self._thing(each, named) for each in parts}
-        reading = () if robot.battery is None else (battery.as_a_state(robot.battery),)
-        things[AGENT] = Thing(CHARACTER, "Characters", (), reading)
-        return Scene(AGENT, things, self._links(named, robot))
+    def step(self, action: Action, character: int | None = None) -> str:
+        names = [self.senses.name_of(x) or "" for x in action.things]
+        if not all(names):
+            return Refusal(f"the world has no thing {action.things[names.index('')]}", 1)
+        refusal = self._act(action.verb, names)
+        is_done = not refusal and not self.own.cancelled.is_set()
+        if action.verb in world(HOME).approaches:  # one that failed may have ended anywhere
+            self._stand_at(action.things if is_done else ())
+        if is_done:
+            self._expect(action)
+        close = self._links.get("CLOSE", {}).get(AGENT, ())
+        self.senses.at = [self.senses.name_of(x) or "" for x in close]
+        self._scene = self._look()
+        return refusal
 
-    def _thing(self, each: api.Room | api.Thing, named: dict[str, api.Room | api.Thing]) -> Thing:
-        if isinstance(each, api.Room):
-            words = each.kind or each.name
-            return Thing(self._catalogue.known(words) or class_name(words), ROOMS)
-        small = not isinstance(named.get(each.inside or ""), api.Room) or bool(each.on)
-        thing = self._catalogue.thing(each.kind or each.name, small)
-        properties = thing.attributes if each.can is None else checked(each.can)
-        adjectives = set(thing.states) - set(at_rest(thing.attributes, []))
-        states = at_rest(properties, [*adjectives, *each.states])
-        return replace(thing, attributes=properties, states=states)
+    def _act(self, skill: str, names: list[str]) -> str:
+        own = self.own
+        if skill == world(HOME).waits and skill not in (own.skills or ()):
+            return ""  # the executor has let the time pass
+        try:
+            if skill in self.lacking() or not _takes(own, skill, *names):
+                raise NotImplementedError
+            own.act(skill, *names)
+        except api.TryAgain as failure:
+            return Refusal(str(failure) or "it failed this time", own.tries)
+        except api.Never as failure:
+            return Refusal(str(failure) or "it can't be done", 1)
+        except NotImplementedError:
+            self._declined.add(skill)
+            return Refusal(f"the robot has no skill {skill}", 1)
+        except Exception as error:
+            call = ", ".join(map(repr, [skill, *names]))
+            raise WorldError(f"act({call}) raised {type(error).__name__}: {error}") from error
+        return ""
 
-    def _links(self, named: dict[str, api.Room | api.Thing], robot: api.Robot) -> Links:
-        def room_of(name: str, passed: tuple[str, ...] = ()) -> str:
-            if name not in named or name in passed:
-                raise WorldError(f"observe() puts {(passed or ['the robot'])[-1]} in no known room")
-            if isinstance(each := named[name], api.Room):
-                return name
-            outer = robot.room if name in robot.holds else each.on or each.inside
-            return room_of(outer or "", (*passed, name))
+    # --- Dead reckoning
 
-        ids = self._ids
-        links: Links = {"ON": {}, "INSIDE": {AGENT: [ids[room_of(robot.room)]]}}
-        if len(robot.holds) > len(HANDS) or not named.keys() >= set(robot.holds):
-            raise WorldError("the robot can hold two things at most, and observe() must give them")
-        for hand, name in self._hands(robot.holds).items():
-            links[hand] = {AGENT: [ids[name]]}
-        for name, each in named.items():
-            if isinstance(each, api.Thing):
-                room, free = room_of(name), name not in robot.holds
-                links["INSIDE"][ids[name]] = [ids[room]]
-                if free and each.on:
-                    links["ON"][ids[name]] = [ids[each.on]]
-                elif free and each.inside not in (None, room):
-                    links["INSIDE"][ids[name]].append(ids[each.inside])
-        return links
+    def _stand_at(self, things: tuple[int, ...]) -> None:
+        for relation, near in zip(RECKONED, ([*things], []), strict=True):
+            self._links[relation] = self._links.get(relation, {}) | {AGENT: near}
 
-    def _hands(self, held: list[str]) -> dict[str, str]:
-        """A thing stays in the hand that took it, and the right one fills first."""
-        self._held = {hand: name for hand, name in self._held.items() if name in held}
-        for name in held:
-            if name not in self._held.values():
-                self._held[next(hand for hand in HANDS if hand not in self._held)] = name
-        return self._held
+    def _expect(self, action: Action) -> None:
+        """Play a step by the world's own rules, and believe its effects until they can be seen."""
+        model = HomeEngine(self._scene)
+        before = model.scene()
+        if model.step(action):
+            return
+        after, tracker = model.scene(), self.senses.tracker
+        self._links = {relation: after.links.get(relation, {}) for relation in RECKONED}
+        # A class that ignores a skill it never heard of must not be thought to have poured.
+        has_skill = action.verb == world(HOME).waits or action.verb in self._stated_skills()
+        for x, thing in after.things.items():
+            name, place = self.senses.name_of(x) or "", self._place(x, after)
+            if thing == before.things[x] and place == self._place(x, before):
+                continue
+            if (track := tracker.believed.get(name)) and place:
+                was = before.things[x]
+                kept = {} if has_skill else {"contains": was.contains, "covered": was.covered}
+                self._expected[x] = thing = replace(thing, **kept)
+                states = tuple(sorted({*thing.states} - self._unsensed_states()))
+                if action.verb != world(HOME).waits:
+                    tracker.expect(name, replace(track.thing, states=states), place)
+
+    def _stated_skills(self) -> set[str]:
+        body = robot()
+        return {*(self.own.skills or ()), *(body.skills if isinstance(body, Robot) else ())}
+
+    def _place(self, x: int, scene: Scene) -> Place | None:
+        holders = (y for hand in HANDS for y, xs in scene.links.get(hand, {}).items() if x in xs)
+        outer = sorted(scene.targets(x, INSIDE), key=lambda y: -len(scene.targets(y, INSIDE)))
+        ties = [*((HELD, y) for y in holders), *((ON, y) for y in scene.targets(x, ON))]
+        for relation, y in [*ties, *((INSIDE, y) for y in outer)]:
+            return IN_THE_GRIPPER if y == AGENT else Place(relation, self.senses.name_of(y) or "")
+        return None
+
+    def _unsensed_states(self) -> set[str]:
+        return _opposites().keys() - self._reported
+
+    def _look(self) -> Scene:
+        """What the senses say, and what is reckoned of all that they don't report."""
+        self.senses.look()
+        self._looked_at, scene = time.monotonic(), self.senses.scene()
+        tracker = self.senses.tracker
+        self._reported.update(*(each.thing.states for each in tracker.detected))
+        things = dict(scene.things)
+        for x in self._expected.keys() & things.keys():
+            seen, expected = things[x], self._expected[x]
+            reckoned = self._unsensed_states().intersection(expected.states)
+            states = {
+                *seen.states,
+                *(s for s in reckoned if _opposites()[s].isdisjoint(seen.states)),
+            }
+            unsensed = {*tracker.believed[self.senses.name_of(x) or ""].latest.unsensed} - {"holds"}
+            substances = {key: getattr(expected, key) for key in unsensed}
+            things[x] = replace(seen, states=tuple(sorted(states)), **substances)
+        links, rooms = dict(scene.links), scene.rooms()
+
+        def rooms_of(x: int) -> set[int]:
+            return rooms.intersection(scene.targets(x, INSIDE, "BETWEEN"))
+
+        for relation, sources in self._links.items():
+            links[relation] = links.get(relation, {}) | {
+                x: sorted({*scene.targets(x, relation), *near})
+                for x, ys in sources.items()
+                if (near := [y for y in ys if rooms_of(x) & rooms_of(y)])
+            }
+        return replace(scene, things=things, links=links)
 
 
-def described(scene: Scene) -> tuple[list[api.Room], dict[str, api.Thing], api.Robot]:
-    """A scene as `observe` would give it. Things that would share a name get their ids added."""
-    called = {x: graph().called(thing.type) for x, thing in scene.things.items()}
-    counts, rooms = Counter(called.values()), scene.rooms()
-    names = {x: name if counts[name] == 1 else f"{name} {x}" for x, name in called.items()}
-    things = {}
-    for x, thing in scene.things.items():
-        if x not in rooms and x != scene.agent:
-            outer = sorted(scene.targets(x, "INSIDE"), key=rooms.__contains__)
-            on = next((names[y] for y in scene.targets(x, "ON") if y != scene.agent), None)
-            inside = None if on or not outer else names[outer[0]]
-            states, can = {state.lower() for state in thing.states}, " ".join(thing.attributes)
-            things[names[x]] = api.Thing(names[x], thing.type, on, inside, states, can.lower())
-    [room, *_] = (names[y] for y in scene.targets(scene.agent, "INSIDE") if y in rooms)
-    robot = api.Robot(room, [names[y] for y in scene.targets(scene.agent, *HANDS)])
-    return [api.Room(names[x], scene.things[x].type) for x in sorted(rooms)], things, robot
+class _SensedWorld(SceneWorld):
+    """One task's view of the robot's beliefs, with how sure they are."""
+
+    def __init__(self, engine: RobotEngine, opening: Open) -> None:
+        self._robot, self._senses = engine, engine.senses
+        self._speaker = opening.speaker.lower()
+        self._unconfirmed: set[int] = set()
+        super().__init__(engine, opening, NUMBERING)
+        self._partial = engine.own.partial
+
+    def act(self, act: Act) -> str:
+        if act.action is None:
+            return "a robot takes an action, not a line alone"
+        return self._robot.step(act.action)
+
+    def observe(self, whole: bool) -> Observation:
+        scene = self._observed = self._robot.scene()
+        tracker, shown = self._senses.tracker, self._view(scene)
+        tracks = {self._senses.id_of(name): each for name, each in tracker.believed.items()}
+        self._shown, recalled = shown, {}
+        if whole:  # a task begins with what doesn't move, and with the people whom it may name
+            recalled = {
+                x: each.seen_at or 0.0
+                for x, each in tracks.items()
+                if x not in shown.things and "GRABBABLE" not in each.thing.attributes
+            }
+            shown = self._marked(sight.narrowed(scene, {*shown.things, *recalled}))
+        sure = {x: tracks[x].chance for x in shown.things if x in tracks}
+        evidence = Evidence(
+            miss=self._senses.miss,
+            near_sighted=self._partial and self._robot.own.sight != "room",
+            chances={x: round(chance, 3) for x, chance in sure.items() if chance < SURE},
+            imagined=sorted(self._unconfirmed - tracks.keys()),
+        )
+        self._unconfirmed = {x for x, each in tracks.items() if not each.is_confirmed}
+        return Observation(
+            task="",
+            at=0.0,
+            world=HOME,
+            agent=AGENT,
+            things=shown.things,
+            links=shown.links,
+            whole=True,
+            partial=self._partial,
+            numbering=NUMBERING,
+            classes={x: scene.things[x].type for x in self._named if x in scene.things},
+            recalled=recalled,
+            passages=self._senses.passages(),
+            lacks=self._robot.lacking(),
+            evidence=evidence,
+        )
+
+    def _view(self, scene: Scene) -> Scene:
+        senses, tracker = self._senses, self._senses.tracker
+        names = {*tracker.rooms, ""}
+        for name, track in tracker.believed.items():
+            if track in tracker.detected or senses.in_view(track) or track.place == IN_THE_GRIPPER:
+                names.update([name], (place.support for place in tracker.supports(track)))
+        return self._marked(sight.narrowed(scene, set(map(senses.id_of, names))))
+
+    def _marked(self, scene: Scene) -> Scene:
+        """The task's speaker is known for who they are, whenever they come into sight."""
+        people = {}
+        for x, each in scene.things.items() if self._speaker else ():
+            if "PERSON" in each.attributes:
+                speaks = self._speaker in (each.name.lower(), str(x))
+                attributes = {*each.attributes} - {SPEAKER} | ({SPEAKER} if speaks else set())
+                people[x] = replace(each, attributes=tuple(sorted(attributes)))
+        return replace(scene, things=scene.things | people)
+
+
+def _takes(own: api.RobotWorld, *arguments: str) -> bool:
+    """Whether `act` has room for so many things."""
+    try:
+        inspect.signature(own.act).bind(*arguments)
+    except TypeError:
+        return False
+    return True
+
+
+@cache
+def _opposites() -> dict[str, set[str]]:
+    table = tomllib.loads((BUILT_IN / "robots.toml").read_text("utf-8"))["unsensed"]
+    return {state.upper(): {x.upper() for x in others} for state, others in table.items()}

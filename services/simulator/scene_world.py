@@ -86,6 +86,7 @@ class SceneWorld:
             whole=whole,
             partial=self._partial,
             numbering=self._numbering,
+            passages=sight.floor_plan(scene) if self._partial else [],
             classes={x: scene.things[x].type for x in self._named if whole and x in scene.things},
         )
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hearth.shared.home.beliefs import Links
-from hearth.shared.home.scene import HANDS, SPEAKER, Scene
+from hearth.shared.home.beliefs import Links, Passage
+from hearth.shared.home.scene import HANDS, SPEAKER, VIRTUALHOME, Scene
 
 
 def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
@@ -16,6 +16,8 @@ def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
         for x, holders in scene.links["INSIDE"].items()
         if not here.isdisjoint(holders) and shut.isdisjoint(holders)
     }
+    if scene.world != VIRTUALHOME:  # a door is seen from both of its sides
+        about |= {x for x, sides in scene.links.get("BETWEEN", {}).items() if here & {*sides}}
     speaker = {x for x, thing in scene.things.items() if SPEAKER in thing.attributes}
     return (
         rooms
@@ -23,6 +25,12 @@ def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
         | speaker
         | {*team, *(held for x in team for held in scene.targets(x, *HANDS))}
     )
+
+
+def floor_plan(scene: Scene) -> list[Passage]:
+    """Which rooms have a door between them is known, even where that door can't be seen."""
+    pairs = (sorted(sides) for sides in scene.links.get("BETWEEN", {}).values() if len(sides) == 2)
+    return [] if scene.world == VIRTUALHOME else sorted({Passage(*pair) for pair in pairs})
 
 
 def narrowed(scene: Scene, kept: set[int]) -> Scene:

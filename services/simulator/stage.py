@@ -183,6 +183,8 @@ class Simulator:
     def _world(self, opening: Open) -> World:
         if not opening.in_home:
             return load_world(opening)
+        if self._live_home and self._live_home.open:
+            return self._live_home.open(opening)
         if self._live_home:
             return SceneWorld(self._live_home.connect(), opening, self._live_home.numbering)
         return simulate(self._kept(), opening, self.log.numbering().name)

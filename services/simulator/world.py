@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol, Self
 
 from hearth.shared.home.scene import Engine, Scene
-from hearth.shared.runtime.bus.messages import Act, Disturb, Observation
+from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 
 class WorldError(Exception):
@@ -32,6 +32,7 @@ class LiveHome(NamedTuple):
     connect: Callable[[], Engine]
     numbering: str  # of its ids
     called: str  # in messages to the user
+    open: Callable[[Open], "World"] | None = None  # a task's world, if not a plain view of a scene
 
 
 class World(Protocol):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw, Struct
@@ -11,6 +12,7 @@ PEOPLE = "people"  # and of a person
 SPEAKER, ME = "speaker", "me"  # the attribute of the person who speaks, and the word for them
 HANDS = ("holds_rh", "holds_lh")
 STOPPED = "stopped"  # the state of a character that has broken down
+SURE = 0.95  # the least chance of a thing's place for which a task may be called done
 
 # Relation, then source, then targets: links["on"][328] == [231].
 Links = dict[str, dict[int, list[int]]]
@@ -50,6 +52,23 @@ def in_lower_case(thing: Thing) -> Thing:
     )
 
 
+class Passage(NamedTuple):
+    """A way between two rooms, by the floor plan."""
+
+    one: int
+    other: int
+    cost: float = 1.0
+
+
+class Evidence(Struct, omit_defaults=True):
+    """How far an observation can be trusted, from senses that may be wrong."""
+
+    miss: float = 0.0  # the chance that it has overlooked a thing in view
+    near_sighted: bool = False  # small things are seen only at the furniture that bears them
+    chances: dict[int, float] = {}  # of each thing that is not surely where it is said to be
+    imagined: list[int] = []  # things of earlier observations that were never there
+
+
 class Beliefs(Struct, omit_defaults=True):
     """All names are in lower case, but for labels."""
 
@@ -69,6 +88,27 @@ class Beliefs(Struct, omit_defaults=True):
     team: list[int] = []  # the characters that Hearth commands, if several; the first is the agent
     numbering: str = ""  # names the home's ids: within one numbering, an id means one thing
     real_time: bool = False  # the world is not simulated, so its clock can't jump ahead
+    passages: list[Passage] = []  # with none, every room is taken to open into every other
+    lacks: list[str] = []  # the actions that this world's robot doesn't have
+    # The rest are for senses that may be wrong, or that see only a part of the home.
+    chances: dict[int, float] = {}  # of each thing that is not surely at its place
+    glimpsed: dict[
+        int, float
+    ] = {}  # places looked into, and the chance of a thing overlooked there
+    near_sighted: bool = False  # as in `Evidence`
+    visited: dict[int, float] = {}  # each room that this task has been in, and when it last was
+
+    def chance(self, x: int) -> float:
+        """How sure the agent is that a thing is at its place."""
+        return self.chances.get(x, 1.0)
+
+    def seen_at(self, x: int) -> float | None:
+        """When a thing that is out of sight was last seen. None if only a map tells of it."""
+        room = self.room_of(x)
+        return self.remembered.get(x, None if room is None else self.visited.get(room)) or None
+
+    def looked_into(self) -> set[int]:
+        return {*self.searched, *self.glimpsed}
 
     def still_has(self, x: int, kind: str, numbering: str) -> bool:
         """Whether an id that was stored, with its class and numbering, still means that thing.
@@ -140,6 +180,7 @@ class Beliefs(Struct, omit_defaults=True):
         """Remove some things, and every link to them."""
         self.things = {x: thing for x, thing in self.things.items() if x not in gone}
         self.remembered = {x: at for x, at in self.remembered.items() if x not in gone}
+        self.chances = {x: chance for x, chance in self.chances.items() if x not in gone}
         self.links = {
             relation: {x: [y for y in ys if y not in gone] for x, ys in to.items() if x not in gone}
             for relation, to in self.links.items()

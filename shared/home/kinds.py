@@ -57,7 +57,8 @@ def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
         {
             *(
                 kind.replace(" ", "_")
-                for kind in kinds.lineage(thing.type)
+                for name in (_room_names(thing.type) if thing.category == ROOM else [thing.type])
+                for kind in kinds.lineage(name)
                 if kind not in ("room", "thing")
             ),
             "room" if thing.category == ROOM else "thing",
@@ -67,6 +68,12 @@ def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
             *(f"affords {verb}" for verb in kinds.inherited(thing.type, "affords")),
         }
     )
+
+
+def _room_names(name: str) -> list[str]:
+    """A room is also what its last words say: `guest_bedroom_2` is a bedroom."""
+    words = [word for word in name.split("_") if not word.isdecimal()]
+    return [name, *(joint.join(words[at:]) for at in range(len(words)) for joint in ("_", ""))]
 
 
 def _read(paths: list[Path]) -> Graph:

@@ -33,7 +33,7 @@ def by_room(beliefs: Beliefs) -> str:
 
     text = []
     for room in sorted(filter(beliefs.is_room, beliefs.things)):
-        unseen = beliefs.visible is not None and room not in beliefs.searched
+        unseen = beliefs.visible is not None and room not in beliefs.looked_into()
         text += [f"{name(room)}{': not seen' if unseen else ''}", *lines(room, 1)]
     if rest := sorted({x for load in loads.values() for _, x in load} - shown):
         text += ["elsewhere", *(f"  {name(x)}" for x in rest)]

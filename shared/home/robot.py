@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -59,6 +60,8 @@ class Description(Struct, forbid_unknown_fields=True):
 class Robot(NamedTuple):
     texts: tuple[Text, ...] = ()
     facts: tuple[Fact, ...] = ()
+    skills: tuple[str, ...] = ()  # those that its file lists
+    rooms: tuple[str, ...] = ()  # that it keeps out of, and that are no kinds but a home's own
 
 
 def read_robot(path: Path, verbs: Collection[str], known: Collection[str]) -> Robot:
@@ -90,7 +93,8 @@ def read_robot(path: Path, verbs: Collection[str], known: Collection[str]) -> Ro
         facts.append((LACKS, "grab"))
     if robot.battery:
         facts.append(noted(robot.battery.capacity))
-    return Robot((Text(str(path), content),), tuple(facts))
+    own_rooms = tuple(x for x in robot.keeps_out_of if room_class(x) not in graph().kinds)
+    return Robot((Text(str(path), content),), tuple(facts), tuple(robot.skills or ()), own_rooms)
 
 
 def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Iterator[Mistake]:
@@ -108,12 +112,27 @@ def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Ite
     kinds["charger"] = [robot.battery.charger] if robot.battery else []
     for key, listed_kinds in kinds.items():
         for name in listed_kinds:
-            if name not in graph().kinds:
+            if name not in graph().kinds and not (key == "keeps_out_of" and _may_be_a_room(name)):
                 advice = "if it is a class of your home, give it a line in a file under kinds/"
                 yield source.mistake(f"{name!r} is no known kind; {advice}", key, name)
     for name in robot.own:
         if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
             yield source.mistake(f"{name!r} should be one word in lower case", name)
+
+
+def _may_be_a_room(name: str) -> bool:
+    """A home may call its rooms anything, but "bathrom" is a slip."""
+    kinds, word = graph(), room_class(name)
+    rooms = [kind for kind in kinds.kinds if "room" in kinds.lineage(kind)]
+    is_slip = word.isalpha() and word not in rooms and get_close_matches(word, rooms, cutoff=0.85)
+    return bool(word) and not is_slip
+
+
+def room_class(name: str) -> str:
+    """The class of a room that has this name, as "Anna's room" has `anna_s_room`."""
+    spaced = "_".join(re.findall(r"[^\W_]+", name.lower()))
+    joined = spaced.replace("_", "")
+    return joined if joined in graph().kinds and spaced not in graph().kinds else spaced
 
 
 def _sections(robot: Description, verbs: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -124,8 +143,10 @@ def _sections(robot: Description, verbs: Collection[str]) -> Iterator[tuple[str,
         words = listed([called(kind) for kind in robot.lifts]) or "nothing"
         yield "lifts", rules["lifts"].format(kind=f"(or {kinds})", called=words.replace('"', "'"))
     for key in LIMITS:
-        for kind in getattr(robot, key):
-            yield key, rules[key].format(kind=kind, called=called(kind).replace('"', "'"))
+        for name in getattr(robot, key):
+            kind = room_class(name) if key == "keeps_out_of" else name
+            words = re.sub(r'[";\\]', "'", called(kind) if kind in graph().kinds else name)
+            yield key, rules[key].format(kind=kind, called=words)
     for verb, cost in robot.costs.items():
         if verb in verbs:
             yield verb, f"(:action {verb} :like {verb} :cost {cost})"

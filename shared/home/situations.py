@@ -10,6 +10,7 @@ from hearth.shared.home import household
 from hearth.shared.home.battery import BATTERY, level
 from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
 from hearth.shared.home.case import Case
+from hearth.shared.home.floor_plan import with_floor_plan
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.kinds import Graph, graph, traits
 from hearth.shared.home.problems import read_problem
@@ -56,7 +57,8 @@ def situation(
         facts = household.facts(beliefs, kinds, sociable)
     else:
         facts = _facts(beliefs, rooms, sociable)
-    for name, rows in by_predicate([*notes, *_lacks(rules, domain), *rules.facts]).items():
+    lacking = [*_lacks(rules, domain), *((LACKS, verb) for verb in beliefs.lacks)]
+    for name, rows in by_predicate([*notes, *lacking, *rules.facts]).items():
         facts[name] = list(dict.fromkeys([*facts.get(name, ()), *rows]))
     model = Model(rules.domain, types_of, things, facts, [Stage(())], costed=True)
     if facts.pop(VALUE, None) and BATTERY in domain.functions:
@@ -68,7 +70,7 @@ def situation(
     if beliefs.team:
         model.team = _team(beliefs, rules)
         model.rules = for_each(model.rules, domain, model.team)
-    return model
+    return with_floor_plan(model, beliefs) if with_rules else model
 
 
 def _team(beliefs: Beliefs, rules: World) -> Team:
@@ -83,7 +85,9 @@ def situation_of(case: Case, beliefs: Beliefs, named: Collection[int] = ()) -> M
     if case.request.text:
         notes.append(("in-words",))
     model = situation(beliefs, notes, case.goal.rules, named)
-    return _without_owners_rules(model, beliefs.world) if case.strategy.overriding else model
+    if case.strategy.overriding:
+        return with_floor_plan(_without_owners_rules(model, beliefs.world), beliefs)
+    return model
 
 
 def state_about(things: Collection[int], beliefs: Beliefs, notes: Collection[Fact]) -> Model:

@@ -77,6 +77,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     notes: list[str] = []  # states that it doesn't show, so that the agent must keep track of them
     unless: dict[str, str] = {}  # states that a thing is in unless it shows the other one
     approaches: list[str] = []  # actions that go to a thing, and don't yet commit the plan to it
+    travels: list[str] = []  # actions that go to their last thing, by a route through the rooms
     done_to_both: list[str] = []  # actions that `did` counts as done to their second thing too
     facts: list[Fact] = []  # that are always true in it
     relations: dict[str, str] = {}  # the predicate that a relation means in a goal or a rule

@@ -14,12 +14,12 @@
 
     Hall().serve()
 
-docs/bring-your-own.md tells the rest.
+docs/robots.md tells the rest.
 """
 
-from hearth.services.simulator.robot_interface import Never, Robot, RobotWorld, Room, Thing, TryAgain
+from hearth.services.simulator.robot_interface import Belief, Never, Person, Robot, RobotWorld, Room, Thing, TryAgain
 
-__all__ = ["Never", "Robot", "Room", "Thing", "TryAgain", "World", "home"]
+__all__ = ["Belief", "Never", "Person", "Robot", "Room", "Thing", "TryAgain", "World", "home"]
 
 
 class World(RobotWorld):
@@ -32,9 +32,9 @@ class World(RobotWorld):
         host(self)
 
 
-def home() -> tuple[list[Room], dict[str, Thing], Robot]:
+def home() -> tuple[list[Room], dict[str, Thing | Person], Robot]:
     """The lasting home as it is now, for a world to begin from. Things are by their names."""
     from hearth.services.simulator.lasting_home import current
-    from hearth.services.simulator.robot import described
+    from hearth.services.simulator.detections import described
 
     return described(current())

@@ -19,6 +19,7 @@ from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.scorer.stage import Scorer
 from hearth.services.simulator.stage import Simulator
+from hearth.services.simulator.world import LiveHome
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.worlds import VIRTUALHOME, world
 from hearth.shared.planning.model.models import Text
@@ -133,7 +134,9 @@ def live(loss: Loss, tasks: list[Task]) -> Outcome:
 
 
 @contextmanager
-def new_agent(loss: Loss | None = None) -> Iterator[Callable[..., list[Message]]]:
+def new_agent(
+    loss: Loss | None = None, home: Callable[[], LiveHome] | None = None
+) -> Iterator[Callable[..., list[Message]]]:
     """All stages in this process, so that the domain can be changed on its way to perception."""
 
     def run(task: Task, *faults: Disturb) -> list[Message]:
@@ -150,13 +153,13 @@ def new_agent(loss: Loss | None = None) -> Iterator[Callable[..., list[Message]]
                 events.append(message)
         return events
 
-    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, HEARTH_HOME=home):
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, HEARTH_HOME=folder):
         settings.cache_clear()
         if loss and loss.verb in world(VIRTUALHOME).verbs:
             (user_folder() / "actions").mkdir(parents=True)
             (user_folder() / "actions" / "lesser.pddl").write_text(loss.action, "utf-8")
         stages: dict[str, Callable[[Message], Iterable[Message]]] = {
-            "simulator": Simulator().handle,
+            "simulator": Simulator(home() if home else None).handle,
             "perception": perception.handle,
             "interpreter": interpreter.handle,
             "memory": Memory().handle,

@@ -37,6 +37,7 @@ class Part(StrEnum):
     month = "month"
     rules = "rules"
     snags = "snags"
+    robot = "robot"
 
 
 def bench(
@@ -64,6 +65,7 @@ def bench(
     Agent Interface's own score. games: ALFWorld, with each layer of learning. recall: a decision's
     cost as memory grows. month: 300 chores in one home.
     rules: preconditions learned back. snags: a home where steps fail.
+    robot: errands with senses that miss and imagine things.
     Without --suites, tasks come from the eai-eval wheel and $ALFWORLD_DATA.
     pddl: `hearth plan` beside Fast Downward, on the problems of --suite.
     """
@@ -84,6 +86,7 @@ def bench(
         Part.recall: recall,
         Part.rules: _rules,
         Part.snags: _snags,
+        Part.robot: _robot,
     }
     machine = f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}"
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -110,3 +113,9 @@ def _snags(suites: Suites) -> list[Table]:
     from hearth.tools.bench.snags import snags  # likewise
 
     return snags(suites)
+
+
+def _robot(suites: Suites) -> list[Table]:
+    from hearth.tools.bench.robot import robot  # likewise
+
+    return robot(suites)

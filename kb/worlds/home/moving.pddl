@@ -23,7 +23,7 @@
   :words "walk to ?x"
   :duration 4
   :parameters (?x)
-  :precondition (and (not (absent ?x)) (not (carried ?x)) (way-to ?x)
+  :precondition (and (not (absent ?x)) (not (carried ?x)) (not (off-limits ?x)) (way-to ?x)
                      (imply (is ?x room) (lived-in)))
   :effect (and
     (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y)) (not (stands agent ?y))))
@@ -37,11 +37,22 @@
       (when (and (stands agent ?y) (doorway ?x)) (stands agent ?y))))))
 
 ; --- Doors. One is walked up to from either of its rooms, and opened from there.
+; A passage of the floor plan is a doorway too. It is a word and not a thing, so it is never shut.
+
+(:predicates
+  (blocked ?from ?room)  ; the robot has failed to get through
+  (cut-off ?room))  ; it is barred, or no route leads there even with every door open
+
+; `way-to` implies this, but a proof can't see as much through its recursion.
+(:derived (off-limits ?x)
+  (or (cut-off ?x)
+      (exists (?r) (and (cut-off ?r) (room ?x ?r) (not (doorway ?x))))))
 
 (:derived (doorway ?d) (exists (?r) (between ?d ?r)))
 
 (:derived (all-ways-open)
-  (and (not (exists (?r) (barred ?r)))
+  (and (not (exists (?r ?d) (and (barred ?r) (between ?d ?r))))
+       (not (exists (?from ?r) (blocked ?from ?r)))
        (not (exists (?d ?r) (and (between ?d ?r) (state ?d closed))))))
 
 (:derived (way-to ?x)
@@ -57,8 +68,9 @@
 ; Rooms that no chain of doors joins are taken to be open to each other.
 (:derived (passable ?r)
   (or (exists (?d ?from) (and (between ?d ?r) (between ?d ?from) (not (= ?r ?from))
-                              (not (state ?d closed)) (not (barred ?r)) (passable ?from)))
-      (exists (?from) (and (stands agent ?from) (not (barred ?r)) (not (joined ?r ?from))))
+                              (not (state ?d closed)) (not (blocked ?from ?r)) (not (barred ?r))
+                              (passable ?from)))
+      (exists (?from) (and (stands agent ?from) (not (joined ?r ?from))))
       (stands agent ?r)))
 
 (:derived (joined ?r ?other)

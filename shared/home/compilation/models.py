@@ -9,14 +9,16 @@ from hearth.shared.home.compilation.decomposition import ranked_ground
 from hearth.shared.home.compilation.inventory import PLACING, Inventory
 from hearth.shared.home.conditions import GroundLiteral, condition, symbol
 from hearth.shared.home.goals import SUBSTANCES
+from hearth.shared.home.kinds import traits
 from hearth.shared.home.phrases import literal_in_words
-from hearth.shared.home.robot import Robot
+from hearth.shared.home.robot import Robot, room_class
 from hearth.shared.home.situations import situation_of
 from hearth.shared.home.worlds import robot
 from hearth.shared.planning.model.domains import DID, Constraint, Effect, Schema
 from hearth.shared.planning.model.formulas import Atom, Formula, all_of, negation
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, reached
 from hearth.shared.planning.model.plans import Rule
+from hearth.shared.text import listed
 
 DONE = "done"  # ("done", "deed 2"): that `did` literal has been met, in the order asked
 MOST_HINTED = 16  # of the things that a term may mean, so many get `asked-at` facts
@@ -27,8 +29,8 @@ def goal_model(
     case: Case, stages: list[list[GroundLiteral]], candidates: Bindings, home: Inventory
 ) -> Model:
     """`candidates` are all the things that each role could stand for: a prohibition binds each."""
-    if home.world.has_robot and not isinstance(body := robot(home.beliefs.world), Robot):
-        raise BadInputError(f"the robot's file has a mistake: {body[0]}")
+    if home.world.has_robot:
+        _check_robot(case, home)
     spatial = (x for stage in stages for x in stage if x.literal.name in ("close", "facing"))
     model = situation_of(case, home.beliefs, {x for each in spatial for x in each.subjects})
     model.open_world = bool(home.unsearched) and not home.world.lists_furniture
@@ -42,6 +44,19 @@ def goal_model(
             kept = condition(ranked_ground(literal, candidates, home), model, home.beliefs)
             model.rules.append(Constraint(FORBIDDEN, (), negation(kept)))
     return model
+
+
+def _check_robot(case: Case, home: Inventory) -> None:
+    """The robot's limits must not lapse because of a mistake in its file."""
+    body = robot(home.beliefs.world)
+    if not isinstance(body, Robot):
+        raise BadInputError(f"the robot's file has a mistake: {body[0]}")
+    for name in body.rooms if case.request.in_home else ():
+        rooms = [home.things[x] for x in home.things if home.beliefs.is_room(x)]
+        if not any(room_class(name) in traits(room, home.graph) for room in rooms):
+            known = listed([home.graph.called(room.type) for room in rooms])
+            fault = f"it keeps out of {name!r}, and the home's rooms are {known}"
+            raise BadInputError(f"the robot's file has a mistake: {fault}")
 
 
 def _add_stage(

@@ -2,21 +2,24 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from hearth.shared.home import floor_plan
 from hearth.shared.home.amendments import amended
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.case import Case
 from hearth.shared.home.compilation.absence import missing_action
 from hearth.shared.home.compilation.binding import bind_roles
-from hearth.shared.home.compilation.decomposition import next_objective
+from hearth.shared.home.compilation.decomposition import Objective, next_objective
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.compilation.models import goal_model
 from hearth.shared.home.compilation.strategy import PROVING
+from hearth.shared.home.conditions import holding
 from hearth.shared.home.experience import AbstractAction, Recollection
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.situations import situation
 from hearth.shared.home.worlds import additions, world
-from hearth.shared.planning.model.plans import Action, Problem
+from hearth.shared.planning.model.models import Model
+from hearth.shared.planning.model.plans import Action, Conflict, Problem
 from hearth.shared.text import listed
 
 
@@ -56,8 +59,21 @@ def compile_case(
         model = goal_model(case, objective.stages, candidates, home)
         subgoals = (each for stage in model.stages for each in stage.subgoals)
         problem.goal = problem.goal or listed([each.words for each in subgoals])
+        problem.obstacle = _obstacle(objective, model, home)
         problem.model = amended(model, case.advice.amendments).pack()
     return chosen, problem
+
+
+def _obstacle(objective: Objective, model: Model, home: Inventory) -> Conflict | None:
+    """Why the agent can't get to any place to search, or to a thing that the goal must change."""
+    if not model.facts.get(floor_plan.CUT_OFF):
+        return None
+    literals = [x for stage in objective.stages for x in stage if x.literal.name != "did"]
+    met = [x for x, holds in zip(literals, holding(literals, home.beliefs), strict=True) if holds]
+    left = (x for stage in objective.stages for x in stage if x not in met)
+    needs = [things for each in left for things in (each.subjects, each.objects)]
+    needs.append([guess.place for guess in objective.assumptions])
+    return next(filter(None, (floor_plan.obstacle(xs, model, home.beliefs) for xs in needs)), None)
 
 
 def _is_definite(term: Iterable[int | str]) -> bool:

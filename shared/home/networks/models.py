@@ -1,4 +1,4 @@
-"""The three Bayesian networks, as pgmpy models. After an edit, renew what runs from them:
+"""The Bayesian networks, as pgmpy models. After an edit, renew what runs from them:
 
     python -m hearth.shared.home.networks.derivation
 
@@ -90,4 +90,29 @@ fixed(
     lambda moved, last_seen, turns_up: turns_up if moved else last_seen,
 )
 
-MODELS = {"search": SEARCH, "risk": RISK, "whereabouts": WHEREABOUTS}
+
+def sensing(outcome: str, is_reported: bool) -> Any:
+    """Is a thing at a place, given what one frame of a robot's senses says of it?
+
+    A thing that is there is reported if it is noticed, and one that is not if it is imagined.
+    """
+    model = new_model("there", evidence=[outcome])
+    given(model, "there", ["earlier_frames"])
+    given(model, "noticed", ["confidence", "earlier_misses"])
+    given(model, "imagined", ["confidence"])
+    fixed(
+        model,
+        outcome,
+        ["there", "noticed", "imagined"],
+        lambda there, noticed, imagined: (noticed if there else imagined) == is_reported,
+    )
+    return model
+
+
+MODELS = {
+    "search": SEARCH,
+    "risk": RISK,
+    "whereabouts": WHEREABOUTS,
+    "detection": sensing("detected", True),
+    "miss": sensing("missed", False),
+}

@@ -63,6 +63,7 @@ class Problem(Struct, omit_defaults=True):
     favoured: list[Action] = []  # they have worked before, so they win ties
     goal: str = ""  # the model's goal in words
     absence: Conflict | None = None  # the goal names a thing that is not there
+    obstacle: Conflict | None = None  # what to blame, if there is no plan
     whole: bool = True  # the model covers all that is left of the goal
     hidden: bool = False  # there are places that have not been looked into
     definite: bool = True  # no thing that is still unseen could serve the goal instead

@@ -2,7 +2,7 @@
 
 from msgspec import Raw, Struct
 
-from hearth.shared.home.beliefs import Fact, Links, Thing
+from hearth.shared.home.beliefs import Evidence, Fact, Links, Passage, Thing
 from hearth.shared.home.steps import Effects
 from hearth.shared.planning.model.plans import (
     Action,
@@ -76,6 +76,10 @@ class Observation(Message, kw_only=True):
     simulated: bool = False  # if not, the world runs on real time
     numbering: str = ""  # of a home's ids; it changes whenever an id may mean another thing
     classes: dict[int, str] = {}  # of the ids that `Open` named
+    recalled: dict[int, float] = {}  # listed things that are out of sight, and when each was seen
+    passages: list[Passage] = []  # the floor plan
+    lacks: list[str] = []  # the actions that its robot doesn't have
+    evidence: Evidence | None = None  # if its senses may be wrong
     pddl: tuple[tuple[str, str], ...] = ()  # the name and text of its domain and its problem
     gains: list[Fact] = []  # of a PDDL world; at first, all that is true
     losses: list[Fact] = []

@@ -1,0 +1,303 @@
+"""Looks through a robot's `observe` and `map`, and gives the scene that Hearth then believes in.
+
+One *look* is several frames from one spot, taken until nothing in view is in doubt. Names become
+ids here, and keep them when the robot is restarted.
+"""
+
+import sqlite3
+import time
+from collections.abc import Callable, Collection, Iterable
+from itertools import count
+
+from msgspec.structs import replace
+
+from hearth.services.simulator import robot_interface as api
+from hearth.services.simulator.catalogue import Catalogue, class_name
+from hearth.services.simulator.detections import (
+    HELD,
+    IN_THE_GRIPPER,
+    INSIDE,
+    ON,
+    Detection,
+    Frame,
+    Place,
+    read_frame,
+)
+from hearth.services.simulator.tracking import FEWEST_MISSES, Track, Tracker
+from hearth.services.simulator.world import WorldError
+from hearth.shared.home import battery, household
+from hearth.shared.home.beliefs import Links, Passage, Thing
+from hearth.shared.home.scene import CHARACTER, HANDS, Scene
+from hearth.shared.home.worlds import HOME
+from hearth.shared.runtime import store
+
+AGENT = 1
+# The frames of one look: of senses that have always repeated themselves, and of any others.
+STEADY_FRAMES, FEWEST_FRAMES, MOST_FRAMES = 2, 3, 8
+# The first guess at the share of new things that are real. A robot that sees all is believed.
+REAL_IF_PARTIAL, REAL_IF_WHOLE = 0.9, 0.98
+SCHEMA = f"""
+CREATE TABLE names (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
+INSERT INTO names VALUES ({AGENT}, '')
+"""
+
+
+class Senses:
+    def __init__(self, robot: api.RobotWorld) -> None:
+        self._robot = robot
+        self._db: sqlite3.Connection = store.connect("world", 1, SCHEMA)
+        self._ids: dict[str, int] = dict(self._db.execute("SELECT name, id FROM names"))
+        self._numbers = count(len(self._ids))
+        self._catalogue = Catalogue()
+        self._doors: dict[str, dict[str, float]] = {}
+        self._hands: dict[str, str] = {}
+        self._battery: float | None = None
+        self._flickers = False  # two frames of one look have differed
+        self.tracker = Tracker(REAL_IF_PARTIAL if robot.partial else REAL_IF_WHOLE, self._new_name)
+        self.at: Collection[str] = ()  # what the robot has walked up to
+        self.miss = 0.0  # the chance that the last look overlooked a thing in view
+
+    def name_of(self, x: int) -> str | None:
+        return next((name for name, known in self._ids.items() if known == x), None)
+
+    def id_of(self, name: str) -> int:
+        if name not in self._ids:
+            with self._db:
+                added = self._db.execute("INSERT INTO names VALUES (NULL, ?)", (name,))
+            self._ids[name] = added.lastrowid or 0
+        return self._ids[name]
+
+    # --- Looking
+
+    def read_map(self) -> None:
+        self._catalogue = Catalogue()  # the user's kinds may have changed
+        frame = self._frame(self._robot.map, "map")
+        self._note_rooms(frame)
+        try:
+            self.tracker.add_map(frame)
+        except WorldError as error:
+            raise WorldError(f"map(): {error}") from None
+
+    def look(self) -> None:
+        """Frames that are all alike may be one stale frame, so they count only once."""
+        least = FEWEST_FRAMES if self._flickers else STEADY_FRAMES
+        frames = [self._frame(self._robot.observe, "observe") for _ in range(least)]
+        if all(frame == frames[0] for frame in frames):
+            self._weigh(frames[:1], is_first=True)
+            self.miss = self.tracker.miss_rate
+            return
+        self._flickers = True
+        self._weigh(frames, is_first=True)
+        while len(frames) < MOST_FRAMES and any(map(self.in_view, self.tracker.doubts())):
+            frames.append(self._frame(self._robot.observe, "observe"))
+            self._weigh(frames[-1:], is_first=False)
+        # What hides a thing from one spot hides it in every frame.
+        self.miss = max(self.tracker.miss_rate ** len(frames), FEWEST_MISSES)
+
+    def in_view(self, track: Track) -> bool:
+        """Whether the robot should now be detecting it."""
+        tracker, places = self.tracker, self.tracker.supports(track)
+        if track.place == IN_THE_GRIPPER or not self._robot.partial:
+            return track.place != IN_THE_GRIPPER
+        if tracker.room not in (tracker.room_of(track), *track.latest.between):
+            return False
+        is_near = not places[1:] or any(x.support in ("", *self.at) for x in places)
+        return (is_near or self._robot.sight == "room") and not tracker.is_shut_away(track)
+
+    def _frame(self, sense: Callable[[], Iterable[object]], called: str) -> Frame:
+        try:
+            reports = iter(sense())
+            return read_frame(reports, self._catalogue, self.tracker.rooms)
+        except WorldError as error:
+            raise WorldError(f"{called}(): {error}") from None
+        except Exception as error:
+            raise WorldError(f"{called}() raised {type(error).__name__}: {error}") from error
+
+    def _weigh(self, frames: list[Frame], is_first: bool) -> None:
+        """Every frame is checked before any is believed."""
+        tracker, robot = self.tracker, frames[-1].robot
+        for frame in frames:
+            self._note_rooms(frame)
+        if robot is None:
+            raise WorldError("observe() gave no Robot")
+        if not isinstance(robot.room, str) or robot.room not in tracker.rooms:
+            raise WorldError(f"observe() puts the robot in {robot.room!r}, which is no known room")
+        tracker.room, self._battery = robot.room, _checked_level(robot.battery)
+        known = {each.name: each for frame in frames for each in frame.detections if each.name}
+        holds = self._held(robot.holds)
+        placed = [self._placed(frame, known, holds) for frame in frames]
+        if is_first:
+            tracker.begin_look(self.in_view)
+        for detections in placed:
+            tracker.update(detections, self.in_view)
+        tracker.hold([name for name in holds if name in tracker.believed])
+
+    def _note_rooms(self, frame: Frame) -> None:
+        rooms = self.tracker.rooms | frame.rooms
+        sides = [(room, other) for room, doors in frame.doors.items() for other in doors]
+        sides += ((x.name or x.thing.type, room) for x in frame.detections for room in x.between)
+        for name, room in sides:
+            if room not in rooms or room == name:
+                raise WorldError(f"{name!r} leads to {room!r}, which is no other known room")
+        self.tracker.rooms = rooms
+        self._doors |= {room: doors for room, doors in frame.doors.items() if doors}
+
+    def _held(self, holds: list[str] | None) -> list[str]:
+        """A thing that has no name of its own may be given by its kind."""
+        believed = self.tracker.believed
+        reckoned = [name for name, each in believed.items() if each.place == IN_THE_GRIPPER]
+        if holds is None:
+            return reckoned
+        if len(holds) > len(HANDS):
+            raise WorldError(f"observe(): the robot can hold two things at most, not {holds}")
+        found: list[str] = []
+        for word in holds:
+            others = [x for x in reckoned if x not in found and not believed[x].is_named]
+            found.append(next((x for x in others if self._is_kind(word, believed[x].thing)), word))
+        return found
+
+    def _placed(
+        self, frame: Frame, known: dict[str, Detection], holds: list[str]
+    ) -> list[Detection]:
+        """A frame's detections, each after its support. One that it only mentions is added."""
+        tracker, placed = self.tracker, list[Detection]()
+        named = {each.name: each for each in frame.detections if each.name}
+        grounded = {"", *tracker.rooms}
+
+        def add(seen: Detection, above: tuple[str, ...]) -> None:
+            called = seen.name or seen.thing.type
+            if seen.name in above:
+                raise WorldError(f"observe() has a loop of supports: {' on '.join(above)}")
+            earlier = tracker.believed.get(seen.name)
+            place = IN_THE_GRIPPER if seen.name in holds else seen.place
+            if place is None and earlier and earlier.place.relation == HELD:
+                return  # whoever holds it was missed
+            if place is None:
+                raise WorldError(f"observe() puts {called!r} in no known room")
+            if place.support not in grounded:
+                place = place._replace(support=support_of(called, place, (*above, seen.name)))
+            placed.append(replace(seen, place=place))
+            grounded.add(seen.name)
+
+        def support_of(called: str, place: Place, above: tuple[str, ...]) -> str:
+            word = place.support
+            if word in named or (word in known and word not in tracker.believed):
+                add(known[word] if word not in named else named[word], above)
+                return word
+            if word in tracker.believed:
+                return word
+            for at, other in enumerate(unnamed):
+                if self._is_kind(word, other.thing):
+                    add(unnamed.pop(at), above)
+                    break
+            if kind := next((x.thing.type for x in placed if is_nameless(word, x)), None):
+                return kind
+            here = (x for x in tracker.believed.values() if tracker.room_of(x) == tracker.room)
+            if name := next((x.name for x in here if is_nameless(word, x.latest)), None):
+                return name
+            if not (self._robot.partial and self._catalogue.known(word.rstrip("0123456789 _"))):
+                raise WorldError(f"observe() puts {called!r} at {word!r}, in no known room")
+            add(self._mentioned(word, Place(INSIDE, tracker.room)), above)
+            return word
+
+        def is_nameless(word: str, seen: Detection) -> bool:
+            return not seen.name and self._is_kind(word, seen.thing)
+
+        unnamed = [each for each in frame.detections if not each.name]
+        for name, each in named.items():
+            if name not in grounded:
+                add(each, ())
+        while unnamed:
+            add(unnamed.pop(0), ())
+        for name, place in (frame.holders | dict.fromkeys(holds, IN_THE_GRIPPER)).items():
+            earlier = tracker.believed.get(name)
+            is_kept = earlier and (place == IN_THE_GRIPPER or not earlier.is_named)
+            if name not in grounded and not is_kept and (name in holds or place.support):
+                seen = earlier.latest if earlier else self._mentioned(name, place)
+                add(replace(seen, place=place), ())
+        return placed
+
+    def _mentioned(self, name: str, place: Place) -> Detection:
+        """A thing that a report names, but that has never been detected itself."""
+        relation = {"inside" if place.relation == INSIDE else "on": place.support or "robot"}
+        report = api.Thing(name, **relation)  # type: ignore[arg-type]
+        [seen] = self._frame(lambda: [report], "observe").detections
+        return replace(seen, place=place)
+
+    def _is_kind(self, word: str, thing: Thing) -> bool:
+        return thing.type in (self._catalogue.known(word), class_name(word))
+
+    def _new_name(self, kind: str) -> str:
+        names = (f"{kind} #{number}" for number in self._numbers)
+        return next(name for name in names if name not in self._ids)
+
+    # --- What is believed
+
+    def scene(self) -> Scene:
+        """All that is believed, in sight or not. A thing is INSIDE all that it is within."""
+        tracker, ids = self.tracker, self.id_of
+        things = {ids(name): room for name, room in tracker.rooms.items()}
+        reading = () if self._battery is None else (battery.as_a_state(self._battery),)
+        things[AGENT] = Thing(CHARACTER, "Characters", (), reading)
+        links: Links = {name: {} for name in (ON, INSIDE, "BETWEEN", "CLOSE", *HANDS)}
+        links[INSIDE][AGENT] = [ids(tracker.room)]
+        for name, track in tracker.believed.items():
+            things[ids(name)] = _with_usual_contents(track.latest)
+        for name, track in tracker.believed.items():
+            x, (relation, support) = ids(name), track.place
+            around = {y for how, y in tracker.supports(track) if how == INSIDE}
+            links[INSIDE][x] = sorted(map(ids, {*around, tracker.room_of(track)}))
+            if relation == ON and support not in tracker.rooms:
+                links[ON][x] = [ids(support)]
+            elif relation == HELD and support:
+                links[HELD].setdefault(ids(support), []).append(x)
+            if sides := track.latest.between:
+                links["BETWEEN"][x] = sorted(map(ids, sides))
+            if beside := [ids(y) for y in track.latest.beside if y in tracker.believed]:
+                links["CLOSE"][x] = beside
+        for hand, name in self._in_hands().items():
+            links[hand][AGENT] = [ids(name)]
+        return Scene(AGENT, things, links, HOME)
+
+    def passages(self) -> list[Passage]:
+        ids = self.id_of
+        costs = {
+            (min(ids(room), ids(other)), max(ids(room), ids(other))): cost
+            for room, doors in self._doors.items()
+            for other, cost in doors.items()
+        }
+        return sorted(Passage(*rooms, cost) for rooms, cost in costs.items())
+
+    def belief(self, name: str) -> api.Belief | None:
+        if room := self.tracker.rooms.get(name):
+            return api.Belief(room.type, name, None, None, 1.0, time.time())
+        if (track := self.tracker.believed.get(name)) is None:
+            return None
+        *stack, room_name = name, *(place.support for place in self.tracker.supports(track))
+        furniture = stack[-1] if room_name else None
+        support = stack[1] if stack[1:] else None
+        where = self.tracker.room_of(track), furniture, support
+        return api.Belief(track.thing.type, *where, track.chance, track.seen_at)
+
+    def _in_hands(self) -> dict[str, str]:
+        """A thing stays in the hand that took it, and the right one fills first."""
+        held = self._held(None)
+        self._hands = {hand: name for hand, name in self._hands.items() if name in held}
+        free = (hand for hand in HANDS if hand not in self._hands)
+        self._hands |= zip(
+            [*free], [x for x in held if x not in self._hands.values()], strict=False
+        )
+        return self._hands
+
+
+def _with_usual_contents(seen: Detection) -> Thing:
+    """A carton of juice has juice in it, unless the robot can tell."""
+    if "contains" not in seen.unsensed or "EMPTY" in seen.thing.states:
+        return seen.thing
+    return replace(seen.thing, contains=household.packed_in(seen.thing))
+
+
+def _checked_level(level: object) -> float | None:
+    if level is not None and not (isinstance(level, int | float) and 0 <= level < float("inf")):
+        raise WorldError(f"observe() gives the battery as {level!r}, which is no level")
+    return level
