@@ -16,7 +16,7 @@ from hearth.shared.home.beliefs import ME
 from hearth.shared.home.case import Case
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.compilation.ways import ways_to_try
-from hearth.shared.home.goals import AGENT, AVAILABLE, SPARE, Goal, Literal, Role, Term
+from hearth.shared.home.goals import AGENT, AVAILABLE, SPARE, UNUSED, Goal, Literal, Role, Term
 from hearth.shared.home.household import usual_contents
 from hearth.shared.home.worlds import world
 
@@ -54,7 +54,7 @@ class ChoreResolver(PeopleResolver):
         clause's things added to it.
         """
         ways = [self._to_taste(self._about(way, given), clause.things, states) for way in ways]
-        ways = [self._for_someone(way, clause) for way in ways]
+        ways = [self._for_someone(_ready_before_served(way), clause) for way in ways]
         finder, way = self.finder, self._best(ways)
         roles = {name: role for name, role in way.roles.items() if name not in given}
         if not self.has_substances:
@@ -205,6 +205,16 @@ def _served(way: Goal) -> str:
     """The role of the first thing that a way hands to the speaker, if there is one."""
     given = (x.object for x in way.stages[-1] if x.name == "holds" and x.subject == (ME,))
     return str(next(given, ("",))[0])
+
+
+def _ready_before_served(way: Goal) -> Goal:
+    """A dish is taken out before it is filled, and is filled before it is handed over."""
+    dish = (_served(way),)
+    fit, out = Literal("state", dish, words=(UNUSED,)), Literal("holds", (AGENT,), dish)
+    *earlier, last = ([*stage, out] if fit in stage else stage for stage in way.stages)
+    made = [each for each in last if each.subject != (ME,)]
+    is_new = any(dish in (x.subject, x.object) and x not in earlier[-1] for x in made if earlier)
+    return replace(way, stages=[*earlier, *[made] * is_new, last])
 
 
 def _with_count(literal: Literal, people: int) -> Literal:
