@@ -6,7 +6,7 @@ names. The user's serve in every world.
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,11 +25,10 @@ from hearth.shared.home.goals import (
     parse_literal,
     parse_role,
 )
-from hearth.shared.home.worlds import world
+from hearth.shared.home.worlds import HOME, world
 
 NESTING = 20
 MOST_WAYS = 16
-OWN_WORLD = "home"
 
 T = TypeVar("T")
 
@@ -89,11 +88,20 @@ class _Builder:
     def _ways(self, name: str, within: tuple[str, ...]) -> Iterator[Goal]:
         main = self._entries[name]
         for entry in () if main.cannot else (main, *main.otherwise):
-            named = [each for each in dict.fromkeys(entry.conditions()) if "(" not in each]
-            choices = product(*(self._part(each, within) for each in named))
-            for _, parts in zip(range(MOST_WAYS), choices, strict=False):
-                way = replace(entry, roles=main.roles | entry.roles)
-                yield _goal(name, way, dict(zip(named, parts, strict=True)))
+            named = {x: self._part(x, within) for x in entry.conditions() if "(" not in x}
+            parts = {x: ways for x, ways in named.items() if ways}
+            way = self._without(
+                named.keys() - parts, replace(entry, roles=main.roles | entry.roles)
+            )
+            if way.conditions() or not named:
+                for chosen in islice(product(*parts.values()), MOST_WAYS):
+                    yield _goal(name, way, dict(zip(parts, chosen, strict=True)))
+
+    def _without(self, parts: set[str], entry: Entry) -> Entry:
+        """A user's activity may name one that can't be done. Its caveat then says so."""
+        *stages, end = ([x for x in each if x not in parts] for each in (*entry.stages, entry.end))
+        caveats = [entry.caveat, *(f"{self.cannot(each)}." for each in sorted(parts))]
+        return replace(entry, stages=stages, end=end, caveat=" ".join(filter(None, caveats)))
 
     def _part(self, part: str, within: tuple[str, ...]) -> list[Goal]:
         if part not in self._entries:
@@ -173,7 +181,7 @@ def _read(paths: list[Path]) -> dict[str, dict[str, Activity]]:
     sources = [Source(path) for path in paths]
     own = _entries([each for each in sources if each.path.is_relative_to(BUILT_IN)])
     users = _entries([each for each in sources if not each.path.is_relative_to(BUILT_IN)])
-    found = {OWN_WORLD: _build(own | users, {})}
+    found = {HOME: _build(own | users, {})}
     for folder in sorted(BUILT_IN.glob("worlds/*/activities")):
         files = [Source(path) for path in sorted(folder.glob("*.toml"))]
         theirs = {
@@ -214,8 +222,8 @@ def _build(
 by_folder = watched("activities/*.toml", _read)
 
 
-def activities(world_name: str = OWN_WORLD) -> dict[str, Activity]:
+def activities(world_name: str = HOME) -> dict[str, Activity]:
     """Those of the world `home` include every name that any world has."""
     found = by_folder()
     folders = () if world_name in found else world(world_name).folders
-    return next(found[each] for each in (world_name, *folders, OWN_WORLD) if each in found)
+    return next(found[each] for each in (world_name, *folders, HOME) if each in found)
