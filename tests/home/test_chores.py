@@ -25,7 +25,10 @@ floor.covered = ["dust"]
 [rooms.kitchen]
 kitchentable.covered = ["dust"]
 kitchencounter.on = ["kettle", "toaster", "breadslice", "fryingpan", "rag", "apple"]
-kitchencabinet.inside = ["clean mug", "clean plate", "clean plate", "clean dishbowl", "clean waterglass", "clean waterglass", "tea_bag"]
+kitchencabinet.inside = [
+    "clean mug", "clean plate", "clean plate", "clean dishbowl", "clean waterglass",
+    "clean waterglass", "tea_bag",
+]
 fridge.inside = ["juice", "milk", "salmon", "chicken"]
 garbagecan = {}
 stove = {}

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hearth.services.simulator.apartment import built_in_home
 from hearth.services.simulator.description import read_home
+from hearth.services.simulator.lasting_home import current
 from hearth.shared.text import printable
 from hearth.tasks import file_content
 from hearth.tools.chores import listing
@@ -19,13 +19,13 @@ from hearth.tools.terminal import echo
 
 def activities(
     scene: Annotated[
-        str | None, typer.Option(help="A VirtualHome graph; else the built-in apartment.")
+        str | None, typer.Option(help="A description or a graph; else your home.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line an activity.")] = False,
 ) -> None:
     """List the activities, and mark those that a home has the things for."""
     graph = file_content("scene", Path(), scene)
-    rows = listing(built_in_home() if graph is None else read_home(graph))
+    rows = listing(current() if graph is None else read_home(graph))
     table = Table("", "Activity", "What it means", "Missing", box=None)
     for row in rows:
         meaning = "\n".join(filter(None, [row["means"], row["caveat"], row["cannot"]]))

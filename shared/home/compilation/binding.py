@@ -66,6 +66,8 @@ def bind_roles(
                 ranked.sort(key=merits.__getitem__, reverse=True)
             if home.world.has_supports:
                 ranked.sort(key=partial(_drawbacks, role=role, literals=literals, home=home))
+                if _a_better_kind_may_be_unseen(role, home):
+                    ranked = []
             chosen[name] = [ranked[rank % len(ranked)]] if ranked else []
             taken.update(chosen[name])
         elif _all_in_view(role, places, home):
@@ -127,6 +129,12 @@ def _suits(x: int, name: str, literal: Literal, home: Inventory) -> bool:
 def _is_a_means(literals: list[Literal]) -> bool:
     """Whether a role is to be used or filled, so that having been served is no merit in it."""
     return any(each.words in ((AVAILABLE,), (UNUSED,)) for each in literals)
+
+
+def _a_better_kind_may_be_unseen(role: Role, home: Inventory) -> bool:
+    """Dinner is not laid on the coffee table until every room has been seen to have no other."""
+    rooms = (y for y in home.unsearched if y not in home.unsearchable and home.beliefs.is_room(y))
+    return not home.of_kind(role.kinds[0]) and next(rooms, None) is not None
 
 
 def _drawbacks(x: int, role: Role, literals: list[Literal], home: Inventory) -> tuple[int, ...]:
