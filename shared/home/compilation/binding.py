@@ -22,6 +22,8 @@ from hearth.shared.home.goals import (
 )
 from hearth.shared.home.states import states
 
+IN_THE_OPEN = "never_stored"
+
 # A thing's merit is the number of its literals that hold already, less these.
 REFUSED = 10.0  # the world has kept refusing an action on it in this task
 AVOIDED = 0.5  # it is disliked, or the world refused one in an earlier task
@@ -184,6 +186,11 @@ def _merits(
 
 
 def _all_in_view(role: Role, places: list[int], home: Inventory) -> bool:
+    """No cupboard is opened in search of one more floor, or of a toy that needs putting away."""
+    unsearched = home.could_hide(map(str, role.kinds))
+    is_out = all(IN_THE_OPEN in home.graph.lineage(str(kind)) for kind in role.kinds)
+    if home.world.has_supports and (is_out or SPARE in role.states):
+        unsearched = [x for x in unsearched if home.beliefs.is_room(x) or x in places]
     if role.relation not in ("in", "on") or not places:
-        return not home.unsearched
-    return not any(x in places or home.room(x) in places for x in home.unsearched)
+        return not unsearched
+    return not any(x in places or home.room(x) in places for x in unsearched)
