@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from hearth.services.executor import (
     detour,
     ending,
+    hidden_effects,
     monitor,
     pauses,
     routing,
@@ -265,6 +266,7 @@ def perceived(run: Run, percept: m.Percept) -> Iterator[Message]:
     taken = [step for step, refusal in outcomes if not refusal]
     step = as_one(taken)
     is_amended = monitor.restore_hidden_links(step, before, after)
+    is_amended |= hidden_effects.assume(step, after)
     run.case.beliefs = after.pack() if is_amended else percept.beliefs
     missed: list[Fact] = []
     for each, refusal in outcomes:

@@ -23,7 +23,7 @@ class RequestEntry(Entry, forbid_unknown_fields=True):
 
 class Request(NamedTuple):
     entry: RequestEntry
-    ways: list[Goal]
+    ways: list[Goal]  # there are none if it can't be done
 
 
 def requests() -> list[Request]:

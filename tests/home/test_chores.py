@@ -125,6 +125,11 @@ def test_what_is_made_for_another_is_theirs_and_stays_so():
     assert "fridge" in home.places("milk")
 
 
+def test_tea_is_made_to_taste_for_somebody_else():
+    home = Household().do("make Ben a cup of tea with milk")
+    assert [{*x.contains} for x in home.has("Ben")] == [{"tea", "milk"}] and not home.has("Anna")
+
+
 def test_one_room_is_vacuumed_and_the_vacuum_is_put_away():
     home = Household().do("vacuum the living room")
     floors = {home.around(x).pop(): home.scene.things[x].covered for x in home.ids("floor")}
@@ -156,12 +161,22 @@ def test_a_table_is_wiped_clean_and_the_cloth_goes_back():
     assert not home.the("kitchentable").covered and "kitchencounter" in home.places("rag")
 
 
-@pytest.mark.parametrize(
-    "words",
-    ["wash the shirt", "put the shirt in the washing machine and run the washing machine"],
-)
-def test_a_washed_shirt_is_clean_and_wet_in_the_next_task(words):
-    home = Household()
+def test_a_wash_that_was_left_running_has_ended_by_the_next_task():
+    ring = Ring()
+    for words in "put the dirty shirt in the washing machine", "run the washing machine":
+        assert ring.run(text=words).status == "done"
+    assert ring.run(text="is the shirt in the washing machine clean?").answer.startswith("Yes")
+    assert ring.run(text="is the shirt in the washing machine wet?").answer.startswith("Yes")
+
+
+@pytest.mark.parametrize("observe", ["full", "partial"])
+def test_a_shirt_is_washed_though_the_machine_hides_it(observe):
+    home = Household(observe=observe).do("wash the shirt")
+    assert {"CLEAN", "WET"} <= {*home.the("clothesshirt").states}
+
+
+def test_a_washed_shirt_is_clean_and_wet_in_the_next_task():
+    home, words = Household(), "wash the shirt"
     assert home.say("is the shirt clean?").answer.startswith("No")
     assert home.say(words).status == "done"
     assert home.say("is the shirt clean?").answer.startswith("Yes")

@@ -7,7 +7,7 @@ things that it is about.
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
-from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place
+from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError, Place
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import ChoreResolver
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
@@ -106,6 +106,8 @@ class SubstanceResolver(ChoreResolver):
         return (Referent(wanted, tuple(self.finder.matcher.servings(wanted))),)
 
     def _grant(self, request: Request, clause: Clause) -> None:
+        if not request.ways:
+            raise CannotError(request.entry.cannot.format(It=described(clause.things[0])))
         [wanted], roles = clause.things, request.ways[0].roles
         prepared = [x for x in wanted.states if x in self.home.words.groups["prepared"]]
         extras = [p.thing for p in wanted.places if p.relation in ("with", "bearing")]
