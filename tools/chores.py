@@ -10,10 +10,10 @@ from hearth.shared.home.compilation.ways import lacking, ways_to_try
 from hearth.shared.home.scene import Scene
 
 
-def listing(scene: Scene, world: str = "virtualhome") -> list[dict[str, Any]]:
+def listing(scene: Scene) -> list[dict[str, Any]]:
     """Each activity, as it would be done in a home, with what the home lacks for it."""
-    home, rows = Inventory(all_seen(scene, world), Case()), []
-    for name, activity in sorted(activities(world).items()):
+    home, rows = Inventory(all_seen(scene), Case()), []
+    for name, activity in sorted(activities(scene.world).items()):
         row = {"name": name, "means": activity.entry.means, "possible": False, "missing": []}
         row |= {"caveat": "", "cannot": activity.cannot}
         for way in ways_to_try(activity.ways, home)[:1]:
@@ -24,7 +24,7 @@ def listing(scene: Scene, world: str = "virtualhome") -> list[dict[str, Any]]:
     return rows
 
 
-def all_seen(scene: Scene, world: str = "virtualhome") -> Beliefs:
+def all_seen(scene: Scene) -> Beliefs:
     things = {x: in_lower_case(thing) for x, thing in scene.things.items()}
     links = {relation.lower(): edges for relation, edges in scene.links.items()}
-    return Beliefs(world, scene.agent, things, links)
+    return Beliefs(scene.world, scene.agent, things, links)

@@ -164,7 +164,7 @@ def test_a_table_is_wiped_clean_and_the_cloth_goes_back():
 def test_a_wash_that_was_left_running_has_ended_by_the_next_task():
     ring = Ring()
     for words in "put the dirty shirt in the washing machine", "run the washing machine":
-        assert ring.run(text=words).status == "done"
+        assert ring.run(text=words, world="home").status == "done"
     assert ring.run(text="is the shirt in the washing machine clean?").answer.startswith("Yes")
     assert ring.run(text="is the shirt in the washing machine wet?").answer.startswith("Yes")
 
