@@ -4,10 +4,12 @@ import json
 
 import pytest
 
+from hearth.services.simulator import lasting_home
 from hearth.services.simulator.apartment import BUILT_IN_HOME
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.scene import read_scene
+from hearth.shared.runtime import store
 from tests.agents import Agent
 from tests.ring import Ring
 
@@ -162,9 +164,11 @@ def test_a_table_is_wiped_clean_and_the_cloth_goes_back():
 
 
 def test_a_wash_that_was_left_running_has_ended_by_the_next_task():
+    with store.together():
+        lasting_home.replace(None, True, "home")
     ring = Ring()
     for words in "put the dirty shirt in the washing machine", "run the washing machine":
-        assert ring.run(text=words, world="home").status == "done"
+        assert ring.run(text=words).status == "done"
     assert ring.run(text="is the shirt in the washing machine clean?").answer.startswith("Yes")
     assert ring.run(text="is the shirt in the washing machine wet?").answer.startswith("Yes")
 
