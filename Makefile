@@ -5,8 +5,8 @@ PYTEST = .venv/bin/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: demo test test-extras lint install-test suites constraints clean
 
-demo: .venv/installed  # a chore in the built-in apartment, in a home that is thrown away
-	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && HEARTH_HOME=$$home hearth do "feed me"
+demo: .venv/installed  # a meal is cooked and served, in a home that is thrown away
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && HEARTH_HOME=$$home hearth do "cook dinner"
 
 test: lint examples/node_modules
 	$(PYTEST) -m 'not extra'

@@ -22,7 +22,7 @@ CREATE TABLE answers (key TEXT PRIMARY KEY, at REAL, body BLOB);
 CREATE TABLE home (
     scene BLOB, tenant TEXT, loaded BLOB, numbering TEXT, highest INTEGER, world TEXT, changed REAL
 );
-INSERT INTO home VALUES (NULL, NULL, NULL, 'first', 0, 'virtualhome', 0)
+INSERT INTO home VALUES (NULL, NULL, NULL, 'first', 0, 'home', 0)
 """
 UPGRADES: list[store.Upgrade] = [
     "ALTER TABLE home ADD loaded BLOB",

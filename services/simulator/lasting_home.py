@@ -20,7 +20,7 @@ from hearth.shared.runtime.bus.messages import Close
 def current() -> Scene:
     """The home as it is now, even in the middle of a task. No store is made to find that out."""
     if not (store.exists("simulator") or unity_home()):
-        return built_in("virtualhome")
+        return built_in(HOME)
     simulator = Simulator()
     with closing(simulator.log.db):
         return simulator.home_now()
@@ -29,7 +29,7 @@ def current() -> Scene:
 def world() -> str:
     """The name of the world that the home runs in."""
     if not store.exists("simulator"):
-        return "virtualhome"
+        return HOME
     log = EventLog()
     with closing(log.db):
         return log.world()

@@ -16,6 +16,7 @@ from hearth.shared.home.beliefs import Beliefs, Fact
 from hearth.shared.home.goals import AGENT, Literal, is_role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.steps import is_observed
+from hearth.shared.home.supports import borne_by
 from hearth.shared.home.times import OTHER, times
 from hearth.shared.home.worlds import domain_of, world
 from hearth.shared.planning.model.plans import Step, as_one, moments
@@ -188,7 +189,8 @@ def awaited_by(
             changes.setdefault(x, []).append(fact)
     later = (each.action for each in steps[1:] if each.action.verb not in rules.approaches)
     handled = {x for action in later for x in action.things}
-    found: dict[int, Process] = {}
+    found: list[Process] = []
+    begun: dict[int, Process] = {}
     for x, facts in changes.items():
         stack = [x, *(int(place[2]) for place in _places(x, beliefs, moved))]
         machines = ((y, figures.cycle(beliefs.things[y].type)) for y in stack)
@@ -199,12 +201,12 @@ def awaited_by(
         if not (is_asked or (is_used and not (cycle.gentle and y != x))):
             continue
         at_work = (each for each in known if each.appliance == y and x in (y, *each.load))
-        process = next(at_work, None)
-        if process is None:
-            process = found.get(y) or Process(y, "", now, now + cycle.seconds, is_brief=True)
-            process = replace(process, load=[*process.load, x])
-        found[y] = max(process, found.get(y, process), key=lambda each: each.due)
-    return list(found.values())
+        if latest := max(at_work, key=lambda each: each.due, default=None):
+            found.append(latest)
+        else:
+            process = Process(y, "", now, now + cycle.seconds, is_brief=True)
+            begun.setdefault(y, process).load.append(x)
+    return [*found, *begun.values()]
 
 
 def _asks_for(literal: Literal, fact: Fact, beliefs: Beliefs) -> bool:
@@ -223,6 +225,8 @@ def _any_wanted(effects: Iterable[Fact], literals: Iterable[Literal]) -> bool:
 def _load(appliance: int, beliefs: Beliefs, moved: Mapping[int, Fact | None]) -> list[int]:
     """What has been put in an appliance, or on it."""
     near = {*moved, *(x for relation in PLACINGS for x in beliefs.sources(relation, appliance))}
+    if world(beliefs.world).has_supports:
+        near |= borne_by(near, beliefs)
     portable = world(beliefs.world).portable
     loose = (x for x in near if x in beliefs.things and portable in beliefs.things[x].attributes)
     return sorted(x for x in loose if any(p[2] == appliance for p in _places(x, beliefs, moved)))

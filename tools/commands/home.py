@@ -55,7 +55,7 @@ def load(
         Path | None, typer.Argument(help="A VirtualHome graph, or a description in TOML.")
     ] = None,
     built_in: Annotated[bool, typer.Option("--built-in", help="Go back to that one.")] = False,
-    world: Annotated[str, typer.Option(help="What runs it: home or virtualhome.")] = "virtualhome",
+    world: Annotated[str, typer.Option(help="What runs it: home or virtualhome.")] = HOME,
 ) -> None:
     """Make a file the lasting home. The home that it replaces is kept in a file."""
     if (file is None) != built_in:
