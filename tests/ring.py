@@ -10,11 +10,19 @@ from hearth.services.memory.stage import Memory
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.scorer.stage import Scorer
+from hearth.services.simulator import lasting_home
 from hearth.services.simulator.stage import Simulator
+from hearth.shared.runtime import store
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.messages import Result, Task, Trouble
 from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.runtime.process import runtime
+
+
+def move_to_virtualhome():
+    """Make VirtualHome's apartment the lasting home."""
+    with store.together():
+        lasting_home.replace(None, True, "virtualhome")
 
 
 class Ring:

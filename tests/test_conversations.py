@@ -1,5 +1,6 @@
 """Tasks that follow one another, in a scene and in the home."""
 
+import msgspec
 import pytest
 
 from hearth.services.executor.stage import Executor
@@ -18,8 +19,12 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
 
 
-def case_of(ring):
-    return next(each.case for each in ring.messages if isinstance(each, m.Perceived))
+def request_of(ring):
+    return next(each.case.request for each in ring.messages if isinstance(each, m.Perceived))
+
+
+def earlier(ring):
+    return msgspec.msgpack.decode(request_of(ring).earlier, type=m.Result | None)
 
 
 def test_a_task_takes_up_the_world_and_the_result_of_another_through_a_restart():
@@ -27,7 +32,7 @@ def test_a_task_takes_up_the_world_and_the_result_of_another_through_a_restart()
     ring = Ring()
     second = ring.run(after=first.task, goal=TV_ON)
     assert first.steps and (second.status, second.steps) == ("done", [])
-    assert case_of(ring).earlier == first and not case_of(ring).in_home
+    assert earlier(ring) == first and not request_of(ring).in_home
     assert len(ring.run(after=second.task, goal=["state(tv, off)"]).steps) == 1
     assert ring.run(after=first.task, goal=TV_ON).steps == []
     assert ring.run(goal=TV_ON).steps == first.steps  # the home is untouched
@@ -36,11 +41,11 @@ def test_a_task_takes_up_the_world_and_the_result_of_another_through_a_restart()
 def test_a_task_in_the_home_follows_the_last_one_there():
     ring = Ring()
     first = ring.run(goal=TV_ON)
-    assert case_of(ring).in_home and case_of(ring).earlier is None
+    assert request_of(ring).in_home and earlier(ring) is None
     ring.run(scene=SCENE, goal=TV_ON)
     ring.run(goal=["state(tv, off)"])
-    assert case_of(ring).earlier == first
-    assert ring.run(after=first.task, goal=TV_ON).steps and case_of(ring).in_home
+    assert earlier(ring) == first
+    assert ring.run(after=first.task, goal=TV_ON).steps and request_of(ring).in_home
 
 
 def test_a_task_waits_for_the_one_that_it_follows_and_a_halt_carries_its_question():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hearth.services.executor.stage import Executor
 from hearth.services.interpreter import told
-from hearth.services.simulator.apartment import apartment
+from hearth.services.simulator.apartment import apartment, built_in_home
 from hearth.services.simulator.description import read_description
 from hearth.services.simulator.lasting_home import current
 from hearth.services.simulator.stage import Simulator
@@ -66,7 +66,7 @@ def test_a_load_keeps_the_home_before_it_and_a_reset_goes_back_to_what_was_loade
     home.run("home", "load", kept)
     assert current() == before and told.remembered() == []
     home.run("home", "load", "--built-in")
-    assert current() == apartment()
+    assert current() == built_in_home()
 
 
 def test_no_load_while_a_task_acts_there(home):
@@ -76,9 +76,10 @@ def test_no_load_while_a_task_acts_there(home):
     assert refused.returncode == 2 and "hearth cancel busy" in refused.stderr
 
 
-def test_what_is_eaten_is_gone_after_its_task(home):
+def test_a_goal_that_only_virtualhome_can_meet_runs_there(home):
     assert Ring().run(goal=["did(eat, apple)"]).status == "done"
     assert of_class("apple") == [] and not current().targets(1, "HOLDS_RH")
+    assert current().world == "home" and Ring().run(goal=["holds(me, book)"]).status == "done"
 
 
 @pytest.mark.parametrize(

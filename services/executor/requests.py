@@ -14,7 +14,9 @@ from hearth.shared.home import dates
 from hearth.shared.home.case import Case, Request
 from hearth.shared.home.files import BUILT_IN, commas
 from hearth.shared.home.goals import parse_goal, parse_term
+from hearth.shared.home.stand_in import only_in_virtualhome
 from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.home.worlds import VIRTUALHOME
 from hearth.shared.runtime.bus import messages as m
 
 
@@ -42,6 +44,7 @@ def opening(task: m.Task, run: Run) -> m.Open:
     request = run.case.request
     literals = (request.given or parse_goal(task.goal)).literals()
     named = {x for each in literals for x in each.subject + each.object if isinstance(x, int)}
+    is_mimed = request.in_home and any(map(only_in_virtualhome, literals))
     return m.Open(
         task=run.key,
         turn=run.turn,
@@ -50,7 +53,7 @@ def opening(task: m.Task, run: Run) -> m.Open:
         domain=task.domain,
         problem=task.problem,
         file_names=task.file_names,
-        world=task.world,
+        world=task.world or (VIRTUALHOME if is_mimed else ""),
         speaker=request.speaker,
         after="" if request.in_home else task.after,
         id="" if task.id is None else str(task.id),

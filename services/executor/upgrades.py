@@ -26,6 +26,9 @@ def split_cases(db: Connection) -> None:
             new = {RENAMED.get(name, name): value for name, value in old.items()}
             if case := old.get("case"):
                 new["changes"] = _changes(case)
+                if table == "runs":  # format 1 had this only in the table of tasks
+                    query = "SELECT in_home FROM tasks WHERE key = ?"
+                    case["in_home"] = bool(db.execute(query, (old["key"],)).fetchone()[0])
                 new["case"] = upgraded_case(case | {"deadline": old.get("deadline")})
             if old.get("given_up"):
                 new["ending"] = {"learn": True}

@@ -1,7 +1,4 @@
-"""A scene in, and the same with what goes without saying out: floors, taps and someone to speak.
-
-New things get ids above the scene's own, and above `highest`.
-"""
+"""A scene in, and the same with what goes without saying out: floors, taps and a speaker."""
 
 from msgspec.structs import replace
 
@@ -10,11 +7,22 @@ from hearth.shared.home import household
 from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.scene import SPEAKER, Scene
 
-RESIDENT = Thing("resident", "People", ("PERSON", SPEAKER))  # speaks where nobody is named
+RESIDENT = Thing("resident", "People", ("PERSON", SPEAKER))
+GRAPHS_RESIDENT = 999_999  # an id that the user's graph is unlikely ever to need
 
 
-def completed(scene: Scene, highest: int = 0) -> Scene:
-    """A room has a floor, and a sink or bath a tap. If no one is named, a resident speaks."""
+def with_a_resident(scene: Scene, x: int = 0) -> Scene:
+    """If nobody speaks, a resident does, in the agent's room. They get the id `x` if it is free."""
+    if any(SPEAKER in each.attributes for each in scene.things.values()):
+        return scene
+    x = x if x and x not in scene.things else max(scene.things) + 1
+    room = min(scene.rooms().intersection(scene.targets(scene.agent, "INSIDE")))
+    links = scene.links | {"INSIDE": scene.links["INSIDE"] | {x: [room]}}
+    return replace(scene, things=scene.things | {x: RESIDENT}, links=links)
+
+
+def with_fixtures(scene: Scene, highest: int = 0) -> Scene:
+    """Each room gets a floor, and each sink or bath a tap, with ids above `highest` too."""
     catalogue = Catalogue()
     things = dict(scene.things)
     links = {relation: dict(sources) for relation, sources in scene.links.items()}
@@ -40,6 +48,4 @@ def completed(scene: Scene, highest: int = 0) -> Scene:
         for x in (x for x in basins if all(x != basin for basin, _ in pairs)):
             tap = spare.pop(0) if spare else add(catalogue.thing("faucet", small=False), room)
             close[x], close[tap] = [*close.get(x, ()), tap], [*close.get(tap, ()), x]
-    if not any(each.name or SPEAKER in each.attributes for each in things.values()):
-        add(RESIDENT, min(scene.rooms().intersection(scene.targets(scene.agent, "INSIDE"))))
     return replace(scene, things=things, links={name: of for name, of in links.items() if of})

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.simulator.catalogue import EMPTY, Catalogue, class_name
-from hearth.services.simulator.completing import completed
+from hearth.services.simulator.completing import with_a_resident, with_fixtures
 from hearth.services.simulator.home_engine import into_home
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
@@ -100,7 +100,10 @@ class _Builder:
         except BadInputError as error:
             raise self._with_line(error) from None
         scene = Scene(AGENT, self._things, self._links, self._world)
-        return into_home(completed(scene)) if self._world == HOME else scene
+        if self._world != HOME:
+            return scene
+        scene = with_fixtures(scene)
+        return into_home(scene if self._plan.people else with_a_resident(scene))
 
     def _read_classes(self) -> None:
         for category, groups in self._plan.classes.items():

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.scene import HANDS, ROOMS, STOPPED, Scene
+from hearth.shared.home.beliefs import PEOPLE, in_lower_case
+from hearth.shared.home.scene import HANDS, STOPPED, Scene
+from hearth.shared.home.worlds import HOME
 from hearth.shared.planning.model.actors import actor_name
 from hearth.shared.runtime.bus.messages import Disturb
 
@@ -20,13 +22,18 @@ def disturbed(scene: Scene, disturb: Disturb) -> Scene:
         return _shut(scene, next(standing_open, candidates[0]))
     if disturb.place is None:
         raise BadInputError("say where to move it")
-    return _moved(scene, candidates[0], matching(scene, disturb.place)[0])
+    return moved(scene, candidates[0], matching(scene, disturb.place)[0])
 
 
 def matching(scene: Scene, name: int | str) -> list[int]:
     """The things that an id, a class or a name such as `char1` means."""
     wanted = str(name).lower()
-    found = [x for x, thing in scene.things.items() if wanted in (str(x), thing.type.lower())]
+    things = scene.things.items()
+    found = [
+        x
+        for x, each in things
+        if wanted in (str(x), each.type.lower()) or in_lower_case(each).is_called(wanted)
+    ]
     found = found or [x for at, x in enumerate(scene.characters()) if wanted == actor_name(at)]
     if not found:
         raise BadInputError(f"the scene has no {name}")
@@ -50,8 +57,11 @@ def _shut(scene: Scene, x: int) -> Scene:
     return replace(scene, things=scene.things | {x: replace(thing, states=states)})
 
 
-def _moved(scene: Scene, x: int, place: int) -> Scene:
-    """Put a thing in a room or a container, or on anything else, with all that lies on or in it."""
+def moved(scene: Scene, x: int, place: int) -> Scene:
+    """Put a thing in a room or a container, or on anything else, with all that it bears.
+
+    In the world `home` a person stands beside furniture, and holds what is moved to them.
+    """
     thing, rooms = scene.things[x], scene.rooms()
     if x == scene.agent or x in rooms:
         raise BadInputError(f"the {thing.type} ({x}) can't be moved")
@@ -61,21 +71,30 @@ def _moved(scene: Scene, x: int, place: int) -> Scene:
     if place in load:
         raise BadInputError(f"the {thing.type} ({x}) can't be put on or in itself")
     target = scene.things[place]
-    within = target.category == ROOMS or "CONTAINERS" in target.attributes
+    relation = "INSIDE" if place in rooms or "CONTAINERS" in target.attributes else "ON"
+    if (
+        scene.world == HOME
+        and place not in rooms
+        and PEOPLE in (thing.category.lower(), target.category.lower())
+    ):
+        relation = HANDS[0] if "GRABBABLE" in thing.attributes else "CLOSE"
+    within = relation == "INSIDE"
     links = {relation: dict(sources) for relation, sources in scene.links.items()}
-    for relation in {"ON", "INSIDE", "CLOSE", "FACING", *HANDS} & links.keys():
+    for name in {"ON", "INSIDE", "CLOSE", "FACING", *HANDS} & links.keys():
         kept = {
             source: [y for y in targets if (source in load) == (y in load)]
-            for source, targets in links[relation].items()
+            for source, targets in links[name].items()
         }
-        links[relation] = {source: targets for source, targets in kept.items() if targets}
+        links[name] = {source: targets for source, targets in kept.items() if targets}
     surroundings = [y for y in scene.targets(place, "INSIDE") if y in rooms or within]
     for each in load:
         outer = [*links["INSIDE"].get(each, ()), *surroundings, *[place] * within]
         if outer:
             links["INSIDE"][each] = sorted(set(outer))
     if not within:
-        links.setdefault("ON", {})[x] = [place]
+        source, end = (place, x) if relation in HANDS else (x, place)
+        sources = links.setdefault(relation, {})
+        sources[source] = [*sources.get(source, ()), end]
     return replace(scene, links=links)
 
 
@@ -85,6 +104,7 @@ def _load(scene: Scene, x: int) -> set[int]:
     added = {x}
     while added:
         load |= added
-        added = {y for y in scene.things if added.intersection(scene.targets(y, "ON", "INSIDE"))}
-        added -= load
+        borne = {y for y in scene.things if added.intersection(scene.targets(y, "ON", "INSIDE"))}
+        held = {y for each in added - {scene.agent} for y in scene.targets(each, *HANDS)}
+        added = (borne | held) - load
     return load

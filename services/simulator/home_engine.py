@@ -14,6 +14,7 @@ from hearth.shared.home.beliefs import Beliefs, Links, Thing, in_lower_case
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.scene import CHARACTER, HANDS, Scene
 from hearth.shared.home.situations import situation
+from hearth.shared.home.stand_in import POSTURES
 from hearth.shared.home.supports import STANDS
 from hearth.shared.home.worlds import HOME, Names, built_in_domain
 from hearth.shared.planning.explanation.phrases import phrase
@@ -23,8 +24,6 @@ from hearth.shared.planning.model.plans import Action
 
 # A thing with one of these attributes is in the first state, unless its scene gives either.
 POSITIONS = {"CAN_OPEN": ("CLOSED", "OPEN"), "HAS_SWITCH": ("OFF", "ON")}
-
-POSTURES = "SITTING", "LYING"
 
 
 class HomeEngine:
@@ -76,7 +75,9 @@ def into_home(scene: Scene) -> Scene:
         if scene.world == HOME:
             return thing
         if thing.type == CHARACTER:  # here the agent neither sits nor lies
-            return replace(thing, states=tuple(x for x in thing.states if x not in POSTURES))
+            return replace(
+                thing, states=tuple(x for x in thing.states if x.lower() not in POSTURES)
+            )
         if thing.category == "People" and not {"pet", "body"}.isdisjoint(household.kinds_of(thing)):
             return replace(thing, category="Creatures")  # VirtualHome files a cat under people
         return replace(thing, contains=thing.contains or household.packed_in(thing))
@@ -140,7 +141,7 @@ def _shown(scene: Scene, facts: Iterable[Atom]) -> Scene:
         for name, sources in links.items()
         if name != STANDS.upper()
     }
-    return replace(scene, things=things, links=kept)
+    return replace(scene, things=things, links={name: of for name, of in kept.items() if of})
 
 
 def _surroundings(

@@ -10,6 +10,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from hearth.services.simulator.catalogue import qualities
+from hearth.services.simulator.completing import GRAPHS_RESIDENT
 from hearth.shared import limits
 from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.scene import CHARACTER, ROOMS, Scene
@@ -20,8 +21,12 @@ class Numbering(NamedTuple):
     highest: int  # of the ids that it has ever given
 
 
+def highest_in(*scenes: Scene) -> int:
+    return max(x for scene in scenes for x in scene.things if x != GRAPHS_RESIDENT)
+
+
 def new_numbering(scene: Scene) -> Numbering:
-    return Numbering(secrets.token_hex(4), max(scene.things))
+    return Numbering(secrets.token_hex(4), highest_in(scene))
 
 
 def for_graph(graph: Scene, earlier: list[Scene], numbering: Numbering) -> Numbering:
@@ -34,7 +39,7 @@ def for_graph(graph: Scene, earlier: list[Scene], numbering: Numbering) -> Numbe
         return any(x in old.things and _looks(x, old) == _looks(x, graph) for old in earlier)
 
     if all(x > numbering.highest or is_same(x) for x in graph.things):
-        return numbering._replace(highest=max(numbering.highest, *graph.things))
+        return numbering._replace(highest=max(numbering.highest, highest_in(graph)))
     return new_numbering(graph)
 
 
@@ -52,7 +57,7 @@ def for_description(new: Scene, old: Scene, numbering: Numbering) -> tuple[Scene
         if len(xs) == len(olds) == 1:
             ids[xs[0]] = olds[0]
     scene = _renumbered(new, ids, numbering.highest)
-    return scene, numbering._replace(highest=max(numbering.highest, *scene.things))
+    return scene, numbering._replace(highest=max(numbering.highest, highest_in(scene)))
 
 
 def with_ids_of(old: Scene, new: Scene) -> Scene:

@@ -62,7 +62,7 @@ def replace(scene: Scene | None, has_own_ids: bool, world: str = HOME) -> tuple[
         raise BadInputError(f"a task is acting in the home: wait, or `hearth cancel {task}`")
     now, loaded = simulator.home_now(), log.loaded()
     old, numbering = read_scene(loaded) if loaded else built_in(log.world()), log.numbering()
-    numbering = numbering._replace(highest=max(numbering.highest, *old.things, *now.things))
+    numbering = numbering._replace(highest=max(numbering.highest, identity.highest_in(old, now)))
     new = scene or built_in(world)
     if has_own_ids or not scene:
         numbering = identity.for_graph(new, [old, now], numbering)

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from msgspec.structs import replace
 
 from hearth.services.simulator.apartment import apartment, built_in_home
-from hearth.services.simulator.completing import completed
+from hearth.services.simulator.completing import with_a_resident, with_fixtures
 from hearth.shared.home.scene import Scene, read_scene, write_scene
 
 
@@ -20,7 +20,8 @@ def add_people(db: Connection) -> None:
     old = read_scene(loaded) if loaded else apartment()
     now = read_scene(kept) if kept else old
     highest = max(highest, *old.things, *now.things)
-    new = completed(old, highest) if loaded else built_in_home()
+    new = with_fixtures(old, highest)
+    new = with_a_resident(new, max(highest, *new.things) + 1) if loaded else built_in_home()
     row = write_scene(_with_additions(now, old, new)), loaded and write_scene(new)
     db.execute("UPDATE home SET scene = ?, loaded = ?", row)
 

@@ -25,6 +25,7 @@ from hearth.shared.home.goals import (
     parse_literal,
     parse_role,
 )
+from hearth.shared.home.stand_in import for_the_speaker
 from hearth.shared.home.worlds import HOME, world
 
 NESTING = 20
@@ -182,6 +183,8 @@ def _read(paths: list[Path]) -> dict[str, dict[str, Activity]]:
     own = _entries([each for each in sources if each.path.is_relative_to(BUILT_IN)])
     users = _entries([each for each in sources if not each.path.is_relative_to(BUILT_IN)])
     found = {HOME: _build(own | users, {})}
+    for activity in (each for name, each in found[HOME].items() if name in users):
+        activity.ways = [*map(for_the_speaker, activity.ways)]
     for folder in sorted(BUILT_IN.glob("worlds/*/activities")):
         files = [Source(path) for path in sorted(folder.glob("*.toml"))]
         theirs = {

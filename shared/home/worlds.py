@@ -79,6 +79,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     approaches: list[str] = []  # actions that go to a thing, and don't yet commit the plan to it
     travels: list[str] = []  # actions that go to their last thing, by a route through the rooms
     done_to_both: list[str] = []  # actions that `did` counts as done to their second thing too
+    bodily: dict[str, str] = {}  # see stand_in.py
     facts: list[Fact] = []  # that are always true in it
     relations: dict[str, str] = {}  # the predicate that a relation means in a goal or a rule
     goal_relations: dict[str, str] = {}  # the same, in a goal only

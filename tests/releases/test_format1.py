@@ -103,7 +103,7 @@ def test_its_knowledge_still_serves(upgraded):
     milk, boop, unwind = upgraded.batch([{"text": text} for text in texts])
     assert milk["status"] == "impossible" and "no milk on the sofa" in milk["reason"]
     assert boop["steps"][-1].startswith("[TOUCH] <fridge>")
-    assert unwind["steps"][-1].startswith("[SIT] <sofa>")
+    assert unwind["status"] == "done" and "close(me, Sofa)" in unwind["goal"]
 
 
 def test_its_example_world_still_works(new_agent):

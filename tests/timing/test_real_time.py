@@ -40,8 +40,8 @@ class Kitchen(World):
         assert not self.engine.step(Action(skill, things))
 
 
-def assert_waits_for_the_microwave(ring, wall):
-    assert ring.send([Task(**HEAT)]) == []
+def assert_waits_for_the_microwave(ring, wall, **fields):
+    assert ring.send([Task(**HEAT | fields)]) == []
     wall.wait(100)
     assert ring.tick() == []
     wall.wait(30)
@@ -64,7 +64,9 @@ def test_unity_waits_with_nothing_set(ring, wall, monkeypatch):
 def test_a_world_that_does_not_say_that_it_is_simulated_waits(ring, wall):
     simulate = ring.stages["simulator"]
     ring.stages["simulator"] = lambda m: [replace(x, simulated=False) for x in simulate(m)]
-    assert_waits_for_the_microwave(ring, wall)
+    assert_waits_for_the_microwave(
+        ring, wall, goal=["state(pizza, hot)", "inside(pizza, microwave)"]
+    )
 
 
 def test_a_scene_beside_a_robot_still_jumps(ring, wall):

@@ -15,7 +15,8 @@ from hearth.shared.home.files import user_folder
 from hearth.shared.home.scene import write_scene
 from hearth.shared.runtime.bus.messages import Act, Cancel, Disturb, Result, Task, new_key
 from hearth.tools import timers
-from tests.ring import Ring
+from hearth.tools.commands.home import load
+from tests.ring import Ring, move_to_virtualhome
 from tests.witness import left_unsafe
 
 CHORES = [
@@ -25,6 +26,12 @@ CHORES = [
     {"goal": ["state(pizza, hot)", "on(pizza, kitchentable)"]},
     {"goal": ["state(faucet, on)", "state(stove, on)", "state(fridge, open)", "on(apple, bed)"]},
 ]
+
+
+@pytest.fixture(autouse=True)
+def in_virtualhome(ring):
+    """There a stove may be left alone, which is the harder case for a safe stop."""
+    move_to_virtualhome()
 
 
 def begun(ring, until, **fields):
@@ -73,6 +80,17 @@ ENDINGS = [cancel, say_stop, pass_the_deadline, lose_everything, cancel_and_lose
 
 @pytest.mark.parametrize("chore", CHORES, ids=lambda chore: chore.get("text") or chore["goal"][0])
 def test_a_chore_that_is_ended_at_any_step_leaves_nothing_on_or_open(wall, ring, chore):
+    end_at_each_step(wall, ring, chore)
+
+
+def test_the_same_holds_in_the_world_home(wall, ring, tmp_path):
+    kitchen = '[rooms.kitchen]\nfridge.inside = ["egg"]\nstove.on = ["frying pan"]'
+    (tmp_path / "kitchen.toml").write_text(kitchen)
+    load(tmp_path / "kitchen.toml")
+    end_at_each_step(wall, ring, {"goal": ["state(egg, cooked)", "holds(me, egg)"]})
+
+
+def end_at_each_step(wall, ring, chore):
     """After each step, some way of ending strikes at some point in the round of messages."""
     draw, start = random.Random(str(chore)), current()
     ring.run(**chore, frozen=True)

@@ -18,6 +18,7 @@ from hearth.tools.commands.home import home
 from hearth.tools.console import knowledge
 from tests.ring import Ring
 
+WITHOUT_PREVIEWS = "ALTER TABLE tasks DROP is_aside; DROP TABLE previews"
 TOUCH = ["did(touch, tv)"]  # it takes a step every time
 
 
@@ -124,7 +125,7 @@ def test_a_rule_that_is_told_later_binds_a_timer(wall, ring):
 
 
 def test_a_timer_follows_the_appliance_that_it_waits_for(wall, ring, speed):
-    ring.run(text="do laundry")
+    ring.run(goal=["state(washingmachine, on)"])
     speed(1)
     assert "at 13:00" in ring.run(goal=TOUCH, when="washingmachine").answer
     wall.wait(600)
@@ -223,7 +224,7 @@ def test_a_timer_of_format_2_still_turns_the_stove_off_when_it_is_cancelled(ring
         old = {name: timer[name] for name in ("name", "kind", "words", "due")}
         old["case"] = {"given": {"stages": given["stages"]}, "notes": notes}
         db.execute("UPDATE timers SET body = ?", [msgspec.msgpack.encode(old)])
-        db.execute("PRAGMA user_version = 3")
+        db.executescript(f"{WITHOUT_PREVIEWS}; PRAGMA user_version = 3")
     timers.cancel(old["name"])
     assert [each.words[-1] for each in Ring().tick()] == ["turn off the stove"]
 
@@ -235,6 +236,7 @@ def test_a_journal_from_before_timers_opens_and_its_task_goes_on(ring):
         run = {name: run[name] for name in ("key", "result", "turn", "awaiting")}
         run["case"] = {"literals": TOUCH, "in_home": True}
         db.execute("UPDATE runs SET body = ?", [msgspec.msgpack.encode(run)])
+        db.executescript(WITHOUT_PREVIEWS)
         db.executescript("DROP TABLE timers; DROP TABLE home; PRAGMA user_version = 2")
     ring = Ring()
     assert [each.words[-1] for each in ring.tick()] == ["touch the TV"]

@@ -17,7 +17,7 @@ from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
 from hearth.services.simulator.catalogue import Catalogue, qualities
-from hearth.services.simulator.completing import completed
+from hearth.services.simulator.completing import GRAPHS_RESIDENT, with_a_resident
 from hearth.services.simulator.description import read_description
 from hearth.services.simulator.scene_world import view_of
 from hearth.services.simulator.staging import checked_world, staged
@@ -119,7 +119,9 @@ def _read(file: Path, world: str) -> tuple[Scene, Catalogue, bool]:
     for thing in scene.things.values():
         if thing.category != ROOMS and thing.type != CHARACTER:
             catalogue.guess(thing.type.lower(), small="GRABBABLE" in thing.attributes)
-    return staged(completed(scene) if world == HOME else scene, world, ""), catalogue, True
+    if world == HOME and not any(each.name for each in scene.things.values()):
+        scene = with_a_resident(scene, GRAPHS_RESIDENT)
+    return staged(scene, world, ""), catalogue, True
 
 
 def _names(scene: Scene) -> Iterator[told.Told]:
