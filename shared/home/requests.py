@@ -13,6 +13,7 @@ class RequestEntry(Entry, forbid_unknown_fields=True):
 
     verbs: str = ""
     takes: str = ""
+    whom: str = ""
     using: str = ""
     portion: str = ""
     state: str = ""

@@ -132,6 +132,17 @@ def test_tea_is_made_to_taste_for_somebody_else():
     assert [{*x.contains} for x in home.has("Ben")] == [{"tea", "milk"}] and not home.has("Anna")
 
 
+def test_a_pet_is_fed_from_its_own_bowl_each_time():
+    pet = 'cat = {}\ncat_bowl = {}\nshelf.on = ["cat_food"]\n'
+    home = Household(FLAT.replace("stove =", pet + "stove ="))
+    home.do("feed the cat").do("feed the cat")
+    assert home.the("cat_bowl").contains == ("cat_food",) and not home.the("dishbowl").contains
+
+
+def test_to_feed_somebody_is_to_serve_them():
+    assert "salmon" in Household().do("feed Ben").served("Ben")
+
+
 def test_one_room_is_vacuumed_and_the_vacuum_is_put_away():
     home = Household().do("vacuum the living room")
     floors = {home.around(x).pop(): home.scene.things[x].covered for x in home.ids("floor")}

@@ -26,6 +26,7 @@
       (when (and (on ?x ?y) (is ?y ground)) (close agent ?y))
       (when (and (lived-in) (on ?x ?y)) (taken-from ?x ?y on))
       (when (and (lived-in) (inside ?x ?y)) (taken-from ?x ?y inside))
+      (when (and (is ?y person) (holds ?y ?x) (used-here ?x)) (borrowed ?x ?y holds))
       (when (and (to-be-moved ?x) (not (used-here ?x)))
         (and (not (borrowed ?x ?y on)) (not (borrowed ?x ?y inside))))
       (when (and (lived-in) (on ?x ?y) (not (fetched ?x))
@@ -51,6 +52,9 @@
 (:habit "what is borrowed is put back" (?x ?y)
   (and (not (inside ?x ?y)) (borrowed ?x ?y inside) (not (absent ?x))
        (or (not (concerned ?x)) (and (used-here ?x) (not (to-be-moved ?x))))))
+
+(:habit "what is borrowed is put back" (?x - thing ?p - person)
+  (and (not (holds ?p ?x)) (borrowed ?x ?p holds) (not (to-be-moved ?x))))
 
 ; --- Putting down
 

@@ -6,7 +6,6 @@ things that it is about.
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError, Place
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import ChoreResolver
@@ -60,7 +59,10 @@ class SubstanceResolver(ChoreResolver):
         return wanted
 
     def _with_its_tool(self, clause: Clause) -> Clause:
-        """A place that things are poured into counts as the tool."""
+        """A place that things are poured into is the tool, as is the oven that "it" was put in."""
+        ovens = [x for x in self.finder.said[1:2] if self.finder.suits(x, "heater")]
+        if ovens and "heat_in" in clause.verbs and clause.things[0].points_back and not clause.tool:
+            return replace(clause, tool=Place("in", ovens[0][0].description))
         if clause.place and self._is_of(clause.place.thing, f"{VESSEL}, bathtub, sink, plant"):
             return replace(clause, tool=clause.place, place=None)
         return clause
@@ -75,9 +77,9 @@ class SubstanceResolver(ChoreResolver):
             return False
         if place and not self._is_of(place.thing, "being, furniture, room, tray", "me", "there"):
             return False
-        return self._is_of(wanted, entry.takes) and not (
-            tool and not self._is_of(tool.thing, entry.using)
-        )
+        said = wanted, tool.thing if tool else None, place.thing if place else None
+        pairs = zip(said, (entry.takes, entry.using, entry.whom), strict=True)
+        return all(x and self._is_of(x, kinds) for x, kinds in pairs if kinds)
 
     def _is_portion(self, wanted: Description, portions: list[str]) -> bool:
         """Whether a new helping is meant, and not a glass, bottle or packet that is there."""
@@ -97,12 +99,14 @@ class SubstanceResolver(ChoreResolver):
         own = self.finder.kinds(group)[: None if things_of(group) else 1]
         if POURED in named and any(usual_contents(kind, home.graph) for kind in own):
             return True
-        return bool(own) and (PORTABLE in named or all(home.are([x], *named) for x in own))
+        return bool(own) and all(home.are([x], *named) for x in own)
 
     def _named(self, wanted: Description) -> Group:
         """What a phrase is about, without choosing among the things that fit it."""
         if wanted.points_back:
             return next(iter(self.finder.focus), ())
+        if wanted.named:
+            return self.finder.find(wanted)
         return (Referent(wanted, tuple(self.finder.matcher.servings(wanted))),)
 
     def _grant(self, request: Request, clause: Clause) -> None:
@@ -126,6 +130,8 @@ class SubstanceResolver(ChoreResolver):
         if clause.tool and TOOL in roles:
             given[TOOL] = self._tool(clause.tool)
         ways = [_worded(way, names) for way in request.ways]
+        if self._is_of(wanted, "being"):  # "feed Anna" says whom it is for
+            clause = replace(clause, place=Place("to", wanted))
         helpings = wanted.count if request.entry.portion and wanted.count else 1
         rest = replace(clause, things=tuple(extras), within=(), count=0)
         for _ in range(helpings):
