@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError
 from hearth.services.interpreter.resolving.agenda import consumes
-from hearth.services.interpreter.resolving.bodily import without_a_body
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.people import PeopleResolver
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
@@ -38,12 +37,9 @@ class ChoreResolver(PeopleResolver):
             raise CannotError(known.cannot)
         if not (known and self._allows(known.ways[0], clause)):
             raise MisfitError(f"{clause.activity!r} can't be done in that way")
-        ways = known.ways
-        if self.has_substances:
-            ways = [without_a_body(way, world(self.home.beliefs.world)) for way in ways]
         helpings = clause.count if _served(known.ways[0]) and clause.count else 1
         for _ in range(helpings):
-            self.carry_out(ways, clause)
+            self.carry_out(known.ways, clause)
 
     def carry_out(
         self,
