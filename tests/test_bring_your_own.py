@@ -29,7 +29,7 @@ def test_the_page(new_agent):
                 done = agent.run(*arguments, cwd=agent.home)
                 assert done.returncode == 0, done.stdout + done.stderr
                 said.append(done.stdout)
-    assert "Guessed: mango is" in said[0]
+    assert "What is 'zingo'?" in said[0] and "mango" not in said[0]
     skills = re.findall(r"The robot does: (\w+)", agent.log())
     assert [x for x in skills if x != "walk"] == ["grab", "mist", "putback", "grab", "putback"]
     seen = agent.run("home").stdout

@@ -43,7 +43,7 @@ def of_class(name):
 
 def test_a_description_becomes_the_home_with_its_names_and_kinds(home):
     said = home.run("home", "load", home.home / "flat.toml").stdout
-    assert "oat_milk is a kind of milk" in said and "kombucha" not in said
+    assert "oat milk" not in said and "kombucha" not in said
     blue, red = of_class("mug")
     assert f"on: anna's blue mug ({blue})" in home.run("home").stdout
     names = {(*each.things, each.owner, each.name) for each in told.remembered()}

@@ -1,17 +1,30 @@
 """From what someone calls a thing, such as "Anna's dirty blue mug", to its class and properties."""
 
-import re
 import tomllib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+from rapidfuzz import fuzz, process
+
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import household
+from hearth.shared.home import household, vocabulary
 from hearth.shared.home.beliefs import Thing
-from hearth.shared.home.kinds import graph
+from hearth.shared.home.identification import (
+    DANGEROUS,
+    FOOD,
+    PREPOSITIONS,
+    UNIDENTIFIED,
+    Identity,
+    only_describes,
+)
+from hearth.shared.home.kinds import class_name, graph
+from hearth.shared.home.vocabulary import spellings
+from hearth.shared.home.words import words as word_tables
 
 # The state that a property implies, unless a thing is said to be in the other one.
 RESTING = {
@@ -31,7 +44,10 @@ PROPERTIES = {
     *("LIEABLE", "LOOKABLE", "MOVABLE", "PERSON", "POURABLE", "READABLE", "RECIPIENT"),
     *("SITTABLE", "SURFACES"),
 }
-ALIKE = 0.55  # the least cosine between two names for which one is guessed from the other
+# The property that each of the vocabulary's abilities gives, and that each of some kinds does.
+ABILITIES = {"openable": "CAN_OPEN", "toggleable": "HAS_SWITCH", "fillable": "CONTAINERS"}
+IMPLIED = {"machine": "HAS_SWITCH", "storage": "CONTAINERS", "surface": "SURFACES"}
+TOO_BROAD = {"appliance", "container", "device", "fixture", "machine", "electrical", "enclosure"}
 LONGEST_NAME = 100
 
 Classes = Mapping[str, Mapping[str, str]]  # category, then properties, then the classes
@@ -42,11 +58,6 @@ class Traits(NamedTuple):
     properties: tuple[str, ...]
 
 
-class Guess(NamedTuple):
-    kind: str  # may be empty
-    because: str
-
-
 SMALL, LARGE = Traits("Props", ("GRABBABLE", "MOVABLE")), Traits("Furniture", ("SURFACES",))
 
 
@@ -55,35 +66,52 @@ def built_in() -> dict[str, Any]:
     return tomllib.loads(BUILT_IN_HOME.read_text("utf-8"))
 
 
-def class_name(words: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", words.lower()))
-
-
 class Catalogue:
-    """The built-in apartment's classes, and a home's own. It records the kinds that it guesses."""
+    """The built-in apartment's classes, and a home's own. It notes what new classes seem to be."""
 
     def __init__(self) -> None:
         self._traits = _traits(built_in()["classes"])
         self._graph = graph()
-        self.kinds: dict[str, str] = {}
-        self.guesses: dict[str, Guess] = {}
+        self.kinds: dict[str, str] = {}  # as the home's description gives them
+        self.identities: dict[str, Identity] = {}  # of the other classes that no file knows
+        self.strangers: list[str] = []  # the names of people whose age was not given
 
     def add_classes(self, names: list[str], category: str, properties: str) -> None:
         self._traits |= dict.fromkeys(map(class_name, names), Traits(category, checked(properties)))
 
     def add_kind(self, name: str, kind: str) -> None:
-        if not self.known(kind):
-            raise BadInputError(f"{name} is said to be a {kind!r}, which is no known kind")
-        self.kinds[class_name(name)] = self.known(kind) or ""
+        identity = self._graph.identifier.whole(class_name(kind).split("_"))
+        if not (found := self.known(kind) or "".join(identity.kinds[:1] if identity else ())):
+            hint = _hint(kind, self._graph.kinds)
+            raise BadInputError(f"{name} is said to be a {kind!r}, which is no known kind{hint}")
+        self.kinds[class_name(name)] = found
 
     def room(self, name: str) -> str:
         return self.known(name) or class_name(name)
 
-    def substance(self, name: str) -> str:
-        return household.substance(class_name(name))
+    def substance(self, words: str) -> str:
+        name = class_name(words)
+        if name not in self.kinds and not self._is_substance(name):
+            near = (
+                x
+                for x, *_ in process.extract(
+                    name, vocabulary.all_words(), scorer=fuzz.ratio, limit=50
+                )
+            )
+            hint = _hint(name, filter(self._is_substance, near))
+            raise BadInputError(f"{words!r} is no known substance{hint}")
+        return household.substance(name)
 
-    def allergen(self, name: str) -> str:
-        return self.known(name) or class_name(name)
+    def allergen(self, words: str) -> str:
+        """One that is not known is kept, unless it looks like a slip for one that is."""
+        name, groups = class_name(words), word_tables().allergens
+        if found := self.known(words) or next((x for x in spellings(name) if x in groups), ""):
+            return found
+        if name not in self.kinds and not self._graph.identity(name):
+            foods = (x for x in self._graph.kinds if FOOD in self._graph.lineage(x))
+            if hint := _hint(name, [*groups, *foods], cutoff=0.75):
+                raise BadInputError(f"{words!r} is no known food{hint}")
+        return name
 
     def known(self, words: str) -> str | None:
         """The class that some words spell, with or without their spaces."""
@@ -97,55 +125,89 @@ class Catalogue:
         if not class_name(" ".join(words[-1:])) or len(description) > LONGEST_NAME:
             raise BadInputError(f"{description[:LONGEST_NAME]!r} does not name a thing")
         adjectives, name = self._split(words)
+        vessel, _, drink = name.partition("_of_")
+        if drink and "dish" in self._graph.lineage(vessel):  # "a glass of water"
+            thing = self.thing(" ".join([*adjectives, vessel]), small)
+            return replace(thing, contains=household.usual_contents(drink, self._graph))
         category, properties = self._traits.get(name) or self._inferred(name, small)
+        if DANGEROUS in self.identify(name, small) and DANGEROUS not in self._graph.lineage(name):
+            category = UNIDENTIFIED.title()  # so that it is dangerous even where no file says so
         return Thing(name, category, properties, at_rest(properties, adjectives))
 
-    def guess(self, name: str, small: bool) -> Guess | None:
-        """Guess an unknown class's kind, by its last word or else by the most similar name."""
-        if name in self._traits or name in self.kinds or name in self._graph.kinds:
-            return None
-        if name not in self.guesses:
-            self.guesses[name] = self._guess(name, small)
-        return self.guesses[name]
+    def identify(self, name: str, small: bool) -> tuple[str, ...]:
+        """All that a class is. A small thing that nothing is known of is taken to be dangerous."""
+        lineage = self._graph.lineage(self.kinds.get(name, name))
+        is_stated = name in self._graph.kinds and lineage[1:] and UNIDENTIFIED not in lineage
+        if name in self.kinds or is_stated or (name in self._traits and not lineage[1:]):
+            return lineage
+        identity = self._graph.identity(name) or Identity(is_guess=True)
+        if small and identity.is_guess and not identity.kinds:
+            identity = Identity((UNIDENTIFIED,), is_doubtful=True)
+        self.identities[name] = identity
+        return name, *(each for kind in identity.kinds for each in self._graph.lineage(kind))
+
+    def _is_substance(self, name: str) -> bool:
+        if vocabulary.is_substance(vocabulary.sense(name)) or FOOD in self._graph.lineage(name):
+            return True
+        return bool(household.usual_contents(name, self._graph))
 
     def _split(self, words: list[str]) -> tuple[list[str], str]:
-        for at in range(len(words)):
-            rest = " ".join(words[at:])
-            if name := class_name(rest) if class_name(rest) in self.kinds else self.known(rest):
+        """The words that only describe a thing, and its class: "dirty blue" and "coffee_cup"."""
+        for at, word in enumerate(words):
+            rest = class_name(" ".join(words[at:]))
+            if name := rest if rest in self.kinds else self.known(rest):
                 return words[:at], name
-        return words[:-1], class_name(words[-1])
+            is_state = word.upper() in CHANGEABLE - {"HOT", "COLD", "WET"}  # unlike "hot dog"
+            is_whole = not is_state and self._graph.identifier.whole(rest.split("_"))
+            if is_whole or not (words[at + 1 :] and self._only_describes(word, words[at + 1 :])):
+                break
+        return words[:at], rest
 
-    def _guess(self, name: str, small: bool) -> Guess:
-        from hearth.shared.home import embeddings
-
-        if head := self.known(name.rpartition("_")[2]):
-            return Guess(head, "by its last word")
-        of_its_size = {kind for each in self._of_size(small) for kind in self._graph.lineage(each)}
-        called = {self._graph.called(kind): kind for kind in sorted(of_its_size)}
-        for words, cosine in embeddings.nearest(name.replace("_", " "), list(called))[:1]:
-            lineage = self._graph.lineage(called[words])
-            is_general = any(called[words] in kind.parents for kind in self._graph.kinds.values())
-            if cosine >= ALIKE and (is_general or lineage[1:]):
-                return Guess(lineage[0 if is_general else 1], f"as it is like '{words}'")
-        return Guess("", "as nothing known is like it")
+    def _only_describes(self, word: str, rest: list[str]) -> bool:
+        """As "travel" does for a mug. "Almond" does not for milk, nor "pill" for a bottle."""
+        if word.upper() in CHANGEABLE or is_owner(word.lower()) or only_describes(word.lower()):
+            return True
+        lineage, identity = self._graph.lineage, self._graph.identity
+        head = next(filter(None, (self.known(" ".join(rest[at:])) for at in range(len(rest)))), "")
+        tail = class_name(" ".join(rest))
+        if any(is_owner(each.lower()) for each in rest) or class_name(rest[-1]) in self.kinds:
+            return True
+        if not PREPOSITIONS.isdisjoint(map(str.lower, rest)):
+            return False
+        whole = identity(f"{class_name(word)}_{tail}")
+        is_alike = (
+            whole and not whole.is_doubtful and whole.kinds == (identity(tail) or whole).kinds
+        )
+        return bool(head and is_alike) and FOOD not in lineage(head)
 
     def _inferred(self, name: str, small: bool) -> Traits:
-        """The most common traits among the most closely related classes of the same size."""
-        guess = self.guess(name, small)
-        for kind in self._graph.lineage(guess.kind if guess else self.kinds.get(name, name)):
+        """The most common traits among the most closely related classes, and the vocabulary's."""
+        lineage, found = self.identify(name, small), SMALL if small else LARGE
+        for kind in (each for each in lineage if each not in TOO_BROAD):
+            kin = [each for x, each in self._traits.items() if kind in self._graph.lineage(x)]
+            kin = [each for each in kin if small == ("GRABBABLE" in each.properties)] or kin
             if kind in self._traits:
                 return self._traits[kind]
-            kin = Counter(
-                self._traits[each]
-                for each in self._of_size(small)
-                if kind in self._graph.lineage(each)
-            )
             if kin:
-                return kin.most_common(1)[0][0]
-        return SMALL if small else LARGE
+                found = Counter(kin).most_common(1)[0][0]
+                break
+        if "creature" in lineage:
+            return found
+        abilities = vocabulary.abilities(self._graph.sense(name))
+        can = {ABILITIES[x] for x in ABILITIES if x in abilities and "some" not in abilities[x]}
+        can.update(x for kind, x in IMPLIED.items() if kind in lineage)
+        if small and "bulky_item" not in lineage:
+            can.update(SMALL.properties)
+        return found._replace(properties=tuple(sorted({*found.properties, *can})))
 
-    def _of_size(self, small: bool) -> list[str]:
-        return [x for x, each in self._traits.items() if small == ("GRABBABLE" in each.properties)]
+
+def is_owner(word: str) -> bool:
+    return word == "my" or word.endswith(("'s", "s'"))
+
+
+def _hint(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    nearest = get_close_matches(word[:LONGEST_NAME], list(known), 1, cutoff)
+    return f"; is {nearest[0].replace('_', ' ')!r} meant?" if nearest else ""
 
 
 def at_rest(properties: tuple[str, ...], states: list[str]) -> tuple[str, ...]:

@@ -11,14 +11,14 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.services.simulator.catalogue import EMPTY, Catalogue, class_name
+from hearth.services.simulator.catalogue import EMPTY, Catalogue
 from hearth.services.simulator.completing import with_a_resident, with_fixtures
 from hearth.services.simulator.home_engine import into_home
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import household, physics
 from hearth.shared.home.beliefs import Links, Thing
-from hearth.shared.home.kinds import graph
+from hearth.shared.home.kinds import class_name, graph
 from hearth.shared.home.scene import CHARACTER, ROOMS, SPEAKER, Scene, read_scene
 from hearth.shared.home.worlds import HOME
 from hearth.shared.text import decode
@@ -173,7 +173,8 @@ class _Builder:
     def _place(
         self, name: str, room: int, details: Piece | None = None, small: bool = False
     ) -> int:
-        thing, details = self.catalogue.thing(name, small), details or Piece()
+        details = details or Piece()
+        thing = self._person(name, details, small) or self.catalogue.thing(name, small)
         if details.inside:
             thing = replace(thing, attributes=tuple(sorted({*thing.attributes, "CONTAINERS"})))
         if self._world == HOME:
@@ -182,8 +183,24 @@ class _Builder:
         self._link(x, "INSIDE", room)
         return x
 
+    def _person(self, name: str, details: Piece, small: bool) -> Thing | None:
+        """Someone who is listed among a room's furniture, by a name such as `Anna` or `Grandma`."""
+        catalogue, word = self.catalogue, class_name(name)
+        if self._world != HOME or not (name.istitle() and name.isalpha()):
+            return None
+        lineage = graph().lineage(catalogue.kinds.get(word, word))
+        if "person" not in lineage:
+            if lineage[1:] or word in catalogue.kinds or catalogue.known(name):
+                return None
+            if small or details.on or details.inside:
+                return None
+            catalogue.strangers.append(name)
+        kind = "child" if "child" in lineage or name in catalogue.strangers else "person"
+        catalogue.kinds.pop(word, None)
+        return Thing(kind, "People", ("PERSON",), name=name)
+
     def _with_substances(self, thing: Thing, details: Piece) -> Thing:
-        contains = household.packed_in(thing)
+        contains = thing.contains or household.packed_in(thing)
         if EMPTY in thing.states or details.contains is not None:
             is_packet, contains = bool(contains), self._substances("contains", details.contains)
             if contains and not is_packet and "fillable" not in household.abilities(thing):

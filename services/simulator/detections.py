@@ -13,12 +13,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.simulator import robot_interface as api
-from hearth.services.simulator.catalogue import Catalogue, at_rest, checked, class_name
+from hearth.services.simulator.catalogue import Catalogue, at_rest, checked
 from hearth.services.simulator.world import WorldError
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Thing
-from hearth.shared.home.kinds import graph
+from hearth.shared.home.kinds import class_name, graph
 from hearth.shared.home.scene import HANDS, ROOMS, SPEAKER, Scene
 
 PEOPLE = "People"

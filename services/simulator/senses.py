@@ -12,7 +12,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from hearth.services.simulator import robot_interface as api
-from hearth.services.simulator.catalogue import Catalogue, class_name
+from hearth.services.simulator.catalogue import Catalogue
 from hearth.services.simulator.detections import (
     HELD,
     IN_THE_GRIPPER,
@@ -27,6 +27,7 @@ from hearth.services.simulator.tracking import FEWEST_MISSES, Track, Tracker
 from hearth.services.simulator.world import WorldError
 from hearth.shared.home import battery, household
 from hearth.shared.home.beliefs import Links, Passage, Thing
+from hearth.shared.home.kinds import class_name
 from hearth.shared.home.scene import CHARACTER, HANDS, Scene
 from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime import store

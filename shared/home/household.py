@@ -10,6 +10,7 @@ from msgspec import Struct
 from hearth.shared.home import physics, vocabulary
 from hearth.shared.home.beliefs import HANDS, PEOPLE, SPEAKER, Beliefs, Thing, in_lower_case
 from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.identification import UNIDENTIFIED, Identity
 from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.physics import Item, Items
 from hearth.shared.home.recipes import Batch, batch_facts, of_kind, supply_facts, vessels
@@ -45,27 +46,20 @@ def substance(word: str) -> str:
     return plain_name(synset) if vocabulary.is_substance(synset) else word
 
 
-@lru_cache(maxsize=4096)
-def lineage(name: str, kinds: Graph) -> tuple[str, ...]:
-    """The kinds of a class. One that no file of kinds knows has those of its sense."""
-    if name in kinds.kinds:
-        return kinds.lineage(name)
-    above = (each for kind in vocabulary.kinds_of(sense(name)) for each in kinds.lineage(kind))
-    return tuple(dict.fromkeys([name, *above]))
-
-
 def usual_contents(name: str, kinds: Graph) -> tuple[str, ...]:
     """A thing such as `juice` is a carton that contains its substance."""
     packets = household().packets
-    if packed := next((packets[kind] for kind in lineage(name, kinds) if kind in packets), None):
+    if packed := next((packets[kind] for kind in kinds.lineage(name) if kind in packets), None):
         return (packed,)
-    own = sense(name) or sense(kinds.called(name))
-    return (plain_name(own),) if vocabulary.is_substance(own) else ()
+    own = kinds.sense(name)
+    if vocabulary.is_substance(own):
+        return (name if (kinds.identity(name) or Identity()).is_blend else plain_name(own),)
+    return (name,) if "drink" in kinds.lineage(name) else ()
 
 
 def kinds_of(thing: Thing) -> tuple[str, ...]:
     """Of a thing in a scene, as are the next two."""
-    return lineage(thing.type.lower(), graph())
+    return graph().lineage(thing.type.lower())
 
 
 def packed_in(thing: Thing) -> tuple[str, ...]:
@@ -78,8 +72,8 @@ def abilities(thing: Thing) -> vocabulary.Abilities:
 
 @lru_cache(maxsize=4096)
 def item(name: str, attributes: tuple[str, ...], kinds: Graph) -> Item:
-    above, rules = lineage(name, kinds), household()
-    synset = next(filter(None, map(sense, (name, kinds.called(name), *above[1:]))), "")
+    above, rules = kinds.lineage(name), household()
+    synset = next(filter(None, map(sense, (kinds.sense(name), *above[1:]))), "")
     affords = (f"affords_{verb}" for verb in kinds.inherited(name, "affords"))
     abilities = {} if vocabulary.is_substance(synset) else dict(vocabulary.abilities(synset))
     if abilities.get("fillable"):  # only some things of so broad a kind are
@@ -99,7 +93,9 @@ def item(name: str, attributes: tuple[str, ...], kinds: Graph) -> Item:
 def types(thing: Thing, kinds: Graph) -> set[str]:
     """Those that the vocabulary adds to what the scene and the files of kinds say."""
     abilities = item(thing.type, thing.attributes, kinds).abilities
-    found = {*lineage(thing.type, kinds), *(f"can {x}" for x in physics.attributes(abilities))}
+    found = {f"can {x}" for x in physics.attributes(abilities)}
+    if thing.category == UNIDENTIFIED and thing.type not in kinds.kinds:
+        found.update(kinds.lineage(UNIDENTIFIED))
     if thing.category == PEOPLE:
         found |= {"person", "creature", *{SPEAKER}.intersection(thing.attributes)}
     return found - {"room", "thing"}
@@ -147,7 +143,7 @@ def _surfaces(beliefs: Beliefs, kinds: Graph) -> Iterator[Atom]:
     rooms: dict[int | None, list[tuple[bool, int]]] = {}
     for x, thing in beliefs.things.items():
         if "surfaces" in thing.attributes and "grabbable" not in thing.attributes:
-            is_table = "shelving" in lineage(thing.type, kinds)
+            is_table = "shelving" in kinds.lineage(thing.type)
             rooms.setdefault(beliefs.room_of(x), []).append((not is_table, x))
     for room, surfaces in rooms.items():
         if room is not None:
@@ -157,10 +153,10 @@ def _surfaces(beliefs: Beliefs, kinds: Graph) -> Iterator[Atom]:
 def _taps(beliefs: Beliefs, kinds: Graph) -> Iterator[tuple[int, int]]:
     """Each sink or bath, with the tap that fills it."""
     for tap, thing in beliefs.things.items():
-        if TAP in lineage(thing.type, kinds):
+        if TAP in kinds.lineage(thing.type):
             beside = {*beliefs.targets("close", tap), *beliefs.sources("close", tap)}
             for x in sorted(beside.union(beliefs.holders(tap)).intersection(beliefs.things)):
-                if not BASINS.isdisjoint(lineage(beliefs.things[x].type, kinds)):
+                if not BASINS.isdisjoint(kinds.lineage(beliefs.things[x].type)):
                     yield x, tap
 
 
@@ -223,7 +219,7 @@ def _substance_kinds(
     """A substance has its own kinds, those of its packet, and those of all that it is made of."""
     packets = {packed: kind for kind, packed in household().packets.items()}
     found = {
-        name: {kind for each in _names(packets.get(name, name)) for kind in lineage(each, kinds)}
+        name: {kind for each in _names(packets.get(name, name)) for kind in kinds.lineage(each)}
         for name in substances
     }
     for batch in batches:

@@ -1,6 +1,7 @@
 """Reads the knowledge graph: the kinds of things, what they afford and where they usually are."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,8 +10,14 @@ from msgspec import Struct
 
 from hearth.shared.home.beliefs import ROOM, Thing
 from hearth.shared.home.files import Source, commas, raise_mistakes, watched
+from hearth.shared.home.identification import UNIDENTIFIED, Identifier, Identity
 
-_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_NAME = re.compile(r"[^\W_][\w-]*")
+
+
+def class_name(words: str) -> str:
+    """Some words as one, in lower case: `bedroom_2`."""
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", words.lower())))
 
 
 class Kind(Struct, forbid_unknown_fields=True):
@@ -26,11 +33,21 @@ class Kind(Struct, forbid_unknown_fields=True):
 class Graph:
     def __init__(self, kinds: dict[str, Kind]) -> None:
         self.kinds = kinds
-        self._lineages = {name: self._climb(name) for name in kinds}
+        parents = {parent for kind in kinds.values() for parent in kind.parents}
+        stated = (name for name, kind in kinds.items() if kind.parents or name in parents)
+        self._lineages = {name: self._climb(name) for name in stated}
+        settled = (x for x, above in self._lineages.items() if UNIDENTIFIED not in above[1:])
+        self.identifier = Identifier({x: self.called(x) for x in settled}, self.lineage)
+        self.identity = lru_cache(maxsize=8192)(self.identifier.identify)
+        self._inferred = lru_cache(maxsize=8192)(self._infer)
 
     def lineage(self, name: str) -> tuple[str, ...]:
-        """A kind and all its ancestors, the nearest first."""
-        return self._lineages.get(name) or (name,)
+        """A kind and all its ancestors, the nearest first. If no file gives any, its name does."""
+        return self._lineages.get(name) or self._inferred(name)
+
+    def sense(self, name: str) -> str:
+        """What a class is in the vocabulary, if anything."""
+        return (self.identity(name) or Identity()).sense
 
     def called(self, name: str) -> str:
         kind = self.kinds.get(name)
@@ -40,6 +57,11 @@ class Graph:
         """A list field of a kind, followed by its ancestors'."""
         known = (self.kinds[each] for each in self.lineage(name) if each in self.kinds)
         return list(dict.fromkeys(value for kind in known for value in getattr(kind, field)))
+
+    def _infer(self, name: str) -> tuple[str, ...]:
+        kinds = (self.identity(name) or Identity()).kinds
+        above = (each for kind in kinds for each in self._lineages.get(kind, (kind,)))
+        return tuple(dict.fromkeys([name, *above]))
 
     def _climb(self, name: str) -> tuple[str, ...]:
         lineage = [name]
@@ -85,7 +107,7 @@ def _read(paths: list[Path]) -> Graph:
             members = commas(new.includes)
             for each in (name, *new.parents, *members):
                 kinds.setdefault(each, Kind())
-                if not _NAME.fullmatch(each):
+                if not _NAME.fullmatch(each) or each != each.lower():
                     source.blame(f"{each!r} should be one word in lower case", name, each)
             kind = kinds[name]
             kind.called = new.called or kind.called

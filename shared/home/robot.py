@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from hearth.shared.home.battery import noted
 from hearth.shared.home.beliefs import Fact
 from hearth.shared.home.files import BUILT_IN, Mistake, MistakesError, Source, raise_mistakes
-from hearth.shared.home.kinds import graph
+from hearth.shared.home.kinds import class_name, graph
 from hearth.shared.planning.model.domains import LACKS
 from hearth.shared.planning.model.models import Text
 from hearth.shared.text import listed
@@ -76,6 +76,7 @@ def read_robot(path: Path, verbs: Collection[str], known: Collection[str]) -> Ro
     except msgspec.ValidationError as error:
         fields = re.findall(r"(?:unknown field `|`\$\.)(\w+)", str(error))
         raise MistakesError(source.mistake(str(error), "".join(fields[:1]))) from None
+    robot.keeps_out_of = [*map(_as_a_kind, robot.keeps_out_of)]
     if mistakes := list(_mistakes(robot, source, known)):
         raise MistakesError(*mistakes)
     lines: defaultdict[int, list[str]] = defaultdict(list)
@@ -95,6 +96,12 @@ def read_robot(path: Path, verbs: Collection[str], known: Collection[str]) -> Ro
         facts.append(noted(robot.battery.capacity))
     own_rooms = tuple(x for x in robot.keeps_out_of if room_class(x) not in graph().kinds)
     return Robot((Text(str(path), content),), tuple(facts), tuple(robot.skills or ()), own_rooms)
+
+
+def _as_a_kind(room: str) -> str:
+    """A room may be named as in a home's description: "Anna's room", "living room"."""
+    name = class_name(room)
+    return next((x for x in (name.replace("_", ""), name) if x in graph().kinds), room)
 
 
 def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Iterator[Mistake]:

@@ -51,6 +51,13 @@ class Processes(Struct, frozen=True):
 class Links(Struct, frozen=True, forbid_unknown_fields=True):
     """kb/vocabulary/links.toml, which says what each table is for."""
 
+    qualities: str
+    packets: str
+    packed: str
+    inedible: str
+    prefixes: dict[str, str]
+    names: dict[str, str]
+    doubtful: dict[str, str]
     senses: dict[str, str]
     kinds: dict[str, list[str]]
     abilities: dict[str, list[str]]
@@ -75,7 +82,7 @@ def senses(name: str) -> tuple[str, ...]:
     """What a name, read whole, may mean in a home: the likeliest sense first."""
     if is_sense(name):
         return (name,)
-    for word in _spellings("_".join(name.lower().split())):
+    for word in spellings("_".join(name.lower().split())):
         usual = [links().senses[word]] if word in links().senses else []
         if found := [*usual, *(_row("words", word) or "").split()]:
             return tuple(dict.fromkeys(found))
@@ -87,10 +94,8 @@ def sense(name: str) -> str:
     return next(iter(senses(name)), "")
 
 
-def guess(name: str) -> str:
-    """The sense of a name's last words, as of `mug` in `travel mug`. It may well be wrong."""
-    words = name.replace("_", " ").split()
-    return next(filter(None, (sense(" ".join(words[at:])) for at in range(len(words)))), "")
+def all_words() -> list[str]:
+    return [line.partition("\t")[0] for line in _text("words").decode().splitlines()]
 
 
 @lru_cache(maxsize=8192)
@@ -134,14 +139,22 @@ def read_abilities(text: str) -> Abilities:
     return {name: tuple(filter(None, values.split(","))) for name, _, values in stated}
 
 
+def is_usual(synset: str) -> bool:
+    """Whether a sense is known to be found in homes: it has abilities of its own, or was chosen."""
+    return (
+        bool((_row("kinds", synset) or "").partition("\t")[2]) or synset in links().senses.values()
+    )
+
+
 def is_substance(synset: str) -> bool:
     return "substance" in abilities(synset)
 
 
-def _spellings(word: str) -> Iterator[str]:
+def spellings(word: str) -> Iterator[str]:
+    """A word, and then what it may be the plural of; each also without its underscores."""
     singulars = (word.removesuffix(end) + stem for end, stem in PLURALS if word.endswith(end))
     for each in (word, *singulars):
-        yield from (each, each.replace("__", "_"), each.replace("_", ""))
+        yield from (each, each.replace("__", "_"), each.replace("_", ""), each.replace("_", "-"))
 
 
 def _row(table: str, key: str) -> str | None:

@@ -6,7 +6,7 @@ from hearth.shared.home.kinds import graph
 
 
 def types(name):
-    return household.types(Thing(name), graph())
+    return household.types(Thing(name), graph()) | set(graph().lineage(name))
 
 
 @pytest.mark.parametrize(
@@ -49,12 +49,6 @@ def test_a_class_has_its_abilities_and_dangers(name, wanted):
 )
 def test_a_name_is_read_whole_and_in_its_household_sense(name, unwanted):
     assert unwanted not in types(name)
-
-
-def test_a_guess_from_the_last_words_is_kept_apart_from_a_sense():
-    assert vocabulary.sense("commuter mug") == ""
-    assert vocabulary.guess("commuter mug") == "mug.n.04"
-    assert vocabulary.guess("чайник") == ""
 
 
 def test_every_line_of_a_table_is_found():

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +15,7 @@ from hearth.services.interpreter import told
 from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
-from hearth.services.simulator.catalogue import Catalogue, qualities
+from hearth.services.simulator.catalogue import Catalogue, is_owner, qualities
 from hearth.services.simulator.completing import GRAPHS_RESIDENT, with_a_resident
 from hearth.services.simulator.description import read_description
 from hearth.services.simulator.scene_world import view_of
@@ -24,9 +23,10 @@ from hearth.services.simulator.staging import checked_world, staged
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import user_folder
-from hearth.shared.home.kinds import graph
+from hearth.shared.home.identification import UNIDENTIFIED
+from hearth.shared.home.kinds import class_name, graph
 from hearth.shared.home.overview import by_room
-from hearth.shared.home.scene import CHARACTER, ROOMS, Scene, read_scene
+from hearth.shared.home.scene import CHARACTER, ROOMS, SPEAKER, Scene, read_scene
 from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.settings import settings
@@ -87,11 +87,10 @@ def load(
         echo(sentence)
     for result in timers.follow_the_home(after):
         echo(f'"{result.understood}" has ended: {result.reason}.')
-    for name, guess in catalogue.guesses.items():
-        kind = f"a kind of {graph().called(guess.kind)}" if guess.kind else "of no known kind"
-        echo(f"Guessed: {name} is {kind}, {guess.because}.")
-    if catalogue.guesses:
-        echo(f"To correct a guess, give it a line under [kinds], or edit {kinds_file}")
+    for sentence in _guesses(catalogue, kinds_file):
+        echo(sentence)
+    if scene.world == HOME and not any(SPEAKER in x.attributes for x in scene.things.values()):
+        echo('Nobody is "me" yet: begin the file with speaker = "NAME", or give --speaker.')
     echo(f"The home before it is kept in {kept}")
 
 
@@ -118,7 +117,7 @@ def _read(file: Path, world: str) -> tuple[Scene, Catalogue, bool]:
         raise BadInputError(f"{file}: {error}") from None
     for thing in scene.things.values():
         if thing.category != ROOMS and thing.type != CHARACTER:
-            catalogue.guess(thing.type.lower(), small="GRABBABLE" in thing.attributes)
+            catalogue.identify(thing.type.lower(), small="GRABBABLE" in thing.attributes)
     if world == HOME and not any(each.name for each in scene.things.values()):
         scene = with_a_resident(scene, GRAPHS_RESIDENT)
     return staged(scene, world, ""), catalogue, True
@@ -128,7 +127,7 @@ def _names(scene: Scene) -> Iterator[told.Told]:
     """A fact for each thing that has a name or an owner, such as "Anna's blue mug"."""
     for x, thing in scene.things.items():
         words = qualities(thing)
-        owners = [word for word in words if word == "my" or word.endswith(("'s", "s'"))]
+        owners = [word for word in words if is_owner(word)]
         adjectives = [word for word in words if word not in owners]
         if words:
             noun = graph().called(thing.type)
@@ -143,18 +142,45 @@ def _names(scene: Scene) -> Iterator[told.Told]:
             )
 
 
+def _guesses(catalogue: Catalogue, kinds_file: Path) -> Iterator[str]:
+    """A sentence for each guess, and then a question for each that bears on safety."""
+    found, called = catalogue.identities, graph().called
+    for name, each in found.items():
+        if each.is_guess and not each.is_doubtful:
+            kind = f"a kind of {called(each.kinds[0])}" if each.kinds else "of no known kind"
+            yield f"Guessed: {called(name)} is {kind}."
+    for name in catalogue.strangers:
+        yield f"Is {name} a child? Until [people] has a table for {name}, I take it that they are."
+    for name, each in found.items():
+        if each.is_doubtful:
+            kind = "poison" if each.kinds[-1] == UNIDENTIFIED else called(each.kinds[-1])
+            yield f"What is {called(name)!r}? Until you say, I treat it as {kind}."
+    if any(each.is_guess or each.is_doubtful for each in found.values()):
+        yield f'To say what a thing is, put "name" = "kind" under [kinds], or edit {kinds_file}'
+
+
 def _kinds_file(catalogue: Catalogue, scene: Scene, path: Path) -> str:
     """The file's new text, if any. Earlier homes' kinds stay, as those may be loaded again."""
-    kinds = {name: guess.kind for name, guess in catalogue.guesses.items()} | catalogue.kinds
-    rooms = (scene.things[x].type for x in scene.rooms())
-    kinds |= {name: "room" for name in rooms if name not in graph().kinds}
+    known = graph()
+    kinds = {
+        name: list(dict.fromkeys([*each.kinds, *[UNIDENTIFIED] * each.is_doubtful]))
+        for name, each in catalogue.identities.items()
+    }
+    kinds |= {name: [kind] for name, kind in catalogue.kinds.items() if kind != name}
+    for name in {scene.things[x].type for x in scene.rooms()} - known.kinds.keys():
+        rooms = [x for x in known.lineage(name)[1:] if "room" in known.lineage(x)]
+        kinds[name] = rooms[:1] or ["room"]
     new = {
-        name: f"{name}.is = {json.dumps([kind] if kind else [])}"
-        for name, kind in kinds.items()
-        if kind != name and re.fullmatch(r"[a-z0-9][a-z0-9_]*", name)
+        _key(name): f"{_key(name)}.is = {json.dumps(above, ensure_ascii=False)}"
+        for name, above in sorted(kinds.items())
+        if name == class_name(name)
     }
     if not new:
         return ""
     old = read_text(path, str(path)).splitlines() if path.exists() else [KINDS_HEADING]
     kept = [line for line in old if line.partition(".")[0] not in new]
     return "\n".join([*kept, *new.values(), ""])
+
+
+def _key(name: str) -> str:
+    return name if name.isascii() else f'"{name}"'

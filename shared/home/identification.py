@@ -1,0 +1,146 @@
+"""Says what a thing is from its name: a class that no file of kinds knows in, an `Identity` out.
+
+The name is read whole if it can be. Failing that, its last words say what it is. Where one
+reading is dangerous and another is not, the dangerous one is taken, and the doubt is noted.
+"""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from hearth.shared.home import vocabulary
+from hearth.shared.home.files import BUILT_IN, commas
+
+DANGEROUS, FOOD = "unfit_for_children", "groceries"
+PREPOSITIONS = {"under", "by", "in", "on", "with", "for", "near", "above", "over", "behind", "and"}
+UNIDENTIFIED = "unidentified"  # the kind of a thing that may be anything, and so may be poison
+
+
+class Identity(NamedTuple):
+    kinds: tuple[str, ...] = ()  # of Hearth's own; there may be none
+    sense: str = ""  # in the vocabulary
+    is_guess: bool = False  # it rests on a part of the name
+    is_blend: bool = False  # its name has another food in it, as "peanut sauce" has
+    is_doubtful: bool = False  # it may be dangerous, and its kinds say that it is
+
+
+def only_describes(word: str) -> bool:
+    """Whether a word, such as `blue`, tells things apart and says nothing of what they are."""
+    return word in commas(vocabulary.links().qualities)
+
+
+class Identifier:
+    """`called` has the English for each of Hearth's kinds, and `lineage` gives all that one is."""
+
+    def __init__(
+        self, called: Mapping[str, str], lineage: Callable[[str], tuple[str, ...]]
+    ) -> None:
+        self._called, self._lineage = called, lineage
+
+    def identify(self, name: str) -> Identity | None:
+        """None if no part of the name means anything."""
+        parts = [each for each in re.split(r"[_\s-]+", name) if each and not each.isdecimal()]
+        return (self.whole(parts) or self._by_parts(parts)) if parts else None
+
+    def whole(self, parts: list[str]) -> Identity | None:
+        """What some words mean as one name."""
+        name = "_".join(parts)
+        for spelling in vocabulary.spellings(name):
+            if kind := self._doubtful.get(spelling):
+                return Identity((kind,), is_doubtful=True)
+            if kind := self._names.get(spelling):
+                return self._of_kind(spelling, kind)
+        meanings = [Identity(self._kinds_of(x), x) for x in vocabulary.senses(name)]
+        if not meanings:
+            return None
+        usual, abilities = meanings[0], vocabulary.abilities(meanings[0].sense)
+        if not (vocabulary.is_usual(usual.sense) or self._is(usual, DANGEROUS)):
+            for other in (each for each in meanings[1:] if self._is(each, DANGEROUS)):
+                return other._replace(is_doubtful=True)
+        if not usual.kinds and "cookable" in abilities:
+            return usual._replace(kinds=("food",))
+        if not usual.kinds and "substance" in abilities:
+            return Identity((UNIDENTIFIED,), is_doubtful=True)
+        return usual
+
+    def _of_kind(self, name: str, kind: str) -> Identity:
+        """A name whose kind is known keeps the vocabulary's sense only if that agrees."""
+        sense = vocabulary.sense(name)
+        if name in (kind, self._called[kind].lower().replace(" ", "_")):
+            sense = vocabulary.sense(kind) or vocabulary.sense(self._called[kind])
+            if sense:
+                return Identity((kind,), sense)
+        found = Identity(sense=sense) if sense else self._by_parts(name.split("_")) or Identity()
+        above = vocabulary.kinds_of(found.sense)
+        if above and {*self._lineage(kind)}.issuperset(above):
+            return Identity((kind,), found.sense, is_blend=found.is_blend)
+        return Identity((kind,))
+
+    def _by_parts(self, parts: list[str]) -> Identity | None:
+        links = vocabulary.links()
+        if at := next((n for n, each in enumerate(parts) if n and each in PREPOSITIONS), 0):
+            return self.identify("_".join(parts[:at]))  # "the cupboard under the sink"
+        if "of" in parts[1:-1]:  # "a jar of honey", but "a photo of Anna"
+            at = parts.index("of", 1)
+            is_packet = self._is_packet(parts[at - 1])
+            return self.identify("_".join(parts[at + 1 :] if is_packet else parts[:at]))
+        if parts[1:] and parts[0] in links.prefixes:
+            return Identity((links.prefixes[parts[0]],), is_guess=True)
+        if parts[1:] and self._is_packet(parts[-1]):
+            contents = self.identify("_".join(parts[:-1]))
+            if contents and self._is(contents, *commas(links.packed)):
+                return contents._replace(is_guess=True)
+            if contents is None and not only_describes(parts[-2]):
+                return Identity((UNIDENTIFIED,), is_doubtful=True)
+        for at in range(1, len(parts)):
+            if head := self.whole(parts[at:]):
+                return self._modified(head, parts[:at])._replace(is_guess=True)
+        return None
+
+    def _modified(self, head: Identity, modifiers: list[str]) -> Identity:
+        """Rum cake may have rum in it, and lamp oil is no food."""
+        plain = (each for each in modifiers if not only_describes(each))
+        meanings = [found for each in plain if (found := self.whole([each]))]
+        if self._is(head, DANGEROUS) or (head.kinds and not self._is(head, FOOD)):
+            return head
+        for each in (x for x in meanings if self._is(x, DANGEROUS) and not x.is_doubtful):
+            return Identity((*head.kinds, *each.kinds), head.sense, is_doubtful=True)
+        foreign = commas(vocabulary.links().inedible)
+        if head.kinds and any(self._is(each, *foreign) for each in meanings):
+            return Identity((UNIDENTIFIED,), is_doubtful=True)
+        return head._replace(is_blend=any(self._is(each, FOOD) for each in meanings))
+
+    def _is(self, identity: Identity, *kinds: str) -> bool:
+        return any(each in kinds for kind in identity.kinds for each in self._lineage(kind))
+
+    def _is_packet(self, word: str) -> bool:
+        return not set(commas(vocabulary.links().packets)).isdisjoint(vocabulary.spellings(word))
+
+    def _kinds_of(self, sense: str) -> tuple[str, ...]:
+        """The kind that is named by another word for that very sense, and those that are above."""
+        own = self._names.get(sense.partition(".n.")[0], "")
+        is_same = own and vocabulary.sense(self._called[own]) == sense
+        return tuple(dict.fromkeys([*([own] if is_same else []), *vocabulary.kinds_of(sense)]))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """The kind for each spelling. A later source overrides an earlier one.
+
+        A single word of kb/words is left out: it says what a request may mean, not what a thing is.
+        """
+        synonyms = tomllib.loads((BUILT_IN / "words" / "things.toml").read_text("utf-8"))["things"]
+        phrases = [(x, kind) for kind, some in synonyms.items() for x in commas(some) if " " in x]
+        narrowest_first = sorted(self._called, key=lambda kind: -len(self._lineage(kind)))
+        phrases += ((self._called[kind].lower(), kind) for kind in narrowest_first)
+        phrases += ((kind, kind) for kind in self._called)
+        phrases += (
+            (x, kind) for kind, some in vocabulary.links().names.items() for x in commas(some)
+        )
+        return {name.replace(" ", "_"): kind for name, kind in phrases if kind in self._called}
+
+    @cached_property
+    def _doubtful(self) -> dict[str, str]:
+        table = vocabulary.links().doubtful.items()
+        return {name.replace(" ", "_"): kind for kind, some in table for name in commas(some)}
