@@ -88,7 +88,7 @@ def test_a_goal_that_only_virtualhome_can_meet_runs_there(home):
         ("[rooms.hall]\ntable.onn = []", "unknown field `onn`"),
         ("start = 'attic'\n[rooms.hall]", "'attic' is no room; there are hall"),
         ("[rooms.hall]\nsofa.facing = ['tv']", "'tv' is no thing in the hall"),
-        ("[rooms.hall]\n[kinds]\nfoo = 'bar'", "'bar', which is no known kind"),
+        ("[rooms.hall]\n[kinds]\nfoo = 'blorp'", "'blorp', which is no known kind"),
         ("[rooms.hall]\n[classes.Props]\ngrabable = 'foo'", "'grabable' is not a property"),
         ("[rooms.hall]\ntable.on = ['?']", "does not name a thing"),
         ("[rooms", "line 1|end of document"),

@@ -2,29 +2,12 @@
 
 from hearth.services.interpreter import told
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Description, UnclearError
-from hearth.services.interpreter.reading import reader
-from hearth.services.interpreter.resolving.matching import Matcher
+from hearth.services.interpreter.resolving import naming
 from hearth.shared.home.beliefs import Beliefs
 
 
 def things_called(words: str, beliefs: Beliefs, in_home: bool) -> list[int]:
-    """Plurals, synonyms, places and, in the lasting home, names and owners all count."""
+    """In the lasting home, the names and owners that were told count too."""
     home = Home(beliefs)
     home.hear(told.remembered() if in_home else [])
-    matcher = Matcher(home, pointed=lambda _: [])
-    for description in _descriptions(words, home):
-        match = matcher.match(description)
-        if match.things and not match.untested:
-            return match.things
-    return []
-
-
-def _descriptions(words: str, home: Home) -> list[Description]:
-    """The grammar reads whole sentences, so the words are read as the subject of a question."""
-    try:
-        meanings = reader.read(f"where is {words}", home.nouns())
-    except (UnclearError, RecursionError):
-        return []
-    questions = (each.clauses[0] for each in meanings if len(each.clauses) == 1)
-    return [thing for each in questions for thing in each.things[:1] if thing.kinds]
+    return naming.things_called(words, home)

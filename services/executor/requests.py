@@ -55,6 +55,7 @@ def opening(task: m.Task, run: Run) -> m.Open:
         file_names=task.file_names,
         world=task.world or (VIRTUALHOME if is_mimed else ""),
         speaker=request.speaker,
+        news=request.news.changes if request.news else [],
         after="" if request.in_home else task.after,
         id="" if task.id is None else str(task.id),
         observe=task.observe,

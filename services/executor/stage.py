@@ -226,6 +226,8 @@ class Executor:
                 yield from dispatch.perceived(run, message)
             case m.Learned() | m.Halt() if run.awaiting == "learned":
                 run.awaiting = "nothing"
+            case m.Halt(news=news) if news and not (run.opened or run.ending):
+                run.case.request.news, run.turn = news, run.turn + 1
             case m.Halt():
                 for name in () if run.result.dry_run else message.cancels:
                     # This task undoes what they would have, before it gives its result.

@@ -19,6 +19,7 @@ from hearth.services.interpreter.meaning import (
     MisfitError,
     UnclearError,
 )
+from hearth.services.interpreter.news import NewsReader, focus_of
 from hearth.services.interpreter.permissions import NotPermittedError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving import conversation
@@ -29,6 +30,7 @@ from hearth.shared.home.activities import by_folder
 from hearth.shared.home.beliefs import PEOPLE, unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.news import News
 from hearth.shared.home.words import words
 from hearth.shared.runtime import language_model
 from hearth.shared.runtime.bus.messages import (
@@ -53,6 +55,7 @@ class Reply(NamedTuple):
 
     words: str
     cancels: list[str]  # the names of timers that are to end
+    news: News | None = None  # for the world, which is then looked at again
 
 
 def handle(message: Message) -> Iterator[Message]:
@@ -77,7 +80,7 @@ def handle(message: Message) -> Iterator[Message]:
         yield replace(halt, status="unclear", reason=reason, question=question, options=options)
         return
     if isinstance(outcome, Reply):
-        yield replace(halt, answer=outcome.words, cancels=outcome.cancels)
+        yield replace(halt, answer=outcome.words, cancels=outcome.cancels, news=outcome.news)
     else:
         yield Situation(task=message.task, turn=message.turn, case=replace(case, readings=outcome))
 
@@ -137,18 +140,43 @@ class Turn:
         if not request.text:
             goals, state.clauses = [parse_goal(request.literals)], ()
         else:
+            if reply := self._hear_news():
+                return reply
+            request = self._request
             resolver = self._understood()
             if request.may != "anything":
                 permissions.refuse_lifting(resolver)
-            answer = self._concluded(resolver)
+            noted = f"Noted: {request.news.words}." if request.news else ""
+            answer = f"{noted} {self._concluded(resolver)}".strip()
             if not resolver.goals:
                 return Reply(answer, resolver.cancels)
             goals = [self._to_read_anew(goal, resolver) for goal in resolver.goals]
+            goals = [replace(x, answer=f"{noted} {x.answer}".strip()) for x in goals]
         before = conversation.facts_to_restore(goals[0], self._home)
         state.deed = LastRequest(
             self._task, request.text or ", ".join(request.literals), state.clauses, before
         )
         return goals
+
+    def _hear_news(self) -> Reply | None:
+        """News is read once to change the world, and then the rest of the text is read there.
+
+        A scene is changed only by news that is said alone. Otherwise it is a hint for the search.
+        """
+        request, home = self._request, self._home
+        if news := request.news:
+            self._past.focus = self._next.focus = [*focus_of(news, home), *self._past.focus]
+            self._request = replace(request, text=news.rest)
+            return None if news.rest else Reply(f"Noted: {news.words}.", [])
+        is_kept = not (request.in_home and request.frozen)
+        if not (home.has_people and is_kept) or request.may == "tell":
+            return None
+        heard = NewsReader(home)
+        if not (news := heard.read(request.text)) or (news.rest and not request.in_home):
+            return None
+        for belief in heard.beliefs if request.in_home else ():
+            told.remember(belief)
+        return Reply(f"Noted: {news.words}.", [], news)
 
     def _to_read_anew(self, goal: Goal, resolver: Resolver) -> Goal:
         """Marks a timed request to be read again when due, unless it refers to earlier turns."""

@@ -4,7 +4,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -90,15 +90,15 @@ class Catalogue:
         return self.known(name) or class_name(name)
 
     def substance(self, words: str) -> str:
-        name = class_name(words)
-        if name not in self.kinds and not self._is_substance(name):
+        name, is_substance = class_name(words), partial(household.is_substance, kinds=self._graph)
+        if name not in self.kinds and not is_substance(name):
             near = (
                 x
                 for x, *_ in process.extract(
                     name, vocabulary.all_words(), scorer=fuzz.ratio, limit=50
                 )
             )
-            hint = _hint(name, filter(self._is_substance, near))
+            hint = _hint(name, filter(is_substance, near))
             raise BadInputError(f"{words!r} is no known substance{hint}")
         return household.substance(name)
 
@@ -145,11 +145,6 @@ class Catalogue:
             identity = Identity((UNIDENTIFIED,), is_doubtful=True)
         self.identities[name] = identity
         return name, *(each for kind in identity.kinds for each in self._graph.lineage(kind))
-
-    def _is_substance(self, name: str) -> bool:
-        if vocabulary.is_substance(vocabulary.sense(name)) or FOOD in self._graph.lineage(name):
-            return True
-        return bool(household.usual_contents(name, self._graph))
 
     def _split(self, words: list[str]) -> tuple[list[str], str]:
         """The words that only describe a thing, and its class: "dirty blue" and "coffee_cup"."""

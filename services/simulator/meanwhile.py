@@ -52,17 +52,23 @@ def _holdings(scene: Scene) -> dict[int, list[int]]:
     return {x: [*scene.targets(x, *HANDS)] for x in sorted(holders) if scene.world == HOME}
 
 
+def eaten_from(scene: Scene, dish: int) -> Scene:
+    """What was served in a dish is gone, and the dish is dirty."""
+    things = dict(scene.things)
+    load = (y for y in things if dish in scene.targets(y, "ON", "INSIDE"))
+    meal = {y for y in load if "groceries" in household.kinds_of(things[y])}
+    if meal or things[dish].contains:
+        states = {*things[dish].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
+        things[dish] = replace(things[dish], contains=(), states=tuple(sorted(states)))
+    rest = sight.narrowed(replace(scene, things=things), things.keys() - meal)
+    return replace(rest, world=scene.world)
+
+
 def _finished(scene: Scene, person: int, held: list[int]) -> Scene:
     """They eat and drink what was served in a dish, and put each thing down nearby."""
-    things, place = dict(scene.things), _nearest_surface(scene, person)
-    for x in (x for x in held if "dish" in household.kinds_of(things[x])):
-        load = (y for y in things if x in scene.targets(y, "ON", "INSIDE"))
-        meal = [y for y in load if "groceries" in household.kinds_of(things[y])]
-        if meal or things[x].contains:
-            states = {*things[x].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
-            things[x] = replace(things[x], contains=(), states=tuple(sorted(states)))
-            things = {y: each for y, each in things.items() if y not in meal}
-    scene = replace(sight.narrowed(scene, set(things)), things=things, world=scene.world)
+    for x in [x for x in held if "dish" in household.kinds_of(scene.things[x])]:
+        scene = eaten_from(scene, x)
+    place = _nearest_surface(scene, person)
     placed = [("on", x, place) for x in held if place is not None]
     return into_home(with_effects(scene, placed, [("holds", person, x) for x in held]))
 

@@ -7,8 +7,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from hearth.services.simulator import news, sight
 from hearth.services.simulator import robot_interface as api
-from hearth.services.simulator import sight
 from hearth.services.simulator.detections import HELD, IN_THE_GRIPPER, INSIDE, ON, Place
 from hearth.services.simulator.home_engine import HomeEngine
 from hearth.services.simulator.scene_world import SceneWorld
@@ -17,6 +17,7 @@ from hearth.services.simulator.world import LiveHome, Refusal, WorldError
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import SURE, Evidence, Links, Thing
 from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.news import Change
 from hearth.shared.home.robot import Robot
 from hearth.shared.home.scene import HANDS, SPEAKER, Scene
 from hearth.shared.home.worlds import HOME, robot, world
@@ -87,6 +88,17 @@ class RobotEngine:
         self.senses.at = [self.senses.name_of(x) or "" for x in close]
         self._scene = self._look()
         return refusal
+
+    def hear(self, changes: list[Change]) -> None:
+        """Believe that people and things are where they are said to be, until seen otherwise."""
+        tracker = self.senses.tracker
+        for change in (each for each in changes if each.verb == "move"):
+            scene, name = news.changed(self._scene, change), self.senses.name_of(change.thing) or ""
+            if (track := tracker.believed.get(name)) and (
+                place := self._place(change.thing, scene)
+            ):
+                tracker.expect(name, track.thing, place)
+        self._scene = self._look()
 
     def _act(self, skill: str, names: list[str]) -> str:
         own = self.own
@@ -196,6 +208,9 @@ class _SensedWorld(SceneWorld):
         if act.action is None:
             return "a robot takes an action, not a line alone"
         return self._robot.step(act.action)
+
+    def hear(self, changes: list[Change]) -> None:
+        self._robot.hear(changes)
 
     def observe(self, whole: bool) -> Observation:
         scene = self._observed = self._robot.scene()

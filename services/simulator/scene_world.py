@@ -1,7 +1,10 @@
 """The world of a scene, in any engine: actions in, and a full or partial view out."""
 
-from hearth.services.simulator import sight
+from functools import reduce
+
+from hearth.services.simulator import news, sight
 from hearth.services.simulator.disturbances import disturbed, matching
+from hearth.shared.home.news import Change
 from hearth.shared.home.scene import Engine, Scene
 from hearth.shared.home.scene_effects import with_effects
 from hearth.shared.home.worlds import world
@@ -60,6 +63,10 @@ class SceneWorld:
         if not 0 <= part.actor < len(self._team):
             return f"there is no character {part.actor} to command"
         return self._engine.step(act.action, self._team[part.actor])
+
+    def hear(self, changes: list[Change]) -> None:
+        if not self.live:
+            self._engine.load(reduce(news.changed, changes, self._engine.scene()))
 
     def let_time_pass(self) -> None:
         if not self.live and (verb := world(self._engine.name).waits):

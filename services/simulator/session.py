@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.world import Refusal, World
 from hearth.shared.errors import BadInputError
+from hearth.shared.home.news import Change
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 
@@ -18,7 +19,7 @@ class Session:
         self.world, self.id = world, id
         self._pending: list[Disturb] = []  # disturbances that wait for a later step
         self._steps = 0
-        self._announced = False
+        self._announced = self._has_heard = False
         self._answers: dict[tuple[str, int], Observation] = {}
 
     def earlier_answer(self, request: Open | Act) -> Observation | None:
@@ -33,6 +34,8 @@ class Session:
             refusals = [] if skipped else self._try_all(request)
             if refusals and not request.parts:
                 refusal = refusals.pop()
+        elif isinstance(request, Open) and request.news:
+            self._hear(request.news)
         elif isinstance(request, Act) and request.waited and isinstance(self.world, SceneWorld):
             self.world.let_time_pass()
         self._announced = False
@@ -59,6 +62,11 @@ class Session:
         news = not self._announced and self.world.changed()
         self._announced |= news
         return news
+
+    def _hear(self, news: list[Change]) -> None:
+        if isinstance(self.world, SceneWorld) and not self._has_heard:
+            self.world.hear(news)
+        self._has_heard = True
 
     def _try(self, act: Act) -> str:
         for fault in (each for each in self._due() if each.change == "fail"):

@@ -21,6 +21,7 @@ from msgspec import Raw, Struct, field
 from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Fact
 from hearth.shared.home.goals import Goal
+from hearth.shared.home.news import News
 from hearth.shared.home.timing import Listed
 from hearth.shared.planning.model.plans import Action
 
@@ -36,6 +37,7 @@ class Request(Struct, omit_defaults=True):
     literals: list[str] = []
     given: Goal | None = None  # a timer's or a preview's goal, used in place of reading the text
     approves: str = ""  # the key of the preview that the task carries out
+    news: News | None = None  # that the text begins with, once the world has been told of it
     look: str = ""  # "words" or "graph", if the task is only to say what is in sight
     agents: int = 1
     speaker: str = ""  # if the task names one

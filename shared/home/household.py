@@ -46,6 +46,12 @@ def substance(word: str) -> str:
     return plain_name(synset) if vocabulary.is_substance(synset) else word
 
 
+def is_substance(name: str, kinds: Graph) -> bool:
+    """Whether a thing may contain it or be covered with it. Any food may."""
+    is_stuff = vocabulary.is_substance(sense(name)) or "groceries" in kinds.lineage(name)
+    return is_stuff or bool(usual_contents(name, kinds))
+
+
 def usual_contents(name: str, kinds: Graph) -> tuple[str, ...]:
     """A thing such as `juice` is a carton that contains its substance."""
     packets = household().packets

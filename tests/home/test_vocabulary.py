@@ -60,7 +60,7 @@ def test_every_line_of_a_table_is_found():
 def test_the_links_name_only_senses_and_kinds_that_exist():
     links = vocabulary.links()
     listed = (x for table in (links.kinds, links.abilities) for xs in table.values() for x in xs)
-    assert [x for x in (*links.senses.values(), *listed) if not vocabulary.is_sense(x)] == []
+    assert [x for x in (*links.senses.values(), *listed) if x and not vocabulary.is_sense(x)] == []
     assert links.kinds.keys() <= graph().kinds.keys()
 
 

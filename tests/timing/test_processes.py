@@ -114,14 +114,14 @@ def test_a_real_wait_outlasts_the_default_deadline_and_a_restart(wall, ring, fla
 
 
 def test_the_next_task_in_the_home_finds_the_wash_running(wall, ring):
-    assert not spans(ring.run(text="do laundry"), "wait")
+    assert not spans(ring.run(goal=["state(washingmachine, on)"]), "wait")
     wall.wait(600)
     [wait] = spans(ring.run(goal=["state(washingmachine, open)"]), "wait")
     assert wait.end == 3000
 
 
 def test_an_appliance_is_stopped_at_once_when_that_is_asked(ring):
-    ring.run(text="do laundry")
+    ring.run(goal=["state(washingmachine, on)"])
     result = ring.run(goal=["state(washingmachine, off)"])
     assert result.steps and not spans(result, "wait")
 

@@ -47,7 +47,7 @@ class Lexicon:
 
     def spelt(self, text: str, names: Names) -> tuple[list[str], dict[str, str]]:
         """The words with their spelling corrected, and each correction that was made."""
-        typed, meant, slips = self._plain(text), [], {}
+        typed, meant, slips = self.plain(text), [], {}
         for at, word in enumerate(typed):
             mended = word
             if self.is_unknown(word) and not any(singular(word) in name for name in names):
@@ -98,7 +98,7 @@ class Lexicon:
                     here[symbol] = [*here.get(symbol, ()), *later[: grammar.BEAM]]
         return found
 
-    def _plain(self, text: str) -> list[str]:
+    def plain(self, text: str) -> list[str]:
         return " ".join(self._respellings.get(word, word) for word in spelling.split(text)).split()
 
     def _add(self, phrase: list[str], symbol: str, fields: Fields = (), cost: float = 0) -> None:
@@ -140,7 +140,7 @@ class Lexicon:
         self, table: Iterable[tuple[str, list[str]]]
     ) -> Iterator[tuple[str, list[str]]]:
         for name, phrases in table:
-            for phrase in filter(None, map(self._plain, phrases)):
+            for phrase in filter(None, map(self.plain, phrases)):
                 self._spellings.update(phrase)
                 yield name, phrase
 

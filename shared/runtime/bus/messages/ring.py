@@ -6,6 +6,7 @@ from hearth.shared.home.amendments import Attempt
 from hearth.shared.home.beliefs import Survey
 from hearth.shared.home.case import Case
 from hearth.shared.home.experience import Moment, Recollection, Trial
+from hearth.shared.home.news import News
 from hearth.shared.planning.model.plans import Conflict, Plan, Problem, Recast
 from hearth.shared.runtime.bus.messages.base import Message, Status
 
@@ -84,6 +85,7 @@ class Halt(Message, kw_only=True):
     question: str = ""
     options: list[str] = []
     cancels: list[str] = []  # the names of the timers that its words cancel
+    news: News | None = None  # if so, the task does go on: its world is opened again, with this
 
 
 # --- Learning

@@ -3,6 +3,7 @@
 from msgspec import Raw, Struct
 
 from hearth.shared.home.beliefs import Evidence, Fact, Links, Passage, Thing
+from hearth.shared.home.news import Change
 from hearth.shared.home.steps import Effects
 from hearth.shared.planning.model.plans import (
     Action,
@@ -26,6 +27,7 @@ class Open(Message, kw_only=True):
     agents: int = 1  # how many of the scene's characters are commanded, the lowest ids first
     world: str = ""  # that runs the scene, if the task names one
     speaker: str = ""
+    news: list[Change] = []  # that a simulator is to make so, once, before it observes
     case: Raw = NOTHING  # echoed unread in the observation
 
     @property

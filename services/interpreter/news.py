@@ -1,0 +1,253 @@
+"""Reads the news that a text begins with: "I'm in the bedroom", "we're out of milk".
+
+Words and the home go in. Out come the changes, the words that read them back, and the rest of the
+text. Words that are not clearly news about one thing are left for the other readers.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from hearth.services.interpreter.home import PORTABLE, PREPOSITIONS, Home
+from hearth.services.interpreter.meaning import Description
+from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading.grammar import Chart
+from hearth.services.interpreter.reading.lexicon import lexicon
+from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.naming import things_called
+from hearth.services.interpreter.resolving.referents import Group, Referent
+from hearth.services.interpreter.told import Told
+from hearth.services.interpreter.wording import is_or_are
+from hearth.shared.home import household
+from hearth.shared.home.kinds import class_name
+from hearth.shared.home.news import Change, News
+from hearth.shared.text import listed
+
+MOST_CLAUSES, MOST_BOUGHT, LONGEST_NAME = 8, 12, 4
+_BREAK = re.compile(r"\s*(?:[.;!,\n]+\s*(?:(?:and|so)\s)?|\s(?:and|so|-)\s)\s*", re.IGNORECASE)
+
+
+class _NotNewsError(Exception):
+    """The words have the form of news, but not in this home."""
+
+
+def focus_of(news: News, home: Home) -> list[Group]:
+    """What a pronoun may mean after the news, now that the world has taken it."""
+    added = [each.name for each in news.changes if each.verb == "add"]
+    group = []
+    for each in news.about:
+        things = (
+            [each] if isinstance(each, int) else sorted(home.classes[each])[-added.count(each) :]
+        )
+        if things := [x for x in things if x in home.things and x != home.speaker]:
+            described = Description(home.noun(things[0]), (home.things[things[0]].type,))
+            group.append(Referent(described, tuple(things)))
+    return [tuple(group)] if group else []
+
+
+class NewsReader:
+    """After `read`, `beliefs` has where things were said to be, for searches to come."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self.beliefs: list[Told] = []
+
+    def read(self, text: str) -> News | None:
+        """The longest run of clauses that is one piece of news comes first, and then any more."""
+        breaks = [*_BREAK.finditer(text)][:MOST_CLAUSES]
+        cuts = [(text[: each.start()], text[each.end() :].strip()) for each in breaks]
+        for head, rest in [(text, ""), *reversed(cuts)]:
+            for fields in self._parses(head):
+                with suppress(_NotNewsError):
+                    news = self._understood(fields, rest)
+                    if not (more := rest and self.read(rest)):
+                        return news
+                    words = f"{news.words}; {more.words}"
+                    return News(news.changes + more.changes, words, more.rest, more.about)
+        return None
+
+    def _parses(self, text: str) -> Iterator[dict[str, list[str]]]:
+        names = self._home.nouns(text)
+        said = lexicon().plain(text)
+        if "?" in said or len(said) > reader.LONGEST_SENTENCE:
+            return
+        for _, _, pairs in Chart(said, lexicon().lattice(said, names)).parses("news", 0):
+            fields: dict[str, list[str]] = {}
+            for name, value in pairs:
+                fields.setdefault(name, []).append(str(value).replace(" '", "'"))
+            yield fields
+
+    def _understood(self, fields: dict[str, list[str]], rest: str) -> News:
+        home = self._home
+        [verb], items, place = fields["news"], fields["items"], "".join(fields.get("place", ()))
+        changes: list[Change] = []
+        sentences = []
+        beliefs: list[Told] = []
+        for item in items:
+            match verb:
+                case "move":
+                    made, words = self._moved(item, place, rest)
+                case "add":
+                    made, words = self._bought(item, place, "is_sure" in fields, rest)
+                case "spill":
+                    made, words = self._spilt(item, place)
+                case _:
+                    made, words = self._finished(item, every=verb == "out")
+            changes += made
+            sentences.append(words)
+            beliefs += (
+                self._belief(each, words)
+                for each in made
+                if each.verb == "move" and home.is_a(each.thing, PORTABLE)
+            )
+        self.beliefs += beliefs
+        if home.beliefs.real_time and verb != "move":  # a real home is as the robot finds it
+            return News([], f"{listed(sentences)}, though I will go by what I see", rest)
+        about = (x.name if x.verb == "add" else x.thing or x.place for x in changes)
+        return News(changes, listed(sentences), rest, [*dict.fromkeys(about)] * (verb != "out"))
+
+    def _belief(self, change: Change, words: str) -> Told:
+        home = self._home
+        things, place = home.classes_of([change.thing]), home.classes_of([change.place])
+        kinds = (*things.values(),)
+        return Told("belief", words, kinds, things, place, numbering=home.beliefs.numbering)
+
+    # --- Each kind of news gives its changes, and a sentence
+
+    def _moved(self, item: str, place: str, rest: str) -> tuple[list[Change], str]:
+        """Before a request, where a thing is said to be is a hint that is checked by sight."""
+        home = self._home
+        things = (
+            [*filter(None, [home.speaker])] if item in ("i", "we") else things_called(item, home)
+        )
+        things = [x for x in things if self._is_with_the_speaker(x)] or things
+        if len(things) != 1:
+            raise _NotNewsError
+        [x] = things
+        is_being = home.is_a(x, "being")
+        if not is_being and (rest or not home.is_a(x, PORTABLE)):
+            raise _NotNewsError
+        y = self._place(place, near=x)
+        if y == x or x in home.holders(y):
+            raise _NotNewsError
+        is_there = y in home.surroundings(x)
+        if is_there and not is_being:  # then it only says so, which the statements take in
+            raise _NotNewsError
+        who, where = home.the(x), self._where(y, is_being)
+        verb = "are" if x == home.speaker else "is" if is_being else is_or_are(who)
+        return [Change("move", x, y)], f"{who} {verb} {where}"
+
+    def _bought(self, item: str, place: str, is_sure: bool, rest: str) -> tuple[list[Change], str]:
+        """It has been put away, unless a request follows. Then it is in the buyer's hands."""
+        home, (count, name) = self._home, self._counted(item)
+        alike = things_called(name, home)
+        alike = [x for x in alike if home.noun(x).split()[-1] in (name, singular(name))]
+        kind = home.things[alike[0]].type if alike else class_name(singular(name))
+        is_known = home.graph.lineage(kind)[1:]
+        if not (is_known or is_sure) or home.are([kind], "being", "room", "freestanding"):
+            raise _NotNewsError
+        if place:
+            y = self._place(place)
+        else:
+            y = home.speaker if rest and home.speaker else self._usual_place(kind, alike)
+        noun = home.graph.called(kind)
+        what = f"the new {name if count > 1 else noun}"
+        where = "with you" if y == home.speaker else self._where(y)
+        verb = "are" if count > 1 else is_or_are(what)
+        return [Change("add", place=y, name=kind)] * count, f"{what} {verb} {where}"
+
+    def _finished(self, item: str, every: bool) -> tuple[list[Change], str]:
+        """What the speaker was served comes before what is in store."""
+        home, (count, name) = self._home, self._counted(item)
+        kind = class_name(singular(name))
+        is_meal = home.are([kind], "meal") or kind == "food"
+        held = (x for x in home.things if home.is_a(x, "dish") and self._is_with_the_speaker(x))
+        served = [x for x in held if self._has_in_it(x, kind, is_meal)] if not every else []
+        found = [] if is_meal else things_called(name, home)
+        stored = [x for x in found if home.is_a(x, "portioned") and not home.is_a(x, "dish")]
+        stored.sort(key=lambda x: home.carrier(x) is None)
+        if served:
+            gone = served[:1]
+        elif (
+            every
+            or re.search(r"\b(all|last|rest)\b", item)
+            or (item.startswith("the ") and count > 1)
+        ):
+            gone = stored
+        else:  # to finish the tea is not to use up the tea bags
+            gone = [x for x in stored if self._is_itself(x, kind)][:count]
+        if not (gone or (home.are([kind], "portioned") and home.fully_seen)):
+            raise _NotNewsError
+        is_all = every or (not served and len(gone) == len(stored))
+        words = f"there {is_or_are(name)} no {name} left" if is_all else f"you have had {item}"
+        return [Change("finish", x) for x in gone], re.sub(r"\bmy\b", "your", words)
+
+    def _spilt(self, item: str, place: str) -> tuple[list[Change], str]:
+        home, (_, name) = self._home, self._counted(item)
+        if not household.is_substance(kind := class_name(name), home.graph):
+            raise _NotNewsError
+        y = self._place(place or "the floor")
+        if home.beliefs.is_room(y):
+            y = self._place(f"the floor in the {home.noun(y)}")
+        words = f"there is {name} on {home.name(y)}"
+        return [Change("spill", place=y, name=household.substance(kind))], words
+
+    # --- Things and places
+
+    def _counted(self, item: str) -> tuple[int, str]:
+        """How many, and of what: "a bottle of milk" is one milk, and "some eggs" are two eggs."""
+        tables, words, count = self._home.words, item.split(), 0
+        numbers = {word: int(n) for n, some in tables.numbers.items() for word in (n, *some)}
+        while words[1:] and (words[0] in (*numbers, *tables.grammar["amount"]) or words[1] == "of"):
+            word = words.pop(0)
+            count = int(word) if word.isdecimal() and len(word) < 4 else numbers.get(word, count)
+        if len(words) > LONGEST_NAME or not all(word.isalpha() for word in words):
+            raise _NotNewsError
+        if {*words} & {*tables.grammar["determiner"], *tables.grammar["preposition"], "it", "them"}:
+            raise _NotNewsError
+        usual = 1 if singular(words[-1]) == words[-1] else 2
+        return min(count or usual, MOST_BOUGHT), " ".join(words)
+
+    def _is_with_the_speaker(self, x: int) -> bool:
+        return self._home.speaker is not None and self._home.carrier(x) == self._home.speaker
+
+    def _is_itself(self, x: int, kind: str) -> bool:
+        contents = self._home.things[x].contains
+        return (
+            not contents
+            or household.substance(kind) in contents
+            or self._home.things[x].type == kind
+        )
+
+    def _has_in_it(self, dish: int, kind: str, is_meal: bool) -> bool:
+        home = self._home
+        load = [home.things[x].type for x in home.things if dish in home.holders(x)]
+        wanted = ("food",) if is_meal else (kind, household.substance(kind))
+        return home.are([*load, *home.things[dish].contains], *wanted)
+
+    def _place(self, words: str, near: int | None = None) -> int:
+        """Of several, the one in the room at hand is meant, or else the one that it usually is."""
+        home = self._home
+        found = [x for x in things_called(words, home) if not home.is_a(x, "being")]
+        rooms = (home.here,) if near is None else (home.room_of(near), home.here)
+        nearby = ([x for x in found if home.room_of(x) == room] for room in rooms)
+        for choices in found, *nearby:
+            if len(choices) == 1:
+                return choices[0]
+        raise _NotNewsError
+
+    def _usual_place(self, kind: str, alike: list[int]) -> int:
+        home = self._home
+        kept = (y for x in alike for y in home.holders(x) if home.is_a(y, "store"))
+        usual = [*home.graph.inherited(kind, "usually"), "counter", "table", "room"]
+        cold = ["fridge"] if home.are([kind], "perishable") else []
+        places = (y for each in (*cold, *usual) for y in home.of_kinds([each]))
+        return next(iter([*kept, *places]))
+
+    def _where(self, place: int, of_a_being: bool = False) -> str:
+        home = self._home
+        is_within = home.beliefs.is_room(place) or (
+            home.is_a(place, "containers") and not of_a_being
+        )
+        relation = "inside" if is_within else "close" if of_a_being else "on"
+        return f"{PREPOSITIONS[relation]} {home.name(place)}"

@@ -1,0 +1,35 @@
+"""A scene and what a person has said of it in, and the scene in which that is so out."""
+
+from msgspec.structs import replace
+
+from hearth.services.simulator import meanwhile, sight
+from hearth.services.simulator.catalogue import Catalogue
+from hearth.services.simulator.disturbances import moved
+from hearth.services.simulator.identity import highest_in
+from hearth.shared.home import household
+from hearth.shared.home.news import Change
+from hearth.shared.home.scene import Scene
+
+
+def changed(scene: Scene, change: Change) -> Scene:
+    """A change to a thing that has gone meanwhile is no change."""
+    things = scene.things
+    if {change.thing, change.place} - {0, *things}:
+        return scene
+    match change.verb:
+        case "move":
+            return moved(scene, change.thing, change.place)
+        case "add":
+            x, thing = highest_in(scene) + 1, Catalogue().thing(change.name, small=True)
+            is_chilled = "fridge" in household.kinds_of(things[change.place])
+            states = (*thing.states, *["COLD"] * is_chilled)
+            thing = replace(thing, states=states, contains=household.packed_in(thing))
+            return moved(replace(scene, things=things | {x: thing}), x, change.place)
+        case "spill":
+            place = things[change.place]
+            states = tuple(sorted({*place.states, "DIRTY"} - {"CLEAN"}))
+            place = replace(place, states=states, covered=(*place.covered, change.name))
+            return replace(scene, things=things | {change.place: place})
+    if "dish" in household.kinds_of(things[change.thing]):
+        return meanwhile.eaten_from(scene, change.thing)
+    return replace(sight.narrowed(scene, things.keys() - {change.thing}), world=scene.world)

@@ -1,0 +1,24 @@
+"""What a person has said of their home, as changes that a simulated world is to take."""
+
+import typing
+
+from msgspec import Struct
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
+    """`move` has a thing and a place, and `add` and `spill` a name and a place.
+
+    `finish` takes a thing away, or if it is a dish, what was served in it.
+    """
+
+    verb: typing.Literal["move", "add", "spill", "finish"]
+    thing: int = 0
+    place: int = 0
+    name: str = ""  # a class, or a substance
+
+
+class News(Struct, frozen=True, omit_defaults=True):
+    changes: list[Change]
+    words: str  # as it is read back
+    rest: str = ""  # what was said after it
+    about: list[str | int] = []  # the ids, or the classes of new things, that "it" may then mean
