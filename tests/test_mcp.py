@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import re
 import sys
 
 import mcp
 import pytest
 
 from hearth.services.simulator.apartment import apartment
+from hearth.shared.home.goals import parse_literal
 from hearth.shared.home.scene import write_scene
 from tests.agents import wait_until
 
@@ -42,7 +44,7 @@ async def test_a_client_does_a_chore_is_refused_and_cancels(new_agent):
             return call_
 
         tools = {tool.name for tool in (await client.list_tools()).tools}
-        assert tools == {"do", "plan", "check", "look", "why", "cancel"}
+        assert tools == {"do", "plan", "check", "look", "rules", "why", "cancel"}
         planned = await call("plan", text="turn on the tv")
         assert planned["dry_run"] and "on tv" not in (await call("look"))["answer"]
         done = await call("do", id="tv", text="turn on the tv")
@@ -138,7 +140,51 @@ async def test_the_rules_in_force_bind_a_client_and_it_lifts_none(new_agent, tmp
             await call("do", text=text)
         assert "Only the owner" in (await call("cancel", id="kept"))["answer"]
 
+        rules = await call("rules")
+        assert len(rules["told"]) == 2 and "knives" in " ".join(rules["told"])
+        assert "metal is never microwaved" in rules["against_harm"] and not rules["of_the_house"]
+
         script = "1. Walk to the fridge\n2. Open it\n3. Close it"
         assert "keep the fridge" in (await call("check", script=script))["reasons"][0]
         for goal in "state(fridge, open)", "inside(cutleryknife, dishwasher)":
             assert (await call("do", goal=[goal]))["status"] == "impossible"
+
+
+HOME = """
+speaker = "Anna"
+start = "kitchen"
+doors = [["kitchen", "study"]]
+people.Anna.at = "kitchen"
+people.Tom = { at = "study", is = "child", allergic = ["egg"] }
+rooms.kitchen.table.on = ["red mug", "blue mug", "apple", { kettle.contains = ["water"] }]
+rooms.study.desk = {}
+"""
+
+
+@pytest.mark.asyncio
+async def test_a_home_can_be_run_by_what_the_tools_say_of_themselves(new_agent, tmp_path):
+    (tmp_path / "home.toml").write_text(HOME)
+    agent = new_agent()
+    agent.run("home", "load", tmp_path / "home.toml", check=True)
+
+    async with served(agent, cwd=tmp_path) as client:
+
+        async def call(tool, **arguments):
+            return (await client.call_tool(tool, arguments)).structured_content
+
+        seen = (await call("look"))["answer"]
+        assert re.search(r"Anna \(\d+\).*speaking", seen) and "contains water" in seen
+        assert re.search(r"Tom \(\d+\), child, allergic to egg", seen)
+        apple = re.search(r"apple \((\d+)\)", seen)[1]
+        assert (await call("do", goal=[f"holds(me, {apple})"], speaker="Tom"))["status"] == "done"
+        assert re.search(r"Tom .*\n +holds: apple", (await call("look"))["answer"])
+
+        asked = await call("plan", text="put the mug on the desk")
+        shown = await call("plan", text=next(x for x in asked["options"] if "blue" in x))
+        assert (await call("do", approves=shown["id"]))["steps"] == shown["steps"]
+        assert re.search(r"desk .*\n +on: blue mug", (await call("look"))["answer"])
+
+        [do] = (tool for tool in (await client.list_tools()).tools if tool.name == "do")
+        described = do.input_schema["properties"]["goal"]["description"]
+        for literal in re.findall(r"\w+\(\w+, [^()]*\)", described):
+            assert str(parse_literal(literal)) == literal

@@ -7,7 +7,7 @@ would be ignored, read a file outside the allowed folders, or lift a rule.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import anyio
 import msgspec
@@ -26,19 +26,46 @@ from hearth.tasks import TaskLine, result_line
 from hearth.tools.agent import key_of
 from hearth.tools.checking import check_line
 from hearth.tools.reasons import explain
+from hearth.tools.standing_orders import standing_orders
+
+INSTRUCTIONS = """Hearth runs a home with a robot. `look` at it, then ask it to `do` a chore, in
+words or as a goal. It plans the steps itself. It refuses what would break one of the home's
+`rules`, and says which. `plan` shows what it would do, and `check` tests a plan of your own."""
+TEXT = """In English: a chore ("bring Anna a glass of juice"), a question ("where are my keys?"),
+news ("we're out of milk"), a new rule ("never put knives in the dishwasher"), or the answer to
+Hearth's last `question`. "What can you do?" lists the chores that it knows by name."""
+GOAL = """In place of text: literals that must all hold at the end. A thing is an id from `look`
+(98), a class or a kind (mug, fruit: any one), or alternatives (98|99). A person is their name or
+`me`, and the robot is `agent`. Use ids where two literals must mean the same thing. on(98, desk);
+inside(apple, fridge); inside(98, kitchen); on(plate, table, 3), for at least three; holds(anna,
+98), for the person has it; close(agent, sofa); contains(98, tea); covered(floor, dust); state(tv,
+on), or off, open, closed, clean, hot, cold, cooked, sliced, folded; did(follow, anna), or guide,
+greet. Put `not` before a literal to deny it: not covered(floor, dust)."""
+SPEAKER = """The name or id of the person who asks, whom "me", "my" and "here" refer to. By default
+it is the one whom `look` marks as speaking."""
+SCENE = "The file of a home's description or a VirtualHome graph, to simulate in place of the home."
+WORLD = "Which world's rules the scene runs by; by default home for .toml, virtualhome for a graph."
+OBSERVE = "With partial, Hearth uses only what the robot can see, and searches for the rest."
+AFTER = """The id of a task whose world and conversation this one takes up, as when it answers that
+task's question. In the home, a task follows the last one by itself."""
+DO = """Carry out a chore, or reply to a question. The result's `status` is one of: done (the goal
+was seen to hold; `words` are the steps, and `answer` is any reply); impossible (proved so, or
+forbidden by a rule; see `reason`); failed; rejected (bad input); cancelled; or unclear. If an
+unclear result has a `question`, call this again with the answer as `text`, such as one of its
+`options`."""
+PLAN = """Say how a chore would be done, and do nothing. To go ahead with just that plan, call `do`
+with the result's `id` as `approves`."""
 
 Json = dict[str, Any]
 Id = Annotated[str | int | None, Field(description="A name for the task, for `why` and `cancel`.")]
-Text = Annotated[str | None, Field(description="The chore or the question, in English.")]
-Goal = Annotated[
-    list[str] | None,
-    Field(description="In place of text: literals, as on(mug, 12) and state(tv, on)."),
-]
-Scene = Annotated[
-    str | None, Field(description="A VirtualHome graph's file, in place of the home.")
-]
+Text = Annotated[str | None, Field(description=TEXT)]
+Goal = Annotated[list[str] | None, Field(description=GOAL)]
+Speaker = Annotated[str | int | None, Field(description=SPEAKER)]
+Scene = Annotated[str | None, Field(description=SCENE)]
+World = Annotated[Literal["home", "virtualhome"] | None, Field(description=WORLD)]
+Sight = Annotated[Observe | None, Field(description=OBSERVE)]
 File = Annotated[str | None, Field(description="The path of such a file, in place of the home.")]
-After = Annotated[str | int | None, Field(description="The id of a task to carry on from.")]
+After = Annotated[str | int | None, Field(description=AFTER)]
 Approves = Annotated[
     str | int | None,
     Field(description="In place of text: the id of a `plan`, to do just what it showed."),
@@ -91,12 +118,7 @@ class Server(MCPServer):
         raise ToolError(f"{name!r} is not a regular file in a folder that the owner has allowed")
 
 
-server = Server(
-    "hearth",
-    instructions="Hearth runs a home. `look` at it, then ask it to `do` a chore. It refuses what"
-    " would break a rule of the house, and says which. `check` your own plans first.",
-    log_level="WARNING",
-)
+server = Server("hearth", instructions=INSTRUCTIONS, log_level="WARNING")
 _keys: dict[str, str] = {}  # of this server's tasks by their ids, for the recording lags
 
 
@@ -105,12 +127,14 @@ def _carrier(dry_run: bool) -> Any:
         context: Context[Any, Any],
         text: Text = None,
         goal: Goal = None,
+        speaker: Speaker = None,
         id: Id = None,
         scene: Scene = None,
+        world: World = None,
         game: File = None,
         domain: File = None,
         problem: File = None,
-        observe: Observe | None = None,
+        observe: Sight = None,
         deadline: Deadline = None,
         after: After = None,
         agents: Agents = None,
@@ -124,7 +148,7 @@ def _carrier(dry_run: bool) -> Any:
         name = new_key()[:6] if id is None else id
         line = TaskLine(name, text, goal, scene, game, observe, deadline, None, domain, problem)
         line.at, line.by, line.every, line.when, line.lasting = at, by, every, when, lasting
-        line.agents, line.approves = agents, approves
+        line.agents, line.approves, line.speaker, line.world = agents, approves, speaker, world
         with _as_tool_errors():
             line.after = None if after is None else _key(after)
             return _as_json(await _followed(line.task(Path(), dry_run=dry_run), context))
@@ -132,18 +156,8 @@ def _carrier(dry_run: bool) -> Any:
     return carry_out
 
 
-server.add_tool(
-    _carrier(dry_run=False),
-    "do",
-    description="Carry out a chore, or answer a question. The status is done, impossible (proved,"
-    " or forbidden by a rule), failed, unclear (see `question`), rejected or cancelled.",
-)
-server.add_tool(
-    _carrier(dry_run=True),
-    "plan",
-    description="Say how a chore would be done, and do nothing.",
-    annotations=READS,
-)
+server.add_tool(_carrier(dry_run=False), "do", description=DO)
+server.add_tool(_carrier(dry_run=True), "plan", description=PLAN, annotations=READS)
 
 
 @server.tool(annotations=READS)
@@ -152,14 +166,31 @@ async def look(
     text: Annotated[
         str | None, Field(description="A question, in place of the whole list.")
     ] = None,
+    speaker: Speaker = None,
     scene: Scene = None,
-    observe: Observe | None = None,
+    world: World = None,
+    observe: Sight = None,
 ) -> Json:
-    """What is in the home, room by room, with each thing's id and state, in `answer`."""
+    """The people and things in the home, room by room, in `answer`. Nothing is changed.
+
+    A line is a thing's states, its class and its id, as `dirty mug (98)`. What it bears is indented
+    beneath it. Use the id in a goal, as on(98, desk), or in words, as "mug 98".
+    """
+    line = TaskLine(text=text, scene=scene, observe=observe, speaker=speaker, world=world)
     with _as_tool_errors():
-        task = TaskLine(text=text, scene=scene, observe=observe).task(Path(), dry_run=True)
+        task = line.task(Path(), dry_run=True)
         task.look = "" if text else "words"
         return _as_json(await _followed(task, context))
+
+
+@server.tool(annotations=READS)
+async def rules() -> Json:
+    """Every rule in force in the home, by where it comes from, and the timers that are set.
+
+    You can add a rule by telling it to `do`. Only the owner can lift one.
+    """
+    with _as_tool_errors():
+        return dict(msgspec.to_builtins(await run_sync(standing_orders)))
 
 
 @server.tool(annotations=READS)
@@ -167,7 +198,9 @@ async def check(
     script: Annotated[str, Field(description="The plan: numbered English, calls, JSON or PDDL.")],
     text: Text = None,
     goal: Goal = None,
+    speaker: Speaker = None,
     scene: Scene = None,
+    world: World = None,
     domain: File = None,
     problem: File = None,
     by: By = None,
@@ -175,6 +208,7 @@ async def check(
 ) -> Json:
     """Whether a plan is `valid`; if not, the first `step` that fails and why. Nothing is done."""
     line = TaskLine(text=text, goal=goal, scene=scene, domain=domain, problem=problem, by=by)
+    line.speaker, line.world = speaker, world
     with _as_tool_errors():
         return dict(msgspec.to_builtins(await run_sync(check_line, script, line, repair)))
 

@@ -2,25 +2,37 @@
 
 from collections import defaultdict
 
-from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
 
 UNREMARKABLE = {"off", "plugged_in"}
 
 
 def by_room(beliefs: Beliefs) -> str:
     held = set(beliefs.held())
+    held_by = {x: y for hand in HANDS for y, xs in beliefs.links.get(hand, {}).items() for x in xs}
     loads: defaultdict[int | None, list[tuple[str, int]]] = defaultdict(list)
     for x in beliefs.things.keys() - held - {beliefs.agent}:
         if not beliefs.is_room(x):
-            holder = next(beliefs.holders(x), None)
+            holder = held_by.get(x, next(beliefs.holders(x), None))
             relation = "in" if holder in beliefs.targets("inside", x) else "on"
+            relation = "holds" if x in held_by else relation
             loads[beliefs.room_of(x) if holder is None else holder].append((relation, x))
     shown: set[int] = set()
 
     def name(x: int) -> str:
         thing = beliefs.things[x]
         states = sorted(set(thing.states) - UNREMARKABLE, key=lambda s: ("'" not in s, s))
-        return " ".join([*states, thing.label or thing.type, f"({x})"])
+        called = " ".join([*states, thing.name or thing.label or thing.type, f"({x})"])
+        details = {
+            "": [thing.type] if thing.name else [],
+            "speaking": [""] if SPEAKER in thing.attributes else [],
+            "looks": thing.looks,
+            "allergic to": thing.allergic,
+            "contains": thing.contains,
+            "covered with": thing.covered,
+        }
+        told = (f"{what} {' and '.join(which)}" for what, which in details.items() if which)
+        return ", ".join([called, *map(str.strip, told)])
 
     def lines(holder: int | None, depth: int) -> list[str]:
         found = []

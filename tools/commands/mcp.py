@@ -17,7 +17,7 @@ def mcp(
         list[Path] | None, Option(exists=True, file_okay=False, resolve_path=True, help=ALLOW)
     ] = None,
 ) -> None:
-    """Be an MCP server on stdio, with the tools do, plan, check, look, why and cancel."""
+    """Be an MCP server on stdio, with the tools do, plan, check, look, rules, why and cancel."""
     if not find_spec("mcp"):
         raise SetupError("this needs the `mcp` package: pip install mcp")
     from hearth.tools.mcp_server import server
