@@ -1,9 +1,10 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALL = .venv/bin/pip install -q -c constraints.txt -e
+PACKAGES = -c 'import site; print(site.getsitepackages()[0])'
 PYTEST = .venv/bin/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test test-extras lint install-test suites constraints clean
+.PHONY: demo test test-extras test-ros lint install-test suites constraints clean
 
 demo: .venv/installed  # a meal is cooked and served, in a home that is thrown away
 	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && HEARTH_HOME=$$home hearth do "cook dinner"
@@ -13,6 +14,9 @@ test: lint examples/node_modules
 
 test-extras: .venv/installed-extras  # ALFWorld and pyrobosim, which need cmake and a C++ compiler
 	$(PYTEST) -m extra
+
+test-ros: .venv/ros/installed  # real rclpy nodes, on loopback
+	.venv/ros/bin/python -m pytest tests/ros
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check
@@ -48,6 +52,13 @@ clean:
 
 .venv/installed-extras: .venv/installed-dev
 	$(INSTALL) '.[alfworld,pyrobosim]'
+	touch $@
+
+.venv/ros/installed: tests/ros/requirements.txt .venv/installed-dev  # it sees .venv's packages too
+	$(PYTHON) -m venv .venv/ros
+	.venv/ros/bin/pip install -q -c constraints.txt -r tests/ros/requirements.txt
+	echo "import site; site.addsitedir('$$(.venv/bin/python $(PACKAGES))')" \
+		> "$$(.venv/ros/bin/python $(PACKAGES))/hearth.pth"
 	touch $@
 
 examples/node_modules: examples/package.json  # without npm, the example's test is skipped
