@@ -157,8 +157,8 @@ doors = [["kitchen", "study"]]
 people.Anna.at = "kitchen"
 people.Tom = { at = "study", is = "child", allergic = ["egg"] }
 rooms.kitchen.table.on = ["apple", { kettle.contains = ["water"] }]
-rooms.study.desk.on = ["red mug"]
-rooms.study.shelf.on = ["blue mug"]
+rooms.study.desk.on = ["red doll"]
+rooms.study.shelf.on = ["blue doll"]
 """
 
 
@@ -180,10 +180,10 @@ async def test_a_home_can_be_run_by_what_the_tools_say_of_themselves(new_agent, 
         assert (await call("do", goal=[f"holds(me, {apple})"], speaker="Tom"))["status"] == "done"
         assert re.search(r"Tom .*\n +holds: apple", (await call("look"))["answer"])
 
-        asked = await call("plan", text="put the mug on the table")
+        asked = await call("plan", text="put the doll on the table")
         shown = await call("plan", text=next(x for x in asked["options"] if "shelf" in x))
         assert (await call("do", approves=shown["id"]))["steps"] == shown["steps"]
-        assert re.search(r"table .*\n(.* on: .*\n)* +on: blue mug", (await call("look"))["answer"])
+        assert re.search(r"table .*\n(.* on: .*\n)* +on: blue doll", (await call("look"))["answer"])
 
         [do] = (tool for tool in (await client.list_tools()).tools if tool.name == "do")
         described = do.input_schema["properties"]["goal"]["description"]

@@ -11,9 +11,11 @@ import subprocess
 import threading
 from collections.abc import Iterator
 
-from hearth.services.simulator.robot import robot_home
+from hearth.services.simulator import robot_snapshot
+from hearth.services.simulator.robot import RobotEngine
 from hearth.services.simulator.robot_interface import RobotWorld
 from hearth.services.simulator.stage import Simulator
+from hearth.services.simulator.world import WorldError
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.messages import Act, Close, Disturb, Message, Open, Progress
@@ -52,27 +54,31 @@ class _Host:
         self._world = world
         self._inbox: queue.SimpleQueue[Message | Exception] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
-        self._pending: set[tuple[str, int]] = (
-            set()
-        )  # task and turn, as the executor may repeat them
+        self._pending: set[tuple[str, int]] = set()  # task and turn, which may be sent again
         self._ended: dict[str, threading.Event] = {}  # for each task in the home
         self._acting = ""  # the key of the task whose action is under way
         world.cancelled, world.progress = threading.Event(), self._report_progress
 
     def run(self) -> None:
-        simulator = Simulator(robot_home(self._world))
+        engine = RobotEngine(self._world)
+        simulator = Simulator(engine.as_home())
         threading.Thread(target=self._serve_bus, daemon=True).start()
-        while True:
-            try:
-                message = self._inbox.get(timeout=settings().simulator.tick)
-            except queue.Empty:
-                replies = simulator.tick()
-            else:
-                if isinstance(message, Exception):
-                    raise message
-                replies = self._answer(message, simulator)
-            for reply in replies:
-                self._outbox.put(reply)
+        with contextlib.suppress(WorldError):  # the first task will say what is wrong
+            engine.begin()  # so that the console has a home to show
+        with robot_snapshot.publishing(engine.senses) as publish:
+            while True:
+                publish()
+                for reply in self._next_replies(simulator):
+                    self._outbox.put(reply)
+
+    def _next_replies(self, simulator: Simulator) -> list[Message]:
+        try:
+            message = self._inbox.get(timeout=settings().simulator.tick)
+        except queue.Empty:
+            return simulator.tick()
+        if isinstance(message, Exception):
+            raise message
+        return self._answer(message, simulator)
 
     def _answer(self, message: Message, simulator: Simulator) -> list[Message]:
         try:

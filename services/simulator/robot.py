@@ -30,8 +30,7 @@ RECKONED = "CLOSE", "FACING"  # the links that Hearth works out from its own ste
 
 
 def robot_home(own: api.RobotWorld) -> LiveHome:
-    engine = RobotEngine(own)
-    return LiveHome(engine.begin, NUMBERING, "its own world", engine.world_for)
+    return RobotEngine(own).as_home()
 
 
 class RobotEngine:
@@ -46,6 +45,9 @@ class RobotEngine:
         self._expected: dict[int, Thing] = {}  # what the task's steps should have made of things
         self._links: Links = {}
         self._looked_at = 0.0
+
+    def as_home(self) -> LiveHome:
+        return LiveHome(self.begin, NUMBERING, "its own world", self.world_for)
 
     def begin(self) -> "RobotEngine":
         """Start a task. What was only reckoned in the last one may no longer be so."""

@@ -32,6 +32,7 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     looks: tuple[str, ...] = ()
     allergic: tuple[str, ...] = ()
     believed: bool = False  # it is out of sight
+    sure: int = 100  # the percentage chance that it is where it is drawn
 
 
 def depict(beliefs: Beliefs) -> dict[int, Shown]:
@@ -84,6 +85,7 @@ def _things(beliefs: Beliefs) -> dict[int, Shown]:
             looks=thing.looks,
             allergic=tuple(map(_called, thing.allergic)),
             believed=x not in visible,
+            sure=int(100 * beliefs.chance(x)),
         )
     return shown
 

@@ -32,6 +32,7 @@ function facts(shown, thing) {
     list("allergic to ", thing.allergic),
     shown.running[thing.id] && `running until ${timeOfDay(shown.running[thing.id])}`,
     thing.believed && "out of sight",
+    thing.sure !== undefined && `${thing.sure}% sure that it is there`,
   ];
 }
 

@@ -75,7 +75,7 @@ class Plan {
       shutAway && el("span.shut", { title: `${count(shutAway, "thing")} shut away` }, ` ${shutAway}`));
   }
 
-  badges({ id, states = [], contains = [], covered = [], is_packet, is_speaker }) {
+  badges({ id, states = [], contains = [], covered = [], is_packet, is_speaker, small, is_person, sure }) {
     const until = this.picture.running[id];
     const isSaidOtherwise = (state) => (state === "dirty" && covered.length) || (state === "on" && until);
     const notable = states.filter((state) => NOTABLE_STATES.includes(state) && !isSaidOtherwise(state));
@@ -85,6 +85,7 @@ class Plan {
       until && el("span.state", {}, ` running until ${timeOfDay(until)}`),
       !is_packet && contains.length && el("span.state.contents", { title: "What is in it" }, ` ${contains.join(", ")}`),
       covered.length && el("span.state", {}, ` ${covered.join(", ")} on it`),
+      sure !== undefined && (small || is_person) && el("span.aside", { title: "How sure Hearth is that it is there" }, ` ${sure}%`),
     ];
   }
 }
