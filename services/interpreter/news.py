@@ -46,21 +46,30 @@ def focus_of(news: News, home: Home) -> list[Group]:
 
 
 class NewsReader:
-    """After `read`, `beliefs` has where things were said to be, for searches to come."""
-
     def __init__(self, home: Home) -> None:
         self._home = home
-        self.beliefs: list[Told] = []
+
+    def beliefs(self, news: News) -> Iterator[Told]:
+        """Where things were said to be, for the searches of later tasks."""
+        home = self._home
+        for each in (x for x in news.changes if x.verb == "move" and home.is_a(x.thing, PORTABLE)):
+            things, place = home.classes_of([each.thing]), home.classes_of([each.place])
+            words, kinds = self._is_at(each.thing, each.place), (*things.values(),)
+            yield Told("belief", words, kinds, things, place, numbering=home.beliefs.numbering)
 
     def read(self, text: str) -> News | None:
         """The longest run of clauses that is one piece of news comes first, and then any more."""
-        breaks = [*_BREAK.finditer(text)][:MOST_CLAUSES]
+        breaks = [*_BREAK.finditer(text)]
+        if len(breaks) > MOST_CLAUSES:  # each way to divide the text is tried
+            return None
         cuts = [(text[: each.start()], text[each.end() :].strip()) for each in breaks]
         for head, rest in [(text, ""), *reversed(cuts)]:
-            for fields in self._parses(head):
+            parses = [*self._parses(head)]
+            more = self.read(rest) if parses and rest else None
+            for fields in parses:
                 with suppress(_NotNewsError):
-                    news = self._understood(fields, rest)
-                    if not (more := rest and self.read(rest)):
+                    news = self._understood(fields, more.rest if more else rest)
+                    if not more:
                         return news
                     words = f"{news.words}; {more.words}"
                     return News(news.changes + more.changes, words, more.rest, more.about)
@@ -82,7 +91,6 @@ class NewsReader:
         [verb], items, place = fields["news"], fields["items"], "".join(fields.get("place", ()))
         changes: list[Change] = []
         sentences = []
-        beliefs: list[Told] = []
         for item in items:
             match verb:
                 case "move":
@@ -95,22 +103,10 @@ class NewsReader:
                     made, words = self._finished(item, every=verb == "out")
             changes += made
             sentences.append(words)
-            beliefs += (
-                self._belief(each, words)
-                for each in made
-                if each.verb == "move" and home.is_a(each.thing, PORTABLE)
-            )
-        self.beliefs += beliefs
         if home.beliefs.real_time and verb != "move":  # a real home is as the robot finds it
             return News([], f"{listed(sentences)}, though I will go by what I see", rest)
         about = (x.name if x.verb == "add" else x.thing or x.place for x in changes)
         return News(changes, listed(sentences), rest, [*dict.fromkeys(about)] * (verb != "out"))
-
-    def _belief(self, change: Change, words: str) -> Told:
-        home = self._home
-        things, place = home.classes_of([change.thing]), home.classes_of([change.place])
-        kinds = (*things.values(),)
-        return Told("belief", words, kinds, things, place, numbering=home.beliefs.numbering)
 
     # --- Each kind of news gives its changes, and a sentence
 
@@ -133,9 +129,7 @@ class NewsReader:
         is_there = y in home.surroundings(x)
         if is_there and not is_being:  # then it only says so, which the statements take in
             raise _NotNewsError
-        who, where = home.the(x), self._where(y, is_being)
-        verb = "are" if x == home.speaker else "is" if is_being else is_or_are(who)
-        return [Change("move", x, y)], f"{who} {verb} {where}"
+        return [Change("move", x, y)], self._is_at(x, y)
 
     def _bought(self, item: str, place: str, is_sure: bool, rest: str) -> tuple[list[Change], str]:
         """It has been put away, unless a request follows. Then it is in the buyer's hands."""
@@ -153,8 +147,7 @@ class NewsReader:
         noun = home.graph.called(kind)
         what = f"the new {name if count > 1 else noun}"
         where = "with you" if y == home.speaker else self._where(y)
-        verb = "are" if count > 1 else is_or_are(what)
-        return [Change("add", place=y, name=kind)] * count, f"{what} {verb} {where}"
+        return [Change("add", place=y, name=kind)] * count, f"{what} {is_or_are(what)} {where}"
 
     def _finished(self, item: str, every: bool) -> tuple[list[Change], str]:
         """What the speaker was served comes before what is in store."""
@@ -198,7 +191,9 @@ class NewsReader:
         """How many, and of what: "a bottle of milk" is one milk, and "some eggs" are two eggs."""
         tables, words, count = self._home.words, item.split(), 0
         numbers = {word: int(n) for n, some in tables.numbers.items() for word in (n, *some)}
-        while words[1:] and (words[0] in (*numbers, *tables.grammar["amount"]) or words[1] == "of"):
+        while words[1:] and (
+            words[0] in (*numbers, *tables.grammar["how_much"]) or words[1] == "of"
+        ):
             word = words.pop(0)
             count = int(word) if word.isdecimal() and len(word) < 4 else numbers.get(word, count)
         if len(words) > LONGEST_NAME or not all(word.isalpha() for word in words):
@@ -243,6 +238,11 @@ class NewsReader:
         cold = ["fridge"] if home.are([kind], "perishable") else []
         places = (y for each in (*cold, *usual) for y in home.of_kinds([each]))
         return next(iter([*kept, *places]))
+
+    def _is_at(self, x: int, place: int) -> str:
+        home = self._home
+        who, where = home.the(x), self._where(place, home.is_a(x, "being"))
+        return f"{who} {'are' if x == home.speaker else is_or_are(who)} {where}"
 
     def _where(self, place: int, of_a_being: bool = False) -> str:
         home = self._home

@@ -174,7 +174,7 @@ class Turn:
         heard = NewsReader(home)
         if not (news := heard.read(request.text)) or (news.rest and not request.in_home):
             return None
-        for belief in heard.beliefs if request.in_home else ():
+        for belief in heard.beliefs(news) if request.in_home else ():
             told.remember(belief)
         return Reply(f"Noted: {news.words}.", [], news)
 
