@@ -52,7 +52,7 @@ def test_one_gripper_carries_one_thing_and_opens_the_door_first(robot):
         ("lifts = ['dish', 'book']", "on(apple, desk)", "lifts only"),
         ("cannot_reach = ['bookshelf']", "on(vase, desk)", "can't reach any bookshelf"),
         ("cannot_reach = ['bookshelf']", "on(apple, bookshelf)", "can't reach any bookshelf"),
-        ("keeps_out_of = ['bathroom']", "on(towel, desk)", "keeps out of the bathroom"),
+        ("keeps_out_of = ['bathroom']", "on(toothbrush, desk)", "keeps out of the bathroom"),
     ],
 )
 def test_a_refusal_names_what_the_robot_lacks(robot, text, goal, cause):

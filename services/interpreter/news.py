@@ -191,6 +191,8 @@ class NewsReader:
         """How many, and of what: "a bottle of milk" is one milk, and "some eggs" are two eggs."""
         tables, words, count = self._home.words, item.split(), 0
         numbers = {word: int(n) for n, some in tables.numbers.items() for word in (n, *some)}
+        if words[2:] and (pair := " ".join(words[:2])) in numbers:  # "a dozen"
+            words[:2] = [pair]
         while words[1:] and (
             words[0] in (*numbers, *tables.grammar["how_much"]) or words[1] == "of"
         ):

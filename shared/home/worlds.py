@@ -146,7 +146,17 @@ def built_in_domain(name: str) -> tuple[Text, ...]:
 
 
 def is_built_in(verb: str, name: str) -> bool:
-    return verb in _with_domain(name, (), Robot()).verbs
+    """Whether a simulator plays an action by its own rules, and not by a user's account of it.
+
+    A user's `fold` or `water` may mean something else than that of `home`. An action that
+    VirtualHome has too, such as `open`, means the same, and the user's account may be wrong.
+    """
+    own = read_domain(_described(name).domain).schemas.get(verb)
+    used = read_domain(world(name).domain).schemas.get(verb)
+    if not (own and used) or len(own.parameters) != len(used.parameters):
+        return False
+    common = (read_domain(_described(each).domain).schemas for each in HOUSEHOLDS)
+    return name != HOME or own.effects == used.effects or all(verb in each for each in common)
 
 
 def robot(name: str = HOME) -> Robot | tuple[Mistake, ...]:

@@ -15,7 +15,7 @@
   :effect (and
     (holds agent ?x)
     (when (not (right-full)) (holds_rh agent ?x))
-    (when (right-full) (holds_lh agent ?x))
+    (when (and (right-full) (not (left-full)) (not (one-armed))) (holds_lh agent ?x))
     (when (lived-in) (fetched ?x))
     (forall (?y ?relation) (not (taken-from ?x ?y ?relation)))
     (forall (?y) (and

@@ -115,6 +115,7 @@
 (:invariant "a thing hangs in one place at a time" (?x)
   (or (at-least 2 (?y) (hangs ?x ?y)) (at-least 2 (?y) (overlaid ?x ?y))))
 (:invariant "the agent has only two hands" () (at-least 3 (?x) (holds agent ?x)))
+(:invariant "the agent has only one hand" () (and (one-armed) (at-least 2 (?x) (holds agent ?x))))
 
 ; These a proof takes on trust, where they hold at the start, since it can't find them.
 (:trust "nothing is both hot and cold" (?x)
