@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from hearth.services.scorer.counts import Counts
+from hearth.services.simulator.apartment import apartment
+from hearth.services.simulator.lasting_home import current
 from hearth.shared.runtime.bus import recording
 from tests.agents import Agent
 
@@ -104,6 +106,14 @@ def test_its_knowledge_still_serves(upgraded):
     assert milk["status"] == "impossible" and "no milk on the sofa" in milk["reason"]
     assert boop["steps"][-1].startswith("[TOUCH] <fridge>")
     assert unwind["status"] == "done" and "close(me, Sofa)" in unwind["goal"]
+
+
+def test_the_home_has_every_thing_that_it_had_and_a_speaker(upgraded):
+    with upgraded.as_home():
+        scene = current()
+    assert all(scene.things[x].type == each.type for x, each in apartment().things.items())
+    [result] = upgraded.batch([{"text": "bring me the magazine"}])
+    assert (result["status"], result["words"][-1]) == ("done", "give the magazine to Sam")
 
 
 def test_its_example_world_still_works(new_agent):

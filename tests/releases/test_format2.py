@@ -122,6 +122,11 @@ def test_unfinished_tasks_and_overdue_timers_finish(upgraded):
     assert (result["status"], result["steps"]) == ("done", [])
 
 
+def test_the_home_has_a_speaker_and_substances(upgraded):
+    [result] = upgraded.batch([{"goal": ["contains(bowl, milk)", "holds(me, bowl)"]}])
+    assert result["status"] == "done" and any("[GIVE]" in step for step in result["steps"])
+
+
 def test_its_rules_still_bind(upgraded):
     forbidden = {
         "on(milk, sofa)": "no milk on the sofa",

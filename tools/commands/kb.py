@@ -68,7 +68,7 @@ def _unknown_names() -> Iterator[Mistake]:
             kinds = commas(
                 ",".join(sense.get(field, "") for field in ("takes", "prefers", "using"))
             )
-            for kind in kinds:
+            for kind in (each for each in kinds if each not in words().traits):
                 for _, fault in goal_checks.unknown(kind, graph().kinds, "kind of thing"):
                     yield source.mistake(fault, name, kind)
 
