@@ -169,3 +169,11 @@ def test_a_danger_that_someone_else_set_up_is_not_set_off(do, ring):
     assert ids["microwave"] not in scene.targets(ids["spoon"], "INSIDE")
     shut = do("inside(dog, dishwasher); state(dishwasher, closed)", home=HARMFUL)
     assert is_refused(shut, "never shut in")
+
+
+def test_what_must_not_be_left_on_is_switched_on_last(do):
+    result = do(
+        "state(faucet, on); on(pen, dresser); on(doll, desk); on(book, table); on(mug, desk)"
+    )
+    assert result.status == "done", result.reason
+    assert "SWITCHON" in result.steps[-1]

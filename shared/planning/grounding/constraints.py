@@ -8,6 +8,8 @@ from typing import NamedTuple
 from hearth.shared.planning.grounding.facts import FactTable, Pattern, patterns
 from hearth.shared.planning.model.domains import Constraint, Domain
 from hearth.shared.planning.model.formulas import (
+    ANYTHING,
+    IS,
     And,
     Atom,
     Binding,
@@ -15,6 +17,7 @@ from hearth.shared.planning.model.formulas import (
     Or,
     Term,
     all_of,
+    is_variable,
     signed_atoms,
     unify,
 )
@@ -23,11 +26,30 @@ MOST_CASES = 32  # a condition with more disjuncts than this is joined as a whol
 
 
 class _Case(NamedTuple):
+    """One conjunction under which a constraint is broken."""
+
     constraint: Constraint
     binders: tuple[Pattern, ...]
     atoms: tuple[Atom, ...]  # its positive atoms
-    names: frozenset[Term]  # their predicates
     others: frozenset[Term]  # the predicates of its other parts
+
+
+class _Trigger(NamedTuple):
+    """An atom of a case. A new fact that matches it may complete an instance."""
+
+    atom: Atom
+    typings: tuple[tuple[int, Term], ...]  # places in the atom, and the type that each must have
+    case: _Case
+
+
+class _Watch(NamedTuple):
+    """When the instances of a case are to be looked for."""
+
+    case: _Case
+    types: frozenset[Term]  # it has none unless there is a thing of each of these
+    at_once: bool  # losing a fact may break it, so new facts are no guide
+    triggers: tuple[_Trigger, ...]
+    wakers: frozenset[Term]  # the fluents that its derived relations are made of
 
 
 class ConstraintGrounder:
@@ -36,9 +58,9 @@ class ConstraintGrounder:
     ) -> None:
         self.found: dict[int, Constraint] = {}
         self._table, self._literal = table, literal
-        self._triggers: dict[Term, list[tuple[Atom, _Case]]] = {}
-        # Cases over derived relations, each with all the predicates that it depends on.
-        self._waiting: list[tuple[frozenset[Term], _Case]] = []
+        self._triggers: dict[Term, list[_Trigger]] = {}
+        self._sleeping: list[_Watch] = []
+        self._seen: set[Term] = set()  # the predicates that have had a new fact
 
     def find_all(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
         for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
@@ -47,32 +69,34 @@ class ConstraintGrounder:
 
     def watch(self, constraints: Iterable[Constraint], domain: Domain) -> None:
         """Find instances lazily. A case that only a new fact can make true waits for `added`."""
-        table = self._table
-        changing = {*table.fluents}
-        changing.update(
-            x for x, below in domain.dependencies.items() if not below.isdisjoint(table.fluents)
-        )
-        for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
-            names = case.names.intersection(changing)
-            names = names.union(*(domain.dependencies.get(str(name), ()) for name in names))
-            derived = names.intersection(table.derived)
-            if not (derived <= table.relations.keys() and case.others.isdisjoint(changing)):
-                self._join(case, {})
-            elif derived:
-                self._waiting.append((names, case))
-            else:
-                for atom in (atom for atom in case.atoms if atom[0] in table.fluents):
-                    self._triggers.setdefault(atom[0], []).append((atom, case))
+        fluents, types = self._table.fluents, self._table.all_types
+        for constraint in constraints:
+            for watch in _watches(constraint, domain, fluents):
+                if not watch.types <= types:
+                    continue
+                if watch.at_once:
+                    self._join(watch.case, {})
+                    continue
+                if watch.wakers:
+                    self._sleeping.append(watch)
+                for trigger in watch.triggers:
+                    self._triggers.setdefault(trigger.atom[0], []).append(trigger)
 
     def added(self, fact: Atom) -> None:
-        woken = [case for names, case in self._waiting if fact[0] in names]
-        if woken:
-            self._waiting = [each for each in self._waiting if fact[0] not in each[0]]
-        for case in woken:
-            self._join(case, {})
-        for atom, case in self._triggers.get(fact[0], ()):
-            if (binding := unify(atom, fact)) is not None:
-                self._join(case, binding)
+        name, types = fact[0], self._table.types
+        if name not in self._seen:
+            self._seen.add(name)
+            woken = [watch for watch in self._sleeping if name in watch.wakers]
+            self._sleeping = [watch for watch in self._sleeping if name not in watch.wakers]
+            for watch in woken:
+                self._join(watch.case, {})
+        for atom, typings, case in self._triggers.get(name, ()):
+            for place, wanted in typings:
+                if wanted not in types.get(fact[place], ()):
+                    break
+            else:
+                if (binding := unify(atom, fact)) is not None:
+                    self._join(case, binding)
 
     def _join(self, case: _Case, binding: Binding) -> None:
         self._table.join(case.binders, binding, partial(self._keep, case.constraint))
@@ -82,7 +106,30 @@ class ConstraintGrounder:
             self.found.setdefault(literal, constraint)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
+def _watches(constraint: Constraint, domain: Domain, fluents: frozenset[Term]) -> list[_Watch]:
+    def below(names: Iterable[Term]) -> set[Term]:
+        return {x for name in names for x in (name, *domain.dependencies.get(str(name), ()))}
+
+    watches = []
+    for case in _joinable_cases(constraint):
+        typings = [x[1:] for x in case.atoms if x[0] == IS and not is_variable(x[2])]
+        typings = [(x, name) for x, name in typings if name != ANYTHING]
+        derived = (x[0] for x in case.atoms if x[0] in domain.definitions)
+        changing = below(name for name in derived if below([name]) & fluents)
+        is_monotone = changing.intersection(domain.definitions) <= domain.relations.keys()
+        at_once = not is_monotone or bool(below(case.others) & fluents)
+        triggers = tuple(
+            _Trigger(atom, tuple((atom.index(x, 1), y) for x, y in typings if x in atom[1:]), case)
+            for atom in case.atoms
+            if atom[0] in fluents
+        )
+        types = frozenset(name for _, name in typings)
+        watches.append(_Watch(case, types, at_once, triggers, fluents & changing))
+    return watches
+
+
+@lru_cache(maxsize=4096)
 def _joinable_cases(constraint: Constraint) -> list[_Case]:
     cases = list(islice(_cases(constraint.condition), MOST_CASES + 1))
     joinable = []
@@ -90,8 +137,7 @@ def _joinable_cases(constraint: Constraint) -> list[_Case]:
         atoms = tuple(part for part in parts if isinstance(part, tuple))
         rest = all_of(part for part in parts if not isinstance(part, tuple))
         others = frozenset(atom[0] for atom, _ in signed_atoms(rest))
-        binders, names = patterns(constraint.variables, *parts), frozenset(x[0] for x in atoms)
-        joinable.append(_Case(constraint, binders, atoms, names, others))
+        joinable.append(_Case(constraint, patterns(constraint.variables, *parts), atoms, others))
     return joinable
 
 

@@ -87,11 +87,12 @@ class FactTable:
         relations: Mapping[Term, Relation],
         poll: Callable[[], None],
     ) -> None:
-        self.fluents = fluents
+        self.fluents = frozenset(fluents)
         self.derived = derived
         self.relations = relations
         types = [frozenset(each) for each in model.types]
         self.types = {x: types[number] for x, number in model.things.items()}
+        self.all_types: frozenset[Term] = frozenset().union(*types)
         self._tables: dict[Term, list[Atom]] = {
             name: facts.copy() for name, facts in model.facts.items()
         }

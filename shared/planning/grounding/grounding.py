@@ -7,7 +7,7 @@ exact for any plan that is made of its own operators.
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
-from itertools import count
+from itertools import count, repeat
 
 from hearth.shared.planning.grounding.constraints import ConstraintGrounder
 from hearth.shared.planning.grounding.facts import FactTable, Pattern, patterns
@@ -22,7 +22,14 @@ from hearth.shared.planning.grounding.graph import (
 )
 from hearth.shared.planning.grounding.numbers import Numbers
 from hearth.shared.planning.model.definedness import implicit_preconditions
-from hearth.shared.planning.model.domains import Constraint, Effect, Schema, Update, achievers
+from hearth.shared.planning.model.domains import (
+    Constraint,
+    Domain,
+    Effect,
+    Schema,
+    Update,
+    achievers,
+)
 from hearth.shared.planning.model.durative import for_planning
 from hearth.shared.planning.model.formulas import (
     ALWAYS,
@@ -71,6 +78,7 @@ class Grounding:
         self._nodes = count(UNKNOWN + 1)
         self._fluents: dict[Atom, int] = {}
         self._literals: dict[object, int] = {}
+        self._duals: dict[int, Gate] = {}
         self.named: dict[Atom, Operator | None] = {}
         self._shared: dict[object, tuple[int, list[Change]]] = {}
         self._newly_added: list[Atom] = []  # facts that the rules have not been told of yet
@@ -78,7 +86,7 @@ class Grounding:
     def literal(self, formula: Formula, binding: Binding, cycle: str = "") -> int:
         """The literal of a formula under a binding. `cycle` names the recursion that it is in."""
         if isinstance(formula, tuple):
-            fact = substitute(formula, binding)
+            fact = tuple(map(binding.get, formula, formula))
             return self._literals.get(fact) or self._atom(fact)
         if isinstance(formula, Not):
             return -self.literal(formula.part, binding, cycle)
@@ -87,7 +95,7 @@ class Grounding:
         if isinstance(formula, Compare):
             return self.numbers.comparison(formula, binding)
         threshold = len(formula.parts) if isinstance(formula, And) else formula.count
-        parts = (self.literal(part, binding, cycle) for part in formula.parts)
+        parts = map(self.literal, formula.parts, repeat(binding), repeat(cycle))
         return self.at_least(threshold, parts, len(formula.parts), cycle)
 
     def at_least(self, threshold: int, literals: Iterable[int], total: int, cycle: str = "") -> int:
@@ -115,10 +123,16 @@ class Grounding:
 
         For a negative literal this is the dual gate, by De Morgan's laws.
         """
-        gate = self.gate(abs(literal))
+        gate = self.gates.get(abs(literal))
+        if gate and gate.unfold:
+            self.gate(abs(literal))
         if gate is None or literal > 0:
             return gate
-        return Gate(len(gate.parts) - gate.threshold + 1, [-x for x in gate.parts], gate.cycle)
+        dual, size = self._duals.get(literal), len(gate.parts)
+        if dual is None or len(dual.parts) < size:
+            parts = [-x for x in gate.parts]
+            dual = self._duals[literal] = Gate(size - gate.threshold + 1, parts, gate.cycle)
+        return dual
 
     def operator(self, schema: Schema, binding: Binding) -> Operator | None:
         """Ground one operator, or give None if it can never be applicable.
@@ -204,7 +218,7 @@ class Grounding:
         atoms = patterns(exists.variables, exists.body)
         gate.unfold = partial(self.table.join, atoms, binding, partial(self._add_instance, gate))
         literal = self._add(gate)
-        if not cycle and self._is_static(exists):
+        if not cycle and self.table.fluents.isdisjoint(_read_by(exists, self.domain)):
             self.gate(literal)
             literal = self.at_least(gate.threshold, gate.parts, len(gate.parts))
         self._literals[key] = literal
@@ -223,13 +237,6 @@ class Grounding:
     ) -> int:
         """The literal of one instance of a quantified formula. `Projection` overrides this."""
         return self.literal(formula, binding, cycle)
-
-    def _is_static(self, formula: Formula) -> bool:
-        below = self.domain.dependencies
-        return all(
-            name not in self.table.fluents and below.get(name, set()).isdisjoint(self.table.fluents)
-            for name in _predicates(formula)
-        )
 
     def _operator(self, schema: Schema, arguments: tuple[Term, ...]) -> Operator | None:
         binding: Binding = dict(zip(schema.parameters, arguments, strict=True))
@@ -339,8 +346,10 @@ class Grounding:
 
 
 @lru_cache(maxsize=4096)
-def _predicates(formula: Formula) -> frozenset[str]:
-    return frozenset(str(atom[0]) for atom, _ in signed_atoms(formula))
+def _read_by(formula: Formula, domain: Domain) -> frozenset[str]:
+    """The predicates that a formula reads, directly or through definitions."""
+    names = frozenset(str(atom[0]) for atom, _ in signed_atoms(formula))
+    return names.union(*(domain.dependencies.get(name, ()) for name in names))
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,6 @@
 """A state of a ground model: it evaluates literals, and gives the state after an operator."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 
 from hearth.shared.planning.grounding.graph import TRUE, Gate, GroundUpdate, Operator
@@ -9,6 +9,57 @@ from hearth.shared.planning.grounding.polynomials import DIGITS, evaluate
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import Atom, Binding, Quantity
 from hearth.shared.planning.model.models import VALUE
+
+
+class _Truths(dict[int, bool]):
+    """The value of each literal in one state, worked out when it is first looked up."""
+
+    __slots__ = ("_flipped", "_grounding", "_numbers")
+
+    def __init__(
+        self, grounding: Grounding, flipped: frozenset[int], numbers: Mapping[Atom, float]
+    ) -> None:
+        self._grounding, self._flipped, self._numbers = grounding, flipped, numbers
+
+    def __missing__(self, literal: int) -> bool:
+        grounding, node = self._grounding, abs(literal)
+        if node not in grounding.gates:
+            if comparison := grounding.numbers.comparisons.get(node):
+                value = comparison.holds(self._numbers)
+            else:
+                value = (node in grounding.initially) != (node in self._flipped)
+        elif (gate := grounding.gate(node)) and gate.cycle:
+            value = self._least_fixpoint(node, gate)
+        else:
+            value = self._fires(grounding.gates[node])
+        self[node], self[-node] = value, not value
+        return value == (literal > 0)
+
+    def _fires(self, gate: Gate) -> bool:
+        threshold, values = gate.threshold, map(self.__getitem__, gate.parts)
+        if threshold == 1:
+            return any(values)
+        if threshold == len(gate.parts):
+            return all(values)
+        return sum(values) >= threshold
+
+    def _least_fixpoint(self, node: int, gate: Gate) -> bool:
+        """Evaluate a recursion: start with all of it false, and derive until nothing changes."""
+        members = [(node, gate)]
+        self[node], self[-node] = False, True
+        for _, member in members:
+            for part in member.parts:
+                inner = self._grounding.gate(part)
+                if inner and inner.cycle == gate.cycle and part not in self:
+                    self[part], self[-part] = False, True
+                    members.append((part, inner))
+        growing = True
+        while growing:
+            growing = False
+            for each, member in reversed(members):
+                if not self[each] and self._fires(member):
+                    self[each], self[-each], growing = True, False, True
+        return self[node]
 
 
 class State:
@@ -22,23 +73,8 @@ class State:
         self.flipped = flipped  # the facts whose value differs from the initial state's
         # Those that can change.
         self.numbers = grounding.numbers.initial if numbers is None else numbers
-        self._truth: dict[int, bool] = {}
-
-    def holds(self, literal: int) -> bool:
-        node = abs(literal)
-        value = self._truth.get(node)
-        if value is None:
-            gate = self.grounding.gate(node)
-            if node in self.grounding.numbers.comparisons:
-                value = self.grounding.numbers.comparisons[node].holds(self.numbers)
-            elif gate is None:
-                value = (node in self.grounding.initially) != (node in self.flipped)
-            elif gate.cycle:
-                value = self._least_fixpoint(node, gate)
-            else:
-                value = self._fires(gate)
-            self._truth[node] = value
-        return value == (literal > 0)
+        # Whether a literal holds. This is the planner's hottest call, so it is a plain look-up.
+        self.holds: Callable[[int], bool] = _Truths(grounding, flipped, self.numbers).__getitem__
 
     def allows(self, operator: Operator) -> bool:
         """Whether an operator's preconditions hold."""
@@ -50,16 +86,15 @@ class State:
 
     def after(self, operator: Operator) -> "State":
         holds, initially, flipped = self.holds, self.grounding.initially, self.flipped
+        # Most deletes are of facts that are false already, so those are passed over first.
         made = {
             x
             for changes in operator.effects
             for cause, x in changes
-            if cause == TRUE or holds(cause)
+            if (x > 0 or (-x in initially) != (-x in flipped)) and (cause == TRUE or holds(cause))
         }
         flips = [x for x in made if x > 0 and (x in initially) == (x in flipped)]
-        flips += [
-            -x for x in made if x < 0 and (-x in initially) != (-x in flipped) and -x not in made
-        ]
+        flips += [-x for x in made if x < 0 and -x not in made]
         numbers = self._updated(operator.updates) if operator.updates else self.numbers
         return State(self.grounding, self.flipped.symmetric_difference(flips), numbers)
 
@@ -128,34 +163,3 @@ class State:
                 base = 0.0 if assigns else numbers.get(atom, 0.0)  # as in VAL
                 numbers[atom] = round(base + evaluate(amount, self.numbers), DIGITS + 3)
         return numbers
-
-    def _fires(self, gate: Gate) -> bool:
-        missing, spare = gate.threshold, len(gate.parts) - gate.threshold
-        for part in gate.parts:
-            if missing <= 0 or spare < 0:
-                break
-            if self.holds(part):
-                missing -= 1
-            else:
-                spare -= 1
-        return missing <= 0
-
-    def _least_fixpoint(self, node: int, gate: Gate) -> bool:
-        """Evaluate a recursive predicate: start with all of it false, and
-        derive until nothing changes.
-        """
-        members = [(node, gate)]
-        self._truth[node] = False
-        for _, member in members:
-            for part in member.parts:
-                inner = self.grounding.gate(part)
-                if inner and inner.cycle == gate.cycle and part not in self._truth:
-                    self._truth[part] = False
-                    members.append((part, inner))
-        growing = True
-        while growing:
-            growing = False
-            for each, member in reversed(members):
-                if not self._truth[each] and self._fires(member):
-                    self._truth[each] = growing = True
-        return self._truth[node]

@@ -73,11 +73,22 @@ def substitute(atom: Atom, binding: Mapping[Term, Term]) -> Atom:
 
 def unify(atom: Atom, fact: Atom) -> Binding | None:
     """The binding that turns an atom into a ground fact, or None if there is none."""
+    constants, variables = _places(atom)
+    for place, term in constants:
+        if fact[place] != term:
+            return None
     binding: Binding = {}
-    for term, value in zip(atom, fact, strict=True):
-        if (binding.setdefault(term, value) if is_variable(term) else term) != value:
+    for place, term in variables:
+        if binding.setdefault(term, fact[place]) != fact[place]:
             return None
     return binding
+
+
+@lru_cache(maxsize=4096)
+def _places(atom: Atom) -> tuple[list[tuple[int, Term]], list[tuple[int, Term]]]:
+    """An atom's constants and its variables, each with its place."""
+    terms = list(enumerate(atom))
+    return [x for x in terms if not is_variable(x[1])], [x for x in terms if is_variable(x[1])]
 
 
 def all_of(parts: Iterable[Formula]) -> Formula:

@@ -112,9 +112,15 @@ class Prover:
 
     def _refute_outright(self) -> None:
         """A stage may break a rule just by holding, whatever the actions are."""
-        domain = self._grounding.domain
+        grounding, domain = self._grounding, self._grounding.domain
+        ruled = set(below(grounding, list(grounding.forbidden)))
         for stage in self._model.stages:
-            entailment = Entailment(self._grounding, [stage.formula], self._effort)
+            # Only a few things are written out, so those that a rule is about go first.
+            formulas = sorted(
+                (each.formula for each in stage.subgoals),
+                key=lambda x: ruled.isdisjoint(leaves(grounding, grounding.literal(x, {}))),
+            )
+            entailment = Entailment(grounding, formulas, self._effort)
             goals = {entailment.literal(each.formula, {}): each for each in stage.subgoals}
             rules = entailment.unbroken([*domain.rules, *self._model.rules])
             axioms = entailment.unbroken(domain.axioms)

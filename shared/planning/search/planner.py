@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from math import inf
 from typing import NoReturn
 
@@ -100,8 +101,6 @@ class Planner:
         self._thorough, self._prover.active = thorough, proving and self._passes.prove
         if also is not None:
             goals[-1] = grounding.at_least(2, [goals[-1], grounding.literal(also, {})], 2)
-        if grounding.model.rules and any(each.subgoals[1:] for each in grounding.model.stages):
-            self._prover.attempt_outright()  # or the harmless subgoals might be planned first
         if not self._passes.relevance:
             self._ground_all()
         attempt = self._avoiding_dead_ends if self._passes.subgoals else self._whole_goal
@@ -236,7 +235,8 @@ class Planner:
         orderings: set[tuple[int, int]] = set()
         before, latest = prefix, list[int]()
         while not all(map(prefix.state.holds, [goal, *self._habits()])):
-            operators, agenda = self._agenda(prefix, goal, latest)
+            agenda = self._updated_agenda(prefix.state, goal, latest)
+            operators, agenda = (None, agenda) if agenda else self._agenda(prefix, goal, latest)
             if learned := set(agenda.orderings()) - orderings:
                 orderings |= learned
                 prefix, latest = before, []
@@ -247,6 +247,8 @@ class Planner:
             if forbidden := agenda.forbidden():
                 # Try the proof before working on the others.
                 self._prover.attempt(forbidden[:1], depth=0)
+            if not latest and agenda.touches_a_rule():
+                self._prover.attempt_outright()  # or the harmless subgoals might be planned first
             with self._effort.timing("subgoals"):
                 if all(map(prefix.state.holds, [goal, *self._restorable_habits(agenda)])):
                     break
@@ -254,6 +256,8 @@ class Planner:
             if nearer := self._reach_landmarks(prefix, agenda, agenda.nearest(latest, orderings)):
                 before, prefix, latest = nearer, nearer, []
                 continue
+            if operators is None:
+                operators = self._operators(prefix.state, [*latest, *agenda.kept])
             before, prefix = prefix, self._advance(prefix, agenda, operators, latest, orderings)
         return prefix
 
@@ -281,6 +285,20 @@ class Planner:
     def _check_for_dead_end(self, prefix: Prefix, lost: list[int]) -> None:
         if self._avoids_dead_ends and lost and (step := prefix.fatal_step(lost)):
             raise DeadEndError(step)
+
+    def _updated_agenda(self, state: State, goal: int, latest: list[int]) -> Agenda | None:
+        """The agenda over the operators that are ground already, if those reach every subgoal.
+
+        What a goal needs changes little from one subproblem to the next, so regressing from all
+        of it each time would be quadratic for nothing.
+        """
+        if not latest:
+            return None
+        with self._effort.timing("subgoals"):
+            subgoals, habits = split(self.grounding, goal), self._habits()
+            agenda = Agenda(state, subgoals, habits, latest, self._barred())
+        is_whole = all(agenda.relaxed.cost(x) < inf for x in (*agenda.open, *habits))
+        return agenda if is_whole else None
 
     def _agenda(
         self, prefix: Prefix, goal: int, latest: list[int]
@@ -342,7 +360,7 @@ class Planner:
                 return prefix.extended(solution.kept, solution.new)
             if not self._passes.widen:
                 break
-            if not width and (cleared := self._clear_the_way(prefix, agenda, nearest)):
+            if not width and (cleared := self._clear_the_way(prefix, agenda, nearest, orderings)):
                 return cleared
             if width == 1 and (undoing := self._undo_some(subproblem, agenda, nearest, orderings)):
                 return prefix.extended(undoing.kept, undoing.new)
@@ -358,16 +376,21 @@ class Planner:
                 self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
         raise StuckError(subgoals)
 
-    def _clear_the_way(self, prefix: Prefix, agenda: Agenda, subgoals: list[int]) -> Prefix | None:
+    def _clear_the_way(
+        self, prefix: Prefix, agenda: Agenda, subgoals: list[int], orderings: set[tuple[int, int]]
+    ) -> Prefix | None:
         """Remove what makes a step of the relaxed plan break a rule, as a fork in a toaster does.
 
-        Each such remedy is tried once, so that this can't go round in circles.
+        Each such remedy is tried once, so that this can't go round in circles. A subgoal that is
+        in the way, such as a stove that is on and must not be left, is put off until last.
         """
         steps = agenda.relaxed.plan(subgoals)
         remedies = [x for step in steps for x in defusals(prefix.state, step)]
-        parts = tuple(dict.fromkeys([*agenda.kept, *remedies]))
+        undone = {-x for remedy in remedies for x in disjuncts(self.grounding, remedy)}
+        parts = tuple(dict.fromkeys([*(x for x in agenda.kept if x not in undone), *remedies]))
         if not remedies or parts in self._landmarks:
             return None
+        orderings.update(product(agenda.open, undone.intersection(agenda.kept)))
         self._landmarks.add(parts)
         return self._reach_if_easy(parts, prefix)
 

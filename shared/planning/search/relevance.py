@@ -6,10 +6,10 @@ starts narrow, and the planner widens it for the literals that stay unreachable.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from hearth.shared.planning.grounding.dependencies import below, leaves, matches
@@ -48,6 +48,7 @@ BREADTHS = (
 )
 SEVERAL, GOAL = -1, -2  # these stand in place of an operator's node
 MOST_RESULTS = 12  # operators for one effect, for each choice of a thing
+REPRESENTATIVES = 2  # things that are tried where any thing would do
 CHEAP = 2  # the widest breadth that is cheap in any world
 
 
@@ -63,12 +64,9 @@ class _BindingSearch:
     results: int = 0
 
 
-class _Need(NamedTuple):
-    """A literal that a goal or an operator needs."""
-
-    literal: int
-    required: bool  # its operator can't do without it: it is not in a disjunction
-    owner: int  # the operator that needs it, if any
+# A literal that is needed; whether it is required, and not only part of a disjunction; and the
+# operator that needs it, if any. There are so many that a named tuple would be too slow.
+_Need = tuple[int, bool, int]
 
 
 class _Threats:
@@ -86,7 +84,8 @@ class _Threats:
 
     def postpone(self, literal: int, need: _Need) -> bool:
         """Put a need aside if nothing threatens its literal yet, and say whether it was."""
-        if self._deleters.get(literal, need.owner) != need.owner:
+        _, _, owner = need
+        if self._deleters.get(literal, owner) != owner:
             return False
         self._postponed.setdefault(literal, []).append(need)
         return True
@@ -154,10 +153,10 @@ class RelevanceAnalysis:
     ) -> list[Operator]:
         """One walk back from the goals. It is repeated while it makes the graph grow."""
         grounding, threats = self._grounding, _Threats(own_deletes_count=breadth > 0)
-        waiting = [_Need(goal, True, GOAL) for goal in reversed(goals)]
+        waiting = [(goal, True, GOAL) for goal in reversed(goals)]
         for guard in guards:
             for leaf in leaves(grounding, guard):
-                threats.postpone(leaf, _Need(guard, True, 0))
+                threats.postpone(leaf, (guard, True, 0))
         seen: dict[int, bool] = {}
         found: list[Operator] = []
         # Threatened needs go last, since another operator may restore them.
@@ -184,17 +183,15 @@ class RelevanceAnalysis:
                 candidates = self._achieve(
                     literal, least, insist=not true or (required and not is_achieved)
                 )
-                waiting += [
-                    _Need(x, True, self._owners.get((literal, x), 0)) for x in candidates[::-1]
-                ]
+                waiting += [(x, True, self._owners.get((literal, x), 0)) for x in candidates[::-1]]
             elif operator := grounding.operators.get(literal):
                 found.append(operator)
                 waiting += threats.threatened_by(operator)
-                waiting += [_Need(need, True, literal) for need in operator.preconditions]
+                waiting += [(need, True, literal) for need in operator.preconditions]
             elif gate := grounding.gate(abs(literal)):
                 parts, all_needed = self._promising_parts(literal, gate, state)
                 required = required and (all_needed or owner == GOAL)
-                waiting += [_Need(part, required, owner) for part in reversed(parts)]
+                waiting += [(part, required, owner) for part in reversed(parts)]
         self.visited = list(seen)
         return found
 
@@ -248,7 +245,32 @@ class RelevanceAnalysis:
             self._bind(
                 atoms, binding, _BindingSearch(choices, candidates, found, True, breadth > CHEAP)
             )
+            if not binding and len(exists.variables) == 1 and all(map(self._is_loose, atoms)):
+                # Any thing will do, as in "the right hand is full". A few stand for them all.
+                others = (Binding({exists.variables[0]: x}) for x in self._neighbours())
+                list(islice(filter(found, others), REPRESENTATIVES))
         return candidates
+
+    def _is_loose(self, pattern: Pattern) -> bool:
+        """Whether an atom has no fixed list of the things that it may hold of."""
+        name = pattern.atom[0]
+        return (
+            name in self._table.fluents or name in self._table.derived or is_untyped(pattern.atom)
+        )
+
+    def _neighbours(self) -> Iterator[Term]:
+        """The things that are not in use, beginning with those that are placed like one that is."""
+        table, used = self._table, self._used_things.copy()
+        ties = (x for name in sorted(table.fluents, key=str) for x in self._ties(name, used))
+        groups = [table.matching((name, None, place)) for name, _, place in ties]
+        alike = (fact[1] for group in sorted(groups, key=len) for fact in group)
+        return (x for x in dict.fromkeys(chain(alike, table.types)) if x not in used)
+
+    def _ties(self, name: Term, things: Set[Term]) -> Iterator[Atom]:
+        """A predicate's initial facts that relate one of some things to another thing."""
+        model = self._grounding.model
+        facts = model.facts.get(str(name), ())
+        return (x for x in facts if len(x) == 3 and x[1] in things and x[2] in model.things)
 
     def _achieve(self, literal: int, least: int, insist: bool) -> list[int]:
         """Ground achievers of a literal. With `insist`, widen a little until there is one."""
@@ -269,7 +291,8 @@ class RelevanceAnalysis:
     ) -> None:
         """Ground a few operators of one schema, trying each `:usually` alternative in its order."""
         breadth, candidates = BREADTHS[number], self._candidates[literal]
-        if not (breadth.open_variables or all(map(binding.__contains__, schema.parameters))):
+        is_open = not all(map(binding.__contains__, schema.parameters))
+        if is_open and not breadth.open_variables:
             return
 
         def found(usual: Formula, wider: Binding) -> bool:
@@ -286,7 +309,9 @@ class RelevanceAnalysis:
             return True
 
         tries_any = number > CHEAP
-        usually = ALWAYS if breadth.unusual else schema.usually
+        # An action that is best avoided is not worth grounding for many things for a side effect.
+        is_last_resort = is_open and not tries_any and _is_avoided(schema)
+        usually = ALWAYS if breadth.unusual and not is_last_resort else schema.usually
         variables = schema.parameters + effect.variables
         for usual in usually.parts if isinstance(usually, Or) else [usually]:
             atoms = patterns(variables, schema.precondition, effect.condition, usual)
@@ -400,3 +425,8 @@ class RelevanceAnalysis:
             if found < search.choices or fact in self._table.added:
                 found += go_on(fact)
         return found > 0
+
+
+def _is_avoided(schema: Schema) -> bool:
+    """Whether it costs more than the usual 1."""
+    return sum(cost for cost in schema.costs if isinstance(cost, int | float)) > 1

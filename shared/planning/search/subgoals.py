@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf
 
-from hearth.shared.planning.grounding.dependencies import disjuncts
+from hearth.shared.planning.grounding.dependencies import below, disjuncts
 from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.relaxation import LEAST_COST, Relaxation
 from hearth.shared.planning.grounding.states import State
@@ -53,6 +53,15 @@ class Agenda:
         grounding = self._grounding
         breaches = {x for each in list(grounding.forbidden) for x in disjuncts(grounding, each)}
         return [goal for goal in self.open if goal in breaches]
+
+    def touches_a_rule(self) -> bool:
+        """Whether several subgoals are open, and a rule is about a fact that one of them wants."""
+        grounding = self._grounding
+        if not (self.open[1:] and grounding.forbidden):
+            return False
+        wanted = {x for x in below(grounding, self.open) if abs(x) in grounding.facts}
+        ruled = below(grounding, list(grounding.forbidden))
+        return not all(map(self._state.holds, wanted.intersection(ruled)))
 
     def orderings(self) -> Iterator[tuple[int, int]]:
         """Pairs of an open subgoal and a latest one that it would undo, and so
