@@ -165,6 +165,13 @@ class Beliefs(Struct, omit_defaults=True):
             x = outer[0]
         return x if self.is_room(x) else None
 
+    def rooms(self) -> dict[int, int | None]:
+        """The room of every thing. Most are linked to one directly, so they need no search."""
+        rooms = {x for x, thing in self.things.items() if thing.category == ROOM}
+        outer = self.links.get("inside", {}).items()
+        direct = {x: ys[0] for x, ys in outer if ys and ys[0] in rooms and x not in rooms}
+        return {x: direct[x] if x in direct else self.room_of(x) for x in self.things}
+
     def fixture_of(self, x: int) -> int | None:
         """The fixed thing that bears a thing, or else its room. A fixed thing is its own."""
         passed = set()

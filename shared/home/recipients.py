@@ -18,6 +18,14 @@ def kinds_of(thing: Thing) -> tuple[str, ...]:
     return (*household.kinds_of(thing), *["person"] * (thing.category == PEOPLE))
 
 
+def beings(beliefs: Beliefs) -> list[int]:
+    """The people and the pets."""
+    things, classes = beliefs.things, {thing.type for thing in beliefs.things.values()}
+    lineage = graph().lineage
+    living = {name for name in classes if not BEINGS.isdisjoint(lineage(name))}
+    return [x for x, thing in things.items() if thing.type in living or thing.category == PEOPLE]
+
+
 def identified(who: Who, beliefs: Beliefs) -> Who:
     """The id of the person whom a stored rule names.
 
@@ -64,18 +72,18 @@ def _people(goal: Goal, named: set[Who], beliefs: Beliefs) -> Iterator[Who]:
 
     One that names nobody is for the speaker, and an activity such as a meal is then for everyone.
     """
-    beings = {x: each for x, each in beliefs.things.items() if BEINGS & {*kinds_of(each)}}
+    living = {x: beliefs.things[x] for x in beings(beliefs)}
     names = named | {ME if who == SPEAKER else who for who in goal.recipients}
     found = [
         x
-        for x, being in beings.items()
+        for x, being in living.items()
         if x in names or being.type in names or any(map(being.is_called, names))
     ]
     others = [who for who in names if isinstance(who, str) and BEINGS & {*graph().lineage(who)}]
     if not (found or others):
-        found = [x for x, being in beings.items() if being.is_called(ME)]
+        found = [x for x, being in living.items() if being.is_called(ME)]
         yield from (SPEAKER, ANYONE) if goal.activity else (SPEAKER,)
     yield from (kind for who in sorted(others) for kind in graph().lineage(who))
     for x in found:
         yield x
-        yield from (*kinds_of(beings[x]), *[SPEAKER] * beings[x].is_called(ME))
+        yield from (*kinds_of(living[x]), *[SPEAKER] * living[x].is_called(ME))

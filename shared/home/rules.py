@@ -81,11 +81,12 @@ def _with_people(rule: Constraint, beliefs: Beliefs) -> Constraint:
 def _company(beliefs: Beliefs) -> Iterator[Atom]:
     """For each thing or room, whether there is a child or an adult in that room now."""
     ages: dict[int | None, set[str]] = {}
-    for x, thing in beliefs.things.items():
-        if "person" in (kinds := recipients.kinds_of(thing)):
+    for x in recipients.beings(beliefs):
+        if "person" in (kinds := recipients.kinds_of(beliefs.things[x])):
             ages.setdefault(beliefs.room_of(x), set()).add("child" if "child" in kinds else "adult")
-    for x in beliefs.things if ages else ():
-        yield from (("found-with", x, age) for age in sorted(ages.get(beliefs.room_of(x), ())))
+    for x, room in beliefs.rooms().items() if ages else ():
+        if room in ages:
+            yield from (("found-with", x, age) for age in sorted(ages[room]))
 
 
 def _cases(condition: Formula, domain: Domain) -> Iterator[Formula]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import household
 from hearth.shared.home.battery import BATTERY, level
-from hearth.shared.home.beliefs import HANDS, ROOM, Beliefs, Fact, Thing
+from hearth.shared.home.beliefs import HANDS, Beliefs, Fact, Thing
 from hearth.shared.home.case import Case
 from hearth.shared.home.floor_plan import with_floor_plan
 from hearth.shared.home.goals import AGENT
@@ -40,7 +40,7 @@ def situation(
         texts = (Text(*each) for each in beliefs.pddl)
         return read_problem(*texts).with_facts(beliefs.facts)
     domain = read_domain(rules.domain)
-    rooms = _rooms(beliefs)
+    rooms = beliefs.rooms()
     in_force = rules_in_force(beliefs, told) if with_rules else RulesInForce([], {}, frozenset())
     here = rooms[beliefs.agent]
     numbers: dict[tuple[str, ...], int] = {(): 0}
@@ -123,14 +123,6 @@ def _types(
     """The traits that the domain speaks of, and any of `more`."""
     known = traits(thing, kinds) | (household.types(thing, kinds) if with_vocabulary else set())
     return tuple(sorted(known & (domain.words[IS, 2] | more)))
-
-
-def _rooms(beliefs: Beliefs) -> dict[int, int | None]:
-    """The room of each thing. Most are linked to one directly, so they need no search."""
-    rooms = {x for x, thing in beliefs.things.items() if thing.category == ROOM}
-    outer = beliefs.links.get("inside", {}).items()
-    direct = {x: ys[0] for x, ys in outer if ys and ys[0] in rooms and x not in rooms}
-    return {x: direct[x] if x in direct else beliefs.room_of(x) for x in beliefs.things}
 
 
 def _facts(
