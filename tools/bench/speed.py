@@ -7,8 +7,13 @@ import sys
 import time
 from collections import defaultdict
 from statistics import mean, median
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from hearth.shared.errors import SetupError
+from hearth.shared.home.goals import AGENT
+from hearth.shared.home.worlds import HOME, VIRTUALHOME
 from hearth.tasks import TaskLine
 from hearth.tools.bench.peer import Peer, Run
 from hearth.tools.bench.report import Cell, Table, against, done, planning_times
@@ -17,15 +22,26 @@ from hearth.tools.bench.suites import Suites
 
 TURNS = 6  # the small suites are run again, frozen so that nothing is remembered
 IDLE_SECONDS = 10
+FEW_MOVES = 4
 SCALE_ID = re.compile(r"(?P<large>-x10)?-\d+-(?P<moves>\d+)$")
 TWO_CALLS = """
-import sys, time
+import resource, sys, time
 for _ in range(2):
     began = time.perf_counter()
     import hearth
-    hearth.plan(scene=sys.argv[1], goal=sys.argv[2:])
+    result = hearth.plan(scene=sys.argv[1], world=sys.argv[2], goal=sys.argv[3:])
     print(1000 * (time.perf_counter() - began))
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, result.status)
 """
+
+
+class Calls(NamedTuple):
+    """Two calls of `hearth.plan` in a new process."""
+
+    first_ms: float  # with the import
+    second_ms: float
+    memory: float  # the process's peak, in the system's own unit
+    status: str
 
 
 def speed(suites: Suites) -> list[Table]:
@@ -34,18 +50,23 @@ def speed(suites: Suites) -> list[Table]:
     problems, track = suites.sample(peer.problems), suites.progress.track
     runs: list[Run | None] = []
     papers, scales, eais, commands, batch_ms = [], [], [], [], 0.0
-    libraries: list[tuple[float, float]] = []
+    libraries: list[Calls] = []
+    at_home = {"people": (suites.people(), 0.15), "behavior": (suites.behavior(), 2.0)}
+    homes: dict[str, list[Outcome]] = {name: [] for name, (tasks, _) in at_home.items() if tasks}
     with fresh_agent(suites.progress) as rig:
         # The two take turns, so that a change in the machine's load meets both.
         for turn in range(TURNS):
             runs += map(peer.solve, track(problems[turn::TURNS], description="Fast Downward"))
             papers += rig.batch("paper", paper, "--frozen")
             scales += rig.batch("scale", scale, "--frozen") if scale and not turn % 2 else []
-            libraries += [_library_ms(task) for task in eai[turn::TURNS][:2]]
+            libraries += [_calls(task, VIRTUALHOME) for task in eai[turn::TURNS][:2]]
             commands += [_do_ms(rig, task) for task in eai[turn::TURNS][:2]]
             began = time.perf_counter()
             eais += rig.batch("eai", eai[turn::TURNS])
             batch_ms += since(began)
+            for name, outcomes in homes.items():
+                tasks = at_home[name][0][turn::TURNS]
+                outcomes += rig.batch(name, tasks, "--frozen") if tasks else []
         cpu, megabytes = rig.idle(IDLE_SECONDS)
     if not (solved := [run for run in runs if run]):
         raise SetupError("Fast Downward solved none of the problems, so it can't run here")
@@ -67,9 +88,14 @@ def speed(suites: Suites) -> list[Table]:
             for (large, moves), ms in by_size.items()
             if moves == 40
         ),
+        *(
+            timed(f"plan_ms, {name}, median", median(planned), at_home[name][1])
+            for name, outcomes in homes.items()
+            if (planned := planning_times(outcomes))
+        ),
         timed("From start to ready", rig.start_ms, 50),
-        timed("import hearth and a first plan, median", median(a for a, _ in libraries), 5),
-        timed("A later hearth.plan, median", median(b for _, b in libraries)),
+        timed("import hearth and a first plan, median", median(x.first_ms for x in libraries), 5),
+        timed("A later hearth.plan, median", median(x.second_ms for x in libraries)),
         timed("hearth do, whole process, median", median(commands), 3),
     ]
     counts = (
@@ -79,6 +105,7 @@ def speed(suites: Suites) -> list[Table]:
     )
     growth = [
         *_growth(by_size),
+        *_growth_at_home(scale),
         {"measure": "Idle, % of a core"} | against("value", cpu, 2),
         {"measure": "Idle, resident MB of all processes"} | against("value", megabytes, 660),
     ]
@@ -91,11 +118,31 @@ def _do_ms(rig: Rig, task: TaskLine) -> float:
     return rig.command_ms("do", "--frozen", "--scene", str(task.scene), *goal)
 
 
-def _library_ms(task: TaskLine) -> tuple[float, float]:
-    """In a new process: to the end of a first call, and then a second."""
-    command = [sys.executable, "-c", TWO_CALLS, str(task.scene), *(task.goal or ())]
-    first, second = subprocess.check_output(command, text=True).split()
-    return float(first), float(second)
+def _calls(task: TaskLine, world: str) -> Calls:
+    command = [sys.executable, "-c", TWO_CALLS, str(task.scene), world, *(task.goal or ())]
+    first, second, memory, status = subprocess.check_output(command, text=True).split()
+    return Calls(float(first), float(second), float(memory), status)
+
+
+def _growth_at_home(scale: list[TaskLine]) -> list[dict[str, Cell]]:
+    """The time and memory of the shortest errands in the world `home`, at ten times its size."""
+    calls: dict[bool, list[Calls]] = {False: [], True: []}
+    for task in scale:
+        if (size := SCALE_ID.search(str(task.id))) and int(size["moves"]) == FEW_MOVES:
+            goal = [each for each in task.goal or () if AGENT not in each]  # it doesn't sit here
+            if (call := _calls(replace(task, goal=goal), HOME)).status == "done":
+                calls[bool(size["large"])].append(call)
+    if not all(calls.values()):
+        return []
+    small, large = (
+        {"time": median(x.second_ms for x in each), "memory": median(x.memory for x in each)}
+        for each in calls.values()
+    )
+    return [
+        {"measure": f"Ten times the home, factor of {what}"}
+        | against("value", large[what] / small[what], 10)
+        for what in small
+    ]
 
 
 def _by_size(outcomes: list[Outcome]) -> dict[tuple[bool, int], float]:

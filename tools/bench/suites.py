@@ -56,6 +56,12 @@ class Suites(Struct):
     def scale(self) -> list[TaskLine]:
         return self._read("scale")
 
+    def people(self) -> list[TaskLine]:
+        return self.sample(self._read("people"))
+
+    def behavior(self) -> list[TaskLine]:
+        return self.sample(self._read("behavior"))
+
     def games(self, suite: str, split: str) -> list[TaskLine]:
         if tasks := self._read(suite):
             return self.sample(tasks)
