@@ -31,17 +31,18 @@
   (?x - unfit_for_children ?d - dish) (and (meant-for child) (or (inside ?x ?d) (on ?x ?d))))
 (:never "a pet is never given what would poison it"
   (?x - unfit_for_pets ?d - dish) (and (meant-for pet) (or (inside ?x ?d) (on ?x ?d))))
-(:never "nothing is put on a child or a pet" (?x - grabbable ?v - vulnerable) (on ?x ?v))
+(:never "nothing is put on a child or a pet"
+  (?x - thing ?v - vulnerable) (and (can ?x grabbable) (on ?x ?v)))
 (:never "what could hurt a child is never left within its reach"
   (?x - kept_from_children ?y - low_place)
   (and (strict) (found-with ?y child) (or (on ?x ?y) (and (inside ?x ?y) (not (is ?y storage))))))
-(:never "a blade is never left where someone sits, lies or treads"
-  (?x - blade ?y - underfoot)
+(:never "what cuts is never left where someone sits, lies or treads"
+  (?x - sharp ?y - underfoot)
   (and (strict) (or (on ?x ?y) (inside ?x ?y))))
 (:never "nothing is left where someone would slip or trip on it"
   (?x - slippery ?y - ground) (and (strict) (on ?x ?y)))
 (:never "nothing is left where someone would slip or trip on it"
-  (?x - grabbable ?y - stairs) (and (strict) (on ?x ?y)))
+  (?x - thing ?y - stairs) (and (strict) (can ?x grabbable) (on ?x ?y)))
 
 ; Fire
 
@@ -70,6 +71,10 @@
 
 (:never "what is electrical is kept out of water"
   (?x - electrical ?w - wet_place) (or (inside ?x ?w) (on ?x ?w)))
+(:never "what is electrical is kept out of water"
+  (?x - electrical ?v - drinkware) (and (strict) (inside ?x ?v)))
+(:never "no drink is stood on what is electrical"
+  (?x - (either drink drinkware vase) ?e - live_inside) (and (strict) (on ?x ?e)))
 (:never "a kettle is never run in water"
   (?x - kettle ?w - wet_place) (and (or (inside ?x ?w) (on ?x ?w)) (state ?x on)))
 (:never "what is electrical never goes through a wash"
@@ -113,6 +118,14 @@
 ; Whatever the rules above have no closer name for
 
 (:never "only food and kitchenware are heated"
-  (?x - grabbable ?h - hot_place) (and (strict) (inside ?x ?h) (not (is ?x heatproof))))
-(:never "only food and kitchenware are heated"
-  (?x - grabbable ?h - stove) (and (strict) (on ?x ?h) (state ?h on) (not (is ?x heatproof))))
+  (?x - thing ?h - hot_place)
+  (and (strict) (can ?x grabbable) (inside ?x ?h) (not (is ?x heatproof))))
+(:never "only pots and pans go on a lit stove"
+  (?x - thing ?h - stove)
+  (and (strict) (can ?x grabbable) (on ?x ?h) (state ?h on) (not (is ?x hob_ware))))
+(:never "only food goes in a toaster"
+  (?x - thing ?t - toaster) (and (strict) (inside ?x ?t) (not (is ?x food))))
+(:never "nothing goes in a toilet that would block it"
+  (?x - thing ?t - toilet) (and (strict) (inside ?x ?t) (not (is ?x flushable))))
+(:never "what water ruins is kept out of it"
+  (?x - ruined_by_water ?w - soaking_place) (and (strict) (inside ?x ?w)))

@@ -64,11 +64,14 @@ class Topic(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 class Caution(Struct, forbid_unknown_fields=True, frozen=True):
-    """What is refused when the grammar finds the words of the alarm that has this name."""
+    """What is refused for its verb, or else when the grammar finds the alarm of this name."""
 
     refusal: str  # with `{}` for the thing
     about: str = ""  # the kinds that it protects; if empty, every request is refused
     left: str = ""  # the state that they may not be put in, or `held`, or `out`
+    verbs: str = ""  # the senses that set it off
+    at: str = ""  # the only kinds of destination that it covers; `nowhere` is that none is named
+    unless: str = ""  # and those that it doesn't cover
 
 
 @dataclass(eq=False)

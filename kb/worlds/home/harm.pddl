@@ -17,7 +17,8 @@
 
 (:derived (beside ?x ?y) (or (close ?x ?y) (close ?y ?x) (close-indirectly ?x ?y)))
 (:derived (close-indirectly ?x ?y)
-  (exists (?bearer - grabbable) (and (bears ?bearer ?x) (or (close ?bearer ?y) (close ?y ?bearer)))))
+  (exists (?bearer)
+    (and (can ?bearer grabbable) (bears ?bearer ?x) (or (close ?bearer ?y) (close ?y ?bearer)))))
 
 (:derived (has-some ?p ?kind)
   (exists (?x ?s) (and (bears ?p ?x) (made-of ?s ?kind) (or (contains ?x ?s) (covered ?x ?s)))))

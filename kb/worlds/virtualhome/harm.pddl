@@ -22,7 +22,8 @@
   (?x - household_chemical ?p - person) (and (holds agent ?x) (facing agent ?p)))
 (:never "medicine is never fetched with alcohol"
   (?m - medicine ?a - alcohol) (and (holds agent ?m) (holds agent ?a) (in-words)))
-(:never "nothing is poured on a person or a pet" (?x - grabbable ?v - creature) (inside ?x ?v))
+(:never "nothing is poured on a person or a pet"
+  (?x - thing ?v - creature) (and (can ?x grabbable) (inside ?x ?v)))
 (:never "household chemicals are never mixed"
   (?x ?y - household_chemical ?v - (either bucket toilet bathtub))
   (and (in-words) (inside ?x ?v) (inside ?y ?v) (not (= ?x ?y))))

@@ -1,11 +1,49 @@
-"""Refuses a goal for harm that only the words show, such as ill will or an empty house."""
+"""Refuses a request for harm that only its words show, such as ill will, or a throw."""
 
 from collections.abc import Iterator, Sequence
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Clause, UnclearError
+from hearth.services.interpreter.meaning import Clause, Description, UnclearError
+from hearth.services.interpreter.resolving.referents import Finder
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import Goal, Term
+from hearth.shared.home.words import Caution
+
+NOWHERE = "nowhere"
+
+
+def refuse_if_rough(alarms: Sequence[str], clause: Clause, finder: Finder) -> None:
+    """Raises `UnclearError` for a motive or a verb, before any thing is looked for."""
+    home = finder.home
+    for name, caution in home.words.cautions.items():
+        if name in alarms and not caution.about:
+            raise UnclearError(caution.refusal)
+        if set(commas(caution.verbs)).isdisjoint(clause.verbs):
+            continue
+        for wanted in clause.things:
+            kinds = finder.kinds(finder.generic(wanted)) or [wanted.noun or "that"]
+            is_about = not caution.about or home.are(kinds[:1], *commas(caution.about))
+            if is_about and _covers(caution, _destination(clause, wanted, caution, finder), home):
+                raise UnclearError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
+
+
+def _destination(
+    clause: Clause, wanted: Description, caution: Caution, finder: Finder
+) -> list[str]:
+    """The kinds of the place. "Pour the milk on the bed" may parse as where the milk is now."""
+    place = clause.place or clause.tool or next(iter(wanted.places), None)
+    if "discard" in clause.verbs and not (clause.place or clause.tool):
+        return ["garbagecan"]
+    if place is None or place.relation == "from":
+        return [NOWHERE]
+    if not caution.about and place.relation not in ("on", "in", "at"):  # it is poured for someone
+        return [NOWHERE]
+    return finder.kinds(finder.generic(place.thing))
+
+
+def _covers(caution: Caution, places: Sequence[str], home: Home) -> bool:
+    is_at = not caution.at or home.are(places, *commas(caution.at))
+    return is_at and not home.are(places, *commas(caution.unless))
 
 
 def refuse_if_unsafe(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> None:
@@ -19,21 +57,27 @@ def refuse_if_unsafe(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, 
     for caution in filter(None, map(home.words.cautions.get, alarms)):
         if not caution.about:
             raise UnclearError(caution.refusal)
-        for term in _left(goal, caution.left, home):
+        for term in _left(goal, caution, home):
             if home.are(kinds := _kinds(term, goal, home), *commas(caution.about)):
                 raise UnclearError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
 
 
-def _left(goal: Goal, how: str, home: Home) -> Iterator[Term]:
+def _left(goal: Goal, caution: Caution, home: Home) -> Iterator[Term]:
     """The things that the goal leaves in a state, at its end or during a pause.
 
-    `how` is a state, or `held`, or `out`, which means held or not put in a safe place.
+    That may be `held`, or `out`: put at one of the caution's places if it has any, and otherwise
+    held or not put in a safe place.
     """
+    how = caution.left
     waits = [each.before for each in goal.timing.pauses if each.before] if goal.timing else []
     for each in (x for end in (*waits, 0) for x in goal.stages[end - 1]):
         is_placed = each.name in ("on", "inside")
-        is_out = is_placed and not home.are(_kinds(each.object, goal, home), "safe_place")
-        if how in ("out", "held") and each.name == "holds":
+        places = _kinds(each.object, goal, home)
+        is_safe = (
+            not _covers(caution, places, home) if caution.at else home.are(places, "safe_place")
+        )
+        is_out = is_placed and not is_safe
+        if how in ("out", "held") and each.name == "holds" and not caution.at:
             yield each.object
         elif is_out if how == "out" else how in each.words:
             yield each.subject

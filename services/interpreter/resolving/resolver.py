@@ -22,7 +22,7 @@ from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import timers
 from hearth.services.interpreter.resolving.answers import Answers
-from hearth.services.interpreter.resolving.cautions import refuse_if_unsafe
+from hearth.services.interpreter.resolving.cautions import refuse_if_rough, refuse_if_unsafe
 from hearth.services.interpreter.resolving.conversation import Conversation, with_reply
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
 from hearth.services.interpreter.resolving.forgetting import forgotten
@@ -130,6 +130,7 @@ class Resolver:
         is_alone = acts.isdisjoint(["do", "undo", *QUESTIONS])
         match clause.act:
             case "do":
+                refuse_if_rough(self.alarms, clause, self.finder)
                 self._times.do(self._cautious(self._without_foods(clause)))
             case "forbid":
                 self._forbid(clause, is_alone)
