@@ -13,7 +13,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hearth.shared.home import allergies, house_rules, recipients
-from hearth.shared.home.barred_rooms import BARRED, barring
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import GETS, MAY_GET, PREPARED
 from hearth.shared.home.ingredients import Ingredients
@@ -62,8 +61,6 @@ def rules_in_force(beliefs: Beliefs, told: Sequence[Constraint] = ()) -> RulesIn
     direct = [*domain.rules, *translated, *poured]
     constraints = [*direct, *(each for rule in direct for each in _through_stacks(rule, domain))]
     facts = {**instances, **ingredients.facts, "found-with": list(_company(beliefs))}
-    if BARRED in domain.arities:
-        constraints += barring(direct, beliefs, facts)
     atoms = (atom for rule in told for atom, _ in signed_atoms(rule.condition))
     return RulesInForce(constraints, facts, frozenset(term for atom in atoms for term in atom))
 

@@ -59,11 +59,8 @@
   (or (and (doorway ?x) (exists (?r) (and (between ?x ?r) (stands agent ?r))))
       (and (not (doorway ?x))
            (or (all-ways-open)
-               (and (is ?x room) (open-to ?x))
-               (exists (?r) (and (room ?x ?r) (open-to ?r)))))))
-
-; What stops a walk into a barred room is the rule that bars it, which a refusal can then name.
-(:derived (open-to ?r) (or (passable ?r) (barred ?r)))
+               (and (is ?x room) (passable ?x))
+               (exists (?r) (and (room ?x ?r) (passable ?r)))))))
 
 ; Rooms that no chain of doors joins are taken to be open to each other.
 (:derived (passable ?r)

@@ -8,14 +8,14 @@ from hearth.shared.home.case import Bindings, Case
 from hearth.shared.home.compilation.decomposition import ranked_ground
 from hearth.shared.home.compilation.inventory import PLACING, Inventory
 from hearth.shared.home.conditions import GroundLiteral, condition, symbol
-from hearth.shared.home.goals import SUBSTANCES
+from hearth.shared.home.goals import SUBSTANCES, Goal, is_role
 from hearth.shared.home.kinds import traits
 from hearth.shared.home.phrases import literal_in_words
 from hearth.shared.home.robot import Robot, room_class
 from hearth.shared.home.situations import situation_of
 from hearth.shared.home.worlds import robot
 from hearth.shared.planning.model.domains import DID, Constraint, Effect, Schema
-from hearth.shared.planning.model.formulas import Atom, Formula, all_of, negation
+from hearth.shared.planning.model.formulas import Atom, Formula, all_of, negation, signed_atoms
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, reached
 from hearth.shared.planning.model.plans import Rule
 from hearth.shared.text import listed
@@ -39,6 +39,7 @@ def goal_model(
     for number, stage in enumerate(stages, 1):
         later = (x for each in stages[number:] for literal in each for x in _moved(literal, home))
         _add_stage(stage, [("moved-later", x) for x in later], model, home)
+        model.roles.update(_single_roles(stage, model.stages[-1], case.goal))
     for literal in case.goal.literals():
         if literal.forbids:
             kept = condition(ranked_ground(literal, candidates, home), model, home.beliefs)
@@ -82,6 +83,19 @@ def _add_stage(
         earlier = [done]
     asked = dict.fromkeys([*(fact for each in literals for fact in _asked(each, home)), *hints])
     model.stages.append(Stage(tuple(subgoals), tuple(asked)))
+
+
+def _single_roles(
+    literals: Sequence[GroundLiteral], stage: Stage, goal: Goal
+) -> Iterator[tuple[str, str]]:
+    """Each list of alternatives that stands for a role of one thing, with that role."""
+    states = (each.literal for each in literals if each.literal.name != DID)
+    for literal, subgoal in zip(states, stage.subgoals, strict=False):  # the deeds come last
+        terms = {"?x": literal.subject, "?y": () if literal.name in SUBSTANCES else literal.object}
+        for atom, is_positive in signed_atoms(subgoal.formula) if literal.count == 1 else ():
+            term = terms.get(str(atom[1]), ()) if is_positive and len(atom) == 2 else ()
+            if len(term) == 1 and is_role(term[0]) and goal.roles[term[0]].quantity == "one":
+                yield str(atom[0]), term[0]
 
 
 def _subgoal(ground: GroundLiteral, formula: Formula, home: Inventory) -> Subgoal:

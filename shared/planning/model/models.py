@@ -66,6 +66,8 @@ class Model(Struct, omit_defaults=True):
     open_world: bool = False  # there may be things that it doesn't list
     team: Team | None = None  # if the agent is not the only one to act
     timing: Timing = Timing()
+    # Predicates that list a goal's alternatives. Those with one value must choose the same thing.
+    roles: dict[str, str] = {}
 
     def pack(self) -> Raw:
         return Raw(msgspec.msgpack.encode(self))

@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from heapq import heappop, heappush
-from itertools import chain, count, filterfalse, islice
-from math import inf, sqrt
+from itertools import chain, count, filterfalse, islice, product
+from math import inf, prod, sqrt
 from typing import NamedTuple, TypeVar
 
 from hearth.shared.planning.effort import Effort
@@ -29,8 +29,16 @@ from hearth.shared.planning.grounding.graph import TRUE
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.formulas import Exists, Formula, Term, signed_atoms
-from hearth.shared.planning.model.models import Subgoal
+from hearth.shared.planning.model.formulas import (
+    And,
+    Exists,
+    Formula,
+    Term,
+    all_of,
+    renamed,
+    signed_atoms,
+)
+from hearth.shared.planning.model.models import Model, Stage, Subgoal
 from hearth.shared.planning.model.plans import Rule
 from hearth.shared.planning.proofs.entailment import Entailment
 from hearth.shared.planning.proofs.mutexes import Mutexes
@@ -51,6 +59,7 @@ DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Dept
 OF_AN_OPERATOR, UNRELATED = 10, 12
 SUBSTANCES = ":substances"  # the requirement by which a variable may stand for any word
 MOST_RULED = 24  # things that a projection keeps because a rule is about them
+MOST_CASES = 64  # ways of choosing things for a stage's roles that are refuted one by one
 CONFLICTS = 50_000
 
 T = TypeVar("T")
@@ -112,21 +121,32 @@ class Prover:
 
     def _refute_outright(self) -> None:
         """A stage may break a rule just by holding, whatever the actions are."""
-        grounding, domain = self._grounding, self._grounding.domain
-        ruled = set(below(grounding, list(grounding.forbidden)))
         for stage in self._model.stages:
-            # Only a few things are written out, so those that a rule is about go first.
-            formulas = sorted(
-                (each.formula for each in stage.subgoals),
-                key=lambda x: ruled.isdisjoint(leaves(grounding, grounding.literal(x, {}))),
-            )
-            entailment = Entailment(grounding, formulas, self._effort)
-            goals = {entailment.literal(each.formula, {}): each for each in stage.subgoals}
-            rules = entailment.unbroken([*domain.rules, *self._model.rules])
-            axioms = entailment.unbroken(domain.axioms)
-            if clash := _clash(entailment, [*goals], rules, axioms):
-                core, needed, axiom = clash
-                raise ImpossibleError([goals[goal] for goal in core], needed, axiom)
+            proofs = []
+            for subgoals in _by_cases(stage, self._model):
+                if not (proof := self._clashing(subgoals)):
+                    break
+                proofs.append(proof)
+            else:
+                core = dict.fromkeys(x for each in proofs for x in each.subgoals)
+                rules = dict.fromkeys(x for each in proofs for x in each.rules)
+                raise ImpossibleError([*core], [*rules], None if rules else proofs[0].invariant)
+
+    def _clashing(self, subgoals: dict[Subgoal, Formula]) -> ImpossibleError | None:
+        grounding, domain = self._grounding, self._grounding.domain
+        # Only a few things are written out, so those that a rule is about go first.
+        ruled = set(below(grounding, list(grounding.forbidden)))
+        formulas = sorted(
+            subgoals.values(),
+            key=lambda x: ruled.isdisjoint(leaves(grounding, grounding.literal(x, {}))),
+        )
+        entailment = Entailment(grounding, formulas, self._effort)
+        goals = {entailment.literal(formula, {}): each for each, formula in subgoals.items()}
+        rules = entailment.unbroken([*domain.rules, *self._model.rules])
+        if clash := _clash(entailment, [*goals], rules, entailment.unbroken(domain.axioms)):
+            core, needed, axiom = clash
+            return ImpossibleError([goals[goal] for goal in core], needed, axiom)
+        return None
 
     def _refute_by_reachability(self, stuck: Sequence[int]) -> None:
         """Rules may bar every operator that leads to a subgoal.
@@ -310,6 +330,28 @@ class Prover:
                 for others in links.get(thing, {}).values():
                     for other in others:
                         heappush(waiting, (distance + sqrt(len(others)), next(order), other))
+
+
+def _by_cases(stage: Stage, model: Model) -> Iterator[dict[Subgoal, Formula]]:
+    """A stage's formulas, once for each way of choosing a thing for each of its roles."""
+    options: dict[str, dict[Term, None]] = {}
+    for name in (str(atom[0]) for atom, _ in signed_atoms(stage.formula)):
+        if name in model.roles:
+            things = (fact[1] for fact in model.facts[name])
+            options.setdefault(model.roles[name], {}).update(dict.fromkeys(things))
+    if model.open_world or not 0 < prod(map(len, options.values())) <= MOST_CASES:
+        options = {}
+
+    def chosen(formula: Formula, case: dict[str, Term]) -> Formula:
+        match formula:
+            case Exists((variable,), And(((str(name), _), *rest))) if model.roles.get(name) in case:
+                body = all_of(chosen(part, case) for part in rest)
+                return renamed(body, {variable: case[model.roles[name]]})
+        return formula
+
+    for choice in product(*options.values()):
+        case = dict(zip(options, choice, strict=True))
+        yield {each: chosen(each.formula, case) for each in stage.subgoals}
 
 
 def _widening_facts(projection: Projection, goals: list[int], rings: int) -> Iterator[list[int]]:

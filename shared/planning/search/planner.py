@@ -134,6 +134,7 @@ class Planner:
     def prove(self) -> NoReturn:
         """Try only for a proof. Raises `ImpossibleError` if there is one, and else `LimitError`."""
         goals = self._goals()
+        self._prover.attempt_outright()
         for goal in goals:
             self._operators(self.start, [goal], 1)
         self._prover.attempt(goals, depth=1)
