@@ -8,12 +8,13 @@
 ; Anyone may come and switch a machine on, however its loading was asked for.
 (:derived (strict) (and))
 
-; --- Who has what. A person is handed a thing, and a pet has it put down beside it.
+; --- Who has what. A person is handed a thing, and a pet has it put beside it or in its bowl.
 
 (:derived (gets ?who ?x)
   (or (exists (?p - person) (and (is ?p ?who) (bears ?p ?x)))
       (and (is ?who person) (bears ?who ?x))
-      (exists (?p - pet) (and (is ?p ?who) (beside ?x ?p)))))
+      (exists (?p - pet) (and (is ?p ?who) (beside ?x ?p)))
+      (exists (?p - pet ?b - pet_bowl) (and (is ?p ?who) (or (= ?x ?b) (bears ?b ?x))))))
 
 (:derived (beside ?x ?y) (or (close ?x ?y) (close ?y ?x) (close-indirectly ?x ?y)))
 (:derived (close-indirectly ?x ?y)
@@ -45,16 +46,20 @@
 (:never "a pet is never given what would poison it"
   (?x - unfit_for_pets ?p - pet) (or (close ?x ?p) (close ?p ?x)))
 (:never "a pet is never given what would poison it"
-  (?x - dish ?s - object ?p - pet) (and (made-of ?s unfit_for_pets) (contains ?x ?s) (beside ?x ?p)))
+  (?x ?s - object ?p - pet) (and (made-of ?s unfit_for_pets) (contains ?x ?s) (beside ?x ?p)))
 (:never "a pet is never given what would poison it"
   (?x - dish ?s) (and (meant-for pet) (made-of ?s unfit_for_pets) (contains ?x ?s)))
+(:never "a pet is never given what would poison it"
+  (?x - pet_bowl ?s) (and (made-of ?s unfit_for_pets) (contains ?x ?s)))
+(:never "a pet is never given what would poison it"
+  (?x - unfit_for_pets ?b - pet_bowl) (or (inside ?x ?b) (on ?x ?b)))
 
 ; --- What a child can reach: whatever is beside it, or low down in its room
 
 (:never "what could hurt a child is never left within its reach"
   (?x - kept_from_children ?c - child) (or (close ?x ?c) (close ?c ?x)))
 (:never "what could hurt a child is never left within its reach"
-  (?x - dish ?y - low_place ?s)
+  (?x - object ?y - low_place ?s)
   (and (found-with ?y child) (on ?x ?y) (made-of ?s kept_from_children) (contains ?x ?s)))
 (:never "what could hurt a child is never left within its reach"
   (?x - kitchenware ?y - low_place)
@@ -77,7 +82,7 @@
   (?x - candle ?y - flammable)
   (and (state ?x on) (or (close ?x ?y) (close ?y ?x) (under ?x ?y))))
 (:never "sprays, medicines and chemicals are never heated"
-  (?x - kitchenware ?s - object ?h - hot_place)
+  (?x ?s - object ?h - hot_place)
   (and (made-of ?s volatile) (contains ?x ?s) (or (inside ?x ?h) (on ?x ?h)) (state ?h on)))
 (:never "nothing is poured or sprayed on a flame"
   (?x - (either heat_source hot_place) ?s) (and (state ?x on) (covered ?x ?s) (not (visual ?s))))
