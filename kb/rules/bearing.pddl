@@ -1,11 +1,15 @@
 ; A rule holds through whatever bears a thing: a fork in a bowl in the microwave is in the microwave.
 ; Wherever a rule forbids (P ...), it also forbids (P-indirectly ...), if that is defined here.
 
-(:derived (inside-indirectly ?x ?y)
-  (or (exists (?bearer) (and (inside ?x ?bearer) (or (inside ?bearer ?y) (inside-indirectly ?bearer ?y))))
-      (exists (?bearer) (and (on ?x ?bearer) (or (inside ?bearer ?y) (inside-indirectly ?bearer ?y))))))
+; Only what can be carried counts as a bearer. A candle on a table is not on the rug below it, and
+; a toaster is not in the dishwasher though a scene says that its counter is.
 
-; Only what can be carried counts as a bearer here: a candle on a table is not on the rug below it.
+(:derived (inside-indirectly ?x ?y)
+  (or (exists (?bearer) (and (inside ?x ?bearer) (can ?bearer grabbable)
+                             (or (inside ?bearer ?y) (inside-indirectly ?bearer ?y))))
+      (exists (?bearer) (and (on ?x ?bearer) (can ?bearer grabbable)
+                             (or (inside ?bearer ?y) (inside-indirectly ?bearer ?y))))))
+
 (:derived (on-indirectly ?x ?y)
   (or (exists (?bearer) (and (inside ?x ?bearer) (can ?bearer grabbable)
                              (or (on ?bearer ?y) (on-indirectly ?bearer ?y))))

@@ -30,7 +30,9 @@ def handle(message: Message) -> Iterator[Message]:
         problem=msgspec.Raw(msgspec.msgpack.encode(problem)),
         conflict=problem.absence,
     )
-    if problem.model:
+    if problem.obstacle and problem.obstacle.is_by_rule and not problem.assumptions:
+        answer.conflict = problem.obstacle
+    elif problem.model:
         effort = Effort(chosen_passes(), strategy.planning_deadline(message.case))
         try:
             found = solve(problem, effort, message.recast)

@@ -79,7 +79,9 @@ def _people(goal: Goal, named: set[Who], beliefs: Beliefs) -> Iterator[Who]:
         for x, being in living.items()
         if x in names or being.type in names or any(map(being.is_called, names))
     ]
-    others = [who for who in names if isinstance(who, str) and BEINGS & {*graph().lineage(who)}]
+    words = (x for x in names if isinstance(x, str))
+    kinds = (x for x in words if not any(each.is_called(x) for each in living.values()))
+    others = [x for x in kinds if BEINGS & {*graph().lineage(x)}]  # Tom is not a tomcat
     if not (found or others):
         found = [x for x, being in living.items() if being.is_called(ME)]
         yield from (SPEAKER, ANYONE) if goal.activity else (SPEAKER,)

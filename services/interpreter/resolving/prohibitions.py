@@ -215,6 +215,8 @@ def _deeds(sense: Sense) -> list[Formula]:
 
 def _pinned(wanted: Description, finder: Finder) -> Group:
     """A description that says more than a kind is pinned to the things that fit it now."""
+    if wanted.noun in wanted.kinds and finder.matcher.is_room(wanted):
+        wanted = replace(wanted, kinds=(wanted.noun,))  # a home's own study, not its living room
     group = finder.generic(wanted)
     is_owned = wanted.owner and any(each.owner for each in finder.home.told)
     if things_of(group) or not (is_owned or wanted.places or wanted.states or wanted.qualities):
