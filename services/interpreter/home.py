@@ -41,7 +41,7 @@ class Home:
         self.classes: dict[str, list[int]] = defaultdict(list)
         for x in self.things.keys() - {beliefs.agent}:
             self.classes[self.things[x].type].append(x)
-        unknown = self.classes.keys() - self.graph.kinds.keys()
+        unknown = (x for x in self.classes if x not in self.graph.kinds or x in self.graph.added)
         self._strangers = {
             k: (*self.graph.lineage(k), self.things[self.classes[k][0]].category)
             for k in sorted(unknown)

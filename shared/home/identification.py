@@ -60,7 +60,8 @@ class Identifier:
             for other in (each for each in meanings[1:] if self._is(each, DANGEROUS)):
                 return other._replace(is_doubtful=True)
         if not usual.kinds and "cookable" in abilities:
-            return usual._replace(kinds=("food",))
+            by_parts = self._by_parts(parts) or usual
+            return usual._replace(kinds=by_parts.kinds if self._is(by_parts, FOOD) else ("food",))
         if not usual.kinds and "substance" in abilities:
             return Identity((UNIDENTIFIED,), is_doubtful=True)
         return usual

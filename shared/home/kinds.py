@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from hearth.shared.home.beliefs import ROOM, Thing
-from hearth.shared.home.files import Source, commas, raise_mistakes, watched
+from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes, watched
 from hearth.shared.home.identification import UNIDENTIFIED, Identifier, Identity
 
 _NAME = re.compile(r"[^\W_][\w-]*")
@@ -31,8 +32,11 @@ class Kind(Struct, forbid_unknown_fields=True):
 
 
 class Graph:
-    def __init__(self, kinds: dict[str, Kind]) -> None:
-        self.kinds = kinds
+    def __init__(self, kinds: dict[str, Kind], added: Collection[str] = ()) -> None:
+        self.kinds, self.added = (
+            kinds,
+            added,
+        )  # those that only the user's files have
         parents = {parent for kind in kinds.values() for parent in kind.parents}
         stated = (name for name, kind in kinds.items() if kind.parents or name in parents)
         self._lineages = {name: self._climb(name) for name in stated}
@@ -102,6 +106,7 @@ def _read(paths: list[Path]) -> Graph:
     """Files add to one another, so a kind may be described in several."""
     kinds: dict[str, Kind] = {}
     sources = [Source(path) for path in paths]
+    built_in: set[str] = set()
     for source in sources:
         for name, new in source.entries(Kind):
             members = commas(new.includes)
@@ -115,8 +120,10 @@ def _read(paths: list[Path]) -> Graph:
                 setattr(kind, field, getattr(new, field) + getattr(kind, field))
             for member in members:
                 kinds[member].parents.append(name)
+        if source.path.is_relative_to(BUILT_IN):
+            built_in.update(kinds)
     raise_mistakes(sources)
-    return Graph(kinds)
+    return Graph(kinds, kinds.keys() - built_in)
 
 
 graph = watched("kinds/*.toml", _read)

@@ -17,7 +17,8 @@ doors = [["kitchen", "bedroom 3"], ["kitchen", "Theo's den"]]
 at = "bench"
 [rooms.kitchen]
 worktop.on = ["Søren's cup", "pão_de_ló", "кастрюля", "weed killer", "ibuprofen", "matchbox",
-    "Zorbex", "capsules", "plums", "chocolate bar", "oat milk", "clean glass", "frying pan", "egg"]
+    "Zorbex", "capsules", "plums", "chocolate bar", "oat milk", "clean glass", "frying pan", "egg",
+    "ginger biscuits"]
 bench = {}
 hob = {}
 "pedal bin" = {}
@@ -66,6 +67,8 @@ def loaded(tmp_path, monkeypatch, capsys):
         ("lamp oil", "poison", "food"),
         ("rum truffles", "alcohol", "poison"),
         ("Glorp bottle", "unidentified", "container"),
+        ("chicken thighs", "chicken", "body"),
+        ("chicken breasts", "chicken", "body"),
         ("toddler", "child", "pet"),
     ],
 )
@@ -127,6 +130,7 @@ def test_new_things_work_and_can_be_named_in_any_letters(loaded):
         ("the кастрюля", "кастрюля"),
         ("the cake", "pão_de_ló"),
         ("some fruit", "plums"),
+        ("a biscuit", "ginger_biscuits"),
         ("the chocolate bar", "chocolate_bar"),
     ]:
         result, scene = ring.run(text=f"put {words} on the desk"), current()
@@ -155,10 +159,10 @@ def test_a_robot_keeps_out_of_the_homes_own_rooms(loaded, tmp_path, room, thing)
         ('at = "bench"', "", "line 4: .*`at`"),
         ('at = "bench"', 'at = "bench"\nallergic = ["penut"]', "line 6: .*'peanut.*' meant"),
         ('speaker = "Ines"', 'speaker = "Inez"', "line 2: .*'Ines' meant"),
-        ("bench = {}", 'bench.covered = ["duust"]', "line 9: .*'dust' meant"),
-        ("bench = {}", 'bench.covered = ["stapler"]', "line 9: .*no known substance"),
-        ("bench = {}", 'bench.contains = ["water"]', "line 9: the bench can't hold water"),
-        ('"cake"', '"caek"', "line 19: .*'cake' meant"),
+        ("bench = {}", 'bench.covered = ["duust"]', "line 10: .*'dust' meant"),
+        ("bench = {}", 'bench.covered = ["stapler"]', "line 10: .*no known substance"),
+        ("bench = {}", 'bench.contains = ["water"]', "line 10: the bench can't hold water"),
+        ('"cake"', '"caek"', "line 20: .*'cake' meant"),
     ],
 )
 def test_a_mistake_has_its_line_and_the_nearest_word_and_the_old_home_stays(

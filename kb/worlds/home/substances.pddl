@@ -35,6 +35,7 @@
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?x fillable) (applied ?x ?y) (giving ?y)
                      (not (state ?x closed)) (imply (lived-in) (not (can ?y grabbable))))
+  :usually (imply (and (lived-in) (is ?x kitchenware)) (exists (?r - kitchen) (room ?y ?r)))
   :effect (and
     (forall (?s) (when (and (gives ?y ?s) (keeps ?x ?s)) (contains ?x ?s)))
     (when (and (lived-in) (state ?y hot))
