@@ -51,6 +51,17 @@
     (when (forall (?s) (imply (covered ?y ?s) (washable ?s)))
       (and (state ?y clean) (not (state ?y dirty))))))
 
+; A cloth that was wetted at a sink has that sink's soap on it.
+(:action sponge
+  :words "scrub ?y with ?x"
+  :duration 45
+  :cost 4
+  :parameters (?x - wiper ?y - thing)
+  :precondition (and (lived-in) (applied ?x ?y) (state ?x wet) (not (needs-water ?y))
+                     (not (is ?y creature)))
+  :effect (and (did sponge ?y) (forall (?s) (not (covered ?y ?s)))
+               (state ?y clean) (not (state ?y dirty))))
+
 ; --- Beds and clothes
 
 (:action straighten

@@ -118,7 +118,8 @@
                (forall (?s) (imply (and (covered ?y ?s) (soils ?s ?y)) (takes-up ?x ?s))))
       (and (state ?y clean) (not (state ?y dirty))))))
 
-(:derived (washable ?s) (or (washes-out ?s) (exists (?solvent) (dissolves ?solvent ?s))))
+(:derived (washable ?s)
+  (or (washes-out ?s) (and (lived-in) (visual ?s)) (exists (?solvent) (dissolves ?solvent ?s))))
 
 ; By hand, with what soap there is at a sink.
 (:action wash

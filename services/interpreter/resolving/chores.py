@@ -19,6 +19,7 @@ from hearth.shared.home.compilation.ways import ways_to_try
 from hearth.shared.home.goals import AGENT, AVAILABLE, SPARE, UNUSED, Goal, Literal, Role, Term
 from hearth.shared.home.household import usual_contents
 from hearth.shared.home.worlds import world
+from hearth.shared.text import listed
 
 Bindings = dict[str | int, list[Term]]
 
@@ -118,23 +119,24 @@ class ChoreResolver(PeopleResolver):
         if not (dish := _served(way)):
             raise MisfitError("nothing is served that anything could be added to")
         roles, more = dict(way.roles), []
+        food = [x.subject for x in way.stages[-1] if x.name == "on" and x.object == (dish,)]
+        base = food[0] if food else (dish,)
         for number, extra in enumerate(extras):
             if not self.home.are(extra.kinds[:1], "groceries"):
                 raise MisfitError(f"{described(extra)} is not served with that")
             name = f"Extra{number}"
             roles[name] = Role(extra.kinds[:1], states=(SPARE,))
             is_poured = usual_contents(extra.kinds[0], self.home.graph)
-            is_flat = self.home.are(roles[dish].kinds[:1], "plate")
-            if is_poured and not is_flat:
-                used = Literal("state", (name,), words=(AVAILABLE,))
-                more.append([used, Literal("contains", (dish,), (name,))])
+            used = Literal("state", (name,), words=(AVAILABLE,))
+            if is_poured:
+                more.append([used, Literal("covered" if food else "contains", base, (name,))])
             else:
-                more.append([Literal("on" if is_flat else "inside", (name,), (dish,))])
+                more.append([Literal("on" if food else "inside", (name,), base)])
         more += ([Literal("state", (dish,), words=(state,))] for state in states)
         *earlier, last = way.stages
         made = [each for each in last if each.subject != (ME,)]
         kept = [each for stage in more for each in stage]
-        words = ", with ".join([way.words, *(each.noun for each in extras)])
+        words = f"{way.words}, with {listed([x.noun for x in extras])}" if extras else way.words
         stages = [*earlier, *(made + stage for stage in more), last + kept]
         return replace(way, roles=roles, stages=stages, words=words)
 

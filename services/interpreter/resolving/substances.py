@@ -7,10 +7,12 @@ things that it is about.
 from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError, Place
+from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import ChoreResolver
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.wording import described
+from hearth.shared.home.activities import activities
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED, Goal, Literal, Role
 from hearth.shared.home.household import usual_contents
@@ -33,7 +35,9 @@ class SubstanceResolver(ChoreResolver):
         clause, left = self._with_what_it_is_filled_with(clause), []
         for wanted in map(self._as_portion, clause.things):
             part = self._with_its_tool(replace(clause, things=(wanted,)))
-            if request := next((x for x in requests() if self._is_for(x.entry, part)), None):
+            if dish := self._dish_to_make(part):
+                self.activity(replace(part, activity=dish, things=(), count=wanted.count))
+            elif request := next((x for x in requests() if self._is_for(x.entry, part)), None):
                 self._grant(request, part)
             else:
                 left.append(wanted)
@@ -42,6 +46,16 @@ class SubstanceResolver(ChoreResolver):
         if len(left) == len(clause.things):
             return clause
         return replace(clause, things=tuple(left)) if left else None
+
+    def _dish_to_make(self, clause: Clause) -> str:
+        """The activity for "bring me some toast", or for a sandwich where the home has none."""
+        [wanted], home = clause.things, self.home
+        is_there = home.of_kinds(wanted.kinds) and wanted.noun not in home.words.groups["made"]
+        is_fetched = not {"bring", "take"}.isdisjoint(clause.verbs)
+        if is_there or wanted.qualities or wanted.places or not is_fetched:
+            return ""
+        asked = {f"make {article}{singular(wanted.noun)}" for article in ("", "a ", "an ")}
+        return next((name for name, each in activities().items() if asked & {*each.names}), "")
 
     def _with_what_it_is_filled_with(self, clause: Clause) -> Clause:
         """ "Fill the kettle" means with water."""
