@@ -82,7 +82,8 @@ class Lexicon:
             classes = {f"'{word}": True, "word": word[-1].isalnum() and not is_negation}
             if word.isalpha() and not is_negation:
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
-                classes["filler"] = word.endswith("ly") and self.is_unknown(word)  # an adverb
+                is_adverb = word.endswith("ly") and word not in names  # unlike "Lily"
+                classes["filler"] = is_adverb and self.is_unknown(word)
                 classes["verblike"] = spelling.may_be_verb(word)
             found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
         return [*found, {"end": [(0.0, len(said), ())]}]
