@@ -96,7 +96,8 @@ def _as_beliefs(scene: Scene) -> Beliefs:
 def _positioned(thing: Thing) -> Thing:
     pairs = (pair for attribute, pair in POSITIONS.items() if attribute in thing.attributes)
     defaults = [pair[0] for pair in pairs if set(pair).isdisjoint(thing.states)]
-    if any(map(physics.is_visual, thing.covered)):
+    is_fixed = "GRABBABLE" not in thing.attributes  # so that even crumbs or juice soil it
+    if any(physics.is_visual(x) or (is_fixed and x != physics.WATER) for x in thing.covered):
         thing = replace(thing, states=(*{*thing.states} - {"CLEAN"} | {"DIRTY"},))
     contains, covered = (
         tuple(map(household.substance, x)) for x in (thing.contains, thing.covered)

@@ -57,8 +57,8 @@
   :duration 45
   :cost 4
   :parameters (?x - wiper ?y - thing)
-  :precondition (and (lived-in) (applied ?x ?y) (state ?x wet) (not (needs-water ?y))
-                     (not (is ?y creature)))
+  :precondition (and (lived-in) (applied ?x ?y) (state ?x wet) (not (is ?y creature))
+                     (or (is ?y ground) (not (needs-water ?y))))
   :effect (and (did sponge ?y) (forall (?s) (not (covered ?y ?s)))
                (state ?y clean) (not (state ?y dirty))))
 

@@ -34,7 +34,8 @@
   :duration 8
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?x fillable) (applied ?x ?y) (giving ?y)
-                     (not (state ?x closed)) (imply (lived-in) (not (can ?y grabbable))))
+                     (not (state ?x closed))
+                     (imply (lived-in) (not (or (can ?y grabbable) (is ?y plant) (is ?y bathtub)))))
   :usually (imply (and (lived-in) (is ?x kitchenware)) (exists (?r - kitchen) (room ?y ?r)))
   :effect (and
     (forall (?s) (when (and (gives ?y ?s) (keeps ?x ?s)) (contains ?x ?s)))
@@ -103,7 +104,9 @@
 (:derived (needs-water ?y) (or (is ?y kitchenware) (is ?y groceries) (can ?y cloth)))
 
 (:derived (right-tool ?x ?y)
-  (or (not (lived-in)) (not (for-floors ?x)) (is ?y ground) (is ?y sofa)))
+  (or (not (lived-in))
+      (and (or (not (for-floors ?x)) (is ?y ground) (is ?y sofa))
+           (not (and (is ?x linen) (state ?x dirty))))))
 
 (:action wipe
   :words "clean ?y with ?x"

@@ -6,7 +6,14 @@ things that it is about.
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError, Place
+from hearth.services.interpreter.meaning import (
+    CannotError,
+    Clause,
+    Description,
+    MisfitError,
+    Place,
+    UnclearError,
+)
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import ChoreResolver
@@ -15,7 +22,7 @@ from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED, Goal, Literal, Role
-from hearth.shared.home.household import usual_contents
+from hearth.shared.home.household import DUST, substance, usual_contents
 from hearth.shared.home.requests import Request, RequestEntry, requests
 from hearth.shared.home.words import OBJECT, TOOL
 
@@ -30,9 +37,12 @@ class SubstanceResolver(ChoreResolver):
     def rest_of(self, clause: Clause) -> Clause | None:
         """Handles what requests.toml has a goal for. Returns the rest of the clause."""
         self.redirect(clause)
-        if not self.has_substances or clause.activity:
+        if clause.activity:
             return clause
-        clause, left = self._with_what_it_is_filled_with(clause), []
+        if not self.has_substances:
+            others = {*clause.verbs}.difference(self.home.words.groups["only_at_home"])
+            return replace(clause, verbs=tuple(x for x in clause.verbs if x in others))
+        clause, left = self._with_what_is_soiled(self._with_what_it_is_filled_with(clause)), []
         for wanted in map(self._as_portion, clause.things):
             part = self._with_its_tool(replace(clause, things=(wanted,)))
             if dish := self._dish_to_make(part):
@@ -61,9 +71,35 @@ class SubstanceResolver(ChoreResolver):
         """ "Fill the kettle" means with water."""
         is_bare = all(each.pronoun == "them" for each in clause.things)
         place = clause.place.thing if clause.place and "load" in clause.verbs else None
+        if is_bare and place and self._is_of(place, "dish"):
+            example = f'"fill {described(place)} with water"'
+            raise UnclearError(f"nothing says what to fill it with, as in {example}")
         if is_bare and place and self._is_of(place, f"{VESSEL}, bathtub"):
             return replace(clause, things=(SOME_WATER,))
         return clause
+
+    def _with_what_is_soiled(self, clause: Clause) -> Clause:
+        """Reads "clean up the mud" as cleaning each thing that is covered with mud."""
+        home, groups = self.home, self.home.words.groups
+        if len(clause.things) != 1 or {*clause.verbs}.isdisjoint(groups["cleaning"]):
+            return clause
+        [dirt] = clause.things
+        names = {substance(dirt.noun), substance(singular(dirt.noun))}
+        where = (*dirt.places, *clause.within, *filter(None, [clause.place, clause.tool]))
+        sites = [{*self.finder.matcher.anchors(p.thing)} for p in where if p.relation != "with"]
+
+        def is_soiled(x: int) -> bool:
+            covered = {*home.things[x].covered}
+            found = covered - {DUST, WATER} if dirt.noun in groups["mess"] else covered & names
+            is_there = all(site & {x, home.room_of(x)} for site in sites)
+            return bool(found) and is_there and "dirty" in home.things[x].states
+
+        things = {
+            Description(home.noun(x), (home.things[x].type,), quantity="the", id=x): (x,)
+            for x in filter(is_soiled, home.things)
+        }
+        self.finder.settled |= things
+        return Clause(verbs=("wipe_down", "wash"), things=(*things,)) if things else clause
 
     def _as_portion(self, wanted: Description) -> Description:
         """Reads "a glass of water", which is also a name of the glass, as the water."""
@@ -78,7 +114,10 @@ class SubstanceResolver(ChoreResolver):
         if ovens and "heat_in" in clause.verbs and clause.things[0].points_back and not clause.tool:
             return replace(clause, tool=Place("in", ovens[0][0].description))
         if clause.place and self._is_of(clause.place.thing, f"{VESSEL}, bathtub, sink, plant"):
-            return replace(clause, tool=clause.place, place=None)
+            vessel, home = clause.place.thing, self.home
+            if home.are([singular(vessel.owner)], "pet") and home.of_kinds(["pet_bowl"]):
+                vessel = replace(vessel, kinds=("pet_bowl",), owner="")  # "the dog's bowl"
+            return replace(clause, tool=Place("in", vessel), place=None)
         return clause
 
     def _is_for(self, entry: RequestEntry, clause: Clause) -> bool:
@@ -101,8 +140,9 @@ class SubstanceResolver(ChoreResolver):
             return False
         if wanted.portion:
             return any(wanted.portion in (x, f"{x}s", f"{x}es") for x in portions)
-        is_packed = wanted.kinds[0] in self.home.classes if wanted.kinds else True
-        is_the_drink = wanted.noun.split()[-1:] == [*wanted.kinds[:1]]  # unlike "a tea bag"
+        noun, home = singular(wanted.noun), self.home
+        is_packed = noun in home.classes and noun not in home.words.grammar["brew"]
+        is_the_drink = (noun,) == wanted.kinds[:1]  # unlike "a tea bag"
         return NO_PORTION in portions and bool(wanted.states or (is_the_drink and not is_packed))
 
     def _is_of(self, wanted: Description, kinds: str, *pronouns: str) -> bool:
