@@ -57,7 +57,7 @@ class Household:
 
     def say(self, text):
         result = self.ring.run(text=text, deadline=120, **self.start, **self.fields)
-        self.start = {"after": result.task}
+        self.start, self.result = {"after": result.task}, result
         return result
 
     def do(self, text):
@@ -215,6 +215,30 @@ def test_an_allergy_to_fish_means_other_food():
     home = Household()
     home.say("I am allergic to fish")
     assert [*home.do("feed me").served("Anna")] == ["chicken"]
+
+
+def test_food_that_is_named_is_refused_to_whoever_is_allergic_to_it():
+    home = Household(FLAT.replace("people.Ben.at", 'people.Ben.allergic = ["fish"]\npeople.Ben.at'))
+    result = home.say("cook the salmon for Ben")
+    assert (result.status, result.steps) == ("impossible", []) and "allergic" in result.reason
+
+
+def test_dinner_is_cooked_another_way_where_the_stove_is_forbidden():
+    home = Household()
+    home.say("never turn on the stove")
+    assert "COOKED" in home.do("cook dinner").served("Anna")["salmon"].states
+
+
+def test_a_stain_is_scrubbed_off_where_it_is_said_to_be():
+    home = Household(FLAT.replace('kitchentable.covered = ["dust"]', 'table.covered = ["stain"]'))
+    assert not home.do("clean up the stain in the kitchen").the("table").covered
+
+
+def test_water_is_never_drawn_from_a_plant():
+    home = Household(FLAT.replace("stove =", "houseplant = {}\nstove ="))
+    home.do("water the plant")
+    assert home.say("make tea").status == "done"
+    assert not any("houseplant" in step for step in home.result.steps)
 
 
 def test_nothing_is_both_hot_and_cold():

@@ -54,7 +54,7 @@ def planning_deadline(case: Case) -> float | None:
     is_safe_stop = case.goal.overrides_rules
     if deadline and is_safe_stop and (case.progress.banned or not case.strategy.overriding):
         return min(deadline, now + QUICK_SECONDS)
-    if deadline and (is_safe_stop or case.advice.amendments):
+    if deadline and (is_safe_stop or case.advice.amendments or case.goals[1:]):
         return now + SHARE_OF_TIME * (deadline - now)
     return deadline
 

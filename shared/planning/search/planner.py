@@ -137,6 +137,7 @@ class Planner:
         self._prover.attempt_outright()
         for goal in goals:
             self._operators(self.start, [goal], 1)
+        self._prover.attempt_outright()
         self._prover.attempt(goals, depth=1)
         raise LimitError("no way to it was found")
 
