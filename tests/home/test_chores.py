@@ -4,12 +4,10 @@ import json
 
 import pytest
 
-from hearth.services.simulator import lasting_home
 from hearth.services.simulator.apartment import BUILT_IN_HOME
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.scene import read_scene
-from hearth.shared.runtime import store
 from tests.agents import Agent
 from tests.ring import Ring
 
@@ -47,6 +45,11 @@ washingmachine = {}
 airer = {}
 """
 FISH_IN_THE_BIN = FLAT.replace('"salmon", ', "").replace("can = {}", 'can.inside = ["salmon"]')
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path / "hearth"))
 
 
 class Household:
@@ -175,8 +178,6 @@ def test_a_table_is_wiped_clean_and_the_cloth_goes_back():
 
 
 def test_a_wash_that_was_left_running_has_ended_by_the_next_task():
-    with store.together():
-        lasting_home.replace(None, True, "home")
     ring = Ring()
     for words in "put the dirty shirt in the washing machine", "run the washing machine":
         assert ring.run(text=words).status == "done"
@@ -288,7 +289,7 @@ def test_each_activity_has_no_caveat_and_a_plan_in_the_apartment():
     }
     results = {x: ring.run(text=x, scene=scene, dry_run=True, deadline=120) for x in ways.values()}
     unplanned = {name for name, each in results.items() if each.status != "done" or each.caveat}
-    assert unplanned == {"feed the dog"}
+    assert unplanned == {"feed the dog", "make hot chocolate"}  # it has no dog and no cocoa
 
 
 def test_the_list_says_which_way_a_home_allows(tmp_path):
