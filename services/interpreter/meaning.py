@@ -143,6 +143,10 @@ class UnclearError(Exception):
         self.question = question or Question()
 
 
+class UnreadError(UnclearError):
+    """No reading has a use for every word."""
+
+
 class MisfitError(UnclearError):
     """This reading makes no sense in this home, though another reading may."""
 

@@ -4,6 +4,7 @@ A task ends here if its words are a question, a statement, unclear, or not permi
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -17,11 +18,13 @@ from hearth.services.interpreter.meaning import (
     CannotError,
     Meaning,
     MisfitError,
+    Question,
     UnclearError,
+    UnreadError,
 )
 from hearth.services.interpreter.news import NewsReader, focus_of
 from hearth.services.interpreter.permissions import NotPermittedError
-from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading import lenient, reader
 from hearth.services.interpreter.resolving import conversation
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
@@ -197,6 +200,7 @@ class Turn:
             if self._next.asked or isinstance(error, CannotError):
                 raise
             reason, question = str(error), error.question
+            is_unread = isinstance(error, UnreadError | MisfitError)
         if language_model.enabled():
             try:
                 return self._first_that_resolves([model_reader.read(text, home)])
@@ -204,9 +208,29 @@ class Turn:
                 if self._next.asked:
                     raise
                 reason += f"; and by the language model, {error}"
+        if is_unread and self._request.may != "tell":
+            reason, question = self._best_guess(reason, question)
         if broken := [*by_folder.mistakes(), *words.mistakes(), *graph.mistakes()]:
             reason += f" (a file was left out for a mistake: {broken[0]})"
         raise UnclearError(reason, question)
+
+    def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
+        """Says what skill is lacking, or offers to do the part of the words that makes sense."""
+        text, names = self._request.text, self._home.nouns(self._request.text)
+        deed = lenient.unknown_deed(text, names)
+        for meanings in () if deed or question.text else lenient.readings(text, names):
+            try:
+                resolver = self._first_that_resolves(meanings)
+            except CannotError as error:
+                return str(error), question
+            except (UnclearError, LookFirstError):
+                self._next.asked = None
+                continue
+            if resolver.goals:
+                offer = f"Shall I {resolver.goals[0].words}?"
+                self._next.asked = Question(offer, ("yes", "no"), clauses=tuple(resolver.clauses))
+                return reason, self._next.asked
+        return (f"I don't know how to {deed}", Question()) if deed else (reason, question)
 
     def _first_that_resolves(self, meanings: Sequence[Meaning]) -> Resolver:
         """The first meaning that makes sense in this home and asks for something not yet so.
@@ -237,6 +261,9 @@ class Turn:
                 return resolver
         if idle:
             return idle[0]
+        with suppress(UnclearError):
+            if isinstance(failures[0][0], MisfitError | AbsentError):
+                return Resolver(self._home, self._past, self._looked, True).resolve(meanings[0])
         failure, resolver = min(failures, key=lambda pair: isinstance(pair[0], MisfitError))
         if (question := failure.question).text and not isinstance(failure, MisfitError):
             clauses, settled = question.clauses or resolver.clauses, resolver.finder.settled.items()

@@ -25,6 +25,7 @@ class Sense(Struct, forbid_unknown_fields=True, frozen=True):
     say: str
     goal: tuple[str, ...] = ()  # literals about It, the verb's object, a Tool, and other roles
     stages: tuple[tuple[str, ...], ...] = ()  # literals that must hold before the goal, in order
+    cannot: str = ""  # in place of a goal: why it can't be done
     frame: typing.Literal[Frame, "note", "follow", "guide", "tell"] = ""
     takes: str = ""  # the kinds of object for which the verb has this sense
     needs: str = ""  # the attribute that makes a thing a good object
@@ -144,7 +145,7 @@ def _read(paths: list[Path]) -> Words:
 
 
 def _check(sense: Sense) -> None:
-    if bool(sense.goal) == bool(sense.frame):
+    if bool(sense.goal or sense.cannot) == bool(sense.frame):
         raise BadInputError("a verb has either a goal or a frame")
     if sense.default:
         parse_role(sense.default)

@@ -58,8 +58,8 @@ def spelt(goal, seen=None):
     seen = seen or beliefs()
 
     def name(x):
-        kind = seen.things[x].type
-        if sum(thing.type == kind for thing in seen.things.values()) == 1:
+        kind = seen.things[x].name or seen.things[x].type
+        if sum(thing.type == kind for thing in seen.things.values()) <= 1:
             return kind
         return f"{kind}@{seen.things[next(seen.holders(x), None) or seen.room_of(x)].type}"
 

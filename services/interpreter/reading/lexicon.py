@@ -48,16 +48,20 @@ class Lexicon:
     def spelt(self, text: str, names: Names) -> tuple[list[str], dict[str, str]]:
         """The words with their spelling corrected, and each correction that was made."""
         typed, meant, slips = self.plain(text), [], {}
+        proper = {word.lower() for word in re.findall(r"(?<=[a-z] )[A-Z][a-z]+", text)}  # names
+        articles = self._words.grammar["determiner"]
         for at, word in enumerate(typed):
             mended = word
-            if self.is_unknown(word) and not any(singular(word) in name for name in names):
+            if self.is_unknown(word, names) and (word not in proper or typed[at - 1] in articles):
                 mended = spelling.mended(typed, at, {*self._spellings, *names}, self._nouns)
             meant += mended.split()
             if mended != word:
                 slips[word] = mended
         return meant, slips
 
-    def is_unknown(self, word: str) -> bool:
+    def is_unknown(self, word: str, names: Iterable[str] = ()) -> bool:
+        if any(singular(word) in name for name in names):
+            return False
         is_spelt = {word, singular(word)} & self._spellings or (word,) in self._phrases
         return word.isalpha() and not (is_spelt or singular(word) in self._nouns)
 
@@ -82,8 +86,6 @@ class Lexicon:
             classes = {f"'{word}": True, "word": word[-1].isalnum() and not is_negation}
             if word.isalpha() and not is_negation:
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
-                is_adverb = word.endswith("ly") and word not in names  # unlike "Lily"
-                classes["filler"] = is_adverb and self.is_unknown(word)
                 classes["verblike"] = spelling.may_be_verb(word)
             found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
         return [*found, {"end": [(0.0, len(said), ())]}]

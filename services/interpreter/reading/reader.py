@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import Clause, Description, Meaning, Time, UnclearError
-from hearth.services.interpreter.reading import negation
+from hearth.services.interpreter.meaning import Clause, Description, Meaning, Time, UnclearError, UnreadError
+from hearth.services.interpreter.reading import negation, remarks
 from hearth.services.interpreter.reading.grammar import Chart, Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.services.interpreter.reading.spelling import quoted
@@ -28,7 +28,7 @@ Table = dict[str, typing.Any]  # a parse, before it is made a meaning
 
 
 def read(text: str, names: Names) -> list[Meaning]:
-    """Every meaning accounts for every word, if only as courtesy or as a remark."""
+    """Every meaning accounts for every word, if only as courtesy or as a reason."""
     said, slips = lexicon().spelt(text, names)
     notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
     readings: list[tuple[float, tuple[Clause, ...]]] = [(0.0, ())]
@@ -42,7 +42,17 @@ def read(text: str, names: Names) -> list[Meaning]:
     ignored = sum(len(each.things) for each in best if each.act == "remark")
     near = [c for cost, c in readings if cost <= least + MARGIN and _remarked_things(c) <= ignored]
     near = negation.without_forbidden_acts(near)
-    return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in near]
+    doubts = [remarks.unfollowed(clauses, names) for clauses in near]
+    whole = [clauses for clauses, doubt in zip(near, doubts, strict=True) if not doubt]
+    if doubts[0]:  # a worse reading stands in only if it finds a use for those words
+        whole = [clauses for clauses in whole if _remarked(clauses) < _remarked(near[0])]
+    if not whole:
+        raise UnreadError(f"can't follow {quoted(doubts[0])}")
+    return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in whole]
+
+
+def _remarked(clauses: tuple[Clause, ...]) -> int:
+    return sum(len(each.words.split()) for each in clauses if each.act == "remark")
 
 
 def _remarked_things(clauses: tuple[Clause, ...]) -> int:
@@ -79,10 +89,10 @@ def _sentence(chart: Chart, names: Names) -> list[tuple[float, tuple[Clause, ...
     parses = chart.parses("sentence", 0)
     if not parses:
         readable = max((end for _, end, _ in chart.parses("clauses", 0)), default=0)
-        unknown = [at for at, word in enumerate(said) if lexicon().is_unknown(word)]
+        unknown = [at for at, word in enumerate(said) if lexicon().is_unknown(word, names)]
         rest = " ".join(said[min([readable, *unknown]) :]).strip(" ,?") or " ".join(said)
         cause = f": {said[unknown[0]]!r} is not a known word" if unknown else ""
-        raise UnclearError(f"can't make out {quoted(rest)}{cause}")
+        raise UnreadError(f"can't make out {quoted(rest)}{cause}")
     near = [(cost, _table(fields)) for cost, _, fields in parses if cost <= parses[0][0] + MARGIN]
     for _, table in near:
         _give_looks_to_people(table, None)

@@ -51,7 +51,7 @@ class Choice:
         """The things that are meant, out of those that matched."""
         home, wanted, use = self.matcher.home, self.wanted, self.use
         self._keep_usable(found)
-        is_guess = use.final or wanted.quantity != "a" or wanted.extreme or wanted.looks
+        is_guess = use.final or wanted.quantity != "a" or {*found.untested} - {*wanted.states}
         if found.untested and is_guess and len(found.things) > max(wanted.count, 1):
             raise which(home, wanted, found.things, f"can't tell which is {found.untested[0]!r}")
         # One thing may have a plural name: "my shoes".
@@ -77,7 +77,7 @@ class Choice:
     def all_of(self, found: Match) -> tuple[int, ...]:
         """The things that a plural means."""
         home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
-        if use.needs != PORTABLE and not use.thorough:
+        if use.needs != PORTABLE and not use.thorough and wanted.quantity != "all":
             self.matcher.prefer_usual_sort(found, wanted)
         if wanted.quantity != "all":
             found.prefer(

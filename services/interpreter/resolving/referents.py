@@ -54,7 +54,9 @@ def terms_of(group: Iterable[Referent]) -> list[Term]:
 class Finder:
     """Resolves the noun phrases of one meaning, and keeps track of what pronouns may refer to."""
 
-    def __init__(self, home: Home, earlier: Sequence[Group], looked: Sequence[str]) -> None:
+    def __init__(self, home: Home, earlier: Sequence[Group], looked: Sequence[str], is_last_try: bool) -> None:
+        """On a last try, no other reading is left, so the words needn't fit the home so well."""
+        self.is_last_try = is_last_try
         self.home, self.unseen = home, Unseen(home, looked)
         self.matcher = Matcher(home, lambda pronoun: things_of(self.find(pronoun)))
         self.said: list[Group] = []  # mentioned in these words, the latest first
@@ -228,13 +230,18 @@ class Finder:
             nouns = {home.noun(xs[0]): xs for xs in home.classes.values()}
             likest = embeddings.nearest(wanted.noun, sorted(nouns))[:2]
             near = [x for noun, cosine in likest if cosine >= ALIKE for x in nouns[noun]]
-        choices = {x: home.name(x, placed=True) for x in near[:MOST_OPTIONS]}
+        return AbsentError(reason, self._offer(wanted, near))
+
+    def _offer(self, wanted: Description, things: list[int]) -> Question:
+        choices = {x: self.home.name(x, placed=True) for x in things[:MOST_OPTIONS]}
         options = tuple(dict.fromkeys(choices.values()))
         text = f"Do you mean {' or '.join(options)}?" if options else ""
-        return AbsentError(reason, Question(text, options, wanted, choices))
+        return Question(text, options, wanted, choices)
 
     def _chosen(self, wanted: Description, use: Use) -> tuple[int, ...]:
         found = self.matcher.match(wanted)
+        if self.is_last_try and not (found.things or use.final or use.is_place):
+            found = self._elsewhere(wanted)
         if not (wanted.named or wanted.id):
             found.keep(lambda x: x != self.home.speaker)
         if wanted.other:
@@ -249,8 +256,22 @@ class Finder:
         }
         if not found.things or any(map(lexicon().is_noun, sorts)):
             raise self.absence(wanted)
+        if sorts:  # "a vegan snack" is not just any snack either
+            reason = f"can't tell what is {min(sorts)!r}"
+            raise AbsentError(reason, self._offer(wanted, found.things))
         self.notes += (f"can't tell what is {word!r}" for word in found.untested)
+        if self.is_last_try and use.needs == PORTABLE and use.company and wanted.kinds:
+            use = use._replace(needs="")  # the planner will say whether it can be moved
         return self.choice(wanted, use).among(found)
+
+    def _elsewhere(self, wanted: Description) -> Match:
+        """Where a thing is said to come from is only a hint, if the home has just one of them."""
+        found = self.matcher.match(replace(wanted, places=()))
+        is_hint = wanted.kinds and all(place.relation == "from" for place in wanted.places)
+        if not is_hint or len(found.things) != 1 or found.untested:
+            return Match([])
+        self.notes.append(f"it is {self.home.whereabouts(found.things[0])}")
+        return found
 
     def _antecedent(self, pronoun: Description, use: Use) -> Group:
         found: list[Referent] = []

@@ -54,9 +54,9 @@ ASK_NOTHING = {"remark", "mention", "greet", "tell", "avoid", "allergy"}
 class Resolver:
     """After `resolve`, `goals` are the goals to try, and `answers` what there is to say."""
 
-    def __init__(self, home: Home, past: Conversation, looked: Sequence[str]) -> None:
+    def __init__(self, home: Home, past: Conversation, looked: Sequence[str], is_last_try: bool = False) -> None:
         self.home, self.past, self._looked = home, past, looked
-        self.finder = Finder(home, past.focus, looked)
+        self.finder = Finder(home, past.focus, looked, is_last_try)
         self.requests = RequestResolver(self.finder, past.origins)
         self.statements = Statements(self.requests)
         self.clauses: list[Clause] = []

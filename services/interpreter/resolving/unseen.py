@@ -45,7 +45,7 @@ class Unseen:
             raise MisfitError(f"there is no {described(wanted, bare=True)}")
         is_told = any(t.sort == "fact" and home.are(t.kinds, *wanted.kinds) for t in home.told)
         is_plain = all(p.relation in RELATIONS and p.thing.kinds for p in wanted.places)
-        is_fine = any([but, wanted.other, wanted.places[1:], wanted.qualities and many])
+        is_fine = any([but, wanted.other, wanted.places[1:], wanted.qualities])
         is_fine |= any([wanted.extreme, wanted.id, wanted.looks])
         if home.has_people and home.are(wanted.kinds, "person"):
             if wanted.named and any(home.is_named(x, wanted.noun) for x in home.things):

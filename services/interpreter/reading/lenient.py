@@ -1,0 +1,68 @@
+"""Words that can't be read whole in; out come readings of most of them, to offer as a question."""
+
+from collections.abc import Iterator
+
+from hearth.services.interpreter.meaning import Meaning, UnclearError
+from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading.grammar import Chart
+from hearth.services.interpreter.reading.lexicon import Names, lexicon
+from hearth.shared.home.words import words
+
+LONGEST = 40  # words; a longer text is not guessed at
+MOST_TRIES = 10
+
+
+def readings(text: str, names: Names) -> Iterator[list[Meaning]]:
+    """The meanings of each request that is left when some words are left out.
+
+    The fewest are left out first. A negation is never left out, and nor is a sign of harm.
+    """
+    said, _ = lexicon().spelt(text, names)
+    if len(said) > LONGEST or reader.found("alarm", text):
+        return
+    chart = Chart(said, lexicon().lattice(said, names))
+    negations = {*words().grammar["negation"], *words().grammar["warning"]}
+    guesses = [(said[a:b], said[:a] + said[b:]) for a, b in _doubtful_runs(chart, names)]
+    for left_out, rest in [*guesses[:MOST_TRIES], *_keywords(chart)]:
+        if negations.isdisjoint(left_out):
+            try:
+                meanings = reader.read(" ".join(rest), names)
+            except UnclearError:
+                continue
+            if requests := [x for x in meanings if any(c.act == "do" for c in x.clauses)]:
+                yield requests
+
+
+def unknown_deed(text: str, names: Names) -> str:
+    """What the words ask for, if they are an order with a verb or a dish that Hearth doesn't know."""
+    said = [word for word in lexicon().spelt(text, names)[0][:LONGEST] if word != "."]
+    parses = Chart(said, lexicon().lattice(said, names)).parses("unknown_deed", 0)
+    return min((str(dict(fields)["words"]) for _, _, fields in parses), key=len, default="")
+
+
+def _doubtful_runs(chart: Chart, names: Names) -> list[tuple[int, int]]:
+    """Runs that begin where a request ends or a word is unknown, and end where one may go on."""
+    count = len(chart.words)
+    unknown = [at for at, word in enumerate(chart.words) if lexicon().is_unknown(word, names)]
+    ends = {end for _, end, _ in chart.parses("clause", 0) + chart.parses("clauses", 0)}
+    stops = [at for at, word in enumerate(chart.words) if word in (",", ".", "and", "then")]
+    resumes = [at for at in range(count) if chart.parses("goal", at) or chart.parses("order", at)]
+    runs = {(at, at + 1) for at in unknown}
+    runs |= {(a, b) for a in {0, *ends, *unknown, *stops} for b in {*stops, *resumes, count}}
+    whole = (
+        (a, b) for a, b in runs if 0 < b - a < count and all(a <= at < b for at in unknown[:1])
+    )
+    return sorted(whole, key=lambda run: (run[1] - run[0], -run[0]))
+
+
+def _keywords(chart: Chart) -> Iterator[tuple[list[str], list[str]]]:
+    """The last resort: the things that are named go to the place that is named last."""
+    named: list[tuple[int, int]] = []
+    for at in range(len(chart.words)):
+        ends = [end for _, end, _ in chart.parses("noun", at)]
+        if ends and not (named and at < named[-1][1]):
+            named.append((at, max(ends)))
+    if named[1:] and chart.parses("site", named[-1][0]):
+        *things, place = (" ".join(["the", *chart.words[a:b]]) for a, b in named)
+        others = [w for at, w in enumerate(chart.words) if all(at not in range(*n) for n in named)]
+        yield others, f"take {' and '.join(things)} to {place}".split()
