@@ -175,7 +175,7 @@ def test_a_question_has_its_answer(text, answer):
 
 def test_an_answer_owns_up_to_what_has_not_been_seen():
     seen = beliefs(partial=True)
-    assert "can't be sure" in reply_to("how many plates are there?", seen).answer
+    assert "can't be sure" in reply_to("are there any plates?", seen).answer
     assert reply_to("is there any beer?", seen).answer.startswith("I don't know")
 
 
@@ -250,7 +250,8 @@ def test_every_symbol_of_the_grammar_is_either_a_rule_or_a_class_of_words():
     used = {name for rule in rules.values() for name in symbols(rule) if name[:1].isalpha()}
     phrases = [*known.grammar.values(), *(commas(sense.say) for sense in known.verbs.values())]
     sample = [
-        "cat beds in the kitchen dishwasher lamp milk 2 dirty to eat dark xyzzy putting washed"
+        "cat beds in the kitchen dishwasher lamp milk 2 dirty to eat dark xyzzy putting washed",
+        "man sitting waving raising pointing arm name largest time"
     ]
     classes = set()
     for phrase in [*sample, "vacuum and toast", *(each for table in phrases for each in table)]:

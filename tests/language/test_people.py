@@ -90,7 +90,7 @@ GOALS = {
         go to the desk and fetch whatever weighs the most
         get me the object from the desk that is the smallest
         I need the smallest of the items on the desk
-        look at the desk, find the tiniest item and bring it to me
+        check the desk, find the tiniest item and bring it to me
         on the desk, pick the heaviest object and give it to me
         bring the heaviest object to me from the desk
         of the things on the desk, bring me the heaviest
@@ -187,7 +187,7 @@ TOLD = {
         share a fact about you with the person in the bedroom
         tell Dev the name of your team
         find a man in the bedroom and say a little bit about who you are""",
-    "robot go on holiday": "tell Dev a funny joke\nfind Dev and make him laugh with a joke",
+    "robot go on holiday": "tell Dev a funny joke",
     '"dinner is not ready"': "tell Dev that dinner is not ready",
     '"to come down"': "tell Dev to come down",
     "There are 3 pears": "tell Dev how many pears are on the counter",

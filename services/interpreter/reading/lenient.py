@@ -29,12 +29,13 @@ def readings(text: str, names: Names) -> Iterator[list[Meaning]]:
                 meanings = reader.read(" ".join(rest), names)
             except UnclearError:
                 continue
-            if requests := [x for x in meanings if any(c.act == "do" for c in x.clauses)]:
-                yield requests
+            acts = {clause.act for clause in meanings[0].clauses}
+            if "do" in acts and "remark" not in acts:
+                yield meanings
 
 
 def unknown_deed(text: str, names: Names) -> str:
-    """What the words ask for, if they are an order with a verb or a dish that Hearth doesn't know."""
+    """What the words ask for, if they give an order with a verb or dish that is not known."""
     said = [word for word in lexicon().spelt(text, names)[0][:LONGEST] if word != "."]
     parses = Chart(said, lexicon().lattice(said, names)).parses("unknown_deed", 0)
     return min((str(dict(fields)["words"]) for _, _, fields in parses), key=len, default="")
@@ -62,7 +63,8 @@ def _keywords(chart: Chart) -> Iterator[tuple[list[str], list[str]]]:
         ends = [end for _, end, _ in chart.parses("noun", at)]
         if ends and not (named and at < named[-1][1]):
             named.append((at, max(ends)))
-    if named[1:] and chart.parses("site", named[-1][0]):
-        *things, place = (" ".join(["the", *chart.words[a:b]]) for a, b in named)
+    places = [(a, b) for a, b in named if any(p[1] == b for p in chart.parses("destination", a))]
+    if places and (moved := [each for each in named if each not in places]):
+        *things, place = (" ".join(["the", *chart.words[a:b]]) for a, b in [*moved, places[-1]])
         others = [w for at, w in enumerate(chart.words) if all(at not in range(*n) for n in named)]
         yield others, f"take {' and '.join(things)} to {place}".split()

@@ -106,7 +106,7 @@ class Choice:
         if use.needs:  # a person or a pet is kept, so that a rule can say why it can't be done
             found.keep(lambda x: home.is_a(x, use.needs, "being" if is_moved else ""))
         if use.needs == PORTABLE and wanted.is_anything:
-            is_bounded = wanted.places or wanted.states or wanted.extreme
+            is_bounded = wanted.places or wanted.states
             found.keep(lambda x: is_bounded and not home.is_a(x, "fitted"))
         elif wanted.is_anything:
             found.keep(lambda x: use.needs == "can_open" or not home.is_a(x, "cooling"))

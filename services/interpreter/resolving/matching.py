@@ -164,7 +164,9 @@ class Matcher:
             return shares or not anchors.isdisjoint(close | around)
 
         is_source = place.relation == "from" and all(home.is_a(y, "holder") for y in anchors)
-        if beliefs.agent in anchors:
+        if beliefs.agent in anchors and place.relation == "near":
+            found.keep(lambda x: home.room_of(x) == home.room_of(beliefs.agent))
+        elif beliefs.agent in anchors:
             found.keep(beliefs.held().__contains__)
         elif home.has_people and all(home.is_a(x, "person") for x in found.things):
             found.keep(lambda x: any(home.is_beside(x, y) or home.carrier(y) == x for y in anchors))

@@ -37,6 +37,7 @@ class MoveResolver:
         self.is_idle = False  # the things are already there, so another reading may be meant
         self._origins = origins  # where things were before this conversation moved them
         self._fetched: dict[Referent, bool] = {}  # each with whether it was to be put somewhere
+        self._carried_to: list[Literal] = []  # by the last request that said "to" a place
         self._wanted: list[Referent] = []  # by the speaker, unless later words send them elsewhere
 
     def move(self, sense: Sense, clause: Clause) -> None:
@@ -54,7 +55,7 @@ class MoveResolver:
             self._put(clause, clause.place, sense)
         elif sense.default:
             self._put(clause, Place("to", self.default(sense.default)), sense)
-        elif sense.frame in ("stow", "return", "clear"):
+        elif sense.frame in ("stow", "return", "clear") and not clause.place:
             self._stow(clause, back=sense.frame == "return")
         elif sense.frame != "note":
             self._fetch(clause, sense)
@@ -88,7 +89,7 @@ class MoveResolver:
     def objects(self, clause: Clause, use: Use) -> Group:
         """The things that a clause is about, chosen by all that it says of them."""
         found: list[Referent] = []
-        for said in clause.things:
+        for said in self._itemised(clause.things):
             means_all = said.pronoun == "them" or (said.pronoun == "it" and clause.place)
             if means_all and not said.count and len(self.in_hand()) > 1:
                 found += self.in_hand()  # "get a fork, get a plate, and put them on the table"
@@ -119,6 +120,18 @@ class MoveResolver:
             return "on"  # "take the fork to the microwave"
         is_hollow = any(self.home.is_a(x, "containers", "recipient") for x in things)
         return "inside" if is_hollow or said == "in" or suits(place, "container", "room") else "on"
+
+    def _itemised(self, things: tuple[Description, ...]) -> tuple[Description, ...]:
+        """In "the dishes: a fork and a plate", the list says which dishes."""
+        if len(things) < 3 or things[0].pronoun or things[0].places or not things[0].plural:
+            return things
+        families = self.home.words.traits["family"]
+        family = [kind for kind in families if self.home.are(things[0].kinds, kind)]
+        is_general = things[0].kinds != things[1].kinds and any(
+            self.home.are(each.kinds, *things[0].kinds) for each in things[1:]
+        )
+        is_whole = is_general and all(self.home.are(each.kinds, *family) for each in things[1:])
+        return things[1:] if things[0].is_anything or is_whole else things
 
     def _in_its_list(self, wanted: Description, clause: Clause) -> Description:
         """Shares a list's place: in "the cup and the plate on the desk", a cup there is meant."""
@@ -191,6 +204,9 @@ class MoveResolver:
 
     def _fetch(self, clause: Clause, sense: Sense) -> None:
         to_put = sense.frame in ("put", "load") and not clause.place
+        if to_put and self.finder.site and any(each.points_back for each in clause.things):
+            self._put(clause, Place("to", self.finder.site), sense)  # "go there and put it down"
+            return
         if to_put and self._is_filling():  # "open the box and add a coin"
             self._put(clause, Place("in", Description(pronoun="there")), sense)
             return
@@ -210,10 +226,10 @@ class MoveResolver:
         self.agenda.add(held, then=clause.order == "then")
 
     def _is_filling(self) -> bool:
-        """Whether the last request opened or filled a container, so that "add" needs no place."""
+        """Whether the last request opened or filled something, so that "add" needs no place."""
         last = [] if self.agenda.titles else self.agenda.stages()[-1]
         in_use = {x.object if x.name == "inside" else x.subject for x in last if x.name != "holds"}
-        containers = (group for group in self.finder.said if self.finder.suits(group, "container"))
+        containers = (group for group in self.finder.said if self.finder.suits(group, "holder"))
         return any(in_use.intersection(terms_of(group)) for group in containers)
 
     def _put(self, clause: Clause, place: Place, sense: Sense) -> None:
@@ -253,8 +269,12 @@ class MoveResolver:
                 {*things_of(destination)} & home.surroundings(x) for x in things_of(things)
             )
         moved, rooms = terms_of(things), [(x,) for x in home.of_kinds(["room"])]
-        self.agenda.drop(lambda old: old.subject in moved and old.object in rooms)
+        # In "take it to the bed and give it to Ann", the bed is only on the way.
+        is_next = clause.order != "then" and self.agenda.literals()[-1:] == self._carried_to[-1:]
+        passed = self._carried_to if is_next else []
+        self.agenda.drop(lambda x: x.subject in moved and (x.object in rooms or x in passed))
         self.agenda.add(literals, then=clause.order == "then")
+        self._carried_to = literals if place.relation == "to" else []
 
     def _says_where_it_is(self, wanted: Description, place: Place) -> bool:
         """Whether the place says where the thing is now, as in "bring the book on the shelf"."""
@@ -294,19 +314,31 @@ class MoveResolver:
             serves=moved,
             is_place=True,
         )
-        apt = [kind for each in wanted.kinds for kind in home.words.usual_for.get(each, ())]
-        is_named = any(self.finder.suits(group, *wanted.kinds) for group in self.finder.focus)
-        if apt and not (
-            home.fully_seen or wanted.places or is_named or home.are(use.company, *apt)
-        ):
-            question = Question(f"Which {wanted.noun} do you mean?")
-            raise UnclearError(f"{described(wanted)} may be any of several", question)
+        wanted = self._settled_by_context(wanted, use)
         if self.finder.are_people([wanted]):
             wanted = self.finder.at_site(wanted)
         found = self.finder.find(wanted, use)
         if len(terms_of(found)) > 1:
             raise which(home, wanted, things_of(found), "a thing can go to only one place")
         return found
+
+    def _settled_by_context(self, wanted: Description, use: Use) -> Description:
+        """Tells from the other words which table "the table" is, where not all are in sight."""
+        home, finder = self.home, self.finder
+        apt = [kind for each in wanted.kinds for kind in home.words.usual_for.get(each, ())]
+        is_named = any(finder.suits(group, *wanted.kinds) for group in finder.focus)
+        if not apt or home.fully_seen or wanted.places or is_named:
+            return wanted
+        others = [each for each in finder.named if each.kinds != wanted.kinds or each.places]
+        if narrower := [each for each in others if home.are(each.kinds, *wanted.kinds)]:
+            return narrower[0]
+        rooms = {each.kinds: each for each in others if finder.matcher.is_room(each)}
+        if finder.site and len(rooms) == 1 and finder.matcher.is_room(finder.site):
+            return replace(wanted, places=(Place("in", *rooms.values()),))
+        if home.are([*use.company, *(kind for each in others for kind in each.kinds)], *apt):
+            return wanted
+        question = Question(f"Which {wanted.noun} do you mean?")
+        raise UnclearError(f"{described(wanted)} may be any of several", question)
 
     def _placings(self, things: Group, said: str, destination: Group) -> list[Literal]:
         suits = self.finder.suits

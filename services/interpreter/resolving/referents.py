@@ -64,6 +64,7 @@ class Finder:
         self.earlier = list(earlier)  # mentioned in earlier turns
         self.settled: dict[Description, tuple[int, ...]] = {}  # by the replies to questions
         self.room: int | None = None  # the room that the words have named
+        self.named: list[Description] = []  # anywhere in these words
         self.site: Description | None = None  # where they have sent the agent
         self.notes: list[str] = []
 
@@ -120,6 +121,10 @@ class Finder:
         if said.noun and said.quantity != "a" and not said.places:  # "the bottle", of wine
             for group in (g for g in self.said if g and g[0].description.portion == said.noun):
                 return group
+        if said == Description(said.noun, said.kinds, quantity="the") and not use.but:
+            for group in (g for g in self.said if len(g) == 1 and g[0].role):
+                if self.home.are(group[0].description.kinds, *said.kinds):
+                    return group  # "the machine" is the dishwasher that has yet to be found
         wanted = self.narrowed(self.spelt_out(said), use)
         is_many = self.matcher.is_many(wanted)
         if not in_sight and (role := self.unseen.role(wanted, use.needs, is_many, use.but)):

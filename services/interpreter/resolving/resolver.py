@@ -87,6 +87,7 @@ class Resolver:
         )
         if all(each.act in ASK_NOTHING for each in self.clauses):
             self.clauses += self._remedy()
+        self.finder.named = [each for clause in self.clauses for each in descriptions(clause)]
         for at, clause in enumerate(self.clauses):
             if clause.times and clause.act != "do":
                 raise UnclearError("only a request can be given a time")
@@ -141,7 +142,7 @@ class Resolver:
             case "remark":
                 self._overhear(clause)
             case "mention" | "tell" if clause.things and (clause.act == "mention" or not is_alone):
-                where = (clause.place,) if clause.place else ()
+                where = (*clause.within, *filter(None, [clause.place]))
                 placed = (replace(each, places=each.places + where) for each in clause.things)
                 self.finder.mention(tuple(map(Referent, placed)))
             case "avoid" if not is_alone:
@@ -252,6 +253,9 @@ class Resolver:
                 finder.room = next(iter(finder.matcher.match(wanted).things), finder.room)
             elif wanted.noun:
                 finder.overheard.append((Referent(wanted),))
+        listed = (each for each in remark.things if finder.suits((Referent(each),), PORTABLE))
+        if len(group := tuple(map(Referent, listed))) > 1 and " and " in remark.words:
+            finder.overheard.insert(1, group)  # for "them"
 
     def _cautious(self, clause: Clause) -> Clause:
         """A remark about one of the things that a request covers may be meant to leave it out."""
