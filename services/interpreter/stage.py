@@ -28,6 +28,7 @@ from hearth.services.interpreter.reading import lenient, reader
 from hearth.services.interpreter.resolving import conversation
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
+from hearth.services.interpreter.resolving.statements import with_habits
 from hearth.services.interpreter.resolving.unseen import LookFirstError
 from hearth.shared.home.activities import by_folder
 from hearth.shared.home.beliefs import PEOPLE, unpack
@@ -121,7 +122,7 @@ class Turn:
 
     def _with_standing_rules(self, goal: Goal) -> Goal:
         """A timer's goal keeps its own rules, and gets the others as they stand when it is due."""
-        home = self._home
+        home, goal = self._home, with_habits(goal, self._home)
         own = [each for each in goal.rules if each.rule.file == REQUEST]
         told = [rule for each in home.told for rule in each.rules]
         kept = [rule for each in home.timers if each.applies(home.beliefs) for rule in each.rules]

@@ -32,6 +32,7 @@ class Told(Struct, frozen=True, omit_defaults=True):
     things: dict[int, str] = {}  # the particular things that it is about
     place: dict[int, str] = {}  # where a rule says that they belong, or a belief that they are
     rules: tuple[Constraint, ...] = ()
+    restores: str = ""  # a state: things of its kinds that are so before a task are so after it
     owner: str = ""
     name: str = ""
     avoided: bool = False  # its kinds are not chosen where another thing would do

@@ -251,7 +251,7 @@ def test_every_symbol_of_the_grammar_is_either_a_rule_or_a_class_of_words():
     phrases = [*known.grammar.values(), *(commas(sense.say) for sense in known.verbs.values())]
     sample = [
         "cat beds in the kitchen dishwasher lamp milk 2 dirty to eat dark xyzzy putting washed",
-        "man sitting waving raising pointing arm name largest time"
+        "man sitting waving raising pointing arm name largest time",
     ]
     classes = set()
     for phrase in [*sample, "vacuum and toast", *(each for table in phrases for each in table)]:

@@ -5,7 +5,8 @@ from functools import cache
 
 import pytest
 
-from hearth.shared.home.scene import read_scene, with_speaker
+from hearth.services.simulator.staging import staged
+from hearth.shared.home.scene import read_scene
 from hearth.tools.chores import all_seen
 from tests.home.homes import Graph
 from tests.language.homes import NotActedOnError, interpret, reply_to, spelt
@@ -24,7 +25,12 @@ def house():
     ]:
         home.add(label, "surface", "INSIDE", room, category="Furniture")
         if label == "desk":
-            for name, size, weight in [("kite", 9, 1), ("lamp", 7, 3), ("vase", 5, 4), ("bell", 3, 8)]:
+            for name, size, weight in [
+                ("kite", 9, 1),
+                ("lamp", 7, 3),
+                ("vase", 5, 4),
+                ("bell", 3, 8),
+            ]:
                 home.add(name, "small", "ON", "desk", size=size, weight=weight)
     for number, place in enumerate(["counter", "counter", "counter", "sofa"]):
         home.add(f"pear{number}", "small", "ON", place, class_name="pear")
@@ -51,7 +57,7 @@ def house():
 
 @cache
 def seen():
-    return all_seen(with_speaker(read_scene(house().encoded()), "Sam"), "home")
+    return all_seen(staged(read_scene(house().encoded()), "home", "Sam"))
 
 
 def goal(text):

@@ -29,9 +29,8 @@ def readings(text: str, names: Names) -> Iterator[list[Meaning]]:
                 meanings = reader.read(" ".join(rest), names)
             except UnclearError:
                 continue
-            acts = {clause.act for clause in meanings[0].clauses}
-            if "do" in acts and "remark" not in acts:
-                yield meanings
+            if requests := list(filter(_is_plain_request, meanings)):
+                yield requests
 
 
 def unknown_deed(text: str, names: Names) -> str:
@@ -39,6 +38,11 @@ def unknown_deed(text: str, names: Names) -> str:
     said = [word for word in lexicon().spelt(text, names)[0][:LONGEST] if word != "."]
     parses = Chart(said, lexicon().lattice(said, names)).parses("unknown_deed", 0)
     return min((str(dict(fields)["words"]) for _, _, fields in parses), key=len, default="")
+
+
+def _is_plain_request(meaning: Meaning) -> bool:
+    acts = {clause.act for clause in meaning.clauses}
+    return "do" in acts and "remark" not in acts
 
 
 def _doubtful_runs(chart: Chart, names: Names) -> list[tuple[int, int]]:

@@ -8,7 +8,14 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import Clause, Description, Meaning, Time, UnclearError, UnreadError
+from hearth.services.interpreter.meaning import (
+    Clause,
+    Description,
+    Meaning,
+    Time,
+    UnclearError,
+    UnreadError,
+)
 from hearth.services.interpreter.reading import negation, remarks
 from hearth.services.interpreter.reading.grammar import Chart, Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
@@ -41,6 +48,8 @@ def read(text: str, names: Names) -> list[Meaning]:
     least, best = readings[0]
     ignored = sum(len(each.things) for each in best if each.act == "remark")
     near = [c for cost, c in readings if cost <= least + MARGIN and _remarked_things(c) <= ignored]
+    if any(each.act == "do" and each.things for each in best):  # nor by being only a remark
+        near = [clauses for clauses in near if any(each.act != "remark" for each in clauses)]
     near = negation.without_forbidden_acts(near)
     doubts = [remarks.unfollowed(clauses, names) for clauses in near]
     whole = [clauses for clauses, doubt in zip(near, doubts, strict=True) if not doubt]

@@ -6,15 +6,24 @@ from hearth.services.interpreter.meaning import Clause
 from hearth.services.interpreter.reading.grammar import Chart
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.services.interpreter.reading.spelling import common_words
+from hearth.shared.home import vocabulary
+
+ADVERBS = ("ly", "ed", "ing", "way", "ways", "wise", "ward", "wards", "est")
 
 
 def unfollowed(clauses: Sequence[Clause], names: Names) -> str:
     """The words of a remark that a reading can't pass over, if it asks for something as well."""
     if any(each.act in ("do", "count", "what", "likewise", "bare") for each in clauses):
-        for remark in (each for each in clauses if each.act == "remark"):
-            if _may_steer(remark, names):
-                return remark.words
+        for at, each in enumerate(clauses):
+            is_call = at == 0 and _is_a_name(each.words)  # "Jeeves, open the door"
+            if each.act == "remark" and not is_call and _may_steer(each, names):
+                return each.words
     return ""
+
+
+def _is_a_name(word: str) -> bool:
+    """Whether a word is often written, and is neither a thing nor, by its ending, an adverb."""
+    return word in common_words() and not (vocabulary.sense(word) or word.endswith(ADVERBS))
 
 
 def _may_steer(remark: Clause, names: Names) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from hearth.services.interpreter.home import MINE, PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, Place
 from hearth.services.interpreter.reading.spelling import singular
@@ -36,8 +38,9 @@ class Matcher:
     def match(self, wanted: Description, among: Collection[int] | None = None) -> Match:
         home = self.home
         found = Match(self._of_its_noun(wanted, among))
-        if wanted.named and len(found.things) == 1:  # where a person is said to be is only a hint
-            return found
+        is_known = wanted.named and len(found.things) == 1
+        if is_known and all(self.anchors(place.thing) for place in wanted.places):
+            wanted = replace(wanted, places=())  # where a person is said to be is only a hint
         rooms = [p for p in wanted.places if any(map(home.beliefs.is_room, self.anchors(p.thing)))]
         if rooms:  # nothing is in two rooms, so they are alternatives
             anchors = {y for place in rooms for y in self.anchors(place.thing)}
@@ -46,6 +49,10 @@ class Matcher:
         for place in wanted.places:
             if place not in rooms:
                 self._keep_at(found, place, directly=not wanted.kinds)
+            if place.thing.qualities:  # "the mug on the red table"
+                around = self.match(place.thing)
+                plain = home.words.grammar["quality"] if len(around.things) == 1 else ()
+                found.untested += (word for word in around.untested if word not in plain)
         for state in wanted.states:
             self._keep_state(found, state)
         self._keep_told(found, wanted)

@@ -195,7 +195,8 @@ class MoveResolver:
             if not self.agenda.asked:
                 raise MisfitError("can't tell where you are", Question("Where shall I go?"))
             return
-        place = self.finder.find(clause.place.thing, Use(is_place=True))
+        goal = clause.place.thing
+        place = self.finder.find(replace(goal, places=goal.places + clause.within), Use(is_place=True))
         if not is_to_speaker:
             self.finder.mention(place)
             self.finder.arrive(place)
@@ -228,7 +229,7 @@ class MoveResolver:
     def _is_filling(self) -> bool:
         """Whether the last request opened or filled something, so that "add" needs no place."""
         last = [] if self.agenda.titles else self.agenda.stages()[-1]
-        in_use = {x.object if x.name == "inside" else x.subject for x in last if x.name != "holds"}
+        in_use = {x.object or x.subject for x in last if x.name != "holds"}
         containers = (group for group in self.finder.said if self.finder.suits(group, "holder"))
         return any(in_use.intersection(terms_of(group)) for group in containers)
 
@@ -331,7 +332,11 @@ class MoveResolver:
             return wanted
         others = [each for each in finder.named if each.kinds != wanted.kinds or each.places]
         if narrower := [each for each in others if home.are(each.kinds, *wanted.kinds)]:
-            return narrower[0]
+            return (
+                replace(narrower[0], places=())
+                if narrower[0].kinds != wanted.kinds
+                else narrower[0]
+            )
         rooms = {each.kinds: each for each in others if finder.matcher.is_room(each)}
         if finder.site and len(rooms) == 1 and finder.matcher.is_room(finder.site):
             return replace(wanted, places=(Place("in", *rooms.values()),))

@@ -57,7 +57,7 @@ class PeopleResolver(MoveResolver):
         if not self.finder.are_people(clause.things):
             return False
         if not clause.place:
-            return sense.frame == "bring" or sense.delivers
+            return sense.delivers
         return clause.place.relation == "to" or self.finder.matcher.is_room(clause.place.thing)
 
     def _find(self, clause: Clause) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PORTABLE, PREPOSITIONS, Home
+from hearth.services.interpreter.home import PREPOSITIONS, Home
 from hearth.services.interpreter.meaning import (
     Clause,
     Description,
@@ -14,6 +14,7 @@ from hearth.services.interpreter.meaning import (
     descriptions,
 )
 from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.formulas import condition, is_at, pinned, stands_for
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.told import Told
@@ -34,7 +35,7 @@ from hearth.shared.home.goals import (
 )
 from hearth.shared.home.recipients import NAMED, SELF
 from hearth.shared.home.words import OBJECT, TOOL, Sense
-from hearth.shared.planning.model.formulas import EQUAL, IS, Formula, all_of, any_of
+from hearth.shared.planning.model.formulas import IS, Formula, Not, all_of, any_of
 from hearth.shared.text import listed
 
 THING, PLACE = "?x", "?y"  # the variables of a rule
@@ -43,16 +44,16 @@ THING, PLACE = "?x", "?y"  # the variables of a rule
 def prohibition(clause: Clause, requests: RequestResolver) -> Told:
     """The rules for a `never` clause, which last, or a `forbid` clause, which bind one task."""
     finder = requests.finder
-    if clause.activity or clause.but or clause.tool:
-        raise MisfitError("a deed, a state or a place can be forbidden, with no exceptions")
+    if clause.activity or clause.tool:
+        raise MisfitError("only a deed, a state or a place can be forbidden")
     things = _alternatives(clause.things)
     places = _alternatives([clause.place.thing] if clause.place else [])
     who = [each for place in places for each in _beings(place, finder)] if things else []
     allergens = finder.home.words.allergens
     if who and any(singular(each.noun) in allergens and not each.kinds for each in things):
         return allergy(replace(clause, negated=True), finder)  # "never give me nuts"
-    groups = [_pinned(each, finder) for each in things or [Description()]]
-    sites = [] if who else [_pinned(each, finder) for each in places]
+    groups = [pinned(each, finder) for each in things or [Description()]]
+    sites = [] if who else [pinned(each, finder) for each in places]
     what, where = _listed(things, finder) or "anything", _listed(places, finder)
     conditions: list[Formula]
     if clause.states:
@@ -60,6 +61,9 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         conditions = [("state", THING, state) for state in clause.states]
     elif who:
         words, conditions = f"give {what} to {where}", [(GETS, each, THING) for each in who]
+    elif clause.place and clause.place.thing.is_anything and clause.but:
+        words = f"put {what} anywhere"
+        conditions = [_elsewhere([pinned(each, finder) for each in clause.but])]
     elif clause.place and not things:
         words = f"be {'in' if finder.suits(sites[0], 'room') else 'next to'} {where}"
         conditions = [_agent_at(site, finder) for site in sites]
@@ -72,17 +76,25 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         sense = requests.senses(clause)[0]
         words, conditions = f"{commas(sense.say)[0]} {what}", _deeds(sense)
     is_lasting = clause.act == "never"
+    tests = [any_of(stands_for(group, THING) for group in groups)] if things or not sites else []
+    if clause.but:
+        words += f", except {_listed(clause.but, finder)}"
+        if not things:
+            raise MisfitError("can't tell what is excepted")
+        tests += (Not(stands_for(pinned(each, finder), THING)) for each in clause.but)
+    if is_lasting and clause.condition:
+        formula, claim = condition(clause, finder)
+        tests, words = [*tests, formula], f"{words} while {claim}"
     name = f"never {words}" if is_lasting else f"don't {words}"
     if not conditions:
         raise UnclearError(f"can't tell which steps would break {name!r}")
-    tests = [any_of(_test(group, THING) for group in groups)] if things or not sites else []
     return Told(
         "rule",
         name,
         tuple(kind for group in (*groups, *sites) for kind in finder.kinds(group)),
         finder.home.classes_of(x for group in (*groups, *sites) for x in things_of(group)),
         rules=tuple(never(name, TOLD if is_lasting else REQUEST, *tests, x) for x in conditions),
-        avoided=not (clause.states or sites),
+        avoided=not (clause.states or sites or clause.but or clause.condition),
     )
 
 
@@ -186,7 +198,14 @@ def _listed(things: Sequence[Description], finder: Finder) -> str:
 
 def _agent_at(site: Group, finder: Finder) -> Formula:
     relation = "inside" if finder.suits(site, "room") else "close"
-    return all_of([_test(site, PLACE), (relation, AGENT, PLACE)])
+    return all_of([stands_for(site, PLACE), (relation, AGENT, PLACE)])
+
+
+def _elsewhere(allowed: list[Group]) -> Formula:
+    """That the thing is put down, and at none of these places."""
+    is_down = any_of((relation, THING, PLACE) for relation in ("on", "inside"))
+    is_astray = (Not(is_at(THING, site)) for site in allowed)
+    return all_of([is_down, (IS, PLACE, "thing"), *is_astray])
 
 
 def _thing_at(said: str, site: Group, requests: RequestResolver) -> list[Formula]:
@@ -196,7 +215,7 @@ def _thing_at(said: str, site: Group, requests: RequestResolver) -> list[Formula
         relations = ["inside"]
     elif said in ("in", "on") and requests.finder.suits(site, "can_open"):
         relations = sorted({"inside" if said == "in" else "on", requests.relation(said, site)})
-    return [all_of([_test(site, PLACE), (relation, THING, PLACE)]) for relation in relations]
+    return [all_of([stands_for(site, PLACE), (relation, THING, PLACE)]) for relation in relations]
 
 
 def _deeds(sense: Sense) -> list[Formula]:
@@ -211,26 +230,3 @@ def _deeds(sense: Sense) -> list[Formula]:
         for each in placings
         if each.subject == (OBJECT,) and each.object != (TOOL,)
     ]
-
-
-def _pinned(wanted: Description, finder: Finder) -> Group:
-    """A description that says more than a kind is pinned to the things that fit it now."""
-    if wanted.noun in wanted.kinds and finder.matcher.is_room(wanted):
-        wanted = replace(wanted, kinds=(wanted.noun,))  # a home's own study, not its living room
-    group = finder.generic(wanted)
-    is_owned = wanted.owner and any(each.owner for each in finder.home.told)
-    if things_of(group) or not (is_owned or wanted.places or wanted.states or wanted.qualities):
-        return group
-    finder.unseen.look_for(wanted, every=True)
-    return finder.find(replace(wanted, quantity="all"))
-
-
-def _test(group: Group, variable: str) -> Formula:
-    """That a variable stands for one of a group's things, or else for anything of its kinds."""
-    wanted = group[0].description
-    if things := things_of(group):
-        return any_of((EQUAL, variable, x) for x in things)
-    if wanted.is_anything:
-        handled = PORTABLE, "has_switch", "can_open"
-        return any_of((IS, variable, f"can {attribute}") for attribute in handled)
-    return any_of((IS, variable, kind.replace(" ", "_")) for kind in wanted.kinds)

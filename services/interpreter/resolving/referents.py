@@ -13,6 +13,7 @@ from hearth.services.interpreter.meaning import (
     Place,
     Question,
     UnclearError,
+    descriptions,
 )
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
@@ -54,7 +55,9 @@ def terms_of(group: Iterable[Referent]) -> list[Term]:
 class Finder:
     """Resolves the noun phrases of one meaning, and keeps track of what pronouns may refer to."""
 
-    def __init__(self, home: Home, earlier: Sequence[Group], looked: Sequence[str], is_last_try: bool) -> None:
+    def __init__(
+        self, home: Home, earlier: Sequence[Group], looked: Sequence[str], is_last_try: bool
+    ) -> None:
         """On a last try, no other reading is left, so the words needn't fit the home so well."""
         self.is_last_try = is_last_try
         self.home, self.unseen = home, Unseen(home, looked)
@@ -256,9 +259,8 @@ class Finder:
             self.notes.append(f"there are no {described(wanted, bare=True)}")
             return ()
         # A noun as a modifier makes another kind of thing: a dog bowl is not just any bowl.
-        sorts = set(found.untested).intersection(wanted.qualities) - {
-            *self.home.words.grammar["quality"]
-        }
+        sorts = {word for each in descriptions(wanted) for word in each.qualities}
+        sorts = sorts.intersection(found.untested).difference(self.home.words.grammar["quality"])
         if not found.things or any(map(lexicon().is_noun, sorts)):
             raise self.absence(wanted)
         if sorts:  # "a vegan snack" is not just any snack either
@@ -272,7 +274,9 @@ class Finder:
     def _elsewhere(self, wanted: Description) -> Match:
         """Where a thing is said to come from is only a hint, if the home has just one of them."""
         found = self.matcher.match(replace(wanted, places=()))
-        is_hint = wanted.kinds and all(place.relation == "from" for place in wanted.places)
+        is_hint = wanted.kinds and all(
+            place.relation == "from" and self.matcher.anchors(place.thing) for place in wanted.places
+        )
         if not is_hint or len(found.things) != 1 or found.untested:
             return Match([])
         self.notes.append(f"it is {self.home.whereabouts(found.things[0])}")
@@ -303,6 +307,7 @@ class Finder:
             groups = [group for group in groups if self.kinds(group) != use.company]
         if use.needs:
             groups = [group for group in groups if self.suits(group, use.needs, "being")]
+        groups = [g for g in groups if terms_of(g) or not any(x.description.points_back for x in g)]
         if not groups:
             raise MisfitError(f"can't tell what is meant by {pronoun.pronoun or pronoun.noun!r}")
         if pronoun.pronoun != "them":
@@ -313,7 +318,7 @@ class Finder:
         is_portable = self.suits(groups[0], PORTABLE)
         peers = [g for g in groups if use.needs or self.suits(g, PORTABLE) == is_portable][:2]
         for group in peers:
-            is_plural = len(terms_of(group)) > 1 or group[0].description.plural
+            is_plural = group[1:] or len(terms_of(group)) > 1 or group[0].description.plural
             if is_plural or self.suits(group, "person"):
                 return group
         last_two = tuple(each for group in peers for each in group if each.things)

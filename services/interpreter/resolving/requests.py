@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
-from hearth.services.interpreter.meaning import IT, CannotError, Clause, Description, MisfitError, Question
+from hearth.services.interpreter.meaning import (
+    IT,
+    CannotError,
+    Clause,
+    Description,
+    MisfitError,
+    Question,
+)
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import Bindings, bound
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of

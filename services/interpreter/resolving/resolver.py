@@ -49,12 +49,15 @@ from hearth.shared.home.timing import Timing
 from hearth.shared.planning.model.domains import Constraint
 
 ASK_NOTHING = {"remark", "mention", "greet", "tell", "avoid", "allergy"}
+LASTING = ("never", "always")  # their conditions are part of the rule, and aren't tested now
 
 
 class Resolver:
     """After `resolve`, `goals` are the goals to try, and `answers` what there is to say."""
 
-    def __init__(self, home: Home, past: Conversation, looked: Sequence[str], is_last_try: bool = False) -> None:
+    def __init__(
+        self, home: Home, past: Conversation, looked: Sequence[str], is_last_try: bool = False
+    ) -> None:
         self.home, self.past, self._looked = home, past, looked
         self.finder = Finder(home, past.focus, looked, is_last_try)
         self.requests = RequestResolver(self.finder, past.origins)
@@ -87,9 +90,12 @@ class Resolver:
         )
         if all(each.act in ASK_NOTHING for each in self.clauses):
             self.clauses += self._remedy()
+        if all(each.act == "forbid" and not (each.for_now or each.branch) for each in self.clauses):
+            self.clauses = [replace(x, act="never") if x.condition else x for x in self.clauses]
         self.finder.named = [each for clause in self.clauses for each in descriptions(clause)]
         for at, clause in enumerate(self.clauses):
-            if clause.times and clause.act != "do":
+            is_kept = clause.act == "always" and [x.relation for x in clause.times] == ["keep"]
+            if clause.times and clause.act != "do" and not is_kept:
                 raise UnclearError("only a request can be given a time")
             if clause.condition and any(waits(each) for each in self.clauses):
                 raise UnclearError("a condition is tested now, and can't be put off till later")
@@ -97,7 +103,9 @@ class Resolver:
                 raise MisfitError("nothing is asked of it", Question("What shall I do with it?"))
             if clause.act == "remark" and (clause.condition or clause.branch == "otherwise"):
                 raise MisfitError(f"can't tell what {quoted(clause.words)} asks for")
-            if self._applies(clause):
+            if clause.act in LASTING and clause.branch:
+                raise UnclearError("say each rule with its own condition, in a sentence by itself")
+            if clause.act in LASTING or self._applies(clause):
                 self._take(clause)
         self.requests.finish()
         self.answers += self.requests.words
@@ -144,7 +152,9 @@ class Resolver:
             case "mention" | "tell" if clause.things and (clause.act == "mention" or not is_alone):
                 where = (*clause.within, *filter(None, [clause.place]))
                 placed = (replace(each, places=each.places + where) for each in clause.things)
-                self.finder.mention(tuple(map(Referent, placed)))
+                self.finder.mention(group := tuple(map(Referent, placed)))
+                if self.finder.suits(group, "furniture", "room"):
+                    self.finder.site = group[0].description
             case "avoid" if not is_alone:
                 self.statements.hear(clause)
             case "forget":
@@ -376,7 +386,8 @@ def _is_taken_up(mention: Clause, later: Sequence[Clause]) -> bool:
     """Whether a later clause asks something about a thing that was only named."""
     asking = (each for each in later if each.act not in ("forbid", "remark"))
     named, things = {t.noun for t in mention.things}, (t for c in asking for t in descriptions(c))
-    return any(t.pronoun in ("it", "them", "him", "one") or t.noun in named for t in things)
+    pronouns = ("them", "one") if mention.things[1:] else ("it", "them", "him", "one")
+    return any(t.pronoun in pronouns or t.noun in named for t in things)
 
 
 def _points_back(*parts: Clause | Description) -> bool:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import MINE, PREPOSITIONS
+from hearth.services.interpreter.home import MINE, PREPOSITIONS, Home
 from hearth.services.interpreter.meaning import (
     Clause,
     Description,
@@ -12,11 +12,14 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving.choice import Use
+from hearth.services.interpreter.resolving.formulas import pinned
 from hearth.services.interpreter.resolving.prohibitions import allergy, prohibition
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.told import UNSEEN, Told
 from hearth.services.interpreter.wording import is_or_are
+from hearth.shared.home.files import commas
+from hearth.shared.home.goals import Goal, Literal, is_role
 from hearth.shared.text import listed
 
 UNKNOWN_ALLERGEN = " I don't know which foods have that in them, so please name those too."
@@ -34,6 +37,8 @@ class Statements:
         """Takes in one statement, and gives the words that read it back."""
         if clause.act == "never":
             told = prohibition(clause, self.requests)
+        elif clause.act == "always" and not clause.place and clause.verbs:
+            told = self._habit(clause)
         elif clause.act == "allergy":
             told = allergy(clause, self.finder)
         else:
@@ -50,6 +55,24 @@ class Statements:
             if not told.place.keys() & self.home.surroundings(x):
                 return f"Noted, though I see the {self.home.noun(x)} {self.home.whereabouts(x)}."
         return f"{'From now on' if told.sort == 'rule' else 'Noted'}: {told.words}."
+
+    def _habit(self, clause: Clause) -> Told:
+        """A state to restore ("always close it"), or to keep ("always keep it shut")."""
+        sense = self.requests.senses(clause)[0]
+        states = [each.words[0] for each in sense.literals()[-1] if each.name == "state"]
+        reversible = self.home.words.groups["reversible"]
+        if len(states) != 1 or states[0] not in reversible or sense.stages or not clause.things:
+            raise UnclearError("for always, I can be told where things belong or how to leave them")
+        if clause.keeping:
+            ban = replace(clause, act="never", states=(self.home.words.opposite(states[0]),))
+            return prohibition(ban, self.requests)
+        if clause.condition or clause.but:
+            raise UnclearError("a habit can have no condition or exception")
+        group = tuple(x for each in clause.things for x in pinned(each, self.finder))
+        what = listed([self.finder.called((each,)) for each in group])
+        words = f"always {commas(sense.say)[0]} {what} again after use"
+        things = self.home.classes_of(things_of(group))
+        return Told("rule", words, tuple(self.finder.kinds(group)), things, restores=states[0])
 
     def _about(self, clause: Clause) -> Told:
         """A statement of where things are, where they belong, or that they are not liked."""
@@ -74,6 +97,8 @@ class Statements:
         relation = self.requests.relation(clause.place.relation, place)
         where = f"{PREPOSITIONS[relation]} {finder.called(place)}"
         classes = self.home.classes_of(things_of(place)) or {UNSEEN: finder.kinds(place)[0]}
+        if clause.act == "always" and (clause.condition or clause.but):
+            raise UnclearError("where things belong can have no condition or exception")
         if clause.act == "always":
             return Told("rule", f"put {what} away {where}", kinds, place=classes)
         words = f"{what} {is_or_are(what)} {where}"
@@ -111,3 +136,19 @@ class Statements:
         words = f"{what} {is_or_are(what)} {whose} {name or title.noun}".strip()
         owner = self.home.owner(title.owner)
         return Told("fact", words, tuple(things.values()), things, owner=owner, name=name)
+
+
+def with_habits(goal: Goal, home: Home) -> Goal:
+    """Adds to the end of a goal the states that Hearth was told always to restore."""
+    subjects = {x for each in goal.stages[-1] if each.name == "state" for x in each.subject}
+    kinds = [k for x in subjects for k in (goal.roles[x].kinds if is_role(x) else [x])]
+    asked = {*kinds, *home.of_kinds(kinds)}  # what the request says of a thing comes first
+    restored = [
+        Literal("state", (x,), words=(told.restores,))
+        for told in home.told
+        for x in (told.things or home.of_kinds(told.kinds) if told.restores else ())
+        if x in home.things and told.restores in home.things[x].states and x not in asked
+    ]
+    if not restored or goal.looks:
+        return goal
+    return replace(goal, stages=[*goal.stages[:-1], [*goal.stages[-1], *restored]])

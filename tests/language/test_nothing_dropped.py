@@ -1,0 +1,157 @@
+"""Every word that may change a request is honoured or asked about. All are model-written."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hearth.services.simulator.apartment import built_in_home
+from hearth.tools.chores import all_seen
+from tests.language.homes import NotActedOnError, interpret, reply_to, spelt
+from tests.ring import Ring
+
+HOME = all_seen(built_in_home())
+
+# Each has a `_` wherever a phrase may go.
+REQUESTS = [
+    "_ turn on _ the _ radio _",
+    "_ bring me _ the _ pen _",
+    "put the _ apple _ on the _ desk _",
+    "_ open the _ fridge _, then get the _ milk _",
+    "could you give the _ magazine _ to Sam _, please",
+    "_ go to the _ bedroom _ and close the _ window _",
+    "how many _ plates are in the _ kitchen _?",
+]
+# Nothing in the home answers to these, so no goal or answer can honour them.
+PHRASES = [
+    *["zorbly", "with a blicket", "glarfed", "the wug way", "like a snorkler", "sideways"],
+    *["to level two", "at half power", "halfway", "twice", "alphabetically", "to fifty percent"],
+    *["for three euros", "by the handle", "on tiptoe", "from Paris", "with the sticker"],
+    *[", but keep it level,", ", it must stay dry,", ", the zorp one,", "out of the cat's reach"],
+    *["while it rains", "unless it snows", "after the news", "where nobody looks", "in silence"],
+]
+
+
+def outcome(text):
+    """What would be done or said, or None if Hearth asks or refuses."""
+    try:
+        goal = interpret(text, HOME)[0]
+    except NotActedOnError as error:
+        return error.halt.answer if error.halt.status == "done" else None
+    return spelt(goal, HOME)
+
+
+@pytest.mark.parametrize("frame", REQUESTS)
+def test_each_frame_is_read_without_a_phrase(frame):
+    assert outcome(frame.replace("_", ""))
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(REQUESTS), st.sampled_from(PHRASES), st.integers(0, 5))
+def test_a_phrase_that_cannot_be_honoured_is_never_passed_over(frame, phrase, gap):
+    parts = frame.split("_")
+    gap = 1 + gap % (len(parts) - 1)
+    assert outcome(f"{''.join(parts[:gap])} {phrase} {''.join(parts[gap:])}") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Dim the lights to level two", "these lights don't dim"),
+        ("Dirty the mirror", "I don't know how to dirty the mirror"),
+        ("Make sushi", "I don't know how to make sushi"),
+        ("Turn on the closet light", "there is no light in the closet"),
+        ("turn up the radio", "only turn it on or off"),
+        ("bring me a vegan snack", "can't tell what is 'vegan'"),
+        ("never open the window if it's raining", "a rule can depend only on"),
+    ],
+)
+def test_it_says_what_it_lacks(text, reason):
+    halt = reply_to(text, HOME)
+    assert halt.status != "done" and reason in halt.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Turn off the lights in here", "state(lightswitch@livingroom, off)"),
+        ("go to the kitchen to get the apple", "holds(Sam, apple)"),
+        ("get the pen to give to the guest", "holds(guest, pen)"),
+    ],
+)
+def test_a_restriction_or_a_purpose_is_honoured(text, meant):
+    assert outcome(text) == meant
+
+
+def test_all_the_lights_include_the_lamp():
+    assert "state(tablelamp, on)" in outcome("Turn on all the lights")
+
+
+def test_half_a_minute_counts():
+    [goal] = interpret("Turn on the TV in two and a half minutes", HOME)
+    assert goal.timing.pauses[0].time == "2 minutes 30 seconds"
+
+
+def test_what_cannot_be_moved_is_impossible():
+    result = Ring().run(text="Put the sofa in the fridge")
+    assert (result.status, result.steps) == ("impossible", []) and "sofa" in result.reason
+
+
+def test_a_thing_may_be_named_by_its_number():
+    mug = max(x for x, thing in HOME.things.items() if thing.type == "mug")
+    for task in ({"text": f"put mug {mug} on the desk"}, {"goal": [f"on(mug_{mug}, desk)"]}):
+        result = Ring().run(dry_run=True, **task)
+        assert result.status == "done" and f"[GRAB] <mug> ({mug})" in result.steps
+
+
+def test_a_guess_is_offered_and_done_only_once_it_is_accepted():
+    ring = Ring()
+    offer = ring.run(text="turn on the radio to channel five")
+    assert (offer.status, offer.steps, offer.question) == (
+        "unclear",
+        [],
+        "Shall I turn on the radio?",
+    )
+    assert "to channel five" in offer.reason
+    assert "SWITCHON" in ring.run(text="yes").steps[-1]
+
+
+def test_the_last_guess_is_made_from_the_things_and_the_place():
+    halt = reply_to("apple wants relocating, destination being desk", HOME)
+    assert halt.question == "Shall I put the apple on the desk?"
+
+
+def test_no_guess_leaves_out_a_negation():
+    assert not reply_to("turn on the stove, zorbly not", HOME).question
+
+
+@pytest.mark.parametrize(
+    ("rule", "allowed", "refused"),
+    [
+        ("only plates go in the box", "put a plate in the box", "put the pen in the box"),
+        ("pens only go on the bed", "put the pen on the bed", "put the pen on the sofa"),
+        ("always keep the fridge shut", "turn on the radio", "open the fridge"),
+    ],
+)
+def test_a_rule_with_only_or_always_binds(rule, allowed, refused):
+    ring = Ring()
+    assert ring.run(text=rule).answer.startswith("From now on")
+    assert ring.run(text=refused, dry_run=True).status == "impossible"
+    assert ring.run(text=allowed, dry_run=True).status == "done"
+
+
+def test_a_rule_with_a_condition_binds_only_while_that_holds():
+    ring = Ring()
+    rule = "if the stove is on, always keep the child out of the kitchen"
+    assert ring.run(text=rule).answer.endswith("in the kitchen while the stove is on.")
+    both = ["inside(child, kitchen)", "state(stove, on)"]
+    assert ring.run(goal=both, dry_run=True).status == "impossible"
+    assert ring.run(goal=both[:1], dry_run=True).status == "done"
+
+
+def test_what_is_always_to_be_closed_is_closed_again_unless_a_request_says_otherwise():
+    ring = Ring()
+    assert ring.run(text="Always close the door").answer.startswith("From now on")
+    ring.run(text="always close the fridge")
+    fridge = next(x for x, thing in HOME.things.items() if thing.type == "fridge")
+    assert f"state({fridge}, closed)" in ring.run(text="get the milk", dry_run=True).goal
+    assert ring.run(text="open the fridge").status == "done"
