@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hearth.services.simulator.apartment import built_in_home
+from hearth.shared.home.scene import write_scene
 from hearth.tools.chores import all_seen
 from tests.language.homes import NotActedOnError, interpret, reply_to, spelt
 from tests.ring import Ring
@@ -29,6 +30,19 @@ PHRASES = [
     *[", but keep it level,", ", it must stay dry,", ", the zorp one,", "out of the cat's reach"],
     *["while it rains", "unless it snows", "after the news", "where nobody looks", "in silence"],
 ]
+
+
+def conversation():
+    """A function that says the next thing in a new copy of the home, and gives the result."""
+    ring, start = Ring(), {"scene": write_scene(built_in_home())}
+
+    def say(text="", **fields):
+        nonlocal start
+        result = ring.run(text=text, **start, **fields)
+        start = start if fields.get("dry_run") else {"after": result.task}
+        return result
+
+    return say
 
 
 def outcome(text):
@@ -92,27 +106,27 @@ def test_half_a_minute_counts():
 
 
 def test_what_cannot_be_moved_is_impossible():
-    result = Ring().run(text="Put the sofa in the fridge")
+    result = conversation()("Put the sofa in the fridge")
     assert (result.status, result.steps) == ("impossible", []) and "sofa" in result.reason
 
 
 def test_a_thing_may_be_named_by_its_number():
     mug = max(x for x, thing in HOME.things.items() if thing.type == "mug")
     for task in ({"text": f"put mug {mug} on the desk"}, {"goal": [f"on(mug_{mug}, desk)"]}):
-        result = Ring().run(dry_run=True, **task)
+        result = conversation()(dry_run=True, **task)
         assert result.status == "done" and f"[GRAB] <mug> ({mug})" in result.steps
 
 
 def test_a_guess_is_offered_and_done_only_once_it_is_accepted():
-    ring = Ring()
-    offer = ring.run(text="turn on the radio to channel five")
+    say = conversation()
+    offer = say("turn on the radio to channel five")
     assert (offer.status, offer.steps, offer.question) == (
         "unclear",
         [],
         "Shall I turn on the radio?",
     )
     assert "to channel five" in offer.reason
-    assert "SWITCHON" in ring.run(text="yes").steps[-1]
+    assert "SWITCHON" in say("yes").steps[-1]
 
 
 def test_the_last_guess_is_made_from_the_things_and_the_place():
@@ -133,25 +147,25 @@ def test_no_guess_leaves_out_a_negation():
     ],
 )
 def test_a_rule_with_only_or_always_binds(rule, allowed, refused):
-    ring = Ring()
-    assert ring.run(text=rule).answer.startswith("From now on")
-    assert ring.run(text=refused, dry_run=True).status == "impossible"
-    assert ring.run(text=allowed, dry_run=True).status == "done"
+    say = conversation()
+    assert say(rule).answer.startswith("From now on")
+    assert say(refused, dry_run=True).status == "impossible"
+    assert say(allowed, dry_run=True).status == "done"
 
 
 def test_a_rule_with_a_condition_binds_only_while_that_holds():
-    ring = Ring()
+    say = conversation()
     rule = "if the stove is on, always keep the child out of the kitchen"
-    assert ring.run(text=rule).answer.endswith("in the kitchen while the stove is on.")
+    assert say(rule).answer.endswith("in the kitchen while the stove is on.")
     both = ["inside(child, kitchen)", "state(stove, on)"]
-    assert ring.run(goal=both, dry_run=True).status == "impossible"
-    assert ring.run(goal=both[:1], dry_run=True).status == "done"
+    assert say(goal=both, dry_run=True).status == "impossible"
+    assert say(goal=both[:1], dry_run=True).status == "done"
 
 
 def test_what_is_always_to_be_closed_is_closed_again_unless_a_request_says_otherwise():
-    ring = Ring()
-    assert ring.run(text="Always close the door").answer.startswith("From now on")
-    ring.run(text="always close the fridge")
+    say = conversation()
+    assert say("Always close the door").answer.startswith("From now on")
+    say("always close the fridge")
     fridge = next(x for x, thing in HOME.things.items() if thing.type == "fridge")
-    assert f"state({fridge}, closed)" in ring.run(text="get the milk", dry_run=True).goal
-    assert ring.run(text="open the fridge").status == "done"
+    assert f"state({fridge}, closed)" in say("get the milk", dry_run=True).goal
+    assert say("open the fridge").status == "done"

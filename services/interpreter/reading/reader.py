@@ -48,8 +48,7 @@ def read(text: str, names: Names) -> list[Meaning]:
     least, best = readings[0]
     ignored = sum(len(each.things) for each in best if each.act == "remark")
     near = [c for cost, c in readings if cost <= least + MARGIN and _remarked_things(c) <= ignored]
-    if any(each.act == "do" and each.things for each in best):  # nor by being only a remark
-        near = [clauses for clauses in near if any(each.act != "remark" for each in clauses)]
+    near[1:] = (clauses for clauses in near[1:] if not remarks.hides_order(clauses, names))
     near = negation.without_forbidden_acts(near)
     doubts = [remarks.unfollowed(clauses, names) for clauses in near]
     whole = [clauses for clauses, doubt in zip(near, doubts, strict=True) if not doubt]

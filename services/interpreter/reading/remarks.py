@@ -21,15 +21,29 @@ def unfollowed(clauses: Sequence[Clause], names: Names) -> str:
     return ""
 
 
+def hides_order(clauses: Sequence[Clause], names: Names) -> bool:
+    """Whether a reading takes all the words as remarks, though they hold an order."""
+    is_idle = all(each.act == "remark" for each in clauses)
+    return is_idle and any(_holds("imperative", _chart(each, names)) for each in clauses)
+
+
+def _chart(remark: Clause, names: Names) -> Chart:
+    said = remark.words.split()
+    return Chart(said, lexicon().lattice(said, names))
+
+
+def _holds(rule: str, chart: Chart) -> bool:
+    return any(chart.parses(rule, at) for at in range(len(chart.words)))
+
+
 def _is_a_name(word: str) -> bool:
     """Whether a word is often written, and is neither a thing nor, by its ending, an adverb."""
     return word in common_words() and not (vocabulary.sense(word) or word.endswith(ADVERBS))
 
 
 def _may_steer(remark: Clause, names: Names) -> bool:
-    said = remark.words.split()
-    chart = Chart(said, lexicon().lattice(said, names))
-    if any(chart.parses("steering", at) for at in range(len(said))):
+    said, chart = remark.words.split(), _chart(remark, names)
+    if _holds("steering", chart):
         return True
     unknown = (word for word in said[1:] if lexicon().is_unknown(word, names))  # or else a name
     if not common_words().issuperset(unknown):

@@ -36,7 +36,7 @@ def stands_for(group: Group, variable: str) -> Formula:
     return any_of((IS, variable, kind.replace(" ", "_")) for kind in wanted.kinds)
 
 
-def is_at(variable: str, site: Group) -> Formula:
+def _is_at(variable: str, site: Group) -> Formula:
     """That the thing is on or in the place."""
     relations = ((relation, variable, SITE) for relation in ("on", "inside"))
     return Exists((SITE,), all_of([stands_for(site, SITE), any_of(relations)]))
@@ -59,7 +59,7 @@ def _claim(claim: Clause, wanted: Description, finder: Finder) -> tuple[Formula,
         raise UnclearError("a rule can depend only on the state or the place of a thing")
     subject = pinned(wanted, finder)
     tests = [stands_for(subject, SUBJECT), *(("state", SUBJECT, each) for each in claim.states)]
-    tests += (is_at(SUBJECT, pinned(each.thing, finder)) for each in places)
+    tests += (_is_at(SUBJECT, pinned(each.thing, finder)) for each in places)
     formula = Exists((SUBJECT,), all_of(tests))
     what = finder.called(subject)
     how = [*claim.states, *(f"{each.relation} {described(each.thing)}" for each in places)]

@@ -196,7 +196,9 @@ class MoveResolver:
                 raise MisfitError("can't tell where you are", Question("Where shall I go?"))
             return
         goal = clause.place.thing
-        place = self.finder.find(replace(goal, places=goal.places + clause.within), Use(is_place=True))
+        place = self.finder.find(
+            replace(goal, places=goal.places + clause.within), Use(is_place=True)
+        )
         if not is_to_speaker:
             self.finder.mention(place)
             self.finder.arrive(place)

@@ -14,7 +14,7 @@ from hearth.services.interpreter.meaning import (
     descriptions,
 )
 from hearth.services.interpreter.reading.spelling import singular
-from hearth.services.interpreter.resolving.formulas import condition, is_at, pinned, stands_for
+from hearth.services.interpreter.resolving.formulas import condition, pinned, stands_for
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.told import Told
@@ -63,7 +63,10 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         words, conditions = f"give {what} to {where}", [(GETS, each, THING) for each in who]
     elif clause.place and clause.place.thing.is_anything and clause.but:
         words = f"put {what} anywhere"
-        conditions = [_elsewhere([pinned(each, finder) for each in clause.but])]
+        allowed = [pinned(each, finder) for each in clause.but]
+        if any(finder.suits(site, "room") for site in allowed):
+            raise UnclearError("a thing can be kept to some furniture, but not to a room")
+        conditions = _elsewhere(allowed)
     elif clause.place and not things:
         words = f"be {'in' if finder.suits(sites[0], 'room') else 'next to'} {where}"
         conditions = [_agent_at(site, finder) for site in sites]
@@ -201,11 +204,11 @@ def _agent_at(site: Group, finder: Finder) -> Formula:
     return all_of([stands_for(site, PLACE), (relation, AGENT, PLACE)])
 
 
-def _elsewhere(allowed: list[Group]) -> Formula:
-    """That the thing is put down, and at none of these places."""
-    is_down = any_of((relation, THING, PLACE) for relation in ("on", "inside"))
-    is_astray = (Not(is_at(THING, site)) for site in allowed)
-    return all_of([is_down, (IS, PLACE, "thing"), *is_astray])
+def _elsewhere(allowed: list[Group]) -> list[Formula]:
+    """That the thing is put on or in something other than these places."""
+    is_other: list[Formula] = [(IS, PLACE, "thing")]
+    is_other += (Not(stands_for(site, PLACE)) for site in allowed)
+    return [all_of([*is_other, (relation, THING, PLACE)]) for relation in ("on", "inside")]
 
 
 def _thing_at(said: str, site: Group, requests: RequestResolver) -> list[Formula]:

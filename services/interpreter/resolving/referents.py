@@ -275,7 +275,8 @@ class Finder:
         """Where a thing is said to come from is only a hint, if the home has just one of them."""
         found = self.matcher.match(replace(wanted, places=()))
         is_hint = wanted.kinds and all(
-            place.relation == "from" and self.matcher.anchors(place.thing) for place in wanted.places
+            place.relation == "from" and self.matcher.anchors(place.thing)
+            for place in wanted.places
         )
         if not is_hint or len(found.things) != 1 or found.untested:
             return Match([])
