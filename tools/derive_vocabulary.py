@@ -1,10 +1,10 @@
-"""Derives the tables in kb/vocabulary from the `bddl` package's data and from WordNet 3.0.
+"""Derives the tables in kb/vocabulary from `bddl`, WordNet 3.0 and pyspellchecker.
 
     pip install --no-deps --target scratch bddl==3.6.0
     apt-get download wordnet-base && dpkg -x wordnet-base*.deb scratch
     python -m hearth.tools.derive_vocabulary scratch/bddl scratch/usr/share/wordnet kb/vocabulary
 
-Both sources are read as plain files. The README beside the tables describes their formats.
+The first two are read as plain files. The README beside the tables describes their formats.
 """
 
 import csv
@@ -15,8 +15,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from spellchecker import SpellChecker
+
 Json = dict[str, Any]
 
+COMMON = 300  # a word is common if it occurs this often in the spelling checker's corpus
 # WordNet's files of artifacts, food and substances are kept whole, and these branches of the rest.
 SUBJECTS = {"06", "13", "27"}
 BRANCHES = {
@@ -62,6 +65,12 @@ def main(bddl: Path, wordnet: Path, out: Path) -> None:
     _write_table(out / "words.txt", _words(senses, categories, kept, set(abilities), leaves))
     processes = {"removers": removers, **_processes(data / "transition_map" / "tm_jsons")}
     (out / "processes.json").write_text(_entry_a_line(processes), "utf-8")
+    _write_table(out / "common.txt", _common_words())
+
+
+def _common_words() -> dict[str, str]:
+    counts = SpellChecker().word_frequency.dictionary
+    return {word: "" for word, count in counts.items() if count >= COMMON}
 
 
 def _load(path: Path) -> Any:

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-import inflection
-
 from hearth.services.interpreter.reading import grammar, spelling
 from hearth.services.interpreter.reading.grammar import Edges, Fields, Parse
 from hearth.services.interpreter.reading.spelling import noun_key, noun_keys, singular, with_ending
@@ -135,7 +133,7 @@ class Lexicon:
         own = [(k, [re.sub("[_-]", "", k), self._graph.called(k)]) for k in self._graph.kinds]
         for kind, phrase in self._phrases_of([*own, *known.things.items()]):
             self._add(phrase, "name")
-            self._add([*phrase[:-1], inflection.pluralize(phrase[-1])], "name")
+            self._add([*phrase[:-1], spelling.plural(phrase[-1])], "name")
             for key in noun_keys(phrase):
                 self._nouns[key].append(kind)
 

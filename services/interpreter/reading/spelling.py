@@ -9,9 +9,8 @@ from functools import cache, lru_cache
 import inflection
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
-from spellchecker import SpellChecker
 
-COMMON = 300  # a word is common if it occurs this often in the spelling checker's corpus
+from hearth.shared.home.files import BUILT_IN
 
 _MARKS = [
     (re.compile(pattern, re.MULTILINE), spelt_out)
@@ -40,6 +39,9 @@ _WORD = re.compile(r"\d+[:.]\d+|[^\W_]+(?:'t\b)?|'(?:s|d|m|ll|re|ve)\b|[.,?]")
 
 def split(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).lower()
+    words = text.split(" ")
+    if all(map(str.isalpha, words)) and len(set(words)) == len(words):
+        return words  # as are most of the lexicon's phrases, which are all split at the start
     for pattern, spelt_out in _MARKS:
         text = pattern.sub(spelt_out, text)
     return _WORD.findall(text)
@@ -55,6 +57,9 @@ def singular(word: str) -> str:
     return inflection.singularize(word) if word.endswith(_PLURAL_ENDINGS) else word
 
 
+plural = lru_cache(maxsize=8192)(inflection.pluralize)
+
+
 def noun_key(phrase: list[str]) -> str:
     """A noun's key for lookup. It has no spaces, so "wine glasses" finds `wineglass`."""
     return "".join([*phrase[:-1], *map(singular, phrase[-1:])])
@@ -62,13 +67,12 @@ def noun_key(phrase: list[str]) -> str:
 
 def noun_keys(phrase: list[str]) -> set[str]:
     """The plural gets a key too, since the singular of "cookies" comes out as "cooky"."""
-    return {noun_key(phrase), noun_key([*phrase[:-1], inflection.pluralize(phrase[-1])])}
+    return {noun_key(phrase), noun_key([*phrase[:-1], plural(phrase[-1])])}
 
 
 @cache
 def common_words() -> frozenset[str]:
-    counts = SpellChecker().word_frequency.dictionary
-    return frozenset(word for word, count in counts.items() if count >= COMMON)
+    return frozenset((BUILT_IN / "vocabulary/common.txt").read_text("utf-8").split())
 
 
 def with_ending(word: str, ending: str) -> set[str]:
@@ -105,6 +109,6 @@ def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[s
             ranked.append((OSA.distance(word, other), [not merit for merit in merits], other))
     if ranked:
         meant = min(ranked)[-1]
-        return inflection.pluralize(meant) if singular(word) != word and meant in nouns else meant
+        return plural(meant) if singular(word) != word and meant in nouns else meant
     halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1) if is_rare)
     return next((" ".join(pair) for pair in halves if all(half in known for half in pair)), word)
