@@ -16,15 +16,15 @@ from pathlib import Path
 from hearth.shared.errors import SetupError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
+from hearth.shared.runtime.process.launch import launch, load_common_modules
 
 KEEPER = [sys.executable, "-P", "-m", "hearth.shared.runtime.process.keeper"]
 HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
-REPLACE_ME = (
-    b"replace"  # asks for a successor; any other heartbeat is the seconds until the next one
-)
+REPLACE_ME = b"replace"  # any other heartbeat is the number of seconds until the next
 START_SECONDS = 300
 STOP_SECONDS = 3
 MOST_FAILED_STARTS = 4
+HAS_ENDED = os.WEXITED | os.WNOHANG | os.WNOWAIT  # asks without waiting or reaping
 
 
 class Child:
@@ -32,13 +32,8 @@ class Child:
         self.name, self.failed_starts = name, failed_starts
         self.heartbeat, theirs = os.pipe()
         threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "hearth.shared.runtime.process.launch", name],
-            env=os.environ | threads | {HEARTBEAT: str(theirs), REPLACES: str(replaces)},
-            stdin=subprocess.DEVNULL,
-            pass_fds=[theirs],
-            process_group=0,
-        )
+        variables = threads | {HEARTBEAT: str(theirs), REPLACES: str(replaces)}
+        self.pid = launch(name, variables, theirs)
         os.close(theirs)
         self.due = time.monotonic() + START_SECONDS
         self.started = self.has_successor = False
@@ -46,14 +41,16 @@ class Child:
     def signal(self, number: int) -> None:
         """Signal the child and whatever it has started."""
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, number)
+            os.killpg(self.pid, number)
 
     def reap(self, grace: float) -> int:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.process.wait(grace)
+        """Give it a while to end by itself, kill its group, and return its exit status."""
+        end = time.monotonic() + grace
+        while time.monotonic() < end and not os.waitid(os.P_PID, self.pid, HAS_ENDED):
+            time.sleep(0.002)
         self.signal(signal.SIGKILL)
         os.close(self.heartbeat)
-        return self.process.wait()
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
 
 class Keeper:
@@ -105,7 +102,7 @@ class Keeper:
         for line in lines:
             if line == REPLACE_ME:
                 child.has_successor = True
-                self.children.append(Child(child.name, replaces=child.process.pid))
+                self.children.append(Child(child.name, replaces=child.pid))
             else:
                 child.started, child.due = True, time.monotonic() + float(line)
         if heard and not lines:
@@ -152,6 +149,8 @@ def main(arguments: list[str]) -> int:
             raise SetupError(f"a process is one of {', '.join(stages.PROCESSES)}")
         if "bus" in names:
             folders.claim("agent")
+        if names[1:]:  # the keeper of one process, as under honcho, has nothing to share
+            load_common_modules()
         Keeper(names, "--while-used" in arguments).run()
     except SetupError as error:
         _say(str(error))

@@ -1,38 +1,72 @@
-"""Starts one of the agent's processes by name, and prints a plain error if it can't start."""
+"""Starts one of the agent's processes by name, as a fork of its keeper.
 
+A fork shares the modules that the keeper has loaded, which saves most of a start's time and memory.
+"""
+
+import gc
 import os
 import runpy
+import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
 
 from hearth.shared.errors import BadInputError, SetupError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 
+# Importing these must not start a thread, open a file or read the settings.
+COMMON = "hearth.shared.runtime.process.runtime", "hearth.shared.runtime.store"
 
-def launch(name: str) -> None:
+
+def load_common_modules() -> None:
+    sys.modules["rich"] = None  # type: ignore[assignment]  # structlog would import it, unneeded
     try:
-        if name in stages.SINGLE:
-            folders.claim(name)
-        with _hidden("rich"):  # structlog would import it, and no stage needs it
-            from hearth.shared.runtime.process.log import start_logging
+        for name in COMMON:
+            import_module(name)
+    finally:
+        del sys.modules["rich"]
+    gc.freeze()  # or a collection in a fork would copy every shared page
 
-        start_logging(name)
-        runpy.run_module(stages.module(name), run_name="__main__")
+
+def launch(name: str, variables: dict[str, str], pipe: int) -> int:
+    """Gives the new process's id. It leads a group, and has none of our open files but `pipe`."""
+    if pid := os.fork():
+        with suppress(OSError):
+            os.setpgid(pid, pid)  # as it does itself, since either of us may run first
+        return pid
+    status = 1
+    try:
+        _leave_the_keeper(name, pipe)
+        os.environ.update(variables)
+        _run(name)
+        status = 0
     except (SetupError, BadInputError) as error:
         print(f"hearth: {name}: {error}", file=sys.stderr)
-        sys.exit(os.EX_CONFIG)
-
-
-@contextmanager
-def _hidden(module: str) -> Iterator[None]:
-    sys.modules[module] = None  # type: ignore[assignment]
-    try:
-        yield
+        status = os.EX_CONFIG
+    except Exception:
+        traceback.print_exc()
     finally:
-        del sys.modules[module]
+        os._exit(status)  # it must never return into the keeper's own loop
 
 
-if __name__ == "__main__":
-    launch(sys.argv.pop())
+def _leave_the_keeper(name: str, pipe: int) -> None:
+    os.setpgid(0, 0)
+    signal.set_wakeup_fd(-1)
+    for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.closerange(3, pipe)
+    os.closerange(pipe + 1, os.sysconf("SC_OPEN_MAX"))
+    with suppress(OSError):
+        Path("/proc/self/comm").write_text(name)  # for ps and top
+
+
+def _run(name: str) -> None:
+    if name in stages.SINGLE:
+        folders.claim(name)
+    load_common_modules()
+    import_module("hearth.shared.runtime.process.log").start_logging(name)
+    runpy.run_module(stages.module(name), run_name="__main__")
