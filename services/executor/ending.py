@@ -232,7 +232,9 @@ def _undoing(run: Run, change: Change) -> Goal:
     undone = [each for each in run.ending.tried if each == change or each not in run.changes]
     literals = [*safe_literals(undone), *run.ending.keep]
     drop_habit_notes(run)
-    return Goal([literals], rules=run.case.goal.rules, overrides_rules=True)
+    entry = states().undo_of(change.kind, change.state)
+    obeys = run.result.status == "done" and entry is not None and entry.obeys_rules_when_done
+    return Goal([literals], rules=run.case.goal.rules, overrides_rules=not obeys)
 
 
 def drop_habit_notes(run: Run) -> None:

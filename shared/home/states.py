@@ -17,6 +17,7 @@ class Undo(Struct, frozen=True, forbid_unknown_fields=True):
     note: str
     kinds: tuple[str, ...] = ()
     harmless: tuple[str, ...] = ()
+    obeys_rules_when_done: bool = False
 
     def is_harmless(self, kind: str) -> bool:
         return _is_any(kind, self.harmless)
