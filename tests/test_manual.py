@@ -26,7 +26,7 @@ EXAMPLES = {"DOMAIN": "domain.pddl", "PROBLEM": "problem.pddl"}
 def test_each_command_and_option_that_is_named_exists(page):
     whole = typer.main.get_command(application(COMMANDS))
     for line in SHOWN.findall(PAGES[page]) + MENTIONED.findall(PAGES[page]):
-        command, words = whole, line.split(" && ")[0].split()[1:]
+        command, words = whole, re.split(" && | -- ", line)[0].split()[1:]
         while hasattr(command, "commands") and words and words[0].isalpha():
             command = command.commands[words.pop(0)]
         options = {name for each in command.params for name in each.opts}
@@ -59,7 +59,7 @@ def test_the_readmes_program_runs(new_agent):
     [program] = re.findall(r"```python\n(.*?)```", PAGES["README.md"], re.S)
     printed = subprocess.check_output([sys.executable, "-c", program], env=new_agent().env)
     plan, reasons = printed.decode().splitlines()
-    assert "eat the" in plan and "the milk is shut away" in reasons
+    assert "give the plate to Sam" in plan and "the milk is shut away" in reasons
 
 
 def lay_out_files(folder):

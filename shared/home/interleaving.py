@@ -7,7 +7,7 @@ scheduler orders the segments, and a goal with its stages in that order comes ou
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from msgspec.structs import replace
 
@@ -15,12 +15,14 @@ from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.case import Bindings
 from hearth.shared.home.conditions import resolve
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
+from hearth.shared.home.kinds import graph
 from hearth.shared.home.processes import Process
 from hearth.shared.home.times import times
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.scheduling.scheduler import Scheduler
 
 MOST_SEGMENTS = 24
+ATTENDED = "never_left_on"  # the kind of appliance that the agent stays with
 SECONDS_A_LITERAL = 20  # a rough figure for the work that it takes to make one literal hold
 
 
@@ -70,6 +72,8 @@ def _share_a_thing(goal: Goal, bindings: Bindings, beliefs: Beliefs) -> bool:
 def _segments(
     goal: Goal, bindings: Bindings, beliefs: Beliefs, expected: Sequence[Process]
 ) -> Iterator[Segment]:
+    has_waits = bool(world(beliefs.world).waits)
+
     def seconds(term: Term) -> float:
         kinds = [beliefs.things[x].type for x in resolve(term, beliefs, bindings)]
         kinds = kinds or [
@@ -80,7 +84,7 @@ def _segments(
 
     def started(stage: list[Literal]) -> list[Literal]:
         """The appliances that are on in a stage, whether it names them or needs their effect."""
-        means = (p.appliance for p in expected if p.is_wanted_by(stage))
+        means = (p.appliance for p in expected if p.is_wanted_by(stage) and not has_waits)
         named = [x for x in stage if x.name == "state" and x.words == ("on",) and not x.negated]
         switched = named or [Literal("state", (x,), words=("on",)) for x in means]
         return [each for each in switched if seconds(each.subject)]
@@ -88,16 +92,42 @@ def _segments(
     for number, (first, last) in enumerate(goal.chores):
         segment = Segment(number)
         on: list[Literal] = []
-        for at, stage in enumerate(goal.stages[first:last], first + 1):
+        stages = goal.stages[first:last]
+        stages = _with_starts(stages, bindings, beliefs, expected) if has_waits else stages
+        for at, stage in enumerate(stages, 1):
             earlier, on = on, started(stage)
             segment.stages.append(list(dict.fromkeys(stage + on)))
             if new := [each.subject for each in on if each not in earlier]:
                 segment.runs = max(map(seconds, new))
                 segment.appliances = {x for t in new for x in resolve(t, beliefs, bindings) or t}
                 yield segment
-                segment = Segment(number, [stage] if at == last and on[0] not in stage else [])
+                segment = Segment(
+                    number, [stage] if at == len(stages) and on[0] not in stage else []
+                )
         if segment.stages:
             yield segment
+
+
+def _with_starts(
+    stages: list[list[Literal]], bindings: Bindings, beliefs: Beliefs, expected: Sequence[Process]
+) -> list[list[Literal]]:
+    """A stage that would wait for an appliance gets one before it, which only switches that on."""
+    found, unstarted = stages[:1], [each for each in expected if not each.is_brief]
+    for before, stage in pairwise(stages):
+        facts = {
+            (each.name, x, word)
+            for each in stage
+            if not each.negated
+            for x in resolve(each.subject, beliefs, bindings)
+            for word in each.words
+        }
+        for process in [each for each in unstarted if facts.intersection(each.effects)]:
+            unstarted.remove(process)
+            if ATTENDED not in graph().lineage(beliefs.things[process.appliance].type):
+                on = Literal("state", (process.appliance,), words=("on",))
+                found.append([*filter(_persists, before), on])
+        found.append(stage)
+    return found
 
 
 def _order(segments: list[Segment]) -> list[int]:

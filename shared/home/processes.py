@@ -97,6 +97,12 @@ def forecast(
         del rest[: len(moment)]
         for process in (each for each in awaited_now if each not in known):
             add(process, last, process.due)
+        for process, _ in runs[len(running) :]:
+            if process in awaited_now:
+                things = process.appliance, *process.load
+                process.effects += (
+                    x for x in moment[0].gains if x[0] in PRODUCTS and x[1] in things
+                )
         for process, run in runs:
             if process in awaited_now or any(
                 process.is_disturbed_by(x, approaches) for x in moment

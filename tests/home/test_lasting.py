@@ -195,3 +195,14 @@ def test_kb_check_reads_pddl_in_both_worlds(ring, capsys):
     assert "Only in the world virtualhome" in capsys.readouterr().out
     write("rules/old.pddl", '\n(:never "no sitting" () (seated))')
     assert [(each.path.name, each.line) for each in kb.mistakes()] == [("old.pddl", 2)]
+
+
+def test_other_work_fills_an_appliances_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    result = Ring().run(text="make tea and toast", deadline=120)
+    kettle, toaster = (
+        next(x for x in result.timeline if (x.kind, x.actor) == ("run", f"the {name}"))
+        for name in ("kettle", "toaster")
+    )
+    assert kettle.start < toaster.end and toaster.start < kettle.end
+    assert result.status == "done" and held_by("Sam") == {"mug", "plate"}

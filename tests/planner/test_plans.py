@@ -158,7 +158,7 @@ def test_plain_clingo_runs_a_program_that_is_written_out(ring, flat, tmp_path):
 
 
 def test_a_dry_run_moves_nothing(ring):
-    first, second = (ring.run(text="go to sleep", dry_run=True) for _ in range(2))
+    first, second = (ring.run(text="bring me the apple", dry_run=True) for _ in range(2))
     assert first.steps == second.steps != []
 
 

@@ -38,6 +38,7 @@ from hearth.services.interpreter.resolving.statements import Statements
 from hearth.services.interpreter.resolving.times import TimeResolver, spread, waits
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import Wording, counted_list
+from hearth.shared.home.beliefs import ME
 from hearth.shared.home.conditions import unmet
 from hearth.shared.home.goals import (
     AGENT,
@@ -378,7 +379,7 @@ def _are_independent(chores: Sequence[Goal]) -> bool:
     literals = (x for each in chores for x in each.literals())
     if any(x.subject == (AGENT,) and x.name == "state" for x in literals):
         return False
-    moved = [{x.subject for x in each.literals()} - {(AGENT,)} for each in chores]
+    moved = [{x.subject for x in each.literals()} - {(AGENT,), (ME,)} for each in chores]
     return sum(map(len, moved)) == len(set().union(*moved))
 
 
