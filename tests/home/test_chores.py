@@ -108,6 +108,11 @@ def test_juice_is_served_in_a_glass_and_the_carton_goes_back(observe):
     assert "fridge" in home.places("juice")
 
 
+def test_some_milk_is_a_glass_of_it_and_is_not_tidied_away_from_whoever_has_it():
+    home = Household().do("bring me some milk").do("put the glasses on the kitchen table")
+    assert [(x.type, x.contains) for x in home.has("Anna")] == [("waterglass", ("milk",))]
+
+
 def test_breakfast_is_served_and_dinner_after_it():
     home = Household().do("make breakfast")
     assert "COOKED" in home.served("Anna")["breadslice"].states

@@ -15,6 +15,7 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.matching import Match, Matcher
 from hearth.services.interpreter.wording import described
+from hearth.shared.home.supports import borne_by
 
 A_FEW = 4  # if a bare plural fits more things than this, Hearth asks how many
 
@@ -79,6 +80,9 @@ class Choice:
         home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
         if use.needs != PORTABLE and not use.thorough and wanted.quantity != "all":
             self.matcher.prefer_usual_sort(found, wanted)
+        if use.needs == PORTABLE and not (wanted.places or wanted.owner):  # not what people have
+            had = borne_by(home.of_kinds(["person"]), home.beliefs)
+            found.prefer(lambda x: x not in had)
         if wanted.quantity != "all":
             found.prefer(
                 lambda x: home.room_of(x) == self.room,

@@ -50,6 +50,8 @@ def bind_roles(
         places = _places(role.place, chosen, home)
         fitting = [x for x in _of_kinds(role.kinds, home) if _fits(x, role, places, home)]
         literals = [each for each in goal.literals() if name in each.subject + each.object]
+        if any(each.name in SUBSTANCES and name in each.object for each in literals):
+            fitting = [x for x in fitting if home.things[x].contains]  # an empty carton is no use
         suited = [x for x in fitting if all(_suits(x, name, each, home) for each in literals)]
         candidates[name] = list(dict.fromkeys(earlier + fitting))
         if role.quantity == "any":
@@ -119,8 +121,6 @@ def _suits(x: int, name: str, literal: Literal, home: Inventory) -> bool:
     """Whether a thing is able to do what a literal asks of the role."""
     if literal.negated:
         return True
-    if literal.name in SUBSTANCES and name in literal.object:
-        return bool(home.things[x].contains)
     if name in literal.subject or literal.name.startswith("holds"):
         return home.suits(x, literal)
     if literal.name == "on" and literal.subject == (AGENT,):
