@@ -59,7 +59,7 @@ class ConstraintGrounder:
         self.found: dict[int, Constraint] = {}
         self._table, self._literal = table, literal
         self._triggers: dict[Term, list[_Trigger]] = {}
-        self._sleeping: list[_Watch] = []
+        self._sleeping: dict[Term, list[_Watch]] = {}
         self._seen: set[Term] = set()  # the predicates that have had a new fact
 
     def find_all(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
@@ -67,29 +67,16 @@ class ConstraintGrounder:
             self._join(case, {})
         return self.found
 
-    def watch(self, constraints: Iterable[Constraint], domain: Domain) -> None:
+    def watch(self, constraints: tuple[Constraint, ...], domain: Domain) -> None:
         """Find instances lazily. A case that only a new fact can make true waits for `added`."""
-        fluents, types = self._table.fluents, self._table.all_types
-        for constraint in constraints:
-            for watch in _watches(constraint, domain, fluents):
-                if not watch.types <= types:
-                    continue
-                if watch.at_once:
-                    self._join(watch.case, {})
-                    continue
-                if watch.wakers:
-                    self._sleeping.append(watch)
-                for trigger in watch.triggers:
-                    self._triggers.setdefault(trigger.atom[0], []).append(trigger)
+        at_once, self._sleeping, self._triggers = _indexed(constraints, domain, self._table.fluents)
+        self._start(at_once)
 
     def added(self, fact: Atom) -> None:
         name, types = fact[0], self._table.types
         if name not in self._seen:
+            self._start(x for x in self._sleeping.get(name, ()) if x.wakers.isdisjoint(self._seen))
             self._seen.add(name)
-            woken = [watch for watch in self._sleeping if name in watch.wakers]
-            self._sleeping = [watch for watch in self._sleeping if name not in watch.wakers]
-            for watch in woken:
-                self._join(watch.case, {})
         for atom, typings, case in self._triggers.get(name, ()):
             for place, wanted in typings:
                 if wanted not in types.get(fact[place], ()):
@@ -98,12 +85,33 @@ class ConstraintGrounder:
                 if (binding := unify(atom, fact)) is not None:
                     self._join(case, binding)
 
+    def _start(self, watches: Iterable[_Watch]) -> None:
+        for watch in watches:
+            if watch.types <= self._table.all_types:
+                self._join(watch.case, {})
+
     def _join(self, case: _Case, binding: Binding) -> None:
         self._table.join(case.binders, binding, partial(self._keep, case.constraint))
 
     def _keep(self, constraint: Constraint, binding: Binding) -> None:
         if literal := self._literal(constraint, binding):
             self.found.setdefault(literal, constraint)
+
+
+@lru_cache(maxsize=64)
+def _indexed(
+    constraints: tuple[Constraint, ...], domain: Domain, fluents: frozenset[Term]
+) -> tuple[list[_Watch], dict[Term, list[_Watch]], dict[Term, list[_Trigger]]]:
+    """The watches to start at once; and by predicate, those that it wakes, and its triggers."""
+    watches = [watch for each in constraints for watch in _watches(each, domain, fluents)]
+    sleeping: dict[Term, list[_Watch]] = {}
+    triggers: dict[Term, list[_Trigger]] = {}
+    for watch in (each for each in watches if not each.at_once):
+        for name in watch.wakers:
+            sleeping.setdefault(name, []).append(watch)
+        for trigger in watch.triggers:
+            triggers.setdefault(trigger.atom[0], []).append(trigger)
+    return [watch for watch in watches if watch.at_once], sleeping, triggers
 
 
 @lru_cache(maxsize=4096)

@@ -43,6 +43,7 @@ class Pattern(NamedTuple):
     atom: Atom
     blanks: Key
     variables: tuple[tuple[int, Term], ...]  # with their places
+    untyped: Term | None  # its variable, if it says only that this stands for something
 
     def key(self, binding: Binding) -> Key:
         return tuple(map(binding.get, self.atom, self.blanks))
@@ -65,6 +66,7 @@ def patterns(variables: tuple[str, ...], *formulas: Formula) -> tuple[Pattern, .
             atom,
             tuple(None if is_variable(term) else term for term in atom),
             tuple((place, term) for place, term in enumerate(atom) if is_variable(term)),
+            atom[1] if is_untyped(atom) and is_variable(atom[1]) else None,
         )
         for atom in dict.fromkeys(atoms)
     )
@@ -173,13 +175,17 @@ class FactTable:
         fewest: tuple[Pattern, Key, Sequence[Atom]] | None = None
         size = inf  # of those rows
         for pattern in atoms:
-            key = pattern.key(binding)
-            if key[0] in self.derived:
-                if key[0] in self.relations:
-                    related.append((pattern, key))
+            atom, blanks, _, untyped = pattern
+            if untyped:
+                if untyped not in binding:
                     rest.append(pattern)
                 continue
-            if None in key:
+            if atom[0] in self.derived:
+                if atom[0] in self.relations:
+                    related.append((pattern, pattern.key(binding)))
+                    rest.append(pattern)
+                continue
+            if None in (key := tuple(map(binding.get, atom, blanks))):
                 rows = self.matching(key)
             elif self.may_hold(key):
                 continue
@@ -188,9 +194,11 @@ class FactTable:
             if not rows and key[0] not in self.fluents:
                 return
             rest.append(pattern)
-            # A variable may stand for a word, so any fact binds it sooner than the list of things.
-            if (count := LAST if is_untyped(key) else len(rows)) < size:
-                fewest, size = (pattern, key, rows), count
+            if len(rows) < size:
+                fewest, size = (pattern, key, rows), len(rows)
+        # A variable may stand for a word, so any fact binds it sooner than the list of things.
+        if fewest is None and (loose := next((each for each in rest if each.untyped), None)):
+            fewest, size = (loose, loose.blanks, self.matching(loose.blanks)), LAST
         for pattern, key in related:
             is_bound = key.count(None) < len(key) - 1
             if size > 1 and (is_bound or size == inf) and len(rows := self.matching(key)) < size:
@@ -237,6 +245,8 @@ class FactTable:
             return [(IS, x, each) for x in things for each in sorted(self.types.get(x, ()))]
         if name == ANYTHING:
             return [(IS, x, name) for x in self.types]
+        if name not in self.all_types:
+            return []
         return [(IS, x, name) for x, types in self.types.items() if name in types]
 
     def _index(self, key: Key) -> _Index:

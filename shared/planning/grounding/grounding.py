@@ -164,7 +164,7 @@ class Grounding:
     @cached_property
     def _rules(self) -> ConstraintGrounder:
         rules = ConstraintGrounder(self.table, self._breach)
-        rules.watch([*self.domain.rules, *self.model.rules], self.domain)
+        rules.watch((*self.domain.rules, *self.model.rules), self.domain)
         return rules
 
     @cached_property

@@ -1,6 +1,7 @@
 """The model that the planner reads: a domain, the things, the initial state and the goal."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import msgspec
 from msgspec import Raw, Struct
@@ -119,4 +120,16 @@ def by_predicate(facts: Iterable[Atom]) -> dict[str, list[Atom]]:
     return tables
 
 
-unpack_model = msgspec.msgpack.Decoder(Model).decode
+class _WithPackedRules(Model):
+    rules: Raw = Raw(msgspec.msgpack.encode([]))  # type: ignore[assignment]
+
+
+_unpack_all_but_rules = msgspec.msgpack.Decoder(_WithPackedRules).decode
+_unpack_rules = lru_cache(maxsize=16)(msgspec.msgpack.Decoder(list[Constraint]).decode)
+
+
+def unpack_model(packed: Raw | bytes) -> Model:
+    """Most tasks have the same rules, so those are decoded once, and analysed once."""
+    parts = _unpack_all_but_rules(packed)
+    rules = _unpack_rules(bytes(parts.rules)).copy()
+    return Model(**msgspec.structs.asdict(parts) | {"rules": rules})

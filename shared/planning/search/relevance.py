@@ -334,11 +334,16 @@ class RelevanceAnalysis:
         changing: list[tuple[Pattern, Key]] = []
         related: list[tuple[Pattern, Key]] = []
         for pattern in atoms:
+            name = pattern.atom[0]
+            if pattern.untyped in binding or (
+                name in table.derived and name not in table.relations
+            ):
+                continue
             key = pattern.key(binding)
-            if key[0] in table.derived:
-                if key[0] in table.relations and 0 < key.count(None) < len(key) - 1:
+            if name in table.relations:
+                if 0 < key.count(None) < len(key) - 1:
                     related.append((pattern, key))
-                if key[0] in table.relations and None in key:
+                if None in key:
                     unsettled.append(pattern)
                 continue
             if None in key:
@@ -419,11 +424,14 @@ class RelevanceAnalysis:
             place = key.index(None)
             if search.tries_any:  # things that many facts mention are the likeliest to matter
                 rows = sorted(rows, key=lambda fact: -self._mentions[fact[place]])
-            rows = sorted(rows, key=lambda fact: fact[place] not in self._used_things)
-        found = 0
+            used = self._used_things
+            rows = [x for x in rows if x[place] in used] + [x for x in rows if x[place] not in used]
+        found, is_fluent = 0, key[0] in self._table.fluents
         for fact in rows:
             if found < search.choices or fact in self._table.added:
                 found += go_on(fact)
+            elif not is_fluent:
+                break
         return found > 0
 
 
