@@ -300,7 +300,9 @@ class Planner:
             subgoals, habits = split(self.grounding, goal), self._habits()
             agenda = Agenda(state, subgoals, habits, latest, self._barred())
         is_whole = all(agenda.relaxed.cost(x) < inf for x in (*agenda.open, *habits))
-        return agenda if is_whole else None
+        # If even the nearest subgoal undoes another, the operators that restore it may be lacking.
+        undoes = min(map(agenda.relaxed.cost, agenda.open), default=0) >= UNDOING
+        return agenda if is_whole and not undoes else None
 
     def _agenda(
         self, prefix: Prefix, goal: int, latest: list[int]
