@@ -1,10 +1,10 @@
 """The executor's store: each accepted task's request, its `Run`, its decisions and its result."""
 
 import time
-import zlib
 from collections.abc import Iterator
 
 import msgspec
+import zstandard
 from msgspec import Struct
 
 from hearth.services.executor.previews import Preview
@@ -186,12 +186,13 @@ class Journal:
         lap.format = LAP_FORMAT
         self.db.execute(
             "REPLACE INTO laps SELECT number, ?, ? FROM tasks WHERE key = ?",
-            (lap.decision.turn, zlib.compress(_encode(lap), 1), lap.decision.task),
+            (lap.decision.turn, zstandard.compress(_encode(lap), 1), lap.decision.task),
         )
 
     def laps(self, key: str) -> list[Lap]:
         query = "SELECT body FROM laps JOIN tasks ON task = number WHERE key = ? ORDER BY turn"
-        bodies = (zlib.decompress(body) for (body,) in self.db.execute(query, (key,)))
+        rows = (body for (body,) in self.db.execute(query, (key,)))
+        bodies = (zstandard.decompress(x) for x in rows if x.startswith(zstandard.FRAME_HEADER))
         decode = msgspec.msgpack.decode
         readable = (x for x in bodies if decode(x, type=_LapFormat).format == LAP_FORMAT)
         return [decode(body, type=Lap) for body in readable]

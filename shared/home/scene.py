@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Protocol
 
 import msgspec
@@ -169,8 +170,8 @@ def _thing(node: _Node) -> Thing:
     return Thing(
         node.class_name,
         ROOMS if category.lower() == ROOMS.lower() else category,
-        tuple(sorted({name.upper() for name in node.properties or ()})),
-        tuple(sorted({name.upper() for name in node.states or ()})),
+        _in_capitals(node.properties or ()),
+        _in_capitals(node.states or ()),
         contains=tuple(sorted({name.lower() for name in node.contains})),
         covered=tuple(sorted({name.lower() for name in node.covered})),
         name=node.name or "",
@@ -179,6 +180,11 @@ def _thing(node: _Node) -> Thing:
         weight=node.weight,
         allergic=tuple(kind.lower() for kind in node.allergic),
     )
+
+
+@lru_cache(maxsize=4096)
+def _in_capitals(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted({name.upper() for name in names}))
 
 
 def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
