@@ -246,3 +246,10 @@ def test_a_step_that_a_later_stage_would_rue_is_taken_back(ring):
     """The hand is freed by wearing the pillow, if nothing looks ahead; and stage 3 is no thing."""
     result = ring.run(text="make coffee, then do the laundry, then make the bed", dry_run=True)
     assert result.status == "done" and "puton" not in verbs(result)
+
+
+def test_any_thing_fills_the_right_hand_without_a_wide_search(ring, flat):
+    result = ring.run(goal=["holds_lh(agent, apple)"], scene=flat.scene)
+    [answer] = (message for message in ring.messages if type(message) is Candidates)
+    assert result.status == "done" and verbs(result).count("grab") == 2
+    assert "prove" not in answer.spent

@@ -249,7 +249,7 @@ class Planner:
             if forbidden := agenda.forbidden():
                 # Try the proof before working on the others.
                 self._prover.attempt(forbidden[:1], depth=0)
-            if not latest and agenda.touches_a_rule():
+            if not latest and agenda.seems_to_break_a_rule():
                 self._prover.attempt_outright()  # or the harmless subgoals might be planned first
             with self._effort.timing("subgoals"):
                 if all(map(prefix.state.holds, [goal, *self._restorable_habits(agenda)])):
@@ -366,6 +366,8 @@ class Planner:
                 break
             if not width and (cleared := self._clear_the_way(prefix, agenda, nearest, orderings)):
                 return cleared
+            if not width and self.grounding.forbidden:
+                self._prover.attempt_outright()
             if width == 1 and (undoing := self._undo_some(subproblem, agenda, nearest, orderings)):
                 return prefix.extended(undoing.kept, undoing.new)
             is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS

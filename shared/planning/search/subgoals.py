@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf
 
-from hearth.shared.planning.grounding.dependencies import below, disjuncts
+from hearth.shared.planning.grounding.dependencies import disjuncts, leaves
 from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.relaxation import LEAST_COST, Relaxation
 from hearth.shared.planning.grounding.states import State
@@ -54,14 +54,16 @@ class Agenda:
         breaches = {x for each in list(grounding.forbidden) for x in disjuncts(grounding, each)}
         return [goal for goal in self.open if goal in breaches]
 
-    def touches_a_rule(self) -> bool:
-        """Whether several subgoals are open, and a rule is about a fact that one of them wants."""
-        grounding = self._grounding
+    def seems_to_break_a_rule(self) -> bool:
+        """Whether the facts that the subgoals want would, by themselves, break a rule."""
+        grounding, state = self._grounding, self._state
         if not (self.open[1:] and grounding.forbidden):
             return False
-        wanted = {x for x in below(grounding, self.open) if abs(x) in grounding.facts}
-        ruled = below(grounding, list(grounding.forbidden))
-        return not all(map(self._state.holds, wanted.intersection(ruled)))
+        wanted = {x for goal in (*self.open, *self.kept) for x in leaves(grounding, goal)}
+        lacking = {abs(x) for x in wanted if not state.holds(x)}
+        end = State(grounding, state.flipped ^ lacking, state.numbers)
+        breaches = (x for x in list(grounding.forbidden) if end.holds(x) and not state.holds(x))
+        return any(wanted.issuperset(end.supports(breach)) for breach in breaches)
 
     def orderings(self) -> Iterator[tuple[int, int]]:
         """Pairs of an open subgoal and a latest one that it would undo, and so
