@@ -130,6 +130,6 @@ _unpack_rules = lru_cache(maxsize=16)(msgspec.msgpack.Decoder(list[Constraint]).
 
 def unpack_model(packed: Raw | bytes) -> Model:
     """Most tasks have the same rules, so those are decoded once, and analysed once."""
-    parts = _unpack_all_but_rules(packed)
-    rules = _unpack_rules(bytes(parts.rules)).copy()
-    return Model(**msgspec.structs.asdict(parts) | {"rules": rules})
+    fields = msgspec.structs.asdict(_unpack_all_but_rules(packed))
+    fields["rules"] = _unpack_rules(bytes(fields["rules"])).copy()
+    return Model(**fields)
