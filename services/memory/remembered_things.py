@@ -69,11 +69,12 @@ def _add_portables(things: set[int], beliefs: Beliefs, home: Whereabouts, now: f
     for x in sorted(things, key=lambda x: (home.tracks[x].place in things, x)):
         track, chances = home.tracks[x], home.chances(x, now)
         around = {y: _around(x, y, beliefs, home) for y in chances if y in beliefs.things}
-        left = [y for y in around if not has_looked(around[y], beliefs)]
+        left = [y for y in around if not has_looked(around[y], beliefs, y)]
         ruled_out = sum(chance for y, chance in chances.items() if y not in left)
         place = max(left, key=chances.__getitem__, default=None)
         if place is not None and chances[place] >= LEAST_CHANCE * (1 - ruled_out):
             beliefs.things[x], beliefs.remembered[x] = track.thing, track.seen_at
+            beliefs.chances[x] = round(chances[place] / (1 - ruled_out), 3)
             beliefs.links.setdefault("inside", {})[x] = around[place]
             if place not in around[place]:
                 beliefs.links.setdefault("on", {})[x] = [place]

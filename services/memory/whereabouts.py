@@ -125,8 +125,9 @@ class Whereabouts(Struct, dict=True):
             self.tracks, self.paces = {}, {}
         self.task, self.numbering = task, beliefs.numbering
         for x, track in self.tracks.items():
-            missed = x not in beliefs.things and has_looked(track.links.get("inside", []), beliefs)
-            if missed and track.place is not None:
+            if x in beliefs.things or track.place is None:
+                continue
+            if has_looked(track.links.get("inside", []), beliefs, track.place):
                 self._note_look(track, True, at)
                 track.place = None
         for x in beliefs.things.keys() - {beliefs.agent}:
@@ -166,10 +167,12 @@ class Whereabouts(Struct, dict=True):
         return found
 
 
-def has_looked(around: list[int], beliefs: Beliefs) -> bool:
-    """Whether a thing inside these rooms and containers would have been seen in this task."""
+def has_looked(around: list[int], beliefs: Beliefs, place: int | None = None) -> bool:
+    """Whether a thing at a place in these rooms and containers would have been seen by now."""
     if beliefs.visible is None:
         return True
+    if beliefs.near_sighted and place in beliefs.things:
+        return beliefs.fixture_of(place) in beliefs.searched
     for y in set(around).difference(beliefs.searched):
         if y not in beliefs.things or beliefs.is_room(y) or "closed" in beliefs.things[y].states:
             return False

@@ -66,7 +66,7 @@ class Scorer:
             if guess.destination:
                 return LEAST
             looks = (_look(counts("look", x, guess.kind), guess, at_home) for x in guess.sought)
-            return max(1 - prod(1 - chance for chance in looks), LEAST)
+            return guess.unseen * max(1 - prod(1 - chance for chance in looks), LEAST)
 
         @cache
         def allowed(action: Action) -> float:
@@ -83,7 +83,8 @@ class Scorer:
         for plan in candidates.plans:
             chances, guess = [allowed(step.action) for step in plan.steps], plan.assumption
             plan.chance = max(prod(chances) * (found[guess] if guess else 1), LEAST)
-            plan.cost = _expected_cost(plan, chances) / (held[guess] if guess else 1)
+            cost = _expected_cost(plan, chances)
+            plan.cost = (cost + guess.detour) / held[guess] if guess else cost
         candidates.plans.sort(key=lambda plan: plan.cost)
 
 

@@ -136,6 +136,7 @@ def _places(beliefs: Beliefs, sociable: Collection[Term]) -> Iterator[Atom]:
         ("between", x, y) for x, ys in links.get("between", {}).items() if ys[1:] for y in ys
     )
     yield from (("searched", x) for x in beliefs.searched)
+    yield from [("near-sighted",)] * beliefs.near_sighted
 
 
 def _conditions(beliefs: Beliefs) -> Iterator[Atom]:

@@ -19,6 +19,8 @@
 (:derived (adjoins ?x ?y)
   (and (lived-in) (is ?x thing) (is ?y thing) (or (close ?x ?y) (close ?y ?x))))
 
+(:predicates (near-sighted))  ; the robot sees what is on a table only from beside it
+
 (:action walk
   :words "walk to ?x"
   :duration 4
@@ -29,6 +31,7 @@
     (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y)) (not (stands agent ?y))))
     (when (is ?x room) (and (stands agent ?x) (searched ?x)))
     (when (not (is ?x room)) (close agent ?x))
+    (when (and (near-sighted) (not (state ?x closed))) (searched ?x))
     (forall (?y) (and
       (when (and (bears ?y ?x) (is ?y thing) (not (is ?y ground))) (close agent ?y))
       (when (and (adjoins ?x ?y) (not (can ?x grabbable)) (not (can ?y grabbable)))

@@ -15,8 +15,10 @@ from hearth.shared.home.compilation.inventory import PLACING, Inventory
 from hearth.shared.home.conditions import GroundLiteral, expanded, ground, holding, without_done
 from hearth.shared.home.experience import Recollection
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term, is_role
+from hearth.shared.home.states import states
 from hearth.shared.planning.model.plans import Assumption, Conflict
 
+OPENED = "opened"  # the agent's note of what it has opened, and has yet to shut
 ANYTHING = ("",)  # what is sought when the agent only looks round
 
 
@@ -43,6 +45,8 @@ def next_objective(
     stages = remaining_stages(case, bindings, home)
     gaps = ((each, _unseen_term(each, goal, bindings, home)) for stage in stages for each in stage)
     lacking = [(each, term) for each, term in gaps if term]
+    if not case.strategy.rebindings and (just_found := _taking_out(stages[0], home)):
+        return Objective([just_found], whole=False)
     if not lacking:
         is_vacuous = not (case.progress.history or any(stages))
         return Objective(stages, absence=missing_kind(goal, home) if is_vacuous else None)
@@ -138,17 +142,68 @@ def _ready(
         elif each not in blocked and literal.name != "did":
             # A search would undo what is asked of the agent itself, such as sitting.
             is_undone = any(x in team for x in each.subjects) and not home.world.lists_furniture
-            if not is_undone and needed_later.isdisjoint(each.subjects):
-                ready.append(each)
-    return [] if all(holding(ready, home.beliefs, home.notes)) else ready
+            if not (is_undone or _is_unsafe_to_leave(each, home)):
+                ready += [each] * needed_later.isdisjoint(each.subjects)
+    truths = holding(ready, home.beliefs, home.notes)
+    left = [each for each, is_true in zip(ready, truths, strict=True) if not is_true]
+    if not (handy := [each for each in left if _is_on_the_way(each, home)]):
+        return []
+    return [each for each in ready if each in handy or each not in left]
+
+
+def _is_unsafe_to_leave(each: GroundLiteral, home: Inventory) -> bool:
+    """The agent would turn a tap off again, or shut a door, before it went on searching."""
+    if each.literal.name != "state" or home.world.lists_furniture:
+        return False
+    word = each.literal.words[0]
+    state = states().opposite(word) if each.literal.negated else word
+    kinds = (home.things[x].type for x in each.subjects)
+    return any((undo := states().undo_of(k, state)) and not undo.is_harmless(k) for k in kinds)
+
+
+def _is_on_the_way(each: GroundLiteral, home: Inventory) -> bool:
+    """Whether doing it now saves steps. If not, it is better planned with all the rest.
+
+    It does if its thing is at hand, or if it opens a place that has yet to be searched.
+    """
+    if home.world.lists_furniture or home.beliefs.team or not each.subjects:
+        return True
+    is_put_away = each.literal.name == "inside" and any(y in home.unsearched for y in each.objects)
+    return is_put_away or any(map(home.is_handy, each.subjects))
+
+
+def _taking_out(stage: list[GroundLiteral], home: Inventory) -> list[GroundLiteral]:
+    """What a search has just found in a cupboard is taken out before the agent goes elsewhere."""
+    if home.beliefs.visible is None or home.beliefs.team or home.world.lists_furniture or home.held:
+        return []
+    opened = {x for name, x, *_ in home.notes if name == OPENED}
+    found = [
+        each
+        for each in stage
+        if each.literal.name in PLACING
+        and not each.literal.negated
+        and len(each.subjects) == each.literal.count == 1
+        and home.is_handy(x := each.subjects[0])
+        and (around := opened.intersection(home.beliefs.targets("inside", x)))
+        and around.isdisjoint(each.objects)
+        and home.portable(x)
+        and x not in home.refused
+    ]
+    if found[1:]:
+        return found if len(found) < len(stage) and all(each.objects for each in found) else []
+    return [_in_hand(each.subjects[0], home) for each in found]
+
+
+def _in_hand(x: int, home: Inventory) -> GroundLiteral:
+    return GroundLiteral(Literal("holds", (AGENT,), (x,)), [home.agent], [x])
 
 
 def _take_along(blocked: list[GroundLiteral], home: Inventory) -> list[GroundLiteral]:
     """A thing that is within reach, and whose destination is still to be found, is picked up."""
-    near = home.beliefs.targets("close", home.agent)
     moves = (each for each in blocked if each.literal.name in PLACING and not each.literal.negated)
     single = (each.subjects[0] for each in moves if len(each.subjects) == each.literal.count == 1)
-    in_reach = [x for x in single if x in near and home.portable(x)]
-    if home.held or home.unsearchable or not in_reach:
+    in_reach = [x for x in single if home.is_handy(x) and home.portable(x)]
+    in_reach.sort(key=lambda x: x not in home.held)
+    if home.unsearchable or not in_reach or not set(home.held) <= {in_reach[0]}:
         return []
-    return [GroundLiteral(Literal("holds", (AGENT,), (in_reach[0],)), [home.agent], in_reach[:1])]
+    return [_in_hand(in_reach[0], home)]

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.beliefs import ME, PEOPLE, ROOM, Beliefs, Thing
 from hearth.shared.home.case import Case
+from hearth.shared.home.floor_plan import Route, routes
 from hearth.shared.home.goals import AGENT, SPARE, UNUSED, Literal
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.supports import Support, supports
@@ -90,12 +91,26 @@ class Inventory:
         is_roomy = any(attribute in thing.attributes for attribute in self.world.roomy)
         return is_roomy or thing.category in (ROOM, RECEPTACLE)
 
+    def distance(self, x: int) -> float:
+        """The cost of the route to a thing's room. Without a map, every other room is one away."""
+        room = self.room(x)
+        if room in self._routes:
+            return self._routes[room].cost
+        return float(room != self.room(self.agent))
+
+    def is_handy(self, x: int) -> bool:
+        """Whether a thing takes fewer steps to use now than it would after going elsewhere."""
+        near = {*self.beliefs.targets("close", self.agent), *self.held}
+        if x in near or (self.world.has_supports and not near.isdisjoint(self.bearers(x))):
+            return True
+        is_in_sight = self.beliefs.visible is None or x in self.beliefs.visible
+        return is_in_sight and len(self._routes) > 1 and not self.distance(x)
+
     def nearest_first(self, things: Iterable[int], company: Collection[int] = ()) -> list[int]:
         """Things by the trouble of using each. `company` are things that will be used anyway."""
         rooms = {self.room(x) for x in company}
         near = self.beliefs.targets("close", self.agent)
         beside = {y for x in company for y in self.beliefs.targets("close", x)}
-        here = self.room(self.agent)
         return sorted(
             things,
             key=lambda x: (
@@ -105,7 +120,7 @@ class Inventory:
                 self._is_shut_away(x),
                 self.room(x) is None,
                 self.room(x) not in rooms,
-                self.room(x) != here,
+                self.distance(x),
                 self.world.lists_furniture and not self._stands_open(x),
                 x not in beside,
                 x not in near,
@@ -152,9 +167,16 @@ class Inventory:
     def _supports(self) -> dict[int, Support]:
         return supports(self.beliefs)
 
+    @cached_property
+    def _routes(self) -> dict[int, Route]:
+        here = self.room(self.agent)
+        return {} if here is None or not self.world.travels else routes(here, self.beliefs)
+
     def _hides_things(self, x: int) -> bool:
         thing = self.things[x]
         if thing.category in (ROOM, RECEPTACLE):
+            return True
+        if self.beliefs.near_sighted and self.holds_things(x) and not self.portable(x):
             return True
         is_shut = "closed" in thing.states and self.world.suits.get("open") in thing.attributes
         return is_shut and not any(self.is_a(x, kind) for kind in self.world.solid)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from math import prod
 
-from hearth.shared.home.compilation.inventory import Inventory
+from hearth.shared.home.compilation.inventory import WASTE, Inventory
 from hearth.shared.home.experience import Memory, Recollection
 from hearth.shared.planning.model.plans import Assumption
 
@@ -12,10 +12,11 @@ MOST_CANDIDATES = 12
 # The chance that one place holds a thing, by the `usually` list of its kind in kb/kinds.
 FIRST_USUAL_PLACE = 0.6
 NEXT_USUAL_PLACE = 0.75  # times the chance of the place before it in that list
-ANY_ROOM = 0.2
+ANY_ROOM = 0.3  # most things lie in the open, and a room shows its cupboards too
+ANY_SURFACE = 0.15  # for a robot that must go up to one to see what is on it
 ANY_CONTAINER = 0.03
 IN_THE_USUAL_ROOM = 3  # times the chance of any container
-ODD_CONTAINER = 0.1  # likewise, for a box or a pot
+ODD_CONTAINER = 0.1  # likewise, for a box, a pot or a bin
 
 
 def assumptions(
@@ -28,7 +29,9 @@ def assumptions(
     memories = [memory for memory in recollection.memories if memory.sought in sought]
     evidence = sum(memory.weight for memory in memories)
     nearest: dict[tuple[str, int | None], int] = {}
-    for x in home.nearest_first(home.to_search(sought)):
+    overlooked = home.beliefs.glimpsed
+    places = home.nearest_first(home.to_search(sought))
+    for x in sorted(places, key=lambda x: -overlooked.get(x, 1)):
         nearest.setdefault((home.things[x].type, home.room(x)), x)
     support = _support(memories, list(nearest.values()), home)
     found = [
@@ -41,12 +44,20 @@ def assumptions(
             support=support[x],
             evidence=evidence,
             destination=home.things[x].type in destinations,
+            unseen=overlooked.get(x, 1.0),
+            detour=_detour(x, home),
         )
         for x in dict.fromkeys([*nearest.values(), *support])
     ]
-    here = home.room(home.agent)
-    found.sort(key=lambda each: (-each.support - each.prior, home.room(each.place) != here))
+    found.sort(key=lambda x: (-(x.support + x.prior) * x.unseen, home.distance(x.place)))
     return found[:MOST_CANDIDATES]
+
+
+def _detour(place: int, home: Inventory) -> float:
+    """What a look costs beyond its plan: the route, and shutting the place again."""
+    shutting = "closed" in home.things[place].states and not home.world.lists_furniture
+    route = home.distance(place) - home.beliefs.is_room(place) if home.beliefs.passages else 0
+    return max(route, 0.0) + shutting
 
 
 def _prior(sought: tuple[str, ...], place: int, home: Inventory) -> float:
@@ -61,12 +72,19 @@ def _chance(kind: str, place: int, home: Inventory) -> float:
     around = [room for each in usual[:1] for room in home.graph.inherited(each, "usually")]
     rooms = [each for each in usual + around if "room" in home.graph.lineage(each)]
     if home.beliefs.is_room(place):
+        if home.beliefs.near_sighted and home.beliefs.sources("inside", place):
+            return ANY_CONTAINER  # its furniture is known, and is what there is to search
         return max(_by_rank(place, rooms, home), ANY_ROOM)
     room = home.room(place)
     chance = ANY_CONTAINER
     if room is not None and _by_rank(room, rooms, home):
         chance *= IN_THE_USUAL_ROOM
-    if home.portable(place) or not all(home.is_a(place, best) for best in home.world.roomy[:1]):
+    is_roomy = all(home.is_a(place, best) for best in home.world.roomy[:1])
+    if home.is_a(place, WASTE) and not home.world.lists_furniture:
+        return chance * ODD_CONTAINER  # soap may be kept on a toilet, but not in it
+    if home.beliefs.near_sighted and "closed" not in home.things[place].states:
+        chance *= ANY_SURFACE / ANY_CONTAINER
+    elif home.portable(place) or not is_roomy:
         chance *= ODD_CONTAINER
     return max(_by_rank(place, list(filter(home.of_kind, usual)), home), chance)
 

@@ -34,6 +34,8 @@ class Assumption(Struct, frozen=True, omit_defaults=True):
     support: float = 0.0  # the share of the remembered episodes' weight that points here
     evidence: float = 0.0  # the total weight of those episodes
     destination: bool = False  # the goal is to put the thing there, so it is unlikely to be there
+    unseen: float = 1.0  # the chance that earlier looks there would have overlooked the thing
+    detour: float = 0.0  # the cost of getting there, beyond that of the plan's steps
 
     @property
     def searched(self) -> Atom:
