@@ -59,6 +59,11 @@ def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
     """Why the next steps must not be taken, by all that is believed now; or else nothing."""
     if not world(beliefs.world).has_kinds:  # rules are about kinds of thing
         return ""
+    if lost := [
+        x for step in moment for x in step.action.things if x >= 0 and x not in beliefs.things
+    ]:
+        name = Names(beliefs)[lost[0]] if lost[0] in beliefs.unseen else "a thing of the plan"
+        return f"{name} is no longer to be seen"
     has_own_rules = case.goal.rules or house_rules().statements
     risky = read_domain(world(beliefs.world).domain).risky
     if not (has_own_rules or any(step.action.verb in risky for step in moment)):

@@ -25,7 +25,7 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.news import NewsReader, focus_of
 from hearth.services.interpreter.permissions import NotPermittedError
 from hearth.services.interpreter.reading import lenient, reader
-from hearth.services.interpreter.resolving import conversation
+from hearth.services.interpreter.resolving import conversation, holding_out, touring
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.statements import with_habits
@@ -96,6 +96,7 @@ class Turn:
         beliefs = unpack(case.beliefs)
         if beliefs.remembered:  # words are resolved against people, and what this task has seen
             beliefs.drop({x for x in beliefs.remembered if beliefs.things[x].category != PEOPLE})
+        touring.recall_people(case.request.text, beliefs)
         self._task, self._request, self._home = task, case.request, Home(beliefs)
         self._looked = case.goal.looks if case.readings else []  # what has been looked for
         self._past = conversation.resume(_earlier(case.request.earlier), self._home)
@@ -112,13 +113,26 @@ class Turn:
             outcome = [self._given(request.given)] if request.given else self._asked()
         except LookFirstError as look:
             outcome = [look.args[0]]
+        except UnclearError as error:
+            is_strange = touring.has_strange_word(request.text, home)
+            if not ((is_strange or isinstance(error, AbsentError)) and (tour := self._tour())):
+                raise
+            outcome, self._next.asked = tour, None
         finally:
             conversation.save(self._task, self._next)
         if isinstance(outcome, Reply):
             return outcome
         if request.may == "tell":
             outcome = [permissions.without_acting(outcome[0])]
+        elif touring.lacks_speaker(request.text, outcome[0], home):
+            outcome = self._tour() or [replace(x, caveat=holding_out.TO_NOBODY) for x in outcome]
+        elif request.text:
+            outcome = [*outcome, *holding_out.instead_of_giving(outcome[0], home)]
         return list(map(self._with_standing_rules, outcome))
+
+    def _tour(self) -> list[Goal]:
+        look = self._request.may != "tell" and touring.next_look(self._home, self._looked)
+        return [look] if look else []
 
     def _with_standing_rules(self, goal: Goal) -> Goal:
         """A timer's goal keeps its own rules, and gets the others as they stand when it is due."""
@@ -202,6 +216,7 @@ class Turn:
                 raise
             reason, question = str(error), error.question
             is_unread = isinstance(error, UnreadError | MisfitError)
+            failure = AbsentError if isinstance(error, AbsentError) else UnclearError
         if language_model.enabled():
             try:
                 return self._first_that_resolves([model_reader.read(text, home)])
@@ -213,7 +228,7 @@ class Turn:
             reason, question = self._best_guess(reason, question)
         if broken := [*by_folder.mistakes(), *words.mistakes(), *graph.mistakes()]:
             reason += f" (a file was left out for a mistake: {broken[0]})"
-        raise UnclearError(reason, question)
+        raise failure(reason, question)
 
     def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
         """Says what skill is lacking, or offers to do the part of the words that makes sense."""

@@ -22,9 +22,13 @@ def add_remembered(case: Case, beliefs: Beliefs, home: Whereabouts) -> list[Memo
     Memory alone must never make a goal seem reached. So a thing that would is left out, and has to
     be searched for. The result is a list of hints that send the search to those things first.
     """
-    _withdraw(set(beliefs.remembered), case, beliefs)
-    if case.strategy.observed_only or not home.is_of(beliefs):
+    if case.strategy.observed_only:
+        _withdraw(set(beliefs.remembered), case, beliefs)
         return []
+    home = home if home.is_of(beliefs) else Whereabouts()
+    # What can be carried is placed anew. Furniture stays, as it may be known only from a map.
+    loose = {x for x in beliefs.remembered if "grabbable" in beliefs.things[x].attributes}
+    _withdraw(loose if beliefs.real_time else set(beliefs.remembered), case, beliefs)
     refused = {x for action in case.progress.banned for x in action.things}
     unseen = home.tracks.keys() - beliefs.things.keys() - refused
     portable = {x for x in unseen if "grabbable" in home.tracks[x].thing.attributes}
@@ -71,6 +75,11 @@ def _add_portables(things: set[int], beliefs: Beliefs, home: Whereabouts, now: f
         around = {y: _around(x, y, beliefs, home) for y in chances if y in beliefs.things}
         left = [y for y in around if not has_looked(around[y], beliefs, y)]
         ruled_out = sum(chance for y, chance in chances.items() if y not in left)
+        for y in left:  # a look that may have missed it rules a place out only in part
+            spot = y if beliefs.near_sighted else max(around[y], key=beliefs.is_room, default=y)
+            is_shut = any("closed" in beliefs.things[z].states for z in around[y])
+            missed = beliefs.glimpsed.get(y if is_shut else spot, 1.0)
+            ruled_out, chances[y] = ruled_out + chances[y] * (1 - missed), chances[y] * missed
         place = max(left, key=chances.__getitem__, default=None)
         if place is not None and chances[place] >= LEAST_CHANCE * (1 - ruled_out):
             beliefs.things[x], beliefs.remembered[x] = track.thing, track.seen_at

@@ -81,8 +81,9 @@ class Memory:
             return Recalled(task=task, turn=turn, case=case)
         case.advice.curious = self._curious(case, beliefs)
         hints = []
-        if case.request.in_home and beliefs.visible is not None and settings().learning.memory:
-            hints = add_remembered(case, beliefs, whereabouts.load())
+        if case.request.in_home and beliefs.visible is not None:
+            home = whereabouts.load() if settings().learning.memory else whereabouts.Whereabouts()
+            hints = add_remembered(case, beliefs, home)
             case.beliefs = beliefs.pack()
         recollection = self.recall(case, beliefs, hints)
         return Recalled(task=task, turn=turn, case=case, recollection=recollection)

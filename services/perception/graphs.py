@@ -63,8 +63,9 @@ def _note_what_is_in_sight(
         and not any("closed" in beliefs.things[y].states for y in beliefs.targets("inside", x))
         and not (evidence.near_sighted and beliefs.fixture_of(x) not in {x, *at, *rooms})
     }
-    if gone - beliefs.remembered.keys():
-        beliefs.searched, beliefs.glimpsed = [], {}  # they may have gone anywhere
+    # They may have gone anywhere. But faulty senses would keep a search going for ever.
+    if gone - beliefs.remembered.keys() and not (evidence.miss and beliefs.restarts):
+        beliefs.searched, beliefs.glimpsed, beliefs.restarts = [], {}, beliefs.restarts + 1
     if gone:
         beliefs.unseen |= {x: beliefs.things[x].type for x in gone}
         beliefs.drop(gone)

@@ -30,7 +30,7 @@ def handle(message: Message) -> Iterator[Message]:
         problem=msgspec.Raw(msgspec.msgpack.encode(problem)),
         conflict=problem.absence,
     )
-    if problem.obstacle and problem.obstacle.is_by_rule and not problem.assumptions:
+    if problem.obstacle and not problem.assumptions:
         answer.conflict = problem.obstacle
     elif problem.model:
         effort = Effort(chosen_passes(), strategy.planning_deadline(message.case))
@@ -40,7 +40,7 @@ def handle(message: Message) -> Iterator[Message]:
             answer.limit = problem.obstacle.reason if problem.obstacle else str(limit)
         else:
             if isinstance(found, Conflict):
-                answer.conflict = problem.obstacle or found
+                answer.conflict = found
             else:
                 answer.plans, answer.recast = found, message.recast
         answer.spent = {name: round(1000 * took, 2) for name, took in effort.seconds.items()}

@@ -47,7 +47,7 @@ class Frame(Struct, frozen=True):
     rooms: dict[str, Thing]
     doors: dict[str, dict[str, float]]  # for each room, the cost of going to each neighbour
     detections: list[Detection]
-    holders: dict[str, Place]  # of each thing that is said to be held
+    held: list[tuple[str, Place]]  # each name or kind that a person is said to hold
     robot: api.Robot | None
 
 
@@ -76,7 +76,7 @@ def read_frame(reports: Iterable[object], catalogue: Catalogue, rooms: Collectio
         {each.name: reader.room(each) for each in own},
         {each.name: _doors(each) for each in own},
         list(reader.detections()),
-        reader.holders,
+        reader.held,
         robot,
     )
 
@@ -90,13 +90,15 @@ class _Reader:
         robot: api.Robot | None,
     ) -> None:
         self._catalogue, self._rooms, self._parts = catalogue, rooms, parts
-        self.holders = {
-            name: Place(HELD, each.name or "person")
+        self.held = [
+            (name, Place(HELD, each.name or "person"))
             for each in parts
             if isinstance(each, api.Person)
             for name in _words(each.holds or (), f"what {each.name!r} holds")
-        }
-        self.holders |= dict.fromkeys((robot and robot.holds) or (), IN_THE_GRIPPER)
+        ]
+        self._holders = dict(self.held) | dict.fromkeys(
+            (robot and robot.holds) or (), IN_THE_GRIPPER
+        )
 
     def room(self, room: api.Room) -> Thing:
         if not isinstance(room.name, str) or not class_name(room.kind or room.name):
@@ -117,7 +119,7 @@ class _Reader:
         between = _words(each.between, "`between`")
         if len(set(between)) not in (0, 2):
             raise BadInputError("a door is between two rooms")
-        place = self.holders.get(each.name)
+        place = self._holders.get(each.name)
         if not place and (support := each.on or each.inside or next(iter(between), None)):
             place = Place(ON if each.on else INSIDE, *_words([support], "its place"))
         is_small = not (place and place.relation == INSIDE and place.support in self._rooms)

@@ -20,6 +20,8 @@ from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.news import Change
 from hearth.shared.home.robot import Robot
 from hearth.shared.home.scene import HANDS, SPEAKER, Scene
+from hearth.shared.home.scene_effects import with_effects
+from hearth.shared.home.steps import Effects
 from hearth.shared.home.worlds import HOME, robot, world
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Act, Observation, Open
@@ -77,6 +79,10 @@ class RobotEngine:
         return sorted(self._declined.union(unlisted) - {rules.waits})
 
     def step(self, action: Action, character: int | None = None) -> str:
+        return self.perform(action, None)
+
+    def perform(self, action: Action, effects: Effects | None) -> str:
+        """Gives the reason for a refusal. `effects` are those of a skill that a user has added."""
         names = [self.senses.name_of(x) or "" for x in action.things]
         if not all(names):
             return Refusal(f"the world has no thing {action.things[names.index('')]}", 1)
@@ -85,7 +91,7 @@ class RobotEngine:
         if action.verb in world(HOME).approaches:  # one that failed may have ended anywhere
             self._stand_at(action.things if is_done else ())
         if is_done:
-            self._expect(action)
+            self._expect(action, effects)
         close = self._links.get("CLOSE", {}).get(AGENT, ())
         self.senses.at = [self.senses.name_of(x) or "" for x in close]
         self._scene = self._look()
@@ -128,16 +134,18 @@ class RobotEngine:
         for relation, near in zip(RECKONED, ([*things], []), strict=True):
             self._links[relation] = self._links.get(relation, {}) | {AGENT: near}
 
-    def _expect(self, action: Action) -> None:
+    def _expect(self, action: Action, effects: Effects | None) -> None:
         """Play a step by the world's own rules, and believe its effects until they can be seen."""
         model = HomeEngine(self._scene)
         before = model.scene()
-        if model.step(action):
+        if effects:
+            model.load(with_effects(before, effects.gains, effects.losses))
+        elif model.step(action):
             return
         after, tracker = model.scene(), self.senses.tracker
         self._links = {relation: after.links.get(relation, {}) for relation in RECKONED}
         # A class that ignores a skill it never heard of must not be thought to have poured.
-        has_skill = action.verb == world(HOME).waits or action.verb in self._stated_skills()
+        has_skill = effects or action.verb in (world(HOME).waits, *self._stated_skills())
         for x, thing in after.things.items():
             name, place = self.senses.name_of(x) or "", self._place(x, after)
             if thing == before.things[x] and place == self._place(x, before):
@@ -209,7 +217,7 @@ class _SensedWorld(SceneWorld):
     def act(self, act: Act) -> str:
         if act.action is None:
             return "a robot takes an action, not a line alone"
-        return self._robot.step(act.action)
+        return self._robot.perform(act.action, act.effects)
 
     def hear(self, changes: list[Change]) -> None:
         self._robot.hear(changes)
@@ -219,12 +227,16 @@ class _SensedWorld(SceneWorld):
         tracker, shown = self._senses.tracker, self._view(scene)
         tracks = {self._senses.id_of(name): each for name, each in tracker.believed.items()}
         self._shown, recalled = shown, {}
-        if whole:  # a task begins with what doesn't move, and with the people whom it may name
+        if (
+            whole and self._partial
+        ):  # a task begins with what doesn't move, and with the people whom it may name
             recalled = {
                 x: each.seen_at or 0.0
                 for x, each in tracks.items()
                 if x not in shown.things and "GRABBABLE" not in each.thing.attributes
             }
+            scene, lost = self._with_lost_people(scene)
+            recalled |= dict.fromkeys(lost, 0.0)
             shown = self._marked(sight.narrowed(scene, {*shown.things, *recalled}))
         sure = {x: tracks[x].chance for x in shown.things if x in tracks}
         evidence = Evidence(
@@ -258,6 +270,15 @@ class _SensedWorld(SceneWorld):
             if track in tracker.detected or senses.in_view(track) or track.place == IN_THE_GRIPPER:
                 names.update([name], (place.support for place in tracker.supports(track)))
         return self._marked(sight.narrowed(scene, set(map(senses.id_of, names))))
+
+    def _with_lost_people(self, scene: Scene) -> tuple[Scene, list[int]]:
+        """Whoever is not believed to be anywhere is given in the room where they last were."""
+        ids, tracker = self._senses.id_of, self._senses.tracker
+        lost = [x for name, x in tracker.people.items() if name not in tracker.believed]
+        things = scene.things | {ids(x.name): x.thing for x in lost}
+        inside = scene.links[INSIDE] | {ids(x.name): [ids(x.place.support)] for x in lost}
+        scene = replace(scene, things=things, links=scene.links | {INSIDE: inside})
+        return scene, [ids(x.name) for x in lost]
 
     def _marked(self, scene: Scene) -> Scene:
         """The task's speaker is known for who they are, whenever they come into sight."""

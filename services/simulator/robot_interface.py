@@ -64,7 +64,7 @@ class Belief(NamedTuple):
 
     kind: str  # its class
     room: str
-    furniture: str | None  # what bears it and stands in the room; a piece of furniture is its own
+    furniture: str | None  # that bears it, or that a person is beside; else the thing itself
     support: str | None  # what it is directly on or in, or who holds it
     chance: float
     seen_at: float | None  # seconds since the epoch; None if it is known only from the map

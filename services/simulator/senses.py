@@ -18,6 +18,7 @@ from hearth.services.simulator.detections import (
     IN_THE_GRIPPER,
     INSIDE,
     ON,
+    PEOPLE,
     Detection,
     Frame,
     Place,
@@ -53,7 +54,6 @@ class Senses:
         self._doors: dict[str, dict[str, float]] = {}
         self._hands: dict[str, str] = {}
         self._battery: float | None = None
-        self._flickers = False  # two frames of one look have differed
         self.tracker = Tracker(REAL_IF_PARTIAL if robot.partial else REAL_IF_WHOLE, self._new_name)
         self.at: Collection[str] = ()  # what the robot has walked up to
         self.miss = 0.0  # the chance that the last look overlooked a thing in view
@@ -81,13 +81,13 @@ class Senses:
 
     def look(self) -> None:
         """Frames that are all alike may be one stale frame, so they count only once."""
-        least = FEWEST_FRAMES if self._flickers else STEADY_FRAMES
+        least = FEWEST_FRAMES if self.tracker.flickers else STEADY_FRAMES
         frames = [self._frame(self._robot.observe, "observe") for _ in range(least)]
         if all(frame == frames[0] for frame in frames):
             self._weigh(frames[:1], is_first=True)
             self.miss = self.tracker.miss_rate
             return
-        self._flickers = True
+        self.tracker.flickers = True
         self._weigh(frames, is_first=True)
         while len(frames) < MOST_FRAMES and any(map(self.in_view, self.tracker.doubts())):
             frames.append(self._frame(self._robot.observe, "observe"))
@@ -157,73 +157,72 @@ class Senses:
             found.append(next((x for x in others if self._is_kind(word, believed[x].thing)), word))
         return found
 
+    def _mentioned(self, word: str, place: Place) -> Detection:
+        """A thing that a report names as held or as a support, but doesn't itself list."""
+        believed = self.tracker.believed
+        if track := believed.get(word):
+            return replace(track.latest, place=place)
+        alike = (x for x in believed.values() if not x.is_named and self._is_kind(word, x.thing))
+        if track := next(alike, None):
+            return replace(track.latest, place=place)
+        report = (
+            api.Thing(word, inside=place.support) if place.relation == INSIDE else api.Thing(word)
+        )
+        [seen] = self._frame(lambda: [report], "observe").detections
+        return replace(seen, place=place)
+
     def _placed(
-        self, frame: Frame, known: dict[str, Detection], holds: list[str]
+        self, frame: Frame, named: dict[str, Detection], holds: list[str]
     ) -> list[Detection]:
-        """A frame's detections, each after its support. One that it only mentions is added."""
+        """A frame's detections, each after its support. `named` are those of the whole look."""
         tracker, placed = self.tracker, list[Detection]()
-        named = {each.name: each for each in frame.detections if each.name}
+        own = {each.name for each in frame.detections} - {""}
+        waiting = [each for each in frame.detections if each.name not in holds]
+        waiting += (self._mentioned(word, place) for word, place in frame.held if word not in own)
+        for word in holds:
+            if word in own or word not in tracker.believed:
+                seen = named.get(word) or self._mentioned(word, IN_THE_GRIPPER)
+                waiting.append(replace(seen, name=word, place=IN_THE_GRIPPER))
         grounded = {"", *tracker.rooms}
 
-        def add(seen: Detection, above: tuple[str, ...]) -> None:
-            called = seen.name or seen.thing.type
-            if seen.name in above:
-                raise WorldError(f"observe() has a loop of supports: {' on '.join(above)}")
-            earlier = tracker.believed.get(seen.name)
-            place = IN_THE_GRIPPER if seen.name in holds else seen.place
-            if place is None and earlier and earlier.place.relation == HELD:
-                return  # whoever holds it was missed
-            if place is None:
+        def add(seen: Detection, above: tuple[str, ...] = ()) -> None:
+            called, earlier = seen.name or seen.thing.type, tracker.believed.get(seen.name)
+            if seen.place:
+                support = support_of(seen.place.support, (*above, called))
+                placed.append(replace(seen, place=Place(seen.place.relation, support)))
+                grounded.add(seen.name)
+            elif not (earlier and earlier.place.relation == HELD):  # its holder was missed
                 raise WorldError(f"observe() puts {called!r} in no known room")
-            if place.support not in grounded:
-                place = place._replace(support=support_of(called, place, (*above, seen.name)))
-            placed.append(replace(seen, place=place))
-            grounded.add(seen.name)
 
-        def support_of(called: str, place: Place, above: tuple[str, ...]) -> str:
-            word = place.support
-            if word in named or (word in known and word not in tracker.believed):
-                add(known[word] if word not in named else named[word], above)
+        def support_of(word: str, above: tuple[str, ...]) -> str:
+            if word in grounded:
                 return word
-            if word in tracker.believed:
+            if word in above:
+                raise WorldError(f"observe() has a loop of supports: {' on '.join([*above, word])}")
+            if word in named or word in tracker.believed:
+                if at := [n for n, each in enumerate(waiting) if each.name == word]:
+                    add(waiting.pop(at[0]), above)
+                elif word not in tracker.believed:
+                    add(named[word], above)
                 return word
-            for at, other in enumerate(unnamed):
-                if self._is_kind(word, other.thing):
-                    add(unnamed.pop(at), above)
-                    break
-            if kind := next((x.thing.type for x in placed if is_nameless(word, x)), None):
-                return kind
+            if at := [n for n, each in enumerate(waiting) if is_nameless(word, each)]:
+                add(waiting.pop(at[0]), above)
             here = (x for x in tracker.believed.values() if tracker.room_of(x) == tracker.room)
-            if name := next((x.name for x in here if is_nameless(word, x.latest)), None):
-                return name
+            alike = [each.thing.type for each in placed if is_nameless(word, each)]
+            if alike := alike or [each.name for each in here if is_nameless(word, each.latest)]:
+                return alike[0]
             if not (self._robot.partial and self._catalogue.known(word.rstrip("0123456789 _"))):
-                raise WorldError(f"observe() puts {called!r} at {word!r}, in no known room")
-            add(self._mentioned(word, Place(INSIDE, tracker.room)), above)
+                raise WorldError(f"observe() puts {above[-1]!r} at {word!r}, in no known room")
+            add(self._mentioned(word, Place(INSIDE, tracker.room)), above)  # it was missed
             return word
 
         def is_nameless(word: str, seen: Detection) -> bool:
             return not seen.name and self._is_kind(word, seen.thing)
 
-        unnamed = [each for each in frame.detections if not each.name]
-        for name, each in named.items():
-            if name not in grounded:
-                add(each, ())
-        while unnamed:
-            add(unnamed.pop(0), ())
-        for name, place in (frame.holders | dict.fromkeys(holds, IN_THE_GRIPPER)).items():
-            earlier = tracker.believed.get(name)
-            is_kept = earlier and (place == IN_THE_GRIPPER or not earlier.is_named)
-            if name not in grounded and not is_kept and (name in holds or place.support):
-                seen = earlier.latest if earlier else self._mentioned(name, place)
-                add(replace(seen, place=place), ())
+        waiting.reverse()
+        while waiting:
+            add(waiting.pop())
         return placed
-
-    def _mentioned(self, name: str, place: Place) -> Detection:
-        """A thing that a report names, but that has never been detected itself."""
-        relation = {"inside" if place.relation == INSIDE else "on": place.support or "robot"}
-        report = api.Thing(name, **relation)  # type: ignore[arg-type]
-        [seen] = self._frame(lambda: [report], "observe").detections
-        return replace(seen, place=place)
 
     def _is_kind(self, word: str, thing: Thing) -> bool:
         return thing.type in (self._catalogue.known(word), class_name(word))
@@ -262,7 +261,9 @@ class Senses:
 
     def passages(self) -> list[Passage]:
         ids = self.id_of
-        costs = {
+        doors = (x.latest.between for x in self.tracker.believed.values() if x.latest.between)
+        costs = {(min(map(ids, sides)), max(map(ids, sides))): 1.0 for sides in doors}
+        costs |= {
             (min(ids(room), ids(other)), max(ids(room), ids(other))): cost
             for room, doors in self._doors.items()
             for other, cost in doors.items()
@@ -276,6 +277,8 @@ class Senses:
             return None
         *stack, room_name = name, *(place.support for place in self.tracker.supports(track))
         furniture = stack[-1] if room_name else None
+        if furniture and (bearer := self.tracker.believed[furniture]).thing.category == PEOPLE:
+            furniture = next(iter(bearer.latest.beside), furniture)
         support = stack[1] if stack[1:] else None
         where = self.tracker.room_of(track), furniture, support
         return api.Belief(track.thing.type, *where, track.chance, track.seen_at)

@@ -24,13 +24,15 @@ from hearth.services.simulator.world import WorldError
 from hearth.shared.home.beliefs import SURE, Thing
 from hearth.shared.home.networks.derived import Count, network
 
-BELIEVED = 0.5  # the least chance of a thing that is planned with
-FORGOTTEN = 0.05  # below this a track is dropped
+BELIEVED = 0.25  # the least chance of a thing that is planned with: one miss never falls below
+MAPPED = 0.5  # the chance of a thing that is known only from the map, if it can move
+FORGOTTEN = 0.02  # below this a track is dropped
 STAYS = 0.98  # the chance that nobody has moved a thing between two looks
 AS_EXPECTED = 0.9  # that an action which the robot says it has done had its effect
 CONFIDENCE = 0.9  # of a detection that gives none
 # The share of things in view that a frame misses: at first, and the least and most ever assumed.
-MISSES, FEWEST_MISSES, MOST_MISSES = 0.15, 0.05, 0.5
+MISSES, FEWEST_MISSES, MOST_MISSES = 0.09, 0.05, 0.5
+FLICKERING_MISSES = 0.25  # the first guess, for senses whose frames differ
 LEAST_REAL = 0.6  # likewise, of the share of newly detected things that are real
 STRENGTH = 10  # the detections that such a first guess is worth
 
@@ -60,13 +62,16 @@ class Tracker:
         self._tracks: list[Track] = []  # the most recently detected is last
         self._missed, self._confirmed = Count(), Count()
         self.rooms: dict[str, Thing] = {}
+        self.flickers = False  # two frames from one spot have differed
         self.room = ""  # the robot's
         self.believed: dict[str, Track] = {}  # each name's best track, if it leads to a room
+        self.people: dict[str, Track] = {}  # all with a name who have ever been believed in
         self.detected: set[Track] = set()  # in this look
 
     @property
     def miss_rate(self) -> float:
-        return min(max(self._missed.posterior(MISSES, STRENGTH), FEWEST_MISSES), MOST_MISSES)
+        rate = self._missed.posterior(FLICKERING_MISSES if self.flickers else MISSES, STRENGTH)
+        return min(max(rate, FEWEST_MISSES), MOST_MISSES)
 
     def supports(self, track: Track) -> list[Place]:
         """Its place, that place's own, and so on down to a room or the robot."""
@@ -89,7 +94,7 @@ class Tracker:
             if not (each.name and each.place):
                 raise WorldError(f"{_called(each)} needs a name and a place")
             if not (tracks := [x for x in self._tracks if x.name == each.name]):
-                tracks = [Track(each.name, each, each.place, BELIEVED, is_confirmed=True)]
+                tracks = [Track(each.name, each, each.place, MAPPED, is_confirmed=True)]
                 self._tracks += tracks
             if {"GRABBABLE", "PERSON"}.isdisjoint(each.thing.attributes):
                 tracks[-1].is_mapped = True
@@ -123,7 +128,10 @@ class Tracker:
         for track in [*shown]:  # what bears a thing is there, even if it was not detected itself
             shown.update(self._vouched_for(track, shown))
         for track in self._tracks:
-            if track not in shown and in_view(track):
+            holder = (
+                self.believed.get(track.place.support) if track.place.relation == HELD else None
+            )
+            if track not in shown and in_view(track) and (holder is None or holder in shown):
                 self._miss(track)
         self.detected |= shown
         self._settle()
@@ -206,6 +214,11 @@ class Tracker:
         while ready := [x for x in best.values() if x.place.support in grounded]:
             self.believed |= {each.name: best.pop(each.name) for each in ready}
             grounded.update(self.believed)
+        self.people |= {
+            name: each
+            for name, each in self.believed.items()
+            if each.thing.name and each.is_confirmed
+        }
 
     def is_shut_away(self, track: Track) -> bool:
         boxes = (self.believed.get(x.support) for x in self.supports(track) if x.relation == INSIDE)

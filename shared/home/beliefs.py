@@ -95,6 +95,8 @@ class Beliefs(Struct, omit_defaults=True):
     glimpsed: dict[
         int, float
     ] = {}  # places looked into, and the chance of a thing overlooked there
+    lost_people: dict[int, Thing] = {}  # who are known, but were not where they were thought to be
+    restarts: int = 0  # how often the search has begun again, because something had gone
     near_sighted: bool = False  # as in `Evidence`
     visited: dict[int, float] = {}  # each room that this task has been in, and when it last was
 
@@ -184,7 +186,9 @@ class Beliefs(Struct, omit_defaults=True):
         return x
 
     def drop(self, gone: Collection[int]) -> None:
-        """Remove some things, and every link to them."""
+        """Remove some things, and every link to them. People are still known of."""
+        lost = (x for x in gone if x in self.things and self.things[x].category == PEOPLE)
+        self.lost_people = self.lost_people | {x: self.things[x] for x in lost}
         self.things = {x: thing for x, thing in self.things.items() if x not in gone}
         self.remembered = {x: at for x, at in self.remembered.items() if x not in gone}
         self.chances = {x: chance for x, chance in self.chances.items() if x not in gone}

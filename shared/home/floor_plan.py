@@ -24,8 +24,8 @@ from hearth.shared.planning.pddl.domains import read_domain
 
 WALK = "walk"
 BLOCKED = "blocked"  # ("blocked", room, other): the robot could not get from the one to the other
-BARRED, CUT_OFF = "barred", "cut-off"
-OF_THE_MAP = "between", BARRED, CUT_OFF
+BARRED, OFF_LIMITS = "barred", "off-limits"
+OF_THE_MAP = "between", BARRED, OFF_LIMITS
 IN_A_ROOM = "room", "stands", "in"  # the predicates that say where the agent is
 
 
@@ -83,15 +83,17 @@ def with_floor_plan(model: Model, beliefs: Beliefs) -> Model:
     facts: list[Atom] = [*model.facts.get("between", ())]
     facts += (("between", way.door, way.end) for way in ways(beliefs) if isinstance(way.door, str))
     facts += ((BARRED, room) for room in barred)
-    facts += ((CUT_OFF, room) for room in _obstacles(barred, model, beliefs))
+    if cut_off := _obstacles(barred, model, beliefs):
+        things = beliefs.things.keys() - beliefs.links.get("between", {}).keys()  # not doors
+        facts += ((OFF_LIMITS, x) for x in sorted(things) if beliefs.room_of(x) in cut_off)
     model.facts = _without_the_map(model) | by_predicate(dict.fromkeys(facts))
     return model
 
 
 def obstacle(choices: Collection[int], model: Model, beliefs: Beliefs) -> Conflict | None:
     """Why the agent can get to none of these things or rooms, if that is so."""
-    cut_off = {fact[1] for fact in model.facts.get(CUT_OFF, ())}
-    rooms = [room for x in choices if (room := beliefs.room_of(x)) in cut_off and room is not None]
+    cut_off = {fact[1] for fact in model.facts.get(OFF_LIMITS, ())}
+    rooms = [room for x in choices if x in cut_off and (room := beliefs.room_of(x)) is not None]
     if not rooms or len(rooms) < len(choices):
         return None
     barred, names = _barred(model, beliefs), Names(beliefs)

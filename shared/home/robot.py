@@ -10,16 +10,19 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from hearth.shared.home.battery import noted
-from hearth.shared.home.beliefs import Fact
+from hearth.shared.home.beliefs import HANDS, Fact
 from hearth.shared.home.files import BUILT_IN, Mistake, MistakesError, Source, raise_mistakes
 from hearth.shared.home.kinds import class_name, graph
-from hearth.shared.planning.model.domains import LACKS
+from hearth.shared.planning.model.domains import DID, LACKS, Domain, Schema
+from hearth.shared.planning.model.formulas import AGENT, ALWAYS, Term, is_variable
 from hearth.shared.planning.model.models import Text
 from hearth.shared.text import listed
 
 ROBOT_FILE = "robot.toml"
+HOLDS = "holds"
 LIMITS = "cannot_lift", "cannot_reach", "keeps_out_of"  # each lists kinds
 
 Cost = Annotated[int, Meta(ge=1, le=1000)]
@@ -102,6 +105,37 @@ def _as_a_kind(room: str) -> str:
     """A room may be named as in a home's description: "Anna's room", "living room"."""
     name = class_name(room)
     return next((x for x in (name.replace("_", ""), name) if x in graph().kinds), room)
+
+
+def with_own_skills_fitted(robot: Robot, domain: Domain, built_in: Domain) -> Robot:
+    """Add what goes without saying of the robot's own skills. `domain` has its PDDL already.
+
+    A thing that is handed over leaves the gripper. And a skill of its own is preferred to a
+    built-in one with the same effect and the same cost.
+    """
+    added = []
+    own = [x for x in domain.schemas.values() if x.name not in built_in.schemas and not x.event]
+    for skill in own:
+        grips = ((x.atom, x.adds) for x in skill.effects if x.atom[0] == HOLDS and not x.variables)
+        for x in {atom[2] for atom, adds in grips if (atom[1] == AGENT) != adds}:
+            let_go = " ".join(f"(not ({grip} agent {x}))" for grip in (HOLDS, *HANDS))
+            added.append(f"(:action {skill.name} :like {skill.name} :effect (and {let_go}))")
+        for rival in built_in.schemas.values():
+            is_same = _gains(rival) and _gains(rival) <= _gains(skill)
+            if is_same and not rival.event and _cost(domain.schemas[rival.name]) == _cost(skill):
+                added.append(f"(:action {rival.name} :like {rival.name} :cost {_cost(skill) + 1})")
+    texts = (replace(each, content=" ".join([each.content, *added])) for each in robot.texts)
+    return robot._replace(texts=tuple(texts))
+
+
+def _cost(action: Schema) -> float:
+    return sum(part for part in action.costs if isinstance(part, int | float))
+
+
+def _gains(action: Schema) -> set[tuple[Term, ...]]:
+    """The facts that it always makes true, without the names of their variables."""
+    sure = (x.atom for x in action.effects if x.adds and x.condition == ALWAYS and x.atom[0] != DID)
+    return {tuple("?" if is_variable(term) else term for term in atom) for atom in sure}
 
 
 def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Iterator[Mistake]:

@@ -26,7 +26,7 @@ from hearth.shared.home.files import (
 from hearth.shared.home.goals import AGENT, Goal
 from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.phrases import literal_in_words
-from hearth.shared.home.robot import ROBOT_FILE, Robot, read_robot
+from hearth.shared.home.robot import ROBOT_FILE, Robot, read_robot, with_own_skills_fitted
 from hearth.shared.planning.model.actors import actor_name
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.model.plans import Action
@@ -177,7 +177,8 @@ def _read_robot(path: Path, name: str, _stamp: object) -> Robot | tuple[Mistake,
     skills = [verb for verb in bare.verbs if verb != bare.waits]  # any robot can wait
     try:
         body = read_robot(path, skills, {verb for each in others for verb in each.verbs})
-        read_domain(bare.domain + body.texts)
+        domain = read_domain(bare.domain + body.texts)
+        body = with_own_skills_fitted(body, domain, read_domain(bare.domain))
     except PddlError as error:
         return (Mistake(Path(error.file), error.line, error.fault),)
     except MistakesError as error:

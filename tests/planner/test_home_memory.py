@@ -43,7 +43,7 @@ def test_what_one_search_saw_serves_another_task(ring):
     first = do(ring, "close(agent, mop)")
     assert do(ring, "close(agent, bed)").status == "done"
     whole = do(ring, "on(broom, sofa)", observe="full", dry_run=True)
-    assert len(do(ring, "on(broom, sofa)").steps) <= len(whole.steps) + 2 < len(first.steps)
+    assert len(do(ring, "on(broom, sofa)").steps) <= len(whole.steps) < len(first.steps)
 
 
 @pytest.mark.parametrize("moved", [False, True])

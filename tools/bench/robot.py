@@ -41,7 +41,7 @@ CUPBOARDS = {"fridge": "kitchen", "cabinet": "living room"}
 SWITCHES = {"radio": "kitchen", "tv": "living room", "table lamp": "bedroom"}
 PEOPLE = {"Anna": "living room", "Ben": "office"}
 ROOM_OF = SURFACES | CUPBOARDS | SWITCHES | PEOPLE
-NAMED = ["mug", "book", "plate", "cupcake", "candy bar", "remote control", "notes", "crackers"]
+NAMED = ["mug", "book", "plate", "cupcake", "candy bar", "magazine", "notes", "crackers"]
 ALIKE = ["apple", "apple", "apple", "peach", "peach"]  # the detector can't tell these apart
 
 
@@ -143,7 +143,8 @@ class Flat(World):
                 yield Person(name, self.room, [x.kind for x in seen if x.place == name])
             else:
                 states = {"open" if name in CUPBOARDS else "on"} if name in self.active else set()
-                yield Thing(name, inside=self.room, states=states)
+                can = "surfaces" if name in SURFACES else None
+                yield Thing(name, inside=self.room, states=states, can=can)
         for item in (x for x in seen if x.place not in PEOPLE):
             thing = Thing("" if item.kind in ALIKE else item.kind, item.kind)
             setattr(thing, "inside" if item.place in CUPBOARDS else "on", item.place)

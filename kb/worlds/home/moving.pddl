@@ -44,12 +44,9 @@
 
 (:predicates
   (blocked ?from ?room)  ; the robot has failed to get through
-  (cut-off ?room))  ; it is barred, or no route leads there even with every door open
-
-; `way-to` implies this, but a proof can't see as much through its recursion.
-(:derived (off-limits ?x)
-  (or (cut-off ?x)
-      (exists (?r) (and (cut-off ?r) (room ?x ?r) (not (doorway ?x))))))
+  ; A room that is barred or that no route reaches, or a thing in one. `way-to` implies this, but
+  ; a proof can't see as much through its recursion.
+  (off-limits ?x))
 
 (:derived (doorway ?d) (exists (?r) (between ?d ?r)))
 

@@ -80,13 +80,25 @@ class Answers:
     def _look_for(self, question: Clause) -> bool:
         """Looks for all that a count or a list would include. True if it is such a question."""
         if question.act not in ("count", "what", "who"):
-            return False
+            return self.home.beliefs.real_time and self._go_and_see(question)
         for said in question.things:
             if not said.points_back:
                 wanted = self._restricted(said, question)
                 if not any(place.thing.pronoun == "you" for place in wanted.places):
                     self.finder.unseen.look_for(wanted, every=True)
         return True
+
+    def _go_and_see(self, question: Clause) -> bool:
+        """A robot answers from what it sees now, since anything may have moved or changed."""
+        beliefs = self.home.beliefs
+        for said in (each for each in question.things if not each.pronoun):
+            wanted = self._restricted(said, replace(question, states=(), place=None))
+            found = self.finder.matcher.match(wanted).things
+            is_one = wanted.quantity == "the" and not wanted.plural
+            is_sure = all(x not in beliefs.remembered and x not in beliefs.chances for x in found)
+            if not (is_one and found and is_sure):
+                self.finder.unseen.look_for(wanted, every=not is_one)
+        return not any(each.pronoun for each in question.things)
 
     def _about_person(self, question: Clause) -> str:
         """Someone's name, or their look of one feature, such as their pose."""
@@ -262,6 +274,7 @@ class Answers:
             raise MisfitError("no thing is named")
         excluded = {x for each in clause.but for x in finder.matcher.match(each).things}
         found = (x for said in clause.things for x in self._fitting(said, clause))
+        excluded.update(self.home.beliefs.remembered)  # a person who was not found
         things = [x for x in dict.fromkeys(found) if x not in excluded]
         first = self._restricted(clause.things[0], clause)
         for room in filter(finder.matcher.is_room, (place.thing for place in first.places)):

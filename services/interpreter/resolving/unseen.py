@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, MisfitError
 from hearth.services.interpreter.wording import described
-from hearth.shared.home.goals import AGENT, Goal, Literal, Role
+from hearth.shared.home.goals import AGENT, AVAILABLE, Goal, Literal, Role
 from hearth.shared.planning.explanation.phrases import is_plural
 
 RELATIONS = {"in": "in", "on": "on", "from": "in", "at": "near", "near": "near", "under": "under"}
@@ -82,11 +82,17 @@ class Unseen:
     def look_for(self, wanted: Description, every: bool) -> None:
         """Raises `LookFirstError`, unless everything is in sight or that look has been taken."""
         what, role = described(wanted), self._described(wanted, PORTABLE)
-        if self._home.fully_seen or what in self._looked or (wanted.noun and not wanted.kinds):
+        beliefs, known = self._home.beliefs, self._home.of_kinds(role.kinds)
+        is_settled = self._home.fully_seen and beliefs.chances.keys().isdisjoint(known)
+        if is_settled or what in self._looked or (wanted.noun and not wanted.kinds):
             return
         seen = Literal("close", (AGENT,), ("Sought",))
         if every:
             seen = Literal("did", ("Sought",), words=("lookat",))
+        if beliefs.real_time:  # a robot has seen a thing once its senses report it
+            seen = Literal("state", ("Sought",), words=(AVAILABLE,))
+        if wanted.named and (people := [x for x in known if self._home.is_named(x, wanted.noun)]):
+            role, every = Role(tuple(people)), False
         role = replace(role, quantity="every" if every else "one", states=())
         looks = [*self._looked, what]
         raise LookFirstError(
@@ -109,4 +115,6 @@ class Unseen:
         is_apt = usual and (not usual.place or home.of_kinds(usual.place)) and not role.states
         if not (usual and is_apt):
             return role
+        if usual.place and home.beliefs.real_time:  # a real home's TV may be in any room
+            return replace(usual, kinds=role.kinds, relation="near")
         return replace(usual, kinds=role.kinds) if usual.place else usual

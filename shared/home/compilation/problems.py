@@ -66,7 +66,7 @@ def compile_case(
 
 def _obstacle(objective: Objective, model: Model, home: Inventory) -> Conflict | None:
     """Why the agent can't get to any place to search, or to a thing that the goal must change."""
-    if not model.facts.get(floor_plan.CUT_OFF):
+    if not model.facts.get(floor_plan.OFF_LIMITS):
         return None
     literals = [x for stage in objective.stages for x in stage if x.literal.name != "did"]
     met = [x for x, holds in zip(literals, holding(literals, home.beliefs), strict=True) if holds]
