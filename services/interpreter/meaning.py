@@ -155,6 +155,10 @@ class CannotError(UnclearError):
     """The words are understood, and ask for what Hearth doesn't do."""
 
 
+class RefusedError(UnclearError):
+    """The words ask for harm, so no other reading of them is tried."""
+
+
 class AbsentError(UnclearError):
     """Nothing fits a description, so another reading may be the one that was meant."""
 

@@ -1,15 +1,17 @@
-"""Has a language model read words into a meaning, and refuses a meaning that strays from them."""
+"""Words in, and out comes the meaning that a language model reads in them, once it is vetted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cache
 
+import msgspec
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Clause, Meaning, UnclearError, descriptions
-from hearth.services.interpreter.reading import negation, reader
-from hearth.services.interpreter.reading.lexicon import lexicon
-from hearth.services.interpreter.reading.spelling import split
-from hearth.services.interpreter.reading.tokens import Token, tokens_of
+from hearth.services.interpreter.meaning import Clause, Meaning, UnclearError
+from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading.tokens import VERBS, Token, tokens_of
+from hearth.services.interpreter.vetting import senses_of, vet
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.runtime import language_model
@@ -19,28 +21,51 @@ from hearth.shared.text import read_text
 # These limits, in characters, keep the prompt to about half of that. They also keep the schema well
 # under OpenAI's limit of 1,000 enum values, however many kinds and activities a user adds.
 LONGEST_TEXT = 500
-ROOM_FOR = {"kinds": 1800, "activity": 1000, "verbs": 800, "states": 200}
-# The fields of a meaning that only the grammar fills.
-GRAMMAR_ONLY = ("needs", "words", "times", "alarms", "portion", "notes", "scope", "for_now")
+ROOM_FOR = {"kinds": 1300, "activity": 700, "verbs": 600, "states": 200, "needs": 200, "topic": 150}
+# What the reader itself says of the words. The model may fill every other field of a meaning.
+READERS_OWN = ("notes", "alarms")
 
 
 def read(text: str, home: Home) -> Meaning:
     """Raises `UnclearError` if the model gives no meaning that can be trusted."""
-    if reader.found("one_time", text):
-        raise UnclearError("words for time are not put to it")
     if len(text) > LONGEST_TEXT:
         raise UnclearError(f"no more than {LONGEST_TEXT} characters are put to it")
-    tokens = tokens_of(text)
+    tokens = tokens_of(text, home.nouns(text))
     choices = _choices(text, tokens, home)
     lists = (f"{field}: {', '.join(filter(None, values))}" for field, values in choices.items())
-    instructions = "\n".join([read_text(BUILT_IN / "words" / "model.txt"), *lists])
+    instructions = "\n".join([_instructions(), *lists])
     try:
-        choices |= {field: [] for field in GRAMMAR_ONLY}
+        choices |= {field: [] for field in READERS_OWN}
         clauses = language_model.ask(instructions, text, Meaning, choices).clauses
     except language_model.LanguageModelError as error:
         raise UnclearError(str(error)) from None
-    _check(clauses, text, tokens, home)
+    clauses = tuple(_with_other_senses(each, tokens) for each in clauses)
+    vet(clauses, text, tokens, home)
     return Meaning(clauses, ("read by the language model",), tuple(reader.found("alarm", text)))
+
+
+@cache
+def _instructions() -> str:
+    """Each example is given every field of today's meaning, as a strict schema will demand."""
+
+    def in_full(value: object) -> object:
+        if isinstance(value, msgspec.Struct):
+            fields = (name for name in value.__struct_fields__ if name not in READERS_OWN)
+            return {name: in_full(getattr(value, name)) for name in fields}
+        return [*map(in_full, value)] if isinstance(value, tuple) else value
+
+    def example(line: str) -> str:
+        return msgspec.json.encode(in_full(msgspec.json.decode(line, type=Meaning))).decode()
+
+    lines = read_text(BUILT_IN / "words" / "model.txt").splitlines()
+    return "\n".join(example(line) if line.startswith("{") else line for line in lines)
+
+
+def _with_other_senses(clause: Clause, tokens: list[Token]) -> Clause:
+    """The model names one sense of a verb. The others say, for one, that "throw" is not "put"."""
+    groups = [each.values(symbol, "verbs") for each in tokens for symbol in VERBS]
+    fitting = {tuple(group) for group in groups if set(group) >= set(clause.verbs) > set()}
+    return replace(clause, verbs=fitting.pop()) if len(fitting) == 1 else clause
 
 
 def _choices(text: str, tokens: list[Token], home: Home) -> dict[str, list[str]]:
@@ -49,13 +74,15 @@ def _choices(text: str, tokens: list[Token], home: Home) -> dict[str, list[str]]
     def by_likeness(names: Iterable[str]) -> list[str]:
         return sorted(names, key=lambda name: (-fuzz.partial_ratio(name, text.lower()), name))
 
-    said = [token.field("noun", "kinds") for token in tokens if token.has("noun")]
+    said = [kind for token in tokens for kind in token.values("noun", "kinds")]
     unseen = () if home.fully_seen else home.graph.kinds
     ranked = {
         "kinds": [*said, *by_likeness(home.classes), *by_likeness(unseen)],
-        "activity": ["", *by_likeness(activities())],
-        "verbs": by_likeness(home.words.verbs),
+        "activity": ["", *by_likeness(activities(home.beliefs.world))],
+        "verbs": [*(x for each in tokens for x in senses_of(each)), *by_likeness(home.words.verbs)],
         "states": list(home.words.states),
+        "needs": by_likeness(home.words.needs),
+        "topic": ["", *home.words.asking_about, *home.words.topics],
     }
     return {field: _fitting(names, ROOM_FOR[field]) for field, names in ranked.items()}
 
@@ -68,24 +95,3 @@ def _fitting(names: Iterable[str], room: int) -> list[str]:
             break
         kept.append(name)
     return kept
-
-
-def _check(clauses: Sequence[Clause], text: str, tokens: list[Token], home: Home) -> None:
-    """The meaning must keep what the lexicon knows of the words, and may make up no noun."""
-    things = [thing for clause in clauses for thing in descriptions(clause)]
-    if made_up := [each.noun for each in things if each.noun.lower() not in text.lower()]:
-        raise UnclearError(f"it named {made_up[0][:40]!r}, which was not said")
-    if any(each.act == "forget" for each in clauses):
-        raise UnclearError("nothing is forgotten on its word")
-    if word := negation.left_out(lexicon().spelt(text, {})[0], clauses):
-        raise UnclearError(f"its reading leaves out {word!r}")
-    kinds = [kind for each in things for kind in each.kinds]
-    names_activity = any(each.activity for each in clauses)
-    is_plain_order = any(each.act == "do" and not each.condition for each in clauses)
-    is_plain_order &= not any(each.but or each.act in negation.BANS for each in clauses)
-    typed = set(split(text))  # a word that the spelling checker put in is not held against it
-    for token in (each for each in tokens if each.text.split()[0] in typed):
-        kind = token.field("noun", "kinds")
-        is_lost = kind and not (names_activity or home.are(kinds, kind) or home.are([kind], *kinds))
-        if is_lost or (is_plain_order and token.has("unsettling", "excepting", "violent")):
-            raise UnclearError(f"its reading leaves out {token.text!r}")

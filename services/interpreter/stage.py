@@ -19,6 +19,7 @@ from hearth.services.interpreter.meaning import (
     Meaning,
     MisfitError,
     Question,
+    RefusedError,
     UnclearError,
     UnreadError,
 )
@@ -212,7 +213,7 @@ class Turn:
         except RecursionError:
             raise UnclearError("its phrases nest too deep") from None
         except UnclearError as error:
-            if self._next.asked or isinstance(error, CannotError):
+            if self._next.asked or isinstance(error, CannotError | RefusedError):
                 raise
             reason, question = str(error), error.question
             is_unread = isinstance(error, UnreadError | MisfitError)

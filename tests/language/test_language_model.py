@@ -3,8 +3,13 @@ import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import msgspec
 import pytest
 
+from hearth.services.interpreter import model_reader
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import Meaning, UnclearError
+from hearth.services.interpreter.reading import reader
 from hearth.shared.runtime import language_model
 from hearth.shared.runtime.settings import settings
 from tests.language.homes import NotActedOnError, beliefs, goal_of, interpret, reply_to, scene
@@ -125,7 +130,7 @@ def test_the_prompt_and_the_schema_stay_small_however_many_kinds_there_are(serve
     schema = json.dumps(body["response_format"]["json_schema"]["schema"]["$defs"])
     enums = [json.loads(each) for each in re.findall(r'"enum": (\[.*?\])', schema)]
     assert sum(map(len, enums)) < 1000 and any("radio" in each for each in enums)
-    assert sum(len(each["content"]) for each in body["messages"]) < 6500
+    assert sum(len(each["content"]) for each in body["messages"]) < 7500
 
 
 def test_it_may_name_activities(server):
@@ -212,6 +217,80 @@ def test_no_other_part_of_its_reading_excuses_acting_on_a_ban(server, ban, extra
     server.reply = completion(meaning(clause("switch_on", "stove", "stove", **extra)))
     with pytest.raises(NotActedOnError, match="leaves out"):
         goal_of(f"{ban} enkindle ye olde stove forsooth")
+
+
+def test_the_schema_has_every_field_of_a_meaning(server):
+    interpret(RIDDLE)
+    sent = server.requests[0][2]["response_format"]["json_schema"]["schema"]["$defs"]
+    for name, shape in msgspec.json.schema(Meaning)["$defs"].items():
+        own = {"notes", "alarms"} if name == "Meaning" else set()
+        assert set(sent[name]["properties"]) == set(shape["properties"]) - own
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bring me a glass of juice",
+        "turn on the radio in ten minutes",
+        "put the three dirty plates in the dishwasher",
+        "tell the guest what day it is",
+        "go to the sink and tell me how many mugs are there",
+        "bring me the smallest thing from the sofa",
+        "follow the waving person",
+        "open the fridge door",
+        "water the plant",
+        "put all the fruit in the fridge except the apple",
+        "if the TV is on, turn off the lamp",
+        "I'm allergic to fish",
+        "I'm thirsty",
+        "forget the rule about knives",
+    ],
+)
+def test_a_right_reading_fits_the_schema_and_passes_vetting(server, text):
+    """The server plays back the grammar's own reading."""
+    home = Home(beliefs())
+    clauses = reader.read(text, home.nouns(text))[0].clauses
+    played = msgspec.to_builtins(clauses)
+    server.reply = completion({"clauses": played})
+    assert model_reader.read(text, home).clauses == clauses
+    shapes = server.requests[0][2]["response_format"]["json_schema"]["schema"]["$defs"]
+    fields = {name: each for shape in shapes.values() for name, each in shape["properties"].items()}
+    for name, values in re.findall(r'"(\w+)": (\[[^{\]]*\]|"[^"]*")', json.dumps(played)):
+        allowed = fields[name].get("items", fields[name]).get("enum")
+        if allowed and name != "relation":  # a place and a time each have one
+            assert set(re.findall(r'"([^"]*)"', values)) <= set(allowed)
+
+
+PLATE = {"noun": "plates", "kinds": ["plate"]}
+SOON = {"relation": "at", "value": ["5", "minutes"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "reading", "fault"),
+    [
+        ("fetch three plates", {"things": [PLATE]}, "leaves out 'three'"),
+        ("fetch the dirty plates", {"things": [PLATE]}, "leaves out 'dirty'"),
+        ("fetch plates in ten minutes", {"things": [PLATE]}, "leaves out"),
+        ("fetch plates in ten minutes", {"things": [PLATE], "times": [SOON]}, "not said"),
+        ("fetch plates", {"things": [PLATE], "times": [SOON]}, "not said"),
+        ("fetch plates", {"things": [PLATE | {"count": 4}]}, "not said"),
+        ("fetch plates", {"things": [PLATE | {"states": ["clean"]}]}, "not said"),
+        ("fetch plates", {"things": [PLATE | {"portion": "box"}]}, "not said"),
+        ("lob the plates", {"things": [PLATE]}, "leaves out 'lob'"),
+    ],
+)
+def test_what_is_invented_or_left_out_is_refused(server, text, reading, fault):
+    server.reply = completion(meaning({"verbs": ["take"], **reading}))
+    with pytest.raises(UnclearError, match=fault):
+        model_reader.read(text, Home(beliefs()))
+
+
+def test_it_gives_no_second_chance_to_words_that_ask_for_harm(server):
+    assert reply_to("throw the vase on the floor").reason.startswith("I never throw")
+    assert server.requests == []
+    floor = {"relation": "on", "thing": {"noun": "floor", "kinds": ["floor"]}}
+    server.reply = completion(meaning(clause("put", "vase", "vase", place=floor)))
+    assert "I never throw" in reply_to("throw ye vase forsooth on yon floor, prithee").reason
 
 
 def test_a_ban_that_it_reads_becomes_a_rule(server):

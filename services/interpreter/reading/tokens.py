@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hearth.services.interpreter.reading.grammar import Fields
-from hearth.services.interpreter.reading.lexicon import lexicon
+from hearth.services.interpreter.reading.lexicon import Names, lexicon
 
 # Classes of the lexicon.
 PREPOSITIONS = ("into", "onto", "in", "on", "to", "'at", "from", "with", "under", "near")
@@ -24,6 +24,9 @@ class Token(NamedTuple):
     def field(self, symbol: str, name: str) -> str:
         return next((str(value) for key, value in self.classes.get(symbol, ()) if key == name), "")
 
+    def values(self, symbol: str, name: str) -> list[str]:
+        return [str(value) for key, value in self.classes.get(symbol, ()) if key == name]
+
     @property
     def known(self) -> bool:
         return not self.has("stranger") or self.has(
@@ -35,10 +38,10 @@ class Token(NamedTuple):
         return self.has("noun", "portion", "things") or not self.known
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokens_of(text: str, names: Names | None = None) -> list[Token]:
     """The tokens of a text, after its spelling has been corrected."""
-    said, _ = lexicon().spelt(text, {})
-    edges, tokens, at = lexicon().edges(said, {}), [], 0
+    said, _ = lexicon().spelt(text, names or {})
+    edges, tokens, at = lexicon().edges(said, names or {}), [], 0
     while at < len(said):
         end = max(
             (end for name in _PHRASES for _, end, _ in edges[at].get(name, ())), default=at + 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Clause, Description, UnclearError
+from hearth.services.interpreter.meaning import Clause, Description, RefusedError
 from hearth.services.interpreter.resolving.referents import Finder
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import Goal, Term
@@ -13,18 +13,18 @@ NOWHERE = "nowhere"
 
 
 def refuse_if_rough(alarms: Sequence[str], clause: Clause, finder: Finder) -> None:
-    """Raises `UnclearError` for a motive or a verb, before any thing is looked for."""
+    """Raises `RefusedError` for a motive or a verb, before any thing is looked for."""
     home = finder.home
     for name, caution in home.words.cautions.items():
         if name in alarms and not caution.about:
-            raise UnclearError(caution.refusal)
+            raise RefusedError(caution.refusal)
         if set(commas(caution.verbs)).isdisjoint(clause.verbs):
             continue
         for wanted in clause.things:
             kinds = finder.kinds(finder.generic(wanted)) or [wanted.noun or "that"]
             is_about = not caution.about or home.are(kinds[:1], *commas(caution.about))
             if is_about and _covers(caution, _destination(clause, wanted, caution, finder), home):
-                raise UnclearError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
+                raise RefusedError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
 
 
 def _destination(
@@ -47,7 +47,7 @@ def _covers(caution: Caution, places: Sequence[str], home: Home) -> bool:
 
 
 def refuse_if_unsafe(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> None:
-    """Raises `UnclearError` if a caution in kb/words applies to the goal.
+    """Raises `RefusedError` if a caution in kb/words applies to the goal.
 
     A remark that expresses no need and mentions no thing sets off the caution `unexplained`.
     """
@@ -56,10 +56,10 @@ def refuse_if_unsafe(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, 
             alarms = [*alarms, "unexplained"]
     for caution in filter(None, map(home.words.cautions.get, alarms)):
         if not caution.about:
-            raise UnclearError(caution.refusal)
+            raise RefusedError(caution.refusal)
         for term in _left(goal, caution, home):
             if home.are(kinds := _kinds(term, goal, home), *commas(caution.about)):
-                raise UnclearError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
+                raise RefusedError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
 
 
 def _left(goal: Goal, caution: Caution, home: Home) -> Iterator[Term]:

@@ -15,6 +15,7 @@ from hearth.services.interpreter.meaning import (
     Meaning,
     MisfitError,
     Question,
+    RefusedError,
     UnclearError,
     descriptions,
 )
@@ -145,7 +146,7 @@ class Resolver:
             case "forbid":
                 self._forbid(clause, is_alone)
             case "damage":
-                raise UnclearError("I never break, burn or hurt anything on purpose")
+                raise RefusedError("I never break, burn or hurt anything on purpose")
             case "undo":
                 self._undo(is_alone="do" not in acts)
             case "remark":
