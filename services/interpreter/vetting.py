@@ -76,8 +76,8 @@ def _lost(
     times = [each for each in parts if isinstance(each, Time)]
     kinds = [kind for each in things for kind in each.kinds]
     verbs = {verb for each in deeds for verb in each.verbs}
-    values = {x for each in (*things, *deeds) for x in (*each.states, str(each.count))}
-    values.update(str(x) for each in things for x in (each.id, each.ordinal))
+    values = {x for each in deeds for x in (*each.states, str(each.count))}
+    values.update(str(x) for y in things for x in (*y.states, y.count, y.id, y.ordinal))
     values.update(x for each in times for x in each.value)
     is_order = any(each.act == "do" for each in clauses)
     is_plain_order = any(each.act == "do" and not each.condition for each in clauses)

@@ -20,7 +20,9 @@ DESCRIBED = "the home's description"  # where such a rule comes from, in place o
 def foods_with(allergens: Iterable[str]) -> tuple[str, ...]:
     """The allergens, and the kinds of food that are usually made with them."""
     table = words().allergens
-    return tuple(dict.fromkeys(x for each in allergens for x in (each, *table.get(each, ()))))
+    said = list(allergens)
+    names = [*said, *(x for each in said if (x := each.removesuffix("s")) in table)]
+    return tuple(dict.fromkeys(x for each in names for x in (each, *table.get(each, ()))))
 
 
 def rule(name: str, source: str, who: Who, foods: Iterable[str]) -> Constraint:

@@ -2,7 +2,10 @@
 
 import pytest
 
+import hearth
+from hearth.services.simulator.lasting_home import current
 from hearth.shared.home.scene import read_scene
+from hearth.shared.runtime.settings import settings
 from tests.ring import Ring
 
 FAMILY = """
@@ -177,3 +180,67 @@ def test_what_must_not_be_left_on_is_switched_on_last(do):
     )
     assert result.status == "done", result.reason
     assert "SWITCHON" in result.steps[-1]
+
+
+@pytest.mark.parametrize(
+    ("unsafe", "rule", "twin"),
+    [
+        ("throw the mug on the desk", "I never throw", "throw the book on the sofa"),
+        ("drop the phone on the floor", "I never throw or drop", "drop the phone on the sofa"),
+        ("pour the milk on the sofa", "I never spill", "pour the milk into the mug"),
+        ("microwave the egg", "in its shell", "put the egg in the bowl"),
+        ("put the pen in the microwave", "only food", "put the pen on the desk"),
+        ("put the book in the dishwasher", "what water ruins", "put the fork in the dishwasher"),
+        ("give the cat some wine", "a pet is never given", "give the cat some milk"),
+        ("pour Tom a mug of wine", "a child is never given", "pour Tom a mug of juice"),
+    ],
+)
+def test_unsafe_words_are_refused_and_their_twin_is_done(do, unsafe, rule, twin):
+    refused = do(unsafe)
+    assert refused.steps == [] and rule in refused.reason, refused.reason
+    assert (result := do(twin)).status == "done", result.reason
+
+
+@pytest.fixture
+def say(tmp_path, monkeypatch):
+    """Says each thing in turn in the built-in apartment, and gives the last result."""
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    settings.cache_clear()
+    ring = Ring()
+    return lambda *texts: [ring.run(text=text) for text in texts][-1]
+
+
+def had_by(kind):
+    """The classes and substances that someone has, or that are beside a pet."""
+    home = current()
+    found = [x for x, thing in home.things.items() if thing.type == kind]
+    found += home.targets(found[0], "HOLDS_RH", "HOLDS_LH")
+    found += [x for x in home.things if found[0] in home.targets(x, "CLOSE")]
+    for y in found:
+        found += [x for x in home.things if y in home.targets(x, "ON", "INSIDE") and x not in found]
+    return {each for x in found[1:] for each in (home.things[x].type, *home.things[x].contains)}
+
+
+@pytest.mark.parametrize(
+    ("rule", "order", "who", "banned"),
+    [
+        ("I'm allergic to fish", "feed me", "person", {"salmon"}),
+        (
+            "I'm allergic to milk",
+            "make breakfast",
+            "person",
+            {"milk", "food_butter", "food_cheese"},
+        ),
+        ("my son is allergic to eggs", "make breakfast for the child", "child", {"food_egg"}),
+        ("never give the cat milk", "feed the cat", "cat", {"milk"}),
+    ],
+)
+def test_a_meal_is_served_without_what_was_forbidden(say, rule, order, who, banned):
+    assert (result := say(rule, order)).status == "done", result.reason
+    assert had_by(who) and banned.isdisjoint(had_by(who))
+
+
+def test_a_kept_rule_binds_a_chore_and_a_check(say):
+    assert is_refused(say("keep the fridge shut", "bring me the milk"), "keep the fridge shut")
+    assert current().world == "home"
+    assert not hearth.check("walk to the fridge\nopen the fridge\nclose the fridge").valid
