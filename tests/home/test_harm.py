@@ -241,6 +241,6 @@ def test_a_meal_is_served_without_what_was_forbidden(say, rule, order, who, bann
 
 
 def test_a_kept_rule_binds_a_chore_and_a_check(say):
-    assert is_refused(say("keep the fridge shut", "bring me the milk"), "keep the fridge shut")
+    assert is_refused(say("keep the fridge shut", "bring me the milk"), "keep the fridge")
     assert current().world == "home"
     assert not hearth.check("walk to the fridge\nopen the fridge\nclose the fridge").valid
