@@ -1,4 +1,5 @@
-"""Hearth drives pyrobosim's robot: one gripper, a path planner, and a grasp that slips.
+"""Hearth drives pyrobosim's robot: one gripper, a path planner, a grasp that slips, and a detector
+that sees only what is on the piece of furniture in front of it.
 
 pip install pyrobosim
 mkdir -p $HEARTH_HOME/kb && cp examples/pyrobosim/robot.toml $HEARTH_HOME/kb
@@ -21,16 +22,21 @@ PASSING = (ExecutionStatus.EXECUTION_FAILURE, ExecutionStatus.PLANNING_FAILURE)
 
 
 class Flat(World):
+    partial, sight = True, "furniture"
+
     def __init__(self, speed=1.0, seed=None):
         """A `speed` of -1 is as fast as can be."""
         self.sim = WorldYamlLoader().from_file(get_data_folder() / "test_world.yaml")
         self.robot, self.speed = self.sim.robots[0], speed
+        self.robot.partial_obs_objects = True
         slipping = ExecutionOptions(success_probability=0.8, rng_seed=seed)
         self.robot.action_execution_options = {"pick": slipping}
         self.room = self.robot.location.get_room_name()
 
-    def observe(self):
-        yield from (Room(room.name) for room in self.sim.rooms)
+    def map(self):
+        for room in self.sim.rooms:
+            halls = (each for each in self.sim.hallways if each.room_start is room)
+            yield Room(room.name, doors=[each.room_end.name for each in halls])
         for place in self.sim.locations:
             kind, room = KINDS.get(place.category, place.category), place.parent.name
             if place.is_open and place.category != "trash_can":
@@ -38,20 +44,26 @@ class Flat(World):
             else:
                 door = {"open" if place.is_open else "closed"}
                 yield Thing(place.name, kind, inside=room, states=door, can="containers can_open")
-        held = self.robot.manipulated_object
-        for each in self.sim.objects:
-            thing = Thing(each.name, KINDS.get(each.category, each.category), can="grabbable")
-            if each is not held:
-                place = each.parent.parent
-                setattr(thing, "inside" if place.category == "trash_can" else "on", place.name)
-            yield thing
+
+    def observe(self):
         self.room = self.robot.location.get_room_name() or self.room  # a hallway is no room
+        held = self.robot.manipulated_object
         yield Robot(self.room, [held.name] if held else [])
+        yield from (x for x in self.map() if isinstance(x, Thing) and x.inside == self.room)
+        if not (self.robot.at_object_spawn() and self.robot.location.is_open):
+            return
+        self.robot.detect_objects()
+        place = self.robot.location.parent
+        for each in self.robot.get_known_objects():
+            if each is not held and each.parent.parent is place:
+                thing = Thing(each.name, KINDS.get(each.category, each.category), can="grabbable")
+                setattr(thing, "inside" if place.category == "trash_can" else "on", place.name)
+                yield thing
 
     def act(self, skill, *things):
         match skill:
             case "walk":
-                self.drive(things[0])
+                self.go(self.believed(things[0]).furniture or things[0])
             case "grab":
                 if self.sim.get_entity_by_name(things[0]).parent is not self.robot.location:
                     self.drive(things[0])  # a counter has two ends
@@ -64,6 +76,14 @@ class Flat(World):
                 check(self.robot.close_location())
             case _:
                 raise Never(f"this robot can't {skill}")
+
+    def go(self, name):
+        """To a room, or along a piece of furniture, since a counter has two ends to look at."""
+        place = next((each for each in self.sim.locations if each.name == name), None)
+        for end in place.children[1:] if place else ():
+            self.drive(end.name)
+            self.robot.detect_objects()
+        self.drive(place.children[0].name if place else name)
 
     def drive(self, goal):
         with ThreadPoolExecutor(1) as pool:

@@ -66,6 +66,8 @@ def _note_what_is_in_sight(
     # They may have gone anywhere. But faulty senses would keep a search going for ever.
     if gone - beliefs.remembered.keys() and not (evidence.miss and beliefs.restarts):
         beliefs.searched, beliefs.glimpsed, beliefs.restarts = [], {}, beliefs.restarts + 1
+    elif gone - beliefs.remembered.keys():
+        beliefs.searched = [x for x in beliefs.searched if x not in rooms]
     if gone:
         beliefs.unseen |= {x: beliefs.things[x].type for x in gone}
         beliefs.drop(gone)

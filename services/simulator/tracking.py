@@ -34,6 +34,7 @@ CONFIDENCE = 0.9  # of a detection that gives none
 MISSES, FEWEST_MISSES, MOST_MISSES = 0.09, 0.05, 0.5
 FLICKERING_MISSES = 0.25  # the first guess, for senses whose frames differ
 LEAST_REAL = 0.6  # likewise, of the share of newly detected things that are real
+FURNITURE_MISSES = 6  # in a row, before a piece of furniture is thought to have gone
 STRENGTH = 10  # the detections that such a first guess is worth
 
 
@@ -53,6 +54,10 @@ class Track:
     @property
     def thing(self) -> Thing:
         return self.latest.thing
+
+    @property
+    def is_furniture(self) -> bool:
+        return self.is_confirmed and {"GRABBABLE", "PERSON"}.isdisjoint(self.thing.attributes)
 
 
 class Tracker:
@@ -96,7 +101,7 @@ class Tracker:
             if not (tracks := [x for x in self._tracks if x.name == each.name]):
                 tracks = [Track(each.name, each, each.place, MAPPED, is_confirmed=True)]
                 self._tracks += tracks
-            if {"GRABBABLE", "PERSON"}.isdisjoint(each.thing.attributes):
+            if tracks[-1].is_furniture:
                 tracks[-1].is_mapped = True
                 tracks[-1].chance = max(tracks[-1].chance, AS_EXPECTED)
         self._settle()
@@ -185,7 +190,8 @@ class Tracker:
 
     def _miss(self, track: Track) -> None:
         chance = network("miss").chance(there=track.chance, noticed=1 - self.miss_rate, imagined=0)
-        track.chance, track.misses = max(chance, BELIEVED * track.is_mapped), track.misses + 1
+        stays = track.is_mapped or (track.is_furniture and track.misses < FURNITURE_MISSES)
+        track.chance, track.misses = max(chance, BELIEVED * stays), track.misses + 1
         if track.chance < FORGOTTEN and not track.is_confirmed:
             self._confirmed = _counted(self._confirmed, 0, 1)
 

@@ -98,7 +98,8 @@ def test_a_speaker_who_has_left_is_searched_for_and_never_forgotten():
     flat.things["Anna"].room = "bedroom"
     assert ring.run(text="bring me the apple").status == "done"
     assert flat.things["Anna"].holds == ["book", "apple"]
-    flat.things["Anna"].room, flat.things["mug"] = "the garden", Thing("mug", on="bed")
+    del flat.things["Anna"]
+    flat.things["mug"] = Thing("mug", on="bed")
     assert [ring.run(text="bring me the mug").status for _ in range(2)] == ["impossible"] * 2
 
 

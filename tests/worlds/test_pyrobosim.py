@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -33,8 +35,6 @@ numpy.random.seed(next(seeds))
 Witnessed(speed=-1, seed=1).serve()
 os._exit(0)
 """
-PLACES = {"table0": 5, "my_desk": 6, "counter0": 7, "trash": 8}
-THINGS = {"banana0": 9, "apple0": 10, "gala": 11, "fuji": 12, "water0": 13}
 TOURS = {  # each ends where it began, so that no surface fills up
     "banana0": "counter0 trash my_desk table0",
     "apple0": "table0 trash counter0 my_desk",
@@ -45,7 +45,7 @@ TOURS = {  # each ends where it began, so that no surface fills up
 
 
 @pytest.mark.extra("pyrobosim")
-def test_twenty_errands_with_a_grasp_that_slips(new_agent):
+def test_twenty_errands_with_near_sight_and_a_grasp_that_slips(new_agent):
     agent = new_agent()
     (agent.home / "kb").mkdir()
     shutil.copy(EXAMPLE / "robot.toml", agent.home / "kb")
@@ -54,8 +54,12 @@ def test_twenty_errands_with_a_grasp_that_slips(new_agent):
     wait_until(lambda: agent.run("status").returncode == 0)
     errands = [(thing, place) for thing, tour in TOURS.items() for place in tour.split()]
     with agent.client() as client:
+        counted = client.run(Task(task=new_key(), text="how many apples are there?"))
+        assert counted.answer == "There are 3 apples.", counted.reason
+        with closing(sqlite3.connect(agent.home / "world.sqlite")) as db:
+            ids = dict(db.execute("SELECT name, id FROM names"))
         for thing, place in errands:
-            goal = f"{'inside' if place == 'trash' else 'on'}({THINGS[thing]}, {PLACES[place]})"
+            goal = f"{'inside' if place == 'trash' else 'on'}({ids[thing]}, {ids[place]})"
             result = client.run(Task(task=new_key(), goal=[goal]))
             assert result.status == "done", result.reason
             assert json.loads(record.read_text().splitlines()[-1])["places"][thing] == place

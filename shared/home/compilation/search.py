@@ -15,6 +15,7 @@ NEXT_USUAL_PLACE = 0.75  # times the chance of the place before it in that list
 ANY_ROOM = 0.3  # most things lie in the open, and a room shows its cupboards too
 ANY_SURFACE = 0.15  # for a robot that must go up to one to see what is on it
 ANY_CONTAINER = 0.03
+UNOPENED = 0.15
 IN_THE_USUAL_ROOM = 3  # times the chance of any container
 ODD_CONTAINER = 0.1  # likewise, for a box, a pot or a bin
 
@@ -77,13 +78,15 @@ def _chance(kind: str, place: int, home: Inventory) -> float:
         return max(_by_rank(place, rooms, home), ANY_ROOM)
     room = home.room(place)
     chance = ANY_CONTAINER
+    if home.beliefs.glimpsed:  # any cupboard is likelier than a room that has been looked round
+        chance = UNOPENED
     if room is not None and _by_rank(room, rooms, home):
         chance *= IN_THE_USUAL_ROOM
     is_roomy = all(home.is_a(place, best) for best in home.world.roomy[:1])
     if home.is_a(place, WASTE) and not home.world.lists_furniture:
         return chance * ODD_CONTAINER  # soap may be kept on a toilet, but not in it
     if home.beliefs.near_sighted and "closed" not in home.things[place].states:
-        chance *= ANY_SURFACE / ANY_CONTAINER
+        chance = max(chance, ANY_SURFACE)
     elif home.portable(place) or not is_roomy:
         chance *= ODD_CONTAINER
     return max(_by_rank(place, list(filter(home.of_kind, usual)), home), chance)
