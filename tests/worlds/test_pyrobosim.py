@@ -64,6 +64,5 @@ def test_twenty_errands_with_near_sight_and_a_grasp_that_slips(new_agent):
             assert result.status == "done", result.reason
             assert json.loads(record.read_text().splitlines()[-1])["places"][thing] == place
     skills = [json.loads(line)["skill"] for line in record.read_text().splitlines()]
-    assert (
-        skills.count("grab") > skills.count("putback") + skills.count("putin") == len(errands) == 20
-    )
+    put_down = skills.count("putback") + skills.count("putin")  # also to free the gripper for a lid
+    assert skills.count("grab") > put_down and len(errands) == 20 <= put_down <= 22

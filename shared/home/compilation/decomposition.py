@@ -19,6 +19,7 @@ from hearth.shared.home.states import states
 from hearth.shared.planning.model.plans import Assumption, Conflict
 
 OPENED = "opened"  # the agent's note of what it has opened, and has yet to shut
+ONE_ARMED = ("one-armed",)
 ANYTHING = ("",)  # what is sought when the agent only looks round
 
 
@@ -189,7 +190,7 @@ def _taking_out(stage: list[GroundLiteral], home: Inventory) -> list[GroundLiter
         and home.portable(x)
         and x not in home.refused
     ]
-    if found[1:]:
+    if found[1:] or ONE_ARMED in home.world.facts:
         return found if len(found) < len(stage) and all(each.objects for each in found) else []
     return [_in_hand(each.subjects[0], home) for each in found]
 
@@ -203,6 +204,10 @@ def _take_along(blocked: list[GroundLiteral], home: Inventory) -> list[GroundLit
     moves = (each for each in blocked if each.literal.name in PLACING and not each.literal.negated)
     single = (each.subjects[0] for each in moves if len(each.subjects) == each.literal.count == 1)
     in_reach = [x for x in single if home.is_handy(x) and home.portable(x)]
+    if ONE_ARMED in home.world.facts and any(
+        "closed" in home.things[x].states for x in home.unsearched
+    ):
+        return []  # its one hand may be needed for a door
     in_reach.sort(key=lambda x: x not in home.held)
     if home.unsearchable or not in_reach or not set(home.held) <= {in_reach[0]}:
         return []
