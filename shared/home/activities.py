@@ -171,10 +171,12 @@ def _roles_in_use(
     return roles
 
 
-def ways_of(entries: Mapping[str, Entry], known: Mapping[str, Entry]) -> dict[str, list[Goal]]:
-    """The ways of entries that are not activities themselves, but may name the `known` ones."""
+def ways_of(
+    entries: Mapping[str, Entry], known: Mapping[str, Entry]
+) -> dict[str, tuple[list[Goal], str]]:
+    """For entries that may name the `known` activities: their ways, and why there are none."""
     builder = _Builder({**known, **entries})
-    return {name: builder.ways(name) for name in entries}
+    return {name: (builder.ways(name), builder.cannot(name)) for name in entries}
 
 
 def _read(paths: list[Path]) -> dict[str, dict[str, Activity]]:

@@ -25,6 +25,7 @@ class RequestEntry(Entry, forbid_unknown_fields=True):
 class Request(NamedTuple):
     entry: RequestEntry
     ways: list[Goal]  # there are none if it can't be done
+    cannot: str
 
 
 def requests() -> list[Request]:
@@ -38,4 +39,4 @@ def _read(known: tuple[tuple[str, Activity], ...]) -> list[Request]:
     entries = dict(source.entries(RequestEntry))
     raise_mistakes([source])
     ways = ways_of(entries, {name: each.entry for name, each in known})
-    return [Request(entry, ways[name]) for name, entry in entries.items()]
+    return [Request(entry, *ways[name]) for name, entry in entries.items()]

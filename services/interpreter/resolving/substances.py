@@ -165,7 +165,7 @@ class SubstanceResolver(ChoreResolver):
 
     def _grant(self, request: Request, clause: Clause) -> None:
         if not request.ways:
-            raise CannotError(request.entry.cannot.format(It=described(clause.things[0])))
+            raise CannotError(request.cannot.replace("{It}", described(clause.things[0])))
         [wanted], roles = clause.things, request.ways[0].roles
         prepared = [x for x in wanted.states if x in self.home.words.groups["prepared"]]
         extras = [p.thing for p in wanted.places if p.relation in ("with", "bearing")]

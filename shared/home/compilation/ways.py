@@ -7,6 +7,8 @@ from hearth.shared.home.compilation.binding import bind_roles
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.goals import Goal
 
+MOST_TRIED = 4  # of the ways whose things are all in sight; only a rule can stop one
+
 
 def ways_to_try(ways: Sequence[Goal], home: Inventory) -> list[Goal]:
     """The best first. If every way lacks something, the one that lacks least, to say what."""
@@ -18,7 +20,9 @@ def ways_to_try(ways: Sequence[Goal], home: Inventory) -> list[Goal]:
         return fitting or [*ways]
     possible = [(way, things) for way, things in bound if not _unfilled(way, things)]
     possible.sort(key=lambda pair: _unwanted(pair[0], pair[1], home))
-    return [way for way, _ in possible or [min(bound, key=lambda x: len(_unfilled(*x)))]]
+    return [
+        way for way, _ in possible[:MOST_TRIED] or [min(bound, key=lambda x: len(_unfilled(*x)))]
+    ]
 
 
 def lacking(way: Goal, home: Inventory) -> list[str]:
