@@ -103,6 +103,8 @@ class Senses:
         if tracker.room not in (tracker.room_of(track), *track.latest.between):
             return False
         is_near = not places[1:] or any(x.support in ("", *self.at) for x in places)
+        if "PERSON" in track.thing.attributes and track.latest.beside:
+            is_near = not {track.name, *track.latest.beside}.isdisjoint(self.at)
         return (is_near or self._robot.sight == "room") and not tracker.is_shut_away(track)
 
     def _frame(self, sense: Callable[[], Iterable[object]], called: str) -> Frame:

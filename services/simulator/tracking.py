@@ -105,7 +105,10 @@ class Tracker:
                 tracks[-1].is_mapped = True
                 tracks[-1].chance = max(tracks[-1].chance, AS_EXPECTED)
         self._settle()
-        if lost := [each for each in frame.detections if each.name not in self.believed]:
+        # What is on the map may since have been missed at its place, which is no mistake in it.
+        doubted = {each.name for each in self._tracks if each.misses}
+        grounded = doubted | self.believed.keys()
+        if lost := [each for each in frame.detections if each.name not in grounded]:
             raise WorldError(f"{_called(lost[0])} is in no known room")
 
     def begin_look(self, in_view: Callable[[Track], bool]) -> None:
