@@ -141,7 +141,9 @@ from hearth.tools.commands.home import load
 
 def count(frame, event, function):
     global left
-    if event == "c_call" and function.__name__ in ("fsync", "replace", "commit", "unlink"):
+    if event != "c_call" or isinstance(function.__self__, str):  # a string's `replace` is no write
+        return
+    if function.__name__ in ("fsync", "replace", "commit", "unlink"):
         left -= 1
         if left < 0:
             os._exit(9)
