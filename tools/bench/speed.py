@@ -129,7 +129,8 @@ def _growth_at_home(scale: list[TaskLine]) -> list[dict[str, Cell]]:
     calls: dict[bool, list[Calls]] = {False: [], True: []}
     for task in scale:
         if (size := SCALE_ID.search(str(task.id))) and int(size["moves"]) == FEW_MOVES:
-            goal = [each for each in task.goal or () if AGENT not in each]  # it doesn't sit here
+            # Here the agent doesn't sit, and refuses to put many things into appliances.
+            goal = [x for x in task.goal or () if AGENT not in x and not x.startswith("inside")]
             if (call := _calls(replace(task, goal=goal), HOME)).status == "done":
                 calls[bool(size["large"])].append(call)
     if not all(calls.values()):
