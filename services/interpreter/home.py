@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from hearth.services.interpreter.told import Told
 from hearth.shared.home import vocabulary
 from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
 from hearth.shared.home.goals import Role
-from hearth.shared.home.kinds import graph
+from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.timing import Listed
 from hearth.shared.home.words import words
 from hearth.shared.home.worlds import world
@@ -22,6 +23,17 @@ PORTABLE = "grabbable"
 MINE = "my"  # the owner of the speaker's own things
 PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
 _OF_A_PERSON = (("is", "human"), ("is", "being"))  # classes of noun, for the grammar
+
+
+@lru_cache(maxsize=4)
+def _compounds(kinds: Graph) -> list[tuple[str, list[str], str]]:
+    """Each kind that is named for a broader one, with the words before that name, and the name."""
+    names = ((kind, kinds.called(kind).split()) for kind in kinds.kinds)
+    return [
+        (x, name[:-1], name[-1])
+        for x, name in names
+        if name[1:] and name[-1] in kinds.lineage(x)[1:]
+    ]
 
 
 class Home:
@@ -87,14 +99,15 @@ class Home:
             fields = self._as_noun(name)
             yield from ((parts[start:], fields) for start in range(len(parts)))
             yield split(name), fields
-        for kind in self.graph.kinds:  # in a home with a plain pot, "the cooking pot" is that one
-            *modifiers, head = self.graph.called(kind).split()
-            is_plain = modifiers and head in self.classes and head in self.graph.lineage(kind)[1:]
-            if is_plain and kind not in self._members and not self.are(modifiers, "room"):
+        # In a home with a plain pot, "the cooking pot" is that one.
+        for kind, modifiers, head in _compounds(self.graph):
+            is_plain = head in self.classes and kind not in self._members
+            if is_plain and not self.are(modifiers, "room"):
                 others = (phrase.split() for phrase in self.words.things.get(kind, ()))
                 for phrase in ([*modifiers, head], *(each for each in others if head in each)):
                     yield phrase, (("kinds", head),)
-        for phrase in filter(None, (split(thing.name) for thing in self.things.values())):
+        names = (thing.name for thing in self.things.values() if thing.name)
+        for phrase in filter(None, map(split, names)):
             yield phrase, (("kinds", "person"), ("named", "true"), *_OF_A_PERSON)
         for told in self.told:
             if told.name:

@@ -56,13 +56,24 @@ def rules_in_force(beliefs: Beliefs, told: Sequence[Constraint] = ()) -> RulesIn
         for rule in (*from_files, *(form for each in told for form in ingredients.forms(each)))
         for case in _cases(rule.condition, domain)
     ]
-    users = (rule for rule in domain.rules if not rule.rule.file.startswith(BUILT_IN_FILES))
+    users, stacked = _users_rules(domain), _stacked_rules(domain)
     poured = [form for rule in users for form in ingredients.as_substances(rule)]
     direct = [*domain.rules, *translated, *poured]
-    constraints = [*direct, *(each for rule in direct for each in _through_stacks(rule, domain))]
+    more = (each for rule in (*translated, *poured) for each in _through_stacks(rule, domain))
+    constraints = [*direct, *stacked, *more]
     facts = {**instances, **ingredients.facts, "found-with": list(_company(beliefs))}
     atoms = (atom for rule in told for atom, _ in signed_atoms(rule.condition))
     return RulesInForce(constraints, facts, frozenset(term for atom in atoms for term in atom))
+
+
+@lru_cache(maxsize=16)
+def _users_rules(domain: Domain) -> list[Constraint]:
+    return [rule for rule in domain.rules if not rule.rule.file.startswith(BUILT_IN_FILES)]
+
+
+@lru_cache(maxsize=16)
+def _stacked_rules(domain: Domain) -> list[Constraint]:
+    return [each for rule in domain.rules for each in _through_stacks(rule, domain)]
 
 
 def _with_people(rule: Constraint, beliefs: Beliefs) -> Constraint:

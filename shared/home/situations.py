@@ -1,6 +1,6 @@
 """Turns beliefs into a situation: a model for the planner, with facts and rules but no goal."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -131,26 +131,27 @@ def _facts(
     agent, team, links, held = beliefs.agent, beliefs.members(), beliefs.links, beliefs.carried()
     symbol: dict[int, Term] = {x: x for x in beliefs.things} | {agent: AGENT}
 
-    def pairs(relation: str) -> Iterator[tuple[int, int]]:
-        return ((x, y) for x, targets in links.get(relation, {}).items() for y in targets)
+    def pairs(relation: str) -> list[tuple[int, int]]:
+        return [(x, y) for x, targets in links.get(relation, {}).items() for y in targets]
 
     def stated(name: str, pairs: Iterable[tuple[int, int]]) -> list[Atom]:
         return [(name, symbol[x], symbol[y]) for x, y in pairs if x in symbol and y in symbol]
 
     inside = [(x, y) for x, y in pairs("inside") if rooms.get(y) != y]
     # Of the thousands of things that are close to others, only a few bear on any action.
-    close = [(x, y) for x in sociable if isinstance(x, int) for y in beliefs.targets("close", x)]
-    others = [(y, x) for x, y in close if x not in team] + [(y, x) for x, y in inside]
-    close += (pair for pair in others if pair[1] in beliefs.targets("close", pair[0]))
-    placed = ((x, room) for x, room in rooms.items() if room not in (None, x) and x not in held)
+    near, facing = links.get("close", {}), links.get("facing", {}).items()
+    close = {(x, y) for x in near.keys() & sociable for y in near[x]}
+    others = [*inside, *(pair for pair in close if pair[0] not in team)]
+    close |= {(y, x) for x, y in others if y in near and x in near[y]}
+    placed = [(x, room) for x, room in rooms.items() if room not in (None, x) and x not in held]
     doors = links.get("between", {})
     grips = {hand: [pair for pair in pairs(hand) if pair[0] in team] for hand in HANDS}
     return {
         "on": stated("on", pairs("on")),
         "inside": stated("inside", inside),
         "room": stated("room", placed),
-        "close": stated("close", (pair for pair in sorted(set(close)) if pair[1] not in team)),
-        "facing": stated("facing", (pair for pair in pairs("facing") if pair[0] in sociable)),
+        "close": stated("close", sorted([pair for pair in close if pair[1] not in team])),
+        "facing": stated("facing", [(x, y) for x, ys in facing if x in sociable for y in ys]),
         "between": stated("between", (pair for pair in pairs("between") if doors[pair[0]][1:])),
         "holds": stated("holds", dict.fromkeys(pair for hand in HANDS for pair in grips[hand])),
         **{hand: stated(hand, grips[hand]) for hand in HANDS},

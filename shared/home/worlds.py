@@ -266,6 +266,17 @@ class Names(Mapping[int, str]):
         return len(self._beliefs.things)
 
 
+def all_names(beliefs: Beliefs) -> dict[int, str]:
+    """Every thing in words. Most go by their class, which is put into words once."""
+    things, kinds, team = beliefs.things, graph(), beliefs.members()
+    plain = {
+        x: each.type for x, each in things.items() if not (each.name or each.label or x in team)
+    }
+    examples = {kind: x for x, kind in plain.items()}
+    words = {kind: name_of(x, beliefs, kinds) for kind, x in examples.items()}
+    return {x: words[plain[x]] if x in plain else name_of(x, beliefs, kinds) for x in things}
+
+
 def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     """A thing in words: `the kitchen table`."""
     if x == beliefs.agent:

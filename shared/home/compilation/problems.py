@@ -17,7 +17,7 @@ from hearth.shared.home.experience import AbstractAction, Recollection
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.situations import situation
-from hearth.shared.home.worlds import additions, world
+from hearth.shared.home.worlds import additions, all_names, world
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action, Conflict, Problem
 from hearth.shared.text import listed
@@ -39,7 +39,7 @@ def compile_case(
     remembered = (move for each in recollection.memories[:1] for move in each.continuation)
     left_out = additions(beliefs.world).mistakes() if home.world.has_robot else []
     problem = Problem(
-        {x: home.name(x) for x in home.things},
+        all_names(beliefs),
         assumptions=objective.assumptions,
         banned=banned,
         doubted=list(_refused_before(recollection.refused, home)),
