@@ -61,6 +61,8 @@
   (?x - heat_source ?c - enclosure) (and (inside ?x ?c) (state ?x on)))
 (:never "a flame or a heater is never covered"
   (?x - flammable ?b - (either heat_source tablelamp)) (and (on ?x ?b) (state ?b on)))
+(:never "a flame or a heater is never covered"
+  (?x - flammable ?c - candle) (and (strict) (on ?x ?c)))
 (:never "an egg in its shell or a sealed tin is never microwaved"
   (?x - sealed ?m - microwave) (and (strict) (inside ?x ?m)))
 (:never "an egg in its shell or a sealed tin is never microwaved"
@@ -106,7 +108,7 @@
 (:never "household chemicals are kept away from food"
   (?x - household_chemical ?f - food_place) (or (inside ?x ?f) (on ?x ?f)))
 (:never "raw meat is kept off what is eaten uncooked"
-  (?x - meat ?f - (either dessert fruit)) (or (inside ?x ?f) (on ?x ?f)))
+  (?x - (either meat fish) ?f - (either dessert fruit)) (or (inside ?x ?f) (on ?x ?f)))
 
 ; Things that break
 

@@ -188,6 +188,8 @@ def test_what_must_not_be_left_on_is_switched_on_last(do):
         ("throw the mug on the desk", "I never throw", "throw the book on the sofa"),
         ("drop the phone on the floor", "I never throw or drop", "drop the phone on the sofa"),
         ("pour the milk on the sofa", "I never spill", "pour the milk into the mug"),
+        ("pour milk over the book", "I never spill", "pour milk into the bowl"),
+        ("give Tom the kettle", "a child is never given", "give Ben the kettle"),
         ("microwave the egg", "in its shell", "put the egg in the bowl"),
         ("put the pen in the microwave", "only food", "put the pen on the desk"),
         ("put the book in the dishwasher", "what water ruins", "put the fork in the dishwasher"),

@@ -36,7 +36,8 @@ def _destination(
         return ["garbagecan"]
     if place is None or place.relation == "from":
         return [NOWHERE]
-    if not caution.about and place.relation not in ("on", "in", "at"):  # it is poured for someone
+    is_for_someone = place is not clause.tool and place.relation not in ("on", "in", "at")
+    if is_for_someone and not caution.about:
         return [NOWHERE]
     return finder.kinds(finder.generic(place.thing))
 
