@@ -354,6 +354,8 @@ class MoveResolver:
             if said == "near":
                 return [Literal("close", term, place) for term in terms_of(things)]
             return [Literal("holds", place, term) for term in terms_of(things)]
+        if said == "on" and suits(destination, "pet"):
+            return [Literal("on", term, place) for term in terms_of(things)]
         if self.home.has_people and suits(destination, "pet"):  # it is put down for them
             return [Literal("close", term, place) for term in terms_of(things)]
         if suits(destination, "being"):  # the things are handed to them
