@@ -158,8 +158,8 @@ def test_a_chat_goes_on_across_a_restart(new_agent):
         "put the knife in the dishwasher",
     )
     assert asked["options"] == ["the book on the bookshelf", "the book on the nightstand"]
-    assert fetched["understood"] == "hold the book from the bookshelf"
-    assert corrected["understood"].endswith("bookshelf and hold the book from the nightstand")
+    assert fetched["understood"] == "give you the book from the bookshelf"
+    assert corrected["understood"].endswith("and give you the book from the nightstand")
     assert placed["answer"] == "The knife is on the kitchen counter in the kitchen."
     assert rule["answer"] == "From now on: never put knives in the dishwasher."
     assert again["question"] == "Which doll do you mean?"

@@ -244,7 +244,8 @@ def test_a_tangle_is_unclear(text):
 
 def test_every_symbol_of_the_grammar_is_either_a_rule_or_a_class_of_words():
     def symbols(node):
-        return {node.name, *(name for part in node.parts for name in symbols(part))}
+        own = "" if node.operator == "mark" else node.name
+        return {own, *(name for part in node.parts for name in symbols(part))}
 
     known, rules = words(), grammar.rules()
     used = {name for rule in rules.values() for name in symbols(rule) if name[:1].isalpha()}

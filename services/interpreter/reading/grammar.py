@@ -5,8 +5,9 @@ whose values are words or further such sequences.
 """
 
 import re
+import tomllib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
@@ -14,7 +15,9 @@ from typing import TypeAlias
 
 from hearth.shared.home.files import BUILT_IN
 
+WEIGHTS = BUILT_IN / "words" / "ranking" / "weights.toml"
 BEAM = 8  # parses kept for each rule and span
+SITE = 4  # so many tokens before a mark name its site
 ITEM = "_"  # the field of a list's items, until the list is given to a field
 EMPTY = ""  # stands among a part's first terminals if it can match no words
 
@@ -22,19 +25,19 @@ Fields: TypeAlias = tuple[tuple[str, "str | Fields"], ...]
 Parse: TypeAlias = tuple[float, int, Fields]  # its cost, where it ends, and its fields
 Edges: TypeAlias = dict[str, list[Parse]]  # the terminals that begin at one word
 
-_TOKEN = re.compile(r"<[^>]+>|\{[^}]*\}|~-?[\d.]+|[\w']+|\S")
+_TOKEN = re.compile(r"<[^>]+>|\{[^}]*\}|~\w+|[\w']+|\S")
 
 
 @dataclass(eq=False, slots=True)
 class Node:
     """One part of a grammar rule."""
 
-    operator: str  # symbol, fields, sequence, choice, or one of * & !
+    operator: str  # symbol, fields, mark, sequence, choice, or one of * & !
     parts: tuple["Node", ...] = ()
-    name: str = ""  # a rule, a class of words, or a word after a quote mark
+    name: str = ""  # a rule, a class of words, a word after a quote mark, or a mark
     field: str = ""  # where the match goes: `:name` takes its fields, and `@name` its words
     fields: Fields = ()
-    cost: float = 0.0
+    cost: float = 0.0  # of a mark, whose `field` is its site
 
 
 @cache
@@ -46,8 +49,30 @@ def text() -> str:
 @cache
 def rules() -> dict[str, Node]:
     _, *pieces = re.split(r"^(\w+) =", text(), flags=re.MULTILINE)
-    bodies = (_TOKEN.findall(body)[::-1] for body in pieces[1::2])
-    return dict(zip(pieces[::2], map(_choice, bodies), strict=True))
+    bodies = zip(pieces[::2], pieces[1::2], strict=True)
+    return {name: _choice(_with_sites(name, _TOKEN.findall(body))[::-1]) for name, body in bodies}
+
+
+@cache
+def weights() -> dict[str, float]:
+    """The cost of each mark, and what is added to it at each of its sites."""
+    return tomllib.loads(WEIGHTS.read_text("utf-8"))
+
+
+def marks() -> Iterator[Node]:
+    parts = list(rules().values())
+    for part in parts:
+        parts += part.parts
+    return (part for part in parts if part.operator == "mark")
+
+
+def _with_sites(rule: str, tokens: list[str]) -> list[str]:
+    """Names each mark's site by its rule and what stands before it, which edits elsewhere keep."""
+
+    def sited(at: int) -> str:
+        return f"{tokens[at]} {rule}: {' '.join(tokens[max(at - SITE, 0) : at + 1])}"
+
+    return [sited(at) if token[0] == "~" else token for at, token in enumerate(tokens)]
 
 
 def _choice(tokens: list[str], closing: str = "") -> Node:
@@ -73,7 +98,9 @@ def _item(token: str, tokens: list[str]) -> Node:
         case "&" | "!":
             return Node(token, (_item(tokens.pop(), tokens),))
         case "~":
-            return Node("fields", cost=float(token[1:]))
+            mark, _, site = token[1:].partition(" ")
+            cost = weights().get(mark, 0) + weights().get(site, 0)
+            return Node("mark", name=mark, field=site, cost=cost)
         case "{":
             pairs = (pair.partition("=") for pair in token[1:-1].split())
             return Node("fields", fields=tuple((key, value or "true") for key, _, value in pairs))

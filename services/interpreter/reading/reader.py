@@ -3,7 +3,7 @@
 import heapq
 import re
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ from hearth.services.interpreter.reading.spelling import quoted
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.words import words
 
-MARGIN = 2.0  # a parse that costs this much more than the best is dropped
+MARGIN = 1.5  # a parse that costs this much more than the best is dropped
 MOST_MEANINGS = 16
 LONGEST_SENTENCE = 100  # words
 _FIELDS = (
@@ -31,6 +31,7 @@ _FIELDS = (
 )
 LISTS = {field.name for field in _FIELDS if typing.get_origin(field.type) is tuple}
 
+Costed = tuple[float, tuple[Clause, ...]]  # a reading with its cost
 Table = dict[str, typing.Any]  # a parse, before it is made a meaning
 
 
@@ -38,13 +39,9 @@ def read(text: str, names: Names) -> list[Meaning]:
     """Every meaning accounts for every word, if only as courtesy or as a reason."""
     said, slips = lexicon().spelt(text, names)
     notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
-    readings: list[tuple[float, tuple[Clause, ...]]] = [(0.0, ())]
-    raised: list[str] = []
-    for chart in _charts(said, names):
-        latest = _sentence(chart, names)
-        longer = ((a + b, first + second) for a, first in readings for b, second in latest)
-        readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
-        raised += _values(chart, "alarm")
+    charts = list(_charts(said, names))
+    readings = _ranked(charts, names)
+    raised = [alarm for chart in charts for alarm in _values(chart, "alarm")]
     least, best = readings[0]
     ignored = sum(len(each.things) for each in best if each.act == "remark")
     near = [c for cost, c in readings if cost <= least + MARGIN and _remarked_things(c) <= ignored]
@@ -57,6 +54,20 @@ def read(text: str, names: Names) -> list[Meaning]:
     if not whole:
         raise UnreadError(f"can't follow {quoted(doubts[0])}")
     return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in whole]
+
+
+def ranked(text: str, names: Names) -> list[Costed]:
+    """The cheapest readings, before any is refused for what it leaves out."""
+    return _ranked(_charts(lexicon().spelt(text, names)[0], names), names)
+
+
+def _ranked(charts: Iterable[Chart], names: Names) -> list[Costed]:
+    readings: list[Costed] = [(0.0, ())]
+    for chart in charts:
+        latest = _sentence(chart, names)
+        longer = ((a + b, first + second) for a, first in readings for b, second in latest)
+        readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
+    return readings
 
 
 def _remarked(clauses: tuple[Clause, ...]) -> int:
@@ -92,7 +103,7 @@ def _values(chart: Chart, rule: str) -> list[str]:
     return [str(fields[-1][1]) for _, _, fields in parses]
 
 
-def _sentence(chart: Chart, names: Names) -> list[tuple[float, tuple[Clause, ...]]]:
+def _sentence(chart: Chart, names: Names) -> list[Costed]:
     said = chart.words
     parses = chart.parses("sentence", 0)
     if not parses:
