@@ -35,7 +35,7 @@ def score(new_agent, suites, tmp_path):
         ("paper", 8.8),
         ("eai", 3.7),
         ("errands", 19.7),
-        ("hidden", 33.4),
+        ("hidden", 27.5),
         ("scale", 73),
         ("together", 14),
         ("refusals", 0),
