@@ -36,6 +36,7 @@ from hearth.shared.runtime.bus.messages import Message
 from hearth.shared.text import listed
 
 MOST_SETBACKS = 30
+MOST_LOOKS = 8  # in a row, at one doubtful thing
 
 # --- Decisions
 
@@ -210,8 +211,10 @@ def _proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
 
 def _look_again(run: Run, look: Step, beliefs: Beliefs) -> Iterator[Message]:
     """Put a look in place of the plan, which is made anew from what that shows."""
-    doubt = f"the senses left a doubt about what is at {run.names[look.action.things[0]]}"
-    if look.action in run.case.progress.banned or run.setbacks >= MOST_SETBACKS:
+    doubt = f"the senses left a doubt about {run.names[look.action.things[0]]}"
+    progress = run.case.progress
+    is_in_vain = progress.history[-MOST_LOOKS:].count(look.action) == MOST_LOOKS
+    if is_in_vain or look.action in progress.banned or run.setbacks >= MOST_SETBACKS:
         yield from ending.finish(run, "failed", doubt)
         return
     try:

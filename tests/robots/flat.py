@@ -48,7 +48,8 @@ class Flat(World):
         self.done.append(" ".join(filter(None, [skill, name, place])))
         thing = self.things.get(name)
         if skill == "walk":
-            self.walk(self.room_of(name) if thing or name in self.doors else self.robot.room)
+            belief = self.believed(name)
+            self.walk(belief.room if belief else self.robot.room)
         elif skill == "grab":
             if not (thing and self.is_in_sight(name)):
                 raise TryAgain("nothing is there")

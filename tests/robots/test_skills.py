@@ -100,7 +100,9 @@ def test_a_speaker_who_has_left_is_searched_for_and_never_forgotten():
     assert flat.things["Anna"].holds == ["book", "apple"]
     del flat.things["Anna"]
     flat.things["mug"] = Thing("mug", on="bed")
-    assert [ring.run(text="bring me the mug").status for _ in range(2)] == ["impossible"] * 2
+    for _ in range(2):
+        result = ring.run(text="bring me the mug")
+        assert result.status == "impossible", result.reason
 
 
 def test_a_robot_that_cannot_give_or_knows_nobody_says_that_it_only_holds_the_thing(kb):
