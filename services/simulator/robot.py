@@ -272,11 +272,11 @@ class _SensedWorld(SceneWorld):
         return self._marked(sight.narrowed(scene, set(map(senses.id_of, names))))
 
     def _with_lost_people(self, scene: Scene) -> tuple[Scene, list[int]]:
-        """Whoever is not believed to be anywhere is given in the room where they last were."""
+        """Whoever is believed to be nowhere is given here, where perception finds them missing."""
         ids, tracker = self._senses.id_of, self._senses.tracker
         lost = [x for name, x in tracker.people.items() if name not in tracker.believed]
         things = scene.things | {ids(x.name): x.thing for x in lost}
-        inside = scene.links[INSIDE] | {ids(x.name): [ids(x.place.support)] for x in lost}
+        inside = scene.links[INSIDE] | {ids(x.name): [ids(tracker.room)] for x in lost}
         scene = replace(scene, things=things, links=scene.links | {INSIDE: inside})
         return scene, [ids(x.name) for x in lost]
 
