@@ -27,6 +27,7 @@ lint: .venv/installed-dev
 install-test: .venv/installed-dev  # the wheel and a git URL, each in an empty environment
 	tests/install.sh
 
+# BEHAVIOR's judge also needs BDDL_PYTHON, the path of a Python that has bddl 3.6.0.
 suites: .venv/installed-dev  # as `make suites SUITES=DIR`; it takes about half an hour
 	.venv/bin/pytest tests/suites --capture no -o faulthandler_timeout=0
 
