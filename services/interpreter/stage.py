@@ -235,7 +235,7 @@ class Turn:
         """Says what skill is lacking, or offers to do the part of the words that makes sense."""
         text, names = self._request.text, self._home.nouns(self._request.text)
         deed = lenient.unknown_deed(text, names)
-        for meanings in () if deed or question.text else lenient.readings(text, names):
+        for meanings in () if deed or question.options else lenient.readings(text, names):
             try:
                 resolver = self._first_that_resolves(meanings)
             except CannotError as error:

@@ -135,7 +135,7 @@ def test_the_last_guess_is_made_from_the_things_and_the_place():
 
 
 def test_no_guess_leaves_out_a_negation():
-    assert not reply_to("turn on the stove, zorbly not", HOME).question
+    assert not reply_to("turn on the stove, zorbly not", HOME).options
 
 
 @pytest.mark.parametrize(

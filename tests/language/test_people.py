@@ -157,7 +157,7 @@ GOALS = {
     "did(guide, Dev) close(Dev, Sam)": "fetch Dev\nbring Dev here",
     "did(follow, Dev) / did(guide, Dev) close(Dev, bed)": "follow Dev and then lead him back",
     "did(greet, Dev)": "greet the person in the bedroom\nsay hello to Dev",
-    "close(agent, Sam)": "come here\ncome to me",
+    "close(agent, Sam)": "come here\ncome to me\ngo to the kitchen and find me",
     "close(agent, Dev)": "look for Dev\nsearch the bedroom for a man\ngo to Dev",
     "holds(Sam, pear@sofa)": f"bring me pear {house().ids['pear3']}",
     "holds(Sam, scarf@shelf)": "bring me the scarf in here",

@@ -8,7 +8,7 @@ from hearth.services.simulator.lasting_home import current
 from hearth.shared.runtime.settings import settings
 from tests.agents import Agent
 from tests.language.homes import NotActedOnError, interpret, reply_to
-from tests.ring import Ring
+from tests.ring import Ring, move_to_virtualhome
 
 ORDERS = [
     "put the knife in the dishwasher",
@@ -41,9 +41,10 @@ BANS = [
 
 @pytest.fixture
 def say(tmp_path, monkeypatch):
-    """Says each thing in turn in a new lasting home, and gives the last result."""
+    """Says each thing in turn in a new lasting home in VirtualHome, and gives the last result."""
     monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
     settings.cache_clear()
+    move_to_virtualhome()
     ring = Ring()
 
     def say(*texts, **fields):

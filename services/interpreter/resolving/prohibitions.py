@@ -1,6 +1,6 @@
 """Turns a clause that forbids something, or tells of an allergy, into rules."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -35,6 +35,7 @@ from hearth.shared.home.goals import (
 )
 from hearth.shared.home.recipients import NAMED, SELF
 from hearth.shared.home.words import OBJECT, TOOL, Sense
+from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.formulas import IS, Formula, Not, all_of, any_of
 from hearth.shared.text import listed
 
@@ -76,8 +77,8 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         words = f"put {what} {preposition} {where}"
         conditions = [each for site in sites for each in _thing_at(said, site, requests)]
     else:
-        sense = requests.senses(clause)[0]
-        words, conditions = f"{commas(sense.say)[0]} {what}", _deeds(sense)
+        sense, known = requests.senses(clause)[0], world(finder.home.beliefs.world).verbs
+        words, conditions = f"{commas(sense.say)[0]} {what}", _deeds(sense, known)
     is_lasting = clause.act == "never"
     tests = [any_of(stands_for(group, THING) for group in groups)] if things or not sites else []
     if clause.but:
@@ -221,12 +222,12 @@ def _thing_at(said: str, site: Group, requests: RequestResolver) -> list[Formula
     return [all_of([stands_for(site, PLACE), (relation, THING, PLACE)]) for relation in relations]
 
 
-def _deeds(sense: Sense) -> list[Formula]:
-    """What a verb's sense rules out: the actions that it lists, or else its first placing."""
+def _deeds(sense: Sense, known: Container[str]) -> list[Formula]:
+    """What a verb's sense rules out: the known actions that it lists, or else its first placing."""
     if sense.forbids_state:
         return [(sense.forbids_state, THING)]
     if actions := ["grab"] if sense.frame == "put" else commas(sense.forbids):
-        return [("did", action, THING) for action in actions]
+        return [("did", action, THING) for action in actions if action in known]
     placings = (each for each in sense.literals()[0] if each.name in ("on", "inside"))
     return [
         all_of([(IS, PLACE, str(each.object[0]).lower()), (each.name, THING, PLACE)])
