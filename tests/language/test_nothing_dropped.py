@@ -96,6 +96,10 @@ def test_a_restriction_or_a_purpose_is_honoured(text, meant):
     assert outcome(text) == meant
 
 
+def test_to_get_a_glass_of_something_is_to_pour_it():
+    assert "contains(" in outcome("get a glass of juice")
+
+
 def test_all_the_lights_include_the_lamp():
     assert "state(tablelamp, on)" in outcome("Turn on all the lights")
 

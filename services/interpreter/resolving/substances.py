@@ -43,7 +43,11 @@ class SubstanceResolver(ChoreResolver):
             others = {*clause.verbs}.difference(self.home.words.groups["only_at_home"])
             return replace(clause, verbs=tuple(x for x in clause.verbs if x in others))
         clause, left = self._with_what_is_soiled(self._with_what_it_is_filled_with(clause)), []
-        for wanted in map(self._as_portion, clause.things):
+        for said in clause.things:
+            if " of " in said.noun and said.noun.replace(" ", "_") in self.home.classes:
+                left.append(said)  # this home has "a glass of water" as a thing of its own
+                continue
+            wanted = self._as_portion(said)
             part = self._with_its_tool(replace(clause, things=(wanted,)))
             if dish := self._dish_to_make(part):
                 self.activity(replace(part, activity=dish, things=(), count=wanted.count))
@@ -61,7 +65,7 @@ class SubstanceResolver(ChoreResolver):
         """The activity for "bring me some toast", or for a sandwich where the home has none."""
         [wanted], home = clause.things, self.home
         is_there = home.of_kinds(wanted.kinds) and wanted.noun not in home.words.groups["made"]
-        is_fetched = not {"bring", "take"}.isdisjoint(clause.verbs)
+        is_fetched = not {"bring", "fetch", "take"}.isdisjoint(clause.verbs)
         if is_there or wanted.qualities or wanted.places or not is_fetched:
             return ""
         asked = {f"make {article}{singular(wanted.noun)}" for article in ("", "a ", "an ")}
