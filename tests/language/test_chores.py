@@ -26,7 +26,6 @@ NOT_UNDERSTOOD = [
     "turn on the stove or the radio, not",
     "don't open the fridge and turn on the stove",
     "I forbid you to open the fridge and turn on the stove",
-    "don't vacuum",
     "fix the television",
     "put the apple",
     "sing me a song about the fridge",
@@ -37,6 +36,7 @@ NOT_UNDERSTOOD = [
     "mind the baby",
 ]
 NO_DEEDS = [
+    "don't vacuum",
     "Don't turn on the stove",
     "never, under any circumstances, switch the stove on",
     "I don't want you to open the fridge",
