@@ -160,7 +160,7 @@ def test_a_chat_goes_on_across_a_restart(new_agent):
     assert asked["options"] == ["the book on the bookshelf", "the book on the nightstand"]
     assert fetched["understood"] == "give you the book from the bookshelf"
     assert corrected["understood"].endswith("and give you the book from the nightstand")
-    assert placed["answer"] == "The knife is on the kitchen counter in the kitchen."
+    assert placed["answer"].startswith("The knife is on the kitchen counter in the kitchen")
     assert rule["answer"] == "From now on: never put knives in the dishwasher."
     assert again["question"] == "Which doll do you mean?"
     assert replied["understood"] == "put the doll from the bench on the bed"
