@@ -126,7 +126,7 @@ def test_an_owner_can_lift_a_rule(tmp_path, monkeypatch):
         ),
         ("state(candle, on); inside(candle, cabinet); state(cabinet, closed)", "a flame"),
         (
-            "on(cellphone, cutting_board); inside(cutting_board, box); inside(box, bathtub)",
+            "on(cellphone, cutting_board); inside(cutting_board, purse); inside(purse, bathtub)",
             "kept out of water",
         ),
         ("on(child, bookshelf)", "only put down where it is safe"),

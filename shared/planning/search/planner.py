@@ -373,7 +373,7 @@ class Planner:
             is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS
             if is_too_far and (nearer := self._reach_preconditions(prefix, agenda, nearest)):
                 return nearer
-            if width != 1 and (hopeless := self._hopeless_habits()):
+            if width == 2 and (hopeless := self._hopeless_habits()):
                 self._given_up |= hopeless
                 return prefix
             self._failures += bool(width)
