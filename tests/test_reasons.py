@@ -8,11 +8,15 @@ from hearth import check
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.goals import TOLD
+from hearth.shared.home.problems import read_problem
 from hearth.shared.home.scene import write_scene
+from hearth.shared.planning.model.models import Text
 from hearth.shared.runtime.bus.messages import Disturb
 from hearth.tools.reasons import explain
 from hearth.tools.reasons.sentences import past_tense
 from hearth.tools.reasons.sources import excerpt
+from tests.home.test_behavior import activity
 from tests.ring import Ring
 
 APARTMENT = write_scene(apartment())
@@ -21,6 +25,7 @@ HELPERS = set(re.findall(r"\(:derived \((\w+(?:-\w+)+)", OWN_PDDL))  # such as `
 ENGLISH = {
     "typed-on",
     "on-top",
+    "to-be-moved",
     "next-to",
     "in-hand",
     "right-tool",
@@ -61,9 +66,10 @@ def assert_readable(result):
     for tree in (*why.steps, *why.refused, *filter(None, [why.refusal])):
         said = [node.text for node in lines(tree)]
         assert len(said) == len(set(said)), said
-        assert not [text for text in (*said, tree.summary) if JARGON.search(text)]
+        jargon = [text for text in (*said, tree.summary) if JARGON.search(text)]
+        assert not jargon, jargon
         for source in {node.source for node in lines(tree)} - OPENED:
-            assert excerpt(source, result.task).lines, source
+            assert source == TOLD or excerpt(source, result.task).lines, source
             OPENED.add(source)
     for step in why.steps:
         assert re.fullmatch(r"I [^.]+\.", step.summary), step.summary
@@ -92,6 +98,90 @@ def test_the_reasons_of_every_activity_are_readable(ring):
     )
     explained = [assert_readable(result) for result in results]
     assert sum(why.status == "done" for why in explained) > len(explained) / 2
+
+
+def summaries(result):
+    return [step.summary for step in assert_readable(result).steps]
+
+
+# Each request in the world `home`, with a sentence that its reasons have.
+AT_HOME = {
+    "make tea": "I picked up the mug so that I could pour the kettle into it, because you asked",
+    "make toast": "I waited, to make sure that the slice of bread is cooked",
+    "do the laundry": "I closed the washing machine so that I could turn it on",
+    "vacuum": "I vacuumed the bedroom floor with the vacuum cleaner",
+    "dust the bookshelf": "I cleaned the bookshelf with the rag",
+    "give the keys to the guest": "I picked up the keys so that I could give them to the guest.",
+    "follow the guest": "I walked to the guest so that I could follow them.",
+    "guide the guest to the kitchen": "I walked to the guest so that I could guide them to the",
+    "tell the child that dinner is ready": "I told the child, as you asked.",
+}
+
+
+@pytest.mark.parametrize(("text", "sentence"), AT_HOME.items(), ids=list(AT_HOME))
+def test_the_reasons_of_chores_and_of_commands_about_people_are_readable(ring, text, sentence):
+    said = summaries(ring.run(text=text))
+    assert [each for each in said if each.startswith(sentence)], said
+
+
+def test_a_step_is_not_explained_by_its_undoing_nor_by_an_unrelated_step(ring):
+    result = ring.run(text="bring me a cup of tea with milk")
+    said = summaries(result)
+    assert {each for each in said if each.startswith("I closed the kitchen cabinet")} == {
+        "I closed the kitchen cabinet, because I make sure that what is opened is closed again."
+    }
+    assert not [each for each in said if re.match("I (wa|poured|gave).*I make sure", each)]
+    assert [each for each in said if " to have a hand free to open the " in each]
+    proof = [node.text for step in explain(result.task).steps for node in lines(step)]
+    assert "serves the goal that there is milk in the mug" in proof
+
+
+def test_a_behavior_activity_is_explained_in_english(ring):
+    problem = activity(
+        "(ontop apple1 table1) (ontop apple2 table1) (ontop bowl1 floor1) (ontop rag1 table1)"
+        " (inroom sink1 kitchen) (insource sink1 water1)",
+        "(exists (?bowl - bowl) (forall (?apple - apple) (inside ?apple ?bowl)))"
+        " (saturated rag1 water1)",
+    )
+    result = ring.run(problem=problem)
+    said = summaries(result)
+    assert "I picked up the 2nd apple so that I could put it in the bowl." in said
+    assert "(grab apple.n.01_2)" in result.steps
+    proof = {node.text for step in explain(result.task).steps for node in lines(step)}
+    assert "serves the goal that each apple is in some bowl" in proof
+    assert "serves the goal that the rag is soaked in water" in proof
+
+
+@pytest.mark.parametrize(
+    ("goal", "words"),
+    [
+        ("(not (or (hot apple1) (inside apple2 bowl1)))", "the 1st apple is not hot and the 2nd"),
+        ("(exists (?a - apple) (and (hot ?a) (cooked ?a)))", "some apple is hot and that apple is"),
+        ("(not (exists (?a - apple) (hot ?a)))", "it is not so that some apple is hot"),
+        ("(forn (1) (?a - apple) (hot ?a))", "each of exactly 1 of the apples is hot"),
+        ("(forpairs (?a - apple) (?b - bowl) (inside ?a ?b))", "each apple is in its own bowl"),
+        ("(imply (hot apple1) (hot apple2))", "the 2nd apple is hot if the 1st apple is hot"),
+    ],
+)
+def test_an_activitys_goal_in_words(goal, words):
+    problem = activity("(ontop apple1 table1) (ontop apple2 table1) (ontop bowl1 table1)", goal)
+    [subgoal] = read_problem(Text("ours.bddl", problem.decode())).stages[0].subgoals
+    assert subgoal.words.startswith(words)
+
+
+def test_check_speaks_english_of_an_activity(ring):
+    problem = activity("(ontop apple1 table1) (ontop bowl1 table1)", "(inside apple1 bowl1)")
+    [reason] = check("(grab apple.n.01_1)", problem=problem).reasons
+    assert reason.startswith("the apple is out of reach")
+
+
+def test_a_rule_that_was_told_as_an_order_is_quoted(ring):
+    ring.run(text="never go into the bathroom")
+    result = ring.run(text="bring me the towel")
+    assert result.reason.endswith('a house rule says "never be in the bathroom"')
+    assert assert_readable(result).refusal.summary.startswith(
+        'I won\'t do that, because of the rule "never be in the bathroom". You could say "'
+    )
 
 
 ERRANDS = [
@@ -156,7 +246,7 @@ def test_a_thing_that_a_search_does_not_find_is_answered_with_a_like_one(ring):
     result = ring.run(text="put the orange on the bed", scene=APARTMENT, observe="partial")
     summary = explain(result.task).refusal.summary
     assert summary.startswith("I can't do that, because there is no orange here")
-    assert summary.endswith("You could ask me to put the apple on the bed instead.")
+    assert summary.endswith('You could say "put the apple on the bed" instead.')
 
 
 def test_a_rule_that_was_told_can_be_opened_and_binds_the_suggestions(ring):

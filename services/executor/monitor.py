@@ -74,7 +74,7 @@ def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
         if replay.state.numbers and any(BATTERY in names_read(x) for x in replay.unmet(atom)):
             return "the battery is too low for the next step"
         if broken := replay.broken(atom):
-            return f"the next step would break the rule that {broken[0].text}"
+            return f"the next step would break the rule {broken[0].cited}"
         if moment[1:] and replay.ground(atom):
             replay.do(atom)
     return ""

@@ -78,8 +78,8 @@ def _on_the_way(step: Step, replay: Replay, run: Run, beliefs: Beliefs) -> Itera
 
     route = floor_plan.routes(here, beliefs, is_open).get(there)
     if route is None:
-        rules = [rule.text for x in shortest.rooms for rule in broken[x]]
-        fault = f"would break the rule that {rules[0]}" if rules else "is shut"
+        rules = [rule.cited for x in shortest.rooms for rule in broken[x]]
+        fault = f"would break the rule {rules[0]}" if rules else "is shut"
         raise NoRouteError(step.action, f"the way to {Names(beliefs)[target]} {fault}")
     for room in route.rooms if beliefs.real_time or route != shortest else ():
         if room != target:

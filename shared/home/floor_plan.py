@@ -103,8 +103,8 @@ def obstacle(choices: Collection[int], model: Model, beliefs: Beliefs) -> Confli
         return Conflict(f"{fact}, and no other leads to {names[rooms[0]]}", facts=[fact])
     first = next(iter(choices))
     where = "" if first == end else f"{names[first]} is {'in' if end in rooms else 'beyond'} "
-    reason = f"{where}{names[end]}{'' if where else ' is barred'}: a house rule says that"
-    return Conflict(f"{reason} {barred[end].text}", rules=[barred[end]], is_by_rule=True)
+    reason = f"{where}{names[end]}{'' if where else ' is barred'}: a house rule says"
+    return Conflict(f"{reason} {barred[end].cited}", rules=[barred[end]], is_by_rule=True)
 
 
 def rules_of_place(model: Model) -> list[Constraint]:

@@ -1,8 +1,9 @@
 """Puts a goal's literals and a search's assumptions into English."""
 
+import re
 from collections.abc import Mapping
 
-from hearth.shared.home.goals import Literal
+from hearth.shared.home.goals import SUBSTANCES, Literal
 from hearth.shared.home.kinds import graph
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.model.plans import Assumption
@@ -19,8 +20,11 @@ def literal_in_words(
     }
     if literal.name == "did":
         verb = literal.words[0]
-        deed = verbs[verb].format(names[0], "something") if verb in verbs else verb
+        things = iter([names[0]])  # it is done to the first thing that the words name
+        deed = re.sub(r"\{\d}", lambda _: next(things, "something"), verbs.get(verb, verb))
         return f"the agent is {'not ' * literal.negated}to {deed}"
+    if literal.name in SUBSTANCES:  # a thing stands for what it holds: there is milk in the mug
+        names[1] = names[1].removeprefix("the ")
     second = listed([*literal.words], "or") if literal.words else 1
     count = f" ({literal.count} of them)" if literal.count > 1 else ""
     return phrase((literal.name, 0, second), names, not literal.negated) + count

@@ -75,6 +75,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     seats: list[str] = []  # the attributes of what one can sit or lie on
     sociable: list[str] = []  # the types whose neighbours bear on what is within reach
     notes: list[str] = []  # states that it doesn't show, so that the agent must keep track of them
+    by_room: list[str] = []  # classes that are named with their room: `the kitchen floor`
     unless: dict[str, str] = {}  # states that a thing is in unless it shows the other one
     approaches: list[str] = []  # actions that go to a thing, and don't yet commit the plan to it
     travels: list[str] = []  # actions that go to their last thing, by a route through the rooms
@@ -269,8 +270,11 @@ class Names(Mapping[int, str]):
 def all_names(beliefs: Beliefs) -> dict[int, str]:
     """Every thing in words. Most go by their class, which is put into words once."""
     things, kinds, team = beliefs.things, graph(), beliefs.members()
+    by_room = _described(beliefs.world).by_room
     plain = {
-        x: each.type for x, each in things.items() if not (each.name or each.label or x in team)
+        x: each.type
+        for x, each in things.items()
+        if not (each.name or each.label or x in team or each.type in by_room)
     }
     examples = {kind: x for x, kind in plain.items()}
     words = {kind: name_of(x, beliefs, kinds) for kind, x in examples.items()}
@@ -286,8 +290,12 @@ def name_of(x: int, beliefs: Beliefs, kinds: Graph) -> str:
     thing = beliefs.things[x]
     if thing.name and thing.category == PEOPLE:
         return thing.name
-    is_own_name = thing.label[-1:].isdigit() or not _described(beliefs.world).has_kinds
-    return thing.label if is_own_name else f"the {kinds.called(thing.type)}"
+    rules = _described(beliefs.world)
+    if thing.label[-1:].isdigit() or not rules.has_kinds:
+        return thing.label
+    if thing.type in rules.by_room and (room := beliefs.room_of(x)) is not None and room != x:
+        return f"{name_of(room, beliefs, kinds)} {kinds.called(thing.type)}"
+    return f"the {kinds.called(thing.type)}"
 
 
 def goal_in_words(goal: Goal, beliefs: Beliefs) -> str:

@@ -119,7 +119,7 @@ class Trial:
         self.objections = [f"{self._unmet(need)} ({source})" for need in player.replay.unmet(atom)]
         if not self.objections:
             broken = player.replay.broken(atom)
-            self.objections = [f"it breaks the rule that {rule.text}" for rule in broken]
+            self.objections = [f"it breaks the rule {rule.cited}" for rule in broken]
         self.objections += self._clashes(action, beside)
         if start and beside and not self.objections:
             self.objections = self._hindrances(action, beside, start)

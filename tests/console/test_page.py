@@ -108,15 +108,23 @@ def test_a_rule_is_added_in_words_and_removed(agent, page):
 def test_a_refusal_offers_another_request_and_a_told_rule_opens(agent, page):
     say(page, "never put the apple on the bed", "answered")
     turn = say(page, "put the apple on the bed", "impossible")
-    expect(turn.locator(".reason")).to_contain_text("You could ask me to")
+    expect(turn.locator(".reason")).to_contain_text("You could say")
     page.get_by_text("What stands in the way").click()
     press(page, "rule")
     expect(page.locator("#sheet")).to_contain_text("You told Hearth this")
     page.keyboard.press("Escape")
     press(page, "Put the banana on the bed")
     expect(thing(page, "bed")).to_contain_text("banana")
+    expect(turn.locator(".reason")).to_contain_text("You could say")  # though another is chosen
     say(page, "forget the rule about the apple", "answered")
     assert run(agent, goal=["on(apple, bed)"]).status == "done"
+
+
+def test_a_timer_is_answered_without_its_name(page):
+    turn = say(page, "in 50 minutes turn on the TV", "answered")
+    expect(turn.locator(".answer")).to_have_text(re.compile(r"^I will do that .*\d:\d\d\.$"))
+    press(page, "What it knows")
+    remove(page, page.locator("#sheet li", has_text="turn on the TV"))
 
 
 def test_at_a_phones_width_a_refusal_is_in_view_and_the_words_stay(page):

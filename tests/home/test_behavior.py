@@ -54,7 +54,7 @@ def test_what_nothing_removes_is_impossible():
     problem = activity("(ontop rag1 table1) (covered table1 rust1)", "(not (covered table1 rust1))")
     result = hearth.plan(problem=problem)
     assert result.status == "impossible"
-    assert result.reason.startswith("nothing that the agent can do makes it so that (not (covered")
+    assert result.reason.endswith("can do makes it so that there is no rust on the table")
 
 
 def test_a_thing_is_moved_by_what_bears_it_if_it_must_stay_on_that():

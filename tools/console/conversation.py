@@ -1,5 +1,6 @@
 """Reads the recording, and gives the latest tasks of all clients as requests with their replies."""
 
+import re
 from contextlib import closing, suppress
 from functools import lru_cache
 
@@ -15,6 +16,7 @@ from hearth.shared.runtime.bus.recording import RecordedTask
 
 TURNS = 60
 TASKS_READ = 5 * TURNS  # for some tasks are no part of the conversation
+TIMER_NAME = re.compile(r" \((timer|routine|rule) [0-9a-f]{8}\)")  # of use only to `hearth cancel`
 
 
 class Turn(Struct, omit_defaults=True):
@@ -103,4 +105,5 @@ def _fill_in(turn: Turn, message: m.Message) -> None:
         case m.Result():
             for field in ("understood", "reason", "caveat", "answer", "question", "options"):
                 setattr(turn, field, getattr(message, field))
+            turn.answer = TIMER_NAME.sub("", turn.answer)
             turn.steps = len(message.steps)

@@ -23,6 +23,8 @@ class Wording(Struct, forbid_unknown_fields=True):
     separable: str
     instead: list[str]
     surface: str
+    person: str
+    hands: dict[str, str]
     step: dict[str, str]
     pddl: dict[str, str]
     refusal: dict[str, str]
@@ -55,10 +57,24 @@ class StepSentences:
 
     def of(self, index: int, words: str) -> str:
         """`words` are those of the step as it was taken."""
-        purpose = self._justifier.purpose(index)
         if self._justifier.names is None:
-            return f"{self._in_pddl(index, purpose)}."
-        return f"{self._in_english(index, words, purpose)}."
+            return f"{self._in_pddl(index, self._justifier.purpose(index))}."
+        return f"{self._in_english(index, words, self._telling_purpose(index))}."
+
+    def _telling_purpose(self, index: int) -> Purpose:
+        """An activity has parts that nobody asked for, such as holding a mug, so look past them."""
+        purposes, things = self._justifier.purposes(index), {*self._justifier.things(index)}
+        first = next(purposes)
+        if first.users or first.kind != "goal" or not self._goal.activity:
+            return first
+
+        def is_telling(purpose: Purpose) -> bool:
+            return purpose.kind == "goal" and any(
+                self._is_idle(at) or things & {*self._justifier.things(at)}
+                for at in purpose.users[:1]
+            )
+
+        return next(filter(is_telling, purposes), first)
 
     def _in_pddl(self, index: int, purpose: Purpose) -> str:
         following = [self._justifier.words(at) for at in self._following(index, purpose)[:1]]
@@ -75,6 +91,7 @@ class StepSentences:
             "whom": "us" if self._justifier.is_of_team else "me",
             "next": listed(self._with_pronouns(index, following)),
             "goal": purpose.words,
+            "rule": purpose.cited,
             "sought": sought_in_words(self._plan.assumption) if self._plan.assumption else "",
             "activity": _in_second_person(self._goal.activity),
         }
@@ -82,7 +99,11 @@ class StepSentences:
         def say(form: str, **more: str) -> str:
             return forms[form].format(**fields, **more)
 
-        sentence = say("leads_on") if following else fields["did"]
+        sentence = fields["did"]
+        if following:
+            sentence = say(
+                "frees_a_hand" if self._frees_a_hand(index, following[0]) else "leads_on"
+            )
         if purpose.kind == "look":
             return say("looks_on" if following else "look")
         if purpose.kind != "goal":
@@ -100,22 +121,26 @@ class StepSentences:
         """The step that this one is for, and in an errand, the step that completes the errand."""
         users = [at for at in purpose.users if not self._is_idle(at)]
         steps = users[:1]
-        things = [self._plan.steps[at].action.things for at in (index, *steps)]
-        if (
-            users and things[0] == things[1]
-        ):  # to walk to the fridge and open it are both for the milk
-            steps = [at for at in self._justifier.purpose(users[0]).users if at in users][
-                :1
-            ] or steps
+        # To walk to the fridge and to open it are both for the milk.
+        if users and self._justifier.things(index) == self._justifier.things(users[0]):
+            further = [at for at in self._justifier.purpose(users[0]).users if at in users]
+            steps = further[:1] or steps
         last, is_errand = purpose.last, purpose.kind == "goal" and not self._goal.activity
-        if (
-            is_errand
-            and last is not None
-            and last not in (index, *steps)
-            and not self._is_idle(last)
-        ):
-            steps.append(last)
+        if is_errand and last is not None and last not in (index, *steps):
+            named = self._justifier.things([index, *steps][-1])
+            is_same_part = {*self._justifier.things(last)[:1]} <= {*named}
+            if (is_same_part or not purpose.has_parts) and not self._is_idle(last):
+                steps.append(last)
         return [at for at in steps if self._who(at) == self._who(steps[0])]
+
+    def _frees_a_hand(self, index: int, user: int) -> bool:
+        """Whether a step lets go of a thing, and a later step on other things needs the hand."""
+        hands = wording().hands
+        return (
+            any(fact[0] == hands["holding"] for fact in self._plan.steps[index].losses)
+            and {*self._justifier.things(index)}.isdisjoint(self._justifier.things(user))
+            and any(need.predicate == hands["free"] for need in self._justifier.conditions(user))
+        )
 
     def _is_idle(self, index: int) -> bool:
         return self._plan.steps[index].action.verb in commas(wording().idle)
@@ -127,18 +152,21 @@ class StepSentences:
         """The words of the steps that follow, with `it` for the thing that was just named."""
         said, names = [], self._justifier.names or {}
         for before, at in zip([index, *following], following, strict=False):
-            words, things = self._justifier.words(at), self._plan.steps[before].action.things
-            if len(things) == 1 and things[0] in self._plan.steps[at].action.things:
-                name = names[things[0]]
+            words, things = self._justifier.words(at), self._justifier.things(before)
+            if len(things) == 1 and things[0] in self._justifier.things(at):
+                name, is_person = (
+                    names[things[0]],
+                    self._justifier.is_a(things[0], wording().person),
+                )
                 if name.startswith("the "):
-                    words = _with_pronoun(words, name)
+                    pronoun = "them" if is_person or is_plural(name) else "it"
+                    words = _with_pronoun(words, name, pronoun)
             said.append(words)
         return said
 
 
-def _with_pronoun(words: str, name: str) -> str:
+def _with_pronoun(words: str, name: str, pronoun: str) -> str:
     """`pick up the milk` becomes `pick it up`."""
-    pronoun = "them" if is_plural(name) else "it"
     verb = words.removesuffix(f" {name}")
     if verb in commas(wording().separable):
         return verb.replace(" ", f" {pronoun} ")
@@ -158,7 +186,7 @@ def of_refusal(result: Result, conflict: Conflict | None, requests: Sequence[str
         return forms["unfinished"].format(reason=reason)
     form, remedy = "impossible", conflict.remedy if conflict else ""
     if conflict and conflict.is_by_rule:
-        form, reason = "forbidden", listed([rule.text for rule in conflict.rules])
+        form, reason = "forbidden", listed([rule.cited for rule in conflict.rules])
     advice = forms["instead" if requests else "remedy" if remedy else "otherwise"]
-    said = listed([_in_second_person(each) for each in requests], "or")
+    said = listed([f'"{each}"' for each in requests], "or")
     return f"{forms[form].format(reason=reason)} {advice.format(requests=said, remedy=remedy)}"

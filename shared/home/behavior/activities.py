@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from hearth.shared.home import physics, vocabulary
 from hearth.shared.home.behavior.goals import PERSON, STATES, SUBSTANCES, GoalReader
 from hearth.shared.home.behavior.products import Products, item
+from hearth.shared.home.behavior.wording import goal_in_words, names_of, noun
 from hearth.shared.home.physics import Item
 from hearth.shared.home.recipes import supply_facts
 from hearth.shared.home.vocabulary import is_substance, plain_name
@@ -48,9 +49,11 @@ def read_activity(text: Text) -> Model:
     }
     used = {x for _, x, _ in facts.get("fills", ())} | {x for _, _, x, _ in facts.get("melts", ())}
     reader = GoalReader(kinds, substances, {*map(str, (*future, *cut, *used))})
+    names = names_of(kinds | {str(x): each.sense for x, each in items.items()}, substances)
+    names |= {x: noun(x) for x in (*products.substances, *wanted, *start.rooms.values())}
     subgoals = tuple(
-        Subgoal(reader.read(goal.bracket(each), {}), written(each), written(each))
-        for each in (goal[1:] if goal.head == "and" else [goal])
+        Subgoal(reader.read(each, {}), written(each), goal_in_words(each, names))
+        for each in map(goal.bracket, goal[1:] if goal.head == "and" else [goal])
     )
     facts |= by_predicate(
         [
@@ -66,7 +69,8 @@ def read_activity(text: Text) -> Model:
     types |= dict.fromkeys(start.rooms.values(), ("room",))
     numbers = {each: place for place, each in enumerate(dict.fromkeys(types.values()))}
     things = {x: numbers[each] for x, each in types.items()}
-    return Model(built_in_domain(WORLD), [*numbers], things, facts, [Stage(subgoals)], costed=True)
+    domain = built_in_domain(WORLD)
+    return Model(domain, [*numbers], things, facts, [Stage(subgoals)], costed=True, names=names)
 
 
 def _parts(text: Text) -> dict[str, Expression]:

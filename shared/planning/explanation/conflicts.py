@@ -1,9 +1,9 @@
 """Turns a proof into a `Conflict`: the goals, facts and rules that clash, and why, in English."""
 
-from collections.abc import Mapping
 from math import inf
 
-from hearth.shared.planning.explanation.evidence import Evidence
+from hearth.shared.planning.explanation.evidence import Evidence, names_in
+from hearth.shared.planning.explanation.phrases import ThingNames
 from hearth.shared.planning.grounding.dependencies import matches
 from hearth.shared.planning.grounding.graph import FALSE
 from hearth.shared.planning.grounding.relaxation import Relaxation
@@ -24,7 +24,8 @@ from hearth.shared.planning.proofs.prover import ImpossibleError
 from hearth.shared.text import listed
 
 
-def conflict(proof: ImpossibleError, start: State, names: Mapping[int, str] | None) -> Conflict:
+def conflict(proof: ImpossibleError, start: State, names: ThingNames | None) -> Conflict:
+    names = names_in(start.grounding.model, names)
     goals = [each.text for each in proof.subgoals]
     wanted = listed([each.words for each in proof.subgoals])
     way_out = "leave one of these out" if len(goals) > 1 else ""
@@ -33,23 +34,23 @@ def conflict(proof: ImpossibleError, start: State, names: Mapping[int, str] | No
         return Conflict(reason, goals, [], [proof.invariant], way_out)
     if proof.rules:
         own = all(rule.file.startswith("kb/") for rule in proof.rules)
-        says = listed([rule.text for rule in proof.rules])
-        reason = f"it can't be that {wanted}: a {'' if own else 'house '}rule says that {says}"
+        says = listed([rule.cited for rule in proof.rules])
+        reason = f"it can't be that {wanted}: a {'' if own else 'house '}rule says {says}"
         return Conflict(reason, goals, [], proof.rules, is_by_rule=True)
     if len(goals) > 1:
         return Conflict(f"it can't be that {wanted}", goals, remedy=way_out)
     finder = _CauseFinder(start)
     cause = finder.literal(start.grounding.literal(proof.subgoals[0].formula, {}))
-    # In a problem's own notation, what one of several actions lacks would read as the whole cause.
-    is_misleading = names is None and finder.chose
+    # In a problem from a file, what one of several actions lacks would read as the whole cause.
+    is_misleading = finder.chose and (names is None or bool(start.grounding.model.names))
     if cause is None or is_misleading or not Evidence(start, names).findings(cause):
         reason = f"nothing that the agent can do makes it so that {wanted}"
         return Conflict(reason, goals, remedy=way_out)
     evidence = Evidence(start, names)
     fact = evidence.failure(cause)
     atoms = (atom for each in evidence.findings(cause) for atom, _ in signed_atoms(each.condition))
-    blamed = (x for atom in atoms for x in atom if isinstance(x, int))
-    is_plain = names is not None and all(names[x] in wanted for x in blamed)
+    blamed = (x for atom in atoms for x in atom[1:])
+    is_plain = names is not None and all(names.get(x, "") in wanted for x in blamed)
     lead = "" if is_plain else f"it can't be that {wanted}: "
     return Conflict(
         lead + fact,

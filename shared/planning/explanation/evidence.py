@@ -5,7 +5,7 @@ unfolds it until it comes to facts that have English words, and leaves out the r
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from hearth.shared.planning.explanation.phrases import (
     THE_AGENT,
     UNSPECIFIC_TYPES,
+    ThingNames,
     is_kind_of_variable,
     phrase,
     phrases,
@@ -41,7 +42,7 @@ from hearth.shared.planning.model.formulas import (
     substitute,
     unify,
 )
-from hearth.shared.planning.model.models import Text, by_predicate
+from hearth.shared.planning.model.models import Model, Text, by_predicate
 from hearth.shared.text import listed
 
 OWN_FILES = "kb/"  # the start of the name of each file that Hearth ships
@@ -68,11 +69,17 @@ def of_the_robot(words: str) -> str:
     return words.replace(THE_AGENT, "the robot")
 
 
+def names_in(model: Model, names: ThingNames | None) -> ThingNames | None:
+    """A model's own names for its things, if it has any, or else these."""
+    return model.names or names
+
+
 class Evidence:
     """With no names the world is one of plain PDDL, whose conditions are shown as they are."""
 
-    def __init__(self, state: State, names: Mapping[int, str] | None) -> None:
-        self._state, self._grounding, self._names = state, state.grounding, names
+    def __init__(self, state: State, names: ThingNames | None) -> None:
+        self._state, self._grounding = state, state.grounding
+        self._names = names_in(state.grounding.model, names)
         self._definitions = state.grounding.domain.definitions
         self._unfolding: list[Atom] = []  # so that a recursive definition is followed only once
 
@@ -172,7 +179,7 @@ class Evidence:
             return ""
         bindings, missed = self._join([_pattern(each) for each in instead.where.split(", ")])
         things = [] if missed else [binding["?x"] for binding in bindings]
-        names = [self._names[x] for x in things if self._names and isinstance(x, int)]
+        names = [self._names[x] for x in things if self._names and x in self._names]
         return instead.say.format(listed(list(dict.fromkeys(names)))) if names else ""
 
     # --- Quantifiers

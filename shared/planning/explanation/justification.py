@@ -9,12 +9,19 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from hearth.shared.planning.explanation.evidence import Evidence, Finding
+from hearth.shared.planning.explanation.evidence import Evidence, Finding, names_in
 from hearth.shared.planning.explanation.phrases import phrase, phrases
 from hearth.shared.planning.grounding.dependencies import leaves
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.actors import split_actor
-from hearth.shared.planning.model.formulas import Exists, Formula, all_of, conjuncts, renamed
+from hearth.shared.planning.model.formulas import (
+    Exists,
+    Formula,
+    Term,
+    all_of,
+    conjuncts,
+    renamed,
+)
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.model.plans import Plan, Problem, Rule
 from hearth.shared.planning.model.terms import term
@@ -29,9 +36,7 @@ class Node(Struct, omit_defaults=True):
     assumed: bool = False
     facts: dict[str, bool] = {}  # the facts that it depends on, written as in rules
     children: list["Node"] = []
-    summary: str = (
-        ""  # of a step or a refusal: the reason in a sentence, for which this is the proof
-    )
+    summary: str = ""  # of a step or a refusal: the reason in a sentence, which this proves
 
 
 class Purpose(NamedTuple):
@@ -42,6 +47,11 @@ class Purpose(NamedTuple):
     source: str = ""
     users: tuple[int, ...] = ()  # the steps that build on it directly, by their indexes
     last: int | None = None  # the step that completes the purpose, unless an event does
+    has_parts: bool = False  # several steps each bring about a part of it
+
+    @property
+    def cited(self) -> str:
+        return Rule(self.words, "", 0).cited
 
 
 def source(rule: Rule) -> str:
@@ -57,7 +67,7 @@ class Justifier:
 
     def __init__(self, problem: Problem, plan: Plan, first: int = 1) -> None:
         self._model, self._first = unpack_model(problem.model), first
-        self.names = problem.names or None
+        self.names = names_in(self._model, problem.names or None)
         self.is_of_team = self._model.team is not None
         self._replay = replay = Replay(self._model)
         self._grounding = replay.grounding
@@ -76,7 +86,7 @@ class Justifier:
         """What a step is for, and then its preconditions with where each came from."""
         moment, purpose = self._steps[index], self.purpose(index)
         lead = {"clearing": "clears the way for the goal", "look": "serves the goal"}
-        text = f"{lead.get(purpose.kind, f'serves the {purpose.kind}')} that {purpose.words}"
+        text = f"{lead.get(purpose.kind, f'serves the {purpose.kind}')} {purpose.cited}"
         numbers = dict.fromkeys(str(self._number(self._steps[at])) for at in purpose.users)
         users = ("steps {} build" if len(numbers) > 1 else "step {} builds").format(
             listed([*numbers])
@@ -91,9 +101,15 @@ class Justifier:
         if self.names is None:
             return f"({' '.join(map(str, operator.atom))})"
         things = [
-            self.names.get(x, "something") if isinstance(x, int) else x for x in operator.arguments
+            self.names.get(x, "something" if isinstance(x, int) else x) for x in operator.arguments
         ]
         return self.deed(split_actor(operator.schema.name)[0], things)
+
+    def things(self, index: int) -> tuple[Term, ...]:
+        return tuple(self._actions[self._steps[index]].arguments)
+
+    def is_a(self, thing: Term, kind: str) -> bool:
+        return kind in self._model.types[self._model.things[thing]]
 
     def deed(self, verb: str, things: list[str]) -> str:
         """An action on some things, in its schema's words."""
@@ -108,14 +124,21 @@ class Justifier:
         return self._findings(moment, self._needs(moment))
 
     def purpose(self, index: int) -> Purpose:
-        """Of several goals that a step serves, this is the one that makes use of it first."""
+        return next(self.purposes(index))
+
+    def purposes(self, index: int) -> Iterator[Purpose]:
+        """All that a step serves: goals by how soon they use it, and then habits and rules.
+
+        A door isn't closed so as to be opened: a goal that only undoes the step yields to a habit.
+        """
         moment = self._steps[index]
-        if served := [each for each in self._goal_chains if moment in each[1]]:
-            purpose, chain = min(served, key=lambda x: (min(x[1][moment] or {moment}), max(x[1])))
-            return self._within(purpose, chain, moment)
-        for purpose, chain in self._repairs(moment):
-            return self._within(purpose, chain, moment)
-        return Purpose("clearing", listed([each.words for each, _ in self._goal_chains]))
+        served = [each for each in self._goal_chains if moment in each[1]]
+        served.sort(key=lambda x: (min(x[1][moment] or {moment}), max(x[1])))
+        using = (each for each in served if not self._is_only_undone(moment, each[1]))
+        completed = (each for each in self._repairs(moment) if max(each[1]) == moment)
+        for group in using, completed if served else (), served, self._repairs(moment):
+            yield from (self._within(purpose, chain, moment) for purpose, chain in group)
+        yield Purpose("clearing", listed([each.words for each, _ in self._goal_chains]))
 
     def wait(self, index: int, now: int) -> list[Node]:
         """What a team member's next step still lacks while step `now` is taken."""
@@ -212,8 +235,11 @@ class Justifier:
         ends = [at for at, a in enumerate(self._actions) if a.schema in self._grounding.milestones]
         for stage, end in zip(self._model.stages, [*ends, len(self._actions)], strict=False):
             for subgoal in stage.subgoals:
-                chain = self._chain(self._grounding.literal(subgoal.formula, {}), end)
-                yield Purpose("goal", subgoal.words), chain
+                literal = self._grounding.literal(subgoal.formula, {})
+                chain = self._chain(literal, end)
+                supports = self._states[end].supports(literal) if chain else ()
+                parts = {self._supplier(x, end) for x in supports} - {None}
+                yield Purpose("goal", subgoal.words, has_parts=len(parts) > 1), chain
         if plan.assumption:
             looked = plan.assumption.searched
             chain = self._chain(self._grounding.literal(looked, {}), len(self._actions))
@@ -230,6 +256,17 @@ class Justifier:
                 end = next((at for at in later if self._becomes_true(leaf, at)), None)
                 if end is not None and moment in (chain := self._chain(leaf, end)):
                     yield purpose, chain
+
+    def _is_only_undone(self, moment: int, chain: Chain) -> bool:
+        """Whether all that use a step act on the same things, and restore what it used up."""
+        action, before, after = self._actions[moment], *self._states[moment : moment + 2]
+        needs = (x for each in action.preconditions for x in before.supports(each))
+        used_up = [x for x in needs if not after.holds(x)]
+        return bool(chain[moment]) and all(
+            self._actions[at].arguments == action.arguments
+            and any(map(self._states[at + 1].holds, used_up))
+            for at in chain[moment]
+        )
 
     def _becomes_true(self, literal: int, moment: int) -> bool:
         return self._states[moment].holds(literal) and not self._states[moment - 1].holds(literal)

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import msgspec
 from inflection import singularize
@@ -35,6 +36,7 @@ from hearth.shared.text import listed
 THE_AGENT = "the agent"
 UNSPECIFIC_TYPES = (ANYTHING, "thing")
 
+ThingNames = Mapping[Any, str]  # things in words, by their ids or by their names in a problem
 Forms = tuple[str, str]  # for when a condition holds, and for when it doesn't
 
 
@@ -59,7 +61,7 @@ def phrases() -> Phrases:
     return msgspec.convert(tomllib.loads((KNOWLEDGE / "phrases.toml").read_text("utf-8")), Phrases)
 
 
-def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = True) -> str:
+def phrase(condition: Formula, names: ThingNames | None, true: bool = True) -> str:
     """A ground condition in words, or with `true` false, its negation. With no names, as PDDL."""
     match condition:
         case Not(part):
@@ -86,10 +88,10 @@ def phrase(condition: Formula, names: Mapping[int, str] | None, true: bool = Tru
 def is_plural(name: str) -> bool:
     """Whether a thing's name takes a plural verb, as `the keys` does."""
     head = name.partition(" of ")[0]  # a deck of cards is one
-    return head.startswith("the ") and head.endswith("s") and singularize(head) != head
+    return head.startswith("the ") and bool(re.search("[^u]s$", head)) and singularize(head) != head
 
 
-def _atom(atom: Atom, names: Mapping[int, str], true: bool) -> str:
+def _atom(atom: Atom, names: ThingNames, true: bool) -> str:
     name, *arguments = atom
     forms = phrases().conditions.get(str(name))
     if name == IS and " " in str(arguments[1]):  # such as `can grabbable`, or `type door`
@@ -127,7 +129,7 @@ def _filled(form: str, nouns: Sequence[str]) -> str:
     return form.format(*nouns).strip()
 
 
-def _existential(condition: Exists, names: Mapping[int, str], true: bool) -> str:
+def _existential(condition: Exists, names: ThingNames, true: bool) -> str:
     """As `the agent holds a knife`, `no tap is on` or `there is no cloth`."""
     parts = conjuncts(condition.body)
     typings = [part for part in parts if isinstance(part, tuple) and is_kind_of_variable(part)]
@@ -145,7 +147,7 @@ def is_kind_of_variable(atom: Atom) -> bool:
     return atom[0] == IS and is_variable(atom[1]) and " " not in str(atom[2])
 
 
-def _amount(quantity: Quantity, names: Mapping[int, str] | None) -> str:
+def _amount(quantity: Quantity, names: ThingNames | None) -> str:
     if isinstance(quantity, Operation):
         left, right = _amount(quantity.left, names), _amount(quantity.right, names)
         return f"({left} {quantity.operator} {right})"
@@ -156,8 +158,8 @@ def _amount(quantity: Quantity, names: Mapping[int, str] | None) -> str:
     return "the " + " of ".join(_noun(term, names) for term in quantity)
 
 
-def _noun(value: Term, names: Mapping[int, str]) -> str:
-    if isinstance(value, int):
+def _noun(value: Term, names: ThingNames) -> str:
+    if isinstance(value, int) or value in names:
         return names.get(value, "something")
     if is_variable(value):
         return "something"

@@ -67,6 +67,7 @@ class Model(Struct, omit_defaults=True):
     open_world: bool = False  # there may be things that it doesn't list
     team: Team | None = None  # if the agent is not the only one to act
     timing: Timing = Timing()
+    names: dict[str, str] = {}  # English for things that have no ids, if the problem has any
     # Predicates that list a goal's alternatives. Those with one value must choose the same thing.
     roles: dict[str, str] = {}
 

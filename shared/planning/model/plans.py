@@ -22,6 +22,12 @@ class Rule(Struct, frozen=True, array_like=True, gc=False):
     file: str
     line: int
 
+    @property
+    def cited(self) -> str:
+        """What follows `the rule`: `that doors stay shut`, or for an order, `"never run"`."""
+        is_order = self.text.lower().startswith(("never ", "don't ", "do not ", "always "))
+        return f'"{self.text}"' if is_order else f"that {self.text}"
+
 
 class Assumption(Struct, frozen=True, omit_defaults=True):
     """A guess, in a search, that a thing is at a place that has not been looked into."""

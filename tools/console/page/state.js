@@ -31,6 +31,7 @@ export const state = {
   home: null,
   story: null,
   reasons: null,
+  refusals: {}, // by task: the reasons of each refusal that has been shown, which stay in the conversation
   card: null,
   found: null,
   suggestions: null,

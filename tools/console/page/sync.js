@@ -47,6 +47,7 @@ export async function refreshReasons() {
   const areShown = state.opened.length || story?.result?.status === "impossible";
   if (!story || !areShown || state.reasons?.story === story) return;
   const answer = await call("why", { key: story.key }).then((why) => ({ why }), ({ message }) => ({ error: message }));
+  if (answer.why?.status === "impossible") update({ refusals: { ...state.refusals, [story.key]: answer.why } });
   if (story.key === state.task) update({ reasons: { story, ...answer } });
 }
 

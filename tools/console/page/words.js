@@ -8,10 +8,13 @@ export const joined = (parts, separator = " · ") => parts.filter(Boolean).join(
 
 export const stateInWords = (state) => state.replace("plugged_out", "unplugged").replaceAll("_", " ");
 
-export const timeOfDay = (seconds) => new Date(1000 * seconds).toLocaleTimeString([], { timeStyle: "short" });
+// Hearth's replies go by the 24-hour clock, so the page does too.
+const CLOCK = { timeStyle: "short", hourCycle: "h23" };
+
+export const timeOfDay = (seconds) => new Date(1000 * seconds).toLocaleTimeString([], CLOCK);
 
 export const dateAndTime = (seconds) =>
-  new Date(1000 * seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  new Date(1000 * seconds).toLocaleString([], { dateStyle: "medium", ...CLOCK });
 
 export function duration(ms) {
   if (ms >= 1000) return `${(ms / 1000).toFixed(ms < 10000 ? 2 : 0)} s`;

@@ -20,7 +20,7 @@ export function conversationView() {
 
 function turnView(turn) {
   const isChosen = turn.key === state.task;
-  const why = isChosen && turn.status === "impossible" ? state.reasons?.why : undefined;
+  const why = state.refusals[turn.key];
   const status = statusInWords(turn);
   const place = turn.elsewhere ? `in a ${turn.elsewhere} of its own, not in the home` : turn.dry_run && "not done in the home";
   return el("li.turn", { key: turn.key },
@@ -34,7 +34,7 @@ function turnView(turn) {
       turn.answer && el("p.answer", {}, turn.answer),
       (turn.reason || turn.question) && el(`p.reason.${turn.status}`, {}, why?.refusal?.summary ?? reasonAndQuestion(turn)),
       turn.caveat && el("p.aside", {}, sentence(turn.caveat)),
-      el("div.row", {}, controls(turn), why?.instead.map((text) => button(sentence(text), () => ask({ text }), "", { key: text })))));
+      el("div.row", {}, controls(turn), isChosen && why?.instead.map((text) => button(sentence(text), () => ask({ text }), "", { key: text })))));
 }
 
 function askedBy({ speaker, elsewhere }) {
@@ -49,7 +49,7 @@ function statusInWords({ status, awaits_approval, answer, steps }) {
 
 function reasonAndQuestion({ reason = "", question = "" }) {
   const repeats = reason.toLowerCase().includes(question.toLowerCase().replace("?", ""));
-  return sentence(!question ? reason : repeats || !reason ? question : `${reason}. ${question}`);
+  return sentence(!question ? reason.replace(/[^.?!]$/, "$&.") : repeats || !reason ? question : `${reason}. ${question}`);
 }
 
 function controls(turn) {

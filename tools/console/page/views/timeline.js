@@ -18,7 +18,7 @@ export function timelineView() {
   return el("section", { id: "time", "aria-labelledby": "time-title" },
     el("div.bar", {},
       el("h2", { id: "time-title" }, "Timeline"),
-      button(state.playing ? "Pause" : atTheEnd() ? "Replay" : "Play", playOrPause, "", { id: "play", disabled }),
+      button(state.playing && !disabled ? "Pause" : atTheEnd() ? "Replay" : "Play", playOrPause, "", { id: "play", disabled }),
       el("input", {
         id: "scrub", type: "range", "aria-label": "Step", "aria-valuetext": position, disabled, min: 0, max: lastMoment(),
         value: String(Math.min(state.cursor, lastMoment())), oninput: ({ target }) => seek(target.valueAsNumber),
