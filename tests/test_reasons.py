@@ -25,7 +25,7 @@ HELPERS = set(re.findall(r"\(:derived \((\w+(?:-\w+)+)", OWN_PDDL))  # such as `
 ENGLISH = {
     "typed-on",
     "on-top",
-    "to-be-moved",
+    "only-to-be-moved",
     "next-to",
     "in-hand",
     "right-tool",

@@ -1,6 +1,7 @@
 """The page shows the home and its tasks, and everything on it can be used."""
 
 import json
+import re
 from itertools import pairwise
 
 import pytest
@@ -11,6 +12,7 @@ from hearth.shared.home.scene import read_scene
 from hearth.shared.runtime.process import stages
 from tests.console.user import (
     address_of,
+    button,
     choose,
     disturb,
     pick,
@@ -70,7 +72,7 @@ def test_a_task_is_typed_explained_and_scrubbed_by_keyboard(page):
     page.keyboard.press("Escape")
     page.locator("#scrub").press("Home")
     expect(page.locator(".step.taken")).to_have_count(0)
-    expect(thing(page, "TV").locator(".state")).to_have_count(0)
+    expect(button(page, "TV")).to_be_visible()  # and not "TV on"
     choose(page, "What the timeline shows", "Stages")
     assert page.locator(".lane:has(i)").count() == len(stages.RING)
     page.locator("#reset").focus()

@@ -179,9 +179,9 @@ def test_while_a_slow_chore_runs_choices_stay_others_wait_and_a_stop_is_shown(ne
         page.goto(address_of(agent))
         page.locator("#suggestions button").first.dblclick()
         expect(page.locator(".step").first).to_be_visible()
-        pick(page, "mug")
+        pick(page, "magazine")
         choose(page, "Where to move it", "desk")
-        assert agent.run("disturb", "move", "the mug on the coffee table", "bed").returncode == 0
+        assert agent.run("disturb", "move", "magazine", "bed").returncode == 0
         expect(page.locator("#card")).to_contain_text("on the bed")
         expect(page.locator("#card option:checked")).to_have_text("desk")
         with agent.client() as client:

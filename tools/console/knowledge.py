@@ -1,14 +1,14 @@
-"""Lists and removes what Hearth knows, for the console, and shows the lines that a reason cites."""
+"""Lists and removes what Hearth knows, for the console."""
 
 import re
 import zlib
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from clingo import ast
-from msgspec import Struct
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.files import BUILT_IN, user_folder
+from hearth.shared.home.files import user_folder
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.timing import Listed
 from hearth.shared.home.worlds import HOME, world
@@ -18,14 +18,7 @@ from hearth.shared.text import read_text
 from hearth.tools import learned, timers
 from hearth.tools.learned import Item
 
-AROUND = 6  # lines shown each side of a rule's first
 _NEVER = re.compile(r'never\("((?:[^"\\]|\\.)*)"')
-
-
-class Excerpt(Struct):
-    first: int  # the number of its first line
-    cited: int
-    lines: list[str]
 
 
 def parts() -> list[Item]:
@@ -55,22 +48,8 @@ def remove(name: str) -> None:
         for (_, row, column), mark in (span.end, b" *%"), (span.begin, b"%* "):
             line = lines[row - 1]
             lines[row - 1] = line[: column - 1] + mark + line[column - 1 :]
-    folders.write(path, b"\n".join(lines))
-
-
-def excerpt(source: str) -> Excerpt:
-    """The lines around `FILE:LINE`. Only knowledge files may be read."""
-    name, _, number = source.rpartition(":")
-    if not number.isdecimal():
-        name, number = source, "1"
-    allowed = BUILT_IN.resolve(), user_folder().resolve()
-    for base in BUILT_IN.parent, user_folder():
-        path = (base / name).resolve()
-        if any(map(path.is_relative_to, allowed)) and path.is_file():
-            lines = read_text(path).split("\n")
-            first = max(int(number) - AROUND, 1)
-            return Excerpt(first, int(number), lines[first - 1 : int(number) + AROUND])
-    raise BadInputError(f"this rule is at {source}, which is not one of Hearth's knowledge files")
+    byte_order_mark = BOM_UTF8 if path.read_bytes().startswith(BOM_UTF8) else b""
+    folders.write(path, byte_order_mark + b"\n".join(lines))
 
 
 def _timers() -> list[Item]:
