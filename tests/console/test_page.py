@@ -151,9 +151,9 @@ def test_chores_are_browsed_and_a_rule_is_removed(agent, page):
     assert run(agent, goal=["on(apple, bed)"]).status == "done"
     page.keyboard.press("Escape")
     press(page, "Chores")
-    type_in(page, "Find a chore", "sit on the sofa")
+    type_in(page, "Find a chore", "boil the kettle")
     page.locator("#sheet li:visible").get_by_role("button", name="Do it").first.click()
-    expect(thing(page, "Hearth")).to_contain_text("sitting")
+    expect(thing(page, "kettle")).to_contain_text("hot")
 
 
 def test_a_scene_of_its_own_is_marked_and_its_names_stay_text(agent, page):
