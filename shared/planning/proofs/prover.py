@@ -31,6 +31,7 @@ from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import (
     And,
+    Atom,
     Exists,
     Formula,
     Term,
@@ -59,6 +60,7 @@ DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Dept
 OF_AN_OPERATOR, UNRELATED = 10, 12
 SUBSTANCES = ":substances"  # the requirement by which a variable may stand for any word
 MOST_RULED = 24  # things that a projection keeps because a rule is about them
+FEW = 4  # things that a narrow rule is about, or that are sources of one substance
 MOST_CASES = 64  # ways of choosing things for a stage's roles that are refuted one by one
 CONFLICTS = 50_000
 
@@ -152,18 +154,37 @@ class Prover:
         """Rules may bar every operator that leads to a subgoal.
 
         The projection keeps all the things that those rules are about. Otherwise its stand-in
-        would be one more of them, which the rules don't bind.
+        would be one more of them, which the rules don't bind. It keeps the goal's sources too.
+        Rules about few things are tried first, since they give a small projection.
         """
         rules = dict.fromkeys(rule_breakers(State(self._grounding)).values())
         if not rules or self._has_unseen_substances():
             return
-        ruled = list(islice((x for each in rules for x in self._named(each.condition)), MOST_RULED))
-        for depth in DEPTHS[:2]:
-            kept = frozenset([*ruled, *islice(self._by_relevance(stuck), depth.things)])
+        about = [list(dict.fromkeys(self._named(each.condition))) for each in rules]
+        narrow = [x for things in about if len(things) <= FEW for x in things]
+        sources = list(islice(self._sources(), MOST_RULED))
+        first, second = DEPTHS[:2]
+        for ruled, depth in (narrow, first), ([*chain(*about)], first), ([*chain(*about)], second):
+            relevant = islice(self._by_relevance(stuck), depth.things)
+            kept = frozenset([*ruled[:MOST_RULED], *sources, *relevant])
             if kept not in self._tried:
                 self._tried.add(kept)
                 with suppress(_TooLargeError):
                     self._find_unreachable(Projection(self._model, kept, self._limited(DEPTHS[2])))
+
+    def _sources(self) -> Iterator[Term]:
+        """The few things that have what the goal wants of another: the carton, for a mug of milk.
+
+        If the stand-in were one of them, it could supply that from anywhere.
+        """
+        things, facts = self._model.things, self._model.facts
+        atoms = (
+            x for each in self._subgoals() for x, wanted in signed_atoms(each.formula) if wanted
+        )
+        for name, word in dict.fromkeys((str(x[0]), x[2]) for x in atoms if len(x) == 3):
+            having = [fact[1] for fact in facts.get(name, ()) if fact[2:] == (word,)]
+            if word not in things and len(having) <= FEW:
+                yield from having
 
     def _find_unreachable(self, projection: Projection) -> None:
         """Raise `ImpossibleError` for a subgoal that is unreachable only because of the rules."""
@@ -289,6 +310,8 @@ class Prover:
             literal = grounding.literal(subgoal.formula, {})
             if involved.intersection([*split(grounding, literal), *leaves(grounding, literal)]):
                 distances |= dict.fromkeys(things, 0)
+        for thing in self._ruled_with(involved, named):
+            distances.setdefault(thing, 0.5)
         for things in sorted(named.values(), key=distances.keys().isdisjoint):
             distance = UNRELATED if distances.keys().isdisjoint(things) else 0.5
             distances = dict.fromkeys(things, distance) | distances
@@ -296,6 +319,24 @@ class Prover:
             for thing in operator.arguments:
                 distances[thing] = min(distances.get(thing, inf), OF_AN_OPERATOR)
         yield from self._nearest_first(distances)
+
+    def _ruled_with(self, stuck: set[int], named: dict[Subgoal, list[Term]]) -> Iterator[Term]:
+        """The things of the subgoals that a rule ties to what is stuck.
+
+        The tap that is to be on is why the agent can't be in another room.
+        """
+        grounding = self._grounding
+
+        def topics(literals: Iterable[int]) -> set[Atom]:
+            """Each fact's predicate and first term."""
+            return {grounding.facts[x][:2] for x in map(abs, literals) if x in grounding.facts}
+
+        wanted = topics(stuck)
+        breaches = (set(leaves(grounding, each)) for each in list(grounding.forbidden))
+        ruled = {x for each in breaches if wanted & topics(each) for x in each}
+        for subgoal, things in named.items():
+            if grounding.literal(subgoal.formula, {}) in ruled:
+                yield from things
 
     def _named(self, formula: Formula) -> Iterator[Term]:
         table = self._grounding.table
