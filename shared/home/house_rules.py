@@ -19,22 +19,44 @@ from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import Mistake, watched
 from hearth.shared.home.kinds import graph, traits
 from hearth.shared.planning.model.domains import Constraint
-from hearth.shared.planning.model.formulas import Atom, Formula, Term, all_of, negation
+from hearth.shared.planning.model.formulas import (
+    Atom,
+    Formula,
+    Term,
+    all_of,
+    conjuncts,
+    free_variables,
+    negation,
+    renamed,
+)
 from hearth.shared.planning.model.plans import Rule
 from hearth.shared.planning.model.terms import Nested, nested, term
 from hearth.shared.text import read_text
 
 INSTANCE = "house rule"  # ("house rule 2", 14, 98): the things of one instance of that rule
+VESSEL = "? vessel"  # a variable that no file can write
+# What is said of a thing and its place, and the same of a substance.
+POURED: dict[Term, str] = {"inside": "contains", "on": "covered"}
 _COMPLAINT = re.compile(r"[^\n]*?:(\d+):[\d:-]+: (?:\w+: )?(.*)", re.DOTALL)
 _STRING_OR_COMMENT = r'"(?:\\.|[^"\\\n])*"|%.*'
 
 Traits = tuple[tuple[int, frozenset[str]], ...]  # of each thing
+Substances = tuple[tuple[str, tuple[str, ...]], ...]  # each with the kinds that it is of
 
 
 @dataclass(eq=False)
 class HouseRules:
     statements: list[tuple[AST, str]] = field(default_factory=list)  # each with its file's name
     mistakes: list[Mistake] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(str(statement) for statement, _ in self.statements)
+
+    @property
+    def kinds(self) -> set[str]:
+        """Those that the rules test things for."""
+        return set(re.findall(r"\bis\(\w+,([a-z]\w*)\)", self.text))
 
     def read(self, path: Path) -> None:
         """Keeps a file's sound statements, and a mistake for each of the others."""
@@ -72,41 +94,72 @@ def _read_files(paths: list[Path]) -> HouseRules:
 house_rules = watched("rules/*.lp", _read_files)
 
 
-def constraints(beliefs: Beliefs) -> tuple[list[Constraint], dict[str, list[Atom]]]:
+def constraints(
+    beliefs: Beliefs, substances: Substances = ()
+) -> tuple[list[Constraint], dict[str, list[Atom]]]:
     """The house rules as formulas, and the facts that say which things each is about."""
     rules, kinds = house_rules(), graph()
     if not rules.statements:
         return [], {}
     things = ((x, thing) for x, thing in beliefs.things.items() if x != beliefs.agent)
-    return _constraints(rules, tuple((x, traits(thing, kinds)) for x, thing in things))
+    return _constraints(rules, tuple((x, traits(thing, kinds)) for x, thing in things), substances)
 
 
 @lru_cache(maxsize=16)
 def _constraints(
-    rules: HouseRules, things: Traits
+    rules: HouseRules, things: Traits, substances: Substances
 ) -> tuple[list[Constraint], dict[str, list[Atom]]]:
     """Instances that differ only in their things become one formula, and a fact for each."""
-    shapes: dict[tuple[Rule, Formula, int], list[list[int]]] = {}
-    for rule, condition in _instances(rules, things):
+    shapes: dict[tuple[Rule, Formula, int], list[list[Term]]] = {}
+    for rule, instance in _instances(rules, things, substances):
         named: list[int] = []
-        formula = _formula(condition, named)
-        shapes.setdefault((rule, formula, len(named)), []).append(named)
+        formula = _formula(instance, named)
+        row: list[Term] = [x if x >= 0 else substances[~x][0] for x in named]
+        variables = [f"?{at}" for at, x in enumerate(named) if x < 0]
+        for form in _substance_forms(formula, variables) if variables else [formula]:
+            shapes.setdefault((rule, form, len(named)), []).append(row)
     lifted: list[Constraint] = []
     facts: dict[str, list[Atom]] = {}
     for number, ((rule, formula, count), rows) in enumerate(shapes.items()):
-        name, variables = f"{INSTANCE} {number}", tuple(f"?{at}" for at in range(count))
-        lifted.append(Constraint(rule, variables, all_of([(name, *variables), formula])))
+        name = f"{INSTANCE} {number}"
+        condition = all_of([(name, *(f"?{at}" for at in range(count))), formula])
+        lifted.append(Constraint(rule, tuple(map(str, free_variables(condition))), condition))
         facts[name] = [(name, *row) for row in rows]
     return lifted, facts
 
 
-def _instances(rules: HouseRules, things: Traits) -> list[tuple[Rule, Nested]]:
-    """Each ground condition that the rules forbid."""
-    text = " ".join(str(statement) for statement, _ in rules.statements)
+def _substance_forms(formula: Formula, variables: list[str]) -> Iterator[Formula]:
+    """A condition about where a substance is, as said of its vessel and of the substance itself.
+
+    One that says more of it, such as that it is open or is not in the fridge, is about its packet.
+    """
+    variable, *others = variables
+    parts = conjuncts(formula)
+    about = [each for each in parts if variable in free_variables(each)]
+    if others or not all(
+        isinstance(x, tuple) and x[0] in POURED and x[1] == variable for x in about
+    ):
+        return
+    yield all_of([("contains", VESSEL, variable), renamed(formula, {variable: VESSEL})])
+    yield all_of(poured(part, variable, variable) for part in parts)
+
+
+def poured(part: Formula, thing: Term, substance: Term) -> Formula:
+    """If the part gives a thing's place, the same said of a substance."""
+    if isinstance(part, tuple) and part[0] in POURED and part[1] == thing:
+        return POURED[part[0]], part[2], substance
+    return part
+
+
+def _instances(
+    rules: HouseRules, things: Traits, substances: Substances
+) -> list[tuple[Rule, Nested]]:
+    """Each ground condition that the rules forbid. Substances are numbered down from -1."""
+    text = rules.text
     words = set(re.findall(r"\w+", text))
     # Only the traits that the rules name are needed, unless a rule has a variable in that place.
     needs_all = bool(re.search(r"\b(is|type|can|affords|category)\([^,]*,[^a-z]", text))
-    facts = []
+    facts = [term(("is", ~at, kind)) for at, (_, kinds) in enumerate(substances) for kind in kinds]
     for x, own in things:
         facts.append(term(("room" if "room" in own else "thing", x)))
         for trait in own:

@@ -4,7 +4,7 @@
 milk" also binds whatever is made with milk.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hearth.shared.home import household, vocabulary
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import GETS, MAY_GET, PREPARED
-from hearth.shared.home.house_rules import INSTANCE
+from hearth.shared.home.house_rules import INSTANCE, Substances, poured
 from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.vocabulary import plain_name, sense
 from hearth.shared.planning.model.domains import Constraint
@@ -29,8 +29,6 @@ from hearth.shared.planning.model.formulas import (
 
 FOOD, SUBSTANCE = "?x", "? substance"  # variables; no file can write the second
 GIVING = (GETS, MAY_GET, PREPARED)
-# What is said of a thing and its place, and the same of a substance.
-POURED: dict[Term, str] = {"inside": "contains", "on": "covered"}
 
 
 class Ingredients:
@@ -61,9 +59,18 @@ class Ingredients:
             is_one = self._listed(found), SUBSTANCE
             for relation in ("contains", "covered") if test is is_made_with else ("contains",):
                 yield _with_condition(rule, is_one, (relation, variable, SUBSTANCE), *rest)
-            spilt = [_poured(part, variable) for part in rest]
+            spilt = [poured(part, variable, SUBSTANCE) for part in rest]
             if variable not in free_variables(all_of(spilt)):
                 yield _with_condition(rule, is_one, *spilt)
+
+    def substances_of(self, words: Collection[str]) -> Substances:
+        """The substances that are of a kind among these words, each with those kinds."""
+        kinds = sorted(words) if self._has_substances else []
+        found = (
+            (x, tuple(kind for kind in kinds if is_of_kind(x, (kind,), self._kinds)))
+            for x in (self._substances if kinds else ())
+        )
+        return tuple(each for each in found if each[1])
 
     @cached_property
     def _substances(self) -> list[str]:
@@ -124,12 +131,6 @@ def _typings(rule: Constraint) -> Iterator[tuple[tuple[str, ...], Term, list[For
 
 def _is_about_giving(rule: Constraint) -> bool:
     return any(isinstance(x, tuple) and x[0] in GIVING for x in conjuncts(rule.condition))
-
-
-def _poured(part: Formula, variable: Term) -> Formula:
-    if isinstance(part, tuple) and part[0] in POURED and part[1] == variable:
-        return POURED[part[0]], part[2], SUBSTANCE
-    return part
 
 
 def _with_condition(rule: Constraint, *parts: Formula) -> Constraint:

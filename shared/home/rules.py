@@ -48,9 +48,10 @@ def rules_in_force(beliefs: Beliefs, told: Sequence[Constraint] = ()) -> RulesIn
     """Every rule that binds a task, in its world's vocabulary. `told` are the goal's `rules`."""
     described = world(beliefs.world)
     domain = read_domain(described.domain)
-    from_files, instances = house_rules.constraints(beliefs)
     told = [_with_people(rule, beliefs) for rule in (*told, *allergies.described(beliefs))]
     ingredients = Ingredients(beliefs, has_substances=described.has_supports)
+    substances = ingredients.substances_of(house_rules.house_rules().kinds)
+    from_files, instances = house_rules.constraints(beliefs, substances)
     translated = [
         replace(rule, condition=_in_vocabulary(case, described.relations, domain))
         for rule in (*from_files, *(form for each in told for form in ingredients.forms(each)))
