@@ -37,12 +37,16 @@ class Agenda:
         """Each stage, with what still holds from earlier ones.
 
         Nothing is carried into or out of an activity, which may need any thing and either hand.
+        But what one has just filled is still full when it is taken somewhere.
         """
         stages: list[list[Literal]] = [[]]
         for number, own in enumerate(self.asked):
             undone = {_aspect(each) for each in own}
             is_fresh = number in self.titles or number - 1 in self.titles
             lasting = [each for each in stages[-1] if _lasts(each, undone) and not is_fresh]
+            if number - 1 in self.titles and number not in self.titles:
+                moved = {x.object if x.name == "holds" else x.subject for x in own if _moves(x)}
+                lasting = [x for x in stages[-1] if x.name == "contains" and x.subject in moved]
             stages.append(lasting + own)
         return stages[1:] or stages
 
@@ -94,6 +98,10 @@ def consumes(literal: Literal) -> bool:
     return any(word in words().groups["consuming"] for word in literal.words)
 
 
+def _moves(literal: Literal) -> bool:
+    return literal.name in (*PLACINGS, "holds") and not literal.negated
+
+
 def _is_means(old: Literal, new: Literal) -> bool:
     """Whether `old` is only a step towards `new`, which the planner will find for itself."""
     if new.negated:
@@ -119,6 +127,6 @@ def _aspect(literal: Literal) -> Hashable:
 
 def _lasts(literal: Literal, undone: set[Hashable]) -> bool:
     """Whether a literal must still hold in the next stage."""
-    if literal.name == "did" or _aspect(literal) in {*undone, (AGENT,)}:
+    if literal.name in ("did", "contains") or _aspect(literal) in {*undone, (AGENT,)}:
         return False
     return literal.name != "state" or bool(words().opposite(literal.words[0]))

@@ -210,13 +210,23 @@ def _served(way: Goal) -> str:
 
 
 def _ready_before_served(way: Goal) -> Goal:
-    """A dish is taken out before it is filled, and is filled before it is handed over."""
+    """A dish is taken out before it is filled, and is filled before it is handed over.
+
+    It must still be full then, or a rule against serving it would be kept by tipping it out.
+    """
     dish = (_served(way),)
     fit, out = Literal("state", dish, words=(UNUSED,)), Literal("holds", (AGENT,), dish)
     *earlier, last = ([*stage, out] if fit in stage else stage for stage in way.stages)
     made = [each for each in last if each.subject != (ME,)]
     is_new = any(dish in (x.subject, x.object) and x not in earlier[-1] for x in made if earlier)
+    if earlier and not is_new:
+        last = [*(x for x in earlier[-1] if _is_helping(x, dish) and x not in last), *last]
     return replace(way, stages=[*earlier, *[made] * is_new, last])
+
+
+def _is_helping(literal: Literal, dish: Term) -> bool:
+    """Whether it says what is in the dish, or that this is hot."""
+    return literal.subject == dish and (literal.name == "contains" or literal.words == ("hot",))
 
 
 def _with_count(literal: Literal, people: int) -> Literal:

@@ -4,6 +4,8 @@ kb/worlds/home/requests.toml has their goals. This finds the entry that fits a c
 things that it is about.
 """
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import (
@@ -187,13 +189,25 @@ class SubstanceResolver(ChoreResolver):
             names[TOOL] = described(clause.tool.thing)
         if clause.tool and TOOL in roles:
             given[TOOL] = self._tool(clause.tool)
-        ways = [_worded(way, names) for way in request.ways]
+        ways = [_worded(way, names) for way in self._using(clause.tool, request.ways)]
         if self._is_of(wanted, "being"):  # "feed Anna" says whom it is for
             clause = replace(clause, place=Place("to", wanted))
         helpings = wanted.count if request.entry.portion and wanted.count else 1
         rest = replace(clause, things=tuple(extras), within=(), count=0)
         for _ in range(helpings):
             self.carry_out(ways, rest, given, [x for x in prepared if x != request.entry.state])
+
+    def _using(self, tool: Place | None, ways: list[Goal]) -> list[Goal]:
+        """The ways that need the tool that was named; or else those that may use it; or all."""
+        if not tool or TOOL in ways[0].roles:
+            return ways
+
+        def fits(way: Goal) -> Iterator[list[bool]]:
+            for role in way.roles.values():
+                yield [self.home.are(tool.thing.kinds[:1], str(kind)) for kind in role.kinds]
+
+        needing = [way for way in ways if any(map(all, fits(way)))]
+        return needing or [way for way in ways if any(map(any, fits(way)))] or ways
 
     def _called(self, wanted: Description, entry: RequestEntry) -> str:
         is_helping = entry.portion or self._is_of(wanted, POURED)
