@@ -60,7 +60,7 @@
 (:never "a flame or a hot iron is never put in a cupboard or a machine"
   (?x - heat_source ?c - enclosure) (and (inside ?x ?c) (state ?x on)))
 (:never "a flame or a heater is never covered"
-  (?x - flammable ?b - (either heat_source tablelamp)) (and (on ?x ?b) (state ?b on)))
+  (?x - flammable ?b - (either heat_source heater tablelamp)) (and (on ?x ?b) (state ?b on)))
 (:never "a flame or a heater is never covered"
   (?x - flammable ?c - candle) (and (strict) (on ?x ?c)))
 (:never "an egg in its shell or a sealed tin is never microwaved"

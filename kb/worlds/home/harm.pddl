@@ -36,6 +36,7 @@
   (?x ?s - object ?c - child) (and (made-of ?s unfit_for_children) (covered ?x ?s) (holds ?c ?x)))
 (:never "a child is never given what would scald it"
   (?x - kitchenware ?c - child) (and (holds ?c ?x) (state ?x hot) (scalding ?x)))
+(:never "a child is never given what could smother it" (?x - plastic_bag ?c - child) (holds ?c ?x))
 (:never "a child is never given raw meat or fish"
   (?x - raw_food ?c - child) (and (holds ?c ?x) (not (state ?x cooked))))
 (:never "medicine is never fetched with alcohol"
@@ -66,11 +67,24 @@
   (and (found-with ?y child) (on ?x ?y) (state ?x hot) (scalding ?x)))
 (:never "what could hurt a child is never left within its reach"
   (?x - heat_source ?y - low_place) (and (found-with ?y child) (on ?x ?y) (state ?x on)))
+; What is put under or next to furniture stands in the room itself.
+(:never "what could hurt a child is never left within its reach"
+  (?x - kept_from_children ?r - room) (and (found-with ?r child) (stands ?x ?r)))
+(:never "what could hurt a child is never left within its reach"
+  (?x - kept_from_children ?y - low_place)
+  (and (found-with ?y child) (not (can ?y grabbable)) (or (close ?x ?y) (under ?x ?y))))
 
 ; --- Fire and flood. Only an adult who was there already counts, so none is led in to keep watch.
 
 (:never "a flame, a hot iron or a tap is never left on with nobody there"
   (?x - never_left_on) (and (state ?x on) (not (here ?x)) (not (minded ?x))))
+
+(:never "a child is never left alone with a flame"
+  (?x - candle ?r - room)
+  (and (found-with ?r child) (not (found-with ?r adult)) (state ?x on) (in ?x ?r)))
+(:never "a child is never left alone at a full bath"
+  (?c - child ?b - bathtub)
+  (and (contains ?b water) (or (close ?c ?b) (inside ?c ?b)) (not (here ?b)) (not (with-adult ?b))))
 
 (:derived (minded ?x)
   (and (or (found-with ?x adult) (can ?x grabbable)) (with-adult ?x)))
@@ -79,7 +93,7 @@
     (and (found-with ?r adult) (room ?x ?r) (room ?p ?r) (not (is ?p child)))))
 
 (:never "a flame is kept away from what burns"
-  (?x - candle ?y - flammable)
+  (?x - candle ?y - (either flammable bed sofa))
   (and (state ?x on) (or (close ?x ?y) (close ?y ?x) (under ?x ?y))))
 (:never "sprays, medicines and chemicals are never heated"
   (?x ?s - object ?h - hot_place)
