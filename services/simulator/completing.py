@@ -49,3 +49,16 @@ def with_fixtures(scene: Scene, highest: int = 0) -> Scene:
             tap = spare.pop(0) if spare else add(catalogue.thing("faucet", small=False), room)
             close[x], close[tap] = [*close.get(x, ()), tap], [*close.get(tap, ()), x]
     return replace(scene, things=things, links={name: of for name, of in links.items() if of})
+
+
+def with_tools_on_the_floor(scene: Scene) -> Scene:
+    """A mop that is only said to be in a room is on its floor, and so has a place to go back to."""
+    tools, on = {*household.household().cleaners}, dict(scene.links.get("ON", {}))
+    kinds = {x: household.kinds_of(thing) for x, thing in scene.things.items()}
+    floors = {scene.targets(x, "INSIDE")[0]: x for x in kinds if "floor" in kinds[x]}
+    for x, thing in scene.things.items():
+        around = scene.targets(x, "ON", "INSIDE")
+        is_tool = "GRABBABLE" in thing.attributes and tools.intersection(kinds[x])
+        if is_tool and len(around) == 1 and around[0] in floors:
+            on[x] = [floors[around[0]]]
+    return replace(scene, links=scene.links | {"ON": on}) if on else scene

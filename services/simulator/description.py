@@ -12,7 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.simulator.catalogue import EMPTY, Catalogue
-from hearth.services.simulator.completing import with_a_resident, with_fixtures
+from hearth.services.simulator.completing import (
+    with_a_resident,
+    with_fixtures,
+    with_tools_on_the_floor,
+)
 from hearth.services.simulator.home_engine import into_home
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
@@ -102,7 +106,7 @@ class _Builder:
         scene = Scene(AGENT, self._things, self._links, self._world)
         if self._world != HOME:
             return scene
-        scene = with_fixtures(scene)
+        scene = with_tools_on_the_floor(with_fixtures(scene))
         return into_home(scene if self._plan.people else with_a_resident(scene))
 
     def _read_classes(self) -> None:

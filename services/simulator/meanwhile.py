@@ -1,12 +1,15 @@
 """What happens in the lasting home between tasks: its scene in, and the later scene out.
 
-Appliances that were left on do their work, and people finish with what they were handed.
+Appliances that were left on do their work, and people finish with what they were handed. Of a
+loaf or a cheese that was served, the rest stays in store.
 """
 
 from msgspec.structs import replace
 
 from hearth.services.simulator import sight
+from hearth.services.simulator.disturbances import moved
 from hearth.services.simulator.home_engine import HomeEngine, into_home
+from hearth.services.simulator.identity import highest_in
 from hearth.shared.home import household
 from hearth.shared.home.scene import HANDS, SPEAKER, Scene
 from hearth.shared.home.scene_effects import with_effects
@@ -23,12 +26,42 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
     for x in (usual ^ now) & things.keys():
         attributes = {*things[x].attributes} ^ {SPEAKER}
         things[x] = replace(things[x], attributes=tuple(sorted(attributes)))
-    scene = replace(scene, things=things)
+    scene = _with_the_rest(before, replace(scene, things=things))
     for person, held in _holdings(scene).items():
         if len(held) > len(HANDS):
             earlier = [x for x in held if x in before.targets(person, *HANDS)]
             scene = _finished(scene, person, earlier)
     return scene
+
+
+def _with_the_rest(before: Scene, scene: Scene) -> Scene:
+    """A loaf that was made into toast gave only a slice, so the rest is where the loaf was."""
+    kinds = household.household().served_in_portions
+    for x, whole in before.things.items():
+        if whole.type in kinds and _is_served(scene, x) and not _is_served(before, x):
+            for place in _bearers(before, x)[:1]:
+                rest = highest_in(scene) + 1
+                scene = moved(replace(scene, things=scene.things | {rest: whole}), rest, place)
+    return scene
+
+
+def _is_served(scene: Scene, x: int) -> bool:
+    """Whether it is on a dish that a person has, or is part of a sandwich."""
+    below = _bearers(scene, x) if x in scene.things else []
+    dishes = {y for y in below if "dish" in household.kinds_of(scene.things[y])}
+    if not dishes:
+        return False
+    stacked = [*below[:1], *(y for y in scene.things if x in scene.targets(y, "ON"))]
+    is_had = any(dishes.intersection(held) for held in _holdings(scene).values())
+    return is_had or any("groceries" in household.kinds_of(scene.things[y]) for y in stacked)
+
+
+def _bearers(scene: Scene, x: int) -> list[int]:
+    """All but rooms that a thing is on or in, the nearest first."""
+    found, rooms = [x], scene.rooms()
+    for each in found:
+        found += (y for y in scene.targets(each, "ON", "INSIDE") if y not in (*found, *rooms))
+    return found[1:]
 
 
 def later(scene: Scene, seconds: float, speed: float) -> Scene:
@@ -55,7 +88,7 @@ def _holdings(scene: Scene) -> dict[int, list[int]]:
 def eaten_from(scene: Scene, dish: int) -> Scene:
     """What was served in a dish is gone, and the dish is dirty."""
     things = dict(scene.things)
-    load = (y for y in things if dish in scene.targets(y, "ON", "INSIDE"))
+    load = (y for y in things if dish in _bearers(scene, y))
     meal = {y for y in load if "groceries" in household.kinds_of(things[y])}
     if meal or things[dish].contains:
         states = {*things[dish].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}

@@ -29,6 +29,7 @@ class Household(Struct, frozen=True, forbid_unknown_fields=True):
     """kb/worlds/home/household.toml, which says what each part is for."""
 
     cleaners: list[str]
+    served_in_portions: list[str]
     abilities: dict[str, str]
     packets: dict[str, str]
     recipes: list[Recipe]

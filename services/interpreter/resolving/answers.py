@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.contents import about_contents
+from hearth.services.interpreter.resolving.contents import about_contents, about_topic
 from hearth.services.interpreter.resolving.looks import look_of
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.wording import (
@@ -53,7 +53,7 @@ class Answers:
             now = datetime.now().astimezone()
             reply = self.home.words.topics[question.topic].reply
             return reply.format(now=now, tomorrow=now + timedelta(days=1))
-        if words := about_contents(question, self.finder):
+        if words := about_topic(question, self.finder) or about_contents(question, self.finder):
             return sentence(words)
         is_claim = question.act == "whether"
         question = self._with_its_place(question)

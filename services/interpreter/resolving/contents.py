@@ -1,10 +1,52 @@
-"""Answers questions about what is in a vessel, in a world that has substances."""
+"""Answers questions that only the world `home` can: of vessels, washing, pets and allergies."""
 
-from hearth.services.interpreter.meaning import Clause
-from hearth.services.interpreter.resolving.referents import Finder, Referent
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import Clause, UnclearError
+from hearth.services.interpreter.resolving.referents import Finder, Referent, things_of
 from hearth.shared.home.household import substance, usual_contents
 from hearth.shared.home.worlds import world
 from hearth.shared.text import listed
+
+
+def about_topic(question: Clause, finder: Finder) -> str:
+    """The answer to a set question, such as "is the washing done?", or "" for any other."""
+    accounts = {"washed": _how_far_washed, "fed": _food_put_down, "allergies": _allergies}
+    account = accounts.get(question.topic)
+    if not account:
+        return ""
+    if not (world(finder.home.beliefs.world).has_supports and finder.home.fully_seen):
+        raise UnclearError("I can't tell that from what I see")
+    finder.mention(found := finder.find(question.things[0]))
+    return listed([account(x, finder.home) for x in things_of(found)])
+
+
+def _how_far_washed(machine: int, home: Home) -> str:
+    name, load = home.name(machine), home.beliefs.sources("inside", machine)
+    if not load:
+        return f"{name} is empty"
+    if not any("dirty" in home.things[x].states for x in load):
+        return f"yes, what is in {name} is clean"
+    is_running = "on" in home.things[machine].states
+    return f"no, {name} is {'still running' if is_running else 'off, with dirty things in it'}"
+
+
+def _food_put_down(pet: int, home: Home) -> str:
+    """No world says when a pet ate, so this is what its bowl shows."""
+    for x in home.of_kinds(["dish", "pet_bowl"]):
+        food = [name for name in home.things[x].contains if home.are([name], "pet_food")]
+        if food and home.is_beside(x, pet):
+            return f"there is {home.graph.called(food[0])} in {home.the(x)}, by {home.the(pet)}"
+    return f"I see no food put down for {home.the(pet)}"
+
+
+def _allergies(person: int, home: Home) -> str:
+    """From the home's description. What was told is quoted, since it names its own sufferer."""
+    who, foods = home.the(person), [*map(home.graph.called, home.things[person].allergic)]
+    be = "are" if person == home.speaker else "is"
+    own = f"{who} {be} allergic to {listed(foods)}" if foods else ""
+    told = listed([x.words for x in home.told if x.avoided and x.rules])
+    known = [*filter(None, [own, told and f"I was told that {told}"])]
+    return "; ".join(known) or f"I know of nothing that {who} {be} allergic to"
 
 
 def about_contents(question: Clause, finder: Finder) -> str:

@@ -207,6 +207,8 @@ class Matcher:
             called[x] = " ".join([names.get(x, ""), home.noun(x), *states]).split()
             for possessive in (state for state in states if state.endswith("'s")):
                 owners[x] = singular(possessive.removesuffix("'s"))
+            if home.beliefs.is_room(x) and "_s_" in home.things[x].type:  # "Anna's room"
+                owners[x] = singular(home.things[x].type.partition("_s_")[0])
         for quality in wanted.qualities:
             if bearers := [x for x in found.things if {*quality.split()} <= {*called[x]}]:
                 found.things = bearers
@@ -216,6 +218,12 @@ class Matcher:
             found.keep(lambda x: owners.get(x) == owner)
         elif owner:
             found.keep(lambda x: x not in owners)
+            people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
+            if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
+                found.prefer(lambda x: home.carrier(x) in people)
+            is_child = any(home.is_a(x, "child") for x in people)
+            if is_child and all(home.is_a(x, "childs_own") for x in found.things):
+                return
             if wanted.owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
                 found.untested.append(f"{wanted.owner}'s")
 

@@ -39,6 +39,7 @@ class MoveResolver:
         self._fetched: dict[Referent, bool] = {}  # each with whether it was to be put somewhere
         self._carried_to: list[Literal] = []  # by the last request that said "to" a place
         self._wanted: list[Referent] = []  # by the speaker, unless later words send them elsewhere
+        self._brought: list[Referent] = []  # those of them that were asked for in so many words
 
     def move(self, sense: Sense, clause: Clause) -> None:
         if not clause.things and sense.frame not in ("go", "note"):
@@ -67,7 +68,8 @@ class MoveResolver:
     def finish(self) -> None:
         """Hands the speaker what was fetched for them, and asks where anything else should go."""
         if self.home.speaker is not None:
-            for term in terms_of(each for each in self.in_hand() if each in self._wanted):
+            due = [*self.in_hand(), *filter(self._is_left_behind, self._brought)]
+            for term in terms_of(each for each in dict.fromkeys(due) if each in self._wanted):
                 self.agenda.hand_over(term, (self.home.speaker,))
         held, roles = self.in_hand(), self.finder.unseen.roles
         unbounded = any(each.role and roles[each.role].quantity != "one" for each in held)
@@ -75,6 +77,12 @@ class MoveResolver:
             names = counted_list(described(each.description) for each in held)
             question = Question(f"Where shall I put {names}?")
             raise UnclearError(f"nothing says where {names} should go", question)
+
+    def _is_left_behind(self, thing: Referent) -> bool:
+        """Whether it was fetched before an activity, and nothing else was asked of it."""
+        terms = terms_of([thing])
+        about = {x for x in self.agenda.literals() if x.subject in terms or x.object in terms}
+        return about == {Literal("holds", (AGENT,), term) for term in terms}
 
     def in_hand(self) -> list[Referent]:
         carried = set(self.agenda.carried())
@@ -222,6 +230,7 @@ class MoveResolver:
                 self.finder.unseen.look_for(wanted, every=True)
         things = self.objects(clause, use)
         self._wanted += things if is_wanted else ()
+        self._brought += things if is_wanted and (sense.frame == "bring" or clause.place) else ()
         if sense.frame == "bring" and self.finder.suits(things, "person"):
             raise MisfitError("nobody is fetched")
         self._fetched |= dict.fromkeys(things, to_put)

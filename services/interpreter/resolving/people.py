@@ -110,6 +110,10 @@ class PeopleResolver(MoveResolver):
         is_for_speaker = all(each.pronoun == "me" for each in clause.things)
         if not (is_for_speaker or self.home.has_people):
             raise UnclearError("in this world I have no way to tell anyone but you")
+        if is_for_speaker and message.act == "remark" and clause.times and self.home.speaker:
+            self.agenda.add([Literal("did", (self.home.speaker,), words=("tell",))], then=True)
+            self.words.append(f"You asked me to remind you {message.words}.")
+            return
         if is_for_speaker and message.act == "remark":
             raise MisfitError(f"can't tell what {quoted(message.words)} asks for")
         listeners = () if is_for_speaker else self.objects(clause, Use())

@@ -30,6 +30,7 @@ from hearth.shared.home.words import OBJECT, TOOL
 
 POURED, VESSEL, WATER = "poured", "vessel", "water"
 NO_PORTION = "none"
+THEM = Description(pronoun="them")
 SOME_WATER = Description(WATER, (WATER,), quantity="a")
 
 
@@ -44,6 +45,7 @@ class SubstanceResolver(ChoreResolver):
         if not self.has_substances:
             others = {*clause.verbs}.difference(self.home.words.groups["only_at_home"])
             return replace(clause, verbs=tuple(x for x in clause.verbs if x in others))
+        clause = self._as_feeding(self._with_what_is_wet(self._with_what_is_topped_up(clause)))
         clause, left = self._with_what_is_soiled(self._with_what_it_is_filled_with(clause)), []
         for said in clause.things:
             if " of " in said.noun and said.noun.replace(" ", "_") in self.home.classes:
@@ -72,6 +74,40 @@ class SubstanceResolver(ChoreResolver):
             return ""
         asked = {f"make {article}{singular(wanted.noun)}" for article in ("", "a ", "an ")}
         return next((name for name, each in activities().items() if asked & {*each.names}), "")
+
+    def _as_feeding(self, clause: Clause) -> Clause:
+        """ "Give the dog his breakfast" asks for its own food."""
+        is_meal = [x.noun in self.home.words.groups["feeds"] for x in clause.things] == [True]
+        if is_meal and clause.place and self._is_of(clause.place.thing, "pet"):
+            return replace(clause, verbs=("feed",), things=(clause.place.thing,), place=None)
+        return clause
+
+    def _with_what_is_wet(self, clause: Clause) -> Clause:
+        """ "The washing" that is to go in the dryer is what is wet."""
+        if not (clause.place and self.home.are(clause.place.thing.kinds, "dryer")):
+            return clause
+
+        def narrowed(wanted: Description) -> Description:
+            is_general = wanted.kinds[:1] == ("clothing",) and not (wanted.states or wanted.places)
+            return replace(wanted, states=("wet",)) if is_general else wanted
+
+        return replace(clause, things=tuple(map(narrowed, clause.things)))
+
+    def _with_what_is_topped_up(self, clause: Clause) -> Clause:
+        """ "Top up my glass" means with the cold drink that is in it."""
+        if "top_up" not in clause.verbs or len(clause.things) != 1:
+            return clause
+        [vessel], home = clause.things, self.home
+        if not self._is_of(vessel, "drinkware"):
+            return replace(clause, verbs=("load",), things=(THEM,), place=Place("to", vessel))
+        if clause.tool:
+            return replace(clause, things=(clause.tool.thing,), tool=Place("in", vessel))
+        found = [home.things[x] for x in things_of(self.finder.find(vessel))]
+        drinks = [name for x in found if "hot" not in x.states for name in x.contains]
+        if len(drinks) != 1:
+            raise UnclearError(f"say what to top up {described(vessel)} with")
+        drink = Description(home.graph.called(drinks[0]), (drinks[0],), quantity="a")
+        return replace(clause, things=(drink,), tool=Place("in", vessel))
 
     def _with_what_it_is_filled_with(self, clause: Clause) -> Clause:
         """ "Fill the kettle" means with water."""
@@ -153,7 +189,7 @@ class SubstanceResolver(ChoreResolver):
 
     def _is_of(self, wanted: Description, kinds: str, *pronouns: str) -> bool:
         home, named = self.home, commas(kinds)
-        if wanted.pronoun in pronouns:
+        if wanted.pronoun in pronouns or (wanted.pronoun == "me" and "person" in named):
             return True
         group = self._named(wanted)
         own = self.finder.kinds(group)[: None if things_of(group) else 1]
