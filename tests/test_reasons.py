@@ -26,6 +26,7 @@ ENGLISH = {
     "typed-on",
     "on-top",
     "only-to-be-moved",
+    "to-be-moved",
     "next-to",
     "in-hand",
     "right-tool",
