@@ -173,3 +173,9 @@ def test_what_is_always_to_be_closed_is_closed_again_unless_a_request_says_other
     fridge = next(x for x, thing in HOME.things.items() if thing.type == "fridge")
     assert f"state({fridge}, closed)" in say("get the milk", dry_run=True).goal
     assert say("open the fridge").status == "done"
+
+
+@pytest.mark.parametrize("telling", ["tell Ben that", "tell Ben", "let Ben know that"])
+def test_a_message_for_someone_unknown_is_not_taken_as_a_remark(telling):
+    with pytest.raises(NotActedOnError, match="nobody here is called Ben"):
+        interpret(f"{telling} dinner is ready, then turn on the TV", HOME)
