@@ -42,7 +42,7 @@ inside(apple, fridge); inside(98, kitchen); on(plate, table, 3), for at least th
 on), or off, open, closed, clean, hot, cold, cooked, sliced, folded; did(follow, anna), or guide,
 greet. Put `not` before a literal to deny it: not covered(floor, dust)."""
 SPEAKER = """The name or id of the person who asks, whom "me", "my" and "here" refer to. By default
-it is the one whom `look` marks as speaking."""
+it is the one whom `look` marks as speaking. Someone with no name goes by their class, as guest."""
 SCENE = "The file of a home's description or a VirtualHome graph, to simulate in place of the home."
 WORLD = "Which world's rules the scene runs by; by default home for .toml, virtualhome for a graph."
 OBSERVE = "With partial, Hearth uses only what the robot can see, and searches for the rest."

@@ -123,11 +123,12 @@ def read_scene(content: bytes) -> Scene:
 
 
 def with_speaker(scene: Scene, speaker: str) -> Scene:
-    """The scene in which the person with this name or id is the one who speaks."""
+    """The scene in which the person with this name or id speaks. One with no name goes by class."""
     people = {x: each for x, each in scene.things.items() if each.category.lower() == PEOPLE}
-    found = [x for x, each in people.items() if speaker.lower() in (str(x), each.name.lower())]
+    names = {x: each.name or each.type for x, each in people.items()}
+    found = [x for x, name in names.items() if speaker.lower() in (str(x), name.lower())]
     if len(found) != 1:
-        known = listed([f"{each.name or each.type} ({x})" for x, each in people.items()][:20])
+        known = listed([f"{name} ({x})" for x, name in names.items()][:20])
         fault = "several people are" if found else "nobody is"
         raise BadInputError(
             f"{fault} called {speaker!r} to be the speaker; there is {known or 'nobody'}"

@@ -126,6 +126,11 @@ def test_an_unknown_world_or_speaker_is_named(fields, reason):
     assert reason in result.reason
 
 
+def test_a_speaker_with_no_name_goes_by_their_class():
+    result = hearth.plan(goal=["holds(me, magazine)"], speaker="guest")
+    assert result.words[-1] == "give the magazine to the guest"
+
+
 def test_a_graph_runs_in_virtualhome_unless_the_task_says_otherwise():
     task = {"scene": HOME.encoded(), "goal": ["did(tell, anna)"]}
     assert "no action tell" in hearth.plan(**task).reason
