@@ -41,6 +41,12 @@ def test_a_name_stays_text():
     assert filled("grab {thing}", {"thing": "{skill}", "skill": "no"}) == "grab {skill}"
 
 
+def test_a_whole_number_of_metres_fills_an_integer():
+    assert message(Fibonacci.Goal, {"order": 12.0}).order == 12
+    with pytest.raises(BadInputError, match="order is of type int32"):
+        message(Fibonacci.Goal, {"order": 12.5})
+
+
 def test_an_absent_server_is_named(node):
     with pytest.raises(SilentError, match="no node has offered the ROS action count"):
         call(Action(node, COUNT, 0.2))
@@ -107,9 +113,9 @@ def flat(tmp_path_factory):
     [
         ("sofa =", "soffa =", "a pose for soffa"),
         ("float64_value =", "x =", "skill walk, BasicTypes has no field x"),
-        ('"{thing.x}"', '"{thing}"', "float64_value is a double"),
+        ('"{thing.x}"', '"{thing}"', "float64_value is of type double"),
         ("{thing.x}", "{thing.z}", "has {thing.z}"),
-        ("goal.data = true", 'goal.data = "yes"', "data is a boolean"),
+        ("goal.data = true", 'goal.data = "yes"', "data is of type boolean"),
         ("NestedMessage", "Nested", "ROS has no type"),
         ('"success"', '"ok"', "has no field ok"),
         ("{nested_field.float64_value}", "{left}", "has no field left"),

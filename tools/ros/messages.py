@@ -28,7 +28,9 @@ def message(sort: Any, fields: Mapping[str, Any]) -> Any:
         try:
             setattr(made, name, _converted(value, types[name]))
         except (TypeError, AssertionError, OverflowError):
-            raise BadInputError(f"{name} is a {types[name]}, and can't be {value!r}") from None
+            raise BadInputError(
+                f"{name} is of type {types[name]}, and can't be {value!r}"
+            ) from None
     return made
 
 
@@ -45,7 +47,10 @@ def _converted(value: Any, declared: str) -> Any:
         return _checked(value, int).to_bytes()
     if declared == "boolean":
         return _checked(value, bool)
-    return _checked(value, str if "string" in declared else int)
+    if "string" in declared:
+        return _checked(value, str)
+    is_whole = isinstance(value, float) and value.is_integer()  # a pose's numbers are all floats
+    return int(value) if is_whole else _checked(value, int)
 
 
 def _checked(value: Any, *sorts: type) -> Any:
