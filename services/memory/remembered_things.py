@@ -31,6 +31,8 @@ def add_remembered(case: Case, beliefs: Beliefs, home: Whereabouts) -> list[Memo
     _withdraw(loose if beliefs.real_time else set(beliefs.remembered), case, beliefs)
     refused = {x for action in case.progress.banned for x in action.things}
     unseen = home.tracks.keys() - beliefs.things.keys() - refused
+    if beliefs.real_time:  # a robot can't walk to someone whom its own senses have lost
+        unseen -= beliefs.lost_people.keys()
     portable = {x for x in unseen if "grabbable" in home.tracks[x].thing.attributes}
     _add_fixtures(unseen - portable, beliefs, home)
     _add_portables(portable, beliefs, home, case.observed_at)

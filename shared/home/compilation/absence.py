@@ -47,6 +47,9 @@ def missing_action(goal: Goal, home: Inventory) -> Conflict | None:
         if is_asked and home.world.verbs.keys().isdisjoint(literal.words):
             fact = f"this world has no action {listed([*literal.words], 'or')}"
             return Conflict(fact, [str(literal)], [fact], remedy="add that action to my knowledge")
+        if is_asked and {*literal.words} <= {*home.beliefs.lacks}:  # no search could mend this
+            fact = f"the agent has no action {listed([*literal.words], 'or')} here"
+            return Conflict(fact, [str(literal)], [fact], remedy="give the robot that skill")
     return None
 
 
