@@ -1,4 +1,4 @@
-"""A robot of three ROS 2 nodes, in a flat that it simulates. It knows nothing of Hearth.
+"""A robot of four ROS 2 nodes, in a flat that it simulates. It knows nothing of Hearth.
 
     python robot.py [SPEED]
 
@@ -107,6 +107,16 @@ class Arm(Node):
         return response
 
 
+class Voice(Node):
+    def __init__(self):
+        super().__init__("voice")
+        self.create_service(BasicTypes, "say", self.say)
+
+    def say(self, request, response):
+        self.get_logger().info(request.string_value)
+        return response
+
+
 class Camera(Node):
     def __init__(self, flat):
         super().__init__("camera")
@@ -124,7 +134,7 @@ class Camera(Node):
 def main(speed="2"):
     rclpy.init()
     flat, executor = Flat(), MultiThreadedExecutor(num_threads=3)
-    for node in Base(flat, float(speed)), Arm(flat), Camera(flat):
+    for node in Base(flat, float(speed)), Arm(flat), Voice(), Camera(flat):
         executor.add_node(node)
     with contextlib.suppress(KeyboardInterrupt, ExternalShutdownException):
         executor.spin()

@@ -12,6 +12,7 @@ from hearth.services.executor.episode import EpisodeDraft
 from hearth.shared.home import dates
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.case import Case, Progress, Request
+from hearth.shared.home.conditions import expanded
 from hearth.shared.home.goals import Goal, Literal
 from hearth.shared.home.processes import Process, started_by
 from hearth.shared.home.timing import Timing
@@ -210,9 +211,19 @@ class Run(Struct):
         )
         act.waited = self.clock.wait is not None and self.clock.ends_a_run
         if action:
-            act.effects, act.parts = self.effects, self.parts
+            act.effects, act.parts, act.to_say = self.effects, self.parts, self._to_say(action)
             act.interrupt = self.ending is not None and not self.ending.is_ready
         return act
+
+    def _to_say(self, action: Action) -> str:
+        """What the stage in hand has this action say to its person."""
+        goal = self.case.goal
+        messages = [each for each in goal.stages[self.case.progress.stage] if each.message]
+        return " ".join(
+            each.message
+            for each in expanded(messages, goal.roles, self.bindings)
+            if action.verb in each.words and action.things[0] in each.subject
+        )
 
     def wait_for(self, awaiting: Awaiting) -> m.Message:
         """Start the next turn, and give its message."""

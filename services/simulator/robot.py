@@ -217,6 +217,7 @@ class _SensedWorld(SceneWorld):
     def act(self, act: Act) -> str:
         if act.action is None:
             return "a robot takes an action, not a line alone"
+        self._robot.own.to_say = act.to_say
         return self._robot.perform(act.action, act.effects)
 
     def hear(self, changes: list[Change]) -> None:

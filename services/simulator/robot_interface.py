@@ -91,6 +91,7 @@ class RobotWorld(ABC):
     cancelled: threading.Event  # set when the task ends; a long action should then stop
     progress: Callable[[str], None]  # tells the task's clients how a long action is going
     believed: Callable[[str], Belief | None]  # where Hearth believes what has that name to be
+    to_say = ""  # during a `tell`, the words for that person
 
     def map(self) -> Iterable[Room | Thing | Person]:
         """The rooms, furniture and people that are known before they are seen."""

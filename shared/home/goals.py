@@ -50,6 +50,7 @@ class Literal(Struct, frozen=True, omit_defaults=True):
     words: tuple[str, ...] = ()  # the state, the substances, or the verbs of a `did`
     count: int = 1
     negated: bool = False
+    message: str = ""  # of a `did`: what is to be said to the person
 
     @property
     def forbids(self) -> bool:

@@ -23,7 +23,7 @@ class Flat(World):
         ]
         self.things = {each.name: each for each in (*own, *more)}
         self.robot, self.done, self.entered, self.blocked = Robot("office"), [], [], set()
-        self.alter, self.cancelled = lambda frame: frame, Event()
+        self.alter, self.cancelled, self.said = lambda frame: frame, Event(), []
 
     def holder(self, name):
         people = (x for x in self.things.values() if isinstance(x, Person))
@@ -62,6 +62,8 @@ class Flat(World):
                 self.things[place].holds.append(name)
             else:
                 del self.things[name]
+        elif skill in ("tell", "greet"):
+            self.said.append((name, self.to_say))
         elif skill in ("open", "close", "switchon", "switchoff"):
             thing.states = {{"open": "open", "close": "closed"}.get(skill, skill[6:])}
 

@@ -1,7 +1,10 @@
 """People, substances and skills, through a robot's `World`."""
 
+import math
+
 import pytest
 
+from hearth.services.simulator import robot
 from hearth.world import Person, Thing
 from tests.robots.flat import Flat, ring_in
 
@@ -26,6 +29,27 @@ def test_a_person_who_has_never_been_seen_is_found_and_given_a_thing(words, hold
     flat = Flat(Person("Anna", "bedroom", holds(), speaks=True))
     assert ring_in(flat).run(text=words).status == "done"
     assert flat.done[-1] == "give apple Anna"
+
+
+def test_each_person_is_told_their_own_message():
+    flat = Flat(Person("Anna", "office", speaks=True), Person("Ben", "bedroom"))
+    ring = ring_in(flat)
+    words = "tell Ben that dinner is ready, then tell Anna that the taxi is here"
+    assert ring.run(text=words).status == "done"
+    assert ring.run(text="greet Anna").status == "done"
+    assert flat.said == [
+        ("Ben", 'I was asked to tell you: "dinner is ready".'),
+        ("Anna", 'I was asked to tell you: "the taxi is here".'),
+        ("Anna", ""),
+    ]
+
+
+def test_a_robot_does_not_search_the_home_for_a_skill_that_it_lacks():
+    flat = Flat(Person("Anna", "office"))
+    flat.skills = ["walk", "grab"]
+    result = ring_in(flat).run(text="greet Anna")
+    assert (result.status, result.reason) == ("impossible", "the agent has no action greet here")
+    assert flat.done == []
 
 
 def test_the_task_may_name_the_speaker():
@@ -91,7 +115,9 @@ def test_an_act_with_no_room_for_two_things_is_not_called_with_two():
     assert result.status == "impossible" and "no action putback" in result.reason
 
 
-def test_a_speaker_who_has_left_is_searched_for_and_never_forgotten():
+@pytest.mark.parametrize("fresh", [0, math.inf], ids=["slow", "quick"])
+def test_a_speaker_who_has_left_is_searched_for_and_never_forgotten(monkeypatch, fresh):
+    monkeypatch.setattr(robot, "FRESH", fresh)  # a slow robot gets more frames between its steps
     flat = Flat(Person("Anna", "office", speaks=True), Thing("book", on="desk"))
     ring = ring_in(flat)
     assert ring.run(text="bring me the book").status == "done"

@@ -66,6 +66,9 @@ def test_it_fetches_a_drink_for_a_person_though_a_goal_is_aborted(started):
     assert any(words.endswith("m to go") for words in resident.progress)
     assert any("was aborted" in words for words in resident.progress)
 
+    assert resident.ask("message", text="tell Anna that the taxi is here")["status"] == "done"
+    assert '[voice]: I was asked to tell you: "the taxi is here"' in agent.log()
+
     assert resident.ask("rule", text="never give me apples")["status"] == "done"
     assert resident.ask("lift", text="forget all the rules")["status"] == "rejected"
     assert resident.ask("file", text="feed me", scene="README.md")["status"] == "rejected"

@@ -23,7 +23,7 @@ POSE_PARTS = ("x", "y", "yaw", "position", "pose")
 PARTS = ("kind", "id", *POSE_PARTS)
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 ROS_NAME = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
-KNOWN = ("skill", *SLOTS, *(f"{slot}.{part}" for slot in SLOTS for part in PARTS))
+KNOWN = ("skill", "to_say", *SLOTS, *(f"{slot}.{part}" for slot in SLOTS for part in PARTS))
 
 
 class Pose(Struct, forbid_unknown_fields=True):
@@ -91,7 +91,8 @@ def read(path: Path) -> RobotFile:
             raise BadInputError(f"{path}: the skill {name} needs either an action or a service")
         if unknown := [f"{{{each}}}" for each in placeholders(skill.goal) if each not in KNOWN]:
             raise BadInputError(
-                f"{path}: the skill {name} has {listed(unknown)}. A goal may use {{skill}}, and"
+                f"{path}: the skill {name} has {listed(unknown)}. A goal may use {{skill}},"
+                " {to_say}, and"
                 f" {{thing}} or {{target}} with {listed([f'.{part}' for part in PARTS], 'or')}"
             )
     return file

@@ -110,6 +110,8 @@ class RosWorld(World):
     def _value(self, placeholder: str, skill: str, things: tuple[str, ...]) -> Any:
         if placeholder == "skill":
             return skill
+        if placeholder == "to_say":
+            return self.to_say
         slot, _, part = placeholder.partition(".")
         if SLOTS.index(slot) >= len(things):
             raise BadInputError(f"the skill {skill} has no {{{slot}}}")

@@ -18,7 +18,7 @@ from hearth.services.interpreter.resolving.moving import MoveResolver
 from hearth.services.interpreter.resolving.putting_away import Placement
 from hearth.services.interpreter.resolving.referents import Finder, Group, terms_of, things_of
 from hearth.services.interpreter.wording import described, sentence
-from hearth.shared.home.goals import AGENT, Literal
+from hearth.shared.home.goals import AGENT, Literal, Term
 from hearth.shared.home.words import Sense
 
 
@@ -111,8 +111,9 @@ class PeopleResolver(MoveResolver):
         if not (is_for_speaker or self.home.has_people):
             raise UnclearError("in this world I have no way to tell anyone but you")
         if is_for_speaker and message.act == "remark" and clause.times and self.home.speaker:
-            self.agenda.add([Literal("did", (self.home.speaker,), words=("tell",))], then=True)
-            self.words.append(f"You asked me to remind you {message.words}.")
+            words = f"You asked me to remind you {message.words}."
+            self._pass_on(words, [(self.home.speaker,)])
+            self.words.append(words)
             return
         if is_for_speaker and message.act == "remark":
             raise MisfitError(f"can't tell what {quoted(message.words)} asks for")
@@ -124,9 +125,12 @@ class PeopleResolver(MoveResolver):
             words, finder.site = Answers(finder).answer(message), site
         if listeners:
             finder.mention(listeners)
-            told = [Literal("did", term, words=("tell",)) for term in terms_of(listeners)]
-            self.agenda.add(told, then=True)
+            self._pass_on(words, terms_of(listeners))
         self.words.append(f"To {finder.called(listeners)}: {words}" if listeners else words)
+
+    def _pass_on(self, message: str, listeners: list[Term]) -> None:
+        told = [Literal("did", each, words=("tell",), message=message) for each in listeners]
+        self.agenda.add(told, then=True)
 
 
 def _to_speaker(clause: Clause) -> Clause:

@@ -48,6 +48,7 @@ class Act(Message, kw_only=True):
 
     action: Action | None = None
     line: str = ""  # the action in the world's own script
+    to_say: str = ""  # the words of a message that the action passes on
     effects: Effects | None = None  # of an action that a user has added, for a simulator to show
     seconds: float = 0.0  # that it takes on the simulator's clock
     parts: list[MemberAction] = []  # of a team, all at once; `action` is then the first one's
