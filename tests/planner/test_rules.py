@@ -204,7 +204,7 @@ def test_what_someone_else_has_closed_is_not_opened_to_be_closed(ring, flat):
         (["on(agent, bed)", "not state(agent, sitting)"], "full", 2),
         (["not inside(apple, kitchen)"], "full", 4),
         (["not inside(agent, livingroom)"], "full", 1),
-        (["close(agent, milk)"], "partial", 6),
+        (["close(agent, milk)"], "partial", 5),
     ],
 )
 def test_goals_of_an_unusual_shape(ring, home, goal, observe, steps):

@@ -13,6 +13,7 @@ MOST_CANDIDATES = 12
 FIRST_USUAL_PLACE = 0.6
 NEXT_USUAL_PLACE = 0.75  # times the chance of the place before it in that list
 ANY_ROOM = 0.3  # most things lie in the open, and a room shows its cupboards too
+FEW_PLACES = 2  # of a thing's usual kind, so that they are quicker to open than rooms to walk to
 ANY_SURFACE = 0.15  # for a robot that must go up to one to see what is on it
 ANY_CONTAINER = 0.03
 UNOPENED = 0.15
@@ -75,6 +76,12 @@ def _chance(kind: str, place: int, home: Inventory) -> float:
     if home.beliefs.is_room(place):
         if home.beliefs.near_sighted and home.beliefs.sources("inside", place):
             return ANY_CONTAINER  # its furniture is known, and is what there is to search
+        # Milk is looked for in a fridge that is in sight before it is in the bedroom.
+        keepers = [
+            x for each in usual[:1] for x in home.of_kind(each) if not home.beliefs.is_room(x)
+        ]
+        if len(keepers) <= FEW_PLACES and any(x in home.unsearched for x in keepers):
+            return ANY_ROOM * (1 - FIRST_USUAL_PLACE)
         return max(_by_rank(place, rooms, home), ANY_ROOM)
     room = home.room(place)
     chance = ANY_CONTAINER
