@@ -51,7 +51,8 @@ class Family(Household):
         self.ring = Ring()
 
     def say(self, text):
-        return self.ring.run(text=text, deadline=120)
+        self.result = self.ring.run(text=text, deadline=120)
+        return self.result
 
     def look(self):
         self.scene = current()
@@ -150,3 +151,8 @@ def test_news_of_shopping_and_of_a_spill(home):
 def test_a_reminder_is_a_timer(home):
     answer = home.say("remind me in 20 minutes to ring the dentist").answer
     assert "to ring the dentist" in answer and "timer" in answer
+
+
+def test_milk_for_cereal_comes_from_the_carton(home):
+    home.do("give Ben a glass of milk").do("can I have some cereal")
+    assert "pour the milk into the bowl" in home.result.words

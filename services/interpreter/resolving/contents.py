@@ -44,7 +44,7 @@ def _allergies(person: int, home: Home) -> str:
     who, foods = home.the(person), [*map(home.graph.called, home.things[person].allergic)]
     be = "are" if person == home.speaker else "is"
     own = f"{who} {be} allergic to {listed(foods)}" if foods else ""
-    told = listed([x.words for x in home.told if x.avoided and x.rules])
+    told = listed([x.words for x in home.told if x.rules and " allergic to " in x.words])
     known = [*filter(None, [own, told and f"I was told that {told}"])]
     return "; ".join(known) or f"I know of nothing that {who} {be} allergic to"
 
