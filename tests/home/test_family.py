@@ -156,3 +156,14 @@ def test_a_reminder_is_a_timer(home):
 def test_milk_for_cereal_comes_from_the_carton(home):
     home.do("give Ben a glass of milk").do("can I have some cereal")
     assert "pour the milk into the bowl" in home.result.words
+
+
+def test_nothing_is_called_fried_that_the_stove_did_not_cook(home):
+    home.say("never use the stove")
+    result = home.say("fry the tomato on the stove")
+    assert (result.status, result.steps) == ("impossible", [])
+
+
+def test_what_is_put_in_a_room_is_let_go_of(home):
+    result = home.do("put the apple in the bathroom").result
+    assert f"not holds(agent, {home.ids('apple')[0]})" in result.goal

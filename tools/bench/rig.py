@@ -65,14 +65,19 @@ class Rig(Struct):
             raise SetupError(f"hearth {arguments[0]} failed: {run.stdout}{run.stderr}")
         return since(began)
 
-    def idle(self, seconds: float) -> tuple[float, float]:
-        """The percentage of a core, and the resident megabytes, of all the agent's processes."""
+    def idle(self, seconds: float) -> tuple[float, float, float]:
+        """The percentage of a core that all the agent's processes use, and their megabytes.
+
+        The first size adds up what is resident in each. The second counts a shared page once.
+        """
         keeper = psutil.Process(self.keeper.pid)
         processes = [keeper, *keeper.children(recursive=True)]
         before = sum(sum(each.cpu_times()[:2]) for each in processes)
         time.sleep(seconds)
         used = sum(sum(each.cpu_times()[:2]) for each in processes) - before
-        return 100 * used / seconds, sum(each.memory_info().rss for each in processes) / 1e6
+        sizes = [each.memory_full_info() for each in processes]
+        resident, shared_once = sum(x.rss for x in sizes), sum(x.pss for x in sizes)
+        return 100 * used / seconds, resident / 1e6, shared_once / 1e6
 
 
 @contextlib.contextmanager

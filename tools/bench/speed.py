@@ -67,7 +67,7 @@ def speed(suites: Suites) -> list[Table]:
             for name, outcomes in homes.items():
                 tasks = at_home[name][0][turn::TURNS]
                 outcomes += rig.batch(name, tasks, "--frozen") if tasks else []
-        cpu, megabytes = rig.idle(IDLE_SECONDS)
+        cpu, megabytes, shared_once = rig.idle(IDLE_SECONDS)
     if not (solved := [run for run in runs if run]):
         raise SetupError("Fast Downward solved none of the problems, so it can't run here")
     unit = median(run.whole_ms for run in solved)
@@ -107,7 +107,8 @@ def speed(suites: Suites) -> list[Table]:
         *_growth(by_size),
         *_growth_at_home(scale),
         {"measure": "Idle, % of a core"} | against("value", cpu, 2),
-        {"measure": "Idle, resident MB of all processes"} | against("value", megabytes, 660),
+        {"measure": "Idle, resident MB of all processes"} | against("value", megabytes, 400),
+        {"measure": "The same, a shared page counted once"} | against("value", shared_once, 400),
     ]
     notes = [] if scale else ["Growth is measured on scale.jsonl, which --suites must supply."]
     return [Table("Speed", rows, [counts]), Table("Growth and rest", growth, notes)]

@@ -379,10 +379,14 @@ class MoveResolver:
         if said == "near":
             relation, place = self._beside(place)
         counts = {(each.role,): each.description.count for each in things}
-        return [
+        placed = [
             Literal(relation, t, place, count=counts.get((str(t[0]),)) or 1)
             for t in terms_of(things)
         ]
+        if said == "in" and self.home.has_people and suits(destination, "room"):
+            # What the agent holds is in its room too, but has not been put there.
+            placed += (Literal("holds", (AGENT,), t, negated=True) for t in terms_of(things))
+        return placed
 
     def _beside(self, neighbour: Term) -> tuple[str, Term]:
         """Where "next to" a thing is: on or in whatever that thing is, or will be, on or in."""
