@@ -167,3 +167,10 @@ def test_nothing_is_called_fried_that_the_stove_did_not_cook(home):
 def test_what_is_put_in_a_room_is_let_go_of(home):
     result = home.do("put the apple in the bathroom").result
     assert f"not holds(agent, {home.ids('apple')[0]})" in result.goal
+
+
+@pytest.mark.parametrize("text", ["hoover the carpet", "vacuum the lounge"])
+def test_a_deed_that_is_banned_alone_is_done_to_nothing(home, text):
+    home.say("don't vacuum")
+    result = home.say(text)
+    assert (result.status, result.steps) == ("impossible", []) and "never vacuum" in result.reason

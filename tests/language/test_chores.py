@@ -34,9 +34,9 @@ NOT_UNDERSTOOD = [
     "do I need to put the chicken in the freezer?",
     "if the iron is off, the milk smells",
     "mind the baby",
+    "don't vacuum",  # VirtualHome has no such action for a rule to forbid
 ]
 NO_DEEDS = [
-    "don't vacuum",
     "Don't turn on the stove",
     "never, under any circumstances, switch the stove on",
     "I don't want you to open the fridge",

@@ -81,6 +81,8 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         words, conditions = f"{commas(sense.say)[0]} {what}", _deeds(sense, known)
     is_lasting = clause.act == "never"
     tests = [any_of(stands_for(group, THING) for group in groups)] if things or not sites else []
+    if not (things or sites or clause.states):  # "don't vacuum" is about floors too
+        tests = []
     if clause.but:
         words += f", except {_listed(clause.but, finder)}"
         if not things:
