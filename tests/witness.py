@@ -51,7 +51,7 @@ class Witness:
         if task.domain:
             unmet = [] if world._replay.holds(world._model.stages[-1].formula) else ["its goal"]
         else:
-            unmet = [text for text in goal if not holds(world.engine.scene(), text)]
+            unmet = [text for text in goal if not holds(world.scene(), text)]
             if result.status == "done" and result.seconds != worked + waited:
                 yield f"{task.id}: it took {result.seconds} s, and not {worked} + {waited}"
         if result.status == "done" and unmet:
@@ -72,7 +72,7 @@ class Witness:
         return [line for (body,) in rows if (line := msgspec.msgpack.decode(body).get("line"))]
 
     def _left_by(self, key):
-        return read_scene(write_scene(self._replayed(key)[1].engine.scene()))
+        return read_scene(write_scene(self._replayed(key)[1].scene()))
 
     def _replayed(self, key):
         with closing(sqlite3.connect(self.path)) as db:

@@ -158,6 +158,8 @@ class Beliefs(Struct, omit_defaults=True):
 
     def room_of(self, x: int) -> int | None:
         """The room that a thing is in: its own, or its one container's."""
+        if x not in self.things:  # as the agent of a PDDL world is not
+            return None
         passed = set()
         while x not in passed and not self.is_room(x):
             passed.add(x)

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from hearth.services.memory import whereabouts
 from hearth.services.memory.whereabouts import Whereabouts
 from hearth.shared.home.beliefs import Beliefs, Survey, Thing
-from hearth.shared.runtime.bus.messages import Disturb
+from hearth.shared.runtime.bus.messages import Disturb, Planned
 from hearth.tools.commands.memory import memory
 from tests.ring import Ring
 
@@ -40,10 +40,12 @@ def test_a_known_home_seen_in_part_costs_no_more_after_a_restart(known, goal):
 
 
 def test_what_one_search_saw_serves_another_task(ring):
-    first = do(ring, "close(agent, mop)")
+    assert do(ring, "close(agent, mop)").status == "done"
     assert do(ring, "close(agent, bed)").status == "done"
     whole = do(ring, "on(broom, sofa)", observe="full", dry_run=True)
-    assert len(do(ring, "on(broom, sofa)").steps) <= len(whole.steps) < len(first.steps)
+    assert do(ring, "on(broom, sofa)").steps == whole.steps
+    plans = (message for message in ring.messages if isinstance(message, Planned))
+    assert {plan.assumption for plan in plans} == {""}  # it had nothing to search for
 
 
 @pytest.mark.parametrize("moved", [False, True])

@@ -6,8 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from hearth.services.simulator.description import read_description
+from hearth.services.simulator.detections import described
 from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.services.simulator.robot import described, robot_home
+from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.home.scene import write_scene
 from hearth.shared.planning.model.plans import Action
