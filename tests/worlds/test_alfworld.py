@@ -41,7 +41,12 @@ def test_games_side_by_side_give_their_own_text_and_nothing_else(new_simulator):
     other = Player(simulator, "other", scene=None, game=game(), hide_goal=True)
     assert one.first.text == 'It is dark.\n\nYour task is to: say "{light}".'
     assert other.first == Observation(
-        task="other", world="alfworld", at=other.first.at, text="It is dark.", won=False
+        task="other",
+        world="alfworld",
+        at=other.first.at,
+        text="It is dark.",
+        won=False,
+        simulated=True,
     )
     assert one.act(line="use lamp 1").text == "You light the lamp 1."
     assert other.act(line="use lamp 2").won is False
