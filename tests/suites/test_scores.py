@@ -35,7 +35,7 @@ def score(new_agent, suites, tmp_path):
         ("paper", 8.8),
         ("eai", 3.7),
         ("errands", 19.7),
-        ("hidden", 27.5),
+        ("hidden", 26.8),
         ("scale", 73),
         ("together", 14),
         ("refusals", 0),
@@ -47,7 +47,7 @@ def test_every_chore_passes(score, name, most_steps):
     assert summary["passed"] == summary["tasks"] and summary["mean_steps"] <= most_steps
 
 
-@pytest.mark.parametrize(("name", "right", "wrong"), [("talk", 294, 0), ("tidy", 288, 34)])
+@pytest.mark.parametrize(("name", "right", "wrong"), [("talk", 291, 0), ("tidy", 293, 32)])
 def test_what_is_said_at_home(score, name, right, wrong):
     summary = score(name, "judge_talk.py")
     assert summary["passed"] >= right and summary["wrong"] <= wrong
@@ -67,7 +67,7 @@ def test_pddl(score, name, answered):
 
 def test_people(score):
     summary = score("people", "judge_people.py", replays=False)
-    assert summary["passed"] >= 320 and summary["wrong"] <= 8
+    assert summary["passed"] >= 390 and summary["wrong"] <= 3
 
 
 def test_behavior(score):

@@ -60,7 +60,9 @@ class Suites(Struct):
         return self.sample(self._read("people"))
 
     def behavior(self) -> list[TaskLine]:
-        return self.sample(self._read("behavior"))
+        """A few have neither a plan nor a proof, and would each take the default five minutes."""
+        tasks = self.sample(self._read("behavior"))
+        return [msgspec.structs.replace(task, deadline=task.deadline or 30) for task in tasks]
 
     def games(self, suite: str, split: str) -> list[TaskLine]:
         if tasks := self._read(suite):
