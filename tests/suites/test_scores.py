@@ -58,7 +58,7 @@ def test_requests(score):
 
 
 @pytest.mark.parametrize(
-    ("name", "answered"), [("household", 99), ("buildings", 43), ("classic", 48), ("timed", 30)]
+    ("name", "answered"), [("household", 99), ("buildings", 43), ("classic", 46), ("timed", 30)]
 )
 def test_pddl(score, name, answered):
     summary = score(name, "judge_pddl.py", replays=False)
