@@ -1,4 +1,5 @@
 """Dispatches each task's plan to its world, monitors what comes of it, and journals both.
 
-stage.py takes the messages. dispatch.py moves one task on, and ending.py ends it safely.
+stage.py takes the messages. decisions.py takes up a plan, dispatch.py sends its next step,
+outcomes.py takes in what came of that, and ending.py ends the task safely.
 """

@@ -8,7 +8,7 @@ from hearth.shared.home.battery import BATTERY
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.home.case import Case
 from hearth.shared.home.conditions import symbol
-from hearth.shared.home.goals import AGENT, SUBSTANCES
+from hearth.shared.home.goals import SUBSTANCES
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.situations import situation_of
 from hearth.shared.home.steps import actor_in_words, is_note, is_observed
@@ -87,31 +87,6 @@ def is_untidy(model: Model) -> bool:
 
 
 # --- After a step
-
-
-def restore_hidden_links(step: Step | None, before: Beliefs, after: Beliefs) -> bool:
-    """Keep believing the links to things that are shut away, which no observation can show.
-
-    They are added to `after`. Says whether there were any.
-    """
-    if after.visible is None or world(after.world).lists_contents:
-        return False
-    hidden = after.things.keys() - after.visible
-    facts: list[Fact] = [
-        (relation, symbol(x, after), y)
-        for relation in ("on", "close")
-        for x in (after.visible if relation == "on" else after.members())
-        for y in before.targets(relation, x)
-        if y in hidden and (x in after.members() or not after.targets("on", x))
-    ]
-    if step:
-        facts = [fact for fact in facts if fact not in step.losses]
-        facts += (x for x in step.gains if x[0] in ("on", "close") and x[2] in hidden)
-    for relation, x, y in facts:
-        source = after.agent if x == AGENT else int(x)
-        if y not in (known := after.targets(str(relation), source)):
-            after.links.setdefault(str(relation), {})[source] = [*known, int(y)]
-    return bool(facts)
 
 
 def missed(step: Step, after: Beliefs) -> list[Fact]:

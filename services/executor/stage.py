@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.executor import dispatch, ending, previews, waiting
+from hearth.services.executor import decisions, ending, outcomes, previews, waiting
 from hearth.services.executor.journal import TIMERS, Journal, Lap, ticket_of
 from hearth.services.executor.requests import asks_to_stop, new_run, opening, worlds_of
 from hearth.services.executor.run import Change, Run
@@ -223,7 +223,7 @@ class Executor:
                 self._journal.add_lap(Lap(bare, len(run.result.steps), run.cause, run.refused_at))
                 yield from self._decided(run, message, _problem(message.problem))
             case m.Percept() if run.awaiting == "percept":
-                yield from dispatch.perceived(run, message)
+                yield from outcomes.perceived(run, message)
             case m.Learned() | m.Halt() if run.awaiting == "learned":
                 run.awaiting = "nothing"
             case m.Halt(news=news) if news and not (run.opened or run.ending):
@@ -232,7 +232,7 @@ class Executor:
                 for name in () if run.result.dry_run else message.cancels:
                     # This task undoes what they would have, before it gives its result.
                     run.changes += (x for each in self._timers.remove(name) for x in each.changes)
-                yield from dispatch.halted(run, message)
+                yield from decisions.halted(run, message)
 
     def _decided(self, run: Run, decision: m.Decision, problem: Problem) -> Iterable[Message]:
         request = run.case.request
@@ -242,7 +242,7 @@ class Executor:
         approved = request.approves and not run.opened and self._journal.preview(request.approves)
         if approved and (reason := previews.misfit(approved, decision)):
             return ending.finish(run, "failed", reason, learn=False)
-        return dispatch.decided(run, decision, problem)
+        return decisions.decided(run, decision, problem)
 
     def _commit(self, run: Run, reaction: Iterable[Message]) -> list[Message]:
         """Run a reaction, store what it has changed, and only then give its messages."""

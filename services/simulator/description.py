@@ -12,12 +12,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.simulator.catalogue import EMPTY, Catalogue
-from hearth.services.simulator.completing import (
+from hearth.services.simulator.home_engine import into_home
+from hearth.services.simulator.implied_things import (
     with_a_resident,
     with_fixtures,
     with_tools_on_the_floor,
 )
-from hearth.services.simulator.home_engine import into_home
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import household, physics

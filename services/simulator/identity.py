@@ -10,7 +10,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from hearth.services.simulator.catalogue import qualities
-from hearth.services.simulator.completing import GRAPHS_RESIDENT
+from hearth.services.simulator.implied_things import GRAPHS_RESIDENT
 from hearth.shared import limits
 from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.scene import CHARACTER, ROOMS, Scene

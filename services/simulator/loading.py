@@ -8,7 +8,7 @@ from hearth.services.simulator.evolving import EvolvingGraph
 from hearth.services.simulator.home_engine import HomeEngine
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import SceneWorld
-from hearth.services.simulator.staging import staged
+from hearth.services.simulator.starting_scene import starting_scene
 from hearth.services.simulator.world import World
 from hearth.shared.home.scene import VIRTUALHOME, Engine, Scene
 from hearth.shared.home.worlds import HOME
@@ -27,5 +27,5 @@ def load_world(opening: Open) -> World:
 
 
 def simulate(scene: Scene, opening: Open, numbering: str = "") -> World:
-    scene = staged(scene, opening.world, opening.speaker)
+    scene = starting_scene(scene, opening.world, opening.speaker)
     return SceneWorld(ENGINES[scene.world](scene), opening, numbering)

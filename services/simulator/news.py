@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hearth.services.simulator import meanwhile, sight
+from hearth.services.simulator import between_tasks, sight
 from hearth.services.simulator.catalogue import Catalogue
 from hearth.services.simulator.disturbances import moved
 from hearth.services.simulator.identity import highest_in
@@ -31,5 +31,5 @@ def changed(scene: Scene, change: Change) -> Scene:
             place = replace(place, states=states, covered=(*place.covered, change.name))
             return replace(scene, things=things | {change.place: place})
     if "dish" in household.kinds_of(things[change.thing]):
-        return meanwhile.eaten_from(scene, change.thing)
+        return between_tasks.eaten_from(scene, change.thing)
     return replace(sight.narrowed(scene, things.keys() - {change.thing}), world=scene.world)

@@ -10,14 +10,14 @@ from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
-from hearth.services.simulator import meanwhile
+from hearth.services.simulator import between_tasks
 from hearth.services.simulator.apartment import built_in
 from hearth.services.simulator.disturbances import disturbed
 from hearth.services.simulator.event_log import HOME, EventLog
 from hearth.services.simulator.loading import load_world, simulate
 from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.session import Session
-from hearth.services.simulator.staging import staged
+from hearth.services.simulator.starting_scene import starting_scene
 from hearth.services.simulator.unity import unity_home
 from hearth.services.simulator.world import LiveHome, World, WorldError
 from hearth.shared.errors import BadInputError
@@ -196,14 +196,14 @@ class Simulator:
 
     def _home(self) -> Scene:
         """The home as the next task would find it."""
-        scene = staged(self._kept(), self.log.world(), "")
-        return meanwhile.later(scene, self.log.idle_seconds(), settings().simulator.speed)
+        scene = starting_scene(self._kept(), self.log.world(), "")
+        return between_tasks.later(scene, self.log.idle_seconds(), settings().simulator.speed)
 
     def _close(self, task: str) -> None:
         if task == self.log.occupant():
             session = None if self._live_home else self._session(task)
             if session and (scene := session.world.final_scene()):
-                self.log.keep_home(write_scene(meanwhile.after_a_task(self._kept(), scene)))
+                self.log.keep_home(write_scene(between_tasks.after_a_task(self._kept(), scene)))
             self.log.leave_home()
             self.log.forget(task)
         self.log.close(task)

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from msgspec.structs import replace
 
 from hearth.services.simulator.apartment import apartment, built_in_home
-from hearth.services.simulator.completing import with_a_resident, with_fixtures
+from hearth.services.simulator.implied_things import with_a_resident, with_fixtures
 from hearth.shared.home.scene import Scene, read_scene, write_scene
 
 

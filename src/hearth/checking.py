@@ -14,7 +14,7 @@ from hearth.in_process import Fields, standing_timers, task_of
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
 from hearth.services.simulator.loading import ENGINES
-from hearth.services.simulator.staging import staged
+from hearth.services.simulator.starting_scene import starting_scene
 from hearth.services.simulator.description import read_home
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import team_of, view_of
@@ -176,4 +176,4 @@ def _read(steps: Sequence[Step], reading: Reading, trial: Trial) -> list[Read]:
 
 
 def _scene(task: m.Task) -> Scene:
-    return staged(read_home(task.scene or b"", task.world), task.world, task.speaker)
+    return starting_scene(read_home(task.scene or b"", task.world), task.world, task.speaker)

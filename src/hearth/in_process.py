@@ -14,7 +14,8 @@ import msgspec
 
 from hearth.services.compiler import stage as compiler
 from hearth.services.executor import ending
-from hearth.services.executor.dispatch import decided, halted, perceived
+from hearth.services.executor.decisions import decided, halted
+from hearth.services.executor.outcomes import perceived
 from hearth.services.executor.journal import Journal
 from hearth.services.executor.requests import new_run, opening, worlds_of
 from hearth.services.executor.timers import Timers
@@ -22,7 +23,7 @@ from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
 from hearth.services.simulator.description import read_home
 from hearth.services.simulator.scene_world import view_of
-from hearth.services.simulator.staging import staged
+from hearth.services.simulator.starting_scene import starting_scene
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import write_scene
@@ -144,7 +145,7 @@ class _Rehearsal:
         key, turn, run = message.task, message.turn, self._run
         match message:
             case m.Open(scene=bytes(scene), observe="full"):  # the simulator may not be needed
-                start = staged(read_home(scene, message.world), message.world, message.speaker)
+                start = starting_scene(read_home(scene, message.world), message.world, message.speaker)
                 seen = view_of(start, message.agents)
                 seen.at, seen.turn, seen.case = time.time(), turn, message.case
                 return [seen]

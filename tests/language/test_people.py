@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from hearth.services.simulator.staging import staged
+from hearth.services.simulator.starting_scene import starting_scene
 from hearth.shared.home.scene import read_scene
 from hearth.tools.chores import all_seen
 from tests.home.homes import Graph
@@ -57,7 +57,7 @@ def house():
 
 @cache
 def seen():
-    return all_seen(staged(read_scene(house().encoded()), "home", "Sam"))
+    return all_seen(starting_scene(read_scene(house().encoded()), "home", "Sam"))
 
 
 def goal(text):

@@ -16,10 +16,10 @@ from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
 from hearth.services.simulator.catalogue import Catalogue, is_owner, qualities
-from hearth.services.simulator.completing import GRAPHS_RESIDENT, with_a_resident
 from hearth.services.simulator.description import read_description
+from hearth.services.simulator.implied_things import GRAPHS_RESIDENT, with_a_resident
 from hearth.services.simulator.scene_world import view_of
-from hearth.services.simulator.staging import checked_world, staged
+from hearth.services.simulator.starting_scene import checked_world, starting_scene
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import user_folder
@@ -120,7 +120,7 @@ def _read(file: Path, world: str) -> tuple[Scene, Catalogue, bool]:
             catalogue.identify(thing.type.lower(), small="GRABBABLE" in thing.attributes)
     if world == HOME and not any(each.name for each in scene.things.values()):
         scene = with_a_resident(scene, GRAPHS_RESIDENT)
-    return staged(scene, world, ""), catalogue, True
+    return starting_scene(scene, world, ""), catalogue, True
 
 
 def _names(scene: Scene) -> Iterator[told.Told]:

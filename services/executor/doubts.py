@@ -17,7 +17,7 @@ from hearth.shared.planning.model.plans import Action, Step
 LIKELY = 0.8  # the least chance of a thing that the agent reaches for
 
 
-def needed(run: Run, moment: Sequence[Step], beliefs: Beliefs) -> Step | None:
+def look_needed(run: Run, moment: Sequence[Step], beliefs: Beliefs) -> Step | None:
     """The look that must come before these steps; or with none, before the goal is said to hold."""
     if not (beliefs.real_time and (beliefs.chances or beliefs.remembered)) or run.is_looking_again:
         return None

@@ -14,7 +14,7 @@ def checked_world(name: str) -> str:
     return name
 
 
-def staged(scene: Scene, world: str, speaker: str) -> Scene:
+def starting_scene(scene: Scene, world: str, speaker: str) -> Scene:
     world = checked_world(world or scene.world)
     scene = into_home(scene) if world == HOME else replace(scene, world=world)
     return with_speaker(scene, speaker) if speaker else scene
