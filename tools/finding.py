@@ -2,7 +2,7 @@
 
 from hearth.services.interpreter import told
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.resolving import naming
+from hearth.services.interpreter.resolving import lookup
 from hearth.shared.home.beliefs import Beliefs
 
 
@@ -10,4 +10,4 @@ def things_called(words: str, beliefs: Beliefs, in_home: bool) -> list[int]:
     """In the lasting home, the names and owners that were told count too."""
     home = Home(beliefs)
     home.hear(told.remembered() if in_home else [])
-    return naming.things_called(words, home)
+    return lookup.things_called(words, home)

@@ -14,7 +14,7 @@ from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.grammar import Chart
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
-from hearth.services.interpreter.resolving.naming import things_called
+from hearth.services.interpreter.resolving.lookup import things_called
 from hearth.services.interpreter.resolving.referents import Group, Referent
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are

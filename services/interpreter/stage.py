@@ -26,7 +26,7 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.news import NewsReader, focus_of
 from hearth.services.interpreter.permissions import NotPermittedError
 from hearth.services.interpreter.reading import lenient, reader
-from hearth.services.interpreter.resolving import conversation, holding_out, touring
+from hearth.services.interpreter.resolving import conversation, exploration, handover
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.statements import with_habits
@@ -97,7 +97,7 @@ class Turn:
         beliefs = unpack(case.beliefs)
         if beliefs.remembered:  # words are resolved against people, and what this task has seen
             beliefs.drop({x for x in beliefs.remembered if beliefs.things[x].category != PEOPLE})
-        touring.recall_people(case.request.text, beliefs)
+        exploration.recall_people(case.request.text, beliefs)
         self._task, self._request, self._home = task, case.request, Home(beliefs)
         self._looked = case.goal.looks if case.readings else []  # what has been looked for
         self._past = conversation.resume(_earlier(case.request.earlier), self._home)
@@ -115,24 +115,24 @@ class Turn:
         except LookFirstError as look:
             outcome = [look.args[0]]
         except UnclearError as error:
-            is_strange = touring.has_strange_word(request.text, home)
-            if not ((is_strange or isinstance(error, AbsentError)) and (tour := self._tour())):
+            is_strange = exploration.has_strange_word(request.text, home)
+            if not ((is_strange or isinstance(error, AbsentError)) and (looks := self._explore())):
                 raise
-            outcome, self._next.asked = tour, None
+            outcome, self._next.asked = looks, None
         finally:
             conversation.save(self._task, self._next)
         if isinstance(outcome, Reply):
             return outcome
         if request.may == "tell":
             outcome = [permissions.without_acting(outcome[0])]
-        elif touring.lacks_speaker(request.text, outcome[0], home):
-            outcome = self._tour() or [replace(x, caveat=holding_out.TO_NOBODY) for x in outcome]
+        elif exploration.lacks_speaker(request.text, outcome[0], home):
+            outcome = self._explore() or [replace(x, caveat=handover.TO_NOBODY) for x in outcome]
         elif request.text:
-            outcome = [*outcome, *holding_out.instead_of_giving(outcome[0], home)]
+            outcome = [*outcome, *handover.instead_of_giving(outcome[0], home)]
         return list(map(self._with_standing_rules, outcome))
 
-    def _tour(self) -> list[Goal]:
-        look = self._request.may != "tell" and touring.next_look(self._home, self._looked)
+    def _explore(self) -> list[Goal]:
+        look = self._request.may != "tell" and exploration.next_look(self._home, self._looked)
         return [look] if look else []
 
     def _with_standing_rules(self, goal: Goal) -> Goal:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from hearth.services.interpreter.meaning import UnclearError
-from hearth.shared.home.goals import AGENT, Literal, Term
+from hearth.shared.home.beliefs import ME
+from hearth.shared.home.goals import AGENT, Goal, Literal, Term
 from hearth.shared.home.timing import Pause
 from hearth.shared.home.words import words
 
@@ -92,6 +93,18 @@ class Agenda:
         start = max([max(self.titles, default=-1) + 1, *self.pauses])
         kept = ([each for each in stage if each not in needless] for stage in self.asked[start:])
         self.asked[start:] = filter(None, kept)
+
+
+def are_independent(chores: Sequence[Goal]) -> bool:
+    """Whether activities may be interleaved, unlike "cook and wash up" or "read and go to bed"."""
+    roles = [role for each in chores for role in each.roles.values()]
+    if len(chores) < 2 or any(role.quantity == "every" for role in roles):
+        return False
+    literals = (x for each in chores for x in each.literals())
+    if any(x.subject == (AGENT,) and x.name == "state" for x in literals):
+        return False
+    moved = [{x.subject for x in each.literals()} - {(AGENT,), (ME,)} for each in chores]
+    return sum(map(len, moved)) == len(set().union(*moved))
 
 
 def consumes(literal: Literal) -> bool:

@@ -156,7 +156,7 @@ class ChoreResolver(PeopleResolver):
             if self.finder.suits(found, "pet"):
                 relation = "close"
             elif not self.finder.suits(found, "person"):
-                relation = self.relation(place.relation, found)
+                relation = self.finder.relation(place.relation, found)
         elif home.fully_seen and not any(x.is_called(ME) for x in home.things.values()):
             relation, target = "on", ("Table",)
             roles = {"Table": Role(("kitchentable", "table", "counter"))} | roles

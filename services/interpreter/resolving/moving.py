@@ -11,32 +11,30 @@ from hearth.services.interpreter.meaning import (
     Question,
     UnclearError,
 )
-from hearth.services.interpreter.resolving.agenda import Agenda
-from hearth.services.interpreter.resolving.choice import Use, which
+from hearth.services.interpreter.resolving.choice import Use
+from hearth.services.interpreter.resolving.destinations import DestinationResolver
 from hearth.services.interpreter.resolving.putting_away import PlaceChooser, Placement, is_stored
 from hearth.services.interpreter.resolving.referents import (
     Finder,
-    Group,
     Referent,
     terms_of,
     things_of,
 )
 from hearth.services.interpreter.wording import counted_list, described
 from hearth.shared.home.beliefs import HANDS
-from hearth.shared.home.goals import AGENT, Literal, Term, parse_role
+from hearth.shared.home.goals import AGENT, Literal
 from hearth.shared.home.words import Sense
 
 MOST_REASONS = 2  # for where things are put away, that the user is shown
 
 
-class MoveResolver:
-    """Adds each request's literals to its `agenda`."""
+class MoveResolver(DestinationResolver):
+    """Handles going, fetching, putting and putting away."""
 
     def __init__(self, finder: Finder, origins: dict[int, Placement]) -> None:
-        self.finder, self.home, self.agenda = finder, finder.home, Agenda()
+        super().__init__(finder)
         self.is_idle = False  # the things are already there, so another reading may be meant
         self._origins = origins  # where things were before this conversation moved them
-        self._fetched: dict[Referent, bool] = {}  # each with whether it was to be put somewhere
         self._carried_to: list[Literal] = []  # by the last request that said "to" a place
         self._wanted: list[Referent] = []  # by the speaker, unless later words send them elsewhere
         self._brought: list[Referent] = []  # those of them that were asked for in so many words
@@ -83,116 +81,6 @@ class MoveResolver:
         terms = terms_of([thing])
         about = {x for x in self.agenda.literals() if x.subject in terms or x.object in terms}
         return about == {Literal("holds", (AGENT,), term) for term in terms}
-
-    def in_hand(self) -> list[Referent]:
-        carried = set(self.agenda.carried())
-        return [each for each in self._fetched if carried.issuperset(terms_of([each]))]
-
-    def default(self, role: str) -> Description:
-        """The description of a verb's default role, with the kinds that share its name."""
-        kinds = [str(kind) for kind in self.home.first_choice(parse_role(role)).kinds]
-        kinds += (kind for kind, nouns in self.home.words.things.items() if kinds[0] in nouns)
-        return Description(self.home.graph.called(kinds[0]), tuple(kinds), quantity="the")
-
-    def objects(self, clause: Clause, use: Use) -> Group:
-        """The things that a clause is about, chosen by all that it says of them."""
-        found: list[Referent] = []
-        for said in self._itemised(clause.things):
-            means_all = said.pronoun == "them" or (said.pronoun == "it" and clause.place)
-            if means_all and not said.count and len(self.in_hand()) > 1:
-                found += self.in_hand()  # "get a fork, get a plate, and put them on the table"
-                continue
-            wanted = self._in_its_list(said, clause)
-            but = self._ruled_out(clause, wanted)
-            if wanted.quantity == "a":
-                but += things_of(found)
-            others = [kind for each in clause.things if each != said for kind in each.kinds]
-            found += self._found_and_prepared(
-                wanted, use._replace(but=but, company=[*others, *use.company])
-            )
-        if found:
-            self.finder.mention(tuple(found))
-        return tuple(found)
-
-    def relation(self, said: str, place: Group) -> str:
-        """Whether things go `on` a place or `inside` it. People often say the one for the other."""
-        suits, things = self.finder.suits, things_of(place)
-        if suits(place, "surface") and not suits(place, "container"):
-            is_deep = said == "in" and any(self.home.is_a(x, "containers") for x in things)
-            return "inside" if is_deep else "on"
-        if said == "on":
-            has_top = suits(place, "storage") or any(self.home.is_a(x, "surfaces") for x in things)
-            return "inside" if suits(place, "container", "room") and not has_top else "on"
-        has_top = any(self.home.is_a(x, "surfaces") for x in things)
-        if said == "to" and has_top and self.home.has_people and suits(place, "heater"):
-            return "on"  # "take the fork to the microwave"
-        is_hollow = any(self.home.is_a(x, "containers", "recipient") for x in things)
-        return "inside" if is_hollow or said == "in" or suits(place, "container", "room") else "on"
-
-    def _itemised(self, things: tuple[Description, ...]) -> tuple[Description, ...]:
-        """In "the dishes: a fork and a plate", the list says which dishes."""
-        if len(things) < 3 or things[0].pronoun or things[0].places or not things[0].plural:
-            return things
-        families = self.home.words.traits["family"]
-        family = [kind for kind in families if self.home.are(things[0].kinds, kind)]
-        is_general = things[0].kinds != things[1].kinds and any(
-            self.home.are(each.kinds, *things[0].kinds) for each in things[1:]
-        )
-        is_whole = is_general and all(self.home.are(each.kinds, *family) for each in things[1:])
-        return things[1:] if things[0].is_anything or is_whole else things
-
-    def _in_its_list(self, wanted: Description, clause: Clause) -> Description:
-        """Shares a list's place: in "the cup and the plate on the desk", a cup there is meant."""
-        if wanted.points_back:
-            return wanted
-        if clause.count and not wanted.quantity:  # "lay the table for two with plates"
-            wanted = replace(wanted, quantity="a", count=clause.count)
-        # In "everything but the pen off the desk", the desk is said of the exception.
-        model = clause.but[-1] if clause.but and wanted.is_anything else clause.things[0]
-        source = tuple(p for p in model.places if p.relation == "from")
-        shared = replace(wanted, places=wanted.places or clause.things[-1].places or source)
-        if self.home.fully_seen and shared != wanted and self.finder.matcher.match(shared).things:
-            wanted = shared
-        wanted, site = replace(wanted, places=wanted.places + clause.within), self.finder.site
-        goal = clause.place.thing if clause.place else Description()
-        if site and (goal.pronoun in ("it", "there") or goal.kinds == site.kinds):
-            return wanted  # "go to the sink and put the plate in it"
-        return self.finder.at_site(wanted)
-
-    def _found_and_prepared(self, wanted: Description, use: Use) -> Group:
-        """Finds the things. For "a warm plate", it finds any plate and asks for it to be warmed."""
-        if wanted.quantity != "a" or not self.home.are(wanted.kinds, "warmable"):
-            return self.finder.find(wanted, use)
-        prepared = self.home.words.groups["prepared"]
-        seen = tuple(state for state in wanted.states if state not in prepared)
-        group = self.finder.find(replace(wanted, states=seen), use)
-        for state in set(wanted.states).intersection(prepared):
-            self.agenda.add([Literal("state", term, words=(state,)) for term in terms_of(group)])
-        return group
-
-    def _ruled_out(self, clause: Clause, like: Description) -> list[int]:
-        """The things that a clause leaves out, and everything at the places that it leaves out."""
-        home = self.home
-        things = {x for each in clause.but for x in self._excluded(each, like)}
-        if places := {x for x in things if not clause.place or home.beliefs.is_room(x)}:
-            things.update(x for x in home.things if places & home.surroundings(x))
-        return sorted(things)
-
-    def _excluded(self, said: Description, like: Description) -> list[int]:
-        finder = self.finder
-        if said.other and not said.points_back:  # "not the other one" says nothing new
-            return []
-        if said.points_back or said in finder.settled:
-            return things_of(finder.find(said))
-        if said.noun and not said.kinds:
-            raise UnclearError(f"{said.noun!r} is not a thing that is known here")
-        finder.unseen.look_for(like, every=True)
-        wanted = replace(said, quantity="all") if said.pronoun else said
-        found = finder.matcher.match(finder.spelt_out(wanted, like if like.kinds else None))
-        at_stake = [x for x in finder.matcher.match(like).things if x in found.things]
-        if found.untested and len(at_stake) > 1:
-            raise which(self.home, said, at_stake, f"can't tell which is {found.untested[0]!r}")
-        return at_stake[: said.count] if said.count else found.things  # "all but one"
 
     def _go(self, clause: Clause) -> None:
         is_to_speaker = clause.place is None or clause.place.thing.pronoun == "me"
@@ -288,13 +176,6 @@ class MoveResolver:
         self.agenda.add(literals, then=clause.order == "then")
         self._carried_to = literals if place.relation == "to" else []
 
-    def _says_where_it_is(self, wanted: Description, place: Place) -> bool:
-        """Whether the place says where the thing is now, as in "bring the book on the shelf"."""
-        if wanted.quantity != "the" or wanted.places or place.relation in ("to", "with"):
-            return False
-        there = replace(self.finder.spelt_out(wanted), places=(place,))
-        return self.home.fully_seen and bool(self.finder.matcher.match(there).things)
-
     def _as_load(self, wanted: Description, place: Description) -> Description:
         """Narrows "everything" to what a machine takes. "The milk", for a fridge, is all of it."""
         words = self.home.words
@@ -311,92 +192,6 @@ class MoveResolver:
             return False
         fitting = (x for each in clause.things for x in self.finder.matcher.match(each).things)
         return all(self.home.surroundings(x).isdisjoint(targets) for x in fitting)
-
-    def _destination(self, clause: Clause, wanted: Description, things: Group) -> Group:
-        home, moved = self.home, things_of(things)
-        if wanted.is_anything:  # "anywhere but the sink"
-            wanted = Description("surface", ("any_surface",), quantity="a")
-        if not wanted.count and wanted.quantity != "all":
-            wanted = replace(wanted, plural=False)  # "on the shelves"
-        clause = replace(clause, but=tuple(each for each in clause.but if each.kinds))
-        use = Use(
-            done=lambda y: bool(moved) and all(y in (home.place_of(x) or ()) for x in moved),
-            but=[*self._ruled_out(clause, wanted), *moved] if home.fully_seen else [],
-            company=self.finder.kinds(things),
-            serves=moved,
-            is_place=True,
-        )
-        wanted = self._settled_by_context(wanted, use)
-        if self.finder.are_people([wanted]):
-            wanted = self.finder.at_site(wanted)
-        found = self.finder.find(wanted, use)
-        if len(terms_of(found)) > 1:
-            raise which(home, wanted, things_of(found), "a thing can go to only one place")
-        return found
-
-    def _settled_by_context(self, wanted: Description, use: Use) -> Description:
-        """Tells from the other words which table "the table" is, where not all are in sight."""
-        home, finder = self.home, self.finder
-        apt = [kind for each in wanted.kinds for kind in home.words.usual_for.get(each, ())]
-        is_named = any(finder.suits(group, *wanted.kinds) for group in finder.focus)
-        if not apt or home.fully_seen or wanted.places or is_named:
-            return wanted
-        others = [each for each in finder.named if each.kinds != wanted.kinds or each.places]
-        if narrower := [each for each in others if home.are(each.kinds, *wanted.kinds)]:
-            return (
-                replace(narrower[0], places=())
-                if narrower[0].kinds != wanted.kinds
-                else narrower[0]
-            )
-        rooms = {each.kinds: each for each in others if finder.matcher.is_room(each)}
-        if finder.site and len(rooms) == 1 and finder.matcher.is_room(finder.site):
-            return replace(wanted, places=(Place("in", *rooms.values()),))
-        if home.are([*use.company, *(kind for each in others for kind in each.kinds)], *apt):
-            return wanted
-        question = Question(f"Which {wanted.noun} do you mean?")
-        raise UnclearError(f"{described(wanted)} may be any of several", question)
-
-    def _placings(self, things: Group, said: str, destination: Group) -> list[Literal]:
-        suits = self.finder.suits
-        [place], relation = terms_of(destination), self.relation(said, destination)
-        if self.home.has_people and suits(destination, "person"):
-            if said == "near":
-                return [Literal("close", term, place) for term in terms_of(things)]
-            return [Literal("holds", place, term) for term in terms_of(things)]
-        if said == "on" and suits(destination, "pet"):
-            return [Literal("on", term, place) for term in terms_of(things)]
-        if self.home.has_people and suits(destination, "pet"):  # it is put down for them
-            return [Literal("close", term, place) for term in terms_of(things)]
-        if suits(destination, "being"):  # the things are handed to them
-            self._fetched |= dict.fromkeys(things, False)
-            held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
-            return [*held, Literal("close", (AGENT,), place), Literal("facing", (AGENT,), place)]
-        is_known = self.home.graph.kinds.keys() & self.finder.kinds(destination)
-        if said == "to" and is_known and not suits(destination, "holder", "room"):
-            if not suits(destination, "site"):
-                raise MisfitError(f"nothing can be put in {described(destination[0].description)}")
-            said = "near"
-        if said == "near":
-            relation, place = self._beside(place)
-        counts = {(each.role,): each.description.count for each in things}
-        placed = [
-            Literal(relation, t, place, count=counts.get((str(t[0]),)) or 1)
-            for t in terms_of(things)
-        ]
-        if said == "in" and self.home.has_people and suits(destination, "room"):
-            # What the agent holds is in its room too, but has not been put there.
-            placed += (Literal("holds", (AGENT,), t, negated=True) for t in terms_of(things))
-        return placed
-
-    def _beside(self, neighbour: Term) -> tuple[str, Term]:
-        """Where "next to" a thing is: on or in whatever that thing is, or will be, on or in."""
-        for each in self.agenda.stages()[-1]:
-            if each.subject == neighbour and each.name in ("on", "inside"):
-                return each.name, each.object
-        place = self.home.place_of(neighbour[0]) if isinstance(neighbour[0], int) else None
-        if place and not self.home.beliefs.is_room(place[1]):
-            return place[0], (place[1],)
-        return "close", neighbour
 
     def _stow(self, clause: Clause, back: bool) -> None:
         """Puts things away, or `back`. For a whole room it asks first, and moves only what is

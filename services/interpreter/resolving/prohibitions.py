@@ -73,7 +73,9 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         conditions = [_agent_at(site, finder) for site in sites]
     elif clause.place:
         said = clause.place.relation
-        preposition = PREPOSITIONS[requests.relation(said, sites[0])] if said == "to" else said
+        preposition = (
+            PREPOSITIONS[requests.finder.relation(said, sites[0])] if said == "to" else said
+        )
         words = f"put {what} {preposition} {where}"
         conditions = [each for site in sites for each in _thing_at(said, site, requests)]
     else:
@@ -220,7 +222,9 @@ def _thing_at(said: str, site: Group, requests: RequestResolver) -> list[Formula
     if requests.finder.suits(site, "room"):
         relations = ["inside"]
     elif said in ("in", "on") and requests.finder.suits(site, "can_open"):
-        relations = sorted({"inside" if said == "in" else "on", requests.relation(said, site)})
+        relations = sorted(
+            {"inside" if said == "in" else "on", requests.finder.relation(said, site)}
+        )
     return [all_of([stands_for(site, PLACE), (relation, THING, PLACE)]) for relation in relations]
 
 

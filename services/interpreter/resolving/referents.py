@@ -174,6 +174,21 @@ class Finder:
             return not home.are(own, "freestanding", "room")
         return kinds[0] not in home.graph.kinds and kinds[0] not in home.words.traits
 
+    def relation(self, said: str, place: Group) -> str:
+        """Whether things go `on` a place or `inside` it. People often say the one for the other."""
+        suits, things = self.suits, things_of(place)
+        if suits(place, "surface") and not suits(place, "container"):
+            is_deep = said == "in" and any(self.home.is_a(x, "containers") for x in things)
+            return "inside" if is_deep else "on"
+        if said == "on":
+            has_top = suits(place, "storage") or any(self.home.is_a(x, "surfaces") for x in things)
+            return "inside" if suits(place, "container", "room") and not has_top else "on"
+        has_top = any(self.home.is_a(x, "surfaces") for x in things)
+        if said == "to" and has_top and self.home.has_people and suits(place, "heater"):
+            return "on"  # "take the fork to the microwave"
+        is_hollow = any(self.home.is_a(x, "containers", "recipient") for x in things)
+        return "inside" if is_hollow or said == "in" or suits(place, "container", "room") else "on"
+
     def is_lid(self, noun: str) -> bool:
         """Whether "the door" means the door of something that these words have named."""
         large = (group for group in self.said if self.suits(group, "storage", "bulky_item"))

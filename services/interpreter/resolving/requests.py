@@ -120,7 +120,9 @@ class RequestResolver(SubstanceResolver):
                 if clause.tool.relation == "with" and finder.suits(tool, PORTABLE):
                     using = Literal("holds", (AGENT,), (TOOL,))
                 elif finder.suits(tool, "holder"):
-                    using = Literal(self.relation(clause.tool.relation, tool), (OBJECT,), (TOOL,))
+                    using = Literal(
+                        self.finder.relation(clause.tool.relation, tool), (OBJECT,), (TOOL,)
+                    )
                 stages = [[using], *([using, *stage] for stage in stages)]
         named = {name for stage in stages for each in stage for name in each.subject + each.object}
         for name in sorted(filter(is_role, named - bindings.keys())):

@@ -11,7 +11,6 @@ from hearth.services.interpreter.meaning import (
     STATEMENTS,
     CannotError,
     Clause,
-    Description,
     Meaning,
     MisfitError,
     Question,
@@ -21,8 +20,10 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.reading.spelling import quoted
-from hearth.services.interpreter.resolving import timers
+from hearth.services.interpreter.resolving import remarks, timers
+from hearth.services.interpreter.resolving.agenda import are_independent
 from hearth.services.interpreter.resolving.answers import Answers
+from hearth.services.interpreter.resolving.branches import Branches
 from hearth.services.interpreter.resolving.cautions import refuse_if_rough, refuse_if_unsafe
 from hearth.services.interpreter.resolving.conversation import Conversation, with_reply
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
@@ -33,13 +34,12 @@ from hearth.services.interpreter.resolving.prohibitions import (
     recipients,
     without_foods,
 )
-from hearth.services.interpreter.resolving.referents import Finder, Referent
+from hearth.services.interpreter.resolving.referents import Finder
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.resolving.statements import Statements
 from hearth.services.interpreter.resolving.times import TimeResolver, spread, waits
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import Wording, counted_list
-from hearth.shared.home.beliefs import ME
 from hearth.shared.home.conditions import unmet
 from hearth.shared.home.goals import (
     AGENT,
@@ -72,8 +72,7 @@ class Resolver:
         self._times = TimeResolver(self.requests)
         self._rules: list[Constraint] = []
         self._avoided: list[str] = []  # kinds
-        self._held: list[bool] = []  # whether each condition so far was true
-        self._is_taken = True  # whether the current branch is the one that applies
+        self._branches = Branches(self.finder, self.requests.agenda)
 
     def resolve(self, meaning: Meaning) -> Self:
         """Raises `UnclearError`, which may carry a question, if the meaning can't be acted on."""
@@ -101,13 +100,15 @@ class Resolver:
                 raise UnclearError("only a request can be given a time")
             if clause.condition and any(waits(each) for each in self.clauses):
                 raise UnclearError("a condition is tested now, and can't be put off till later")
-            if clause.act == "mention" and not _is_taken_up(clause, self.clauses[at + 1 :]):
+            if clause.act == "mention" and not remarks.is_referred_to(
+                clause, self.clauses[at + 1 :]
+            ):
                 raise MisfitError("nothing is asked of it", Question("What shall I do with it?"))
             if clause.act == "remark" and (clause.condition or clause.branch == "otherwise"):
                 raise MisfitError(f"can't tell what {quoted(clause.words)} asks for")
             if clause.act in LASTING and clause.branch:
                 raise UnclearError("say each rule with its own condition, in a sentence by itself")
-            if clause.act in LASTING or self._applies(clause):
+            if clause.act in LASTING or self._branches.applies(clause):
                 self._take(clause)
         self.requests.finish()
         self.answers += self.requests.words
@@ -117,7 +118,7 @@ class Resolver:
             self.goals = self._goals()
             refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
             self.goals += self._other_ways()
-        elif not self.answers and self._held:
+        elif not self.answers and self._branches.held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
         elif not self.answers and any(is_negated(each.words) for each in self.clauses):
             example = '"never put knives in the sink" or "I am allergic to fish"'
@@ -142,7 +143,8 @@ class Resolver:
         match clause.act:
             case "do":
                 refuse_if_rough(self.alarms, clause, self.finder)
-                self._times.do(self._cautious(self._without_foods(clause)))
+                clause = self._without_foods(clause)
+                self._times.do(remarks.without_remarked(clause, self.clauses, self.finder))
             case "forbid":
                 self._forbid(clause, is_alone)
             case "damage":
@@ -150,13 +152,9 @@ class Resolver:
             case "undo":
                 self._undo(is_alone="do" not in acts)
             case "remark":
-                self._overhear(clause)
+                remarks.overhear(clause, self.finder)
             case "mention" | "tell" if clause.things and (clause.act == "mention" or not is_alone):
-                where = (*clause.within, *filter(None, [clause.place]))
-                placed = (replace(each, places=each.places + where) for each in clause.things)
-                self.finder.mention(group := tuple(map(Referent, placed)))
-                if self.finder.suits(group, "furniture", "room"):
-                    self.finder.site = group[0].description
+                remarks.mention(clause, self.finder)
             case "avoid" if not is_alone:
                 self.statements.hear(clause)
             case "forget":
@@ -217,70 +215,6 @@ class Resolver:
         self.cancels += (each.name for each in entries if not isinstance(each, Told))
         words = "; ".join(each.words for each in entries)
         self.answers.append(f"Forgotten: {words}." if entries else "You never told me that.")
-
-    def _applies(self, clause: Clause) -> bool:
-        """Whether a clause's condition holds, or its branch of the previous condition is taken."""
-        if clause.branch and not self._held:
-            raise MisfitError("there is no condition for 'otherwise' to answer")
-        if clause.branch != "same":
-            self._is_taken = not (clause.branch and self._held[-1])
-        if self._is_taken and clause.condition:
-            is_named = clause.things and not _points_back(*clause.things)
-            if is_named and _points_back(*clause.condition) and not self.finder.said:
-                self.finder.mention(tuple(map(Referent, clause.things)))
-            self._is_taken = (any if clause.either else all)(map(self._holds, clause.condition))
-            self._held.append(self._is_taken)
-        if self._is_taken:
-            return True
-        if _points_back(*clause.things):
-            if not any(self._held):  # no branch uses the thing, so it needn't be fetched
-                self.requests.agenda.drop(lambda each: each.name == "holds")
-        elif clause.things:  # "otherwise put it away"
-            self.finder.said.insert(1, tuple(map(Referent, clause.things)))
-        return False
-
-    def _holds(self, claim: Clause) -> bool:
-        """Tests a claim, after a look for its things if they are out of sight."""
-        finder = self.finder
-        for said in claim.things:
-            wanted = finder.focus[0][0].description if said.pronoun and finder.focus else said
-            wanted = replace(wanted, places=wanted.places + claim.within)
-            is_one = wanted.quantity == "the" and not wanted.plural
-            if not (is_one and finder.matcher.match(wanted).things):
-                finder.unseen.look_for(wanted, every=not is_one)
-        holds, grounds = Answers(finder).verdict(claim)
-        if claim.place and claim.place.thing.kinds:  # "if it isn't in the box, put it in"
-            finder.said.insert(1, (Referent(claim.place.thing),))
-        finder.notes.append(grounds)
-        return holds
-
-    def _overhear(self, remark: Clause) -> None:
-        """Lets a pronoun refer to a remark's subject, or else to what the remark named last."""
-        finder = self.finder
-        finder.notes.append(f"took {quoted(remark.words)} as a remark")
-        if remark.things and remark.things[0].is_anything:  # "that thing you write with"
-            return
-        for wanted in dict.fromkeys([*remark.subjects, *reversed(remark.things)]):
-            if finder.matcher.is_room(wanted):
-                finder.room = next(iter(finder.matcher.match(wanted).things), finder.room)
-            elif wanted.noun:
-                finder.overheard.append((Referent(wanted),))
-        listed = (each for each in remark.things if finder.suits((Referent(each),), PORTABLE))
-        if len(group := tuple(map(Referent, listed))) > 1 and " and " in remark.words:
-            finder.overheard.insert(1, group)  # for "them"
-
-    def _cautious(self, clause: Clause) -> Clause:
-        """A remark about one of the things that a request covers may be meant to leave it out."""
-        are = self.home.are
-        remarked = [t for each in self.clauses if each.act == "remark" for t in each.things]
-        for wanted in clause.things:
-            included = (each for each in remarked if are(each.kinds, *wanted.kinds))
-            narrower = [each for each in included if not are(wanted.kinds, *each.kinds)]
-            if narrower and self.finder.matcher.is_many(wanted) and not clause.but:
-                raise UnclearError(f"can't tell whether the {narrower[0].noun} is to be left out")
-            if wanted.quantity == "a":
-                clause = replace(clause, but=(*clause.but, *narrower))
-        return clause
 
     def _undo(self, is_alone: bool) -> None:
         before = self.past.deed.before if self.past.deed else []
@@ -355,7 +289,7 @@ class Resolver:
             words += f" ({'; '.join(notes)})"
         named = self.requests.chores
         is_unordered = not (agenda.pauses.keys() - {0} or any(c.order for c in self.clauses[1:]))
-        chores = agenda.chores() if is_unordered and _are_independent(named) else []
+        chores = agenda.chores() if is_unordered and are_independent(named) else []
         *earlier, last = agenda.stages()
         return Goal(
             [*(earlier if chores or agenda.pauses else filter(None, earlier)), last],
@@ -370,27 +304,3 @@ class Resolver:
             timing=timing,
             chores=chores,
         )
-
-
-def _are_independent(chores: Sequence[Goal]) -> bool:
-    """Whether activities may be interleaved, unlike "cook and wash up" or "read and go to bed"."""
-    roles = [role for each in chores for role in each.roles.values()]
-    if len(chores) < 2 or any(role.quantity == "every" for role in roles):
-        return False
-    literals = (x for each in chores for x in each.literals())
-    if any(x.subject == (AGENT,) and x.name == "state" for x in literals):
-        return False
-    moved = [{x.subject for x in each.literals()} - {(AGENT,), (ME,)} for each in chores]
-    return sum(map(len, moved)) == len(set().union(*moved))
-
-
-def _is_taken_up(mention: Clause, later: Sequence[Clause]) -> bool:
-    """Whether a later clause asks something about a thing that was only named."""
-    asking = (each for each in later if each.act not in ("forbid", "remark"))
-    named, things = {t.noun for t in mention.things}, (t for c in asking for t in descriptions(c))
-    pronouns = ("them", "one") if mention.things[1:] else ("it", "them", "him", "one")
-    return any(t.pronoun in pronouns or t.noun in named for t in things)
-
-
-def _points_back(*parts: Clause | Description) -> bool:
-    return any(thing.pronoun for part in parts for thing in descriptions(part))

@@ -94,7 +94,7 @@ class Statements:
             group = (Referent(group[0].description, tuple(found)),)
         place = self._place(clause.place, found, seen)
         finder.mention(group)
-        relation = self.requests.relation(clause.place.relation, place)
+        relation = self.requests.finder.relation(clause.place.relation, place)
         where = f"{PREPOSITIONS[relation]} {finder.called(place)}"
         classes = self.home.classes_of(things_of(place)) or {UNSEEN: finder.kinds(place)[0]}
         if clause.act == "always" and (clause.condition or clause.but):
