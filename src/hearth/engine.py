@@ -35,7 +35,7 @@ from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.models import Model, Text, Timing
 from hearth.shared.planning.pddl.problems import read_model
-from hearth.shared.planning.proofs.prover import ImpossibleError
+from hearth.shared.planning.proofs.cores import ImpossibleError
 from hearth.shared.planning.search.planner import Planner
 from hearth.shared.planning.search.temporal import TemporalPlanner
 
@@ -45,7 +45,12 @@ FEATURES = frozenset(
     {
         *("ACTION_BASED", "FLAT_TYPING", "HIERARCHICAL_TYPING"),
         *("NEGATIVE_CONDITIONS", "DISJUNCTIVE_CONDITIONS", "EQUALITIES"),
-        *("EXISTENTIAL_CONDITIONS", "UNIVERSAL_CONDITIONS", "CONDITIONAL_EFFECTS", "FORALL_EFFECTS"),
+        *(
+            "EXISTENTIAL_CONDITIONS",
+            "UNIVERSAL_CONDITIONS",
+            "CONDITIONAL_EFFECTS",
+            "FORALL_EFFECTS",
+        ),
         *("PLAN_LENGTH", "ACTIONS_COST", "STATIC_FLUENTS_IN_ACTIONS_COST"),
         *("INT_NUMBERS_IN_ACTIONS_COST", "REAL_NUMBERS_IN_ACTIONS_COST", "FLUENTS_IN_ACTIONS_COST"),
         *("SIMPLE_NUMERIC_PLANNING", "GENERAL_NUMERIC_PLANNING", "INT_FLUENTS", "REAL_FLUENTS"),

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.pddl.problems import read_model
-from hearth.shared.planning.proofs.prover import ImpossibleError
+from hearth.shared.planning.proofs.cores import ImpossibleError
 from hearth.shared.planning.search.planner import Planner
 
 FLUENTS = {"up": [], "red": ["a"], "hot": ["b"], "at": ["a", "b"]}

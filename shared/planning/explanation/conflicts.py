@@ -20,7 +20,7 @@ from hearth.shared.planning.model.formulas import (
     signed_atoms,
 )
 from hearth.shared.planning.model.plans import Conflict
-from hearth.shared.planning.proofs.prover import ImpossibleError
+from hearth.shared.planning.proofs.cores import ImpossibleError
 from hearth.shared.text import listed
 
 

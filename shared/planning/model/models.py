@@ -75,6 +75,10 @@ class Model(Struct, omit_defaults=True):
         return Raw(msgspec.msgpack.encode(self))
 
     @property
+    def subgoals(self) -> list[Subgoal]:
+        return [each for stage in self.stages for each in stage.subgoals]
+
+    @property
     def timed_literals(self) -> list[Schema]:
         return [event for event in self.events if event.due is not None]
 

@@ -14,7 +14,7 @@ from hearth.shared.planning.model.domains import DID
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, unpack_model
 from hearth.shared.planning.model.plans import Conflict, Plan, Problem, Step
-from hearth.shared.planning.proofs.prover import ImpossibleError
+from hearth.shared.planning.proofs.cores import ImpossibleError
 from hearth.shared.planning.search.planner import Planner
 from hearth.shared.planning.search.temporal import TemporalPlanner, has_times
 

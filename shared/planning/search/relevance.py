@@ -5,29 +5,25 @@ achievers, whose preconditions are then needed in turn. The `Breadth` says how m
 starts narrow, and the planner widens it for the literals that stay unreachable.
 """
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import chain, islice
+from collections.abc import Collection, Iterable, Sequence, Set
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from hearth.shared.planning.grounding.dependencies import below, leaves, matches
-from hearth.shared.planning.grounding.facts import Key, Pattern, is_untyped, patterns
+from hearth.shared.planning.grounding.facts import Pattern, is_untyped, patterns
 from hearth.shared.planning.grounding.graph import FALSE, Gate, Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Effect, Schema
 from hearth.shared.planning.model.formulas import (
     ALWAYS,
-    ANYTHING,
-    IS,
-    Atom,
     Binding,
     Formula,
     Or,
     Term,
 )
+from hearth.shared.planning.search.bindings import Binder, BindingSearch
 
 
 class Breadth(NamedTuple):
@@ -47,21 +43,8 @@ BREADTHS = (
     Breadth(True, True, 4096, 4096),
 )
 SEVERAL, GOAL = -1, -2  # these stand in place of an operator's node
-MOST_RESULTS = 12  # operators for one effect, for each choice of a thing
 REPRESENTATIVES = 2  # things that are tried where any thing would do
 CHEAP = 2  # the widest breadth that is cheap in any world
-
-
-@dataclass
-class _BindingSearch:
-    """The settings and the progress of one search for values of a schema's free variables."""
-
-    choices: int
-    candidates: list[int]
-    found: Callable[[Binding], bool]
-    tries_any_typed: bool  # a typed variable that no fact binds takes any thing of its type
-    tries_any: bool  # any variable does so, even if it has no type or a fact binds it
-    results: int = 0
 
 
 # A literal that is needed; whether it is required, and not only part of a disjunction; and the
@@ -115,7 +98,7 @@ class RelevanceAnalysis:
         self._widened: dict[int, int] = {}  # the breadth that `widen` has asked for
         self._owners: dict[tuple[int, int], int] = {}  # the operator of each such condition
         self._achieved: set[int] = set()  # the literals that have an achiever
-        self._used_things: set[Term] = set()
+        self._binder = Binder(grounding)
         self._state = State(grounding)
         self._about: Set[Term] | None = None
         self.visited: list[int] = []  # the literals that the last call needed
@@ -242,12 +225,12 @@ class RelevanceAnalysis:
             self._expanded[literal] = breadth
             choices = BREADTHS[breadth].choices + 2 * (exists.count - 1)
             atoms = patterns(exists.variables, exists.body)
-            self._bind(
-                atoms, binding, _BindingSearch(choices, candidates, found, True, breadth > CHEAP)
+            self._binder.bind(
+                atoms, binding, BindingSearch(choices, candidates, found, True, breadth > CHEAP)
             )
             if not binding and len(exists.variables) == 1 and all(map(self._is_loose, atoms)):
                 # Any thing will do, as in "the right hand is full". A few stand for them all.
-                others = (Binding({exists.variables[0]: x}) for x in self._neighbours())
+                others = (Binding({exists.variables[0]: x}) for x in self._binder.neighbours())
                 list(islice(filter(found, others), REPRESENTATIVES))
         return candidates
 
@@ -257,20 +240,6 @@ class RelevanceAnalysis:
         return (
             name in self._table.fluents or name in self._table.derived or is_untyped(pattern.atom)
         )
-
-    def _neighbours(self) -> Iterator[Term]:
-        """The things that are not in use, beginning with those that are placed like one that is."""
-        table, used = self._table, self._used_things.copy()
-        ties = (x for name in sorted(table.fluents, key=str) for x in self._ties(name, used))
-        groups = [table.matching((name, None, place)) for name, _, place in ties]
-        alike = (fact[1] for group in sorted(groups, key=len) for fact in group)
-        return (x for x in dict.fromkeys(chain(alike, table.types)) if x not in used)
-
-    def _ties(self, name: Term, things: Set[Term]) -> Iterator[Atom]:
-        """A predicate's initial facts that relate one of some things to another thing."""
-        model = self._grounding.model
-        facts = model.facts.get(str(name), ())
-        return (x for x in facts if len(x) == 3 and x[1] in things and x[2] in model.things)
 
     def _achieve(self, literal: int, least: int, insist: bool) -> list[int]:
         """Ground achievers of a literal. With `insist`, widen a little until there is one."""
@@ -303,7 +272,7 @@ class RelevanceAnalysis:
             if operator is None or (literal < 0 and self._state.gives(operator, -literal)):
                 return False
             self._achieved.add(literal)
-            self._used_things.update(operator.arguments)
+            self._binder.used_things.update(operator.arguments)
             candidates.extend((operator.node, condition))
             self._owners[literal, condition] = operator.node
             return True
@@ -315,124 +284,11 @@ class RelevanceAnalysis:
         variables = schema.parameters + effect.variables
         for usual in usually.parts if isinstance(usually, Or) else [usually]:
             atoms = patterns(variables, schema.precondition, effect.condition, usual)
-            search = _BindingSearch(
+            search = BindingSearch(
                 breadth.choices, candidates, partial(found, usual), tries_any, tries_any
             )
-            if self._bind(atoms, binding, search):
+            if self._binder.bind(atoms, binding, search):
                 return
-
-    def _bind(self, atoms: Sequence[Pattern], binding: Binding, search: _BindingSearch) -> bool:
-        """Bind the free variables of some atoms, and say whether a binding was accepted.
-
-        A variable with few possible values takes each. Otherwise it takes those that a fact has.
-        """
-        table = self._table
-        table.poll()
-        wanted: list[Key] = []
-        unsettled: list[Pattern] = []
-        fixed: list[tuple[Pattern, Key]] = []
-        changing: list[tuple[Pattern, Key]] = []
-        related: list[tuple[Pattern, Key]] = []
-        for pattern in atoms:
-            name = pattern.atom[0]
-            if pattern.untyped in binding or (
-                name in table.derived and name not in table.relations
-            ):
-                continue
-            key = pattern.key(binding)
-            if name in table.relations:
-                if 0 < key.count(None) < len(key) - 1:
-                    related.append((pattern, key))
-                if None in key:
-                    unsettled.append(pattern)
-                continue
-            if None in key:
-                (changing if key[0] in table.fluents else fixed).append((pattern, key))
-            elif key[0] in table.fluents:
-                wanted.append(key)
-            elif table.may_hold(key):
-                continue
-            else:
-                return False
-            unsettled.append(pattern)
-        atoms = unsettled
-        if not fixed:
-            found = search.results < MOST_RESULTS * search.choices and search.found(binding)
-            search.results += found
-            return found
-        best = min(fixed, key=lambda each: (is_untyped(each[1]), len(table.matching(each[1]))))
-        if related and not changing and best[1][0] == IS:  # they say more than a type does
-            found = self._branch(*related[0], atoms, binding, search)
-            if not search.tries_any and (found or is_untyped(best[1])):
-                return found
-        if changing and (is_untyped(best[1]) or len(table.matching(best[1])) > search.choices):
-            search.candidates += map(self._grounding.fluent, wanted)  # type: ignore[arg-type]
-            changing.sort(key=lambda each: self._selectivity(each[1]))
-            found = self._branch(*changing[0], atoms, binding, search)
-            # Either fact may give the meeting place: where the parcel is, or where the van is.
-            for pattern, key in (
-                changing[1:] if search.tries_any or not search.tries_any_typed else ()
-            ):
-                if key.count(None) == 1 and len(now := self._true_now(key)) == 1:
-                    wider = pattern.extend(binding, now[0])
-                    found |= wider is not None and self._bind(atoms, wider, search)
-            if related and (search.tries_any_typed or not found):
-                found |= self._branch(*related[0], atoms, binding, search)
-            is_typed = best[1][-1] != ANYTHING
-            if not (search.tries_any or (search.tries_any_typed and is_typed and not found)):
-                return found
-        return self._branch(*best, atoms, binding, search)
-
-    def _selectivity(self, key: Key) -> tuple[int, int, int]:
-        """Sorts first the fact that narrows most: one about a parcel of many,
-        before one about the van.
-        """
-        types = self._grounding.model.things
-        population = max((self._populations[types[x]] for x in key[1:] if x in types), default=0)
-        return key.count(None), -population, len(self._table.matching(key))
-
-    @cached_property
-    def _populations(self) -> Counter[int]:
-        return Counter(self._grounding.model.things.values())
-
-    def _true_now(self, key: Key) -> list[Atom]:
-        rows = self._table.matching(key)[:MOST_RESULTS]
-        return [fact for fact in rows if fact in self._table.initial]
-
-    @cached_property
-    def _mentions(self) -> Counter[Term]:
-        return Counter(thing for fact in self._table.initial for thing in fact[1:])
-
-    def _branch(
-        self,
-        pattern: Pattern,
-        key: Key,
-        atoms: Sequence[Pattern],
-        binding: Binding,
-        search: _BindingSearch,
-    ) -> bool:
-        """Bind one atom to each of a few facts, preferring things that are in use already."""
-        rest = [each for each in atoms if each is not pattern]
-
-        def go_on(fact: Atom) -> bool:
-            wider = pattern.extend(binding, fact)
-            return wider is not None and self._bind(rest, wider, search)
-
-        rows = self._table.matching(key)
-        self._table.listen(key, go_on)
-        if len(rows) > search.choices:
-            place = key.index(None)
-            if search.tries_any:  # things that many facts mention are the likeliest to matter
-                rows = sorted(rows, key=lambda fact: -self._mentions[fact[place]])
-            used = self._used_things
-            rows = [x for x in rows if x[place] in used] + [x for x in rows if x[place] not in used]
-        found, is_fluent = 0, key[0] in self._table.fluents
-        for fact in rows:
-            if found < search.choices or fact in self._table.added:
-                found += go_on(fact)
-            elif not is_fluent:
-                break
-        return found > 0
 
 
 def _is_avoided(schema: Schema) -> bool:

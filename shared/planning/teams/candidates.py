@@ -20,7 +20,7 @@ from hearth.shared.planning.model.actors import actor_name, split_actor
 from hearth.shared.planning.model.formulas import Atom, Formula, all_of
 from hearth.shared.planning.model.models import Model, Subgoal
 from hearth.shared.planning.model.plans import Action, Conflict, Plan, Problem, Step, moments
-from hearth.shared.planning.proofs.prover import ImpossibleError
+from hearth.shared.planning.proofs.cores import ImpossibleError
 from hearth.shared.planning.search.candidates import as_plan, candidates
 from hearth.shared.planning.search.planner import Planner
 from hearth.shared.planning.teams.parallel import parallelise
