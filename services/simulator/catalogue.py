@@ -19,6 +19,7 @@ from hearth.shared.home.identification import (
     FOOD,
     PREPOSITIONS,
     UNIDENTIFIED,
+    UNKNOWN,
     Identity,
     only_describes,
 )
@@ -48,6 +49,7 @@ PROPERTIES = {
 ABILITIES = {"openable": "CAN_OPEN", "toggleable": "HAS_SWITCH", "fillable": "CONTAINERS"}
 IMPLIED = {"machine": "HAS_SWITCH", "storage": "CONTAINERS", "surface": "SURFACES"}
 TOO_BROAD = {"appliance", "container", "device", "fixture", "machine", "electrical", "enclosure"}
+NEVER_SMALL = {"person", "light", "wall", "floor", "room"}  # so such a guess is a wrong one
 LONGEST_NAME = 100
 
 Classes = Mapping[str, Mapping[str, str]]  # category, then properties, then the classes
@@ -141,8 +143,8 @@ class Catalogue:
         if name in self.kinds or is_stated or (name in self._traits and not lineage[1:]):
             return lineage
         identity = self._graph.identity(name) or Identity(is_guess=True)
-        if small and identity.is_guess and not identity.kinds:
-            identity = Identity((UNIDENTIFIED,), is_doubtful=True)
+        if small and identity.is_guess and NEVER_SMALL.issuperset(identity.kinds):
+            identity = UNKNOWN
         self.identities[name] = identity
         return name, *(each for kind in identity.kinds for each in self._graph.lineage(kind))
 

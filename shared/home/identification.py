@@ -26,6 +26,13 @@ class Identity(NamedTuple):
     is_doubtful: bool = False  # it may be dangerous, and its kinds say that it is
 
 
+UNKNOWN = Identity((UNIDENTIFIED,), is_doubtful=True)
+
+
+def _is_among(word: str, words: str) -> bool:
+    return not set(commas(words)).isdisjoint(vocabulary.spellings(word))
+
+
 def only_describes(word: str) -> bool:
     """Whether a word, such as `blue`, tells things apart and says nothing of what they are."""
     return word in commas(vocabulary.links().qualities)
@@ -42,7 +49,8 @@ class Identifier:
     def identify(self, name: str) -> Identity | None:
         """None if no part of the name means anything."""
         parts = [each for each in re.split(r"[_\s-]+", name) if each and not each.isdecimal()]
-        return (self.whole(parts) or self._by_parts(parts)) if parts else None
+        found = (self.whole(parts) or self._by_parts(parts)) if parts else None
+        return found if name in self._called else self._marked(found, parts[:-1])
 
     def whole(self, parts: list[str]) -> Identity | None:
         """What some words mean as one name."""
@@ -62,9 +70,23 @@ class Identifier:
         if not usual.kinds and "cookable" in abilities:
             by_parts = self._by_parts(parts) or usual
             return usual._replace(kinds=by_parts.kinds if self._is(by_parts, FOOD) else ("food",))
-        if not usual.kinds and "substance" in abilities:
-            return Identity((UNIDENTIFIED,), is_doubtful=True)
-        return usual
+        is_stuff = "substance" in abilities or "substance.n.01" in vocabulary.lineage(usual.sense)
+        if not usual.kinds and is_stuff:
+            return UNKNOWN
+        # A rare sense of no known kind may be a brand's namesake, as a castle's bailey is.
+        return usual._replace(is_guess=not (usual.kinds or vocabulary.is_usual(usual.sense)))
+
+    def _marked(self, found: Identity | None, modifiers: list[str]) -> Identity | None:
+        """An electric blanket is also electrical, and cough sweets may be medicine."""
+        for kind, marks in vocabulary.links().marks.items():
+            if set(commas(marks)).isdisjoint(modifiers) or (found and self._is(found, kind)):
+                continue
+            found = found or Identity(is_guess=True)
+            if DANGEROUS not in self._lineage(kind):
+                found = found._replace(kinds=(*found.kinds, kind))
+            elif not self._is(found, DANGEROUS, "furniture", "clothing"):
+                found = found._replace(kinds=(*found.kinds, kind), is_doubtful=True)
+        return found
 
     def _of_kind(self, name: str, kind: str) -> Identity:
         """A name whose kind is known keeps the vocabulary's sense only if that agrees."""
@@ -85,39 +107,43 @@ class Identifier:
             return self.identify("_".join(parts[:at]))  # "the cupboard under the sink"
         if "of" in parts[1:-1]:  # "a jar of honey", but "a photo of Anna"
             at = parts.index("of", 1)
-            is_packet = self._is_packet(parts[at - 1])
+            is_packet = _is_among(parts[at - 1], links.packets)
             return self.identify("_".join(parts[at + 1 :] if is_packet else parts[:at]))
         if parts[1:] and parts[0] in links.prefixes:
             return Identity((links.prefixes[parts[0]],), is_guess=True)
-        if parts[1:] and self._is_packet(parts[-1]):
+        if parts[1:] and _is_among(parts[-1], links.packets):
             contents = self.identify("_".join(parts[:-1]))
             if contents and self._is(contents, *commas(links.packed)):
                 return contents._replace(is_guess=True)
             if contents is None and not only_describes(parts[-2]):
-                return Identity((UNIDENTIFIED,), is_doubtful=True)
+                return UNKNOWN
         for at in range(1, len(parts)):
             if head := self.whole(parts[at:]):
-                return self._modified(head, parts[:at])._replace(is_guess=True)
+                return self._modified(head, parts[:at], parts[-1])._replace(is_guess=True)
         return None
 
-    def _modified(self, head: Identity, modifiers: list[str]) -> Identity:
-        """Rum cake may have rum in it, and lamp oil is no food."""
-        plain = (each for each in modifiers if not only_describes(each))
+    def _modified(self, head: Identity, modifiers: list[str], last: str) -> Identity:
+        """An insulin pen may be medicine and lamp oil is no food, but a beer mug is only a mug."""
+        links = vocabulary.links()
+        plain = [each for each in modifiers if not only_describes(each)]
         meanings = [found for each in plain if (found := self.whole([each]))]
-        if self._is(head, DANGEROUS) or (head.kinds and not self._is(head, FOOD)):
+        if self._is(head, DANGEROUS):  # a rare word for a danger may well be part of a brand
+            is_rare = head.sense and not vocabulary.is_usual(head.sense)
+            return head._replace(is_doubtful=head.is_doubtful or bool(is_rare))
+        if self._is(head, *commas(links.holders)):
             return head
         for each in (x for x in meanings if self._is(x, DANGEROUS) and not x.is_doubtful):
             return Identity((*head.kinds, *each.kinds), head.sense, is_doubtful=True)
-        foreign = commas(vocabulary.links().inedible)
-        if head.kinds and any(self._is(each, *foreign) for each in meanings):
-            return Identity((UNIDENTIFIED,), is_doubtful=True)
-        return head._replace(is_blend=any(self._is(each, FOOD) for each in meanings))
+        is_blend = any(self._is(each, FOOD) for each in meanings)
+        if not self._is(head, FOOD):
+            return head
+        is_foreign = any(self._is(each, *commas(links.inedible)) for each in meanings)
+        if is_foreign or (plain and not is_blend and _is_among(last, links.not_always_food)):
+            return UNKNOWN
+        return head._replace(is_blend=is_blend)
 
     def _is(self, identity: Identity, *kinds: str) -> bool:
         return any(each in kinds for kind in identity.kinds for each in self._lineage(kind))
-
-    def _is_packet(self, word: str) -> bool:
-        return not set(commas(vocabulary.links().packets)).isdisjoint(vocabulary.spellings(word))
 
     def _kinds_of(self, sense: str) -> tuple[str, ...]:
         """The kind that is named by another word for that very sense, and those that are above."""

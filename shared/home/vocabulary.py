@@ -55,7 +55,10 @@ class Links(Struct, frozen=True, forbid_unknown_fields=True):
     packets: str
     packed: str
     inedible: str
+    not_always_food: str
+    holders: str
     prefixes: dict[str, str]
+    marks: dict[str, str]
     names: dict[str, str]
     doubtful: dict[str, str]
     senses: dict[str, str]

@@ -70,12 +70,29 @@ def loaded(tmp_path, monkeypatch, capsys):
         ("chicken thighs", "chicken", "body"),
         ("chicken breasts", "chicken", "body"),
         ("toddler", "child", "pet"),
+        ("antacids", "medicine", "unidentified"),
+        ("hedge trimmer", "kept_from_children", "unidentified"),
+        ("electric blanket", "electrical", "unfit_for_children"),
+        ("electric carving knife", "blade", "toy"),
+        ("beer mug", "mug", "alcohol"),
+        ("garlic oil", "food", "poison"),
     ],
 )
 def test_a_name_is_read_whole(name, kind, not_a):
     catalogue = Catalogue()
     lineage = catalogue.identify(catalogue.thing(name, small=True).type, small=True)
     assert kind in lineage and not_a not in lineage
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["insulin pen", "cough sweets", "Zorbex cream", "teak oil", "rim blocks", "spiked lemonade"],
+)
+def test_a_harmless_last_word_does_not_hide_a_danger(name):
+    catalogue = Catalogue()
+    found = catalogue.thing(name, small=True).type
+    assert "kept_from_children" in catalogue.identify(found, small=True)
+    assert catalogue.identities[found].is_doubtful
 
 
 def test_words_that_only_describe_a_thing_are_not_part_of_its_class():
