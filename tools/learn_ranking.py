@@ -20,7 +20,7 @@ from scipy.sparse import csr_array
 
 from hearth.services.interpreter.meaning import Clause, Description, Place, UnclearError
 from hearth.services.interpreter.reading import grammar, reader
-from hearth.services.interpreter.reading.grammar import Fields
+from hearth.services.interpreter.reading.chart import Fields
 from hearth.tools.terminal import echo
 
 SENTENCES = grammar.WEIGHTS.with_name("sentences.txt")
@@ -86,8 +86,7 @@ def outline(part: object) -> str:
 def readings(text: str, weights: Weights) -> list[Reading]:
     """What the parser finds with these weights, the cheapest first."""
     for node in grammar.marks():
-        features = node.name, node.field
-        node.cost = Cost(sum(weights.get(each, 0) for each in features), features)
+        node.cost = Cost(sum(weights.get(each, 0) for each in node.features), node.features)
     found = []
     try:
         for cost, clauses in reader.ranked(text, NAMES):

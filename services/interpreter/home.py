@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.reading.grammar import Fields
+from hearth.services.interpreter.reading.chart import Fields
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import noun_keys, singular, split
 from hearth.services.interpreter.told import Told
@@ -54,7 +54,7 @@ class Home:
         for x in self.things.keys() - {beliefs.agent}:
             self.classes[self.things[x].type].append(x)
         unknown = (x for x in self.classes if x not in self.graph.kinds or x in self.graph.added)
-        self._strangers = {
+        self._unknown_classes = {
             k: (*self.graph.lineage(k), self.things[self.classes[k][0]].category)
             for k in sorted(unknown)
         }
@@ -70,31 +70,40 @@ class Home:
         They include words of the text that the vocabulary knows as names for its things.
         """
         found: dict[str, Fields] = {}
-        for phrase, fields in (*self._own_nouns(), *self._synonyms(split(text))):
+        for phrase, fields in (*self._own_nouns, *self._told_names(), *self._synonyms(split(text))):
             for key in noun_keys(phrase):
                 found[key] = tuple(dict.fromkeys(found.get(key, ()) + fields))
         return found
 
     def _as_noun(self, name: str) -> Fields:
-        traits = (("is", t) for t in self.words.traits if self.is_a(self.classes[name][0], t))
-        return ("kinds", name), *traits
+        own = self._kinds_of(self.classes[name][0])
+        traits = (name for name, kinds in self.words.traits.items() if {*kinds}.intersection(own))
+        return ("kinds", name), *(("is", trait) for trait in traits)
 
     def _synonyms(self, said: list[str]) -> Iterator[tuple[list[str], Fields]]:
         """Other words for a class that no file knows: "tuna" for `tuna_fish`."""
-        for phrase in (*([word] for word in said), *map(list, pairwise(said))):
-            text, kinds = " ".join(phrase), lexicon().kinds(phrase)
-            is_foreign = len(text) > 2 and (phrase[1:] or lexicon().is_unknown(text))
+        known = lexicon()
+        meanings = {
+            name: {name, *known.kinds(split(name)), *vocabulary.senses(name)}
+            for name in self._unknown_classes
+        }
+        for phrase in (*([word] for word in said), *map(list, pairwise(said))) if meanings else ():
+            text, kinds = " ".join(phrase), known.kinds(phrase)
+            is_foreign = len(text) > 2 and (phrase[1:] or known.is_unknown(text))
             if self.of_kinds(kinds) or not (kinds or is_foreign):
                 continue
-            for name in self._strangers:
+            meant = {*kinds, *vocabulary.senses(text)}
+            for name in (name for name in meanings if meant & meanings[name]):
                 is_room = self.beliefs.is_room(self.classes[name][0])
-                is_kin = {*kinds} & {name, *lexicon().kinds(split(name))}
-                is_kin = is_kin or {*vocabulary.senses(text)} & {*vocabulary.senses(name)}
-                if is_kin and not (is_room and text in kinds):  # a dining room is no kitchen
+                if not (is_room and text in kinds):  # a dining room is no kitchen
                     yield phrase, self._as_noun(name)
 
-    def _own_nouns(self) -> Iterator[tuple[list[str], Fields]]:
-        for name in self._strangers:  # an unknown class goes by its name, or the end of it
+    @cached_property
+    def _own_nouns(self) -> list[tuple[list[str], Fields]]:
+        return [*self._class_names(), *self._peoples_names()]
+
+    def _class_names(self) -> Iterator[tuple[list[str], Fields]]:
+        for name in self._unknown_classes:  # such a class goes by its name, or the end of it
             parts = [word for word in split(name) if not word.isdecimal()]
             fields = self._as_noun(name)
             yield from ((parts[start:], fields) for start in range(len(parts)))
@@ -106,9 +115,13 @@ class Home:
                 others = (phrase.split() for phrase in self.words.things.get(kind, ()))
                 for phrase in ([*modifiers, head], *(each for each in others if head in each)):
                     yield phrase, (("kinds", head),)
+
+    def _peoples_names(self) -> Iterator[tuple[list[str], Fields]]:
         names = (thing.name for thing in self.things.values() if thing.name)
         for phrase in filter(None, map(split, names)):
             yield phrase, (("kinds", "person"), ("named", "true"), *_OF_A_PERSON)
+
+    def _told_names(self) -> Iterator[tuple[list[str], Fields]]:
         for told in self.told:
             if told.name:
                 kinds = (("kinds", kind) for kind in told.kinds)
@@ -140,7 +153,7 @@ class Home:
         return {each for kind in kinds for each in self.words.traits.get(kind, [kind])}
 
     def _lineage(self, kind: str) -> tuple[str, ...]:
-        return self._strangers.get(kind) or self.graph.lineage(kind)
+        return self._unknown_classes.get(kind) or self.graph.lineage(kind)
 
     def _kinds_of(self, x: int) -> tuple[str, ...]:
         return self._lineage(self.things[x].type) + self.things[x].attributes

@@ -11,7 +11,6 @@ from contextlib import suppress
 from hearth.services.interpreter.home import PORTABLE, PREPOSITIONS, Home
 from hearth.services.interpreter.meaning import Description
 from hearth.services.interpreter.reading import reader
-from hearth.services.interpreter.reading.grammar import Chart
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.lookup import things_called
@@ -80,7 +79,7 @@ class NewsReader:
         said = lexicon().plain(text)
         if "?" in said or len(said) > reader.LONGEST_SENTENCE:
             return
-        for _, _, pairs in Chart(said, lexicon().lattice(said, names)).parses("news", 0):
+        for _, _, pairs in lexicon().chart(said, names).parses("news", 0):
             fields: dict[str, list[str]] = {}
             for name, value in pairs:
                 fields.setdefault(name, []).append(str(value).replace(" '", "'"))

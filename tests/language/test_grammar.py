@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hearth.services.interpreter.reading import grammar
+from hearth.services.interpreter.reading.chart import Symbol
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.stage import handle
 from hearth.shared.errors import BadInputError
@@ -243,12 +244,8 @@ def test_a_tangle_is_unclear(text):
 
 
 def test_every_symbol_of_the_grammar_is_either_a_rule_or_a_class_of_words():
-    def symbols(node):
-        own = "" if node.operator == "mark" else node.name
-        return {own, *(name for part in node.parts for name in symbols(part))}
-
     known, rules = words(), grammar.rules()
-    used = {name for rule in rules.values() for name in symbols(rule) if name[:1].isalpha()}
+    used = {x.name for x in grammar.expressions() if isinstance(x, Symbol) and x.name[0].isalpha()}
     phrases = [*known.grammar.values(), *(commas(sense.say) for sense in known.verbs.values())]
     sample = [
         "cat beds in the kitchen dishwasher lamp milk 2 dirty to eat dark xyzzy putting washed",

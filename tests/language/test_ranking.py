@@ -5,7 +5,7 @@ from hearth.tools.learn_ranking import NAMES, Reading, fit, labelled, outline
 
 
 def test_every_mark_has_a_weight():
-    assert {each.name for each in grammar.marks()} <= grammar.weights().keys()
+    assert {each.features[0] for each in grammar.marks()} <= grammar.weights().keys()
 
 
 def test_the_labelled_reading_is_nearly_always_among_the_first_two():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hearth.services.interpreter.meaning import Meaning, UnclearError
 from hearth.services.interpreter.reading import reader
-from hearth.services.interpreter.reading.grammar import Chart
+from hearth.services.interpreter.reading.chart import Chart
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.shared.home.words import words
 
@@ -20,7 +20,7 @@ def readings(text: str, names: Names) -> Iterator[list[Meaning]]:
     said, _ = lexicon().spelt(text, names)
     if len(said) > LONGEST or reader.found("alarm", text):
         return
-    chart = Chart(said, lexicon().lattice(said, names))
+    chart = lexicon().chart(said, names)
     negations = {*words().grammar["negation"], *words().grammar["warning"]}
     guesses = [(said[a:b], said[:a] + said[b:]) for a, b in _doubtful_runs(chart, names)]
     for left_out, rest in [*guesses[:MOST_TRIES], *_keywords(chart)]:
@@ -36,7 +36,7 @@ def readings(text: str, names: Names) -> Iterator[list[Meaning]]:
 def unknown_deed(text: str, names: Names) -> str:
     """What the words ask for, if they give an order with a verb or dish that is not known."""
     said = [word for word in lexicon().spelt(text, names)[0][:LONGEST] if word != "."]
-    parses = Chart(said, lexicon().lattice(said, names)).parses("unknown_deed", 0)
+    parses = lexicon().chart(said, names).parses("unknown_deed", 0)
     return min((str(dict(fields)["words"]) for _, _, fields in parses), key=len, default="")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from hearth.services.interpreter.reading import grammar, spelling
-from hearth.services.interpreter.reading.grammar import Edges, Fields, Parse
+from hearth.services.interpreter.reading.chart import BEAM, ITEM, Chart, Edges, Fields, Parse
 from hearth.services.interpreter.reading.spelling import noun_key, noun_keys, singular, with_ending
 from hearth.shared.home.activities import Activity, activities
 from hearth.shared.home.files import commas
@@ -79,7 +79,7 @@ class Lexicon:
             if word.isdecimal() and len(word) < 10:
                 here["numeral"] = [(0.0, at + 1, ())]
             if word[0].isdecimal():
-                here["digits"] = [(0.0, at + 1, ((grammar.ITEM, word),))]
+                here["digits"] = [(0.0, at + 1, ((ITEM, word),))]
             is_negation = word in self._negations  # which no wildcard matches
             classes = {f"'{word}": True, "word": word[-1].isalnum() and not is_negation}
             if word.isalpha() and not is_negation:
@@ -88,16 +88,16 @@ class Lexicon:
             found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
         return [*found, {"end": [(0.0, len(said), ())]}]
 
-    def lattice(self, said: list[str], names: Names) -> list[Edges]:
-        """Like `edges`, but a terminal may also begin with fillers or a comma, at a cost."""
+    def chart(self, said: list[str], names: Names) -> Chart:
+        """A chart over `edges`. A terminal may also begin with fillers or a comma, at a cost."""
         found = self.edges(said, names)
         for here in reversed(found):
             skips = [(end, cost) for s, cost in SKIPPED.items() for _, end, _ in here.get(s, ())]
             for middle, extra in skips:
                 for symbol in found[middle].keys() - {"word", "filler"}:
                     later = [(cost + extra, end, f) for cost, end, f in found[middle][symbol]]
-                    here[symbol] = [*here.get(symbol, ()), *later[: grammar.BEAM]]
-        return found
+                    here[symbol] = [*here.get(symbol, ()), *later[:BEAM]]
+        return Chart(grammar.rules(), said, found)
 
     def plain(self, text: str) -> list[str]:
         return " ".join(self._respellings.get(word, word) for word in spelling.split(text)).split()
@@ -115,7 +115,7 @@ class Lexicon:
             ("", ""): known.grammar,
             ("state", "states"): known.states,
             ("number", "count"): known.numbers,
-            ("digits", grammar.ITEM): known.numbers,
+            ("digits", ITEM): known.numbers,
             ("purpose", "kinds"): known.purposes,
             ("feature", "topic"): known.asking_about,
             ("superlative", "extreme"): known.superlatives,

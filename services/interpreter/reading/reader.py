@@ -17,7 +17,7 @@ from hearth.services.interpreter.meaning import (
     UnreadError,
 )
 from hearth.services.interpreter.reading import negation, remarks
-from hearth.services.interpreter.reading.grammar import Chart, Fields
+from hearth.services.interpreter.reading.chart import Chart, Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.shared.home.kinds import graph
@@ -95,7 +95,7 @@ def _charts(said: list[str], names: Names) -> Iterator[Chart]:
         if len(part) > LONGEST_SENTENCE:
             raise UnclearError(f"a sentence may have at most {LONGEST_SENTENCE} words")
         if sentence.strip(" ,?"):
-            yield Chart(part, lexicon().lattice(part, names))
+            yield lexicon().chart(part, names)
 
 
 def _values(chart: Chart, rule: str) -> list[str]:
@@ -127,7 +127,7 @@ def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
     if remark.act != "remark":
         return remark
     said, things, at = remark.words.split(), [], 0
-    chart = Chart(said, lexicon().lattice(said, names))
+    chart = lexicon().chart(said, names)
     while at < len(said):
         found = chart.parses("np_known" if at else "subject", at)
         _, at, fields = min(found, key=lambda p: p[0] - 2 * p[1], default=(0, at + 1, ()))

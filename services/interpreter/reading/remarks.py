@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hearth.services.interpreter.meaning import Clause
-from hearth.services.interpreter.reading.grammar import Chart
+from hearth.services.interpreter.reading.chart import Chart
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 from hearth.services.interpreter.reading.spelling import common_words
 from hearth.shared.home import vocabulary
@@ -29,7 +29,7 @@ def hides_order(clauses: Sequence[Clause], names: Names) -> bool:
 
 def _chart(remark: Clause, names: Names) -> Chart:
     said = remark.words.split()
-    return Chart(said, lexicon().lattice(said, names))
+    return lexicon().chart(said, names)
 
 
 def _holds(rule: str, chart: Chart) -> bool:

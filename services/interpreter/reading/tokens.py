@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hearth.services.interpreter.reading.grammar import Fields
+from hearth.services.interpreter.reading.chart import Fields
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
 
 # Classes of the lexicon.
