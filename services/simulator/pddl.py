@@ -9,7 +9,7 @@ from hearth.shared.home.problems import read_problem
 from hearth.shared.planning.grounding.happenings import after, read_happening, timing_error
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.formulas import Atom
-from hearth.shared.planning.pddl.expressions import decode
+from hearth.shared.planning.pddl.expressions import as_text
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 
 NO_AGENT = -1
@@ -21,7 +21,9 @@ class PddlWorld:
     def __init__(self, opening: Open) -> None:
         domain, problem = opening.file_names
         files = (domain, opening.domain), (problem, opening.problem)
-        self._texts = tuple(decode(name, content) for name, content in files if content is not None)
+        self._texts = tuple(
+            as_text(name, content) for name, content in files if content is not None
+        )
         self._model = read_problem(*self._texts)
         self._names = [str(name) for name in self._model.things]
         self._replay = Replay(self._model)

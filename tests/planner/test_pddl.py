@@ -12,7 +12,7 @@ from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.encoding.timeline import Timeline
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.pddl.expressions import DEEPEST, MOST_CHARACTERS, decode
+from hearth.shared.planning.pddl.expressions import DEEPEST, MOST_CHARACTERS, as_text
 from hearth.shared.planning.pddl.problems import read_model
 from hearth.shared.planning.proofs.projection import Projection
 from hearth.shared.planning.search.planner import Planner
@@ -33,7 +33,7 @@ TRIP = """(define (problem trip) (:domain roads) (:objects a b c)
 
 
 def read(domain=DOMAIN, problem=PROBLEM, encoding="utf-8"):
-    return read_model(decode("d", domain.encode(encoding)), decode("p", problem.encode(encoding)))
+    return read_model(as_text("d", domain.encode(encoding)), as_text("p", problem.encode(encoding)))
 
 
 def plan(model, **effort):

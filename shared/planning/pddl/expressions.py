@@ -8,6 +8,7 @@ from typing import NoReturn, TypeAlias
 from hearth.shared.errors import BadInputError
 from hearth.shared.planning.model.formulas import ANYTHING
 from hearth.shared.planning.model.models import Text
+from hearth.shared.text import decode
 
 MOST_CHARACTERS = 16 * 2**20
 DEEPEST = 64
@@ -91,14 +92,14 @@ class Expression(list["Item"]):
 Item: TypeAlias = str | Expression
 
 
-def decode(name: str, content: bytes) -> Text:
+def as_text(name: str, content: bytes) -> Text:
     """Stray bytes, as in a comment saved in Latin-1, harm nothing."""
-    return Text(name, content.decode("utf-8-sig", errors="replace"))
+    return Text(name, decode(content, name, errors="replace"))
 
 
 def read_text(path: Path) -> Text:
     with path.open("rb") as file:
-        return decode(str(path), file.read(4 * MOST_CHARACTERS + 1))
+        return as_text(str(path), file.read(4 * MOST_CHARACTERS + 1))
 
 
 def sections(text: Text, kind: str) -> list[Expression]:
