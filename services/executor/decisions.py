@@ -15,7 +15,7 @@ from hearth.services.executor import (
     waiting,
 )
 from hearth.services.executor.progress import count_refusal, update_notes
-from hearth.services.executor.run import Run
+from hearth.services.executor.run import Run, kept_beliefs
 from hearth.shared.home import steps
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term
@@ -30,6 +30,7 @@ from hearth.shared.runtime.bus.messages import Message
 def decided(run: Run, decision: m.Decision, problem: Problem) -> Iterator[Message]:
     is_first, beliefs = not run.opened, unpack(decision.case.beliefs)
     run.case, run.bindings, run.opened = decision.case, decision.bindings, True
+    kept_beliefs.keep(run.key, run.case.beliefs, beliefs)
     run.refused_at, run.rereading = None, False
     if run.result.plan_ms is None and (decision.plans or decision.conflict):
         run.result.plan_ms = round(1000 * (time.time() - run.case.observed_at), 2)

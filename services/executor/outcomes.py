@@ -14,7 +14,7 @@ from hearth.services.executor import (
 )
 from hearth.services.executor.episode import note_attempt
 from hearth.services.executor.progress import count_refusal, pass_stages, update_notes
-from hearth.services.executor.run import Run
+from hearth.services.executor.run import Run, kept_beliefs
 from hearth.shared.home import battery, steps
 from hearth.shared.home.beliefs import Beliefs, Fact, unpack
 from hearth.shared.home.worlds import world
@@ -25,7 +25,7 @@ from hearth.shared.runtime.bus.messages import Message
 
 
 def perceived(run: Run, percept: m.Percept) -> Iterator[Message]:
-    before, after = unpack(run.case.beliefs), unpack(percept.beliefs)
+    before, after = kept_beliefs.take(run.key, run.case.beliefs), unpack(percept.beliefs)
     position = run.plan_length - len(run.plan)
     moment = dispatch.next_moment(run) if run.case.progress.last and not percept.skipped else []
     del run.plan[: len(moment)]
@@ -38,6 +38,7 @@ def perceived(run: Run, percept: m.Percept) -> Iterator[Message]:
     is_amended = out_of_sight.keep_links(step, before, after)
     is_amended |= out_of_sight.assume_effects(step, after)
     run.case.beliefs = after.pack() if is_amended else percept.beliefs
+    kept_beliefs.keep(run.key, run.case.beliefs, after)
     missed: list[Fact] = []
     for each, refusal in outcomes:
         missed += _record(run, each, refusal, percept.tries, before, after)

@@ -7,7 +7,7 @@ import msgspec
 from hearth.services.perception import facts, game_text, graphs
 from hearth.services.perception.phases import phase
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.beliefs import Beliefs, Kept
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.overview import by_room
 from hearth.shared.home.scene import Scene, write_scene
@@ -26,6 +26,7 @@ from hearth.shared.runtime.bus.messages import (
 )
 
 _read_case = msgspec.msgpack.Decoder(Case).decode
+_kept = Kept()
 
 
 class UnreadError(Exception):
@@ -42,7 +43,7 @@ def handle(message: Message) -> Iterator[Message]:
 
 def _perceive(message: Observation) -> Iterator[Message]:
     case = _read_case(message.case)
-    earlier = None if case.beliefs == NOTHING else unpack(case.beliefs)
+    earlier = None if case.beliefs == NOTHING else _kept.take(message.task, case.beliefs)
     description = world(message.world)
     beliefs, refusal = READERS[description.observations](earlier, message, case)
     if earlier is None and case.request.agents != (count := len(beliefs.members())):
@@ -50,12 +51,14 @@ def _perceive(message: Observation) -> Iterator[Message]:
         raise BadInputError(f"`agents` is {case.request.agents}, and this world has {characters}")
     beliefs.numbering, beliefs.real_time = message.numbering, not message.simulated
     beliefs.phase = phase(beliefs)
+    packed = beliefs.pack()
+    _kept.keep(message.task, packed, beliefs)
     if case.request.look:
         scene = Scene(message.agent, message.things, message.links)
         view = by_room(beliefs) if case.request.look == "words" else write_scene(scene).decode()
         yield Halt(task=message.task, turn=message.turn, status="done", reason="", answer=view)
     elif earlier is None:
-        case.beliefs, case.observed_at = beliefs.pack(), message.at
+        case.beliefs, case.observed_at = packed, message.at
         if not description.has_kinds:  # the goal is the problem's, so there is nothing to interpret
             case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[-1][0]}")]
             yield Situation(task=message.task, turn=message.turn, case=case)
@@ -67,7 +70,7 @@ def _perceive(message: Observation) -> Iterator[Message]:
         yield Percept(
             task=message.task,
             turn=message.turn,
-            beliefs=beliefs.pack(),
+            beliefs=packed,
             won=message.won,
             refusal=refusal,
             refusals=message.refusals,

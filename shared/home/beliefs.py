@@ -1,5 +1,6 @@
 """The agent's beliefs about its world: its things, their links, and what has been seen."""
 
+from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,7 @@ PEOPLE = "people"  # and of a person
 SPEAKER, ME = "speaker", "me"  # the attribute of the person who speaks, and the word for them
 HANDS = ("holds_rh", "holds_lh")
 STOPPED = "stopped"  # the state of a character that has broken down
+KEPT_TASKS = 8  # whose beliefs a stage keeps decoded
 SURE = 0.95  # the least chance of a thing's place for which a task may be called done
 
 # Relation, then source, then targets: links["on"][328] == [231].
@@ -20,7 +22,7 @@ Links = dict[str, dict[int, list[int]]]
 Fact = tuple[str | int, ...]
 
 
-class Thing(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
+class Thing(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True, cache_hash=True):
     type: str
     category: str = ""
     attributes: tuple[str, ...] = ()
@@ -211,4 +213,37 @@ class Survey(Struct):
     fetched: dict[int, int] = {}  # where the agent found each thing that it took
 
 
-unpack = msgspec.msgpack.Decoder(Beliefs).decode
+class _WithPackedThings(Beliefs):
+    things: dict[int, Raw]  # type: ignore[assignment]
+
+
+_unpack_all_but_things = msgspec.msgpack.Decoder(_WithPackedThings).decode
+_unpack_thing = lru_cache(maxsize=2048)(msgspec.msgpack.Decoder(Thing).decode)
+
+
+def unpack(packed: Raw | bytes) -> Beliefs:
+    """Few things change between two messages, so each is decoded once, and hashed once."""
+    fields = msgspec.structs.asdict(_unpack_all_but_things(packed))
+    things = fields["things"]
+    fields["things"] = dict(
+        zip(things, map(_unpack_thing, map(bytes, things.values())), strict=True)
+    )
+    return Beliefs(**fields)
+
+
+class Kept:
+    """The beliefs that a stage last had in a few tasks, which come back in their next message."""
+
+    def __init__(self) -> None:
+        self._by_task: OrderedDict[str, tuple[bytes, Beliefs]] = OrderedDict()
+
+    def keep(self, task: str, packed: Raw, beliefs: Beliefs) -> None:
+        """The caller must not change the beliefs after this."""
+        self._by_task[task] = bytes(packed), beliefs
+        if len(self._by_task) > KEPT_TASKS:
+            self._by_task.popitem(last=False)
+
+    def take(self, task: str, packed: Raw) -> Beliefs:
+        """The same as `unpack`, and at no cost if these are the beliefs that were kept."""
+        kept = self._by_task.pop(task, None)
+        return kept[1] if kept and kept[0] == bytes(packed) else unpack(packed)
