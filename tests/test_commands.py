@@ -150,4 +150,4 @@ def test_commands_share_an_agent_of_their_own_and_the_last_stops_it(new_agent, s
 def test_do_imports_nothing_heavy():
     code = "import sys, hearth.tools.cli, hearth.tools.commands.do; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"asyncio", "clingo", "numpy", "rich", "structlog"} & set(loaded)
+    assert not {"asyncio", "clingo", "numpy", "rich"} & set(loaded)

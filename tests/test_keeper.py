@@ -44,7 +44,7 @@ def test_no_process_outlives_the_agent(new_agent, honcho, blow):
 
 
 def test_a_stage_that_never_starts_stops_the_agent(new_agent, tmp_path):
-    (tmp_path / "structlog.py").write_text("raise ImportError('a broken installation')")
+    (tmp_path / "zmq.py").write_text("raise ImportError('a broken installation')")
     agent = new_agent()
     agent.env["PYTHONPATH"] = str(tmp_path)
     keeper = agent.spawn(sys.executable, "-m", "hearth.shared.runtime.process.keeper", "perception")

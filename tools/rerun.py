@@ -16,13 +16,13 @@ from unittest import mock
 import msgpack
 
 from hearth.shared.errors import BadInputError
+from hearth.shared.log import start_logging
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Case, Message
 from hearth.shared.runtime.bus.recording import Record
 from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.runtime.bus.wire import Envelope
 from hearth.shared.runtime.process import runtime, stages
-from hearth.shared.runtime.process.log import start_logging
 from hearth.shared.runtime.settings import settings
 from hearth.tools.terminal import echo
 
@@ -92,7 +92,7 @@ def rerun(stage: str, records: Iterable[Record]) -> Iterator[tuple[Record, list[
 @contextlib.contextmanager
 def _fresh(stage: str) -> Iterator[runtime.Handler]:
     """A stage that keeps a store starts with an empty one, and the agent's own is left alone."""
-    start_logging(stage)
+    start_logging(stage, settings().log.level)
     module = import_module(f"{stages.module(stage)}.stage")
     if stage in stages.STATELESS:
         yield module.handle

@@ -14,12 +14,12 @@ import msgspec
 from hearth.services.bus.queues import Job, Peer, Queue
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
+from hearth.shared.log import log
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.messages import Halt, Message, Trouble
 from hearth.shared.runtime.bus.topics import CLIENTS, NOBODY, TOPICS
 from hearth.shared.runtime.bus.wire import Envelope, Health, Hello, StageHealth
 from hearth.shared.runtime.process import stages
-from hearth.shared.runtime.process.log import log
 
 MOST_DEATHS = 3  # a task fails once this many workers have died on one of its messages
 # A worker whose job holds others up steps aside: it finishes the job, and a new worker takes over.

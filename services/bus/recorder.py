@@ -9,10 +9,10 @@ import time
 import zstandard
 
 from hearth.shared.errors import BadInputError
+from hearth.shared.log import log
 from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.bus.messages import Result, Task
 from hearth.shared.runtime.bus.recording import Record
-from hearth.shared.runtime.process.log import log
 from hearth.shared.runtime.settings import settings
 
 GATHER_SECONDS = 0.05

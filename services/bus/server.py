@@ -9,17 +9,17 @@ from hearth.services.bus.broker import Broker
 from hearth.services.bus.queues import Peer
 from hearth.services.bus.recorder import Recorder
 from hearth.shared import limits
+from hearth.shared.log import log
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.recording import Record
 from hearth.shared.runtime.bus.topics import NOBODY, TOPICS
 from hearth.shared.runtime.bus.wire import Envelope
 from hearth.shared.runtime.process.heartbeat import Heartbeat
-from hearth.shared.runtime.process.log import log
 from hearth.shared.runtime.settings import settings
 
 PING_SECONDS = 0.1
-IDLE_SECONDS = 0.003
+IDLE_SECONDS = 0.02  # of silence, after which the tap and the recorder are served
 TAP_BACKLOG = 2_000  # messages that a slow tap may fall behind, before it misses some
 
 

@@ -15,8 +15,8 @@ import numpy as np
 from hearth.services.memory.embedding import SIZE, embed
 from hearth.services.memory.episodes import Episodes
 from hearth.shared.errors import SetupError
+from hearth.shared.log import log
 from hearth.shared.runtime import folders
-from hearth.shared.runtime.process.log import log
 
 LINKS = 16
 UNSAVED = 200  # states that may be added before the file is written again,

@@ -16,19 +16,19 @@ from hearth.services.simulator.robot import RobotEngine
 from hearth.services.simulator.robot_interface import RobotWorld
 from hearth.services.simulator.stage import Simulator
 from hearth.services.simulator.world import WorldError
+from hearth.shared.log import start_logging
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.messages import Act, Close, Disturb, Message, Open, Progress
 from hearth.shared.runtime.process import runtime, stages
 from hearth.shared.runtime.process.keeper import KEEPER
-from hearth.shared.runtime.process.log import start_logging
 from hearth.shared.runtime.settings import settings
 
 SENDING_SECONDS = 0.01
 
 
 def host(world: RobotWorld) -> None:
-    start_logging("world")
+    start_logging("world", settings().log.level)
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), _rest_of_the_agent():

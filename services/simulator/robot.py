@@ -20,8 +20,7 @@ from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.news import Change
 from hearth.shared.home.robot import Robot
 from hearth.shared.home.scene import HANDS, SPEAKER, Scene
-from hearth.shared.home.scene_effects import with_effects
-from hearth.shared.home.steps import Effects
+from hearth.shared.home.scene_effects import Effects, with_effects
 from hearth.shared.home.worlds import HOME, robot, world
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Act, Observation, Open

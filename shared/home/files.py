@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from hearth.shared.home import knowledge_folder
+from hearth.shared.log import log
 from hearth.shared.text import read_text
 
 BUILT_IN = Path(str(files("hearth"))) / "kb"
@@ -144,14 +145,8 @@ class Watched(Generic[T]):
                 broken = {mistake.path for mistake in error.mistakes} & set(own) or {own[-1]}
                 own = [path for path in own if path not in broken]
                 mistakes += error.mistakes
-                _warn(error)
-
-
-def _warn(error: MistakesError) -> None:
-    import structlog  # slow to import, and seldom needed here
-
-    if structlog.is_configured():
-        structlog.get_logger().warning("knowledge left out", mistakes=str(error))
+                if log.logger.handlers:  # a command tells of them in its own way
+                    log.warning("knowledge left out", mistakes=str(error))
 
 
 watched = Watched

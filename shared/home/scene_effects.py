@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.home.beliefs import Fact
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.scene import HANDS, RELATIONS, Scene
+
+
+class Effects(Struct):
+    gains: list[Fact]
+    losses: list[Fact]
 
 
 def with_effects(scene: Scene, gains: Iterable[Fact], losses: Iterable[Fact]) -> Scene:

@@ -5,11 +5,10 @@ A *moment* is the steps that a team takes at once. With one character, each has 
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.home.goals import AGENT, SUBSTANCES
 from hearth.shared.home.problems import read_problem
+from hearth.shared.home.scene_effects import Effects
 from hearth.shared.home.worlds import HOME, is_built_in, world
 from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.actors import STEP_SEPARATOR, actor_name
@@ -20,11 +19,6 @@ OBSERVED = (
     *("state", "on", "inside", *HANDS, "holds", "room", "stands", "close", "facing", "searched"),
     *SUBSTANCES,
 )
-
-
-class Effects(Struct):
-    gains: list[Fact]
-    losses: list[Fact]
 
 
 def script_line(moment: Sequence[Step], beliefs: Beliefs) -> str:

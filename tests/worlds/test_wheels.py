@@ -97,7 +97,6 @@ def test_under_uv_it_is_used_and_advised(wheel, under_uv, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "too_old"),
     [
-        ("structlog", "24.4.0"),
         ("typer", "0.15.3"),
         ("faiss-cpu", "1.8.0"),
         ("onnxruntime", "1.18.1"),

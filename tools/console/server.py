@@ -11,7 +11,7 @@ import msgspec
 
 from hearth.client import NoAgentError
 from hearth.shared.errors import BadInputError
-from hearth.shared.runtime.process.log import log
+from hearth.shared.log import log
 from hearth.shared.runtime.settings import settings
 from hearth.tools.console import api
 from hearth.tools.console.address import address_file

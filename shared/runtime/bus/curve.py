@@ -8,6 +8,7 @@ import zmq.auth
 from zmq.auth.thread import ThreadAuthenticator
 
 from hearth.shared.errors import SetupError
+from hearth.shared.log import log
 from hearth.shared.runtime.folders import home
 from hearth.shared.runtime.settings import settings
 
@@ -47,9 +48,7 @@ class _Allowed:
         allowed = folder() / "allowed"
         known = allowed.is_dir() and key in zmq.auth.load_certificates(allowed)
         if not known:
-            import structlog  # only here, because it would slow down every client's start
-
-            structlog.get_logger().warning("unknown key", key=key.decode())
+            log.warning("unknown key", key=key.decode())
         return known
 
 

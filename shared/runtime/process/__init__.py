@@ -1,1 +1,1 @@
-"""What makes a stage a process: its runtime, its keeper and its log."""
+"""What makes a stage a process: its runtime and its keeper."""

@@ -16,7 +16,7 @@ from pathlib import Path
 from hearth.shared.errors import SetupError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
-from hearth.shared.runtime.process.launch import launch, load_common_modules
+from hearth.shared.runtime.process.launch import launch, load_what_is_shared
 
 KEEPER = [sys.executable, "-P", "-m", "hearth.shared.runtime.process.keeper"]
 HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
@@ -150,7 +150,7 @@ def main(arguments: list[str]) -> int:
         if "bus" in names:
             folders.claim("agent")
         if names[1:]:  # the keeper of one process, as under honcho, has nothing to share
-            load_common_modules()
+            load_what_is_shared()
         Keeper(names, "--while-used" in arguments).run()
     except SetupError as error:
         _say(str(error))

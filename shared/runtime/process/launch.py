@@ -14,20 +14,24 @@ from importlib import import_module
 from pathlib import Path
 
 from hearth.shared.errors import BadInputError, SetupError
+from hearth.shared.home import knowledge_folder
+from hearth.shared.log import start_logging
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 
-# Importing these must not start a thread, open a file or read the settings.
-COMMON = "hearth.shared.runtime.process.runtime", "hearth.shared.runtime.store"
 
+def load_what_is_shared() -> None:
+    """Load the modules and Hearth's own knowledge that most stages need, once for them all.
 
-def load_common_modules() -> None:
-    sys.modules["rich"] = None  # type: ignore[assignment]  # structlog would import it, unneeded
-    try:
-        for name in COMMON:
-            import_module(name)
-    finally:
-        del sys.modules["rich"]
+    This must not start a thread, keep a file open or read the settings. A stage that finds files
+    of the user's reads the knowledge again.
+    """
+    import_module("hearth.shared.runtime.process.runtime")
+    import_module("hearth.shared.runtime.store")
+    find, knowledge_folder.find = knowledge_folder.find, lambda: ""
+    import_module("hearth.shared.home.kinds").graph()
+    import_module("hearth.shared.home.worlds").read_worlds()
+    knowledge_folder.find = find
     gc.freeze()  # or a collection in a fork would copy every shared page
 
 
@@ -67,6 +71,6 @@ def _leave_the_keeper(name: str, pipe: int) -> None:
 def _run(name: str) -> None:
     if name in stages.SINGLE:
         folders.claim(name)
-    load_common_modules()
-    import_module("hearth.shared.runtime.process.log").start_logging(name)
+    settings = import_module("hearth.shared.runtime.settings").settings()
+    start_logging(name, settings.log.level)
     runpy.run_module(stages.module(name), run_name="__main__")

@@ -12,16 +12,15 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 import zmq
-from structlog.contextvars import bind_contextvars, clear_contextvars
 
 from hearth.shared.errors import BadInputError, SetupError
+from hearth.shared.log import log, start_logging, task_in_hand
 from hearth.shared.runtime.bus import wire
 from hearth.shared.runtime.bus.messages import Halt, Message, Result, Status, Trouble
 from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.runtime.bus.wire import Envelope
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.process.heartbeat import Heartbeat
-from hearth.shared.runtime.process.log import log, start_logging
 from hearth.shared.runtime.settings import settings
 
 Handler = Callable[[Message], Iterable[Message]]
@@ -49,7 +48,7 @@ def serve(
     What `handle` gives is sent all at once when it has returned, or not at all. `tick` is called
     every `period` seconds, between messages, and `reconnected` on joining each new bus.
     """
-    start_logging(name)
+    start_logging(name, settings().log.level)
     gc.freeze()  # or a task would sometimes wait for a collection of everything that is loaded
     gc.set_threshold(YOUNG_OBJECTS)
     _Worker(name, handle, tick, period, reconnected).run()
@@ -157,13 +156,13 @@ class _Worker:
     def _work(self, envelope: Envelope) -> None:
         began = self.awake_at = time.monotonic()
         self.task, self.worked_before = envelope.header.task, time.process_time()
-        bind_contextvars(task=self.task)
+        task_in_hand.set(self.task)
         self.socket_lock.release()
         replies = answer(self.name, self.handle, envelope)
         self.socket_lock.acquire()
         wire.send(self.socket, [wire.signal("done"), *replies])
         log.debug("handled", topic=envelope.topic, ms=round(1000 * (time.monotonic() - began), 2))
-        clear_contextvars()
+        task_in_hand.set("")
         self._log_results(replies)
         collect_garbage()
         if self.name in stages.LEAKY:

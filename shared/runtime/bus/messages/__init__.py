@@ -1,7 +1,7 @@
 """Every message on the bus. docs/protocol.md describes them for other languages."""
 
 from hearth.shared.home.case import Case
-from hearth.shared.home.steps import Effects
+from hearth.shared.home.scene_effects import Effects
 from hearth.shared.runtime.bus.messages.base import (
     NOTHING,
     PDDL_FILES,

@@ -4,7 +4,7 @@ from msgspec import Raw, Struct
 
 from hearth.shared.home.beliefs import Evidence, Fact, Links, Passage, Thing
 from hearth.shared.home.news import Change
-from hearth.shared.home.steps import Effects
+from hearth.shared.home.scene_effects import Effects
 from hearth.shared.planning.model.plans import (
     Action,
 )
