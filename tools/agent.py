@@ -21,6 +21,7 @@ from hearth.tools.terminal import echo
 
 TaskName = Annotated[str, typer.Argument(metavar="ID", help="The task's id or key.")]
 READY_SECONDS = 60
+POLL_SECONDS = 0.01
 
 
 def is_running() -> bool:
@@ -44,7 +45,7 @@ def agent() -> Iterator[Client]:
                 keeper = _start()
                 stack.callback(_stop_unless_used, keeper, use)
                 while keeper.poll() is None and not is_running():
-                    time.sleep(0.02)
+                    time.sleep(POLL_SECONDS)
         client = stack.enter_context(Client())
         _await_ready(client, keeper)
         yield client
@@ -106,7 +107,7 @@ def _await_ready(client: Client, keeper: subprocess.Popen[bytes] | None) -> None
             patience = READY_SECONDS
         if not is_running():
             raise SetupError("the agent could not start" if keeper else "the agent has stopped")
-        time.sleep(0.05)
+        time.sleep(POLL_SECONDS)
     if missing == ["bus"]:
         raise NoAgentError(f"the bus has not answered for {patience:g} seconds")
     echo(f"hearth: still waiting for {', '.join(missing)}", err=True)

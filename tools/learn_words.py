@@ -19,7 +19,8 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from hearth.services.interpreter.game_features import features
-from hearth.services.interpreter.games import Choice, Model
+from hearth.services.interpreter.game_model import Model
+from hearth.services.interpreter.games import Choice
 from hearth.services.interpreter.reading.tokens import tokens_of
 from hearth.tools.terminal import echo
 

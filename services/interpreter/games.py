@@ -9,24 +9,19 @@ from collections.abc import Iterator
 from functools import cache
 
 import msgspec
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
-from hearth.services.interpreter.game_features import features
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import UnclearError
-from hearth.services.interpreter.reading.tokens import Token, tokens_of
+from hearth.services.interpreter.reading.tokens import tokens_of
 from hearth.services.interpreter.wording import Wording
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import Goal, Role, parse_literal
 
 FOLDER = BUILT_IN / "words" / "games"
 GUESSES = 12  # more than can be tried within a game's limit on steps
-NAMING_WEIGHT = 1.0  # the least weight of a feature that names a thing
 
 Choice = tuple[str, str, str]  # a shape, a thing and a place
-Scores = NDArray[np.float64]
 
 
 class Shape(Struct, forbid_unknown_fields=True):
@@ -38,49 +33,6 @@ class Shape(Struct, forbid_unknown_fields=True):
     place: str = ""  # the kind of the Place, where the words don't choose it
 
 
-class Model(Struct):
-    """A logistic regression each for the shape, the thing and the place, over the same features.
-
-    `affinity` says how often two answers occur in one goal.
-    """
-
-    shapes: list[str]
-    things: list[str]
-    places: list[str]
-    affinity: dict[str, dict[str, float]]
-    weights: dict[
-        str, dict[str, float]
-    ]  # by feature, and then by answer; the feature "" is the bias
-
-    def names_a_thing(self, tokens: list[Token]) -> bool:
-        found = (
-            feature.split()[-1] for noun in tokens if noun.is_noun for feature in features([noun])
-        )
-        weights = (self.weights.get(f"what {word}", {}) for word in found)
-        return any(each.get(thing, 0) >= NAMING_WEIGHT for each in weights for thing in self.things)
-
-    def scores(self, found: list[str]) -> Scores:
-        """The log odds of each shape, thing and place together."""
-        weights = [self.weights[feature] for feature in ("", *found) if feature in self.weights]
-        shapes, things, places = (
-            np.array([sum(each.get(name, 0) for each in weights) for name in names], float)
-            for names in (self.shapes, self.things, self.places)
-        )
-        total: Scores = shapes[:, None, None] + things[:, None] + places
-        total += self._pairs(self.shapes, self.things)[:, :, None]
-        total += self._pairs(self.shapes, self.places)[:, None, :]
-        return total + self._pairs(self.things, self.places)
-
-    def ranked(self, found: list[str]) -> Iterator[Choice]:
-        scores = self.scores(found)
-        for index in np.argsort(-scores, axis=None, kind="stable"):
-            shape, thing, place = np.unravel_index(index, scores.shape)
-            yield self.shapes[shape], self.things[thing], self.places[place]
-
-    def _pairs(self, rows: list[str], columns: list[str]) -> Scores:
-        return np.array([[self.affinity[row][column] for column in columns] for row in rows])
-
-
 @cache
 def shapes(world: str) -> dict[str, Shape]:
     """The types of goal that a world's games have. Empty for a world that is not a game."""
@@ -88,13 +40,11 @@ def shapes(world: str) -> dict[str, Shape]:
     return msgspec.toml.decode(path.read_bytes(), type=dict[str, Shape]) if path else {}
 
 
-@cache
-def model(world: str) -> Model:
-    return msgspec.toml.decode((FOLDER / f"{world}-weights.toml").read_bytes(), type=Model)
-
-
 def readings(text: str, home: Home) -> list[Goal]:
     """The goals to try, the likeliest first."""
+    from hearth.services.interpreter.game_features import features  # these two are slow to import
+    from hearth.services.interpreter.game_model import model
+
     world, tokens = home.beliefs.world, tokens_of(text)
     if word := next((t.text for t in tokens if t.has("unsettling")), ""):
         raise UnclearError(f"a game's goal can't be read from a sentence with {word!r}")

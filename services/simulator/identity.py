@@ -4,7 +4,7 @@ The old home and a new scene go in. The scene comes out with the ids that it is 
 their numbering. Within one numbering an id only ever means one thing.
 """
 
-import secrets
+import os
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -26,7 +26,7 @@ def highest_in(*scenes: Scene) -> int:
 
 
 def new_numbering(scene: Scene) -> Numbering:
-    return Numbering(secrets.token_hex(4), highest_in(scene))
+    return Numbering(os.urandom(4).hex(), highest_in(scene))
 
 
 def for_graph(graph: Scene, earlier: list[Scene], numbering: Numbering) -> Numbering:

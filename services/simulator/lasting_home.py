@@ -8,8 +8,8 @@ from pathlib import Path
 from hearth.services.simulator import identity
 from hearth.services.simulator.apartment import built_in
 from hearth.services.simulator.event_log import EventLog
+from hearth.services.simulator.loading import unity_home
 from hearth.services.simulator.stage import Simulator
-from hearth.services.simulator.unity import unity_home
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import Scene, read_scene, write_scene
 from hearth.shared.home.worlds import HOME

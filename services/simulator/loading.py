@@ -1,6 +1,7 @@
 """Makes a task's world from what the task brings: PDDL, a game or a scene."""
 
 from collections.abc import Callable
+from functools import partial
 
 from hearth.services.simulator.alfworld import TextWorld
 from hearth.services.simulator.description import read_home
@@ -9,10 +10,11 @@ from hearth.services.simulator.home_engine import HomeEngine
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.starting_scene import starting_scene
-from hearth.services.simulator.world import World
+from hearth.services.simulator.world import LiveHome, World
 from hearth.shared.home.scene import VIRTUALHOME, Engine, Scene
 from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime.bus.messages import Open
+from hearth.shared.runtime.settings import settings
 
 # The engines that simulate a scene, by the names of their descriptions in kb/worlds.
 ENGINES: dict[str, Callable[[Scene], Engine]] = {VIRTUALHOME: EvolvingGraph, HOME: HomeEngine}
@@ -29,3 +31,13 @@ def load_world(opening: Open) -> World:
 def simulate(scene: Scene, opening: Open, numbering: str = "") -> World:
     scene = starting_scene(scene, opening.world, opening.speaker)
     return SceneWorld(ENGINES[scene.world](scene), opening, numbering)
+
+
+def unity_home() -> LiveHome | None:
+    """Unity as the home, if the settings give its address."""
+    chosen = settings().simulator
+    if not chosen.unity:
+        return None
+    from hearth.services.simulator.unity import Unity  # it loads an HTTP client
+
+    return LiveHome(partial(Unity, chosen.unity), f"unity {chosen.apartment}", "Unity")

@@ -14,11 +14,10 @@ from hearth.services.simulator import between_tasks
 from hearth.services.simulator.apartment import built_in
 from hearth.services.simulator.disturbances import disturbed
 from hearth.services.simulator.event_log import HOME, EventLog
-from hearth.services.simulator.loading import load_world, simulate
+from hearth.services.simulator.loading import load_world, simulate, unity_home
 from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.session import Session
 from hearth.services.simulator.starting_scene import starting_scene
-from hearth.services.simulator.unity import unity_home
 from hearth.services.simulator.world import LiveHome, World, WorldError
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import Scene, read_scene, write_scene

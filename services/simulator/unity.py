@@ -8,14 +8,13 @@ import json
 import time
 import urllib.request
 from contextlib import suppress
-from functools import partial
 from http.client import HTTPException
 
 import msgspec
 from msgspec.structs import replace
 
 from hearth.services.simulator.dead_reckoning import DeadReckoning
-from hearth.services.simulator.world import LiveHome, WorldError
+from hearth.services.simulator.world import WorldError
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import CHARACTER, HANDS, Scene, read_scene
@@ -73,14 +72,6 @@ class _Graph(msgspec.Struct):
 
 
 _loaded: set[str] = set()  # the addresses at which this process has loaded an apartment
-
-
-def unity_home() -> LiveHome | None:
-    """Unity as the home, if the settings give its address."""
-    chosen = settings().simulator
-    if not chosen.unity:
-        return None
-    return LiveHome(partial(Unity, chosen.unity), f"unity {chosen.apartment}", "Unity")
 
 
 class Unity:

@@ -4,17 +4,19 @@ The model is loaded when the first phrase is asked for, and downloaded into Hugg
 it isn't there. Until it has arrived, or if it can't be had, callers get None and do without it.
 """
 
-import logging
 import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+from hearth.shared.log import log
 
-Vectors = NDArray[np.float32]
+if TYPE_CHECKING:  # numpy too is loaded only with the model
+    import numpy as np
+    from numpy.typing import NDArray
+
+Vectors: TypeAlias = "NDArray[np.float32]"
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -22,21 +24,21 @@ FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 SIZE = 384
 DOWNLOAD_WAIT = 10.0  # seconds that one task waits for the download, which then goes on without it
 
-_log = logging.getLogger(__name__)
-
 
 class _Model(NamedTuple):
     tokenizer: Any
     session: Any
 
 
-def embed(phrases: Sequence[str]) -> Vectors | None:
+def embed(phrases: Sequence[str]) -> "Vectors | None":
     """A row of length 1 for each phrase, or None where the model can't be had."""
     return centroids([[phrase] for phrase in phrases])
 
 
-def centroids(groups: Sequence[Sequence[str]]) -> Vectors | None:
+def centroids(groups: Sequence[Sequence[str]]) -> "Vectors | None":
     """A row of length 1 for the mean of each group of phrases, or None without the model."""
+    import numpy as np
+
     if _model() is None:
         return None
     return np.array([_mean(*group) for group in groups], np.float32).reshape(-1, SIZE)
@@ -76,13 +78,13 @@ def _download() -> None:
             for name in FILES:
                 hf_hub_download(REPOSITORY, name, revision=REVISION)
         except Exception as error:  # this library's errors have no common kind
-            _log.warning("Doing without %s: %s", REPOSITORY, error)
+            log.warning("Doing without %s: %s", REPOSITORY, error)
 
     thread = threading.Thread(target=fetch, daemon=True)
     thread.start()
     thread.join(DOWNLOAD_WAIT)
     if thread.is_alive():
-        _log.warning("Doing without %s until its download has finished", REPOSITORY)
+        log.warning("Doing without %s until its download has finished", REPOSITORY)
 
 
 @cache
@@ -99,7 +101,7 @@ def _load() -> _Model | None:
         options.add_session_config_entry("session.disable_prepacking", "1")  # saves memory
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
     except Exception as error:  # these libraries' errors have no common kind
-        _log.warning("Doing without %s: %s", REPOSITORY, error)
+        log.warning("Doing without %s: %s", REPOSITORY, error)
         return None
     return _Model(tokenizer, session)
 
@@ -107,6 +109,8 @@ def _load() -> _Model | None:
 @lru_cache(maxsize=8192)
 def _mean(*phrases: str) -> Vectors:
     """Quantization makes a vector depend on its batch, so only what is averaged is batched."""
+    import numpy as np
+
     model = _load()
     assert model
     rows = [model.tokenizer.encode(phrase, padding=None).ids for phrase in phrases]
@@ -119,7 +123,9 @@ def _mean(*phrases: str) -> Vectors:
     return unit(unit(sums).mean(axis=0))
 
 
-def unit(vectors: NDArray[Any]) -> Vectors:
+def unit(vectors: "NDArray[Any]") -> Vectors:
     """Each row scaled to length 1. A row of zeros stays so."""
+    import numpy as np
+
     lengths = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return np.asarray(vectors / lengths, np.float32)

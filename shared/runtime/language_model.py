@@ -6,7 +6,6 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
-from http.client import responses
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -151,7 +150,7 @@ def _complete(request: dict[str, object]) -> bytes:
             if time.monotonic() + pause < deadline:
                 time.sleep(pause)
                 continue
-        answered = f"{status} {responses.get(status, '')}".strip()
+        answered = " ".join([str(status), *(each.phrase for each in HTTPStatus if each == status)])
         raise LanguageModelError(f"the language model's server answered {answered}: {_cause(body)}")
 
 

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from hearth.services.interpreter import games
+from hearth.services.interpreter import game_model, games
 from hearth.shared.home.beliefs import Beliefs, Thing
 from hearth.shared.home.kinds import graph
 from tests.language.homes import NotActedOnError, interpret, spelt
@@ -64,7 +64,7 @@ def test_a_game_is_not_played_on_a_negation_or_on_nonsense(text):
 
 def test_no_class_of_the_games_is_a_kind_of_another():
     """A role takes in a kind's descendants, and a game wants the very class."""
-    model = games.model("alfworld")
+    model = game_model.model("alfworld")
     classes = {*model.things, *model.places}
     assert classes <= graph().kinds.keys()
     assert [(a, b) for a, b in product(classes, repeat=2) if b in graph().lineage(a)[1:]] == []

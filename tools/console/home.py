@@ -12,9 +12,9 @@ from hearth.services.memory import whereabouts
 from hearth.services.memory.whereabouts import MoveRate
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home, robot_snapshot
+from hearth.services.simulator.loading import unity_home
 from hearth.services.simulator.robot import NUMBERING
 from hearth.services.simulator.scene_world import view_of
-from hearth.services.simulator.unity import unity_home
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import PEOPLE, Beliefs, Thing
 from hearth.shared.home.files import BUILT_IN

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Question, UnclearError
-from hearth.shared.home.belonging import Household, ToldPlace
 
 Placement = tuple[str, int]  # a relation and a place
 
@@ -17,6 +16,8 @@ class PlaceChooser:
     """`strays` are things that are said to be out of place. `notes` gets each choice's reason."""
 
     def __init__(self, home: Home, strays: Sequence[int], origins: Mapping[int, Placement]) -> None:
+        from hearth.shared.home.belonging import Household, ToldPlace  # it loads numpy
+
         self._home, self._strays, self._origins = home, strays, origins
         self._told = [
             ToldPlace(kind, *place)

@@ -151,7 +151,8 @@ def dial(socket: zmq.Socket[Any], address: str | None = None) -> None:
     socket.sndtimeo = 1
     socket.linger = 0
     socket.sndhwm = socket.rcvhwm = 0
-    socket.reconnect_ivl = 50
+    socket.reconnect_ivl = 10
+    socket.reconnect_ivl_max = 50
     if not address and (remote := settings().bus.connect):
         from hearth.shared.runtime.bus import curve
 
