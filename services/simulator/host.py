@@ -2,6 +2,8 @@
 
 The world is called on the main thread, where an action may take minutes. The bus is served on
 another, with a second simulator for the tasks that bring their own scene.
+
+A chore goes on after a crash of this process, but not after someone has stopped it.
 """
 
 import contextlib
@@ -9,6 +11,7 @@ import queue
 import signal
 import subprocess
 import threading
+import time
 from collections.abc import Iterator
 
 from hearth.services.simulator import robot_snapshot
@@ -19,18 +22,32 @@ from hearth.services.simulator.world import WorldError
 from hearth.shared.log import start_logging
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.bus import wire
-from hearth.shared.runtime.bus.messages import Act, Close, Disturb, Message, Open, Progress
+from hearth.shared.runtime.bus.messages import (
+    Act,
+    Changed,
+    Close,
+    Disturb,
+    Halt,
+    Message,
+    Open,
+    Progress,
+)
 from hearth.shared.runtime.process import runtime, stages
 from hearth.shared.runtime.process.keeper import KEEPER
 from hearth.shared.runtime.settings import settings
 
 SENDING_SECONDS = 0.01
+STOPPING_SECONDS = 5.0  # for the agent to give the results of the chores that a stop cancels
+QUIET_SECONDS = 0.3  # after the last of those, in which no other has begun
+STOPPED = "the robot was stopped"
 
 
 def host(world: RobotWorld) -> None:
     start_logging("world", settings().log.level)
     if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for number in signal.SIGTERM, signal.SIGHUP:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), _rest_of_the_agent():
         _Host(world).run()
     store.checkpoint()
@@ -42,7 +59,8 @@ def _rest_of_the_agent() -> Iterator[None]:
         yield
         return
     others = [name for name in stages.PROCESSES if name != "simulator"]
-    with subprocess.Popen([*KEEPER, *others]) as keeper:
+    # In a session of its own, so that it outlasts a Ctrl-C until the chores have been cancelled.
+    with subprocess.Popen([*KEEPER, *others], start_new_session=True) as keeper:
         try:
             yield
         finally:
@@ -63,6 +81,12 @@ class _Host:
         engine = RobotEngine(self._world)
         simulator = Simulator(engine.as_home())
         threading.Thread(target=self._serve_bus, daemon=True).start()
+        try:
+            self._work(engine, simulator)
+        except KeyboardInterrupt:
+            self._cancel_chores(simulator)
+
+    def _work(self, engine: RobotEngine, simulator: Simulator) -> None:
         with contextlib.suppress(WorldError):  # the first task will say what is wrong
             engine.begin()  # so that the console has a home to show
         with robot_snapshot.publishing(engine.senses) as publish:
@@ -70,6 +94,31 @@ class _Host:
                 publish()
                 for reply in self._next_replies(simulator):
                     self._outbox.put(reply)
+
+    def _cancel_chores(self, simulator: Simulator) -> None:
+        """End the chore under way, and those that wait for it, without moving the robot again."""
+        try:
+            for task, turn in self._pending.copy():
+                self._outbox.put(_cancelled(task, turn))
+            self._pending.clear()
+            for task in self._ended.copy():  # it may be in a wait, which this ends with a look
+                self._outbox.put(Changed(task=task))
+            end = time.monotonic() + STOPPING_SECONDS
+            while time.monotonic() < end:
+                try:
+                    message = self._inbox.get(timeout=QUIET_SECONDS)
+                except queue.Empty:
+                    if not self._ended:
+                        return
+                    continue
+                if isinstance(message, Open | Act):
+                    self._pending.discard((message.task, message.turn))
+                    self._outbox.put(_cancelled(message.task, message.turn))
+                elif isinstance(message, Close):
+                    simulator.handle(message)
+        finally:
+            if occupant := simulator.log.occupant():  # so it can't go on, even if nobody heard
+                simulator.handle(Close(task=occupant))
 
     def _next_replies(self, simulator: Simulator) -> list[Message]:
         try:
@@ -81,16 +130,15 @@ class _Host:
         return self._answer(message, simulator)
 
     def _answer(self, message: Message, simulator: Simulator) -> list[Message]:
-        try:
-            if isinstance(message, Open | Act):
-                ended = self._ended.get(message.task)
-                if ended is None:  # it was cancelled while this waited
-                    return []
+        if isinstance(message, Open | Act):
+            if ended := self._ended.get(message.task):
                 self._acting, self._world.cancelled = message.task, ended
-            answers = runtime.answer("simulator", simulator.handle, wire.seal(message))
-            return [envelope.open() for envelope in answers]
-        finally:
-            self._pending.discard((message.task, message.turn))
+            else:  # it was cancelled while this waited
+                self._pending.discard((message.task, message.turn))
+                return []
+        answers = runtime.answer("simulator", simulator.handle, wire.seal(message))
+        self._pending.discard((message.task, message.turn))
+        return [envelope.open() for envelope in answers]
 
     def _report_progress(self, words: str) -> None:
         self._outbox.put(Progress(task=self._acting, words=str(words)))
@@ -125,3 +173,7 @@ class _Host:
 
     def _send(self) -> list[Message]:
         return [self._outbox.get() for _ in range(self._outbox.qsize())]
+
+
+def _cancelled(task: str, turn: int) -> Halt:
+    return Halt(task=task, turn=turn, status="cancelled", reason=STOPPED)

@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from hearth.client import Progress, Stepped, Task, new_key
+from hearth.client import Accepted, Progress, Stepped, Task, new_key
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.scene import write_scene
 from tests.agents import Agent, wait_until
@@ -20,7 +20,7 @@ folder = pathlib.Path(sys.argv[1])
 class Hall(World):
     def observe(self):
         yield Room("hall")
-        for name in "table lamp", "radio", "fan":
+        for name in "table lamp", "radio", "winch":
             lit = {"on"} if (folder / name).exists() else set()
             yield Thing(name, inside="hall", states=lit, can="has_switch")
         yield Robot("hall")
@@ -33,7 +33,7 @@ class Hall(World):
             self.progress(f"nearly at the {thing}")
         if skill == "switchon" and thing == "radio":
             raise Never("the knob is off")
-        if skill == "switchon" and 0 < (folder / "done").read_text().count("switchon fan") < 6:
+        if skill == "switchon" and 0 < (folder / "done").read_text().count("switchon winch") < 6:
             raise TryAgain("it is stiff")
         if skill != "walk":
             (folder / thing).touch() if skill == "switchon" else (folder / thing).unlink()
@@ -72,8 +72,8 @@ def test_a_chore_is_done_there_and_a_scene_is_not(hall, done):
 
 
 def test_a_failure_is_tried_again_or_never(hall, done):
-    fan, radio = hall.batch([{"goal": ["state(fan, on)"]}, {"goal": ["state(radio, on)"]}])
-    assert fan["status"] == "done" and done().count("switchon fan") == 6
+    winch, radio = hall.batch([{"goal": ["state(winch, on)"]}, {"goal": ["state(radio, on)"]}])
+    assert winch["status"] == "done" and done().count("switchon winch") == 6
     assert radio["status"] == "failed" and "the knob is off" in radio["reason"]
     assert done().count("switchon radio") == 1
 
@@ -90,17 +90,17 @@ def test_a_long_action_reports_and_is_cancelled(hall, done):
 
 
 def test_a_cancel_cuts_a_long_action_short_and_turns_off_what_was_turned_on(hall, done):
-    (hall.home / "fan").unlink(missing_ok=True)
-    (hall.home / "done").write_text("switchon fan\n" * 6)  # so that it is no longer stiff
+    (hall.home / "winch").unlink(missing_ok=True)
+    (hall.home / "done").write_text("switchon winch\n" * 6)  # so that it is no longer stiff
     (hall.home / "slow at the radio").touch()
-    task = Task(task=new_key(), goal=["did(switchon, fan)", "did(touch, radio)"])
+    task = Task(task=new_key(), goal=["did(switchon, winch)", "did(touch, radio)"])
     with hall.client() as client, hall.client() as other:
         next(event for event in client.follow(task) if isinstance(event, Progress))
-        assert (hall.home / "fan").exists()
+        assert (hall.home / "winch").exists()
         result = other.cancel(task.task)
     (hall.home / "slow at the radio").unlink()
-    assert result.status == "cancelled" and not (hall.home / "fan").exists()
-    assert done()[-3:] == ["walk radio", "walk fan", "switchoff fan"]
+    assert result.status == "cancelled" and not (hall.home / "winch").exists()
+    assert done()[-3:] == ["walk radio", "walk winch", "switchoff winch"]
 
 
 def test_an_action_is_not_repeated_when_the_world_dies_in_it(hall, done):
@@ -115,3 +115,24 @@ def test_an_action_is_not_repeated_when_the_world_dies_in_it(hall, done):
         *between, result = events
     assert result.status == "done" and any(isinstance(event, Stepped) for event in between)
     assert done() == ["walk table lamp", "switchon table lamp"]
+
+
+def test_chores_end_when_the_world_is_interrupted_and_do_not_resume(hall, done):
+    (hall.home / "winch").unlink(missing_ok=True)
+    (hall.home / "done").write_text("switchon winch\n" * 6)
+    (hall.home / "slow at the radio").touch()
+    chore = Task(task=new_key(), goal=["did(switchon, winch)", "did(touch, radio)"])
+    waiting = Task(task=new_key(), goal=["did(touch, winch)"])
+    with hall.client() as client, hall.client() as other:
+        next(event for event in client.follow(chore) if isinstance(event, Progress))
+        assert isinstance(next(other.follow(waiting)), Accepted)
+        hall.processes[-1].send_signal(signal.SIGINT)
+        assert hall.processes[-1].wait(60) == 0
+        (hall.home / "slow at the radio").unlink()
+        before = done()
+        connect(hall)
+        first, second = client.fetch(chore.task), other.fetch(waiting.task)
+        assert client.run(Task(task=new_key(), look="words")).status == "done"
+    assert (first.status, second.status) == ("cancelled", "cancelled")
+    assert "winch may have been left on" in first.caveat
+    assert before[-1] == "walk radio" and done() == before
