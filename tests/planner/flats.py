@@ -12,6 +12,7 @@ CUPBOARD = "CAN_OPEN CONTAINERS", "CLOSED"
 APPLIANCE = "CAN_OPEN CONTAINERS HAS_SWITCH HAS_PLUG", "CLOSED OFF PLUGGED_IN"
 CLASSES = {
     "apple": ("GRABBABLE EATABLE CUTTABLE", ""),
+    "bathroomcabinet": CUPBOARD,
     "bed": ("SURFACES SITTABLE LIEABLE", ""),
     "book": ("GRABBABLE READABLE", ""),
     "box": ("GRABBABLE CAN_OPEN CONTAINERS", "CLOSED"),
@@ -23,6 +24,7 @@ CLASSES = {
     "door": ("CAN_OPEN", "CLOSED"),
     "faucet": ("HAS_SWITCH", "OFF"),
     "fridge": CUPBOARD,
+    "kitchencabinet": CUPBOARD,
     "knife": ("GRABBABLE", ""),
     "microwave": APPLIANCE,
     "milk": ("GRABBABLE DRINKABLE POURABLE", ""),

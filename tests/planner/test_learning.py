@@ -21,7 +21,7 @@ def odd_home(first_id=1):
     flat = Flat("livingroom", "kitchen", "bedroom", first_id=first_id)
     for room in flat.rooms:
         cupboards = [flat.add(kind, room) for kind in ("cabinet", "cabinet", "closet")]
-    flat.add("book", inside=cupboards[1])
+    flat.add("book", inside=cupboards[2])
     return flat
 
 
@@ -30,6 +30,21 @@ def test_milk_is_looked_for_in_the_fridge_and_beliefs_persist_out_of_sight(ring,
     assert result.status == "done"
     assert [words for words in result.words if words.startswith("open")] == ["open the fridge"]
     assert played(flat.scene, result.steps).targets(*flat.ids("milk"), "ON") == flat.ids("sofa")
+
+
+@pytest.mark.parametrize("sought", ["apple", "plate", "knife"])
+def test_kitchen_cupboards_are_opened_before_cookers_and_other_rooms_furniture(ring, sought):
+    flat = Flat("kitchen", "bedroom", "bathroom")
+    flat.add("microwave", "kitchen")
+    flat.add("closet", "bedroom")
+    flat.add("bathroomcabinet", "bathroom")
+    cupboards = [flat.add("kitchencabinet", "kitchen") for _ in range(6)]
+    flat.add(sought, inside=cupboards[-1])
+    result = ring.run(goal=[f"holds(agent, {sought})"], scene=flat.scene, observe="partial")
+    opened = [step for step in result.steps if step.startswith("[OPEN]")]
+    assert result.status == "done"
+    assert len(opened) == 6
+    assert all("kitchencabinet" in step for step in opened)
 
 
 def test_with_nowhere_left_it_says_where_it_looked_and_leaves_all_shut(ring, flat):
@@ -130,7 +145,7 @@ def test_memory_is_shown_exported_cleared_and_imported(ring, tmp_path):
 
     naive = len(ring.run(scene=odd_home().scene, **FIND_BOOK).steps)
     taught, file = steps(), tmp_path / "memory.jsonl"
-    assert "book: cabinet 100%" in hearth_memory().output
+    assert "book: closet 100%" in hearth_memory().output
     hearth_memory("export", file)
     hearth_memory("clear", "--yes")
     assert taught < steps() == naive

@@ -19,6 +19,8 @@ ANY_CONTAINER = 0.03
 UNOPENED = 0.15
 IN_THE_USUAL_ROOM = 3  # times the chance of any container
 ODD_CONTAINER = 0.1  # likewise, for a box, a pot or a bin
+SELDOM_USED = 0.5  # likewise, for a cooker, or for furniture that belongs to another room
+COOKER = "heater"
 
 
 def assumptions(
@@ -69,25 +71,51 @@ def _prior(sought: tuple[str, ...], place: int, home: Inventory) -> float:
 
 
 def _chance(kind: str, place: int, home: Inventory) -> float:
-    usual = home.graph.inherited(kind, "usually")
-    # Milk is usually in the fridge, and the fridge is usually in the kitchen.
-    around = [room for each in usual[:1] for room in home.graph.inherited(each, "usually")]
-    rooms = [each for each in usual + around if "room" in home.graph.lineage(each)]
     if home.beliefs.is_room(place):
-        if home.beliefs.near_sighted and home.beliefs.sources("inside", place):
-            return ANY_CONTAINER  # its furniture is known, and is what there is to search
-        # Milk is looked for in a fridge that is in sight before it is in the bedroom.
-        keepers = [
-            x for each in usual[:1] for x in home.of_kind(each) if not home.beliefs.is_room(x)
-        ]
-        if len(keepers) <= FEW_PLACES and any(x in home.unsearched for x in keepers):
-            return ANY_ROOM * (1 - FIRST_USUAL_PLACE)
-        return max(_by_rank(place, rooms, home), ANY_ROOM)
-    room = home.room(place)
-    chance = ANY_CONTAINER
-    if home.beliefs.glimpsed:  # any cupboard is likelier than a room that has been looked round
-        chance = UNOPENED
-    if room is not None and _by_rank(room, rooms, home):
+        return _chance_in_room(kind, place, home)
+    chance = _chance_in_furniture(kind, place, home)
+    if _is_seldom_used(place, kind, home) and not home.world.lists_furniture:
+        return min(chance, _unlikely(home) * SELDOM_USED)
+    return chance
+
+
+def _is_seldom_used(place: int, kind: str, home: Inventory) -> bool:
+    """Plates are kept in cabinets, but hardly in the bathroom's, and nothing is kept in an oven."""
+    furniture = home.things[place].type
+    if furniture in home.graph.inherited(kind, "usually"):
+        return False
+    rooms, its_rooms = _usual_rooms(kind, home), _usual_rooms(furniture, home)
+    is_elsewhere = bool(rooms and its_rooms) and set(rooms).isdisjoint(its_rooms)
+    return is_elsewhere or home.is_a(place, COOKER)
+
+
+def _usual_rooms(kind: str, home: Inventory) -> list[str]:
+    """Milk is usually in the fridge, and so in the kitchen, where the fridge usually is."""
+    usual = home.graph.inherited(kind, "usually")
+    around = [room for each in usual[:1] for room in home.graph.inherited(each, "usually")]
+    return [each for each in usual + around if "room" in home.graph.lineage(each)]
+
+
+def _unlikely(home: Inventory) -> float:
+    """Where senses may miss, any cupboard is likelier than a room that has been looked round."""
+    return UNOPENED if home.beliefs.glimpsed else ANY_CONTAINER
+
+
+def _chance_in_room(kind: str, room: int, home: Inventory) -> float:
+    if home.beliefs.near_sighted and home.beliefs.sources("inside", room):
+        return ANY_CONTAINER  # its furniture is known, and is what there is to search
+    # Milk is looked for in a fridge that is in sight before it is in the bedroom.
+    first = home.graph.inherited(kind, "usually")[:1]
+    keepers = [x for each in first for x in home.of_kind(each) if not home.beliefs.is_room(x)]
+    if len(keepers) <= FEW_PLACES and any(x in home.unsearched for x in keepers):
+        return ANY_ROOM * (1 - FIRST_USUAL_PLACE)
+    return max(_by_rank(room, _usual_rooms(kind, home), home), ANY_ROOM)
+
+
+def _chance_in_furniture(kind: str, place: int, home: Inventory) -> float:
+    usual, room = home.graph.inherited(kind, "usually"), home.room(place)
+    chance = _unlikely(home)
+    if room is not None and _by_rank(room, _usual_rooms(kind, home), home):
         chance *= IN_THE_USUAL_ROOM
     is_roomy = all(home.is_a(place, best) for best in home.world.roomy[:1])
     if home.is_a(place, WASTE) and not home.world.lists_furniture:
