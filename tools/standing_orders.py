@@ -3,11 +3,13 @@
 from msgspec import Struct
 
 from hearth.services.interpreter import told
+from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import TOLD
 from hearth.shared.home.rules import rules_in_force
+from hearth.shared.planning.model.plans import Rule
 from hearth.tools import timers
-from hearth.tools.console.home import beliefs
+from hearth.tools.home_beliefs import beliefs
 
 
 class StandingOrders(Struct):
@@ -17,12 +19,17 @@ class StandingOrders(Struct):
     timers: list[str]
 
 
-def standing_orders() -> StandingOrders:
-    standing = timers.standing()
+def rules_binding(home: Beliefs) -> list[Rule]:
+    """Hearth's own rules, the owner's, those that were told, and those that timers keep."""
     said = [rule for each in told.remembered() for rule in each.rules]
-    kept = [rule for each in standing for rule in each.rules]
-    orders = StandingOrders([], [], [], [f"{each.words}: {each.when}" for each in standing])
-    for rule in (each.rule for each in rules_in_force(beliefs(), [*said, *kept]).constraints):
+    kept = [rule for each in timers.standing() for rule in each.rules]
+    return [each.rule for each in rules_in_force(home, [*said, *kept]).constraints]
+
+
+def standing_orders() -> StandingOrders:
+    waiting = [f"{each.words}: {each.when}" for each in timers.standing()]
+    orders = StandingOrders([], [], [], waiting)
+    for rule in rules_binding(beliefs()):
         if (BUILT_IN.parent / rule.file).is_relative_to(BUILT_IN):
             group = orders.against_harm
         else:

@@ -22,6 +22,7 @@ from hearth.shared.runtime.settings import settings
 from hearth.tools.console import conversation
 from hearth.tools.console import home as lasting_home
 from hearth.tools.console.story import StoryReader
+from hearth.tools.home_beliefs import beliefs
 
 BUS_TIMEOUT = 10.0  # seconds
 
@@ -104,11 +105,11 @@ def find(words: str, key: str = "") -> object:
     """The things that words mean in the home, or with a key, in that task's view of its world."""
     from hearth.tools.finding import things_called
 
-    now = lasting_home.beliefs()
+    now = beliefs()
     with _reading_story:
-        beliefs = _story_reader(key).beliefs if key else now
+        shown = _story_reader(key).beliefs if key else now
     with _reasoning:
-        return beliefs and things_called(words, beliefs, beliefs.numbering == now.numbering)
+        return shown and things_called(words, shown, shown.numbering == now.numbering)
 
 
 @_call
@@ -123,7 +124,7 @@ def chores() -> object:
 def suggestions() -> object:
     from hearth.tools.console.suggestions import suggestions
 
-    return suggestions(lasting_home.beliefs(), _reasoning)
+    return suggestions(beliefs(), _reasoning)
 
 
 @_call

@@ -9,18 +9,13 @@ import msgspec
 from msgspec import Struct
 
 from hearth.services.memory import whereabouts
-from hearth.services.memory.whereabouts import MoveRate
-from hearth.services.perception.graphs import perceive
-from hearth.services.simulator import lasting_home, robot_snapshot
-from hearth.services.simulator.loading import unity_home
-from hearth.services.simulator.robot import NUMBERING
-from hearth.services.simulator.scene_world import view_of
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.beliefs import PEOPLE, Beliefs, Thing
+from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.worlds import world
 from hearth.tools import timers
 from hearth.tools.console.picture import Shown, depict
+from hearth.tools.home_beliefs import beliefs
 
 
 class Home(Struct):
@@ -57,27 +52,6 @@ class Card(Struct):
     thing: int
     offers: dict[str, str]  # goals, by their words
     seen_at: float | None  # when Hearth last saw it
-
-
-def beliefs() -> Beliefs:
-    """What one would believe who saw the whole home now; or, with a robot, what that believes."""
-    if snapshot := robot_snapshot.read():
-        return _of_the_robot(snapshot)
-    now, unity = perceive(None, view_of(lasting_home.current())), unity_home()
-    now.numbering = unity.numbering if unity else lasting_home.numbering()
-    return now
-
-
-def _of_the_robot(snapshot: robot_snapshot.Snapshot) -> Beliefs:
-    """A thing that is out of sight grows less sure, by how often its kind has been moved."""
-    now, rates = perceive(None, view_of(snapshot.scene)), whereabouts.load().paces
-    now.numbering, now.visible = NUMBERING, sorted(now.things.keys() - snapshot.unseen.keys())
-    for x, (chance, seen_at) in snapshot.unseen.items():
-        thing = now.things[x]
-        if seen_at and ("grabbable" in thing.attributes or thing.category == PEOPLE):
-            chance *= rates.get(thing.type, MoveRate()).chance_unmoved(time.time() - seen_at)
-        now.chances[x], now.remembered[x] = chance, seen_at or 0.0
-    return now
 
 
 def home() -> Home:

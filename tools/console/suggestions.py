@@ -7,13 +7,11 @@ from threading import Semaphore
 from typing import Any
 
 from hearth.in_process import plan
-from hearth.services.interpreter import told
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import BUILT_IN
-from hearth.shared.home.rules import rules_in_force
-from hearth.tools import timers
 from hearth.tools.chores import listing
+from hearth.tools.standing_orders import rules_binding
 
 SUGGESTED = 4
 MOST_TRIED = 12
@@ -30,9 +28,7 @@ def suggestions(home: Beliefs, lock: Semaphore) -> list[str]:
     The lock is taken for one plan at a time, so that the user's own calls get a turn.
     """
     with lock:
-        rules = [each.rule.text for each in rules_in_force(home).constraints]
-    rules += [each.words for each in told.remembered()]
-    rules += [each.words for each in timers.standing() if each.rules]
+        rules = [rule.text for rule in rules_binding(home)]
     return _plannable((home.numbering, *sorted(home.things), *rules), lock)
 
 
