@@ -132,6 +132,33 @@ def test_kb_check_names_one_in_pddl_too(ring, write, text, word):
     assert mistake.line == 2 and mistake.text.startswith(word)
 
 
+@pytest.mark.parametrize("world", ["virtualhome", "home"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("ours.lp", 'never("no", inside(K,D)) :- is(K,knife) is(D,dishwasher).'),
+        (
+            "ours.lp",
+            f'{ONE_AT_A_TIME}\nnever("no", inside(K,D)) :-\n is(K,knife),\n is(D,dishwasher)',
+        ),
+        ("ours.lp", f'never("no", inside(K,X)) :- is(K,knife), is(D,dishwasher).\n{ONE_AT_A_TIME}'),
+        ("ours.pddl", '(:never "no" (?k - knife ?d - dishwasher) (insid ?k ?d))'),
+    ],
+)
+def test_what_a_faulty_rule_names_is_left_alone(ring, write, flat, name, text, world):
+    write(f"rules/{name}", text)
+    flat.add("knife", on=flat.ids("table")[0])
+    result = ring.run(goal=["inside(knife, dishwasher)"], scene=flat.scene, world=world)
+    assert (result.status, result.steps) == ("impossible", [])
+    assert name in result.reason
+    assert ring.run(goal=["state(tv, on)"], scene=flat.scene, world=world).status == "done"
+
+
+def test_a_room_that_a_faulty_rule_names_is_kept_out_of(ring, write, home):
+    write("rules/ours.lp", KEEP_OUT.replace(":-", ":"))
+    assert ring.run(goal=["on(apple, bed)"], scene=home).status == "impossible"
+
+
 def test_a_habit_can_be_lifted_by_name(ring, write, flat):
     write("rules/ours.pddl", '(:lift "what is opened is closed again")')
     assert verbs(ring.run(goal=["holds(agent, milk)"], scene=flat.scene)) == [

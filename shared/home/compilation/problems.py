@@ -15,9 +15,9 @@ from hearth.shared.home.compilation.strategy import PROVING
 from hearth.shared.home.conditions import holding
 from hearth.shared.home.experience import AbstractAction, Recollection
 from hearth.shared.home.goals import AGENT
-from hearth.shared.home.house_rules import house_rules
+from hearth.shared.home.precautions import mistakes_in_rules
 from hearth.shared.home.situations import situation
-from hearth.shared.home.worlds import additions, all_names, world
+from hearth.shared.home.worlds import all_names, world
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action, Conflict, Problem
 from hearth.shared.text import listed
@@ -37,7 +37,6 @@ def compile_case(
     is_proving = case.strategy.rebindings == PROVING
     objective = next_objective(case, candidates if is_proving else chosen, recollection, home)
     remembered = (move for each in recollection.memories[:1] for move in each.continuation)
-    left_out = additions(beliefs.world).mistakes() if home.world.has_robot else []
     problem = Problem(
         all_names(beliefs),
         assumptions=objective.assumptions,
@@ -50,7 +49,7 @@ def compile_case(
         definite=all(_is_definite(each.subject + each.object) for each in goal.literals()),
         narrowed=not (is_proving or objective.sought or objective.absence) and chosen != candidates,
         only_to_prove=is_proving,
-        mistakes=[*map(str, [*house_rules().mistakes, *left_out])],
+        mistakes=[*map(str, mistakes_in_rules(beliefs))],
     )
     if objective.sought:
         what = listed([home.graph.called(kind) for kind in objective.sought if kind], "or")
