@@ -19,6 +19,7 @@ from hearth.shared.home.goals import Goal, Literal, Term, is_role
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.situations import situation, situation_of
 from hearth.shared.home.states import states
+from hearth.shared.home.worlds import world
 from hearth.shared.limits import STRIKES
 from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.runtime.bus.messages import Message, Status
@@ -26,6 +27,7 @@ from hearth.shared.runtime.settings import settings
 from hearth.shared.text import listed
 
 CANCELLED = "it was cancelled"
+NOTHING_TO_DO = "I did nothing, since that was already so."
 OUT_OF_TIME = "the deadline passed"
 
 # --- What there is to undo
@@ -82,6 +84,9 @@ def succeed(run: Run, beliefs: Beliefs, learn: bool = True) -> Iterator[Message]
     if run.ending:
         return carry_on(run)
     goal, left = run.case.goal, []
+    is_idle = goal.words and not (run.result.steps or goal.answer or goal.timing or run.remarks)
+    if is_idle and world(beliefs.world).has_supports:
+        run.remark(NOTHING_TO_DO)
     if run.changes:
         asked = states_asked(goal.stages[-1], beliefs, run.bindings)
         barred = (each.subject for each in goal.literals() if each.forbids)

@@ -214,7 +214,10 @@ class Home:
 
     def the(self, x: int) -> str:
         """A person's name, or a thing's noun with its article."""
-        return "you" if x == self.speaker else self.things[x].name or f"the {self.noun(x)}"
+        noun = self.noun(x)
+        is_owned = "'s " in noun and self.beliefs.is_room(x)
+        named = self.things[x].name or (noun.capitalize() if is_owned else f"the {noun}")
+        return "you" if x == self.speaker else named
 
     def name(self, x: int, placed: bool = False) -> str:
         """A thing's name, with its place if `placed` or if other things have the same name."""
@@ -235,7 +238,7 @@ class Home:
             if x in passed:
                 break
             passed.add(x)
-            parts.append(f"{PREPOSITIONS[relation]} the {self.noun(x)}")
+            parts.append(f"{PREPOSITIONS[relation]} {self.the(x)}")
             if briefly and self._namesakes[self.noun(x)] == 1:
                 break
         return " ".join(parts)

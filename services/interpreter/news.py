@@ -88,6 +88,7 @@ class NewsReader:
     def _understood(self, fields: dict[str, list[str]], rest: str) -> News:
         home = self._home
         [verb], items, place = fields["news"], fields["items"], "".join(fields.get("place", ()))
+        who = "".join(fields.get("who", ()))
         changes: list[Change] = []
         sentences = []
         for item in items:
@@ -97,7 +98,9 @@ class NewsReader:
                 case "add":
                     made, words = self._bought(item, place, "is_sure" in fields, rest)
                 case "spill":
-                    made, words = self._spilt(item, place)
+                    made, words = self._spilt(item, place, who)
+                case "drop":
+                    made, words = self._dropped(item, place, who)
                 case _:
                     made, words = self._finished(item, every=verb == "out")
             changes += made
@@ -174,17 +177,46 @@ class NewsReader:
         words = f"there {is_or_are(name)} no {name} left" if is_all else f"you have had {item}"
         return [Change("finish", x) for x in gone], re.sub(r"\bmy\b", "your", words)
 
-    def _spilt(self, item: str, place: str) -> tuple[list[Change], str]:
+    def _spilt(self, item: str, place: str, who: str) -> tuple[list[Change], str]:
         home, (_, name) = self._home, self._counted(item)
-        if not household.is_substance(kind := class_name(name), home.graph):
+        kinds = (class_name(name), class_name(name.split()[-1]))  # "dog hair" is hair
+        is_mess = name in home.words.groups["mess"]
+        if not (kind := next((x for x in kinds if is_mess or self._is_stuff(x)), "")):
             raise _NotNewsError
-        y = self._place(place or "the floor")
+        y = self._place(place) if place else self._room_of(who)
         if home.beliefs.is_room(y):
-            y = self._place(f"the floor in the {home.noun(y)}")
+            y = self._floor(y)
         words = f"there is {name} on {home.name(y)}"
         return [Change("spill", place=y, name=household.substance(kind))], words
 
+    def _dropped(self, item: str, place: str, who: str) -> tuple[list[Change], str]:
+        home, (_, name) = self._home, self._counted(item)
+        found = things_called(item, home) or things_called(name, home)
+        found = [x for x in found if home.carrier(x) is not None] or found
+        if len(found) != 1 or not home.is_a(found[0], PORTABLE):
+            raise _NotNewsError
+        y = self._place(place) if place else self._room_of(who)
+        y = self._floor(y) if home.beliefs.is_room(y) else y
+        return [Change("move", found[0], y)], self._is_at(found[0], y)
+
     # --- Things and places
+
+    def _is_stuff(self, kind: str) -> bool:
+        return household.is_substance(kind, self._home.graph)
+
+    def _room_of(self, who: str) -> int:
+        """Where something happened that a person or a pet did."""
+        home = self._home
+        beings = [x for x in things_called(who, home) if home.is_a(x, "being")] if who else []
+        if (room := home.room_of(beings[0]) if beings else home.here) is None:
+            raise _NotNewsError
+        return room
+
+    def _floor(self, room: int) -> int:
+        for x in self._home.of_kinds(["floor"]):
+            if self._home.room_of(x) == room:
+                return x
+        raise _NotNewsError
 
     def _counted(self, item: str) -> tuple[int, str]:
         """How many, and of what: "a bottle of milk" is one milk, and "some eggs" are two eggs."""

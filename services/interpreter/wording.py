@@ -111,7 +111,9 @@ class Wording:
 
         led = {each.subject for each in literals if each.words == ("guide",)}
         parts = [self._guiding(each) for each in literals if each.subject in led and each.object]
-        others = (each for each in literals if each.subject not in led)
+        placed = {each.subject for each in literals if each.name == "inside"}
+        implied = [x for x in literals if x.negated and x.name == "holds" and x.object in placed]
+        others = (each for each in literals if each.subject not in led and each not in implied)
         return listed([*parts, *(self._alike(list(run)) for _, run in groupby(others, shape))])
 
     def _guiding(self, arrival: Literal) -> str:

@@ -36,7 +36,7 @@ RESTING = {
 EMPTY = "EMPTY"  # said of a packet, which then contains nothing
 CHANGEABLE = {
     *("CLEAN", "DIRTY", "WASHED", "WET", "HOT", "COLD", "FROZEN", "COOKED", "SLICED", EMPTY),
-    *("SITTING", "LYING", *(state for two in RESTING.values() for state in two)),
+    *("LOCKED", "SITTING", "LYING", *(state for two in RESTING.values() for state in two)),
 }
 BUILT_IN_HOME = files("hearth") / "config" / "apartment.toml"
 PROPERTIES = {
@@ -47,7 +47,10 @@ PROPERTIES = {
 }
 # The property that each of the vocabulary's abilities gives, and that each of some kinds does.
 ABILITIES = {"openable": "CAN_OPEN", "toggleable": "HAS_SWITCH", "fillable": "CONTAINERS"}
-IMPLIED = {"machine": "HAS_SWITCH", "storage": "CONTAINERS", "surface": "SURFACES"}
+IMPLIED = {
+    **{"machine": "HAS_SWITCH", "storage": "CONTAINERS", "surface": "SURFACES"},
+    **dict.fromkeys(("belongings", "footstool"), "GRABBABLE"),
+}
 TOO_BROAD = {"appliance", "container", "device", "fixture", "machine", "electrical", "enclosure"}
 NEVER_SMALL = {"person", "light", "wall", "floor", "room"}  # so such a guess is a wrong one
 LONGEST_NAME = 100

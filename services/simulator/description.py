@@ -20,8 +20,9 @@ from hearth.services.simulator.implied_things import (
 )
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import household, physics
+from hearth.shared.home import household, physics, vocabulary
 from hearth.shared.home.beliefs import Links, Thing
+from hearth.shared.home.files import commas
 from hearth.shared.home.kinds import class_name, graph
 from hearth.shared.home.scene import CHARACTER, ROOMS, SPEAKER, Scene, read_scene
 from hearth.shared.home.worlds import HOME
@@ -182,7 +183,7 @@ class _Builder:
         if details.inside:
             thing = replace(thing, attributes=tuple(sorted({*thing.attributes, "CONTAINERS"})))
         if self._world == HOME:
-            thing = self._with_substances(thing, details)
+            thing = self._with_substances(_as_found_in_a_home(thing, name), details)
         x = self._add(thing)
         self._link(x, "INSIDE", room)
         return x
@@ -342,3 +343,18 @@ def _hint(word: str, known: Iterable[str], or_list: bool = True) -> str:
     if nearest := get_close_matches(word[:100], known, n=1):
         return f"; is {nearest[0]!r} meant?"
     return f"; there are {', '.join(known[:30])}" if or_list and known else ""
+
+
+def _as_found_in_a_home(thing: Thing, name: str) -> Thing:
+    """A phone is not charging unless it is said to be, and an empty packet is rubbish."""
+    attributes, states, kinds = {*thing.attributes}, {*thing.states}, household.kinds_of(thing)
+    if "cordless" in kinds and "GRABBABLE" in attributes:
+        attributes.add("HAS_PLUG")
+        if "PLUGGED_IN" not in name.upper():
+            states = states - {"PLUGGED_IN"} | {"PLUGGED_OUT"}
+    is_packet = thing.type.split("_")[-1] in commas(vocabulary.links().packets)
+    if EMPTY in states and is_packet and "GRABBABLE" in attributes and "kitchenware" not in kinds:
+        attributes.add("RUBBISH")
+    if (attributes, states) == ({*thing.attributes}, {*thing.states}):
+        return thing
+    return replace(thing, attributes=tuple(sorted(attributes)), states=tuple(sorted(states)))

@@ -55,7 +55,7 @@ class Graph:
 
     def called(self, name: str) -> str:
         kind = self.kinds.get(name)
-        return kind.called if kind and kind.called else name.replace("_", " ")
+        return kind.called if kind and kind.called else name.replace("_s_", "'s ").replace("_", " ")
 
     def inherited(self, name: str, field: str) -> list[str]:
         """A list field of a kind, followed by its ancestors'."""

@@ -12,7 +12,7 @@ from hearth.shared.home.goals import Literal, Role, parse_literal, parse_role
 
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
 OF_PEOPLE = ("looks", "features", "asking_about", "superlatives")
-COMMON_SENSE = ("opposites", "groups", "put_away_in", "not_put_away_in", "allergens")
+COMMON_SENSE = ("opposites", "groups", "put_away_in", "kept_in", "not_put_away_in", "allergens")
 LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, "loads", "traits", "usual_for")
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions", "topics")
 OBJECT, TOOL = "It", "Tool"
@@ -96,6 +96,7 @@ class Words:
     opposites: dict[str, list[str]] = field(default_factory=dict)
     groups: dict[str, list[str]] = field(default_factory=dict)
     put_away_in: dict[str, list[str]] = field(default_factory=dict)
+    kept_in: dict[str, list[str]] = field(default_factory=dict)
     not_put_away_in: dict[str, list[str]] = field(default_factory=dict)
     allergens: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)

@@ -8,7 +8,7 @@
 (:action open
   :words "open ?x"
   :parameters (?x)
-  :precondition (and (can ?x can_open) (state ?x closed) (handy ?x)
+  :precondition (and (can ?x can_open) (state ?x closed) (handy ?x) (not (state ?x locked))
                      (imply (and (lived-in) (is ?x loadable)) (not (state ?x on))))
   :effect (and (state ?x open) (not (state ?x closed))
                (when (lived-in) (searched ?x))
@@ -20,12 +20,26 @@
   :precondition (and (can ?x can_open) (state ?x open) (pressable ?x))
   :effect (and (state ?x closed) (not (state ?x open)) (not (opened ?x))))
 
+; A door between rooms has no lock, so nobody is locked in one.
+(:action lock
+  :words "lock ?x"
+  :parameters (?x - (either door window))
+  :precondition (and (lived-in) (state ?x closed) (handy ?x) (not (doorway ?x)))
+  :effect (state ?x locked))
+
+(:action unlock
+  :words "unlock ?x"
+  :parameters (?x - (either door window))
+  :precondition (and (state ?x locked) (handy ?x))
+  :effect (not (state ?x locked)))
+
 (:derived (starts-shut ?x) (or (can ?x starts_shut) (and (lived-in) (is ?x loadable))))
 
 (:action switchon
   :words "turn on ?x"
   :parameters (?x)
-  :precondition (and (can ?x has_switch) (state ?x off) (pressable ?x) (not (state ?x plugged_out))
+  :precondition (and (can ?x has_switch) (state ?x off) (pressable ?x)
+                     (or (not (state ?x plugged_out)) (and (lived-in) (is ?x cordless)))
                      (imply (starts-shut ?x) (not (state ?x open))))
   :effect (and (state ?x on) (not (state ?x off)) (not (paused ?x))
                (when (and (lived-in) (needs-watching ?x)) (lit ?x))))

@@ -62,6 +62,15 @@
   :effect (and (did sponge ?y) (forall (?s) (not (covered ?y ?s)))
                (state ?y clean) (not (state ?y dirty))))
 
+(:action brush
+  :words "scrub ?y with ?x"
+  :duration 60
+  :cost 3
+  :parameters (?x - toilet_brush ?y - toilet)
+  :precondition (and (lived-in) (applied ?x ?y))
+  :effect (and (did brush ?y) (forall (?s) (not (covered ?y ?s)))
+               (state ?y clean) (not (state ?y dirty))))
+
 ; --- Beds and clothes
 
 (:action straighten
@@ -109,6 +118,15 @@
   :precondition (and (lived-in) (at-hand ?x))
   :usually (asked ?x runbath)
   :effect (contains ?x water))
+
+(:action drain
+  :words "drain ?x"
+  :duration 10
+  :cost 10
+  :parameters (?x - bathtub)
+  :precondition (and (lived-in) (at-hand ?x))
+  :usually (asked ?x drain)
+  :effect (forall (?s) (not (contains ?x ?s))))
 
 ; --- Rubbish. The agent carries it to the bin outside, and comes back.
 

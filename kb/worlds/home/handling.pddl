@@ -17,6 +17,8 @@
     (when (not (right-full)) (holds_rh agent ?x))
     (when (and (right-full) (not (left-full)) (not (one-armed))) (holds_lh agent ?x))
     (when (lived-in) (fetched ?x))
+    (when (and (lived-in) (is ?x cordless) (state ?x plugged_in))
+      (and (state ?x plugged_out) (not (state ?x plugged_in))))
     (forall (?y ?relation) (not (taken-from ?x ?y ?relation)))
     (forall (?y) (and
       (not (on ?x ?y)) (not (inside ?x ?y)) (not (stands ?x ?y))

@@ -138,6 +138,7 @@ class Choice:
         room_of, is_definite = home.room_of, wanted.quantity != "a"
         is_local = home.are(wanted.kinds, "local")
         nearby = self.nearby if is_local else None
+        is_by_speaker = is_local and home.speaker and not (self.room or nearby or use.serves)
         homely: list[str] = []  # the rooms where what it serves is usually found
         if use.serves:
             nearby = room_of(use.serves[0])
@@ -151,6 +152,7 @@ class Choice:
             lambda x: x in stand_ins,
             lambda x: not use.done(x) or home.is_a(room_of(x), *homely),
             lambda x: is_local and room_of(x) == self.room,
+            lambda x: is_by_speaker and room_of(x) == home.here and not use.done(x),
             *(things.__contains__ for things in self.recent if is_definite),
             lambda x: room_of(x) == self.room,
             lambda x: use.state in home.things[x].states,

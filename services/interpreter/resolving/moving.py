@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import (
+    THEM,
     Clause,
     Description,
     MisfitError,
@@ -13,7 +14,12 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.destinations import DestinationResolver
-from hearth.services.interpreter.resolving.putting_away import PlaceChooser, Placement, is_stored
+from hearth.services.interpreter.resolving.putting_away import (
+    PlaceChooser,
+    Placement,
+    is_lying_about,
+    is_stored,
+)
 from hearth.services.interpreter.resolving.referents import (
     Finder,
     Referent,
@@ -66,6 +72,7 @@ class MoveResolver(DestinationResolver):
     def finish(self) -> None:
         """Hands the speaker what was fetched for them, and asks where anything else should go."""
         if self.home.speaker is not None:
+            self._clear_the_floor()
             due = [*self.in_hand(), *filter(self._is_left_behind, self._brought)]
             for term in terms_of(each for each in dict.fromkeys(due) if each in self._wanted):
                 self.agenda.hand_over(term, (self.home.speaker,))
@@ -75,6 +82,18 @@ class MoveResolver(DestinationResolver):
             names = counted_list(described(each.description) for each in held)
             question = Question(f"Where shall I put {names}?")
             raise UnclearError(f"nothing says where {names} should go", question)
+
+    def _clear_the_floor(self) -> None:
+        """What is picked up off the floor is put away, or else is handed to the speaker."""
+        held = [each for each in self.in_hand() if each not in self._wanted]
+        things, home = things_of(held), self.home
+        is_low = things and all(home.is_a(y, "ground") for x in things for y in home.holders(x)[:1])
+        if any(map(self._fetched.get, held)) or not (is_low and all(map(home.holders, things))):
+            return
+        if all(home.is_a(x, *home.words.groups["picked_up"]) for x in things):
+            self.agenda.add(_placed(PlaceChooser(home, things, {}).placements(things)))
+        else:
+            self._wanted += held
 
     def _is_left_behind(self, thing: Referent) -> bool:
         """Whether it was fetched before an activity, and nothing else was asked of it."""
@@ -112,7 +131,9 @@ class MoveResolver(DestinationResolver):
         use = Use(PORTABLE, by_hand=not to_put)
         if clause.comparison == "out":  # "get the plates out"
             use = use._replace(done=lambda x: not self.home.is_shut_away(x))
-        is_wanted = not to_put and (sense.frame == "bring" or sense.delivers or clause.place)
+        is_wanted = not to_put and bool(
+            sense.frame == "bring" or sense.delivers or clause.place or clause.comparison == "out"
+        )
         for wanted in clause.things if is_wanted and self.home.speaker is not None else ():
             if wanted.count > 1:  # a goal can't count what a person has
                 self.finder.unseen.look_for(wanted, every=True)
@@ -180,8 +201,13 @@ class MoveResolver(DestinationResolver):
         """Narrows "everything" to what a machine takes. "The milk", for a fridge, is all of it."""
         words = self.home.words
         if wanted.is_anything and not wanted.places:
-            loads = (load for kind in place.kinds for load in words.loads.get(kind, ()))
-            return replace(wanted, kinds=tuple(loads))
+            loads = tuple(load for kind in place.kinds for load in words.loads.get(kind, ()))
+            named = (g for g in self.finder.said if loads and self.finder.suits(g, *loads))
+            if group := next(named, ()):  # "clear the table and put everything in the dishwasher"
+                self.finder.mention(group)
+                return THEM
+            is_washed = self.home.has_people and self.home.are(place.kinds, "washing")
+            return replace(wanted, kinds=loads, states=wanted.states or ("dirty",) * is_washed)
         is_mass = wanted.noun in words.grammar["mass"] and wanted.quantity == "the"
         is_all = is_mass and self.home.fully_seen and self.home.are(place.kinds, "cooling")
         return replace(wanted, plural=True) if is_all else wanted
@@ -194,8 +220,9 @@ class MoveResolver(DestinationResolver):
         return all(self.home.surroundings(x).isdisjoint(targets) for x in fitting)
 
     def _stow(self, clause: Clause, back: bool) -> None:
-        """Puts things away, or `back`. For a whole room it asks first, and moves only what is
-        astray.
+        """Puts things away, or `back`.
+
+        Of a whole room it moves what is lying about. Where nobody lives, it asks what is astray.
         """
         finder, home, first = self.finder, self.home, clause.things[0]
         for wanted in clause.things:
@@ -208,28 +235,22 @@ class MoveResolver(DestinationResolver):
             return  # "it belongs in the fridge, so put it back"
         origins = {x: placement for x in things if back and (placement := self._origin(x))}
         stored = [] if first.places else [x for x in things if is_stored(x, home)]
+        if is_room and home.has_people:
+            things, is_room = [x for x in things if is_lying_about(x, home)], False
+            finder.notes += [] if things else ["nothing is lying about"]
         chooser = PlaceChooser(home, [x for x in things if not (is_room or x in stored)], origins)
-        placements = {
-            x: placement
-            for x in things
-            if (placement := chooser.placement(x, may_stay=x in stored))
-        }
+        placements = chooser.placements(things, stored)
+        strays = {x: "yes" for x, (_, place) in placements.items() if place not in home.holders(x)}
         if is_room and first not in finder.settled:
-            strays = {
-                x: "yes" for x, (_, place) in placements.items() if place not in home.holders(x)
-            }
             text = f"Shall I put away {counted_list(map(home.name, strays))}?" if strays else ""
             question = Question(text, ("yes", "no") if strays else (), first, strays)
             raise UnclearError("can't be sure what is out of place", question)
-        stuck = [home.name(x) for x, (_, place) in placements.items() if place in home.holders(x)]
+        stuck = [home.name(x) for x in placements if x not in strays]
         if stuck and not is_room and any(place.relation == "from" for place in first.places):
             question = Question(f"Where shall I put {counted_list(stuck)}?")
             raise UnclearError("they belong where they are", question)
         finder.notes += chooser.notes[:MOST_REASONS]
-        literals = [
-            Literal(relation, (x,), (place,)) for x, (relation, place) in placements.items()
-        ]
-        self.agenda.add(literals, then=clause.order == "then")
+        self.agenda.add(_placed(placements), then=clause.order == "then")
 
     def _origin(self, x: int) -> Placement | None:
         """Where a thing was before these words, or an earlier turn, moved it."""
@@ -237,3 +258,7 @@ class MoveResolver(DestinationResolver):
         if self.agenda.asked:
             return here
         return None if self._origins.get(x) == here else self._origins.get(x)
+
+
+def _placed(placements: dict[int, Placement]) -> list[Literal]:
+    return [Literal(relation, (x,), (place,)) for x, (relation, place) in placements.items()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
-from hearth.services.interpreter.meaning import Clause, Place, descriptions
+from hearth.services.interpreter.meaning import Clause, Description, Place, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.resolving.referents import Finder, Referent
@@ -13,6 +13,7 @@ from hearth.shared.home import embeddings
 from hearth.shared.home.files import commas
 from hearth.shared.home.words import Need
 
+HERE = Description(pronoun="here")
 LIKELY, SURE = 0.4, 0.52  # least cosines of a remark to a need: to offer it, and to act on it
 
 
@@ -42,7 +43,11 @@ def remedies(
             if "bring" in request.verbs:
                 request = replace(request, place=person)
             elif not any(each.places for each in request.things):
-                request = replace(request, within=rooms[:1])
+                is_local = home.speaker and any(
+                    home.are(x.kinds, "lighting") for x in request.things
+                )
+                here = (Place("in", HERE),) if is_local and not need.about else ()
+                request = replace(request, within=rooms[:1] or here)
             is_own = request.place is None or request.place != person
             is_plain = is_own and (
                 len({t.kinds for t in about}) == 1 or not (about or is_of_a_thing)

@@ -110,23 +110,24 @@ class PeopleResolver(MoveResolver):
         is_for_speaker = all(each.pronoun == "me" for each in clause.things)
         if not (is_for_speaker or self.home.has_people):
             raise UnclearError("in this world I have no way to tell anyone but you")
-        if is_for_speaker and message.act == "remark" and clause.times and self.home.speaker:
-            words = f"You asked me to remind you {message.words}."
-            self._pass_on(words, [(self.home.speaker,)])
-            self.words.append(words)
-            return
-        if is_for_speaker and message.act == "remark":
+        is_reminder = is_for_speaker and clause.times and self.home.speaker is not None
+        if is_for_speaker and message.act == "remark" and not is_reminder:
             raise MisfitError(f"can't tell what {quoted(message.words)} asks for")
         listeners = () if is_for_speaker else self.objects(clause, Use())
-        if message.act == "remark":
-            words = f"I was asked to tell you: {quoted(message.words)}."
-        else:
+        if message.act != "remark":
             site, finder.site = finder.site, finder.site if is_for_speaker else None
             words, finder.site = Answers(finder).answer(message), site
+        elif is_reminder:
+            words = f"You asked me to remind you {message.words}."
+        else:
+            verb = "ask" if message.topic == "question" else "tell"
+            words = f"I was asked to {verb} you: {quoted(message.words)}."
+        if listeners or is_reminder:
+            self._pass_on(words, terms_of(listeners or finder.find(ME)))
         if listeners:
             finder.mention(listeners)
-            self._pass_on(words, terms_of(listeners))
-        self.words.append(f"To {finder.called(listeners)}: {words}" if listeners else words)
+        if listeners or not is_reminder or message.act == "remark":
+            self.words.append(f"To {finder.called(listeners)}: {words}" if listeners else words)
 
     def _pass_on(self, message: str, listeners: list[Term]) -> None:
         told = [Literal("did", each, words=("tell",), message=message) for each in listeners]

@@ -12,6 +12,38 @@ def is_stored(x: int, home: Home) -> bool:
     return home.is_shut_away(x) and any(home.is_a(y, "store") for y in home.holders(x))
 
 
+def is_lying_about(x: int, home: Home) -> bool:
+    """Whether anyone would say that it is out of place, such as a dirty mug or a toy on a rug."""
+    if home.carrier(x) is not None or home.is_shut_away(x):
+        return False
+    if home.is_a(x, "rubbish", "toy") or "dirty" in home.things[x].states:
+        places = fitting_places(x, home)
+        return bool(places) and not any(home.is_a(y, "container") for y in home.holders(x))
+    is_low = any(home.is_a(y, "ground", "seating") for y in home.holders(x))
+    return is_low and home.is_a(x, *home.words.groups["picked_up"])
+
+
+def fitting_places(x: int, home: Home) -> list[int]:
+    """The places that a thing's state or kind calls for: a dirty plate goes to be washed."""
+    words = home.words
+    found: list[str] = []
+    for condition, kinds in words.put_away_in.items():
+        if condition in home.things[x].states or home.is_a(x, condition):
+            found += (kind for kind in kinds if home.is_a(x, *words.loads.get(kind, ())))
+    for role, kinds in words.kept_in.items() if home.has_people else ():
+        *states, kind = role.split()
+        if home.is_a(x, kind) and {*states} <= {*home.things[x].states}:
+            found += kinds
+    places = next(filter(None, (home.of_kinds([kind]) for kind in found)), [])
+    usual, room = home.usual(found), home.room_of(x)
+
+    def drawbacks(y: int) -> tuple[bool, ...]:
+        is_odd = home.is_a(y, "last_resort") or bool(usual and y not in usual)
+        return y not in home.holders(x), is_odd, home.room_of(y) != room
+
+    return sorted(places, key=drawbacks)
+
+
 class PlaceChooser:
     """`strays` are things that are said to be out of place. `notes` gets each choice's reason."""
 
@@ -29,14 +61,17 @@ class PlaceChooser:
         self._household = Household(home.beliefs, self._told, strays)
         self.notes: list[str] = []
 
-    def placement(self, x: int, may_stay: bool) -> Placement | None:
+    def placements(self, things: Sequence[int], stored: Sequence[int] = ()) -> dict[int, Placement]:
+        return {x: found for x in things if (found := self._placement(x, may_stay=x in stored))}
+
+    def _placement(self, x: int, may_stay: bool) -> Placement | None:
         """Where a thing goes. None for a thing that is not known to be out of place."""
         home, here = self._home, self._home.place_of(x)
         if x in self._origins:
             return self._origins[x]
         if not home.is_a(x, *(each.kind for each in self._told)):
-            if urgent := self._urgent_places(x):
-                return "inside", urgent[0]
+            for place in fitting_places(x, home)[:1]:
+                return "inside" if home.is_a(place, "container", "containers") else "on", place
             if may_stay:
                 return here
         found = self._household.belongs(x, leaving=x in self._strays)
@@ -49,12 +84,3 @@ class PlaceChooser:
         options = tuple(map(home.name, self._household.options(x)))
         question = Question(f"Where does {home.name(x)} go?", options)
         raise UnclearError(f"can't tell where {home.name(x)} belongs", question)
-
-    def _urgent_places(self, x: int) -> list[int]:
-        """The places that a thing's state calls for: a dirty plate goes to be washed."""
-        home = self._home
-        for condition, kinds in home.words.put_away_in.items():
-            if condition in home.things[x].states or home.is_a(x, condition):
-                takers = (kind for kind in kinds if home.is_a(x, *home.words.loads.get(kind, ())))
-                return next(filter(None, (home.of_kinds([kind]) for kind in takers)), [])
-        return []

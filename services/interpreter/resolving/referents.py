@@ -52,6 +52,10 @@ def terms_of(group: Iterable[Referent]) -> list[Term]:
     return terms
 
 
+def _is_done(group: Group, use: Use) -> bool:
+    return bool(things_of(group)) and all(map(use.done, things_of(group)))
+
+
 class Finder:
     """Resolves the noun phrases of one meaning, and keeps track of what pronouns may refer to."""
 
@@ -308,13 +312,20 @@ class Finder:
         some = replace(some, quantity="a" if pronoun.count else "all")
         return (Referent(some, self.choice(some, use).among(Match(things_of(found)))),)
 
+    def _owners(self, groups: Sequence[Group]) -> list[Group]:
+        """After "Raj's keys", "him" is Raj."""
+        home, names = self.home, [each.description.owner for group in groups for each in group]
+        people = (x for x in home.of_kinds(["person"]) for n in names if n and home.is_named(x, n))
+        return [(Referent(Description("person", ("person",)), (x,)),) for x in people]
+
     def _likeliest(self, pronoun: Description, use: Use) -> Group:
         """The likeliest antecedent of a pronoun."""
         nearest = self.said[:2] or self.overheard or self.earlier[:2]
         apter = (g for kind in use.prefers for g in nearest if self.suits(g, kind))
         groups = list(dict.fromkeys([*apter, *self.focus]))
         if pronoun.pronoun == "him":
-            groups = [group for group in groups if self.suits(group, "being")] or groups
+            beings = [group for group in groups if self.suits(group, "being")]
+            groups = self._owners(groups[:1]) or beings or groups
         elif pronoun.pronoun == "it" and self.home.has_people:
             groups = [group for group in groups if not self.suits(group, "person")] or groups
         elif pronoun.pronoun not in ("it", "them"):
@@ -323,6 +334,9 @@ class Finder:
             groups = [group for group in groups if self.kinds(group) != use.company]
         if use.needs:
             groups = [group for group in groups if self.suits(group, use.needs, "being")]
+        if self.home.has_people and use.needs != PORTABLE and not self.said:
+            # "Turn it off" is not about the remote, which is off, but the television before it.
+            groups[:RECENT] = sorted(groups[:RECENT], key=lambda g: _is_done(g, use))
         groups = [g for g in groups if terms_of(g) or not any(x.description.points_back for x in g)]
         if not groups:
             raise MisfitError(f"can't tell what is meant by {pronoun.pronoun or pronoun.noun!r}")

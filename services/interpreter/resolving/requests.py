@@ -48,6 +48,8 @@ class RequestResolver(SubstanceResolver):
         things = self.objects(clause, use)
         if things_of(things) and all(map(use.done, things_of(things))):  # "hit the lights" toggles
             sense = next((other for other in others if other.say == sense.say), sense)
+        if sense.cannot:
+            raise CannotError(sense.cannot)
         self._achieve(sense, clause, things)
         if sense.visits and self.finder.suits(things, "holder", "room"):
             self.finder.arrive(things)

@@ -20,11 +20,12 @@ from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import ChoreResolver
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
+from hearth.services.interpreter.resolving.soiling import with_what_is_soiled
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED, Goal, Literal, Role
-from hearth.shared.home.household import DUST, substance, usual_contents
+from hearth.shared.home.household import usual_contents
 from hearth.shared.home.requests import Request, RequestEntry, requests
 from hearth.shared.home.words import OBJECT, TOOL
 
@@ -46,7 +47,10 @@ class SubstanceResolver(ChoreResolver):
             others = {*clause.verbs}.difference(self.home.words.groups["only_at_home"])
             return replace(clause, verbs=tuple(x for x in clause.verbs if x in others))
         clause = self._as_feeding(self._with_what_is_wet(self._with_what_is_topped_up(clause)))
-        clause, left = self._with_what_is_soiled(self._with_what_it_is_filled_with(clause)), []
+        clause, left = (
+            with_what_is_soiled(self._with_what_it_is_filled_with(clause), self.finder),
+            [],
+        )
         for said in clause.things:
             if " of " in said.noun and said.noun.replace(" ", "_") in self.home.classes:
                 left.append(said)  # this home has "a glass of water" as a thing of its own
@@ -119,29 +123,6 @@ class SubstanceResolver(ChoreResolver):
         if is_bare and place and self._is_of(place, f"{VESSEL}, bathtub"):
             return replace(clause, things=(SOME_WATER,))
         return clause
-
-    def _with_what_is_soiled(self, clause: Clause) -> Clause:
-        """Reads "clean up the mud" as cleaning each thing that is covered with mud."""
-        home, groups = self.home, self.home.words.groups
-        if len(clause.things) != 1 or {*clause.verbs}.isdisjoint(groups["cleaning"]):
-            return clause
-        [dirt] = clause.things
-        names = {substance(dirt.noun), substance(singular(dirt.noun))}
-        where = (*dirt.places, *clause.within, *filter(None, [clause.place, clause.tool]))
-        sites = [{*self.finder.matcher.anchors(p.thing)} for p in where if p.relation != "with"]
-
-        def is_soiled(x: int) -> bool:
-            covered = {*home.things[x].covered}
-            found = covered - {DUST, WATER} if dirt.noun in groups["mess"] else covered & names
-            is_there = all(site & {x, home.room_of(x)} for site in sites)
-            return bool(found) and is_there and "dirty" in home.things[x].states
-
-        things = {
-            Description(home.noun(x), (home.things[x].type,), quantity="the", id=x): (x,)
-            for x in filter(is_soiled, home.things)
-        }
-        self.finder.settled |= things
-        return Clause(verbs=("wipe_down", "wash"), things=(*things,)) if things else clause
 
     def _as_portion(self, wanted: Description) -> Description:
         """Reads "a glass of water", which is also a name of the glass, as the water."""

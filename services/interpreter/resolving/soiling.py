@@ -1,0 +1,62 @@
+"""A request to clean in, and the same about the things that are soiled out.
+
+"Clean up the mud" is about whatever has mud on it, and "mop it up" about the place of a spill.
+"""
+
+from hearth.services.interpreter.home import PORTABLE
+from hearth.services.interpreter.meaning import Clause, Description
+from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.referents import Finder, things_of
+from hearth.shared.home.household import DUST, substance
+
+CLEANING = ("wipe_down", "wash")
+DRY_CLEANING = ("vacuum", "sweep")
+
+
+def with_what_is_soiled(clause: Clause, finder: Finder) -> Clause:
+    home, groups = finder.home, finder.home.words.groups
+    verbs = {*clause.verbs}
+    if len(clause.things) != 1 or verbs.isdisjoint(groups["cleaning"]):
+        return clause
+    if not (soiled := _soiled(clause, finder)):
+        return clause
+    things = {
+        Description(home.noun(x), (home.things[x].type,), quantity="the", id=x): (x,)
+        for x in soiled
+    }
+    finder.settled |= things
+    is_stained = any(_stains(name, finder) for x in soiled for name in home.things[x].covered)
+    asked = tuple(verb for verb in DRY_CLEANING if verb in verbs)
+    return Clause(
+        verbs=("stain", *CLEANING) if is_stained else asked or CLEANING, things=(*things,)
+    )
+
+
+def _soiled(clause: Clause, finder: Finder) -> list[int]:
+    """The things that the clause's object is, or is on."""
+    home, [dirt] = finder.home, clause.things
+    dirty = [x for x, thing in home.things.items() if thing.covered and "dirty" in thing.states]
+    where = (*dirt.places, *clause.within, *filter(None, [clause.place, clause.tool]))
+    for place in (each for each in where if each.relation != "with" and not each.thing.points_back):
+        site = {*finder.matcher.anchors(place.thing)}
+        dirty = [x for x in dirty if site & {x, home.room_of(x)}]
+    if dirt.points_back and finder.focus:
+        [latest, *_] = finder.focus[0]
+        meant = things_of(finder.focus[0]) or finder.matcher.match(latest.description).things
+        found = [x for x in dirty if x in meant and not home.is_a(x, PORTABLE)]
+        if found or meant:
+            return found
+        dirt = latest.description  # "there is mud in the hall, clean it up"
+    names = {substance(dirt.noun), substance(singular(dirt.noun))}
+    if dirt.noun in home.words.groups["mess"]:
+        names = {name for x in dirty for name in home.things[x].covered} - {DUST}
+    if found := [x for x in dirty if names.intersection(home.things[x].covered)]:
+        return found
+    named = finder.matcher.match(dirt).things if dirt.kinds and not clause.tool else []
+    is_to_clean = not {"wash", "wipe"}.isdisjoint(clause.verbs)
+    return [x for x in dirty if x in named and is_to_clean and home.is_a(x, "absorbent")]
+
+
+def _stains(name: str, finder: Finder) -> bool:
+    """Whether it takes water to get a substance off, unlike dust or crumbs."""
+    return name not in finder.home.words.groups["dry_dirt"]
