@@ -11,7 +11,7 @@ from hearth.shared.home.beliefs import Beliefs, Kept
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.overview import by_room
 from hearth.shared.home.scene import Scene, write_scene
-from hearth.shared.home.worlds import world
+from hearth.shared.home.worlds import brought_files, world
 from hearth.shared.runtime import language_model
 from hearth.shared.runtime.bus.messages import (
     NOTHING,
@@ -60,7 +60,7 @@ def _perceive(message: Observation) -> Iterator[Message]:
     elif earlier is None:
         case.beliefs, case.observed_at = packed, message.at
         if not description.has_kinds:  # the goal is the problem's, so there is nothing to interpret
-            case.readings = [Goal([[]], words=f"the goal of {beliefs.pddl[-1][0]}")]
+            case.readings = [Goal([[]], words=f"the goal of {brought_files(beliefs)[-1].name}")]
             yield Situation(task=message.task, turn=message.turn, case=case)
         elif case.request.in_home and case.request.text and message.partial:
             yield PartlyPerceived(task=message.task, turn=message.turn, case=case)

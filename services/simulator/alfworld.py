@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from hearth.services.simulator.world import World
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 from hearth.shared.text import decode, unzip
@@ -24,9 +25,7 @@ class _GameFile(msgspec.Struct):
     grammar: str
 
 
-class TextWorld:
-    live = False
-
+class TextWorld(World):
     def __init__(self, opening: Open) -> None:
         file = _read(opening.game or b"")
         try:
@@ -55,20 +54,12 @@ class TextWorld:
         text, self._text = self._intro if whole else self._text, ""
         return Observation(task="", at=0.0, world="alfworld", text=text, won=self._game.won())
 
-    def changed(self) -> bool:
-        return False
-
     def disturb(self, disturb: Disturb, *, trial: bool = False) -> None:
         if disturb.change != "fail":
             raise BadInputError("nothing in a game can be moved or shut from outside")
 
     def involves(self, act: Act, thing: int | str) -> bool:
         return f" {thing} " in f"{act.line} "
-
-    def scene(self) -> None:
-        """A later task can't take this world up."""
-
-    final_scene = scene
 
 
 def _read(content: bytes) -> _GameFile:

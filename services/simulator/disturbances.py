@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import PEOPLE, in_lower_case
 from hearth.shared.home.scene import HANDS, STOPPED, Scene
-from hearth.shared.home.worlds import HOME
+from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.actors import actor_name
 from hearth.shared.runtime.bus.messages import Disturb
 
@@ -73,7 +73,7 @@ def moved(scene: Scene, x: int, place: int) -> Scene:
     target = scene.things[place]
     relation = "INSIDE" if place in rooms or "CONTAINERS" in target.attributes else "ON"
     if (
-        scene.world == HOME
+        world(scene.world).has_supports
         and place not in rooms
         and PEOPLE in (thing.category.lower(), target.category.lower())
     ):

@@ -3,6 +3,7 @@
 A thing's id is its position among the problem's objects.
 """
 
+from hearth.services.simulator.world import World
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.problems import read_problem
@@ -15,9 +16,7 @@ from hearth.shared.runtime.bus.messages import Act, Disturb, Observation, Open
 NO_AGENT = -1
 
 
-class PddlWorld:
-    live = False
-
+class PddlWorld(World):
     def __init__(self, opening: Open) -> None:
         domain, problem = opening.file_names
         files = (domain, opening.domain), (problem, opening.problem)
@@ -59,7 +58,6 @@ class PddlWorld:
     def observe(self, whole: bool) -> Observation:
         before, self._shown = set() if whole else self._shown, self._facts
         seen = Observation(task="", at=0.0, world="pddl", agent=NO_AGENT, whole=whole)
-        seen.simulated = True
         seen.gains, seen.losses = sorted(self._facts - before), sorted(before - self._facts)
         if whole:
             seen.things = {x: Thing(name, label=name) for x, name in enumerate(self._names)}
@@ -86,11 +84,6 @@ class PddlWorld:
     def involves(self, act: Act, thing: int | str) -> bool:
         named = act.action.things if act.action else ()
         return self._names.index(self._named(thing)) in named
-
-    def scene(self) -> None:
-        """A later task can't take this world up."""
-
-    final_scene = scene
 
     def _named(self, thing: int | str) -> str:
         if (name := str(thing).lower()) not in self._model.things:

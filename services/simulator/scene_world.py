@@ -4,6 +4,7 @@ from functools import reduce
 
 from hearth.services.simulator import news, sight
 from hearth.services.simulator.disturbances import disturbed, matching
+from hearth.services.simulator.world import World
 from hearth.shared.home.news import Change
 from hearth.shared.home.scene import Engine, Scene
 from hearth.shared.home.scene_effects import with_effects
@@ -34,7 +35,7 @@ def view_of(scene: Scene, agents: int = 1) -> Observation:
     )
 
 
-class SceneWorld:
+class SceneWorld(World):
     def __init__(self, engine: Engine, opening: Open, numbering: str = "") -> None:
         self._engine, self._numbering = engine, numbering
         self.live = engine.live

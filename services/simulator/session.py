@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.world import Refusal, World
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.news import Change
@@ -36,7 +35,7 @@ class Session:
                 refusal = refusals.pop()
         elif isinstance(request, Open) and request.news:
             self._hear(request.news)
-        elif isinstance(request, Act) and request.waited and isinstance(self.world, SceneWorld):
+        elif isinstance(request, Act) and request.waited:
             self.world.let_time_pass()
         self._announced = False
         seen = self.world.observe(whole=isinstance(request, Open))
@@ -64,7 +63,7 @@ class Session:
         return news
 
     def _hear(self, news: list[Change]) -> None:
-        if isinstance(self.world, SceneWorld) and not self._has_heard:
+        if not self._has_heard:
             self.world.hear(news)
         self._has_heard = True
 

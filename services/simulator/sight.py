@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from hearth.shared.home.beliefs import Links, Passage
-from hearth.shared.home.scene import HANDS, SPEAKER, VIRTUALHOME, Scene
+from hearth.shared.home.scene import HANDS, SPEAKER, Scene
+from hearth.shared.home.worlds import world
 
 
 def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
@@ -16,7 +17,7 @@ def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
         for x, holders in scene.links["INSIDE"].items()
         if not here.isdisjoint(holders) and shut.isdisjoint(holders)
     }
-    if scene.world != VIRTUALHOME:  # a door is seen from both of its sides
+    if world(scene.world).travels:  # where routes lead through doors, one is seen from both sides
         about |= {x for x, sides in scene.links.get("BETWEEN", {}).items() if here & {*sides}}
     speaker = {x for x, thing in scene.things.items() if SPEAKER in thing.attributes}
     return (
@@ -30,7 +31,7 @@ def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
 def floor_plan(scene: Scene) -> list[Passage]:
     """Which rooms have a door between them is known, even where that door can't be seen."""
     pairs = (sorted(sides) for sides in scene.links.get("BETWEEN", {}).values() if len(sides) == 2)
-    return [] if scene.world == VIRTUALHOME else sorted({Passage(*pair) for pair in pairs})
+    return sorted({Passage(*pair) for pair in pairs}) if world(scene.world).travels else []
 
 
 def narrowed(scene: Scene, kept: set[int]) -> Scene:
@@ -61,6 +62,8 @@ def changes(before: Scene, after: Scene) -> Scene:
     links: Links = {}
     for relation in sorted(before.links.keys() | after.links.keys()):
         old, new = before.links.get(relation, {}), after.links.get(relation, {})
+        if old == new:
+            continue
         touched = [x for x, ys in new.items() if old.get(x) != ys and {*old.get(x, ())} != {*ys}]
         if touched := touched + list(old.keys() - new.keys()):
             links[relation] = {x: sorted(new.get(x, ())) for x in sorted(touched)}

@@ -16,7 +16,7 @@ from hearth.shared.home.kinds import Graph, graph, traits
 from hearth.shared.home.problems import read_problem
 from hearth.shared.home.recipients import recipient_facts
 from hearth.shared.home.rules import RulesInForce, rules_in_force
-from hearth.shared.home.worlds import World, additions, world
+from hearth.shared.home.worlds import World, additions, brought_files, world
 from hearth.shared.planning.model.domains import LACKS, Constraint, Domain
 from hearth.shared.planning.model.formulas import IS, Atom, Term
 from hearth.shared.planning.model.models import VALUE, Model, Stage, Text, by_predicate
@@ -37,8 +37,7 @@ def situation(
     """
     rules, kinds = world(beliefs.world), graph()
     if not rules.has_kinds:  # the task has brought its whole model
-        texts = (Text(*each) for each in beliefs.pddl)
-        return read_problem(*texts).with_facts(beliefs.facts)
+        return read_problem(*brought_files(beliefs)).with_facts(beliefs.facts)
     domain = read_domain(rules.domain)
     rooms = beliefs.rooms()
     in_force = rules_in_force(beliefs, told) if with_rules else RulesInForce([], {}, frozenset())

@@ -9,10 +9,9 @@ from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.home.goals import AGENT, SUBSTANCES
 from hearth.shared.home.problems import read_problem
 from hearth.shared.home.scene_effects import Effects
-from hearth.shared.home.worlds import HOME, is_built_in, world
+from hearth.shared.home.worlds import HOME, brought_files, is_built_in, world
 from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.actors import STEP_SEPARATOR, actor_name
-from hearth.shared.planning.model.models import Text
 from hearth.shared.planning.model.plans import Step
 
 OBSERVED = (
@@ -33,7 +32,7 @@ def script_line(moment: Sequence[Step], beliefs: Beliefs) -> str:
 
 def in_words(moment: Sequence[Step], names: dict[int, str], beliefs: Beliefs) -> str:
     rules = world(beliefs.world)
-    if beliefs.pddl and (own := read_problem(*(Text(*each) for each in beliefs.pddl)).names):
+    if not rules.has_kinds and (own := read_problem(*brought_files(beliefs)).names):
         # An activity has the actions of the world `home`, and English for its objects.
         rules, names = world(HOME), {x: own.get(name, name) for x, name in names.items()}
     texts = [rules.words(step.action, names) for step in moment]

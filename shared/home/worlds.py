@@ -134,11 +134,14 @@ def read_worlds() -> None:
             world(path.stem)
 
 
+def brought_files(beliefs: Beliefs) -> tuple[Text, ...]:
+    """The domain and the problem that a task brought, if any. An activity is a problem alone."""
+    return tuple(Text(*each) for each in beliefs.pddl)
+
+
 def domain_of(beliefs: Beliefs) -> tuple[Text, ...]:
-    """The PDDL of a task's actions: the domain that the task brought, or else its world's."""
-    if len(beliefs.pddl) == 1:  # a BEHAVIOR activity
-        return built_in_domain(HOME)
-    return tuple(Text(*each) for each in beliefs.pddl[:1]) or world(beliefs.world).domain
+    """The PDDL of a task's actions: its world's, or the domain that it brought, or `home`'s."""
+    return world(beliefs.world).domain or brought_files(beliefs)[:-1] or built_in_domain(HOME)
 
 
 def built_in_domain(name: str) -> tuple[Text, ...]:

@@ -7,6 +7,7 @@ from inflection import singularize
 
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.worlds import world
 from hearth.shared.validation.steps import Mention
 from hearth.shared.validation.wording import wording
 
@@ -30,10 +31,10 @@ class Naming:
     def things(self, mention: Mention) -> list[int]:
         """Raises `UnknownThingError` if there are none."""
         name, number = mention.words, mention.number
-        if self._beliefs.pddl:
-            found = [x for x, thing in self._beliefs.things.items() if thing.type == name]
-        else:
+        if world(self._beliefs.world).has_kinds:
             found = self._numbered(mention)
+        else:
+            found = [x for x, thing in self._beliefs.things.items() if thing.type == name]
         if not found:
             which = "" if number is None else f" with the id {number}"
             raise UnknownThingError(f"the scene has no {name or 'thing'}{which}")

@@ -5,6 +5,7 @@ from itertools import islice, product
 
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import AGENT
+from hearth.shared.home.worlds import world
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.actors import name_for_actor, split_actor
 from hearth.shared.planning.model.formulas import Formula, Term, any_of
@@ -90,7 +91,7 @@ class Player:
         )
         recent = [x for action in own for x in action.things]
         who = self.beliefs.team[actor] if actor else AGENT
-        if mention.words in wording().pronouns.split() and not self.beliefs.pddl:
+        if mention.words in wording().pronouns.split() and world(self.beliefs.world).has_kinds:
             if not recent:
                 raise UnknownThingError(f"nothing has been named that '{mention.words}' could be")
             held = [x for x in recent if self.replay.holds(("holds", who, x))]

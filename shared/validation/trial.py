@@ -47,7 +47,7 @@ class Trial:
         arities = {each.name: len(each.parameters) for each in schemas if not each.event}
         if self._beliefs.team:
             arities = {name: count for name, count in arities.items() if not split_actor(name)[1]}
-        return Reader(self._rules.verbs, arities, literal=bool(self._beliefs.pddl))
+        return Reader(self._rules.verbs, arities, literal=not self._rules.has_kinds)
 
     def line(self, action: Action) -> str:
         verb, actor = split_actor(action.verb) if self._beliefs.team else (action.verb, 0)
@@ -141,7 +141,7 @@ class Trial:
         return not self.objections
 
     def _unmet(self, need: Formula) -> str:
-        names = None if self._beliefs.pddl else Names(self._beliefs)
+        names = Names(self._beliefs) if self._rules.has_kinds else None
         return of_the_robot(Evidence(self.player.replay.state, names).failure(need))
 
     def _clashes(self, action: Action, beside: Sequence[Action]) -> list[str]:
@@ -173,7 +173,7 @@ class Trial:
 
 def _model(case: Case, beliefs: Beliefs) -> Model:
     """Each role of the goal stands for all that could play it."""
-    if beliefs.pddl:
+    if not world(beliefs.world).has_kinds:
         return situation(beliefs)
     home = Inventory(beliefs, case)
     _, candidates = bind_roles(case.goal, {}, 0, home)

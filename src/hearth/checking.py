@@ -25,6 +25,7 @@ from hearth.shared.home.scene import Scene, write_scene
 from hearth.shared.home.situations import situation
 from hearth.shared.home.timing import Listed
 from hearth.shared.planning.search.temporal import has_times
+from hearth.shared.home.worlds import world
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.validation.layout import lay_out
@@ -79,7 +80,8 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     timers = standing_timers() if in_home else []
     with store.unsaved():
         case = _case(task, in_home, timers)
-    if (beliefs := unpack(case.beliefs)).pddl and has_times(situation(beliefs)):
+    beliefs = unpack(case.beliefs)
+    if not world(beliefs.world).has_kinds and has_times(situation(beliefs)):
         raise BadInputError("a plan with durations or timed literals can't be checked; VAL can")
     items = lay_out(script)
     scene = None if task.scene is None else _scene(task)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from hearth.shared.home.beliefs import HANDS, PEOPLE, SPEAKER, Beliefs
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.worlds import world
 
 SMALL = {"grabbable", "body_part"}  # attributes of what is not furniture
 ROOMY = {"surfaces", "containers"}
@@ -36,7 +37,7 @@ class Shown(Struct, frozen=True, omit_defaults=True):
 
 
 def depict(beliefs: Beliefs) -> dict[int, Shown]:
-    return _facts(beliefs) if beliefs.pddl else _things(beliefs)
+    return _things(beliefs) if world(beliefs.world).has_kinds else _facts(beliefs)
 
 
 def _facts(beliefs: Beliefs) -> dict[int, Shown]:

@@ -8,6 +8,7 @@ from msgspec import Raw, Struct
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import kinds
 from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.formulas import AGENT
 from hearth.shared.planning.model.plans import Action, Plan, moments
 from hearth.shared.runtime.bus import messages as m
@@ -107,7 +108,8 @@ class StoryReader:
     def _stepped(self, step: m.Stepped, ms: float) -> Moment:
         before = self._shown
         moment = Moment(ms, self._changes(), step, self._spot(step))
-        for x, now in moment.things.items() if self.beliefs and self.beliefs.pddl else ():
+        shows_facts = self.beliefs and not world(self.beliefs.world).has_kinds
+        for x, now in moment.things.items() if shows_facts else ():
             if not (fact := now or before[x]).is_room:
                 (moment.gains if now else moment.losses).append(fact.name)
                 self.story.matters.add(x)
@@ -121,7 +123,7 @@ class StoryReader:
         beliefs = unpack(self._newer_beliefs)
         things = beliefs.things.items()
         self.story.matters.update(x for x, thing in things if x in named or thing.type in named)
-        if decision.plans and not beliefs.pddl:
+        if decision.plans and world(beliefs.world).has_kinds:
             self.story.moments[-1].route = _route(decision.plans[0], beliefs)
         if decision.plans and (guess := decision.plans[0].assumption):
             sought = kinds.graph().called(next(iter(guess.sought), ""))
