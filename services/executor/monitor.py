@@ -66,7 +66,7 @@ def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
         return f"{name} is no longer to be seen"
     has_own_rules = case.goal.rules or house_rules().statements
     risky = read_domain(world(beliefs.world).domain).risky
-    if not (has_own_rules or any(step.action.verb in risky for step in moment)):
+    if not (has_own_rules or any(step.actor or step.action.verb in risky for step in moment)):
         return ""
     replay = Replay(situation_of(case, beliefs))
     for action in (step.own_action for step in moment):

@@ -1,7 +1,7 @@
 """Scenes: a VirtualHome graph, from the bytes of its file to checked things and links."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Annotated, Protocol
 
@@ -171,40 +171,42 @@ def _thing(node: _Node) -> Thing:
     return Thing(
         node.class_name,
         ROOMS if category.lower() == ROOMS.lower() else category,
-        _in_capitals(node.properties or ()),
-        _in_capitals(node.states or ()),
-        contains=tuple(sorted({name.lower() for name in node.contains})),
-        covered=tuple(sorted({name.lower() for name in node.covered})),
+        _in_one_case(node.properties or (), str.upper),
+        _in_one_case(node.states or (), str.upper),
+        contains=_in_one_case(node.contains, str.lower),
+        covered=_in_one_case(node.covered, str.lower),
         name=node.name or "",
         looks=node.looks,
         size=None if isinstance(node.size, list) else node.size,
         weight=node.weight,
-        allergic=tuple(kind.lower() for kind in node.allergic),
+        allergic=tuple(map(str.lower, node.allergic)),
     )
 
 
 @lru_cache(maxsize=4096)
-def _in_capitals(names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(sorted({name.upper() for name in names}))
+def _in_one_case(names: tuple[str, ...], case: Callable[[str], str]) -> tuple[str, ...]:
+    return tuple(sorted(set(map(case, names))))
 
 
 def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
     """Targets keep the file's order, on which some of the simulator's choices depend."""
-    found: dict[str, defaultdict[int, list[int]]] = {}
+    found: dict[str, defaultdict[int, dict[int, None]]] = {}
     by_spelling = {
-        written: found.setdefault(written.strip().upper(), defaultdict(list))
+        written: found.setdefault(written.strip().upper(), defaultdict(dict))
         for written in dict.fromkeys([edge.relation_type for edge in edges])
     }
     for edge in edges:
-        if edge.from_id not in things or edge.to_id not in things:
-            missing = edge.to_id if edge.from_id in things else edge.from_id
-            raise BadInputError(f"an edge of the scene names node {missing}, which it doesn't have")
-        by_spelling[edge.relation_type][edge.from_id].append(edge.to_id)
+        by_spelling[edge.relation_type][edge.from_id][edge.to_id] = None
+    named = set[int]().union(*(ys for each in found.values() for ys in (each, *each.values())))
+    if missing := named - things.keys():
+        raise BadInputError(
+            f"an edge of the scene names node {min(missing)}, which it doesn't have"
+        )
     if unknown := found.keys() - RELATIONS:
         known = ", ".join(RELATIONS)
         raise BadInputError(f"the scene's relation {min(unknown)!r} is not one of {known}")
     return {
-        relation: {x: list(dict.fromkeys(targets)) for x, targets in sources.items()}
+        relation: {x: [*targets] for x, targets in sources.items()}
         for relation, sources in found.items()
     }
 

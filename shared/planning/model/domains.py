@@ -6,11 +6,15 @@ from functools import cached_property
 from msgspec import Struct
 
 from hearth.shared.planning.model.formulas import (
+    AGENT,
     ALWAYS,
+    ANYTHING,
+    IS,
     Atom,
     Formula,
     Quantity,
     Term,
+    conjuncts,
     is_variable,
     signed_atoms,
 )
@@ -161,14 +165,18 @@ class Domain:
 
     @cached_property
     def risky(self) -> set[str]:
-        """The actions with an effect that could help to break a rule."""
-        signed = [each for rule in self.rules for each in signed_atoms(rule.condition)]
-        derived = {x for atom, _ in signed for x in self.dependencies.get(str(atom[0]), ())}
+        """The actions with an effect by which the agent could help to break a rule."""
+        signed: dict[tuple[Term, bool], set[tuple[Atom, frozenset[Term]]]] = {}
+        for rule in self.rules:
+            parts = (x for x in conjuncts(rule.condition) if isinstance(x, tuple))
+            typed = frozenset(x[1] for x in parts if x[0] == IS and not _is_any_type(x[2]))
+            for atom, sign in signed_atoms(rule.condition):
+                signed.setdefault((atom[0], sign), set()).add((atom, typed))
+        derived = {x for name, _ in signed for x in self.dependencies.get(str(name), ())}
 
         def could_help(effect: Effect) -> bool:
-            return effect.atom[0] in derived or any(
-                sign == effect.adds and _could_match(atom, effect.atom) for atom, sign in signed
-            )
+            alike = signed.get((effect.atom[0], effect.adds), ())
+            return effect.atom[0] in derived or any(_could_match(effect.atom, *x) for x in alike)
 
         schemas = self.schemas.items()
         return {name for name, x in schemas if x.updates or any(map(could_help, x.effects))}
@@ -204,6 +212,13 @@ def achievers(schemas: list[Schema]) -> dict[tuple[str, bool], list[tuple[Schema
     return found
 
 
-def _could_match(one: Atom, other: Atom) -> bool:
-    pairs = zip(one, other, strict=False)
-    return all(x == y or is_variable(x) or is_variable(y) for x, y in pairs)
+def _is_any_type(term: Term) -> bool:
+    return term == ANYTHING or is_variable(term)
+
+
+def _could_match(effect: Atom, pattern: Atom, typed: frozenset[Term]) -> bool:
+    """The agent has no type, so it is none of the pattern's `typed` variables."""
+    return all(
+        x == y or is_variable(x) or (is_variable(y) and not (x == AGENT and y in typed))
+        for x, y in zip(effect, pattern, strict=False)
+    )
