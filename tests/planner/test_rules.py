@@ -100,6 +100,19 @@ def test_the_executor_checks_a_step_that_the_planner_let_through(ring, write, fl
 
 
 @pytest.mark.parametrize(
+    "who", ["(?b - book) (close agent ?b)", "(?a - object ?b - book) (close ?a ?b)"]
+)
+def test_the_executor_checks_a_walk_if_a_rule_can_be_about_the_agent(ring, write, flat, who):
+    def compile_then_forbid(message):
+        yield from compiler.handle(message)
+        write("rules/ours.pddl", f'(:never "keep away" {who})')
+
+    ring.stages["compiler"] = compile_then_forbid
+    result = ring.run(goal=["holds(agent, book)"], scene=flat.scene)
+    assert result.status != "done" and not result.steps
+
+
+@pytest.mark.parametrize(
     ("rule", "word"),
     [
         ("holds(agent,K)) :- is(K,knive)", "knive"),
