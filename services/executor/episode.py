@@ -16,7 +16,7 @@ from hearth.shared.planning.model.plans import Action, Step
 from hearth.shared.runtime.bus.messages import Episode
 
 CONTINUATION = 8  # the steps of a task that memory offers to later ones like it
-MOST_ATTEMPTS_OF_A_VERB = 3  # successful ones between two laps, since each carries its beliefs
+MOST_ATTEMPTS_OF_A_VERB = 3  # successes kept between two laps; each carries two sets of beliefs
 FAILED = 0.2  # the reward of an episode that did not end done: what it saw is still worth a little
 
 

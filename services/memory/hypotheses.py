@@ -22,7 +22,7 @@ from hearth.shared.planning.model.formulas import (
 )
 from hearth.shared.planning.pddl.conditions import KINDS
 
-MOST_WAYS = 500  # of filling one predicate with an action's parameters
+MOST_WAYS = 500  # the most ways of filling one predicate with an action's parameters
 LEAST_REFUSALS = 4  # to establish a precondition: one more than a task makes before giving up
 FOR_EACH_FLUKE, MOST_FLUKES = 3, 3  # more refusals are needed for each failure by chance
 

@@ -143,7 +143,7 @@ class RobotEngine:
             return
         after, tracker = model.scene(), self.senses.tracker
         self._links = {relation: after.links.get(relation, {}) for relation in RECKONED}
-        # A class that ignores a skill it never heard of must not be thought to have poured.
+        # An `act` that silently ignores an unknown skill must not be taken to have done it.
         has_skill = effects or action.verb in (world(HOME).waits, *self._stated_skills())
         for x, thing in after.things.items():
             name, place = self.senses.name_of(x) or "", self._place(x, after)
@@ -227,9 +227,8 @@ class _SensedWorld(SceneWorld):
         tracker, shown = self._senses.tracker, self._view(scene)
         tracks = {self._senses.id_of(name): each for name, each in tracker.believed.items()}
         self._shown, recalled = shown, {}
-        if (
-            whole and self._partial
-        ):  # a task begins with what doesn't move, and with the people whom it may name
+        # A task begins with what doesn't move, and with the people whom it may name.
+        if whole and self._partial:
             recalled = {
                 x: each.seen_at or 0.0
                 for x, each in tracks.items()
@@ -272,7 +271,7 @@ class _SensedWorld(SceneWorld):
         return self._marked(sight.narrowed(scene, set(map(senses.id_of, names))))
 
     def _with_lost_people(self, scene: Scene) -> tuple[Scene, list[int]]:
-        """Whoever is believed to be nowhere is given here, where perception finds them missing."""
+        """Put each person whose place is unknown in this room, so perception notes them as lost."""
         ids, tracker = self._senses.id_of, self._senses.tracker
         lost = [x for name, x in tracker.people.items() if name not in tracker.believed]
         things = scene.things | {ids(x.name): x.thing for x in lost}
@@ -292,7 +291,7 @@ class _SensedWorld(SceneWorld):
 
 
 def _takes(own: api.RobotWorld, *arguments: str) -> bool:
-    """Whether `act` has room for so many things."""
+    """Whether the robot's `act` method accepts these arguments."""
     try:
         inspect.signature(own.act).bind(*arguments)
     except TypeError:

@@ -34,7 +34,7 @@ from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime import store
 
 AGENT = 1
-# The frames of one look: of senses that have always repeated themselves, and of any others.
+# How many frames a look takes: if frames have always agreed; and otherwise, the least and most.
 STEADY_FRAMES, FEWEST_FRAMES, MOST_FRAMES = 2, 3, 8
 # The first guess at the share of new things that are real. A robot that sees all is believed.
 REAL_IF_PARTIAL, REAL_IF_WHOLE = 0.9, 0.98

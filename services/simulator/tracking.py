@@ -24,18 +24,18 @@ from hearth.services.simulator.world import WorldError
 from hearth.shared.home.beliefs import SURE, Thing
 from hearth.shared.home.networks.derived import Count, network
 
-BELIEVED = 0.25  # the least chance of a thing that is planned with: one miss never falls below
+BELIEVED = 0.25  # the least chance of a thing that plans use; one miss leaves it above this
 MAPPED = 0.5  # the chance of a thing that is known only from the map, if it can move
 FORGOTTEN = 0.02  # below this a track is dropped
 STAYS = 0.98  # the chance that nobody has moved a thing between two looks
-AS_EXPECTED = 0.9  # that an action which the robot says it has done had its effect
-CONFIDENCE = 0.9  # of a detection that gives none
+AS_EXPECTED = 0.9  # the chance that an action had its effect, if the robot says it is done
+CONFIDENCE = 0.9  # assumed for a detection that states no confidence
 # The share of things in view that a frame misses: at first, and the least and most ever assumed.
 MISSES, FEWEST_MISSES, MOST_MISSES = 0.09, 0.05, 0.5
 FLICKERING_MISSES = 0.25  # the first guess, for senses whose frames differ
-LEAST_REAL = 0.6  # likewise, of the share of newly detected things that are real
-FURNITURE_MISSES = 6  # in a row, before a piece of furniture is thought to have gone
-STRENGTH = 10  # the detections that such a first guess is worth
+LEAST_REAL = 0.6  # the first guess at the share of their new detections that are real
+FURNITURE_MISSES = 6  # misses in a row, before a piece of furniture is thought to have gone
+STRENGTH = 10  # a first guess has the weight of this many detections
 
 
 @dataclass(eq=False)

@@ -94,10 +94,8 @@ class Beliefs(Struct, omit_defaults=True):
     lacks: list[str] = []  # the actions that this world's robot doesn't have
     # The rest are for senses that may be wrong, or that see only a part of the home.
     chances: dict[int, float] = {}  # of each thing that is not surely at its place
-    glimpsed: dict[
-        int, float
-    ] = {}  # places looked into, and the chance of a thing overlooked there
-    lost_people: dict[int, Thing] = {}  # who are known, but were not where they were thought to be
+    glimpsed: dict[int, float] = {}  # places looked into, and the chance of a miss there
+    lost_people: dict[int, Thing] = {}  # known people who were not found where they were expected
     restarts: int = 0  # how often the search has begun again, because something had gone
     near_sighted: bool = False  # as in `Evidence`
     visited: dict[int, float] = {}  # each room that this task has been in, and when it last was
