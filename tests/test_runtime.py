@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import sqlite3
+import subprocess
 import sys
 
 import pytest
@@ -122,3 +123,18 @@ serve("simulator", lambda message: [message], lambda: [Changed(task="tick")], pe
     before = client.sync()["queued"]["executor"]
     wait_until(lambda: client.sync()["queued"]["executor"] > before + 20)
     assert client.sync()["queued"]["simulator"] >= 2
+
+
+def test_an_event_is_one_line_whatever_its_fields_hold():
+    code = """if True:
+        from hearth.shared.log import *
+        start_logging("bus", "info")
+        task_in_hand.set("k")
+        log.debug("unseen")
+        log.warning("100% odd", reason='a "b"\\nlevel=error \\x1b', id=None)
+    """
+    [line] = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    fields = (
+        r'level=warning stage=bus event="100% odd" reason="a \"b\"\nlevel=error \u001b" id= task=k'
+    )
+    assert line.partition(" ")[2] == fields

@@ -4,7 +4,6 @@ import contextlib
 import queue
 import sqlite3
 import threading
-import time
 
 import zstandard
 
@@ -23,6 +22,7 @@ class Recorder:
     def __init__(self) -> None:
         self.limit = settings().recording.megabytes * 2**20
         self.queue: queue.SimpleQueue[Record | None] = queue.SimpleQueue()
+        self.closing = threading.Event()
         self.compress = zstandard.ZstdCompressor(level=1).compress
         self.thread = threading.Thread(target=self._run, daemon=True)
         if self.limit:
@@ -36,6 +36,7 @@ class Recorder:
     def close(self) -> None:
         if self.thread.is_alive():
             self.queue.put(None)
+            self.closing.set()
             self.thread.join()
 
     def _run(self) -> None:
@@ -44,7 +45,7 @@ class Recorder:
         failing = False
         while True:
             batch = [self.queue.get()]
-            time.sleep(GATHER_SECONDS)
+            self.closing.wait(GATHER_SECONDS)
             batch += [self.queue.get() for _ in range(self.queue.qsize())]
             try:
                 with db:

@@ -4,7 +4,7 @@ A goal is carried out as far as its next pause. The task then waits, or in the l
 leaves the rest to a timer. timers.py runs those.
 """
 
-import hashlib
+import zlib
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -217,7 +217,7 @@ def set_timer(run: Run, timer: Timer, beliefs: Beliefs) -> None:
     table = run.timetable
     if len(run.case.request.timers) + len(table.timers) >= limits.TIMERS:
         raise BadInputError(f"a home may have at most {limits.TIMERS} timers, routines and rules")
-    timer.name = hashlib.sha256(f"{run.key}/{len(table.timers)}".encode()).hexdigest()[:8]
+    timer.name = f"{zlib.crc32(f'{run.key}/{len(table.timers)}'.encode()):08x}"
     timer.observe = table.observe
     identify_things(timer, beliefs)
     table.timers.append(timer)

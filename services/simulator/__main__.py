@@ -9,4 +9,5 @@ from hearth.shared.runtime.settings import settings
 with suppress(BadInputError):  # if it can't be installed, each task that needs it says so
     engine()
 simulator = Simulator()
+simulator.warm_up()
 serve("simulator", simulator.handle, tick=simulator.tick, period=settings().simulator.tick)

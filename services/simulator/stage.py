@@ -78,6 +78,12 @@ class Simulator:
             out += self._news(occupant)
         return out
 
+    def warm_up(self) -> None:
+        """Look up the home's things now, so that its first task doesn't wait for that."""
+        if not self._live_home:
+            with suppress(BadInputError):  # each task there is told what is wrong
+                self._home()
+
     def home_now(self) -> Scene:
         """The home, with what a task that is acting there has done so far."""
         if self._live_home:

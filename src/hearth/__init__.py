@@ -26,9 +26,11 @@ if not TYPE_CHECKING:
 
 
 def _knowledge_folder() -> str:
+    """The settings are imported on first use only, since this is asked many times a lap."""
     from hearth.shared.runtime.settings import settings
 
-    return settings().knowledge.folder
+    knowledge_folder.find = lambda: settings().knowledge.folder
+    return knowledge_folder.find()
 
 
 knowledge_folder.find = _knowledge_folder

@@ -13,7 +13,6 @@ from hearth.client import NoAgentError
 from hearth.shared.errors import BadInputError
 from hearth.shared.log import log
 from hearth.shared.runtime.settings import settings
-from hearth.tools.console import api
 from hearth.tools.console.address import address_file
 
 LOOPBACK = "127.0.0.1"
@@ -66,6 +65,8 @@ class _Handler(BaseHTTPRequestHandler):
         given = self.headers.get("Authorization", "").encode()
         if not secrets.compare_digest(given, f"Bearer {self.server.token}".encode()):
             return self._fail(HTTPStatus.FORBIDDEN, "open the address that `hearth console` prints")
+        from hearth.tools.console import api  # only now, as many agents' consoles are never opened
+
         call = api.CALLS.get(self.path.removeprefix("/api/"))
         if call is None:
             return self._fail(HTTPStatus.NOT_FOUND, "there is no such call")

@@ -5,6 +5,7 @@ Procfile line is a keeper of one process, and `hearth up` is one keeper of them 
 """
 
 import contextlib
+import gc
 import os
 import select
 import signal
@@ -16,7 +17,11 @@ from pathlib import Path
 from hearth.shared.errors import SetupError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
-from hearth.shared.runtime.process.launch import launch, load_what_is_shared
+from hearth.shared.runtime.process.launch import (
+    launch,
+    load_built_in_knowledge,
+    load_common_modules,
+)
 
 KEEPER = [sys.executable, "-P", "-m", "hearth.shared.runtime.process.keeper"]
 HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
@@ -24,6 +29,7 @@ REPLACE_ME = b"replace"  # any other heartbeat is the number of seconds until th
 START_SECONDS = 300
 STOP_SECONDS = 3
 MOST_FAILED_STARTS = 4
+YOUNG_OBJECTS = 20_000  # between collections; nearly all that a start makes is kept
 HAS_ENDED = os.WEXITED | os.WNOHANG | os.WNOWAIT  # asks without waiting or reaping
 
 
@@ -56,7 +62,9 @@ class Child:
 class Keeper:
     def __init__(self, names: list[str], while_used: bool) -> None:
         self.children: list[Child] = []
-        self.waiting = [(0.0, name, 0) for name in names]  # start time, name, failed starts
+        in_order = sorted(names, key=lambda name: name not in stages.WITHOUT_KNOWLEDGE)
+        self.waiting = [(0.0, name, 0) for name in in_order]  # start time, name, failed starts
+        self.shares = len(names) > 1  # the keeper of one process, as under honcho, stays small
         self.while_used = while_used
         self.ancestors = _ancestors()
         self.stopping = False
@@ -70,7 +78,8 @@ class Keeper:
         try:
             while not self.stopping and self._wanted():
                 now = time.monotonic()
-                self.children += [Child(name, n) for at, name, n in self.waiting if at <= now]
+                for name, failed_starts in [x[1:] for x in self.waiting if x[0] <= now]:
+                    self._start(name, failed_starts)
                 self.waiting = [each for each in self.waiting if each[0] > now]
                 pause = min([1.0, *(at - now for at, _, _ in self.waiting)])
                 heard = select.select(
@@ -88,6 +97,13 @@ class Keeper:
             from hearth.shared.runtime import store  # only now, so that a keeper stays small
 
             store.checkpoint()
+
+    def _start(self, name: str, failed_starts: int) -> None:
+        if self.shares:
+            load_common_modules()
+        if self.shares and name not in stages.WITHOUT_KNOWLEDGE:
+            load_built_in_knowledge()
+        self.children.append(Child(name, failed_starts))
 
     def _wanted(self) -> bool:
         """Whether a command still uses the agent, or honcho is still there."""
@@ -144,13 +160,12 @@ def _say(text: str) -> None:
 
 def main(arguments: list[str]) -> int:
     names = [each for each in arguments if each != "--while-used"]
+    gc.set_threshold(YOUNG_OBJECTS)
     try:
         if not names or set(names) - set(stages.PROCESSES):
             raise SetupError(f"a process is one of {', '.join(stages.PROCESSES)}")
         if "bus" in names:
             folders.claim("agent")
-        if names[1:]:  # the keeper of one process, as under honcho, has nothing to share
-            load_what_is_shared()
         Keeper(names, "--while-used" in arguments).run()
     except SetupError as error:
         _say(str(error))

@@ -1,6 +1,6 @@
 """Starts one of the agent's processes by name, as a fork of its keeper.
 
-A fork shares the modules that the keeper has loaded, which saves most of a start's time and memory.
+A fork shares the modules and knowledge that the keeper has loaded, which saves time and memory.
 """
 
 import gc
@@ -10,6 +10,7 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -20,19 +21,22 @@ from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 
 
-def load_what_is_shared() -> None:
-    """Load the modules and Hearth's own knowledge that most stages need, once for them all.
-
-    This must not start a thread, keep a file open or read the settings. A stage that finds files
-    of the user's reads the knowledge again.
-    """
+def load_common_modules() -> None:
+    """Importing these must not start a thread, open a file or read the settings."""
     import_module("hearth.shared.runtime.process.runtime")
     import_module("hearth.shared.runtime.store")
+    gc.freeze()  # or a collection in a fork would copy every shared page
+
+
+@cache
+def load_built_in_knowledge() -> None:
+    """A stage that finds files of the user's reads the knowledge again, with those."""
     find, knowledge_folder.find = knowledge_folder.find, lambda: ""
+    import_module("hearth.shared.home.situations")
     import_module("hearth.shared.home.kinds").graph()
     import_module("hearth.shared.home.worlds").read_worlds()
     knowledge_folder.find = find
-    gc.freeze()  # or a collection in a fork would copy every shared page
+    gc.freeze()
 
 
 def launch(name: str, variables: dict[str, str], pipe: int) -> int:

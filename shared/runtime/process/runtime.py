@@ -30,6 +30,7 @@ WARM_AFTER = 100  # messages, after which a stage's use of memory should have se
 MOST_GROWTH = 1.06  # of a leaking stage's memory from then on, before it is replaced
 WATCH_SECONDS = 0.2
 HARD_SECONDS = 0.3  # of processor time on one message, after which a stage steps aside if asked
+RESTING_SECONDS = 2.0  # without a message, after which a stage releases memory
 STALLED_SECONDS = 1.5  # or by the clock, as when it waits for a language model
 YOUNG_OBJECTS = 200_000  # that one message may make before it has to wait for a collection
 COLLECT_AFTER = 2_000  # new objects that are worth a collection, once the answer has been sent
@@ -86,6 +87,15 @@ def answer(name: str, handle: Handler, envelope: Envelope) -> list[Envelope]:
     return [wire.seal(reply, header.id)]
 
 
+def release_memory() -> None:
+    """Give back to the system what the last tasks have left free."""
+    import ctypes
+
+    gc.collect()
+    with contextlib.suppress(AttributeError):  # only glibc has this
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def collect_garbage() -> None:
     """Collect garbage on Python's usual schedule, but between messages, when no task waits."""
     young, middle, old = gc.get_count()
@@ -112,6 +122,7 @@ class _Worker:
         self.awake_at = time.monotonic()
         self.timeout = math.inf
         self.handled = 0
+        self.rests_at = math.inf
         self.worked_before = 0.0  # the processor time at which the current message was begun
         self.memory_limit = math.inf
 
@@ -125,6 +136,9 @@ class _Worker:
             if now >= next_tick:
                 next_tick += self.period * (1 + (now - next_tick) // self.period)
                 self._send_from(self.tick)
+            if now >= self.rests_at:
+                self.rests_at = math.inf
+                release_memory()
             pause = min(self.heartbeat.period, max(0, next_tick - time.monotonic()))
             if not self.inbox:
                 self._listen(pause)
@@ -134,7 +148,8 @@ class _Worker:
     def _listen(self, seconds: float) -> None:
         """Receive one message, which is three frames. A timeout costs less than a poll."""
         if seconds != self.timeout:
-            self.socket.rcvtimeo, self.timeout = math.ceil(seconds * 1000), seconds
+            self.socket.set(zmq.RCVTIMEO, math.ceil(seconds * 1000))
+            self.timeout = seconds
         with contextlib.suppress(zmq.Again):
             self.inbox += wire.parse([self.socket.recv() for _ in range(3)])
 
@@ -165,6 +180,7 @@ class _Worker:
         task_in_hand.set("")
         self._log_results(replies)
         collect_garbage()
+        self.rests_at = time.monotonic() + RESTING_SECONDS
         if self.name in stages.LEAKY:
             self._check_memory()
 

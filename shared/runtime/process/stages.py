@@ -12,6 +12,7 @@ RING = (
 )
 PROCESSES = ("bus", *RING, "console")
 SINGLE = ("bus", "simulator", "executor", "console")  # these can have no replicas
+WITHOUT_KNOWLEDGE = ("bus", "scorer", "console")  # these start without reading kb/
 STATELESS = ("perception", "interpreter", "compiler", "reasoner")
 SOLVERS = ("compiler", "reasoner")  # they can't be interrupted, so a cancel restarts them
 LEAKY = ("reasoner",)  # clingo never frees a symbol
