@@ -4,12 +4,14 @@ import importlib
 import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from types import ModuleType
 from typing import Any
 
 from msgspec.structs import replace
 
 from hearth.services.simulator import sight
+from hearth.shared.home.beliefs import Links
 from hearth.shared.home.scene import HANDS, ROOMS, STOPPED, Scene
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime import wheels
@@ -48,17 +50,28 @@ def engine() -> Any:
     return vh
 
 
+class _EdgeMap:
+    """Stands in for the graph's own. A task reads few of a scene's edges, so none is copied."""
+
+    def __init__(self, links: Links, nodes: dict[int, Any]) -> None:
+        self.links, self._nodes = links, nodes
+
+    def get(self, key: tuple[int, Any], _default: object) -> dict[int, Any]:
+        source, relation = key
+        return {y: self._nodes[y] for y in self.links.get(relation.name, {}).get(source, ())}
+
+
 def _delete_edges(change: Any, state: Any, **_: Any) -> None:
-    maps = state._graph._edge_map, state._new_edges_from
     for node in change.from_node.enumerate(state):
         others = {other.id: other for other in change.to_node.enumerate(state)}
         for relation in change.relations:
             for x in others.keys() & state.get_node_ids_from(node.id, relation):
                 state.delete_edge(node, relation, others[x])
-        for edges in maps if change.delete_reverse else ():
-            for (x, relation), targets in edges.items():
-                if node.id in targets and x in others and relation in change.relations:
-                    state.delete_edge(others[x], relation, node)
+        for relation in change.relations if change.delete_reverse else ():
+            first = state._graph._edge_map.links.get(relation.name, {}).items()
+            new = ((x, ys) for (x, each), ys in state._new_edges_from.items() if each is relation)
+            for x in [x for x, ys in chain(first, new) if node.id in ys and x in others]:
+                state.delete_edge(others[x], relation, node)
 
 
 def _room_of(state: Any, node: Any) -> Any:
@@ -100,10 +113,7 @@ class EvolvingGraph:
             traits = {*_known(thing.attributes, vh.Property)}, {*_known(thing.states, vh.State)}
             nodes[x] = vh.GraphNode(x, thing.type, *traits, thing.category, None, None)
             graph.add_node(nodes[x])
-        for name, sources in scene.links.items():
-            relation = vh.Relation[name]
-            for x, targets in sources.items():
-                graph._edge_map[x, relation] = {y: nodes[y] for y in targets}
+        graph._edge_map = _EdgeMap(scene.links, nodes)
         self._scene = scene
         characters = enumerate(scene.characters())
         self._executors = {x: vh.ScriptExecutor(graph, {}, at) for at, x in characters}

@@ -81,7 +81,7 @@ class Simulator:
     def warm_up(self) -> None:
         """Look up the home's things now, so that its first task doesn't wait for that."""
         if not self._live_home:
-            with suppress(BadInputError):  # each task there is told what is wrong
+            with suppress(Exception):  # each task there is told what is wrong
                 self._home()
 
     def home_now(self) -> Scene:

@@ -197,7 +197,9 @@ def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
     }
     for edge in edges:
         by_spelling[edge.relation_type][edge.from_id][edge.to_id] = None
-    named = set[int]().union(*(ys for each in found.values() for ys in (each, *each.values())))
+    named: set[int] = set()
+    for sources in found.values():
+        named.update(sources, *sources.values())
     if missing := named - things.keys():
         raise BadInputError(
             f"an edge of the scene names node {min(missing)}, which it doesn't have"
