@@ -1,14 +1,19 @@
-"""Grounds rules and habits, giving only the instances that the ground operators could affect."""
+"""Grounds rules and habits, giving only the instances that the ground operators could affect.
+
+Most rules can be broken only by adding a fact. Their instances are found semi-naively: each fact
+that an operator adds is matched against their atoms, and against those of the relations they use.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import islice, product
 from typing import NamedTuple
 
-from hearth.shared.planning.grounding.facts import FactTable, Pattern, patterns
+from hearth.shared.planning.grounding.facts import FactTable, Pattern, is_untyped, patterns
 from hearth.shared.planning.model.domains import Constraint, Domain
 from hearth.shared.planning.model.formulas import (
     ANYTHING,
+    EQUAL,
     IS,
     And,
     Atom,
@@ -16,9 +21,9 @@ from hearth.shared.planning.model.formulas import (
     Formula,
     Or,
     Term,
-    all_of,
     is_variable,
     signed_atoms,
+    substitute,
     unify,
 )
 
@@ -26,12 +31,11 @@ MOST_CASES = 32  # a condition with more disjuncts than this is joined as a whol
 
 
 class _Case(NamedTuple):
-    """One conjunction under which a constraint is broken."""
+    """One conjunction under which a constraint is broken, or a relation holds."""
 
-    constraint: Constraint
+    head: Constraint | Atom
     binders: tuple[Pattern, ...]
-    atoms: tuple[Atom, ...]  # its positive atoms
-    others: frozenset[Term]  # the predicates of its other parts
+    types: frozenset[Term]  # it has no instance unless there is a thing of each of these
 
 
 class _Trigger(NamedTuple):
@@ -39,114 +43,147 @@ class _Trigger(NamedTuple):
 
     atom: Atom
     typings: tuple[tuple[int, Term], ...]  # places in the atom, and the type that each must have
-    case: _Case
-
-
-class _Watch(NamedTuple):
-    """When the instances of a case are to be looked for."""
-
-    case: _Case
-    types: frozenset[Term]  # it has none unless there is a thing of each of these
-    at_once: bool  # losing a fact may break it, so new facts are no guide
-    triggers: tuple[_Trigger, ...]
-    wakers: frozenset[Term]  # the fluents that its derived relations are made of
+    rest: _Case
 
 
 class ConstraintGrounder:
     def __init__(
         self, table: FactTable, literal: Callable[[Constraint, Binding], int | None]
     ) -> None:
-        self.found: dict[int, Constraint] = {}
         self._table, self._literal = table, literal
+        self._found: dict[int, Constraint] = {}
         self._triggers: dict[Term, list[_Trigger]] = {}
-        self._sleeping: dict[Term, list[_Watch]] = {}
-        self._seen: set[Term] = set()  # the predicates that have had a new fact
+        self._unmatched: list[Atom] = []
+        self._derived: set[Atom] = set()
 
     def find_all(self, constraints: Iterable[Constraint]) -> dict[int, Constraint]:
-        for case in (case for constraint in constraints for case in _joinable_cases(constraint)):
-            self._join(case, {})
-        return self.found
+        for constraint in constraints:
+            for parts in _conjunctions(constraint):
+                self._join(_case(constraint, parts), {})
+        return self._found
 
     def watch(self, constraints: tuple[Constraint, ...], domain: Domain) -> None:
-        """Find instances lazily. A case that only a new fact can make true waits for `added`."""
-        at_once, self._sleeping, self._triggers = _indexed(constraints, domain, self._table.fluents)
-        self._start(at_once)
+        """Find instances lazily. A case that only a new fact can make true waits for one."""
+        at_once, self._triggers = _indexed(constraints, domain, self._table.fluents)
+        for case in at_once:
+            self._join(case, {})
 
-    def added(self, fact: Atom) -> None:
-        name, types = fact[0], self._table.types
-        if name not in self._seen:
-            self._start(x for x in self._sleeping.get(name, ()) if x.wakers.isdisjoint(self._seen))
-            self._seen.add(name)
-        for atom, typings, case in self._triggers.get(name, ()):
+    def instances(self, added: list[Atom]) -> dict[int, Constraint]:
+        """Those of the watched constraints, now that some more facts may be added."""
+        self._unmatched += added
+        while self._unmatched:
+            self._match(self._unmatched.pop())
+        return self._found
+
+    def _match(self, fact: Atom) -> None:
+        types = [self._table.types.get(term, ()) for term in fact]
+        for atom, typings, rest in self._triggers.get(fact[0], ()):
             for place, wanted in typings:
-                if wanted not in types.get(fact[place], ()):
+                if wanted not in types[place]:
                     break
             else:
                 if (binding := unify(atom, fact)) is not None:
-                    self._join(case, binding)
-
-    def _start(self, watches: Iterable[_Watch]) -> None:
-        for watch in watches:
-            if watch.types <= self._table.all_types:
-                self._join(watch.case, {})
+                    self._join(rest, binding)
 
     def _join(self, case: _Case, binding: Binding) -> None:
-        self._table.join(case.binders, binding, partial(self._keep, case.constraint))
+        if case.types <= self._table.all_types:
+            self._table.join(case.binders, binding, partial(self._keep, case.head))
 
-    def _keep(self, constraint: Constraint, binding: Binding) -> None:
-        if literal := self._literal(constraint, binding):
-            self.found.setdefault(literal, constraint)
+    def _keep(self, head: Constraint | Atom, binding: Binding) -> None:
+        if isinstance(head, Constraint):
+            if literal := self._literal(head, binding):
+                self._found.setdefault(literal, head)
+        elif (fact := substitute(head, binding)) not in self._derived:
+            self._derived.add(fact)
+            self._unmatched.append(fact)
 
 
 @lru_cache(maxsize=64)
 def _indexed(
     constraints: tuple[Constraint, ...], domain: Domain, fluents: frozenset[Term]
-) -> tuple[list[_Watch], dict[Term, list[_Watch]], dict[Term, list[_Trigger]]]:
-    """The watches to start at once; and by predicate, those that it wakes, and its triggers."""
-    watches = [watch for each in constraints for watch in _watches(each, domain, fluents)]
-    sleeping: dict[Term, list[_Watch]] = {}
+) -> tuple[list[_Case], dict[Term, list[_Trigger]]]:
+    """The cases to join at once, and the triggers of the others by their predicate."""
+    at_once, waiting = [], []
+    for constraint in constraints:
+        for parts in _conjunctions(constraint):
+            if _needs_a_new_fact(parts, domain, fluents):
+                waiting.append(_case(constraint, parts))
+            else:
+                at_once.append(_case(constraint, parts))
     triggers: dict[Term, list[_Trigger]] = {}
-    for watch in (each for each in watches if not each.at_once):
-        for name in watch.wakers:
-            sleeping.setdefault(name, []).append(watch)
-        for trigger in watch.triggers:
-            triggers.setdefault(trigger.atom[0], []).append(trigger)
-    return [watch for watch in watches if watch.at_once], sleeping, triggers
+    for case in waiting:
+        for trigger in _triggers(case, domain, fluents):
+            name = trigger.atom[0]
+            if name not in triggers and (relation := domain.relations.get(name)):
+                waiting += (_case((name, *relation.variables), x.parts) for x in relation.cases)
+            triggers.setdefault(name, []).append(trigger)
+    return at_once, triggers
 
 
 @lru_cache(maxsize=4096)
-def _watches(constraint: Constraint, domain: Domain, fluents: frozenset[Term]) -> list[_Watch]:
-    def below(names: Iterable[Term]) -> set[Term]:
-        return {x for name in names for x in (name, *domain.dependencies.get(str(name), ()))}
+def _case(head: Constraint | Atom, parts: tuple[Formula, ...]) -> _Case:
+    binders = patterns(head.variables if isinstance(head, Constraint) else (), *parts)
+    return _Case(head, binders, frozenset(name for _, name in _typings(binders)))
 
-    watches = []
-    for case in _joinable_cases(constraint):
-        typings = [x[1:] for x in case.atoms if x[0] == IS and not is_variable(x[2])]
-        typings = [(x, name) for x, name in typings if name != ANYTHING]
-        derived = (x[0] for x in case.atoms if x[0] in domain.definitions)
-        changing = below(name for name in derived if below([name]) & fluents)
-        is_monotone = changing.intersection(domain.definitions) <= domain.relations.keys()
-        at_once = not is_monotone or bool(below(case.others) & fluents)
-        triggers = tuple(
-            _Trigger(atom, tuple((atom.index(x, 1), y) for x, y in typings if x in atom[1:]), case)
-            for atom in case.atoms
-            if atom[0] in fluents
+
+@lru_cache(maxsize=4096)
+def _triggers(case: _Case, domain: Domain, fluents: frozenset[Term]) -> list[_Trigger]:
+    return [
+        _Trigger(
+            atom,
+            tuple((atom.index(x, 1), name) for x, name in _typings(case.binders) if x in atom[1:]),
+            case._replace(binders=tuple(each for each in case.binders if each.atom != atom)),
         )
-        types = frozenset(name for _, name in typings)
-        watches.append(_Watch(case, types, at_once, triggers, fluents & changing))
-    return watches
+        for atom, *_ in case.binders
+        if _below(atom[0], domain) & fluents
+    ]
+
+
+def _typings(binders: Iterable[Pattern]) -> list[Atom]:
+    """Pairs of a term and the type that it must have."""
+    atoms = (each.atom for each in binders if each.atom[0] == IS)
+    return [x[1:] for x in atoms if not is_variable(x[2]) and x[2] != ANYTHING]
 
 
 @lru_cache(maxsize=4096)
-def _joinable_cases(constraint: Constraint) -> list[_Case]:
+def _needs_a_new_fact(parts: tuple[Formula, ...], domain: Domain, fluents: frozenset[Term]) -> bool:
+    """Whether all that can change in a conjunction is facts, and relations that can be listed."""
+    for part in parts:
+        read = {name for atom, _ in signed_atoms(part) for name in _below(atom[0], domain)}
+        changing = [name for name in read if _below(name, domain) & fluents]
+        derived = (name for name in read if name in changing or name in domain.relations)
+        listable = all(_is_listable(name, domain) for name in derived if name not in fluents)
+        if changing and not (isinstance(part, tuple) and listable):
+            return False
+    return True
+
+
+@lru_cache(maxsize=4096)
+def _is_listable(name: Term, domain: Domain) -> bool:
+    """Whether it is a relation in each of whose cases a fact binds every variable."""
+
+    def binds(atom: Atom) -> bool:
+        is_opaque = atom[0] in domain.definitions and atom[0] not in domain.relations
+        return not (is_opaque or atom[0] == EQUAL or is_untyped(atom))
+
+    if (relation := domain.relations.get(name)) is None:
+        return False
+    bound = (
+        {x for atom, _ in signed_atoms(case) if binds(atom) for x in atom}
+        for case in relation.cases
+    )
+    return all(each.issuperset(relation.variables) for each in bound)
+
+
+@lru_cache(maxsize=4096)
+def _below(name: Term, domain: Domain) -> set[Term]:
+    return {name, *domain.dependencies.get(str(name), ())}
+
+
+@lru_cache(maxsize=4096)
+def _conjunctions(constraint: Constraint) -> list[tuple[Formula, ...]]:
     cases = list(islice(_cases(constraint.condition), MOST_CASES + 1))
-    joinable = []
-    for parts in cases if len(cases) <= MOST_CASES else [(constraint.condition,)]:
-        atoms = tuple(part for part in parts if isinstance(part, tuple))
-        rest = all_of(part for part in parts if not isinstance(part, tuple))
-        others = frozenset(atom[0] for atom, _ in signed_atoms(rest))
-        joinable.append(_Case(constraint, patterns(constraint.variables, *parts), atoms, others))
-    return joinable
+    return cases if len(cases) <= MOST_CASES else [(constraint.condition,)]
 
 
 def _cases(formula: Formula) -> Iterator[tuple[Formula, ...]]:

@@ -92,8 +92,10 @@ class FactTable:
         self.fluents = frozenset(fluents)
         self.derived = derived
         self.relations = relations
-        types = [frozenset(each) for each in model.types]
-        self.types = {x: types[number] for x, number in model.things.items()}
+        types = list(map(frozenset, model.types))
+        self.types = dict(
+            zip(model.things, map(types.__getitem__, model.things.values()), strict=True)
+        )
         self.all_types: frozenset[Term] = frozenset().union(*types)
         self._tables: dict[Term, list[Atom]] = {
             name: facts.copy() for name, facts in model.facts.items()
@@ -207,11 +209,15 @@ class FactTable:
             found(binding)
             return
         chosen, key, rows = fewest
-        rest.remove(chosen)
+        rest = [each for each in rest if each is not chosen and each.untyped not in chosen.atom]
 
         def go_on(fact: Atom) -> None:
-            if (wider := chosen.extend(binding, fact)) is not None:
+            if (wider := chosen.extend(binding, fact)) is None:
+                return
+            if rest:
                 self.join(rest, wider, found)
+            else:
+                found(wider)
 
         self.listen(key, go_on)
         for fact in rows:

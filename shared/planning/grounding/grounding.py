@@ -154,12 +154,9 @@ class Grounding:
 
     @property
     def forbidden(self) -> dict[int, Constraint]:
-        """The instances of rules that a ground operator might break, by the
-        literal of the breach.
-        """
-        while self._newly_added:
-            self._rules.added(self._newly_added.pop())
-        return self._rules.found
+        """The instances of rules that a ground operator might break, by their literals."""
+        added, self._newly_added = self._newly_added, []
+        return self._rules.instances(added)
 
     @cached_property
     def _rules(self) -> ConstraintGrounder:
