@@ -164,4 +164,4 @@ def _facts(
 def _lacks(rules: World, domain: Domain) -> list[Atom]:
     """A fact for each built-in action that this world doesn't have. It has all a user's own."""
     built_in = (name for name, each in domain.schemas.items() if each.source.startswith("kb/"))
-    return [(LACKS, verb) for verb in built_in if rules.only and verb not in rules.only]
+    return [(LACKS, verb) for verb in built_in if verb not in rules.only] if rules.only else []

@@ -72,7 +72,9 @@ class Model(Struct, omit_defaults=True):
     roles: dict[str, str] = {}
 
     def pack(self) -> Raw:
-        return Raw(msgspec.msgpack.encode(self))
+        fields = msgspec.structs.asdict(self)
+        fields["rules"] = _pack_rules(tuple(self.rules))
+        return Raw(msgspec.msgpack.encode(_WithPackedRules(**fields)))
 
     @property
     def subgoals(self) -> list[Subgoal]:
@@ -127,6 +129,11 @@ def by_predicate(facts: Iterable[Atom]) -> dict[str, list[Atom]]:
 
 class _WithPackedRules(Model):
     rules: Raw = Raw(msgspec.msgpack.encode([]))  # type: ignore[assignment]
+
+
+@lru_cache(maxsize=16)
+def _pack_rules(rules: tuple[Constraint, ...]) -> Raw:
+    return Raw(msgspec.msgpack.encode(rules))
 
 
 _unpack_all_but_rules = msgspec.msgpack.Decoder(_WithPackedRules).decode
