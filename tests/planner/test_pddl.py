@@ -185,3 +185,24 @@ def test_a_goal_that_needs_a_banned_step_is_given_up_without_a_wider_search():
     planner = Planner(read(PRICED, TRIP % ""), Effort())
     with pytest.raises(LimitError, match="a step that was refused"):
         planner.plan(banned=[("drive", "a", "c"), ("drive", "b", "c")])
+
+
+def test_subgoals_that_are_lost_in_a_dead_end_are_done_first():
+    domain = """(define (domain coats) (:types guest coat)
+      (:predicates (free ?c) (large ?c) (small ?g) (brushed ?c) (warm ?g))
+      (:action brush :parameters (?c - coat) :precondition (free ?c) :effect (brushed ?c))
+      (:action lend :parameters (?g - guest ?c - coat)
+        :precondition (and (free ?c) (small ?g)) :effect (and (warm ?g) (not (free ?c))))
+      (:action fit :parameters (?g - guest ?c - coat)
+        :precondition (and (free ?c) (large ?c) (brushed ?c))
+        :effect (and (warm ?g) (not (free ?c)))))"""
+
+    def each(form, count):
+        return " ".join(form.replace("#", str(n)) for n in range(count))
+
+    problem = f"""(define (problem p) (:objects {each("g#", 12)} - guest {each("c#", 12)} - coat)
+      (:init {each("(free c#)", 12)} {each("(large c#)", 4)} {each("(small g#)", 8)})
+      (:goal (and {each("(warm g#)", 12)})))"""
+    effort = Effort()
+    assert len(Planner(read(domain, problem), effort).plan()) == 16
+    assert "widen" not in effort.seconds

@@ -23,6 +23,7 @@ from hearth.shared.planning.proofs.prover import Prover
 from hearth.shared.planning.search.choices import settled_goal
 from hearth.shared.planning.search.improvement import cheaper_plan
 from hearth.shared.planning.search.prefix import Prefix
+from hearth.shared.planning.search.relevance import MODEST
 from hearth.shared.planning.search.scope import Scope
 from hearth.shared.planning.search.serial import DeadEndError, SerialSearch, StuckError
 from hearth.shared.planning.search.subgoals import Agenda
@@ -98,7 +99,7 @@ class Planner:
         goals = self._goals()
         self._prover.attempt_outright()
         for goal in goals:
-            self._scope.operators(self.start, [goal], 1)
+            self._scope.operators(self.start, [goal], MODEST)
         self._prover.attempt_outright()
         self._prover.attempt(goals, depth=1)
         raise LimitError("no way to it was found")
@@ -131,7 +132,7 @@ class Planner:
         )
 
     def _avoiding_dead_ends(self, goals: list[int]) -> list[Operator]:
-        """Plan by subgoals. Ban each step that leads to a dead end, and start again."""
+        """Plan by subgoals. At a dead end, start again without its step, and do the lost first."""
         banned, self._search.avoids_dead_ends = self._scope.banned, self._passes.widen
         try:
             for _ in range(MOST_DEAD_ENDS):
@@ -139,6 +140,7 @@ class Planner:
                     return self._by_subgoals(goals)
                 except DeadEndError as dead_end:
                     self._scope.banned = [*self._scope.banned, dead_end.step.atom]
+                    self._search.losses.update(dead_end.lost)
         except StuckError:
             if self._scope.banned is banned:
                 raise
@@ -182,7 +184,7 @@ class Planner:
             self._search.agenda(Prefix((), self.start, (), self.start), goal, [])
         operators = [
             *filter(None, milestones),
-            *self._scope.operators(self.start, goals, breadth=1),
+            *self._scope.operators(self.start, goals, MODEST),
         ]
         if Relaxation(self.start, goals[-1:]).cost(goals[-1]) == inf:
             raise StuckError(goals)

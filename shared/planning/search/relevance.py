@@ -37,6 +37,7 @@ class Breadth(NamedTuple):
 
 BREADTHS = (
     Breadth(False, False, 4, 0),
+    Breadth(True, False, 2, 1),  # only for a literal that has no achiever without it
     Breadth(True, False, 4, 1),
     Breadth(True, True, 5, 8),
     Breadth(True, True, 32, 32),
@@ -44,7 +45,8 @@ BREADTHS = (
 )
 SEVERAL, GOAL = -1, -2  # these stand in place of an operator's node
 REPRESENTATIVES = 2  # things that are tried where any thing would do
-CHEAP = 2  # the widest breadth that is cheap in any world
+MODEST = 2  # the breadth of the first widening
+CHEAP = 3  # the widest breadth that is cheap in any world
 
 
 # A literal that is needed; whether it is required, and not only part of a disjunction; and the
@@ -80,11 +82,15 @@ class _Threats:
             if id(changes) in self._shared:
                 continue
             self._shared.add(id(changes))
-            is_own = changes is operator.effects[0] and not self._own_deletes_count
-            for _, made in changes:
-                alone = is_own and self._deleters.get(-made, operator.node) == operator.node
-                self._deleters[-made] = operator.node if alone else SEVERAL
-                threatened += self._postponed.pop(-made, ())
+            undone = [-made for _, made in changes]
+            if changes is operator.effects[0] and not self._own_deletes_count:
+                for literal in undone:
+                    is_alone = self._deleters.get(literal, operator.node) == operator.node
+                    self._deleters[literal] = operator.node if is_alone else SEVERAL
+            else:
+                self._deleters.update(dict.fromkeys(undone, SEVERAL))
+            for literal in filter(self._postponed.__contains__, undone):
+                threatened += self._postponed.pop(literal)
         return threatened
 
 
@@ -113,17 +119,16 @@ class RelevanceAnalysis:
     ) -> list[Operator]:
         """The operators that are relevant to the goals from a state.
 
+        It is one walk back from the goals, to be repeated while it makes the graph grow.
+
         A guard becomes a goal once an operator threatens it. With `about`, only facts about those
         things get the breadth. Without that limit, each new achiever would name new things, whose
         achievers would name more, until the whole world was ground.
         """
         self._state, self._about = state, about
-        while True:
-            growth = self._grounding.growth
-            found = self._regress(state, goals, breadth, guards)
-            self._table.propagate()
-            if self._grounding.growth == growth:
-                return found
+        found = self._regress(state, goals, breadth, guards)
+        self._table.propagate()
+        return found
 
     def widen(self, literals: Iterable[int], breadth: int) -> bool:
         """Raise the breadth for some literals, and say whether that changed any."""
@@ -134,7 +139,6 @@ class RelevanceAnalysis:
     def _regress(
         self, state: State, goals: Sequence[int], breadth: int, guards: Collection[int]
     ) -> list[Operator]:
-        """One walk back from the goals. It is repeated while it makes the graph grow."""
         grounding, threats = self._grounding, _Threats(own_deletes_count=breadth > 0)
         waiting = [(goal, True, GOAL) for goal in reversed(goals)]
         for guard in guards:
@@ -159,7 +163,7 @@ class RelevanceAnalysis:
             seen[literal] = required
             if literal in guards:
                 # The part that keeps it true is threatened, so consider its others.
-                self.widen(below(grounding, [literal]), 1)
+                self.widen(below(grounding, [literal]), MODEST)
             if is_fact:
                 least = breadth if breadth and self._is_in_focus(literal) else 0
                 is_achieved = true and not least and literal in grounding.achievers

@@ -40,13 +40,14 @@ class Scope:
                 guards = {-literal for literal in grounding.forbidden}
                 operators = dependencies(grounding, [*goals, *self.habits(), *guards])
             else:
-                while True:  # new operators bring new instances of habits and rules
+                while True:  # new operators bring new achievers, and instances of habits and rules
                     habits = self.habits()
                     guards = {-literal for literal in grounding.forbidden} if breadth else set()
+                    growth = grounding.growth
                     operators = self.relevance.operators(
                         state, [*goals, *habits], breadth, guards, about
                     )
-                    if habits == self.habits():
+                    if growth == grounding.growth and habits == self.habits():
                         break
         return operators if self._effort.passes.dependencies else [*grounding.operators.values()]
 

@@ -4,9 +4,11 @@ Relevance analysis grounds some operators, the agenda picks the subgoals and the
 clingo solves that subproblem. When one fails, ever wider ones are tried, with proofs between them.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from enum import Enum, auto
+from itertools import permutations, product
 from math import inf
 
 from hearth.shared.planning.effort import Effort
@@ -22,13 +24,24 @@ from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.proofs.prover import Prover
 from hearth.shared.planning.search.landmarks import landmarks
 from hearth.shared.planning.search.prefix import Prefix
-from hearth.shared.planning.search.relevance import BREADTHS, CHEAP
+from hearth.shared.planning.search.relevance import BREADTHS, CHEAP, MODEST
 from hearth.shared.planning.search.scope import Scope
 from hearth.shared.planning.search.subgoals import UNDOING, Agenda
 from hearth.shared.planning.search.subproblems import Budget, Failure, Solution, Subproblem, solve
 
-NARROW = Budget(sweeps=10, conflicts=400)
+NARROW = Budget(sweeps=6, conflicts=400)
 WIDE = Budget(sweeps=12, conflicts=2_000)
+MOST_RELEVANT = 64  # with more operators, a solve costs more than widening does
+
+
+class Width(Enum):
+    """How much a subproblem takes in. Each is tried if the one before has failed."""
+
+    FOCUSED = auto()  # the operators over the things of the relaxed plan
+    RELEVANT = auto()  # all that are relevant, which takes no more grounding
+    WIDER = auto()  # more operators over those things
+    SINGLE = auto()  # the same, for the nearest subgoal alone
+    WIDEST = auto()  # and more things each time
 
 
 class StuckError(Exception):
@@ -39,10 +52,10 @@ class StuckError(Exception):
 
 
 class DeadEndError(Exception):
-    """After this step, a subgoal has no relaxed plan."""
+    """After this step, the `lost` subgoals have no relaxed plan."""
 
-    def __init__(self, step: Operator) -> None:
-        self.step = step
+    def __init__(self, step: Operator, lost: Sequence[int]) -> None:
+        self.step, self.lost = step, lost
 
 
 class SerialSearch:
@@ -57,6 +70,7 @@ class SerialSearch:
         """Unless `thorough`, the costly widenings are skipped."""
         self.grounding, self.start = scope.grounding, scope.start
         self.avoids_dead_ends = False  # whether `DeadEndError` is raised for a step that led to one
+        self.losses: Counter[int] = Counter()  # how many dead ends each subgoal was lost in
         self._scope, self._prover, self._effort = scope, prover, effort
         self._favoured, self._thorough = favoured, thorough
         self._failures = 0
@@ -66,7 +80,8 @@ class SerialSearch:
 
     def reach(self, goal: int, prefix: Prefix) -> Prefix:
         """Extend a plan until the goal holds. A subgoal that came too early is taken back."""
-        orderings: set[tuple[int, int]] = set()
+        pairs = permutations(split(self.grounding, goal) if self.losses else (), 2)
+        orderings = {(x, y) for x, y in pairs if self.losses[x] > self.losses[y]}
         before, latest = prefix, list[int]()
         while not all(map(prefix.state.holds, [goal, *self._scope.habits()])):
             agenda = self._updated_agenda(prefix.state, goal, latest)
@@ -91,7 +106,7 @@ class SerialSearch:
                 before, prefix, latest = nearer, nearer, []
                 continue
             if operators is None:
-                operators = self._scope.operators(prefix.state, [*latest, *agenda.kept])
+                operators = self._scope.operators(prefix.state, agenda.needs(latest))
             before, prefix = prefix, self._advance(prefix, agenda, operators, latest, orderings)
         return prefix
 
@@ -106,10 +121,8 @@ class SerialSearch:
         self._landmarks.add(parts)
         # A borrowed pan must stay on the stove, so the habits about it wait until afterwards.
         lacking = (x for x in found if not prefix.state.holds(x))
-        in_use, self._scope.in_use = (
-            self._scope.in_use,
-            self._scope.in_use.union(*map(self._scope.things, lacking)),
-        )
+        in_use = self._scope.in_use
+        self._scope.in_use = in_use.union(*map(self._scope.things, lacking))
         try:
             return self._reach_if_easy(parts, prefix)
         finally:
@@ -117,7 +130,7 @@ class SerialSearch:
 
     def _check_for_dead_end(self, prefix: Prefix, lost: list[int]) -> None:
         if self.avoids_dead_ends and lost and (step := prefix.fatal_step(lost)):
-            raise DeadEndError(step)
+            raise DeadEndError(step, lost)
 
     def _updated_agenda(self, state: State, goal: int, latest: list[int]) -> Agenda | None:
         """The agenda over the operators that are ground already, if those reach every subgoal.
@@ -137,7 +150,10 @@ class SerialSearch:
 
     def agenda(self, prefix: Prefix, goal: int, latest: list[int]) -> tuple[list[Operator], Agenda]:
         """The relevant operators and the agenda, widened until each subgoal has a relaxed plan."""
-        state, breadth, is_deep = prefix.state, 1, self._thorough and not latest
+        state, breadth = prefix.state, MODEST
+        # After one dead end, more things are tried before a subgoal is taken to be lost.
+        is_deep = self._thorough and bool(self.losses or not latest)
+        enough = CHEAP + bool(self.losses)
         while True:
             operators = self._scope.operators(state, [goal])
             with self._effort.timing("subgoals"):
@@ -148,11 +164,11 @@ class SerialSearch:
             if self._scope.all_ground or not (lost or untidy):
                 return operators, agenda
             while not self._scope.relevance.widen(agenda.relaxed.unreached(), breadth):
-                if breadth == CHEAP and is_deep:
+                if breadth == enough and is_deep:
                     self._check_for_dead_end(prefix, lost)
                 if breadth == len(BREADTHS) - 1 or (breadth == CHEAP and not (lost and is_deep)):
                     return operators, agenda
-                if breadth >= CHEAP:
+                if breadth >= enough:
                     self._prover.attempt(lost, depth=breadth - CHEAP)
                 breadth += 1
 
@@ -187,27 +203,34 @@ class SerialSearch:
             )
             solution = solve(subproblem, budget, self._effort)
             if isinstance(solution, Solution):
-                self._narrow_wins += -1 if width else 1
+                self._narrow_wins += {Width.FOCUSED: 1, Width.RELEVANT: 0}.get(width, -1)
                 return prefix.extended(solution.kept, solution.new)
             if not self._effort.passes.widen:
                 break
-            if not width and (cleared := self._clear_the_way(prefix, agenda, nearest, orderings)):
-                return cleared
-            if not width and self.grounding.forbidden:
-                self._prover.attempt_outright()
-            if width == 1 and (undoing := self._undo_some(subproblem, agenda, nearest, orderings)):
-                return prefix.extended(undoing.kept, undoing.new)
-            is_too_far = width == 2 and solution is Failure.OUT_OF_CONFLICTS
-            if is_too_far and (nearer := self._reach_preconditions(prefix, agenda, nearest)):
-                return nearer
-            if width == 2 and (hopeless := self._scope.hopeless_habits()):
-                self._scope.given_up |= hopeless
-                return prefix
-            self._failures += bool(width)
-            if width and self._failures > 1 and self._failures.bit_count() == 1:
-                # Try a proof after 2, 4, 8... failures.
-                self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
+            if width is Width.FOCUSED:
+                if cleared := self._clear_the_way(prefix, agenda, nearest, orderings):
+                    return cleared
+                if self.grounding.forbidden:
+                    self._prover.attempt_outright()
+            elif width is Width.WIDER:
+                if undoing := self._undo_some(subproblem, agenda, nearest, orderings):
+                    return prefix.extended(undoing.kept, undoing.new)
+                self._note_failure(subgoals)
+            elif width is Width.WIDEST:
+                is_too_far = solution is Failure.OUT_OF_CONFLICTS
+                if is_too_far and (nearer := self._reach_preconditions(prefix, agenda, nearest)):
+                    return nearer
+                if hopeless := self._scope.hopeless_habits():
+                    self._scope.given_up |= hopeless
+                    return prefix
+                self._note_failure(subgoals)
         raise StuckError(subgoals)
+
+    def _note_failure(self, subgoals: list[int]) -> None:
+        """Try a proof after 2, 4, 8... failures."""
+        self._failures += 1
+        if self._failures > 1 and self._failures.bit_count() == 1:
+            self._prover.attempt(subgoals, depth=int(self._thorough and self._failures > 2))
 
     def _clear_the_way(
         self, prefix: Prefix, agenda: Agenda, subgoals: list[int], orderings: set[tuple[int, int]]
@@ -287,28 +310,29 @@ class SerialSearch:
         operators: list[Operator],
         subgoals: list[int],
         nearest: list[int],
-    ) -> Iterator[tuple[int, list[int], list[Operator], Budget]]:
-        """Ever larger subproblems, each with its width.
-
-        Width 0 has the things of the relaxed plan, and width 1 has more operators over them. Width
-        2 has only the nearest subgoal, and more things each time.
-        """
+    ) -> Iterator[tuple[Width, list[int], list[Operator], Budget]]:
+        """Ever larger subproblems: the width, subgoals, operators and budget of each."""
         with self._effort.timing("subgoals"):
             focused = agenda.focused(operators, subgoals)
         if self._narrow_wins >= 0:
-            yield 0, subgoals, focused, NARROW
+            yield Width.FOCUSED, subgoals, focused, NARROW
+            relevant = self._scope.operators(state, agenda.needs(subgoals))
+            if len(relevant) <= MOST_RELEVANT:
+                yield Width.RELEVANT, subgoals, relevant, NARROW
         things = {thing for operator in focused for thing in operator.arguments}
-        wider = self._scope.operators(state, [*subgoals, *agenda.kept], 1, things)
-        yield 1, subgoals, agenda.focused(wider, subgoals), NARROW
+        wider = self._scope.operators(state, [*subgoals, *agenda.kept], MODEST, things)
+        yield Width.WIDER, subgoals, agenda.focused(wider, subgoals), NARROW
+        if len(wider) <= MOST_RELEVANT:
+            yield Width.SINGLE, nearest, wider, NARROW
         goals = [*nearest, *agenda.kept]
-        yield 2, nearest, self._scope.operators(state, goals, 1), WIDE
+        yield Width.WIDEST, nearest, self._scope.operators(state, goals, MODEST), WIDE
         if self._scope.all_ground:
             return
         # First widen for the subgoal itself, and then repeatedly for everything that is needed.
-        rings = [(CHEAP, False), (1, True), (CHEAP, True), (CHEAP, True), (CHEAP + 1, True)]
+        rings = [(CHEAP, False), (MODEST, True), (CHEAP, True), (CHEAP, True), (CHEAP + 1, True)]
         for breadth, everywhere in rings if self._thorough else rings[:2]:
             literals = (
                 self._scope.relevance.visited if everywhere else below(self.grounding, subgoals)
             )
             if self._scope.relevance.widen(literals, breadth):
-                yield 2, nearest, self._scope.operators(state, goals, 1), WIDE
+                yield Width.WIDEST, nearest, self._scope.operators(state, goals, MODEST), WIDE

@@ -97,6 +97,10 @@ class Agenda:
         waiting = {later for first, later in orderings if first in self.open}
         return [goal for goal in goals if goal not in waiting] or goals
 
+    def needs(self, goals: list[int]) -> list[int]:
+        """What to regress from for some subgoals. Their relaxed plan may undo those that hold."""
+        return [*goals, *self.kept, *(operator.node for operator in self.relaxed.plan(goals))]
+
     def focused(self, operators: Iterable[Operator], goals: list[int]) -> list[Operator]:
         """The operators whose things all appear in the goals' relaxed plan."""
         plan = self.relaxed.plan([*goals, *self._habits], ties=len(goals) > 1)
