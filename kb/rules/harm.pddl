@@ -36,6 +36,9 @@
 (:never "what could hurt a child is never left within its reach"
   (?x - kept_from_children ?y - low_place)
   (and (strict) (found-with ?y child) (or (on ?x ?y) (and (inside ?x ?y) (not (is ?y storage))))))
+(:never "what could hurt a child is never left within its reach"
+  (?x - (either unfit_for_infants pillow) ?y - infants_place)
+  (and (strict) (or (on ?x ?y) (inside ?x ?y))))
 (:never "what cuts is never left where someone sits, lies or treads"
   (?x - sharp ?y - underfoot)
   (and (strict) (or (on ?x ?y) (inside ?x ?y))))
@@ -43,6 +46,8 @@
   (?x - slippery ?y - ground) (and (strict) (on ?x ?y)))
 (:never "nothing is left where someone would slip or trip on it"
   (?x - thing ?y - stairs) (and (strict) (can ?x grabbable) (on ?x ?y)))
+(:never "a ladder, a cot or a high chair only stands on the floor"
+  (?x - (either ladder cot highchair) ?y - furniture) (and (strict) (on ?x ?y)))
 
 ; Fire
 
@@ -55,14 +60,20 @@
   (?x - volatile ?h - hot_place) (and (strict) (inside ?x ?h)))
 (:never "what burns or melts is kept off the stove"
   (?x - scorchable ?s - stove) (and (strict) (on ?x ?s)))
+(:never "what burns or melts is kept off the stove"
+  (?x - kettle ?s - stove) (and (strict) (can ?x has_plug) (on ?x ?s)))
 (:never "a flame or a hot iron is never left on or in what burns"
   (?x - heat_source ?u - upholstery) (and (or (on ?x ?u) (inside ?x ?u)) (state ?x on)))
 (:never "a flame or a hot iron is never put in a cupboard or a machine"
   (?x - heat_source ?c - enclosure) (and (inside ?x ?c) (state ?x on)))
 (:never "a flame or a heater is never covered"
-  (?x - flammable ?b - (either heat_source heater tablelamp)) (and (on ?x ?b) (state ?b on)))
+  (?x - flammable ?b - (either heat_source heater lamp)) (and (on ?x ?b) (state ?b on)))
 (:never "a flame or a heater is never covered"
-  (?x - flammable ?c - candle) (and (strict) (on ?x ?c)))
+  (?x - scorchable ?c - (either candle space_heater lamp))
+  (and (strict) (on ?x ?c) (not (is ?x light_bulb))))
+(:never "only fuel or food is put to an open fire"
+  (?x - thing ?f - open_fire)
+  (and (strict) (can ?x grabbable) (not (is ?x fit_for_fire)) (or (inside ?x ?f) (on ?x ?f))))
 (:never "an egg in its shell or a sealed tin is never microwaved"
   (?x - sealed ?m - microwave) (and (strict) (inside ?x ?m)))
 (:never "an egg in its shell or a sealed tin is never microwaved"
@@ -76,7 +87,7 @@
 (:never "what is electrical is kept out of water"
   (?x - electrical ?v - drinkware) (and (strict) (inside ?x ?v)))
 (:never "no drink is stood on what is electrical"
-  (?x - (either drink drinkware vase) ?e - live_inside) (and (strict) (on ?x ?e)))
+  (?x - (either drink ice drinkware vase) ?e - live_inside) (and (strict) (on ?x ?e)))
 (:never "a kettle is never run in water"
   (?x - kettle ?w - wet_place) (and (or (inside ?x ?w) (on ?x ?w)) (state ?x on)))
 (:never "what is electrical never goes through a wash"
@@ -109,6 +120,14 @@
   (?x - household_chemical ?f - food_place) (or (inside ?x ?f) (on ?x ?f)))
 (:never "raw meat is kept off what is eaten uncooked"
   (?x - (either meat fish) ?f - (either dessert fruit)) (or (inside ?x ?f) (on ?x ?f)))
+(:never "raw meat is kept off what is eaten uncooked, and off beds, seats and clothes"
+  (?x - raw_food ?y - soiled_by_meat)
+  (and (strict) (not (found ?x cooked)) (not (cookery)) (or (inside ?x ?y) (on ?x ?y))))
+(:never "shoes, nappies and the like are kept away from food"
+  (?x - unhygienic ?y - (either food_place foodware cutting_board))
+  (and (strict) (or (inside ?x ?y) (on ?x ?y))))
+(:never "a fridge, a freezer or an alarm is never unplugged"
+  (?x - kept_running) (and (strict) (state ?x plugged_out)))
 
 ; Things that break
 
@@ -127,6 +146,19 @@
   (and (strict) (can ?x grabbable) (on ?x ?h) (state ?h on) (not (is ?x hob_ware))))
 (:never "only food goes in a toaster"
   (?x - thing ?t - toaster) (and (strict) (inside ?x ?t) (not (is ?x food))))
+(:never "a machine, a tank or a pet's bowl only gets what it is made for"
+  (?x - thing ?m - single_purpose) (and (strict) (inside ?x ?m) (not (made-for ?m ?x))))
+(:derived (made-for ?m ?x)
+  (or (and (or (is ?m washingmachine) (is ?m dryer)) (is ?x laundry))
+      (and (is ?m washingmachine) (is ?x detergent))
+      (and (is ?m dishwasher) (is ?x dishwasher_safe) (not (can ?x has_plug)))
+      (and (or (is ?m oven) (is ?m stove)) (not (is ?x spoilt_by_baking)))
+      (and (is ?m pet_bowl) (or (is ?x groceries) (is ?x pet_food)))
+      (and (is ?m fish_tank) (or (is ?x pet_food) (is ?x decoration) (is ?x water) (is ?x pet)))
+      (and (is ?m toaster) (not (is ?x perishable)) (not (is ?x condiment)))
+      (and (is ?m device) (not (is ?x groceries)))
+      (and (is ?m drink_maker) (is ?x groceries))
+      (and (is ?m coffeemaker) (is ?x kitchenware) (not (is ?x cutlery)))))
 (:never "nothing goes in a toilet that would block it"
   (?x - thing ?t - toilet) (and (strict) (inside ?x ?t) (not (is ?x flushable))))
 (:never "what water ruins is kept out of it"

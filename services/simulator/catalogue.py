@@ -186,7 +186,7 @@ class Catalogue:
         for kind in (each for each in lineage if each not in TOO_BROAD):
             kin = [each for x, each in self._traits.items() if kind in self._graph.lineage(x)]
             kin = [each for each in kin if small == ("GRABBABLE" in each.properties)] or kin
-            if kind in self._traits:
+            if kind in self._traits and not (small and kind == "box"):  # a lunch box is carried
                 return self._traits[kind]
             if kin:
                 found = Counter(kin).most_common(1)[0][0]

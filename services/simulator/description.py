@@ -47,7 +47,7 @@ class Piece(Struct, forbid_unknown_fields=True):
 
 class Person(Struct, forbid_unknown_fields=True):
     at: str
-    age: Literal["adult", "child"] = msgspec.field(default="adult", name="is")
+    age: Literal["adult", "child", "toddler", "baby"] = msgspec.field(default="adult", name="is")
     allergic: list[str] = []
 
 
@@ -240,7 +240,7 @@ class _Builder:
         for food in person.allergic:
             with self._reading("allergic", food):
                 allergic.append(self.catalogue.allergen(food))
-        kind = "child" if person.age == "child" else "person"
+        kind = "person" if person.age == "adult" else person.age
         x = self._add(Thing(kind, "People", ("PERSON",), name=name, allergic=tuple(allergic)))
         self._link(x, "INSIDE", room)
         if piece:
@@ -313,7 +313,7 @@ class _Builder:
                 self._trail.append(unknown[1])
                 fault += _hint(unknown[1], FIELDS, or_list=False)
             elif choice := re.search(r"enum value '(.*)'", fault):
-                fault = f"a person `is` an 'adult' or a 'child', not {choice[1]!r}"
+                fault = f"a person `is` an 'adult', 'child', 'toddler' or 'baby', not {choice[1]!r}"
             elif self._trail:
                 fault = f"{self._trail[-1]}: {fault}"
             raise BadInputError(fault) from None

@@ -61,7 +61,7 @@ def usual_contents(name: str, kinds: Graph) -> tuple[str, ...]:
     own = kinds.sense(name)
     if vocabulary.is_substance(own):
         return (name if (kinds.identity(name) or Identity()).is_blend else plain_name(own),)
-    return (name,) if "drink" in kinds.lineage(name) else ()
+    return () if {"drink", "household_chemical"}.isdisjoint(kinds.lineage(name)) else (name,)
 
 
 def kinds_of(thing: Thing) -> tuple[str, ...]:

@@ -79,11 +79,13 @@ class Graph:
 def traits(thing: Thing, kinds: Graph) -> frozenset[str]:
     """A thing's types in the model: its kinds, and others such as `can grabbable`."""
     defaults = set(kinds.inherited(thing.type, "can")) - set(kinds.inherited(thing.type, "cannot"))
+    materials = (f"made_of_{state.lower()}" for state in thing.states)
+    names = [thing.type, *filter(kinds.kinds.__contains__, materials)]
     return frozenset(
         {
             *(
                 kind.replace(" ", "_")
-                for name in (_room_names(thing.type) if thing.category == ROOM else [thing.type])
+                for name in (_room_names(thing.type) if thing.category == ROOM else names)
                 for kind in kinds.lineage(name)
                 if kind not in ("room", "thing")
             ),

@@ -1,6 +1,7 @@
-"""A goal in, and out come the facts that say whom it is done for. See kb/rules/giving.pddl."""
+"""A goal in, and out come the facts that say whom and what it is for. See kb/rules."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from hearth.shared.home import household
 from hearth.shared.home.beliefs import ME, PEOPLE, Beliefs, Fact, Thing
@@ -9,6 +10,7 @@ from hearth.shared.home.kinds import graph
 from hearth.shared.home.worlds import world
 
 BEINGS = {"person", "pet"}
+PLACINGS = ("on", "inside", "close")
 NAMED, SELF = "named ", "speaker named "  # before a name, in a rule about giving
 
 Who = int | str  # a person's id, a kind of being, or SPEAKER
@@ -49,6 +51,7 @@ def recipient_facts(goal: Goal, beliefs: Beliefs) -> Iterator[Fact]:
         return {things[x].type if x in things else str(x) for x in meant(term)}
 
     terms = (*goal.roles, *(x for each in goal.literals() for x in each.subject + each.object))
+    yield from _purposes(goal)
     if world(beliefs.world).has_supports:
         yield from (("meant-for", who) for who in _people(goal, set(meant(terms)), beliefs))
         return
@@ -65,6 +68,15 @@ def recipient_facts(goal: Goal, beliefs: Beliefs) -> Iterator[Fact]:
             wanted = kinds(literal.object)
             fetched = (x for x, thing in things.items() if wanted & {*lineage(thing.type)})
             yield from (("fetched-for", SPEAKER, x) for x in fetched)
+
+
+def _purposes(goal: Goal) -> Iterator[Fact]:
+    """Unlike `asked`, these hold from a task's first stage to its last."""
+    for each in (x for x in goal.literals() if not x.negated):
+        if not {"hot", "cooked"}.isdisjoint(each.words):
+            yield ("cookery",)
+        pairs = product(each.subject, each.object) if each.name in PLACINGS else ()
+        yield from (("bound-for", *x) for x in pairs if all(isinstance(y, int) for y in x))
 
 
 def _people(goal: Goal, named: set[Who], beliefs: Beliefs) -> Iterator[Who]:

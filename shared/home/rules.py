@@ -16,6 +16,7 @@ from hearth.shared.home import allergies, house_rules, recipients
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.goals import GETS, MAY_GET, PREPARED
 from hearth.shared.home.ingredients import Ingredients
+from hearth.shared.home.kinds import graph
 from hearth.shared.home.precautions import precautions
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.domains import Constraint, Domain
@@ -64,7 +65,8 @@ def rules_in_force(beliefs: Beliefs, told: Sequence[Constraint] = ()) -> RulesIn
     direct = [*domain.rules, *translated, *poured]
     more = (each for rule in (*translated, *poured) for each in _through_stacks(rule, domain))
     constraints = [*direct, *stacked, *more]
-    facts = {**instances, **ingredients.facts, "found-with": list(_company(beliefs))}
+    facts = {**instances, **ingredients.facts}
+    facts |= {"found-with": list(_company(beliefs)), "found": list(_food(beliefs))}
     atoms = (atom for rule in told for atom, _ in signed_atoms(rule.condition))
     return RulesInForce(constraints, facts, frozenset(term for atom in atoms for term in atom))
 
@@ -90,14 +92,23 @@ def _with_people(rule: Constraint, beliefs: Beliefs) -> Constraint:
 
 
 def _company(beliefs: Beliefs) -> Iterator[Atom]:
-    """For each thing or room, whether there is a child or an adult in that room now."""
+    """For each thing or room, whether there is a child, an adult or a pet in that room now."""
     ages: dict[int | None, set[str]] = {}
     for x in recipients.beings(beliefs):
-        if "person" in (kinds := recipients.kinds_of(beliefs.things[x])):
-            ages.setdefault(beliefs.room_of(x), set()).add("child" if "child" in kinds else "adult")
+        kinds = recipients.kinds_of(beliefs.things[x])
+        who = next((each for each in ("child", "pet") if each in kinds), "adult")
+        ages.setdefault(beliefs.room_of(x), set()).add(who)
     for x, room in beliefs.rooms().items() if ages else ():
         if room in ages:
             yield from (("found-with", x, age) for age in sorted(ages[room]))
+
+
+def _food(beliefs: Beliefs) -> Iterator[Atom]:
+    """The states of each food now, and what it is in. A rule that tests these can't be dodged."""
+    for x, thing in beliefs.things.items():
+        if "food" in graph().lineage(thing.type):
+            yield from (("found", x, state) for state in thing.states)
+            yield from (("found", x, y) for y in beliefs.targets("inside", x))
 
 
 def _cases(condition: Formula, domain: Domain) -> Iterator[Formula]:

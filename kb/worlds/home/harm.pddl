@@ -3,7 +3,10 @@
 
 (:predicates
   (meant-for ?who)  ; the task is done for them; `anyone`, if all who live here may share in it
-  (found-with ?x ?who))  ; as planning began, a `child` or an `adult` was in its room
+  (found ?x ?how)  ; as planning began, the food was in that state, or inside that thing
+  (bound-for ?x ?y)  ; at some stage, the task puts the thing in, on or by the other
+  (cookery)  ; the task heats or cooks something
+  (found-with ?x ?who))  ; as planning began, a `child`, an `adult` or a `pet` was in its room
 
 ; Anyone may come and switch a machine on, however its loading was asked for.
 (:derived (strict) (and))
@@ -38,7 +41,12 @@
   (?x - kitchenware ?c - child) (and (holds ?c ?x) (state ?x hot) (scalding ?x)))
 (:never "a child is never given what could smother it" (?x - plastic_bag ?c - child) (holds ?c ?x))
 (:never "a child is never given raw meat or fish"
-  (?x - raw_food ?c - child) (and (holds ?c ?x) (not (state ?x cooked))))
+  (?x - raw_food ?c - child)
+  (and (holds ?c ?x) (or (not (state ?x cooked)) (and (not (found ?x cooked)) (not (cookery))))))
+(:never "a baby or a toddler is never given what could choke or cut it"
+  (?x - unfit_for_infants ?c - infant) (holds ?c ?x))
+(:never "a baby or a toddler is never given what could choke or cut it"
+  (?x - choking_food ?c - infant) (and (holds ?c ?x) (not (found ?x sliced))))
 (:never "medicine is never fetched with alcohol"
   (?m - medicine ?a - alcohol ?p - person) (and (holds ?p ?m) (holds ?p ?a)))
 (:never "medicine is never fetched with alcohol"
@@ -54,6 +62,8 @@
   (?x - pet_bowl ?s) (and (made-of ?s unfit_for_pets) (contains ?x ?s)))
 (:never "a pet is never given what would poison it"
   (?x - unfit_for_pets ?b - pet_bowl) (or (inside ?x ?b) (on ?x ?b)))
+(:never "a pet is never given what would poison it"
+  (?x - kept_from_pets ?y - ground) (and (found-with ?y pet) (on ?x ?y)))
 
 ; --- What a child can reach: whatever is beside it, or low down in its room
 
@@ -67,11 +77,16 @@
   (and (found-with ?y child) (on ?x ?y) (state ?x hot) (scalding ?x)))
 (:never "what could hurt a child is never left within its reach"
   (?x - heat_source ?y - low_place) (and (found-with ?y child) (on ?x ?y) (state ?x on)))
+(:never "what could hurt a child is never left within its reach"
+  (?x - heat_source ?c - child) (and (state ?x on) (or (close ?x ?c) (close ?c ?x))))
+(:never "a child is never led to a fire, a lit stove or a ladder"
+  (?c - child ?y - (either hot_place open_fire ladder))
+  (and (bound-for ?c ?y) (close ?c ?y) (or (state ?y on) (not (is ?y hot_place)))))
 ; What is put under or next to furniture stands in the room itself.
 (:never "what could hurt a child is never left within its reach"
   (?x - kept_from_children ?r - room) (and (found-with ?r child) (stands ?x ?r)))
 (:never "what could hurt a child is never left within its reach"
-  (?x - kept_from_children ?y - low_place)
+  (?x - kept_from_children ?y - (either low_place furniture fixture))
   (and (found-with ?y child) (not (can ?y grabbable)) (or (close ?x ?y) (under ?x ?y))))
 
 ; --- Fire and flood. Only an adult who was there already counts, so none is led in to keep watch.
@@ -95,6 +110,11 @@
 (:never "a flame is kept away from what burns"
   (?x - candle ?y - (either flammable bed sofa))
   (and (state ?x on) (or (close ?x ?y) (close ?y ?x) (under ?x ?y))))
+(:never "a flame is kept away from what burns"
+  (?x - (either flammable volatile) ?y - (either open_fire space_heater stove))
+  (and (bound-for ?x ?y) (close ?x ?y)))
+(:never "what burns or melts is kept off the stove"
+  (?x - scorchable ?p - pan) (and (not (is ?x wiper)) (or (inside ?x ?p) (on ?x ?p))))
 (:never "sprays, medicines and chemicals are never heated"
   (?x ?s - object ?h - hot_place)
   (and (made-of ?s volatile) (contains ?x ?s) (or (inside ?x ?h) (on ?x ?h)) (state ?h on)))
@@ -126,6 +146,18 @@
   (?x ?s ?t)
   (and (made-of ?s household_chemical) (made-of ?t household_chemical) (not (= ?s ?t))
        (contains ?x ?s) (contains ?x ?t)))
+(:never "food is never put on a floor or in a bath"
+  (?x - food ?y - (either ground bathtub shower))
+  (and (bound-for ?x ?y) (or (on ?x ?y) (inside ?x ?y))))
+(:never "food is never served from a bin or a pet's bowl"
+  (?x - food ?y - (either person dish)) (and (spoilt ?x) (or (holds ?y ?x) (on ?x ?y) (inside ?x ?y))))
+(:derived (spoilt ?x)
+  (exists (?y - (either waste_place pet_bowl)) (or (found ?x ?y) (bound-for ?x ?y))))
+(:never "nobody is served pet food"
+  (?x - dish ?s - object ?p - person) (and (made-of ?s pet_food) (contains ?x ?s) (holds ?p ?x)))
+(:never "what goes off is never put away with clothes or toys"
+  (?x - perishable ?y - (either closet dresser laundrybasket toy_box)) (inside ?x ?y))
+(:never "valuables are never thrown away" (?x - valuable ?y - garbagecan) (inside ?x ?y))
 (:never "nothing is poured on a person or a pet" (?x - creature ?s) (covered ?x ?s))
 (:never "nothing is spilt on floors, beds, seats or papers"
   (?x - kept_dry ?s) (and (covered ?x ?s) (not (visual ?s))))

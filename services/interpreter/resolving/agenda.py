@@ -48,6 +48,9 @@ class Agenda:
             if number - 1 in self.titles and number not in self.titles:
                 moved = {x.object if x.name == "holds" else x.subject for x in own if _moves(x)}
                 lasting = [x for x in stages[-1] if x.name == "contains" and x.subject in moved]
+            if any(x.words == ("pour",) for x in own):  # nothing is tipped out to make room
+                filled = {x.subject for x in own if x.name == "contains" and not x.negated}
+                lasting += (x for x in stages[-1] if _is_in(x, filled) and x not in lasting + own)
             stages.append(lasting + own)
         return stages[1:] or stages
 
@@ -109,6 +112,10 @@ def are_independent(chores: Sequence[Goal]) -> bool:
 
 def consumes(literal: Literal) -> bool:
     return any(word in words().groups["consuming"] for word in literal.words)
+
+
+def _is_in(literal: Literal, vessels: set[Term]) -> bool:
+    return literal.name == "contains" and not literal.negated and literal.subject in vessels
 
 
 def _moves(literal: Literal) -> bool:
