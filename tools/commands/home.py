@@ -27,6 +27,7 @@ from hearth.shared.home.identification import UNIDENTIFIED
 from hearth.shared.home.kinds import class_name, graph
 from hearth.shared.home.overview import by_room
 from hearth.shared.home.scene import CHARACTER, ROOMS, SPEAKER, Scene, read_scene
+from hearth.shared.home.words import words as word_tables
 from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime import folders, store
 from hearth.shared.runtime.settings import settings
@@ -169,7 +170,7 @@ def _kinds_file(catalogue: Catalogue, scene: Scene, path: Path) -> str:
     kinds |= {name: [kind] for name, kind in catalogue.kinds.items() if kind != name}
     for name in {scene.things[x].type for x in scene.rooms()} - known.kinds.keys():
         rooms = [x for x in known.lineage(name)[1:] if "room" in known.lineage(x)]
-        kinds[name] = rooms[:1] or ["room"]
+        kinds[name] = rooms[:1] or [_room_by_furniture(name, scene)]
     new = {
         _key(name): f"{_key(name)}.is = {json.dumps(above, ensure_ascii=False)}"
         for name, above in sorted(kinds.items())
@@ -180,6 +181,15 @@ def _kinds_file(catalogue: Catalogue, scene: Scene, path: Path) -> str:
     old = read_text(path, str(path)).splitlines() if path.exists() else [KINDS_HEADING]
     kept = [line for line in old if line.partition(".")[0] not in new]
     return "\n".join([*kept, *new.values(), ""])
+
+
+def _room_by_furniture(name: str, scene: Scene) -> str:
+    """A room with a toilet is a bathroom, whatever it is called."""
+    rooms = {x for x in scene.rooms() if scene.things[x].type == name}
+    inside = (y.type for x, y in scene.things.items() if rooms & {*scene.targets(x, "INSIDE")})
+    kinds = {kind for each in inside for kind in graph().lineage(each)}
+    marks = ((x, graph().inherited(x, "usually")[0]) for x in word_tables().groups["marks_a_room"])
+    return next((room for kind, room in marks if kind in kinds), "room")
 
 
 def _key(name: str) -> str:

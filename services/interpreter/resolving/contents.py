@@ -24,10 +24,11 @@ def _how_far_washed(machine: int, home: Home) -> str:
     name, load = home.name(machine), home.beliefs.sources("inside", machine)
     if not load:
         return f"{name} is empty"
-    if not any("dirty" in home.things[x].states for x in load):
-        return f"yes, what is in {name} is clean"
+    before, after = ("wet", "dry") if home.is_a(machine, "dryer") else ("dirty", "clean")
+    if not any(before in home.things[x].states for x in load):
+        return f"yes, what is in {name} is {after}"
     is_running = "on" in home.things[machine].states
-    return f"no, {name} is {'still running' if is_running else 'off, with dirty things in it'}"
+    return f"no, {name} is {'still running' if is_running else f'off, with {before} things in it'}"
 
 
 def _food_put_down(pet: int, home: Home) -> str:

@@ -3,6 +3,8 @@
 "Clean up the mud" is about whatever has mud on it, and "mop it up" about the place of a spill.
 """
 
+from msgspec.structs import replace
+
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Description
 from hearth.services.interpreter.reading.spelling import singular
@@ -16,6 +18,7 @@ DRY_CLEANING = ("vacuum", "sweep")
 def with_what_is_soiled(clause: Clause, finder: Finder) -> Clause:
     home, groups = finder.home, finder.home.words.groups
     verbs = {*clause.verbs}
+    clause = replace(clause, things=tuple(_as_laundry(x, clause, finder) for x in clause.things))
     if len(clause.things) != 1 or verbs.isdisjoint(groups["cleaning"]):
         return clause
     if not (soiled := _soiled(clause, finder)):
@@ -30,6 +33,23 @@ def with_what_is_soiled(clause: Clause, finder: Finder) -> Clause:
     return Clause(
         verbs=("stain", *CLEANING) if is_stained else asked or CLEANING, things=(*things,)
     )
+
+
+def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Description:
+    """ "The washing" is what is wet if it is to be dried, and what is dirty if it is to be washed."""
+    home = finder.home
+    if wanted.states or wanted.places or "clothing" not in wanted.kinds:
+        return wanted
+    to = clause.place.thing.kinds if clause.place else ()
+    if home.are(to, "dryer", "airer") or "dry_on" in clause.verbs:
+        state = "wet"
+    elif home.are(to, "washingmachine", "laundrybasket") or "launder" in clause.verbs:
+        state = "dirty"
+    else:
+        return wanted
+    is_general = wanted.plural or wanted.noun in home.words.grammar["collective"]
+    laundry = replace(wanted, kinds=("clothing", "linen"), quantity="all", states=(state,))
+    return laundry if is_general else wanted
 
 
 def _soiled(clause: Clause, finder: Finder) -> list[int]:
