@@ -15,6 +15,7 @@ from hearth.shared.home import vocabulary
 from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
 from hearth.shared.home.goals import Role
 from hearth.shared.home.kinds import Graph, graph
+from hearth.shared.home.news import OUTSIDE
 from hearth.shared.home.timing import Listed
 from hearth.shared.home.words import words
 from hearth.shared.home.worlds import world
@@ -176,6 +177,20 @@ class Home:
         name = "" if self.speaker is None else self.things[self.speaker].name
         return singular(name.lower() if word == MINE and name else word)
 
+    def owners(self) -> dict[int, str]:
+        """Whose each thing is, by what was told, by its states, or by its name: "Anna's room"."""
+        found = {x: self.owner(each.owner) for each in self.told if each.owner for x in each.things}
+        for x, thing in self.things.items():
+            for possessive in (state for state in thing.states if state.endswith("'s")):
+                found[x] = singular(possessive.removesuffix("'s"))
+            if "_s_" in thing.type and self.beliefs.is_room(x):
+                found[x] = singular(thing.type.partition("_s_")[0])
+        return found
+
+    def is_out(self, x: int) -> bool:
+        """Whether it is someone who has gone out, or is with them."""
+        return self.is_a(self.room_of(x), OUTSIDE)
+
     def carrier(self, x: int) -> int | None:
         """The person who has a thing."""
         holders = (y for hand in HANDS for y in self.beliefs.sources(hand, x))
@@ -230,6 +245,8 @@ class Home:
         """Where a thing is, in words. `briefly` stops at the first place whose name is unique."""
         if x in self.beliefs.held():
             return "in my hand"
+        if self.is_out(x) and self.carrier(x) is None:
+            return "out"
         if (carrier := self.carrier(x)) is not None:
             return f"with {self.the(carrier)}"
         parts, passed = [], {x}

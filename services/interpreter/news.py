@@ -99,6 +99,8 @@ class NewsReader:
                     made, words = self._bought(item, place, "is_sure" in fields, rest)
                 case "spill":
                     made, words = self._spilt(item, place, who)
+                case "leave" | "return":
+                    made, words = self._came_or_went(item, is_back=verb == "return")
                 case "drop":
                     made, words = self._dropped(item, place, who)
                 case _:
@@ -188,6 +190,20 @@ class NewsReader:
             y = self._floor(y)
         words = f"there is {name} on {home.name(y)}"
         return [Change("spill", place=y, name=household.substance(kind))], words
+
+    def _came_or_went(self, item: str, is_back: bool) -> tuple[list[Change], str]:
+        """The speaker may go on asking from elsewhere, and so stays where they were."""
+        home = self._home
+        people = [x for x in things_called(item, home) if home.is_a(x, "person")]
+        if item in ("i", "we") or people == [home.speaker]:
+            return [], f"you are {'home' if is_back else 'going out'}"
+        if len(people) != 1 or home.here is None:
+            raise _NotNewsError
+        [x] = people
+        if not is_back:
+            return [Change("leave", x)], f"{home.the(x)} is out"
+        [entrance, *_] = [*home.of_kinds(["corridor"]), home.here]
+        return [Change("move", x, entrance)] * home.is_out(x), f"{home.the(x)} is home"
 
     def _dropped(self, item: str, place: str, who: str) -> tuple[list[Change], str]:
         home, (_, name) = self._home, self._counted(item)

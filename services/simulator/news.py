@@ -7,8 +7,9 @@ from hearth.services.simulator.catalogue import Catalogue
 from hearth.services.simulator.disturbances import moved
 from hearth.services.simulator.identity import highest_in
 from hearth.shared.home import household
-from hearth.shared.home.news import Change
-from hearth.shared.home.scene import Scene
+from hearth.shared.home.beliefs import Thing
+from hearth.shared.home.news import OUTSIDE, Change
+from hearth.shared.home.scene import ROOMS, Scene
 
 
 def changed(scene: Scene, change: Change) -> Scene:
@@ -17,6 +18,11 @@ def changed(scene: Scene, change: Change) -> Scene:
     if {change.thing, change.place} - {0, *things}:
         return scene
     match change.verb:
+        case "leave":
+            outside = (x for x in scene.rooms() if things[x].type == OUTSIDE)
+            x = next(outside, highest_in(scene) + 1)
+            scene = replace(scene, things=things | {x: Thing(OUTSIDE, ROOMS)})
+            return moved(scene, change.thing, x)
         case "move":
             return moved(scene, change.thing, change.place)
         case "add":

@@ -4,6 +4,8 @@ import typing
 
 from msgspec import Struct
 
+OUTSIDE = "outside"  # the room of those who have gone out, which is made when someone first does
+
 
 class Change(Struct, frozen=True, omit_defaults=True):
     """`move` has a thing and a place, and `add` and `spill` a name and a place.
@@ -11,7 +13,7 @@ class Change(Struct, frozen=True, omit_defaults=True):
     `finish` takes a thing away, or if it is a dish, what was served in it.
     """
 
-    verb: typing.Literal["move", "add", "spill", "finish"]
+    verb: typing.Literal["leave", "move", "add", "spill", "finish"]
     thing: int = 0
     place: int = 0
     name: str = ""  # a class, or a substance

@@ -17,6 +17,7 @@ LONGEST_NOUN = 5  # words
 SKIPPED = {"filler": 0.05, "',": 0.6}  # what may stand between any two words, and its cost
 LATER_SENSE = 0.001  # a sense costs this much more than the one listed before it
 OWN_VERB = -0.5  # so that a user's verb comes before an activity that begins with it
+POINTED = 0.7  # "make my bed" is likelier to be about that bed than to be the activity
 GERUND = "ing "  # prefixes the class of a verb in -ing, and is removed where that is a request
 FOR_ME: Fields = (("place", (("relation", "to"), ("thing", (("pronoun", "me"),)))),)
 
@@ -219,7 +220,9 @@ class Lexicon:
                 break
             if key in self._activities and said[end - 1] not in {*articles} - {"me"}:
                 for_me = FOR_ME if {"me", "us"} & {*said[start + 1 : end - 1]} else ()
-                yield 0.0, end, (("activity", self._activities[key]), *for_me)
+                is_pointed = {*said[start:end]} & {*self._words.grammar["pointing_out"]}
+                cost = POINTED if is_pointed else 0.0
+                yield cost, end, (("activity", self._activities[key]), *for_me)
 
 
 _build = lru_cache(maxsize=1)(Lexicon)

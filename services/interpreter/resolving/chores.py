@@ -5,7 +5,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError
+from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError, Place
 from hearth.services.interpreter.resolving.agenda import consumes
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.people import PeopleResolver
@@ -33,7 +33,16 @@ class ChoreResolver(PeopleResolver):
     _dish: Group = ()  # what the clause before this one handed to the speaker
 
     def activity(self, clause: Clause) -> None:
-        known = activities(self.home.beliefs.world).get(clause.activity)
+        home, known = self.home, activities(self.home.beliefs.world).get(clause.activity)
+        if home.here is not None and any(p.thing.pronoun == "here" for p in clause.within):
+            here = Description(home.noun(home.here), ("room",), id=home.here, quantity="the")
+            clause = replace(clause, within=(Place("in", here),))
+        if home.has_people and home.fully_seen and clause.activity in home.words.groups["tidying"]:
+            places = clause.within or (
+                Place("in", Description("rooms", ("room",), quantity="all")),
+            )
+            self._stow(Clause(things=(Description(quantity="all", places=places),)), back=False)
+            return
         if known and known.cannot:
             raise CannotError(known.cannot)
         if not (known and self._allows(known.ways[0], clause)):

@@ -58,7 +58,7 @@ class PlaceChooser:
             for place in rule.place.items()
             if rule.sort == "rule"
         ]
-        self._household = Household(home.beliefs, self._told, strays)
+        self._household = Household(home.beliefs, self._told, [*strays, *_in_passing(home)])
         self.notes: list[str] = []
 
     def placements(self, things: Sequence[int], stored: Sequence[int] = ()) -> dict[int, Placement]:
@@ -74,6 +74,8 @@ class PlaceChooser:
                 return "inside" if home.is_a(place, "container", "containers") else "on", place
             if may_stay:
                 return here
+            if own := self._in_its_owners_room(x):
+                return own
         found = self._household.belongs(x, leaving=x in self._strays)
         unfit = home.words.not_put_away_in.items()
         if found and not any(home.is_a(found.place, k) and home.is_a(x, *xs) for k, xs in unfit):
@@ -84,3 +86,26 @@ class PlaceChooser:
         options = tuple(map(home.name, self._household.options(x)))
         question = Question(f"Where does {home.name(x)} go?", options)
         raise UnclearError(f"can't tell where {home.name(x)} belongs", question)
+
+    def _in_its_owners_room(self, x: int) -> Placement | None:
+        """A person's own thing goes to their room: where its like is kept there, or on a table."""
+        home, owners = self._home, self._home.owners()
+        rooms = [y for y in owners if owners[y] == owners.get(x) and home.beliefs.is_room(y)]
+        if not (rooms and home.has_people and x in self._strays):
+            return None
+        found = self._household.belongs(x)
+        theirs = [y for y in home.things if home.room_of(y) in rooms and y not in home.holders(x)]
+        for y in theirs:
+            if found and home.things[y].type == home.things[found.place].type:
+                return found.relation, y
+        is_worn = home.is_a(x, "clothing")
+        stores = (("inside", y) for y in theirs if is_worn and home.is_a(y, "closet", "dresser"))
+        return next(stores, None) or next(
+            (("on", y) for y in theirs if home.is_a(y, "table")), None
+        )
+
+
+def _in_passing(home: Home) -> list[int]:
+    """Where people live, what is in a bin or a sink is no example of where such things are kept."""
+    places = ("waste_place", "washing") if home.has_people else ()
+    return [x for x in home.things if any(home.is_a(y, *places) for y in home.holders(x))]
