@@ -162,7 +162,9 @@ class Home:
     def states(self, x: int) -> set[str]:
         """With those that go without saying in this world, such as `clean` for what isn't dirty."""
         shown, unless = self.things[x].states, world(self.beliefs.world).unless
-        return {*shown, *(state for state, other in unless.items() if other not in shown)}
+        implied = {state for state, other in unless.items() if other not in shown}
+        has_lock = self.is_a(x, "door", "window") and not self.beliefs.targets("between", x)
+        return {*shown, *(implied if has_lock else implied - {"unlocked"})}
 
     def opposite(self, state: str) -> str:
         pairs = world(self.beliefs.world).unless.items()

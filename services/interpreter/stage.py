@@ -117,6 +117,9 @@ class Turn:
         except UnclearError as error:
             is_strange = exploration.has_strange_word(request.text, home)
             if not ((is_strange or isinstance(error, AbsentError)) and (looks := self._explore())):
+                if home.has_people and not (self._next.asked or self._past.asked):
+                    # A later "it" or "too" is about these words, and not those before them.
+                    self._next.focus, self._next.clauses = [], ()
                 raise
             outcome, self._next.asked = looks, None
         finally:

@@ -48,7 +48,12 @@ PROPERTIES = {
 # The property that each of the vocabulary's abilities gives, and that each of some kinds does.
 ABILITIES = {"openable": "CAN_OPEN", "toggleable": "HAS_SWITCH", "fillable": "CONTAINERS"}
 IMPLIED = {
-    **{"machine": "HAS_SWITCH", "storage": "CONTAINERS", "surface": "SURFACES"},
+    **{
+        "machine": "HAS_SWITCH",
+        "electrical": "HAS_SWITCH",
+        "storage": "CONTAINERS",
+        "surface": "SURFACES",
+    },
     **dict.fromkeys(("belongings", "footstool"), "GRABBABLE"),
 }
 TOO_BROAD = {"appliance", "container", "device", "fixture", "machine", "electrical", "enclosure"}
@@ -196,6 +201,8 @@ class Catalogue:
         abilities = vocabulary.abilities(self._graph.sense(name))
         can = {ABILITIES[x] for x in ABILITIES if x in abilities and "some" not in abilities[x]}
         can.update(x for kind, x in IMPLIED.items() if kind in lineage)
+        if UNIDENTIFIED in lineage:  # a bag of who knows what is still a bag
+            can.update(self._traits.get(name.split("_")[-1], SMALL).properties)
         if small and "bulky_item" not in lineage:
             can.update(SMALL.properties)
         return found._replace(properties=tuple(sorted({*found.properties, *can})))

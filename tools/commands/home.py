@@ -169,7 +169,7 @@ def _kinds_file(catalogue: Catalogue, scene: Scene, path: Path) -> str:
     }
     kinds |= {name: [kind] for name, kind in catalogue.kinds.items() if kind != name}
     for name in {scene.things[x].type for x in scene.rooms()} - known.kinds.keys():
-        rooms = [x for x in known.lineage(name)[1:] if "room" in known.lineage(x)]
+        rooms = [x for x in known.lineage(name)[1:] if "room" in known.lineage(x)[1:]]
         kinds[name] = rooms[:1] or [_room_by_furniture(name, scene)]
     new = {
         _key(name): f"{_key(name)}.is = {json.dumps(above, ensure_ascii=False)}"

@@ -56,6 +56,9 @@ class Answers:
         if words := about_topic(question, self.finder) or about_contents(question, self.finder):
             return sentence(words)
         is_claim = question.act == "whether"
+        for person in (each for each in question.things if each.named and is_claim):
+            if out := [x for x in self.finder.matcher.match(person).things if self.home.is_out(x)]:
+                return sentence(f"no, {self.whereabouts(out)}")
         question = self._with_its_place(question)
         if question.act != "where" and not question.within:
             located = (self.finder.at_site(each, is_claim) for each in question.things)

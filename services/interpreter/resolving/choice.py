@@ -78,7 +78,11 @@ class Choice:
     def all_of(self, found: Match) -> tuple[int, ...]:
         """The things that a plural means."""
         home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
+        is_general = home.are(wanted.kinds, "local") or singular(wanted.noun) in home.graph.kinds
+        if wanted.quantity == "the" and not is_general:
+            found.prefer(lambda x: home.noun(x) == wanted.noun)  # "the roses" are not the lily too
         if use.needs != PORTABLE and not use.thorough and wanted.quantity != "all":
+            found.prefer(self._is_by_speaker)
             self.matcher.prefer_usual_sort(found, wanted)
         if use.needs == PORTABLE and not (wanted.places or wanted.owner):  # not what people have
             had = borne_by(home.of_kinds(["person"]), home.beliefs)
@@ -88,7 +92,7 @@ class Choice:
                 lambda x: home.room_of(x) == self.room,
                 lambda x: use.needs == PORTABLE or not home.is_shut_away(x),
                 lambda x: not use.done(x),
-                lambda x: use.state in home.things[x].states,
+                lambda x: use.state in home.states(x),
                 lambda x: not home.is_shut_away(x),
             )
         for place in wanted.places:
@@ -103,6 +107,12 @@ class Choice:
         if is_loose and wanted.plural and len(fitting) > len(found.things) == 1 and not use.state:
             raise _how_many(wanted, fitting)
         return tuple(found.things)
+
+    def _is_by_speaker(self, x: int) -> bool:
+        """With no other room in mind, "the light" and "the curtains" are those of their room."""
+        home, is_elsewhere = self.matcher.home, self.room or self.nearby or self.use.serves
+        is_local = home.speaker and home.are(self.wanted.kinds, "local") and not is_elsewhere
+        return bool(is_local) and home.room_of(x) == home.here and not self.use.done(x)
 
     def _keep_usable(self, found: Match) -> None:
         home, wanted, use = self.matcher.home, self.wanted, self.use
@@ -138,7 +148,6 @@ class Choice:
         room_of, is_definite = home.room_of, wanted.quantity != "a"
         is_local = home.are(wanted.kinds, "local")
         nearby = self.nearby if is_local else None
-        is_by_speaker = is_local and home.speaker and not (self.room or nearby or use.serves)
         homely: list[str] = []  # the rooms where what it serves is usually found
         if use.serves:
             nearby = room_of(use.serves[0])
@@ -152,10 +161,10 @@ class Choice:
             lambda x: x in stand_ins,
             lambda x: not use.done(x) or home.is_a(room_of(x), *homely),
             lambda x: is_local and room_of(x) == self.room,
-            lambda x: is_by_speaker and room_of(x) == home.here and not use.done(x),
+            self._is_by_speaker,
             *(things.__contains__ for things in self.recent if is_definite),
             lambda x: room_of(x) == self.room,
-            lambda x: use.state in home.things[x].states,
+            lambda x: use.state in home.states(x),
             lambda x: home.is_a(room_of(x), *homely),
             lambda x: not use.done(x),
             lambda x: room_of(x) == nearby,
@@ -187,7 +196,7 @@ class Choice:
         return (
             use.done(x),
             ("dirty" in home.things[x].states) != (use.state == "dirty"),
-            home.is_a(x, "last_resort"),
+            home.is_a(x, "last_resort") or ("wet" in home.things[x].states and not use.state),
             x not in home.beliefs.held(),
             not use.is_place and bool(home.beliefs.sources("on", x)),
             home.is_shut_away(x),

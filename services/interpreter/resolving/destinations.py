@@ -83,6 +83,8 @@ class DestinationResolver(ObjectResolver):
             self._fetched |= dict.fromkeys(things, False)
             held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
             return [*held, Literal("close", (AGENT,), place), Literal("facing", (AGENT,), place)]
+        if self.home.has_people and suits(things, "curtains") and suits(destination, "room"):
+            raise MisfitError("curtains are not taken to another room")
         is_known = self.home.graph.kinds.keys() & self.finder.kinds(destination)
         if said == "to" and is_known and not suits(destination, "holder", "room"):
             if not suits(destination, "site"):

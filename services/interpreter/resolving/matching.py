@@ -64,6 +64,7 @@ class Matcher:
         elif wanted.kinds and not self.is_many(wanted):
             found.prefer(
                 lambda x: " " in wanted.noun and home.noun(x) == wanted.noun,
+                lambda x: home.is_a(x, "garbagecan") and home.noun(x).startswith(f"{wanted.noun} "),
                 lambda x: self._is_called(x, wanted),
             )
         for other in wanted.alternatives:
@@ -95,6 +96,8 @@ class Matcher:
             found = home.classes.get("person", [])  # "the girl", where ages aren't known
         if wanted.named:
             found = [x for x in found if home.is_named(x, wanted.noun)]
+        elif home.are(wanted.kinds, "person"):
+            found = [x for x in found if not home.is_out(x)]
         return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
 
     def anchors(self, place: Description) -> list[int]:
@@ -198,24 +201,21 @@ class Matcher:
     def _keep_told(self, found: Match, wanted: Description) -> None:
         """Tests owners and names, which come from what was told or from a thing's states."""
         home, owner = self.home, self.home.owner(wanted.owner)
-        owned = (each for each in home.told if each.owner)
-        owners = {x: home.owner(each.owner) for each in owned for x in each.things}
+        owners = home.owners() if owner else {}
         names = {x: each.name for each in home.told if each.name for x in each.things}
         called = {}
         for x in found.things:
             states = home.things[x].states
             called[x] = " ".join([names.get(x, ""), home.noun(x), *states]).split()
-            for possessive in (state for state in states if state.endswith("'s")):
-                owners[x] = singular(possessive.removesuffix("'s"))
-            if home.beliefs.is_room(x) and "_s_" in home.things[x].type:  # "Anna's room"
-                owners[x] = singular(home.things[x].type.partition("_s_")[0])
         for quality in wanted.qualities:
             if bearers := [x for x in found.things if {*quality.split()} <= {*called[x]}]:
                 found.things = bearers
             else:
                 self._keep_looking(found, quality, is_every=False)
         if owner in map(owners.get, found.things):
-            found.keep(lambda x: owners.get(x) == owner)
+            # "My clothes" are also those in my room that are nobody else's.
+            rooms = {x: home.room_of(x) or x for x in found.things if self.is_many(wanted)}
+            found.keep(lambda x: owners.get(x, owners.get(rooms.get(x, x))) == owner)
         elif owner:
             found.keep(lambda x: x not in owners)
             people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]

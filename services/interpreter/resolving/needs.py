@@ -46,7 +46,7 @@ def remedies(
                 is_local = home.speaker and any(
                     home.are(x.kinds, "lighting") for x in request.things
                 )
-                here = (Place("in", HERE),) if is_local and not need.about else ()
+                here = (Place("in", HERE),) if is_local and "switch_on" in request.verbs else ()
                 request = replace(request, within=rooms[:1] or here)
             is_own = request.place is None or request.place != person
             is_plain = is_own and (

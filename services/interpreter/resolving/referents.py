@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
     AbsentError,
+    CannotError,
     Description,
     MisfitError,
     Place,
@@ -269,6 +270,8 @@ class Finder:
         found = self.matcher.match(wanted)
         if self.is_last_try and not (found.things or use.final or use.is_place):
             found = self._elsewhere(wanted)
+        if found.things and all(map(self.home.is_out, found.things)):
+            raise CannotError(f"{self.home.name(found.things[0])} is out")
         if not (wanted.named or wanted.id):
             found.keep(lambda x: x != self.home.speaker)
         if wanted.other:

@@ -15,6 +15,8 @@ def meant(cancelling: Clause, home: Home) -> list[Listed]:
     grammar, said = home.words.grammar, split(cancelling.words)
     telling = set(map(singular, set(said).difference(grammar["small"], grammar["timer"])))
     found = [t for t in home.timers if telling <= set(map(singular, split(f"{t.words} {t.when}")))]
+    stems = [word[:5] for word in said if word in grammar["timer"]]  # a reminder began "remind"
+    found = [each for each in found if any(stem in each.words.lower() for stem in stems)] or found
     found = [each for each in found if each.kind in map(singular, said)] or found
     if not found:
         raise UnclearError(f"there is no such timer. {listing(home.timers)[:-1]}")

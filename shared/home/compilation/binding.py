@@ -28,6 +28,7 @@ IN_THE_OPEN = "never_stored"
 REFUSED = 10.0  # the world has kept refusing an action on it in this task
 AVOIDED = 0.5  # it is disliked, or the world refused one in an earlier task
 OCCUPIED = 0.1  # it is a seat with something else on it
+KEEPS_ITS_LIKE = 0.01  # added to a cupboard for each thing in it like those that are to go in
 
 
 def bind_roles(
@@ -179,6 +180,11 @@ def _merits(
     truths = holding([part for _, part in tests], home.beliefs, home.notes)
     for (x, _), is_true in zip(tests, truths, strict=True):
         merits[x] += is_true
+    for load in (x.subject[0] for x in asked if x.name == "inside" and name in x.object):
+        kinds = goal.roles[load].kinds if is_role(load) and home.world.has_supports else ()
+        for x in things:
+            kept = {*home.beliefs.sources("inside", x)}.intersection(_of_kinds(kinds, home))
+            merits[x] += KEEPS_ITS_LIKE * len(kept)
     if any(each.name in PLACING and each.subject == (AGENT,) for each in asked):
         for x in things:
             merits[x] -= OCCUPIED * any(y != home.agent for y in home.beliefs.sources("on", x))

@@ -1,0 +1,123 @@
+"""A week's housework, other than food, in a lasting home. Each test looks at the world."""
+
+import pytest
+
+from hearth.tools.commands.home import load
+from tests.home.test_family import Family
+
+HOUSE = """
+speaker = "Anna"
+people.Anna.at = "lounge"
+people.Ben.at = "kitchen"
+
+[rooms.kitchen]
+"kitchen table".on = ["dirty plate", "tea towel", "Ben's keys"]
+cupboard.inside = ["mug", "rag"]
+sink = {}
+dishwasher = {}
+"washing machine".inside = ["wet socks"]
+dryer = {}
+bin.inside = ["wrapper"]
+"recycling box" = {}
+"back door" = {}
+thermostat = {}
+
+[rooms.lounge]
+sofa.on = ["Ben's laptop", "remote", "Ben's jumper"]
+telly = {}
+lamp = {}
+rug.on = ["empty soda can", "doll"]
+"toy basket" = {}
+dog = {}
+
+[rooms."Ben's room"]
+"Ben's bed".on = ["dirty sheets"]
+desk.on = ["my phone"]
+wardrobe = {}
+light = {}
+
+[rooms."little room"]
+"dirty loo" = {}
+"toilet brush" = {}
+bath.contains = ["water"]
+"""
+
+
+class Week(Family):
+    def do(self, text):
+        assert self.say(text).status == "done", self.result.reason
+        self.look()
+        return self
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    (tmp_path / "house.toml").write_text(HOUSE)
+    load(tmp_path / "house.toml")
+    return Week()
+
+
+def test_states_are_brought_about_once_and_then_said_to_be_so(home):
+    for text, kind, state in [
+        ("put my phone on charge", "phone", "PLUGGED_IN"),
+        ("lock the back door", "back_door", "LOCKED"),
+        ("put the heating on", "thermostat", "ON"),
+    ]:
+        assert home.do(text).result.steps and state in home.the(kind).states
+        assert "already" in home.do(text).result.answer
+    assert home.say("turn the heating up").status == "impossible"
+    assert "PLUGGED_OUT" in home.do("grab my phone from upstairs").has("Anna")[0].states
+
+
+def test_what_is_meant_is_what_is_at_hand(home):
+    assert "ON" in home.do("it's dark in here").the("lamp").states
+    home.do("put the telly on").do("pass me the remote").do("turn it off")
+    assert "OFF" in home.the("telly").states
+    home.do("where are Ben's keys?").do("take them to him")
+    assert [x.type for x in home.has("Ben")] == ["keys"]
+
+
+def test_dirt_is_cleaned_with_a_fit_tool(home):
+    assert home.do("the dog's been sick on the rug").the("rug").covered
+    assert not home.do("clean that up").the("rug").covered
+    assert "DIRTY" not in home.do("clean the loo").the("loo").states
+    assert "scrub the loo with the toilet brush" in home.result.words
+    assert not home.do("empty the bath").the("bath").contains
+
+
+def test_a_room_is_tidied_of_what_is_lying_about(home):
+    home.do("tidy the lounge").do("put the laptop away")
+    for kind, place in {"doll": "toy_basket", "soda_can": "bin", "remote": "sofa"}.items():
+        assert place in home.places(kind)
+    assert {"ben_s_room"} <= home.places("jumper") & home.places("laptop")
+    assert "recycling_box" in home.do("put the can in the recycling").places("soda_can")
+    assert not home.do("the bin is full, empty it").ids("wrapper")
+
+
+def test_machines_get_only_what_is_meant_for_them(home):
+    home.do("clear the table and put everything in the dishwasher")
+    assert "dishwasher" in home.places("plate") and "cupboard" in home.places("mug")
+    home.do("move the laundry to the dryer")
+    assert "dryer" in home.places("socks") and "sofa" in home.places("jumper")
+    assert "DIRTY" not in home.do("put a wash on").the("sheets").states
+
+
+def test_messages_are_passed_on_whole_and_not_to_someone_who_is_out(home):
+    for text, words in [
+        ("tell Ben it's time for school", "it's time for school"),
+        ("let Ben know the plumber is coming at 5", "the plumber is coming at 5"),
+        ("ask Ben if he wants tea", "if he wants tea"),
+    ]:
+        assert f'"{words}"' in home.do(text).result.answer and "tell Ben" in home.result.words
+    assert home.do("Ben has gone out").say("give Ben the remote").status == "impossible"
+    assert home.say("is Ben home?").answer == "No, Ben is out."
+    assert home.do("Ben is back").do("give Ben the remote").has("Ben")
+
+
+def test_reminders_and_timers_are_set_and_cancelled(home):
+    asked = ["set a timer for 5 minutes", "remind me to ring mum in an hour", "wake me at 7"]
+    assert all("(timer " in home.say(text).answer for text in asked)
+    assert home.say("cancel the reminder about mum").answer.startswith("Cancelled")
+    listed = home.say("what timers are set?").answer
+    assert [text in listed for text in asked] == [True, False, True]
