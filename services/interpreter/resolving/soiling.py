@@ -49,7 +49,10 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
         return wanted
     is_general = wanted.plural or wanted.noun in home.words.grammar["collective"]
     laundry = replace(wanted, kinds=("clothing", "linen"), quantity="all", states=(state,))
-    return laundry if is_general else wanted
+    is_meant = state == "wet" or any(
+        state in home.states(x) for x in finder.matcher.match(laundry).things
+    )
+    return laundry if is_general and is_meant else wanted
 
 
 def _soiled(clause: Clause, finder: Finder) -> list[int]:
