@@ -4,7 +4,8 @@ import typing
 
 from msgspec import Struct
 
-OUTSIDE = "outside"  # the room of those who have gone out, which is made when someone first does
+# The room of those who have gone out. It is made when someone first does.
+OUTSIDE = "out_of_the_house"
 
 
 class Change(Struct, frozen=True, omit_defaults=True):
