@@ -1,4 +1,4 @@
-"""A request to clean in, and the same about the things that are soiled out.
+"""A request to clean or dry in, and the same about the things that are soiled or wet out.
 
 "Clean up the mud" is about whatever has mud on it, and "mop it up" about the place of a spill.
 """
@@ -6,7 +6,7 @@
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
-from hearth.services.interpreter.meaning import Clause, Description
+from hearth.services.interpreter.meaning import CannotError, Clause, Description
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.referents import Finder, things_of
 from hearth.shared.home.household import DUST, substance
@@ -36,9 +36,9 @@ def with_what_is_soiled(clause: Clause, finder: Finder) -> Clause:
 
 
 def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Description:
-    """ "The washing" is what is wet if it is to be dried, and what is dirty if it is to be washed."""
+    """The laundry is what is wet if it is to be dried, and what is dirty if it is to be washed."""
     home = finder.home
-    if wanted.states or wanted.places or "clothing" not in wanted.kinds:
+    if wanted.states or wanted.places or not home.are(["clothing"], *wanted.kinds):
         return wanted
     to = clause.place.thing.kinds if clause.place else ()
     if home.are(to, "dryer", "airer") or "dry_on" in clause.verbs:
@@ -47,12 +47,14 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
         state = "dirty"
     else:
         return wanted
-    is_general = wanted.plural or wanted.noun in home.words.grammar["collective"]
+    if not (wanted.plural or wanted.noun in home.words.grammar["collective"]):
+        return wanted
     laundry = replace(wanted, kinds=("clothing", "linen"), quantity="all", states=(state,))
-    is_meant = state == "wet" or any(
-        state in home.states(x) for x in finder.matcher.match(laundry).things
-    )
-    return laundry if is_general and is_meant else wanted
+    if any(state in home.states(x) for x in finder.matcher.match(laundry).things):
+        return laundry
+    if state == "wet" and home.fully_seen and not wanted.plural:
+        raise CannotError("there is no wet laundry")
+    return wanted
 
 
 def _soiled(clause: Clause, finder: Finder) -> list[int]:
