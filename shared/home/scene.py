@@ -190,13 +190,13 @@ def _in_one_case(names: tuple[str, ...], case: Callable[[str], str]) -> tuple[st
 
 def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
     """Targets keep the file's order, on which some of the simulator's choices depend."""
-    found: dict[str, defaultdict[int, dict[int, None]]] = {}
+    found: dict[str, defaultdict[int, list[int]]] = {}
     by_spelling = {
-        written: found.setdefault(written.strip().upper(), defaultdict(dict))
+        written: found.setdefault(written.strip().upper(), defaultdict(list))
         for written in dict.fromkeys([edge.relation_type for edge in edges])
     }
     for edge in edges:
-        by_spelling[edge.relation_type][edge.from_id][edge.to_id] = None
+        by_spelling[edge.relation_type][edge.from_id].append(edge.to_id)
     named: set[int] = set()
     for sources in found.values():
         named.update(sources, *sources.values())
@@ -208,9 +208,14 @@ def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
         known = ", ".join(RELATIONS)
         raise BadInputError(f"the scene's relation {min(unknown)!r} is not one of {known}")
     return {
-        relation: {x: [*targets] for x, targets in sources.items()}
+        relation: {x: _without_repeats(targets) for x, targets in sources.items()}
         for relation, sources in found.items()
     }
+
+
+def _without_repeats(targets: list[int]) -> list[int]:
+    """Few lists have any, and finding that out costs less than a copy."""
+    return targets if len(set(targets)) == len(targets) else list(dict.fromkeys(targets))
 
 
 def _with_agent(things: dict[int, Thing], links: Links) -> Scene:
