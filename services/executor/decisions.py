@@ -18,11 +18,11 @@ from hearth.services.executor.progress import count_refusal, update_notes
 from hearth.services.executor.run import Run, kept_beliefs
 from hearth.shared.home import steps
 from hearth.shared.home.beliefs import Beliefs, unpack
-from hearth.shared.home.goals import AGENT, Goal, Literal, Term
+from hearth.shared.home.goals import AGENT, TOLD, Goal, Literal, Term
 from hearth.shared.home.phrases import assumption_in_words
 from hearth.shared.home.timing import gone
 from hearth.shared.home.worlds import goal_in_words
-from hearth.shared.planning.model.plans import Plan, Problem, moments
+from hearth.shared.planning.model.plans import Conflict, Plan, Problem, moments
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.runtime.bus.messages import Message
 
@@ -94,7 +94,7 @@ def _without_a_plan(
     elif run.suspended:
         yield detour.end(run)
     elif conflict and decision.is_proof:
-        yield from ending.give_up(run, "impossible", conflict.reason)
+        yield from ending.give_up(run, "impossible", conflict.reason + _how_to_lift(conflict))
     else:
         refusal = run.refusal if case.progress.banned else ""
         causes = refusal, case.strategy.obstacle, conflict.reason if conflict else decision.limit
@@ -155,3 +155,8 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
     else:
         run.setbacks += not run.plan  # or a plan that changes nothing would be made for ever
         yield from dispatch.proceed(run, beliefs)
+
+
+def _how_to_lift(conflict: Conflict) -> str:
+    told = [rule.text for rule in conflict.rules if rule.file == TOLD]
+    return f'; to lift it, say "forget that {told[0]}"' if told else ""

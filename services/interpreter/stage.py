@@ -142,9 +142,10 @@ class Turn:
         """A timer's goal keeps its own rules, and gets the others as they stand when it is due."""
         home, goal = self._home, with_habits(goal, self._home)
         own = [each for each in goal.rules if each.rule.file == REQUEST]
-        told = [rule for each in home.told for rule in each.rules]
+        binding = [each for each in home.told if each.binds_now()]
+        told = [rule for each in binding for rule in each.rules]
         kept = [rule for each in home.timers if each.applies(home.beliefs) for rule in each.rules]
-        avoided = [*goal.avoided, *(k for each in home.told if each.avoided for k in each.kinds)]
+        avoided = [*goal.avoided, *(k for each in binding if each.avoided for k in each.kinds)]
         return replace(goal, rules=[*told, *kept, *own], avoided=tuple(dict.fromkeys(avoided)))
 
     def _given(self, goal: Goal) -> Goal:

@@ -2,6 +2,7 @@
 
 import typing
 from contextlib import closing
+from datetime import datetime
 from functools import partial
 from sqlite3 import Connection
 
@@ -36,8 +37,15 @@ class Told(Struct, frozen=True, omit_defaults=True):
     owner: str = ""
     name: str = ""
     avoided: bool = False  # its kinds are not chosen where another thing would do
+    hours: tuple[str, ...] = ()  # at which a rule begins and ends each day, such as "20:00"
     number: int = 0  # in the store
     numbering: str = ""  # of the home whose ids these are
+
+    def binds_now(self) -> bool:
+        if not self.hours:
+            return True
+        (start, end), now = self.hours, f"{datetime.now():%H:%M}"
+        return start <= now < end if start < end else not end <= now < start
 
     def missing(self, beliefs: Beliefs) -> list[str]:
         """The classes of the things without which this has ended. Empty if it still stands."""

@@ -46,13 +46,13 @@ def moment(text: str, now: float) -> float:
         days = [today + timedelta(day == "tomorrow")]
     else:
         days, hour = [today, today + timedelta(1)], text
-    moments = [_local(each, at) for each in days for at in _hours(hour or "morning")]
+    moments = [_local(each, at) for each in days for at in times_of_day(hour or "morning")]
     return next((each for each in moments if each > now), moments[-1])
 
 
 def turns(every: str, hour: str, after: float) -> Iterator[float]:
     """A routine's moments: one on each of its days, even if the clocks skip or repeat the hour."""
-    days, at, first = weekdays(every), _hours(_plain(hour))[0], date.fromtimestamp(after)
+    days, at, first = weekdays(every), times_of_day(_plain(hour))[0], date.fromtimestamp(after)
     dates = (first + timedelta(number) for number in count())
     moments = (_local(each, at) for each in dates if DAYS[each.weekday()] in days)
     return (each for each in moments if each > after)
@@ -105,7 +105,7 @@ def _plain(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def _hours(text: str) -> list[time]:
+def times_of_day(text: str) -> list[time]:
     """What a time of day may mean: `7` is in the morning or the evening, and `07:00` is not."""
     if match := _HOUR.fullmatch(times().hours.get(text, text)):
         hour, minute, second = (int(each or 0) for each in match.groups()[:3])

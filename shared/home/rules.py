@@ -92,15 +92,15 @@ def _with_people(rule: Constraint, beliefs: Beliefs) -> Constraint:
 
 
 def _company(beliefs: Beliefs) -> Iterator[Atom]:
-    """For each thing or room, whether there is a child, an adult or a pet in that room now."""
-    ages: dict[int | None, set[str]] = {}
+    """For each thing or room, whether there is a child, an adult or a pet in that room now, and which child."""
+    ages: dict[int | None, set[str | int]] = {}
     for x in recipients.beings(beliefs):
         kinds = recipients.kinds_of(beliefs.things[x])
         who = next((each for each in ("child", "pet") if each in kinds), "adult")
-        ages.setdefault(beliefs.room_of(x), set()).add(who)
+        ages.setdefault(beliefs.room_of(x), set()).update([who, x] if who == "child" else [who])
     for x, room in beliefs.rooms().items() if ages else ():
         if room in ages:
-            yield from (("found-with", x, age) for age in sorted(ages[room]))
+            yield from (("found-with", x, age) for age in sorted(ages[room], key=str))
 
 
 def _food(beliefs: Beliefs) -> Iterator[Atom]:

@@ -12,11 +12,14 @@
 (:derived (strict) (and))
 
 ; --- Who has what. A person is handed a thing, and a pet has it put beside it or in its bowl.
+; A child also has what is put beside it, or on a bed or a seat in its room.
 
 (:derived (gets ?who ?x)
   (or (exists (?p - person) (and (is ?p ?who) (bears ?p ?x)))
       (and (is ?who person) (bears ?who ?x))
-      (exists (?p - pet) (and (is ?p ?who) (beside ?x ?p)))
+      (exists (?p - vulnerable) (and (is ?p ?who) (beside ?x ?p)))
+      (and (is ?who child) (beside ?x ?who))
+      (exists (?y - (either bed seating)) (and (found-with ?y ?who) (on ?x ?y)))
       (exists (?p - pet ?b - pet_bowl) (and (is ?p ?who) (or (= ?x ?b) (bears ?b ?x))))))
 
 (:derived (beside ?x ?y) (or (close ?x ?y) (close ?y ?x) (close-indirectly ?x ?y)))

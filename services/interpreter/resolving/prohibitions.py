@@ -10,6 +10,7 @@ from hearth.services.interpreter.meaning import (
     Clause,
     Description,
     MisfitError,
+    Time,
     UnclearError,
     descriptions,
 )
@@ -17,9 +18,10 @@ from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.formulas import condition, pinned, stands_for
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
+from hearth.services.interpreter.resolving.times import in_digits
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are
-from hearth.shared.home import allergies
+from hearth.shared.home import allergies, dates
 from hearth.shared.home.activities import activities
 from hearth.shared.home.beliefs import ME
 from hearth.shared.home.files import commas
@@ -65,9 +67,9 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
     elif clause.place and clause.place.thing.is_anything and clause.but:
         words = f"put {what} anywhere"
         allowed = [pinned(each, finder) for each in clause.but]
-        if any(finder.suits(site, "room") for site in allowed):
-            raise UnclearError("a thing can be kept to some furniture, but not to a room")
-        conditions = _elsewhere(allowed)
+        if all(_beings(each, finder) for each in clause.but):
+            words = f"give {what} to anyone"
+        conditions = _elsewhere(allowed, finder)
     elif clause.place and not things:
         words = f"be {'in' if finder.suits(sites[0], 'room') else 'next to'} {where}"
         conditions = [_agent_at(site, finder) for site in sites]
@@ -93,6 +95,10 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
     if is_lasting and clause.condition:
         formula, claim = condition(clause, finder)
         tests, words = [*tests, formula], f"{words} while {claim}"
+    if hours := _hours(clause.times):
+        if not is_lasting:
+            raise UnclearError("a ban with hours must be told by itself")
+        words += f" between {hours[0]} and {hours[1]}"
     name = f"never {words}" if is_lasting else f"don't {words}"
     if not conditions:
         raise UnclearError(f"can't tell which steps would break {name!r}")
@@ -103,7 +109,32 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         finder.home.classes_of(x for group in (*groups, *sites) for x in things_of(group)),
         rules=tuple(never(name, TOLD if is_lasting else REQUEST, *tests, x) for x in conditions),
         avoided=not (clause.states or sites or clause.but or clause.condition),
+        hours=hours,
     )
+
+
+def _hours(times: Sequence[Time]) -> tuple[str, ...]:
+    """When a ban begins and ends. "After 8" lasts from the evening until the morning."""
+    said = {each.relation: in_digits(each.value) for each in times}
+    if said.keys() - {"at", "until"}:
+        raise UnclearError('a ban can have hours, such as "after 8pm", but no other time')
+    if not said:
+        return ()
+    start, end = said.get("at", "midnight"), said.get("until", "morning")
+    return f"{dates.times_of_day(start)[-1]:%H:%M}", f"{dates.times_of_day(end)[0]:%H:%M}"
+
+
+def lifted(permission: Clause, requests: RequestResolver) -> list[Told]:
+    """What was told that a permission takes back: the bans and allergies with its very terms."""
+    ban = replace(permission, act="never")
+    rules = prohibition(ban, requests).rules
+    if ban.things and ban.place and _beings(ban.place.thing, requests.finder):
+        rules += allergy(ban, requests.finder).rules
+    terms = {each.condition for each in rules}
+    found = [x for x in requests.home.told if x.rules and terms >= {y.condition for y in x.rules}]
+    if not found:
+        raise MisfitError('no rule forbids just that; ask "what have I told you?" to hear them')
+    return found
 
 
 def allergy(clause: Clause, finder: Finder) -> Told:
@@ -209,11 +240,17 @@ def _agent_at(site: Group, finder: Finder) -> Formula:
     return all_of([stands_for(site, PLACE), (relation, AGENT, PLACE)])
 
 
-def _elsewhere(allowed: list[Group]) -> list[Formula]:
-    """That the thing is put on or in something other than these places."""
-    is_other: list[Formula] = [(IS, PLACE, "thing")]
-    is_other += (Not(stands_for(site, PLACE)) for site in allowed)
-    return [all_of([*is_other, (relation, THING, PLACE)]) for relation in ("on", "inside")]
+def _elsewhere(allowed: list[Group], finder: Finder) -> list[Formula]:
+    """That the thing is in another room than these, with another person, or in another place."""
+    others = [Not(stands_for(site, PLACE)) for site in allowed]
+    ways = [("thing", ("on", THING, PLACE)), ("thing", ("inside", THING, PLACE))]
+    if all(finder.suits(site, "room") for site in allowed):
+        ways = [("room", ("inside", THING, PLACE))]
+    elif all(finder.home.are(finder.kinds(site), "person") for site in allowed):
+        ways = [("person", ("holds", PLACE, THING))]
+    elif any(finder.suits(site, "room") for site in allowed):
+        raise UnclearError("a thing can be kept to some furniture or to some rooms, but not both")
+    return [all_of([(IS, PLACE, kind), *others, way]) for kind, way in ways]
 
 
 def _thing_at(said: str, site: Group, requests: RequestResolver) -> list[Formula]:

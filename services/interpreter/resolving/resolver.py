@@ -27,9 +27,10 @@ from hearth.services.interpreter.resolving.branches import Branches
 from hearth.services.interpreter.resolving.cautions import refuse_if_rough, refuse_if_unsafe
 from hearth.services.interpreter.resolving.conversation import Conversation, with_reply
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
-from hearth.services.interpreter.resolving.forgetting import forgotten
+from hearth.services.interpreter.resolving.forgetting import Entry, forgotten
 from hearth.services.interpreter.resolving.needs import remedies
 from hearth.services.interpreter.resolving.prohibitions import (
+    lifted,
     prohibition,
     recipients,
     without_foods,
@@ -96,7 +97,7 @@ class Resolver:
         self.finder.named = [each for clause in self.clauses for each in descriptions(clause)]
         for at, clause in enumerate(self.clauses):
             is_kept = clause.act == "always" and [x.relation for x in clause.times] == ["keep"]
-            if clause.times and clause.act != "do" and not is_kept:
+            if clause.times and clause.act not in ("do", "never", "forbid") and not is_kept:
                 raise UnclearError("only a request can be given a time")
             if clause.condition and any(waits(each) for each in self.clauses):
                 raise UnclearError("a condition is tested now, and can't be put off till later")
@@ -210,7 +211,11 @@ class Resolver:
     def _forget(self, clause: Clause, is_alone: bool) -> None:
         if "unsure" in clause.scope and not is_alone:  # "forget the knife, bring me a fork"
             raise MisfitError("can't tell what is to be forgotten")
-        entries = forgotten(clause, self.home, self.past.just_told)
+        entries: Sequence[Entry] = (
+            lifted(clause, self.requests)
+            if clause.verbs
+            else forgotten(clause, self.home, self.past.just_told)
+        )
         self.statements.forgotten += (each for each in entries if isinstance(each, Told))
         self.cancels += (each.name for each in entries if not isinstance(each, Told))
         words = "; ".join(each.words for each in entries)

@@ -109,7 +109,7 @@ def _switchings(literals: list[Literal]) -> list[Literal]:
 
 def _spelt(clause: Clause) -> dict[str, str]:
     """The time for each relation, as the executor reads it, such as "tomorrow 6:45pm"."""
-    said: dict[str, str] = {each.relation: _in_digits(each.value) for each in clause.times}
+    said: dict[str, str] = {each.relation: in_digits(each.value) for each in clause.times}
     if len(said) < len(clause.times):
         raise UnclearError("it gives two times for one thing")
     day, part = said.pop("day", ""), said.pop("part", "")
@@ -129,7 +129,7 @@ def _spelt(clause: Clause) -> dict[str, str]:
     return said
 
 
-def _in_digits(pieces: Sequence[str]) -> str:
+def in_digits(pieces: Sequence[str]) -> str:
     match pieces:
         case [minutes, "past" | "to" as side, hour, *half] if (minutes + hour).isdecimal():
             at = int(hour) * 60 + int(minutes) * (1 if side == "past" else -1)

@@ -34,7 +34,7 @@ def conflict(proof: ImpossibleError, start: State, names: ThingNames | None) -> 
         return Conflict(reason, goals, [], [proof.invariant], way_out)
     if proof.rules:
         own = all(rule.file.startswith("kb/") for rule in proof.rules)
-        says = listed([rule.cited for rule in proof.rules])
+        says = listed(list(dict.fromkeys(rule.cited for rule in proof.rules)))
         reason = f"it can't be that {wanted}: a {'' if own else 'house '}rule says {says}"
         return Conflict(reason, goals, [], proof.rules, is_by_rule=True)
     if len(goals) > 1:
