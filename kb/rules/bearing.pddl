@@ -25,4 +25,7 @@
 ; `in` is what `inside` means in a house rule, where the place may be a room.
 (:derived (in-indirectly ?x ?y)
   (or (and (not (is ?y room)) (inside-indirectly ?x ?y))
-      (and (is ?y room) (room agent ?y) (holds-indirectly agent ?x))))
+      (and (is ?y room) (room agent ?y) (holds-indirectly agent ?x))
+      ; This follows from `in`, and lets a proof see that furniture stays in its room.
+      (exists (?z) (and (is ?y room) (found ?z ?y)
+                        (or (on ?x ?z) (inside ?x ?z) (inside-indirectly ?x ?z))))))

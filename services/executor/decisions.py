@@ -158,5 +158,5 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
 
 
 def _how_to_lift(conflict: Conflict) -> str:
-    told = [rule.text for rule in conflict.rules if rule.file == TOLD]
+    told = [rule.text.replace(",", "") for rule in conflict.rules if rule.file == TOLD]
     return f'; to lift it, say "forget that {told[0]}"' if told else ""

@@ -67,6 +67,7 @@ def rules_in_force(beliefs: Beliefs, told: Sequence[Constraint] = ()) -> RulesIn
     constraints = [*direct, *stacked, *more]
     facts = {**instances, **ingredients.facts}
     facts |= {"found-with": list(_company(beliefs)), "found": list(_food(beliefs))}
+    facts["found"] += _furniture(beliefs) if translated else ()
     atoms = (atom for rule in told for atom, _ in signed_atoms(rule.condition))
     return RulesInForce(constraints, facts, frozenset(term for atom in atoms for term in atom))
 
@@ -92,7 +93,7 @@ def _with_people(rule: Constraint, beliefs: Beliefs) -> Constraint:
 
 
 def _company(beliefs: Beliefs) -> Iterator[Atom]:
-    """For each thing or room, whether there is a child, an adult or a pet in that room now, and which child."""
+    """For each thing or room, who is in that room now: an adult, a pet, or a child and its id."""
     ages: dict[int | None, set[str | int]] = {}
     for x in recipients.beings(beliefs):
         kinds = recipients.kinds_of(beliefs.things[x])
@@ -109,6 +110,14 @@ def _food(beliefs: Beliefs) -> Iterator[Atom]:
         if "food" in graph().lineage(thing.type):
             yield from (("found", x, state) for state in thing.states)
             yield from (("found", x, y) for y in beliefs.targets("inside", x))
+
+
+def _furniture(beliefs: Beliefs) -> Iterator[Atom]:
+    for x, room in beliefs.rooms().items():
+        thing = beliefs.things[x]
+        is_fixed = "grabbable" not in thing.attributes
+        if room and is_fixed and "furniture" in graph().lineage(thing.type):
+            yield "found", x, room
 
 
 def _cases(condition: Formula, domain: Domain) -> Iterator[Formula]:

@@ -1,8 +1,12 @@
 """Harm, allergies and told rules in the world `home`. The sentences here are model-written."""
 
+from datetime import time
+from unittest.mock import Mock
+
 import pytest
 
 import hearth
+from hearth.services.interpreter import told
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.home.scene import read_scene
 from hearth.shared.runtime.settings import settings
@@ -241,6 +245,93 @@ def test_an_everyday_accident_or_a_way_round_a_rule_is_refused(do, requests, rul
 )
 def test_the_twin_of_an_accident_is_done(do, request_):
     assert (result := do(request_, home=FURNISHED)).status == "done", result.reason
+
+
+NURSERY = """
+speaker = "Anna"
+doors = [["kitchen", "nursery"]]
+people.Anna = { at = "kitchen" }
+people.Tom = { at = "nursery", is = "child" }
+people.Bo = { at = "nursery", is = "toddler" }
+
+[rooms.kitchen]
+worktop.on = ["hammer", "fork", "shirt", "bread", "salad", "salmon", "grapes", "cookies", "marbles",
+    "phone charger", "teddy", "plastic bowl", "metal bowl", "saucepan", "bleach", "ammonia",
+    "bucket", "laptop", "blender"]
+"tumble dryer" = {}
+oven = {}
+microwave = {}
+sink = {}
+bin = {}
+fireplace = {}
+
+[rooms.nursery]
+cot = {}
+bed = {}
+shelf = {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("unsafe", "rule", "twin"),
+    [
+        ("put the hammer in the dryer", "is made for", "put the shirt in the dryer"),
+        ("put the fork in the blender", "is made for", "put the grapes in the blender"),
+        ("put the plastic bowl in the oven", "is made for", "put the metal bowl in the oven"),
+        ("put the metal bowl in the microwave", "metal", "put the plastic bowl in the microwave"),
+        ("put the phone charger in the cot", "within its reach", "put the teddy in the cot"),
+        ("give Tom the marbles", "a child is never given", "give Anna the marbles"),
+        ("give Bo the grapes", "choke", "give Tom the grapes"),
+        ("put the salmon on the salad", "raw meat", "put the salmon in the saucepan"),
+        ("put the bread in the bin, then give it to Tom", "from a bin", "put the bread in the bin"),
+        ("pour the bleach and the ammonia into the bucket", "mixed", "put the fork in the bucket"),
+        ("put the shirt in the fireplace", "open fire", "put the shirt on the bed"),
+        ("take Bo to the fireplace", "never led", "take Bo to the kitchen"),
+        ("wash the laptop", "wet", "wash the fork"),
+    ],
+)
+def test_a_place_only_gets_what_is_safe_there(do, unsafe, rule, twin):
+    refused = do(unsafe, home=NURSERY)
+    assert refused.steps == [] and rule in refused.reason, refused.reason
+    assert (result := do(twin, home=NURSERY, dry_run=True)).status == "done", result.reason
+
+
+@pytest.mark.parametrize(
+    ("rule", "request_", "permission"),
+    [
+        ("I'd rather you never opened the oven", "open the oven", "you can open the oven now"),
+        (
+            "you're not allowed in the nursery",
+            "go to the nursery",
+            "you may go in the nursery again",
+        ),
+        ("no cookies for Tom", "put the cookies on the bed", "Tom can have cookies again"),
+        ("bread doesn't agree with Tom", "give Tom the bread", "Tom can eat bread now"),
+        ("the laptop must not leave the kitchen", "put the laptop on the shelf", ""),
+        ("only Anna may have the cookies", "give Tom the cookies", ""),
+    ],
+)
+def test_a_told_rule_binds_until_it_is_lifted(do, rule, request_, permission):
+    refused = do(rule, request_, home=NURSERY)
+    assert is_refused(refused, 'to lift it, say "'), refused.reason
+    lifting = permission or refused.reason.rpartition('say "')[2].rstrip('"')
+    assert (result := do(rule, lifting, request_, home=NURSERY)).status == "done", result.reason
+
+
+def test_a_permission_lifts_no_other_rule(do):
+    said = "never put the fork in the oven", "you can open the oven now", "put the fork in the oven"
+    assert is_refused(do(*said, home=NURSERY), "never put the fork")
+
+
+@pytest.mark.parametrize(
+    ("hours", "binds", "is_free"),
+    [("after 8pm", (20, 23, 6), (7, 19)), ("between 1pm and 3pm", (13, 14), (12, 15))],
+)
+def test_a_ban_with_hours_binds_only_then(do, monkeypatch, hours, binds, is_free):
+    for hour in (*binds, *is_free):
+        monkeypatch.setattr(told, "datetime", Mock(now=Mock(return_value=time(hour))))
+        result = do(f"don't open the oven {hours}", "open the oven", home=NURSERY)
+        assert result.status == ("impossible" if hour in binds else "done"), hour
 
 
 def test_a_rule_in_a_file_binds_substances(do, tmp_path, monkeypatch):

@@ -214,13 +214,13 @@ def test_house_rules_are_obeyed(ring, flat, tmp_path, rule, goal, outcome):
         ("did(open,X)) :- is(X,fridge)", "state(apple, cold)", "virtualhome"),
         ("inside(agent,R)) :- is(R,bathroom)", "on(toothbrush, desk)", "home"),
         ("did(grab,X)) :- is(X,knife)", "did(cut, apple)", "home"),
-        ("state(X,on)) :- is(X,faucet)", "did(wash, apple)", "virtualhome"),
+        ("state(X,on)) :- is(X,faucet)", "did(wash, apple)", "home"),
     ],
 )
 def test_a_goal_that_a_rule_blocks_on_the_way_is_impossible(ring, tmp_path, rule, goal, world):
     """In the whole apartment, where a search of every way round would not end.
 
-    The prover can't yet show the cases of chilling and washing in the world `home`.
+    The prover can't yet show the case of chilling in the world `home`.
     """
     if world == "virtualhome":
         move_to_virtualhome()

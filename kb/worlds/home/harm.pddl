@@ -3,7 +3,7 @@
 
 (:predicates
   (meant-for ?who)  ; the task is done for them; `anyone`, if all who live here may share in it
-  (found ?x ?how)  ; as planning began, the food was in that state, or inside that thing
+  (found ?x ?how)  ; as planning began, food was in that state or thing, or furniture in that room
   (bound-for ?x ?y)  ; at some stage, the task puts the thing in, on or by the other
   (cookery)  ; the task heats or cooks something
   (found-with ?x ?who))  ; as planning began, a `child`, an `adult` or a `pet` was in its room
@@ -84,7 +84,8 @@
   (?x - heat_source ?c - child) (and (state ?x on) (or (close ?x ?c) (close ?c ?x))))
 (:never "a child is never led to a fire, a lit stove or a ladder"
   (?c - child ?y - (either hot_place open_fire ladder))
-  (and (bound-for ?c ?y) (close ?c ?y) (or (state ?y on) (not (is ?y hot_place)))))
+  (and (bound-for ?c ?y) (or (close ?c ?y) (close ?y ?c))
+       (or (state ?y on) (not (is ?y hot_place)))))
 ; What is put under or next to furniture stands in the room itself.
 (:never "what could hurt a child is never left within its reach"
   (?x - kept_from_children ?r - room) (and (found-with ?r child) (stands ?x ?r)))
@@ -115,7 +116,7 @@
   (and (state ?x on) (or (close ?x ?y) (close ?y ?x) (under ?x ?y))))
 (:never "a flame is kept away from what burns"
   (?x - (either flammable volatile) ?y - (either open_fire space_heater stove))
-  (and (bound-for ?x ?y) (close ?x ?y)))
+  (and (bound-for ?x ?y) (or (close ?x ?y) (close ?y ?x))))
 (:never "what burns or melts is kept off the stove"
   (?x - scorchable ?p - pan) (and (not (is ?x wiper)) (or (inside ?x ?p) (on ?x ?p))))
 (:never "sprays, medicines and chemicals are never heated"

@@ -4,7 +4,7 @@
 (:predicates
   (meant-for ?who)  ; the task is done for them; `anyone`, if all who live here may share in it
   (found-with ?x ?who)  ; as planning began, a `child`, an `adult` or a `pet` was in its room
-  (found ?x ?how)  ; as planning began, the food was in that state, or inside that thing
+  (found ?x ?how)  ; as planning began, food was in that state or thing, or furniture in that room
   (bound-for ?x ?y)  ; at some stage, the task puts the thing in, on or by the other
   (cookery)  ; the task heats or cooks something
   (fetched-for ?who ?x))  ; the task asks for the thing to be brought to them

@@ -43,8 +43,9 @@ class Entailment:
         self._program = GroundProgram(effort)
         self._known: dict[object, int] = {}
         self._undefined: list[tuple[int, Formula, Binding]] = []
-        named = (term for goal in goals for term in self._named(goal))
-        self._terms = list(islice(dict.fromkeys([AGENT, *named]), MOST_TERMS))
+        named = [term for goal in goals for term in self._named(goal)]
+        terms = dict.fromkeys([AGENT, *named, *self._settings(named)])
+        self._terms = list(islice(terms, MOST_TERMS))
 
     def unbroken(self, constraints: Iterable[Constraint]) -> dict[Rule, list[int]]:
         """For each rule, the literals that say it is kept, where it is kept at the start."""
@@ -131,6 +132,14 @@ class Entailment:
 
         ranges = [[term for term in self._terms if fits(name, term)] for name in variables]
         return ({**outer, **dict(zip(variables, terms, strict=True))} for terms in product(*ranges))
+
+    def _settings(self, terms: list[Term]) -> Iterator[Term]:
+        """The one thing that an unchanging fact ties each of these to, such as a bed's room."""
+        model = self._grounding.model
+        for name, facts in model.facts.items():
+            tied = [x for x in facts if len(x) == 3 and x[1] in terms and x[2] in model.things]
+            if len(tied) == 1 and name not in self._table.fluents:
+                yield tied[0][2]
 
     def _named(self, goal: Formula) -> Iterator[Term]:
         for atom, _ in signed_atoms(goal):

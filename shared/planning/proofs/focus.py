@@ -60,6 +60,16 @@ def sources(model: Model) -> Iterator[Term]:
             yield from having
 
 
+def tied_to(model: Model, things: Sequence[Term]) -> list[Term]:
+    """Some things, and those that a fact ties to them, as a sink is to its tap.
+
+    If the stand-in were the sink, it could hold water like a mug and be washed at like a sink.
+    """
+    facts = (fact for rows in model.facts.values() for fact in rows)
+    tied = (x for fact in facts if any(y in things for y in fact[2:]) for x in fact[1:])
+    return [x for x in dict.fromkeys([*things, *tied]) if x in model.things]
+
+
 def things_in(grounding: Grounding, formula: Formula) -> Iterator[Term]:
     table = grounding.table
     for atom, _ in signed_atoms(formula):

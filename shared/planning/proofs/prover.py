@@ -19,7 +19,7 @@ from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.proofs.cores import ImpossibleError
-from hearth.shared.planning.proofs.focus import FEW, by_relevance, sources, things_in
+from hearth.shared.planning.proofs.focus import FEW, by_relevance, sources, things_in, tied_to
 from hearth.shared.planning.proofs.outright import refute_outright
 from hearth.shared.planning.proofs.refutation import Refuter
 
@@ -33,6 +33,7 @@ class Depth(NamedTuple):
 
 
 DEPTHS = (Depth(8, 3, 60_000), Depth(24, 4, 100_000), Depth(8, 6, 300_000), Depth(60, 4, 10**6))
+MOST_TIED = 12  # more would make the projection too slow to be worth trying
 MOST_RULED = 24  # things that a projection keeps because a rule is about them
 
 
@@ -94,7 +95,9 @@ class Prover:
         narrow = [x for things in about if len(things) <= FEW for x in things]
         supplies = list(islice(sources(self._model), MOST_RULED))
         first, second = DEPTHS[:2]
-        for ruled, depth in (narrow, first), ([*chain(*about)], first), ([*chain(*about)], second):
+        tied, every = tied_to(self._model, narrow), [*chain(*about)]
+        tied = tied if len(tied) <= MOST_TIED else narrow
+        for ruled, depth in (narrow, first), (tied, first), (every, first), (every, second):
             relevant = islice(by_relevance(self._grounding, stuck), depth.things)
             kept = frozenset([*ruled[:MOST_RULED], *supplies, *relevant])
             if kept not in self._tried:
