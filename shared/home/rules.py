@@ -109,7 +109,8 @@ def _food(beliefs: Beliefs) -> Iterator[Atom]:
     for x, thing in beliefs.things.items():
         if "food" in graph().lineage(thing.type):
             yield from (("found", x, state) for state in thing.states)
-            yield from (("found", x, y) for y in beliefs.targets("inside", x))
+            around = (y for y in beliefs.targets("inside", x) if not beliefs.is_room(y))
+            yield from (("found", x, y) for y in around)
 
 
 def _furniture(beliefs: Beliefs) -> Iterator[Atom]:

@@ -1,6 +1,7 @@
 """Turns a clause that forbids something, or tells of an allergy, into rules."""
 
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.resolving.times import in_digits
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are
+from hearth.shared.errors import BadInputError
 from hearth.shared.home import allergies, dates
 from hearth.shared.home.activities import activities
 from hearth.shared.home.beliefs import ME
@@ -116,12 +118,14 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
 def _hours(times: Sequence[Time]) -> tuple[str, ...]:
     """When a ban begins and ends. "After 8" lasts from the evening until the morning."""
     said = {each.relation: in_digits(each.value) for each in times}
-    if said.keys() - {"at", "until"}:
-        raise UnclearError('a ban can have hours, such as "after 8pm", but no other time')
     if not said:
         return ()
-    start, end = said.get("at", "midnight"), said.get("until", "morning")
-    return f"{dates.times_of_day(start)[-1]:%H:%M}", f"{dates.times_of_day(end)[0]:%H:%M}"
+    if said.keys() <= {"after", "until"}:
+        with suppress(BadInputError):
+            start = dates.times_of_day(said.get("after", ""))[-1]
+            end = dates.times_of_day(said.get("until", "morning"))[0]
+            return f"{start:%H:%M}", f"{end:%H:%M}"
+    raise UnclearError('a ban can have hours, such as "after 8pm", but no other time')
 
 
 def lifted(permission: Clause, requests: RequestResolver) -> list[Told]:

@@ -4,6 +4,7 @@ No action is looked at. Formulas are written out over the things that the goal n
 quantifier gets one more atom, "true of something else", so every real state is among those tried.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
@@ -136,10 +137,10 @@ class Entailment:
     def _settings(self, terms: list[Term]) -> Iterator[Term]:
         """The one thing that an unchanging fact ties each of these to, such as a bed's room."""
         model = self._grounding.model
-        for name, facts in model.facts.items():
-            tied = [x for x in facts if len(x) == 3 and x[1] in terms and x[2] in model.things]
-            if len(tied) == 1 and name not in self._table.fluents:
-                yield tied[0][2]
+        for facts in (x for name, x in model.facts.items() if name not in self._table.fluents):
+            ties = [x for x in facts if len(x) == 3 and x[1] in terms and x[2] in model.things]
+            counts = Counter(fact[1] for fact in ties)
+            yield from (fact[2] for fact in ties if counts[fact[1]] == 1)
 
     def _named(self, goal: Formula) -> Iterator[Term]:
         for atom, _ in signed_atoms(goal):
