@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.interpreter import games, model_reader, permissions, told
+from hearth.services.interpreter import games, model_reader, orders, permissions, told
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
@@ -35,7 +35,7 @@ from hearth.shared.home.activities import by_folder
 from hearth.shared.home.beliefs import PEOPLE, unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.news import News
+from hearth.shared.home.news import Change, News
 from hearth.shared.home.words import words
 from hearth.shared.runtime import language_model
 from hearth.shared.runtime.bus.messages import (
@@ -169,7 +169,9 @@ class Turn:
             resolver = self._understood()
             if request.may != "anything":
                 permissions.refuse_lifting(resolver)
-            noted = f"Noted: {request.news.words}." if request.news else ""
+            if shared := resolver.requests.shared_things():
+                return self._divided(shared)
+            noted = f"Noted: {request.news.words}." if request.news and request.news.words else ""
             answer = f"{noted} {self._concluded(resolver)}".strip()
             if not resolver.goals:
                 return Reply(answer, resolver.cancels)
@@ -201,6 +203,14 @@ class Turn:
             told.remember(belief)
         return Reply(f"Noted: {news.words}.", [], news)
 
+    def _divided(self, shared: list[int]) -> Reply:
+        """A loaf that is to give two slices is divided first, and the words are then read again."""
+        request = self._request
+        if request.news or not request.in_home or self._home.beliefs.real_time:
+            raise CannotError(f"I can serve only one helping of {self._home.the(shared[0])} now")
+        self._next.asked = self._past.asked
+        return Reply("", [], News([Change("divide", x) for x in shared], "", request.text))
+
     def _to_read_anew(self, goal: Goal, resolver: Resolver) -> Goal:
         """Marks a timed request to be read again when due, unless it refers to earlier turns."""
         if not (goal.timing and resolver.stands_alone):
@@ -213,6 +223,10 @@ class Turn:
         try:
             if language_model.enabled() and settings().language_model.alone:
                 raise UnclearError("the grammar is switched off")
+            with suppress(MisfitError, AbsentError):
+                if self._request.may != "tell" and (meant := orders.read(text, home, self._past)):
+                    return self._first_that_resolves(meant)
+            self._next.asked = None
             return self._first_that_resolves(reader.read(text, home.nouns(text)))
         except RecursionError:
             raise UnclearError("its phrases nest too deep") from None

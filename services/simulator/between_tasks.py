@@ -11,11 +11,15 @@ from hearth.services.simulator.disturbances import moved
 from hearth.services.simulator.home_engine import HomeEngine, into_home
 from hearth.services.simulator.identity import highest_in
 from hearth.shared.home import household
+from hearth.shared.home.beliefs import Thing
+from hearth.shared.home.kinds import graph
 from hearth.shared.home.scene import HANDS, SPEAKER, Scene
 from hearth.shared.home.scene_effects import with_effects
 from hearth.shared.home.times import times
 from hearth.shared.home.worlds import HOME, world
 from hearth.shared.planning.model.plans import Action
+
+PORTION = "PORTION"  # an attribute
 
 
 def after_a_task(before: Scene, scene: Scene) -> Scene:
@@ -27,6 +31,7 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
         attributes = {*things[x].attributes} ^ {SPEAKER}
         things[x] = replace(things[x], attributes=tuple(sorted(attributes)))
     scene = _with_the_rest(before, replace(scene, things=things))
+    scene = _without_spare_portions(before, scene)
     for person, held in _holdings(scene).items():
         if len(held) > len(HANDS):
             earlier = [x for x in held if x in before.targets(person, *HANDS)]
@@ -36,23 +41,43 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
 
 def _with_the_rest(before: Scene, scene: Scene) -> Scene:
     """A loaf that was made into toast gave only a slice, so the rest is where the loaf was."""
-    kinds = household.household().served_in_portions
     for x, whole in before.things.items():
-        if whole.type in kinds and _is_served(scene, x) and not _is_served(before, x):
+        is_stock = household.comes_in_portions(whole.type.lower(), graph())
+        if is_stock and _is_served(scene, x) and not _is_served(before, x):
             for place in _bearers(before, x)[:1]:
-                rest = highest_in(scene) + 1
-                scene = moved(replace(scene, things=scene.things | {rest: whole}), rest, place)
+                scene = _with_another(scene, whole, place)
     return scene
 
 
+def divided(scene: Scene, x: int) -> Scene:
+    """With a portion of a thing beside it. One that the task doesn't serve is then gone again."""
+    portion = replace(scene.things[x], attributes=(*scene.things[x].attributes, PORTION))
+    return _with_another(scene, portion, (_bearers(scene, x) or scene.targets(x, "INSIDE"))[0])
+
+
+def _with_another(scene: Scene, thing: Thing, place: int) -> Scene:
+    x = highest_in(scene) + 1
+    return moved(replace(scene, things=scene.things | {x: thing}), x, place)
+
+
+def _without_spare_portions(before: Scene, scene: Scene) -> Scene:
+    new = (x for x, y in scene.things.items() if PORTION in y.attributes and x not in before.things)
+    if not (spare := {x for x in new if not _is_served(scene, x)}):
+        return scene
+    return replace(sight.narrowed(scene, scene.things.keys() - spare), world=scene.world)
+
+
 def _is_served(scene: Scene, x: int) -> bool:
-    """Whether it is on a dish that a person has, or is part of a sandwich."""
+    """Whether it is on a dish that a person has, is in a lunch box, or is part of a meal."""
     below = _bearers(scene, x) if x in scene.things else []
+    if any("lunch_box" in household.kinds_of(scene.things[y]) for y in below):
+        return True
     dishes = {y for y in below if "dish" in household.kinds_of(scene.things[y])}
     if not dishes:
         return False
     stacked = [*below[:1], *(y for y in scene.things if x in scene.targets(y, "ON"))]
     is_had = any(dishes.intersection(held) for held in _holdings(scene).values())
+    is_had |= "COOKED" in scene.things[x].states
     return is_had or any("groceries" in household.kinds_of(scene.things[y]) for y in stacked)
 
 

@@ -31,6 +31,8 @@ def changed(scene: Scene, change: Change) -> Scene:
             states = (*thing.states, *["COLD"] * is_chilled)
             thing = replace(thing, states=states, contains=household.packed_in(thing))
             return moved(replace(scene, things=things | {x: thing}), x, change.place)
+        case "divide":
+            return between_tasks.divided(scene, change.thing)
         case "spill":
             place = things[change.place]
             states = tuple(sorted({*place.states, "DIRTY"} - {"CLEAN"}))

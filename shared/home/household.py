@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 
 import msgspec
+from inflection import singularize
 from msgspec import Struct
 
 from hearth.shared.home import physics, vocabulary
@@ -30,6 +31,8 @@ class Household(Struct, frozen=True, forbid_unknown_fields=True):
 
     cleaners: list[str]
     served_in_portions: list[str]
+    named_for_portions: list[str]
+    poured: list[str]
     abilities: dict[str, str]
     packets: dict[str, str]
     recipes: list[Recipe]
@@ -61,7 +64,17 @@ def usual_contents(name: str, kinds: Graph) -> tuple[str, ...]:
     own = kinds.sense(name)
     if vocabulary.is_substance(own):
         return (name if (kinds.identity(name) or Identity()).is_blend else plain_name(own),)
-    return () if {"drink", "household_chemical"}.isdisjoint(kinds.lineage(name)) else (name,)
+    return () if {*kinds.lineage(name)}.isdisjoint(household().poured) else (name,)
+
+
+@lru_cache(maxsize=4096)
+def comes_in_portions(name: str, kinds: Graph) -> bool:
+    """Whether some of it is left when it has been served, as of a loaf, a cheese or `eggs`."""
+    rules, above, words = household(), kinds.lineage(name), name.split("_")
+    if "food" not in above or usual_contents(name, kinds):
+        return False
+    is_named = singularize(name) != name or not {*words}.isdisjoint(rules.named_for_portions)
+    return is_named or not {*above}.isdisjoint(rules.served_in_portions)
 
 
 def kinds_of(thing: Thing) -> tuple[str, ...]:

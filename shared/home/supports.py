@@ -23,11 +23,12 @@ def supports(beliefs: Beliefs) -> dict[int, Support]:
     on, inside = links.get("on", {}), links.get("inside", {})
     found: dict[int, Support] = {}
 
-    def depth(boxes: set[int], tie: Support) -> tuple[int, int, bool]:
+    def depth(boxes: set[int], tie: Support) -> tuple[int, bool, int, bool]:
         """What is in a cupboard on the floor is often said to be on the floor as well."""
         y, outer = tie[1], inside.get(tie[1], ())
         is_small = "grabbable" in things[y].attributes
-        return len(boxes & {y, *outer}), len(outer) + len(on.get(y, ())), is_small
+        is_boxed = not boxes.isdisjoint(outer)  # as is the bread under the ham in a lunch box
+        return len(boxes & {y, *outer}), is_boxed, len(outer) + len(on.get(y, ())), is_small
 
     def leads_to(x: int, y: int) -> bool:
         while y != x and y in found:

@@ -97,8 +97,10 @@ class Household:
     def served(self, name):
         """The food on the plates that somebody has."""
         plates = self.scene.targets(self.ids(name)[0], "HOLDS_RH", "HOLDS_LH")
-        things = self.scene.things.items()
-        return {y.type: y for x, y in things if {*plates} & {*self.scene.targets(x, "ON")}}
+        stack = [*plates]
+        for below in stack:
+            stack += (x for x in self.scene.things if below in self.scene.targets(x, "ON"))
+        return {self.scene.things[x].type: self.scene.things[x] for x in stack[len(plates) :]}
 
 
 @pytest.mark.parametrize("observe", ["full", "partial"])

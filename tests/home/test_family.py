@@ -96,7 +96,7 @@ def test_a_helping_comes_in_a_dish(home, text, who, contents):
     ],
 )
 def test_food_is_made_ready_and_served(home, text, food, state):
-    assert state in home.do(text).the(food).states and home.served("Anna")
+    assert state in home.do(text).served("Anna")[food].states
 
 
 def test_what_is_fetched_before_a_chore_is_handed_over(home):

@@ -75,7 +75,8 @@
 (:action putin
   :words "put ?x in ?y"
   :parameters (?x - thing ?y - thing)
-  :precondition (and (can ?x grabbable) (can ?y containers) (can-put ?x ?y) (not (state ?y closed)))
+  :precondition (and (can ?x grabbable) (or (can ?y containers) (and (lived-in) (is ?y drinkware)))
+                     (can-put ?x ?y) (not (state ?y closed)))
   :usually (or (and (asked ?x inside) (asked-at ?x ?y)) (borrowed ?x ?y inside))
   :effect (and (inside ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))

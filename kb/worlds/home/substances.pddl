@@ -134,6 +134,7 @@
   :effect (and
     (forall (?s) (and (when (washable ?s) (not (covered ?x ?s)))
                       (when (is ?x kitchenware) (not (contains ?x ?s)))))
+    (when (is ?x kitchenware) (and (not (state ?x hot)) (not (state ?x cold))))
     (when (can ?x cloth) (state ?x wet))
     (when (forall (?s) (imply (covered ?x ?s) (washable ?s)))
       (and (state ?x clean) (state ?x washed) (not (state ?x dirty))))))

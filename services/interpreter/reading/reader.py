@@ -35,12 +35,12 @@ Costed = tuple[float, tuple[Clause, ...]]  # a reading with its cost
 Table = dict[str, typing.Any]  # a parse, before it is made a meaning
 
 
-def read(text: str, names: Names) -> list[Meaning]:
+def read(text: str, names: Names, rule: str = "sentence") -> list[Meaning]:
     """Every meaning accounts for every word, if only as courtesy or as a reason."""
     said, slips = lexicon().spelt(text, names)
     notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
     charts = list(_charts(said, names))
-    readings = _ranked(charts, names)
+    readings = _ranked(charts, names, rule)
     raised = [alarm for chart in charts for alarm in _values(chart, "alarm")]
     least, best = readings[0]
     ignored = sum(len(each.things) for each in best if each.act == "remark")
@@ -61,10 +61,10 @@ def ranked(text: str, names: Names) -> list[Costed]:
     return _ranked(_charts(lexicon().spelt(text, names)[0], names), names)
 
 
-def _ranked(charts: Iterable[Chart], names: Names) -> list[Costed]:
+def _ranked(charts: Iterable[Chart], names: Names, rule: str = "sentence") -> list[Costed]:
     readings: list[Costed] = [(0.0, ())]
     for chart in charts:
-        latest = _sentence(chart, names)
+        latest = _sentence(chart, names, rule)
         longer = ((a + b, first + second) for a, first in readings for b, second in latest)
         readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
     return readings
@@ -103,9 +103,9 @@ def _values(chart: Chart, rule: str) -> list[str]:
     return [str(fields[-1][1]) for _, _, fields in parses]
 
 
-def _sentence(chart: Chart, names: Names) -> list[Costed]:
+def _sentence(chart: Chart, names: Names, rule: str) -> list[Costed]:
     said = chart.words
-    parses = chart.parses("sentence", 0)
+    parses = chart.parses(rule, 0)
     if not parses:
         readable = max((end for _, end, _ in chart.parses("clauses", 0)), default=0)
         unknown = [at for at, word in enumerate(said) if lexicon().is_unknown(word, names)]

@@ -81,7 +81,8 @@ class ChoreResolver(PeopleResolver):
         for name, role in roles.items():
             places = tuple(bindings[x][0][0] if x in bindings else x for x in role.place)
             new = finder.unseen.add(replace(role, place=places), name)
-            bindings[name], kinds = [(new,)], tuple(map(str, role.kinds))
+            kinds = tuple(self.home.things[x].type if isinstance(x, int) else x for x in role.kinds)
+            bindings[name] = [(new,)]
             groups[name] = (Referent(Description(kinds[0], kinds), role=new),)
             finder.said.append(groups[name])
         self._dish = groups.get(_served(way), ())

@@ -16,9 +16,10 @@ from hearth.services.interpreter.meaning import (
     Place,
     UnclearError,
 )
+from hearth.services.interpreter.orders import ORDER
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.chores import ChoreResolver
+from hearth.services.interpreter.resolving.meals import MealResolver
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.resolving.soiling import with_what_is_soiled
 from hearth.services.interpreter.wording import described
@@ -35,12 +36,15 @@ THEM = Description(pronoun="them")
 SOME_WATER = Description(WATER, (WATER,), quantity="a")
 
 
-class SubstanceResolver(ChoreResolver):
-    """It inherits activities, and the verbs that move things."""
+class SubstanceResolver(MealResolver):
+    """It inherits orders, activities, and the verbs that move things."""
 
     def rest_of(self, clause: Clause) -> Clause | None:
         """Handles what requests.toml has a goal for. Returns the rest of the clause."""
         self.redirect(clause)
+        if ORDER in clause.verbs:
+            self.order(clause)
+            return None
         if clause.activity:
             return clause
         if not self.has_substances:
@@ -117,7 +121,7 @@ class SubstanceResolver(ChoreResolver):
         """ "Fill the kettle" means with water."""
         is_bare = all(each.pronoun == "them" for each in clause.things)
         place = clause.place.thing if clause.place and "load" in clause.verbs else None
-        if is_bare and place and self._is_of(place, "dish"):
+        if is_bare and place and self._is_of(place, "dish") and WATER not in place.noun:
             example = f'"fill {described(place)} with water"'
             raise UnclearError(f"nothing says what to fill it with, as in {example}")
         if is_bare and place and self._is_of(place, f"{VESSEL}, bathtub"):

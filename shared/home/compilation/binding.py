@@ -23,6 +23,7 @@ from hearth.shared.home.goals import (
 from hearth.shared.home.states import states
 
 IN_THE_OPEN = "never_stored"
+FREEZER = "freezer"
 
 # A thing's merit is the number of its literals that hold already, less these.
 REFUSED = 10.0  # the world has kept refusing an action on it in this task
@@ -149,6 +150,7 @@ def _drawbacks(x: int, role: Role, literals: list[Literal], home: Inventory) -> 
         _is_a_means(literals) and not home.is_in_state(x, SPARE),
         is_filled and not home.is_in_state(x, UNUSED),
         next(at for at, kind in enumerate(role.kinds) if x in home.of_kind(kind)),
+        home.is_a(x, FREEZER) and FREEZER not in role.kinds,  # though it is a kind of fridge
         is_filled and "clean" not in home.things[x].states,
     )
 

@@ -1,0 +1,83 @@
+"""Orders for food and drink in a lasting home. Each test looks at the world or the answer."""
+
+import pytest
+
+from hearth.tools.commands.home import load
+from tests.home.test_family import Family
+
+HOUSE = """
+speaker = "Anna"
+people.Anna.at = "kitchen"
+people.Ben.at = "kitchen"
+people.Mia = { at = "kitchen", is = "child", allergic = ["peanuts"] }
+
+[rooms.kitchen]
+counter.on = ["kettle", "toaster", "microwave", "loaf of bread", "apple", "Mia's lunchbox"]
+fridge.inside = ["semi-skimmed milk", "ham", "eggs", "apple juice", "leftover lasagne", "lager"]
+larder.inside = ["tea bags", "sugar", "strawberry jam", "peanut butter", "cornflakes"]
+cupboard.inside = ["egg cup", "mug", "glass 1", "glass 2", "glass 3", "plate", "bowl", "saucepan"]
+hob = {}
+sink = {}
+"""
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    (tmp_path / "house.toml").write_text(HOUSE)
+    load(tmp_path / "house.toml")
+    return Family()
+
+
+def test_one_loaf_gives_two_slices_and_is_still_there(home):
+    home.do("two slices of toast and jam please")
+    slices = [x for x in home.ids("loaf_of_bread") if "plate" in home.around(x)]
+    toast = [home.scene.things[x] for x in slices]
+    assert [("COOKED" in x.states, x.covered) for x in toast] == [(True, ("strawberry_jam",))] * 2
+    [rest] = {*home.ids("loaf_of_bread")} - {*slices}
+    assert "counter" in home.around(rest) and "larder" in home.places("strawberry_jam")
+
+
+def test_a_drink_is_made_to_taste_and_can_be_added_to(home):
+    [mug] = home.do("can Ben have a tea, milk no sugar").has("Ben")
+    assert (mug.type, {*mug.contains}) == ("mug", {"tea", "skim_milk"}) and "HOT" in mug.states
+    [mug] = home.do("put some sugar in it").has("Ben")
+    assert {*mug.contains} == {"tea", "skim_milk", "sugar"}
+
+
+def test_everybody_has_their_own(home):
+    home.do("juice for all of us")
+    for name in "Anna", "Ben", "Mia":
+        assert [(x.type, x.contains) for x in home.has(name)] == [("glass", ("apple_juice",))]
+
+
+def test_each_food_is_made_ready_in_its_own_way(home):
+    assert "COOKED" in home.do("boil me an egg").served("Anna")["eggs"].states
+    [bowl] = home.do("do Mia some cornflakes").has("Mia")
+    assert {*bowl.contains} == {"cereal", "skim_milk"}
+
+
+def test_a_packed_lunch_stays_packed(home):
+    home.do("pack Mia's lunchbox with a ham sandwich and an apple")
+    assert "lunchbox" in home.places("apple") & home.places("loaf_of_bread")
+    assert "loaf_of_bread" in home.places("ham") and "fridge" in home.places("ham")
+    assert home.say("an apple for Ben").status == "impossible"
+
+
+def test_what_cannot_be_honoured_is_not_done(home):
+    for text, reason in [
+        ("a bacon and tomato sandwich", "no bacon or tomato"),
+        ("can I have a glass of orange juice", "no orange juice"),
+        ("toast with butter", "no butter"),
+        ("make me a curry", "no curry"),
+        ("get me and Ben a lager", "not enough lager"),
+        ("peanut butter on toast for Mia", "allergic"),
+        ("give Mia a lager", "a child is never given"),
+    ]:
+        result = home.say(text)
+        assert (result.status, result.steps) == ("impossible", []) and reason in result.reason
+
+
+def test_what_there_is_to_eat(home):
+    answer = home.say("what's for dinner?").answer
+    assert "leftover lasagne" in answer and "sandwich" in answer and "salad" not in answer
