@@ -13,6 +13,7 @@ OfTimers = typing.Literal["timers", "cancel"]
 Elliptical = typing.Literal["spare", "mention", "likewise", "bare", "yes", "no", "undo", "again"]
 Act = typing.Literal["do", "forbid", "remark", Asking, Stating, AboutItself, OfTimers, Elliptical]
 QUESTIONS, STATEMENTS = typing.get_args(Asking), typing.get_args(Stating)
+ORDER = "order"  # among the verbs of a clause that asks for food or drink to be served
 
 
 class Place(Struct, frozen=True):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.larder import LEFTOVERS, Larder, dish_named, dish_names
-from hearth.services.interpreter.meaning import Clause, Meaning, UnclearError
+from hearth.services.interpreter.meaning import ORDER, Clause, Meaning, UnclearError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.chart import Fields
 from hearth.services.interpreter.reading.lexicon import LONGEST_NOUN, Names, lexicon
@@ -21,7 +21,6 @@ from hearth.shared.home.files import BUILT_IN, commas
 from hearth.shared.home.menu import menu
 from hearth.shared.home.words import words
 
-ORDER = "order"  # among a clause's verbs
 WATER = "water"
 
 

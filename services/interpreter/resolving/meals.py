@@ -251,7 +251,7 @@ class MealResolver(ChoreResolver):
             said = latest[0].description  # of a remark: "this tea is too strong"
         people = [x for x in home.of_kinds(["person"]) if home.is_named(x, said.owner)]
         is_drink = any(home.is_a(x, "drink") for x in self._larder.find(said.noun))
-        theirs = (x for x in full if home.carrier(x) in (people or [home.speaker]))
+        theirs = (x for x in full if home.carrier(x) in (people or [*filter(None, [home.speaker])]))
         return [x for x in theirs if home.is_a(x, "drinkware") == is_drink]
 
     def _dishes(self, serving: Serving, person: int) -> list[int]:

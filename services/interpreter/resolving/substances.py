@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import (
+    ORDER,
     CannotError,
     Clause,
     Description,
@@ -16,7 +17,6 @@ from hearth.services.interpreter.meaning import (
     Place,
     UnclearError,
 )
-from hearth.services.interpreter.orders import ORDER
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.meals import MealResolver
