@@ -1,4 +1,4 @@
-"""Fits the costs of the grammar's marks to labelled sentences, into kb/words/ranking.
+"""Fits the costs of the grammar's alternatives and marks to the sentences in kb/words/ranking.
 
     python -m hearth.tools.learn_ranking [--measure] [--show SENTENCE]
 
@@ -119,7 +119,7 @@ def fit(pools: Iterable[tuple[str, Sequence[Reading]]]) -> Weights:
         return value, SHARPNESS * (counts.T @ surplus) + 2 * penalty * weights
 
     best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return {name: round(float(x), 3) for name, x in zip(names, best, strict=True) if abs(x) > 0.002}
+    return {name: round(float(x), 3) for name, x in zip(names, best, strict=True) if abs(x) > 0.005}
 
 
 def labelled() -> Iterator[tuple[str, str]]:

@@ -22,6 +22,8 @@ from hearth.shared.home.files import BUILT_IN
 
 WEIGHTS = BUILT_IN / "words" / "ranking" / "weights.toml"
 SITE = 4  # a mark's site is named by this many tokens before it
+OPENING = 6  # and an alternative by this many of its first tokens
+ALTERNATIVE = "alternative"  # the mark that every alternative has, without being written
 
 _TOKEN = re.compile(r"<[^>]+>|\{[^}]*\}|~\w+|[\w']+|\S")
 
@@ -39,7 +41,7 @@ def rules() -> Rules:
     _, *pieces = re.split(r"^(\w+) =", text(), flags=re.MULTILINE)
     found = dict.fromkeys(pieces[::2], Expression())  # so that a rule may name a later one
     for name, body in zip(pieces[::2], pieces[1::2], strict=True):
-        found[name] = _choice(_with_sites(name, _TOKEN.findall(body))[::-1], found)
+        found[name] = _choice(_with_features(name, _TOKEN.findall(body))[::-1], found)
     return found
 
 
@@ -61,13 +63,21 @@ def marks() -> Iterator[Constant]:
     return (part for part in expressions() if isinstance(part, Constant) and part.features)
 
 
-def _with_sites(rule: str, tokens: list[str]) -> list[str]:
-    """Names each mark's site by its rule and what stands before it, which edits elsewhere keep."""
+def _with_features(rule: str, tokens: list[str]) -> list[str]:
+    """Gives each mark its site, and ends each of a rule's alternatives with a mark of its own.
 
-    def sited(at: int) -> str:
-        return f"{tokens[at]} {rule}: {' '.join(tokens[max(at - SITE, 0) : at + 1])}"
-
-    return [sited(at) if token[0] == "~" else token for at, token in enumerate(tokens)]
+    Both are named by a few tokens, so that edits elsewhere in the rule leave their weights valid.
+    """
+    marked, depth, start = [], 0, 0
+    for at, token in enumerate([*tokens, "|"]):
+        depth += (token in "([") - (token in ")]")
+        if token == "|" and not depth:
+            if start or at < len(tokens):
+                marked.append(f"~{ALTERNATIVE} {rule} = {' '.join(tokens[start:at][:OPENING])}")
+            start = at + 1
+        site = f" {rule}: {' '.join(tokens[max(at - SITE, 0) : at + 1])}" if token[0] == "~" else ""
+        marked.append(token + site)
+    return marked[:-1]
 
 
 def _choice(tokens: list[str], known: Rules, closing: str = "") -> Expression:

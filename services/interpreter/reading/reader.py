@@ -130,6 +130,7 @@ def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
     chart = lexicon().chart(said, names)
     while at < len(said):
         found = chart.parses("np_known" if at else "subject", at)
+        found = [parse for parse in found if "," not in said[at : parse[1]]]
         _, at, fields = min(found, key=lambda p: p[0] - 2 * p[1], default=(0, at + 1, ()))
         if fields:
             things.append(msgspec.convert(_table(fields), Description, strict=False))

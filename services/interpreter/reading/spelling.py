@@ -33,6 +33,7 @@ _MARKS = [
         r"\b((?:[a-z]+ ){0,2}[a-z]+)(?:(?: |, (?=u[hm]|er))(?:(?:u[hm]|erm?),? )*\1\b)+": r"\1",
     }.items()
 ]
+_NUMBERED = re.compile(r"1[.)] .* 2[.)] ")
 _PLURAL_ENDINGS = ("s", "ren", "mice", "men", "people")
 _WORD = re.compile(r"\d+[:.]\d+|[^\W_]+(?:'t\b)?|'(?:s|d|m|ll|re|ve)\b|[.,?]")
 
@@ -42,6 +43,8 @@ def split(text: str) -> list[str]:
     words = text.split(" ")
     if all(map(str.isalpha, words)) and len(set(words)) == len(words):
         return words  # as are most of the lexicon's phrases, which are all split at the start
+    if _NUMBERED.match(text):  # a numbered list on one line
+        text = re.sub(r" (?=\d[.)] )", "\n", text)
     for pattern, spelt_out in _MARKS:
         text = pattern.sub(spelt_out, text)
     return _WORD.findall(text)
@@ -93,6 +96,7 @@ def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[s
     word, before, after = typed[at], typed[at - 1 : at], typed[at + 1 : at + 2]
     if len(word) < 3 or not word.isalpha() or after == ["'s"] or before == ["called"]:
         return word
+    vessel = typed[max(at - 2, 0) : at - 1] if before == ["of"] else []  # "a glass of win"
     reach, is_rare = 1 if len(word) < 8 else 2, word not in common_words()
     ranked = []
     near = process.extract(
@@ -100,7 +104,7 @@ def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[s
     )
     near += process.extract(word, known, scorer=OSA.distance, score_cutoff=reach, limit=None)
     for other, distance, _ in near:
-        pairs = [pair for pair in ([*before, other], [other, *after]) if len(pair) == 2]
+        pairs = [pair for pair in ([*before, other], [other, *after], [other, *vessel]) if pair[1:]]
         joins = distance == 1 and any(noun_key(pair) in nouns for pair in pairs)
         if joins or (is_rare and (len(word) > 3 or set(word) <= set(other))):
             keeps_letters = not Counter(word) - Counter(other)

@@ -68,6 +68,8 @@ class Answers:
             return self._about_person(question)
         things = self._matching(replace(question, states=(), place=None) if is_claim else question)
         if not (things or self.home.fully_seen or has_looked):
+            if question.things[1:]:
+                self.finder.mention(tuple(map(Referent, question.things)))
             return self._about_unseen(question.things[0])
         if is_claim:
             holds, grounds = self.verdict(question)

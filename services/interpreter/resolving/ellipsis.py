@@ -34,7 +34,9 @@ class EllipsisResolver:
     def completed(self, said: Sequence[Clause]) -> list[Clause]:
         """The clauses in the order in which they are to be done, each complete in itself."""
         clauses: list[Clause] = []
-        for previous, clause in pairwise([Clause(), *_in_order(self._sharing(said))]):
+        for previous, clause in pairwise(
+            [Clause(), *_in_order(self._sharing(self._itemised(said)))]
+        ):
             if previous.act == "no":
                 clause = replace(clause, correcting=True)
             elif (
@@ -67,6 +69,33 @@ class EllipsisResolver:
         if any(each.act == "spare" for each in clauses):
             raise MisfitError("it says only what to leave alone", Question("What shall I do?"))
         return clauses
+
+    def _itemised(self, said: Sequence[Clause]) -> Sequence[Clause]:
+        """In "put the shopping in the fridge: milk and eggs", the list says which things."""
+        clauses: list[Clause] = []
+        for clause in said:
+            last, things = clauses[-1] if clauses else Clause(), clause.things
+            is_list = clause.act in ("mention", "bare") and last.act == "do" and clause is said[-1]
+            if is_list and len(last.things) == 1 and self._sums_up(last.things[0], things):
+                clauses[-1] = replace(last, things=things)
+            elif things and things[0].plural and self._sums_up(things[0], things[1:]):
+                clauses.append(replace(clause, things=things[1:]))
+            else:
+                clauses.append(clause)
+        return clauses
+
+    def _sums_up(self, whole: Description, items: Sequence[Description]) -> bool:
+        """Whether a noun is a general word for all the items of a list."""
+        are, families = self._home.are, self._home.words.traits["family"]
+        family = [kind for kind in families if are(whole.kinds, kind)]
+        is_general = any(x.kinds != whole.kinds and are(x.kinds, *whole.kinds) for x in items)
+        is_general |= whole.noun in self._home.words.grammar["summary"]
+        is_whole = is_general and all(are(each.kinds, *family) for each in items)
+        return (
+            len(items) > 1
+            and not (whole.pronoun or whole.places)
+            and (is_whole or whole.is_anything)
+        )
 
     def _sharing(self, said: Sequence[Clause]) -> Sequence[Clause]:
         """In "wash and cut the carrot", gives the first verb the things of the second."""

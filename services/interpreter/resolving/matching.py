@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import MINE, PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, Place
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.looks import has_look
 from hearth.shared.home.household import substance
@@ -210,6 +211,8 @@ class Matcher:
         for quality in wanted.qualities:
             if bearers := [x for x in found.things if {*quality.split()} <= {*called[x]}]:
                 found.things = bearers
+            elif stores := self._stores_of(quality, found.things):
+                found.things = stores
             else:
                 self._keep_looking(found, quality, is_every=False)
         if owner in map(owners.get, found.things):
@@ -226,6 +229,12 @@ class Matcher:
                 return
             if wanted.owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
                 found.untested.append(f"{wanted.owner}'s")
+
+    def _stores_of(self, noun: str, things: list[int]) -> list[int]:
+        """A cupboard is named for what it holds, as "the medicine cabinet" is."""
+        home = self.home
+        holders = {y for x in home.of_kinds(lexicon().kinds(noun.split())) for y in home.holders(x)}
+        return [y for y in things if y in holders and home.is_a(y, "storage")]
 
     def _is_called(self, x: int, wanted: Description) -> bool:
         """Whether people call the thing by that noun. A desk is a table, but isn't called one."""

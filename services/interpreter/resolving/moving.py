@@ -122,7 +122,10 @@ class MoveResolver(DestinationResolver):
 
     def _fetch(self, clause: Clause, sense: Sense) -> None:
         to_put = sense.frame in ("put", "load") and not clause.place
-        if to_put and self.finder.site and any(each.points_back for each in clause.things):
+        is_there = self._carried_to and not self.in_hand()
+        if to_put and is_there and all(each.points_back for each in clause.things):
+            return  # "take it to the table and set it down"
+        if to_put and self.finder.site and self.in_hand():
             self._put(clause, Place("to", self.finder.site), sense)  # "go there and put it down"
             return
         if to_put and self._is_filling():  # "open the box and add a coin"
@@ -196,6 +199,8 @@ class MoveResolver(DestinationResolver):
         self.agenda.drop(lambda x: x.subject in moved and (x.object in rooms or x in passed))
         self.agenda.add(literals, then=clause.order == "then")
         self._carried_to = literals if place.relation == "to" else []
+        if finder.suits(destination, "room"):
+            finder.arrive(destination)
 
     def _as_load(self, wanted: Description, place: Description) -> Description:
         """Narrows "everything" to what a machine takes. "The milk", for a fridge, is all of it."""

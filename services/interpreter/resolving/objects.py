@@ -40,7 +40,7 @@ class ObjectResolver:
     def objects(self, clause: Clause, use: Use) -> Group:
         """The things that a clause is about, chosen by all that it says of them."""
         found: list[Referent] = []
-        for said in self._itemised(clause.things):
+        for said in clause.things:
             means_all = said.pronoun == "them" or (said.pronoun == "it" and clause.place)
             if means_all and not said.count and len(self.in_hand()) > 1:
                 found += self.in_hand()  # "get a fork, get a plate, and put them on the table"
@@ -56,18 +56,6 @@ class ObjectResolver:
         if found:
             self.finder.mention(tuple(found))
         return tuple(found)
-
-    def _itemised(self, things: tuple[Description, ...]) -> tuple[Description, ...]:
-        """In "the dishes: a fork and a plate", the list says which dishes."""
-        if len(things) < 3 or things[0].pronoun or things[0].places or not things[0].plural:
-            return things
-        families = self.home.words.traits["family"]
-        family = [kind for kind in families if self.home.are(things[0].kinds, kind)]
-        is_general = things[0].kinds != things[1].kinds and any(
-            self.home.are(each.kinds, *things[0].kinds) for each in things[1:]
-        )
-        is_whole = is_general and all(self.home.are(each.kinds, *family) for each in things[1:])
-        return things[1:] if things[0].is_anything or is_whole else things
 
     def _in_its_list(self, wanted: Description, clause: Clause) -> Description:
         """Shares a list's place: in "the cup and the plate on the desk", a cup there is meant."""

@@ -79,7 +79,7 @@ class PeopleResolver(MoveResolver):
 
     def _guide(self, clause: Clause) -> None:
         finder = self.finder
-        people = self.objects(clause, Use())
+        people = self.objects(clause, Use("being"))
         for person in things_of(people):
             if clause.place:
                 use = Use(is_place=True, company=finder.kinds(people))

@@ -97,7 +97,12 @@ class Finder:
 
     def at_site(self, wanted: Description, only_if_there: bool = True) -> Description:
         """In "go to the desk and get the pen", the pen on the desk."""
-        if not self.site or wanted.places or wanted.points_back or wanted in self.settled:
+        if wanted.places or wanted.points_back or wanted in self.settled:
+            return wanted
+        spoken_of = [each.description for group in self.said[:1] for each in group]
+        if wanted.extreme and spoken_of and spoken_of[0].places:  # it is one of those things
+            return replace(wanted, places=spoken_of[0].places)
+        if not self.site:
             return wanted
         there = replace(wanted, places=(Place("from", self.site),))
         if only_if_there and not wanted.extreme:
@@ -126,6 +131,8 @@ class Finder:
             return (Referent(said, (self.home.speaker,)),)
         if said.points_back or (self.is_lid(said.noun) and not said.places):
             return self._antecedent(said, use)
+        if use.is_place and not said.places and (opened := self._with_inner_part(said.noun)):
+            return opened
         if said.noun and said.quantity != "a" and not said.places:  # "the bottle", of wine
             for group in (g for g in self.said if g and g[0].description.portion == said.noun):
                 return group
@@ -175,6 +182,8 @@ class Finder:
         things = things_of(group) or home.of_kinds(own)
         if things or home.are(own, *kinds) or not kinds:
             return home.are(own, *kinds) or any(home.is_a(x, *kinds) for x in things)
+        if home.are(own, f"never_{kinds[0]}"):
+            return False
         if PORTABLE in kinds:
             return not home.are(own, "freestanding", "room")
         return kinds[0] not in home.graph.kinds and kinds[0] not in home.words.traits
@@ -199,6 +208,11 @@ class Finder:
         large = (group for group in self.said if self.suits(group, "storage", "bulky_item"))
         has_one = any(self.suits(group, "can_open") for group in large)
         return has_one and noun in self.home.words.grammar["lid"]
+
+    def _with_inner_part(self, noun: str) -> Group:
+        """In "open the fridge and put it on a shelf", the fridge."""
+        is_part = noun in self.home.words.grammar["inner_part"]
+        return next((g for g in self.said if is_part and self.suits(g, "shelved")), ())
 
     def spelt_out(self, wanted: Description, like: Description | None = None) -> Description:
         """Replaces "one" by the noun that it stands for."""
@@ -333,6 +347,9 @@ class Finder:
             groups = [group for group in groups if not self.suits(group, "person")] or groups
         elif pronoun.pronoun not in ("it", "them"):
             groups = [group for group in groups if self.suits(group, "holder", "room")]
+        if pronoun.pronoun == "there" and self.site and self.home.are(self.site.kinds, "shelved"):
+            # At the open fridge, "there" is neither what was fetched nor where that came from.
+            groups = [g for g in groups if terms_of(g) and not self.suits(g, PORTABLE)] or groups
         if use.company and use.is_place:  # a thing is not its own place
             groups = [group for group in groups if self.kinds(group) != use.company]
         if use.needs:

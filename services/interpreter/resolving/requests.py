@@ -31,6 +31,8 @@ class RequestResolver(SubstanceResolver):
         if not (clause := self.rest_of(said)):
             return
         if clause.activity:
+            if self.finder.is_lid(clause.activity.split()[-1]):
+                raise MisfitError("the door is that of something that was just named")
             self.activity(clause)
             return
         sense, *others = self.senses(clause)

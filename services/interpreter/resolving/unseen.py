@@ -32,12 +32,11 @@ class Unseen:
     def role(self, wanted: Description, needs: str, many: bool, but: Sequence[int]) -> str:
         """The name of a role for a description, or "" if the things in sight settle it."""
         home = self._home
-        if (
-            home.fully_seen
-            or home.are(wanted.kinds[:1], "room")
-            or not (wanted.kinds or wanted.places)
-        ):
+        is_described = wanted.kinds or (wanted.places and not wanted.noun)
+        if home.fully_seen or home.are(wanted.kinds[:1], "room") or not is_described:
             return ""
+        if wanted.kinds and all(home.are([kind], f"never_{needs}") for kind in wanted.kinds):
+            raise MisfitError(f"that can't be done to {described(wanted)}")
         holders = [p.thing for p in wanted.places if p.relation in ("in", "on")]
         if home.are(wanted.kinds, "freestanding") and any(
             home.are(t.kinds, "holder") for t in holders
