@@ -25,7 +25,7 @@ from hearth.tools.terminal import echo
 
 SENTENCES = grammar.WEIGHTS.with_name("sentences.txt")
 ROUNDS = 2
-SHARPNESS = 6.0  # puts the weights on the scale of the lexicon's costs, such as a comma's
+SHARPNESS = 6.0  # puts the weights on the scale of the lexicon's costs, such as a filler's
 MARK_PENALTY, SITE_PENALTY = 0.02, 6.0  # on squared weights; a site stays near its mark
 FOLDS = 5
 _PERSON: Fields = (("kinds", "person"), ("named", "true"), ("is", "human"), ("is", "being"))

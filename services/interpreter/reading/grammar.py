@@ -51,6 +51,12 @@ def weights() -> dict[str, float]:
     return tomllib.loads(WEIGHTS.read_text("utf-8"))
 
 
+@cache
+def stray_comma() -> Constant:
+    """The cost of passing over a comma that no rule has a place for."""
+    return _mark("comma")
+
+
 def expressions() -> list[Expression]:
     """Every part of every rule."""
     parts = list(rules().values())
@@ -60,7 +66,12 @@ def expressions() -> list[Expression]:
 
 
 def marks() -> Iterator[Constant]:
-    return (part for part in expressions() if isinstance(part, Constant) and part.features)
+    parts = (*expressions(), stray_comma())
+    return (part for part in parts if isinstance(part, Constant) and part.features)
+
+
+def _mark(*features: str) -> Constant:
+    return Constant((), sum(weights().get(each, 0) for each in features), features)
 
 
 def _with_features(rule: str, tokens: list[str]) -> list[str]:
@@ -103,8 +114,7 @@ def _item(token: str, tokens: list[str], known: Rules) -> Expression:
         case "&" | "!":
             return Lookahead([_item(tokens.pop(), tokens, known)], wanted=token == "&")
         case "~":
-            features = tuple(token[1:].split(" ", 1))
-            return Constant((), sum(weights().get(each, 0) for each in features), features)
+            return _mark(*token[1:].split(" ", 1))
         case "{":
             pairs = (pair.partition("=") for pair in token[1:-1].split())
             return Constant(tuple((key, value or "true") for key, _, value in pairs))

@@ -14,7 +14,7 @@ from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.words import Sense, Words, words
 
 LONGEST_NOUN = 5  # words
-SKIPPED = {"filler": 0.05, "',": 0.6}  # what may stand between any two words, and its cost
+FILLER = 0.05  # the cost of passing over one, which may stand between any two words
 LATER_SENSE = 0.001  # a sense costs this much more than the one listed before it
 OWN_VERB = -0.5  # so that a user's verb comes before an activity that begins with it
 POINTED = 0.7  # "make my bed" is likelier to be about that bed than to be the activity
@@ -92,8 +92,9 @@ class Lexicon:
     def chart(self, said: list[str], names: Names) -> Chart:
         """A chart over `edges`. A terminal may also begin with fillers or a comma, at a cost."""
         found = self.edges(said, names)
+        skipped = {"filler": FILLER, "',": grammar.stray_comma().cost}
         for here in reversed(found):
-            skips = [(end, cost) for s, cost in SKIPPED.items() for _, end, _ in here.get(s, ())]
+            skips = [(end, cost) for s, cost in skipped.items() for _, end, _ in here.get(s, ())]
             for middle, extra in skips:
                 for symbol in found[middle].keys() - {"word", "filler"}:
                     later = [(cost + extra, end, f) for cost, end, f in found[middle][symbol]]
