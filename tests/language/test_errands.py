@@ -1,0 +1,55 @@
+"""Errands as people put them, in a home that is seen only in part."""
+
+import re
+
+import pytest
+
+from tests.language.homes import beliefs, interpret, reply_to, spelt
+
+UNSEEN = beliefs(partial=True)
+WASHED = "inside(mug, dishwasher) state(dishwasher, on)"
+CHILLED = "inside(apple, fridge) inside(pear, fridge)"
+
+
+def last_stage(text):
+    return spelt(interpret(text, UNSEEN)[0], UNSEEN).split(" / ")[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("put a mug in the dishwasher and run a quick cycle", WASHED),
+        ("put a mug in the dishwasher and start the wash", WASHED),
+        ("put a mug in the dishwasher and turn the power on", WASHED),
+        ("put a mug in the dishwasher and make it start washing", WASHED),
+        ("put a mug in the dishwasher. When everything is inside, start it", WASHED),
+        ("turn on the dishwasher with a mug inside", WASHED),
+        ("put the groceries in the fridge: an apple, a pear", CHILLED),
+        ("find some room in the fridge for an apple and a pear", CHILLED),
+        ("1. get an apple 2. get a pear 3. put them in the fridge", CHILLED),
+        ("find an apple and a pear, and when you have found them put them in the fridge", CHILLED),
+        ("find where the apple and the pear are and put them in the fridge", CHILLED),
+        ("open the fridge and put an apple and a pear on the shelves", CHILLED),
+        ("get an apple, a pear, go to the fridge, open the door and put them in there", CHILLED),
+        ("take a pear to the desk and set it down", "on(pear, desk)"),
+        ("get a pear and a plum ready on the desk", "on(pear, desk) on(plum, desk)"),
+        ("put a bottle of win on the desk", "on(wine, desk)"),
+    ],
+)
+def test_an_errand_ends_as_it_was_asked_to(text, wanted):
+    found = last_stage(text)
+    assert all(literal in found for literal in re.findall(r"\w+\(.*?\)", wanted)), found
+
+
+def test_them_is_all_of_a_list_in_a_remark():
+    found = last_stage("The mug, the bowl and the fork are dirty. Put them in the dishwasher")
+    assert found == "inside(mug, dishwasher) inside(bowl, dishwasher) inside(fork, dishwasher)"
+
+
+@pytest.mark.parametrize("text", ["get the gizmo from the fridge", "switch on a pear"])
+def test_what_is_out_of_sight_is_not_taken_to_fit_any_words(text):
+    assert reply_to(text, UNSEEN).status == "unclear"
+
+
+def test_a_wash_cycle_is_not_started_on_a_stove():
+    assert "state(stove, on)" not in last_stage("wipe the stove and start the wash")
