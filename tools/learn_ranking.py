@@ -76,7 +76,8 @@ def outline(part: object) -> str:
     }
     if isinstance(part, Description) and part.noun:
         fields = {name: x for name, x in fields.items() if name not in ("kinds", "plural")}
-    fields |= {"verbs": "|".join(fields["verbs"])} if "verbs" in fields else {}
+    if "verbs" in fields:  # only the first sense, so that a label outlasts the adding of another
+        fields["verbs"] = fields["verbs"][0]
     bare = ("act", "verbs", "activity", "quantity", "noun", "pronoun", "relation")
     head = [fields.pop(name) for name in bare if name in fields]
     rest = (name if x is True else f"{name}({outline(x)})" for name, x in fields.items())

@@ -16,7 +16,7 @@ from hearth.shared.home.words import Sense, Words, words
 LONGEST_NOUN = 5  # words
 FILLER = 0.05  # the cost of passing over one, which may stand between any two words
 LATER_SENSE = 0.001  # a sense costs this much more than the one listed before it
-OWN_VERB = -0.5  # so that a user's verb comes before an activity that begins with it
+OWN_VERB = -1.0  # so that a user's verb comes before an activity that begins with it
 POINTED = 0.7  # "make my bed" is likelier to be about that bed than to be the activity
 GERUND = "ing "  # prefixes the class of a verb in -ing, and is removed where that is a request
 FOR_ME: Fields = (("place", (("relation", "to"), ("thing", (("pronoun", "me"),)))),)

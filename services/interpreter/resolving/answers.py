@@ -68,8 +68,6 @@ class Answers:
             return self._about_person(question)
         things = self._matching(replace(question, states=(), place=None) if is_claim else question)
         if not (things or self.home.fully_seen or has_looked):
-            if question.things[1:]:
-                self.finder.mention(tuple(map(Referent, question.things)))
             return self._about_unseen(question.things[0])
         if is_claim:
             holds, grounds = self.verdict(question)
@@ -284,7 +282,9 @@ class Answers:
         first = self._restricted(clause.things[0], clause)
         for room in filter(finder.matcher.is_room, (place.thing for place in first.places)):
             finder.room = next(iter(finder.matcher.anchors(room)), None)
-        if not first.pronoun:
+        if clause.things[1:] and all(each.kinds for each in clause.things):
+            finder.mention(tuple(map(Referent, clause.things)))  # for "them"
+        elif not first.pronoun:
             is_settled = len(things) == 1 or first.plural or finder.matcher.is_many(first)
             finder.mention((Referent(first, tuple(things) if is_settled else ()),))
         elif finder.focus:
