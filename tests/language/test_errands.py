@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.language.homes import beliefs, interpret, reply_to, spelt
+from tests.language.homes import beliefs, goal_of, interpret, reply_to, spelt
 
 UNSEEN = beliefs(partial=True)
 WASHED = "inside(mug, dishwasher) state(dishwasher, on)"
@@ -49,6 +49,17 @@ def test_them_is_all_of_a_list_in_a_remark():
 @pytest.mark.parametrize("text", ["get the gizmo from the fridge", "switch on a pear"])
 def test_what_is_out_of_sight_is_not_taken_to_fit_any_words(text):
     assert reply_to(text, UNSEEN).status == "unclear"
+
+
+def test_a_tool_that_does_not_suit_is_not_acted_on_instead():
+    assert reply_to("scrub the toilet with the fork").status == "unclear"
+
+
+def test_a_place_within_a_room_is_kept():
+    assert (
+        goal_of("move the remote into the kitchen next to the fridge")
+        == "close(remotecontrol, fridge)"
+    )
 
 
 def test_a_wash_cycle_is_not_started_on_a_stove():

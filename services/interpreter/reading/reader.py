@@ -46,6 +46,7 @@ def read(text: str, names: Names, rule: str = "sentence") -> list[Meaning]:
     ignored = sum(len(each.things) for each in best if each.act == "remark")
     near = [c for cost, c in readings if cost <= least + MARGIN and _remarked_things(c) <= ignored]
     near[1:] = (clauses for clauses in near[1:] if not remarks.hides_order(clauses, names))
+    near[1:] = (clauses for clauses in near[1:] if not _acts_on_tool(clauses, best))
     near = negation.without_forbidden_acts(near)
     doubts = [remarks.unfollowed(clauses, names) for clauses in near]
     whole = [clauses for clauses, doubt in zip(near, doubts, strict=True) if not doubt]
@@ -68,6 +69,12 @@ def _ranked(charts: Iterable[Chart], names: Names, rule: str = "sentence") -> li
         longer = ((a + b, first + second) for a, first in readings for b, second in latest)
         readings = heapq.nsmallest(MOST_MEANINGS, longer, key=lambda reading: reading[0])
     return readings
+
+
+def _acts_on_tool(clauses: tuple[Clause, ...], best: tuple[Clause, ...]) -> bool:
+    """Whether a worse reading of "scrub the pan with my toothbrush" would scrub both."""
+    tools = {(each.verbs, each.tool.thing) for each in best if each.tool}
+    return any((each.verbs, thing) in tools for each in clauses for thing in each.things)
 
 
 def _remarked(clauses: tuple[Clause, ...]) -> int:

@@ -24,6 +24,15 @@ from hearth.shared.home.goals import AGENT, Literal, Term
 class DestinationResolver(ObjectResolver):
     """Chooses where things go, and whether they go on it, in it or beside it."""
 
+    def _within_its_room(self, place: Place) -> Place:
+        """In "into the bathroom next to the bath", the things are to go next to the bath."""
+        room, is_room = place.thing, self.finder.matcher.is_room
+        match room.places:
+            case [Place("near", spot)] if is_room(room) and spot.kinds and not is_room(spot):
+                where = Place("in", replace(room, places=()))
+                return Place("near", replace(spot, places=(*spot.places, where)))
+        return place
+
     def _destination(self, clause: Clause, wanted: Description, things: Group) -> Group:
         home, moved = self.home, things_of(things)
         if wanted.is_anything:  # "anywhere but the sink"

@@ -158,6 +158,7 @@ class MoveResolver(DestinationResolver):
 
     def _put(self, clause: Clause, place: Place, sense: Sense) -> None:
         finder, home = self.finder, self.home
+        place = self._within_its_room(place)
         if place.relation == "under":
             raise UnclearError("things can't be put under one another here")
         clause = replace(clause, things=tuple(self._as_load(t, place.thing) for t in clause.things))
