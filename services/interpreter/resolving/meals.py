@@ -62,8 +62,10 @@ class MealResolver(ChoreResolver):
         if self._is_for_a_thing_in_use(order):
             raise MisfitError("that is not an order for a new helping")
         people, self._kitchen = self._diners(order), Kitchen(self.home, self._larder, order)
+        if self._is_for_the_packet(order, people):
+            raise MisfitError("nothing is to be made")
         servings = self._kitchen.servings()
-        if self._is_an_errand(order, servings, people):
+        if self._is_only_poured(order, servings):
             raise MisfitError("nothing is to be made")
         if sum(x.count * x.parts[0].count for x in servings) * len(people) > MOST_HELPINGS:
             raise CannotError(f"I make no more than {MOST_HELPINGS} helpings at a time")
@@ -119,19 +121,32 @@ class MealResolver(ChoreResolver):
                 return True
         return False
 
-    def _is_an_errand(self, order: Clause, servings: list[Serving], people: list[int]) -> bool:
-        """ "Bring me the milk" asks for the carton, and "pour it in the mug" is no order."""
-        if order.tool and "pack" in order.verbs:
-            is_made = any(x.parts[1:] or x.parts[0].method not in UNCOOKED for x in servings)
-            return not (is_made or self.home.are(order.tool.thing.kinds, "food_box", "flask"))
-        is_plain = all(
-            not (x.portion or x.states or x.places or dish_named(x.noun)) for x in order.things
-        )
-        if not is_plain or order.states or order.place or order.tool or "make" in order.verbs:
+    def _is_for_the_packet(self, order: Clause, people: list[int]) -> bool:
+        """ "Pass me the milk" asks for the carton, as does any fetching with no dishes at hand."""
+        home, larder = self.home, self._larder
+        if order.states or order.place or order.tool or "make" in order.verbs or people[1:]:
             return False
-        is_definite = all(x.quantity in ("the", "all") for x in order.things)
-        is_brewed = any(x.parts[0].entry.dish.startswith("mug") for x in servings)
-        return is_definite and not (is_brewed or people[1:])
+
+        def is_packet(said: Description) -> bool:
+            if f"{said.portion}_of_{said.noun}" in home.classes:
+                return True
+            found, is_made = larder.find(said.noun), said.noun in home.words.grammar["brew"]
+            if said.portion or said.states or said.places or is_made or not found:
+                return False
+            if dish_named(said.noun) and not larder.has_ready(said.noun):
+                return False
+            dish = "glass" if home.is_a(found[0], "drink") else "plate"
+            is_served = "fetch" not in order.verbs or home.of_kinds([dish])
+            return said.quantity in ("the", "all") or not is_served
+
+        return all(map(is_packet, order.things))
+
+    def _is_only_poured(self, order: Clause, servings: list[Serving]) -> bool:
+        """ "Pour some milk into the mug" is no order: the mug is not washed, or handed over."""
+        if not (order.tool and "pack" in order.verbs):
+            return False
+        is_made = any(x.parts[1:] or x.parts[0].method not in UNCOOKED for x in servings)
+        return not (is_made or self.home.are(order.tool.thing.kinds, "food_box", "flask"))
 
     def _diners(self, order: Clause) -> list[int]:
         home, found = self.home, []
