@@ -1,6 +1,4 @@
-"""Passes difference constraints (`later - earlier >= gap`) to clingo-dl through
-clingo's backend.
-"""
+"""Passes difference constraints (`later - earlier >= gap`) to clingo-dl, by clingo's backend."""
 
 from collections.abc import Iterator
 

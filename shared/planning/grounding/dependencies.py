@@ -11,9 +11,7 @@ from hearth.shared.planning.model.formulas import Binding, unify
 
 
 def matches(grounding: Grounding, literal: int) -> Iterator[tuple[Schema, Effect, Binding]]:
-    """Each schema and effect that could achieve a fact's literal, with the
-    binding that it needs.
-    """
+    """Each schema and effect that could achieve a fact's literal, with their binding."""
     if abs(literal) in grounding.numbers.comparisons:
         yield from _updates(grounding, literal)
         return

@@ -15,9 +15,7 @@ from hearth.shared.planning.model.plans import Rule
 
 
 class Replay:
-    """It takes an action as an atom: the name of one of the model's schemas,
-    and then its things.
-    """
+    """Actions are given as atoms: a schema's name, and then its things."""
 
     def __init__(self, model: Model) -> None:
         self.grounding = Grounding(model)
@@ -34,9 +32,7 @@ class Replay:
         return [renamed(part, binding) for part in conjuncts(schema.precondition)]
 
     def unmet(self, action: Atom) -> list[Formula]:
-        """The conjuncts of its precondition that fail, or else the implicit
-        preconditions that do.
-        """
+        """The conjuncts of its precondition that fail, or else the implicit ones that do."""
         schema, binding = self._bound(action)
         implicit = (
             renamed(x, binding) for x in implicit_preconditions(schema, self.grounding.domain)
@@ -51,9 +47,7 @@ class Replay:
         return list(dict.fromkeys(each.rule for each in self.state.broken_by(after)))
 
     def do(self, action: Atom) -> tuple[list[Atom], list[Atom]]:
-        """Apply an applicable action, and then any events. Gives the facts
-        gained and those lost.
-        """
+        """Apply an applicable action and any events. Gives the facts gained and those lost."""
         ground, before = self.ground(action), self.state
         assert ground, f"{action} can never be done"
         self.trail.append((ground, before))

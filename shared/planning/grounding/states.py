@@ -114,9 +114,7 @@ class State:
         return self.grounding.numbers.value(quantity, binding, self.numbers)
 
     def broken_by(self, after: "State") -> list[Constraint]:
-        """The rules that a step to another state breaks. A rule that was broken
-        already may stay so.
-        """
+        """The rules that a step to another state breaks. One that is broken may stay so."""
         forbidden = self.grounding.forbidden.items()
         return [
             rule for literal, rule in forbidden if after.holds(literal) and self.holds(-literal)

@@ -163,9 +163,7 @@ def for_planning(domain: Domain, whole: tuple[str, ...], timed: frozenset[str]) 
 
 
 def self_contained(domain: Domain) -> list[str]:
-    """The durative actions that can be planned as one step, because no action needs a fact that
-    holds only while they run.
-    """
+    """The durative actions that can be one step: nothing needs what holds only during them."""
     needs = [schema.precondition for schema in domain.schemas.values()]
     needs += (each.body for each in domain.definitions.values())
     wanted = {(atom[0], sign) for need in needs for atom, sign in signed_atoms(need)}

@@ -116,9 +116,7 @@ def _copy(domain: Domain, team: Team, actor: int) -> Domain:
 
 @lru_cache(maxsize=8)
 def _personal(domain: Domain, declared: tuple[str, ...]) -> frozenset[str]:
-    """The predicates that each member needs a copy of: these, and those derived
-    from them or from the agent.
-    """
+    """What each member needs a copy of: these, and predicates derived from them or the agent."""
     found = set(declared)
     found.update(
         name for name, each in domain.definitions.items() if _substituted({}, 0, each) != each

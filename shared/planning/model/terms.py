@@ -1,6 +1,4 @@
-"""Converts between facts and clingo's terms. Every name is quoted here before
-it enters a program.
-"""
+"""Converts between facts and clingo's terms. Every name in a program is quoted here."""
 
 import re
 from functools import lru_cache

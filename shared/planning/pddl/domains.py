@@ -168,9 +168,7 @@ def _check_recursion(domain: Domain, derived: list[Expression]) -> None:
 
 
 def _schema(section: Expression, reader: Reader, earlier: dict[str, dict[str, Item]]) -> Schema:
-    """Read an action. With `:like`, it inherits another's parts and adds to its
-    precondition and effect.
-    """
+    """With `:like`, an action inherits another's parts, and adds to its condition and effect."""
     name = section.word(section[1] if section[1:] else section, "the action's name")
     parts = dict(keyed(section, ACTION_KEYS))
     if ":like" in parts:

@@ -26,9 +26,7 @@ FEW = 4  # things that a narrow rule is about, or that are sources of one substa
 
 
 def by_relevance(grounding: Grounding, stuck: Sequence[int]) -> Iterator[Term]:
-    """All things, the most relevant first: those of the stuck subgoals,
-    then their neighbours.
-    """
+    """All things, the most relevant first: those of the stuck subgoals, then their neighbours."""
     involved = {leaf for literal in stuck for leaf in (literal, *leaves(grounding, literal))}
     named = {each: list(things_in(grounding, each.formula)) for each in grounding.model.subgoals}
     distances: dict[Term, float] = {}

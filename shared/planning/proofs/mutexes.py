@@ -44,9 +44,7 @@ class Mutexes:
             self._answers.clear()
 
     def pairs(self, facts: Collection[int]) -> Iterator[tuple[int, int]]:
-        """The mutexes among some facts' literals. A literal that never holds is
-        paired with itself.
-        """
+        """The mutexes among some facts' literals. One that never holds is paired with itself."""
         literals = [x for fact in facts for x in (fact, -fact) if x in self._bits]
         for at, one in enumerate(literals):
             if compatible := self._compatible[one]:
@@ -113,9 +111,7 @@ class Mutexes:
         return is_new
 
     def _compatible_with(self, literal: int, possible: int) -> int:
-        """The literals of `possible` that may hold together with this one.
-        Empty if it can't hold.
-        """
+        """The literals of `possible` that may hold with this one. Empty if it can't hold."""
         if literal in self._bits:
             return possible & self._compatible[literal] if possible & self._bits[literal] else 0
         if abs(literal) not in self._grounding.gates:

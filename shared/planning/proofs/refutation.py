@@ -113,9 +113,7 @@ class Refuter:
             raise ImpossibleError([goals[goal] for goal in core], needed, invariant)
 
     def _invariant(self, projection: Projection, goals: list[int]) -> Rule | None:
-        """An invariant of the domain that every state with these goals would
-        break, if there is one.
-        """
+        """An invariant of the domain that every state with these goals would break, if any."""
         invariants = [*projection.domain.invariants, *projection.axioms]
         for each in invariants if not self._contradict(projection, goals) else ():
             kept = -projection.literal(Exists(each.variables, each.condition), {})

@@ -53,9 +53,7 @@ class Interference:
         self._uses: dict[Operator, list[Uses]] = {}
 
     def uses(self, operator: Operator) -> list[Uses]:
-        """The uses at each of an operator's time points. One that is a whole
-        durative action has two.
-        """
+        """The uses at each of an operator's time points. A whole durative action has two."""
         if operator not in self._uses:
             self._uses[operator] = [
                 self._of_part(operator, x) for x in self._parts(operator.schema)
@@ -63,9 +61,7 @@ class Interference:
         return self._uses[operator]
 
     def of_change(self, thing: Atom, use: Use) -> Uses:
-        """The uses of changing one fact: of itself, and of each quantifier's
-        range that holds it.
-        """
+        """What a change to a fact uses: the fact, and each quantifier's range that includes it."""
         blanked = (
             tuple(None if at in blanks else x for at, x in enumerate(thing))
             for blanks in self._blanks.get(thing[0], ())
@@ -73,9 +69,7 @@ class Interference:
         return [(thing, use), *((key, Use.INCREMENT) for key in blanked)]
 
     def _parts(self, schema: Schema) -> list[Schema]:
-        """The snap actions as they were written, without the `over all`
-        condition, which is a rule.
-        """
+        """The snap actions as written, without the `over all` condition, which is a rule."""
         durative = self._domain.duratives.get(schema.ends or schema.name)
         if durative is None:
             return [schema]
@@ -118,9 +112,7 @@ class Interference:
 
     @cached_property
     def _blanks(self) -> dict[object, list[tuple[int, ...]]]:
-        """For each predicate, the sets of argument positions that some
-        condition quantifies over.
-        """
+        """For each predicate, the sets of argument positions that a condition quantifies over."""
         found: dict[object, list[tuple[int, ...]]] = {}
         parts = (
             part for each in self._grounding.schemas.values() for part in (each, *self._parts(each))

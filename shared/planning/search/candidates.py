@@ -143,9 +143,7 @@ def _habits_broken(actions: Actions, start: State) -> int:
 
 
 def as_plan(start: State, actions: Sequence[Operator]) -> Plan:
-    """Operators as a `Plan`. Each step lists its changes, with those of the
-    events that follow it.
-    """
+    """Each step of the `Plan` lists its changes, with those of the events that follow it."""
     model, plan, state = start.grounding.model, Plan([]), start
     own = {DID, *(each.atom[0] for s in start.grounding.milestones for each in s.effects)}
     own.update(event.effects[0].atom[0] for event in model.events)

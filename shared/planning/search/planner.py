@@ -30,7 +30,7 @@ from hearth.shared.planning.search.subgoals import Agenda
 from hearth.shared.planning.search.subproblems import Budget, Solution, Subproblem, solve
 
 MOST_OPERATORS = 100_000
-MOST_DEAD_ENDS = 8  # how many are avoided, before it widens at the first
+MOST_DEAD_ENDS = 8  # after so many fresh starts, the search widens instead
 WHOLE = (Budget(24, 3_000), Budget(64, 30_000))
 
 
@@ -132,7 +132,7 @@ class Planner:
         )
 
     def _avoiding_dead_ends(self, goals: list[int]) -> list[Operator]:
-        """Plan by subgoals. At a dead end, start again without its step, and do the lost first."""
+        """Plan by subgoals. At a dead end, ban its step and start again with the subgoals lost."""
         banned, self._search.avoids_dead_ends = self._scope.banned, self._passes.widen
         try:
             for _ in range(MOST_DEAD_ENDS):
@@ -177,26 +177,17 @@ class Planner:
 
     def _whole_goal(self, goals: list[int]) -> list[Operator]:
         """Solve for the whole goal in one subproblem."""
-        grounding = self.grounding
+        grounding, scope = self.grounding, self._scope
         milestones = [grounding.operator(schema, {}) for schema in grounding.milestones]
         grounding.table.propagate()
-        for goal in goals if not self._scope.all_ground else ():
+        for goal in goals if not scope.all_ground else ():  # this widens until it is in reach
             self._search.agenda(Prefix((), self.start, (), self.start), goal, [])
-        operators = [
-            *filter(None, milestones),
-            *self._scope.operators(self.start, goals, MODEST),
-        ]
+        operators = [*filter(None, milestones), *scope.operators(self.start, goals, MODEST)]
         if Relaxation(self.start, goals[-1:]).cost(goals[-1]) == inf:
             raise StuckError(goals)
-        usable = [
-            operator
-            for operator in dict.fromkeys(operators)
-            if operator.atom not in self._scope.banned
-        ]
-        wanted = [
-            goals[-1],
-            *self._scope.restorable_habits(Agenda(self.start, [], self._scope.habits(), [], {})),
-        ]
+        usable = [each for each in dict.fromkeys(operators) if each.atom not in scope.banned]
+        habits = scope.restorable_habits(Agenda(self.start, [], scope.habits(), [], {}))
+        wanted = [goals[-1], *habits]
         for budget in WHOLE:
             subproblem = Subproblem(self.start, wanted, usable, favoured=self._favoured)
             if isinstance(solution := solve(subproblem, budget, self._effort), Solution):

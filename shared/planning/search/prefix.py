@@ -13,9 +13,7 @@ from hearth.shared.planning.grounding.states import State
 
 @dataclass(frozen=True)
 class Prefix:
-    """A plan so far. The next subproblem may drop some of its `latest` steps,
-    but no `fixed` one.
-    """
+    """The next subproblem may drop some of the `latest` steps, but no `fixed` one."""
 
     fixed: tuple[Operator, ...]
     origin: State  # the state after the fixed steps

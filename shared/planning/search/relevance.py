@@ -30,7 +30,7 @@ class Breadth(NamedTuple):
     """How many of the ways to achieve one literal are ground."""
 
     open_variables: bool  # include operators that name more things than the literal does
-    unusual: bool
+    unusual: bool  # include operators whose `:usually` is false
     choices: int  # how many things are tried for a free variable
     spare_parts: int  # how many more parts of a disjunction are tried than it needs
 
@@ -58,14 +58,12 @@ class _Threats:
     """Postpones a need that holds now, until a relevant operator threatens to delete it."""
 
     def __init__(self, own_deletes_count: bool) -> None:
-        """An operator that deletes its own precondition is a threat only if it
-        may be used twice.
-        """
+        """An operator threatens its own preconditions only if it may be used twice."""
         self._own_deletes_count = own_deletes_count
         # For each literal, the operator that deletes it, or SEVERAL.
         self._deleters: dict[int, int] = {}
         self._postponed: dict[int, list[_Need]] = {}
-        self._shared: set[int] = set()
+        self._shared: set[int] = set()  # the ids of the lists of changes that have been recorded
 
     def postpone(self, literal: int, need: _Need) -> bool:
         """Put a need aside if nothing threatens its literal yet, and say whether it was."""
@@ -117,28 +115,13 @@ class RelevanceAnalysis:
         guards: Collection[int] = (),
         about: Set[Term] | None = None,
     ) -> list[Operator]:
-        """The operators that are relevant to the goals from a state.
-
-        It is one walk back from the goals, to be repeated while it makes the graph grow.
+        """The operators met in one walk back from the goals. Repeat it while the graph grows.
 
         A guard becomes a goal once an operator threatens it. With `about`, only facts about those
         things get the breadth. Without that limit, each new achiever would name new things, whose
         achievers would name more, until the whole world was ground.
         """
         self._state, self._about = state, about
-        found = self._regress(state, goals, breadth, guards)
-        self._table.propagate()
-        return found
-
-    def widen(self, literals: Iterable[int], breadth: int) -> bool:
-        """Raise the breadth for some literals, and say whether that changed any."""
-        narrower = [each for each in literals if self._widened.get(each, 0) < breadth]
-        self._widened |= dict.fromkeys(narrower, breadth)
-        return bool(narrower)
-
-    def _regress(
-        self, state: State, goals: Sequence[int], breadth: int, guards: Collection[int]
-    ) -> list[Operator]:
         grounding, threats = self._grounding, _Threats(own_deletes_count=breadth > 0)
         waiting = [(goal, True, GOAL) for goal in reversed(goals)]
         for guard in guards:
@@ -180,7 +163,14 @@ class RelevanceAnalysis:
                 required = required and (all_needed or owner == GOAL)
                 waiting += [(part, required, owner) for part in reversed(parts)]
         self.visited = list(seen)
+        self._table.propagate()
         return found
+
+    def widen(self, literals: Iterable[int], breadth: int) -> bool:
+        """Raise the breadth for some literals, and say whether that changed any."""
+        narrower = [each for each in literals if self._widened.get(each, 0) < breadth]
+        self._widened |= dict.fromkeys(narrower, breadth)
+        return bool(narrower)
 
     def _is_in_focus(self, literal: int) -> bool:
         terms = self._grounding.facts[abs(literal)][1:]
@@ -282,9 +272,7 @@ class RelevanceAnalysis:
             return True
 
         tries_any = number > CHEAP
-        # An action that is best avoided is not worth grounding for many things for a side effect.
-        is_last_resort = is_open and not tries_any and _is_avoided(schema)
-        usually = ALWAYS if breadth.unusual and not is_last_resort else schema.usually
+        usually = ALWAYS if breadth.unusual else schema.usually
         variables = schema.parameters + effect.variables
         for usual in usually.parts if isinstance(usually, Or) else [usually]:
             atoms = patterns(variables, schema.precondition, effect.condition, usual)
@@ -293,8 +281,3 @@ class RelevanceAnalysis:
             )
             if self._binder.bind(atoms, binding, search):
                 return
-
-
-def _is_avoided(schema: Schema) -> bool:
-    """Whether it costs more than the usual 1."""
-    return sum(cost for cost in schema.costs if isinstance(cost, int | float)) > 1

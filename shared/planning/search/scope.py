@@ -70,7 +70,7 @@ class Scope:
         """The literals that say that each habit is kept."""
         breaches = self.grounding.broken_habits if self.keeps_habits else ()
         kept = (-breach for breach in breaches if -breach not in self.given_up)
-        return [x for x in kept if not (self.in_use and self.in_use & self.things(x))]
+        return [x for x in kept if not (self.in_use and self.in_use & self.things_in(x))]
 
     def restorable_habits(self, agenda: Agenda) -> list[int]:
         """The habits that some operator could restore. The others must not block the goal."""
@@ -93,6 +93,6 @@ class Scope:
                 hopeless.add(habit)
         return hopeless
 
-    def things(self, literal: int) -> set[Term]:
+    def things_in(self, literal: int) -> set[Term]:
         facts = (self.grounding.facts[abs(leaf)] for leaf in leaves(self.grounding, literal))
         return {x for fact in facts for x in fact[1:] if x in self.grounding.model.things} - {AGENT}

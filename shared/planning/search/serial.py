@@ -122,7 +122,7 @@ class SerialSearch:
         # A borrowed pan must stay on the stove, so the habits about it wait until afterwards.
         lacking = (x for x in found if not prefix.state.holds(x))
         in_use = self._scope.in_use
-        self._scope.in_use = in_use.union(*map(self._scope.things, lacking))
+        self._scope.in_use = in_use.union(*map(self._scope.things_in, lacking))
         try:
             return self._reach_if_easy(parts, prefix)
         finally:
@@ -151,9 +151,10 @@ class SerialSearch:
     def agenda(self, prefix: Prefix, goal: int, latest: list[int]) -> tuple[list[Operator], Agenda]:
         """The relevant operators and the agenda, widened until each subgoal has a relaxed plan."""
         state, breadth = prefix.state, MODEST
-        # After one dead end, more things are tried before a subgoal is taken to be lost.
+        # Wide groundings are tried only where no earlier subgoal could be taken back instead.
+        # After a dead end they always are, and more of them before a subgoal counts as lost.
         is_deep = self._thorough and bool(self.losses or not latest)
-        enough = CHEAP + bool(self.losses)
+        conclusive = CHEAP + 1 if self.losses else CHEAP
         while True:
             operators = self._scope.operators(state, [goal])
             with self._effort.timing("subgoals"):
@@ -164,11 +165,11 @@ class SerialSearch:
             if self._scope.all_ground or not (lost or untidy):
                 return operators, agenda
             while not self._scope.relevance.widen(agenda.relaxed.unreached(), breadth):
-                if breadth == enough and is_deep:
+                if breadth == conclusive and is_deep:
                     self._check_for_dead_end(prefix, lost)
                 if breadth == len(BREADTHS) - 1 or (breadth == CHEAP and not (lost and is_deep)):
                     return operators, agenda
-                if breadth >= enough:
+                if breadth >= conclusive:
                     self._prover.attempt(lost, depth=breadth - CHEAP)
                 breadth += 1
 
@@ -329,8 +330,14 @@ class SerialSearch:
         if self._scope.all_ground:
             return
         # First widen for the subgoal itself, and then repeatedly for everything that is needed.
-        rings = [(CHEAP, False), (MODEST, True), (CHEAP, True), (CHEAP, True), (CHEAP + 1, True)]
-        for breadth, everywhere in rings if self._thorough else rings[:2]:
+        widenings = [
+            (CHEAP, False),
+            (MODEST, True),
+            (CHEAP, True),
+            (CHEAP, True),
+            (CHEAP + 1, True),
+        ]
+        for breadth, everywhere in widenings if self._thorough else widenings[:2]:
             literals = (
                 self._scope.relevance.visited if everywhere else below(self.grounding, subgoals)
             )

@@ -66,9 +66,7 @@ class Agenda:
         return any(wanted.issuperset(end.supports(breach)) for breach in breaches)
 
     def orderings(self) -> Iterator[tuple[int, int]]:
-        """Pairs of an open subgoal and a latest one that it would undo, and so
-        should have preceded.
-        """
+        """Pairs of an open subgoal and a latest one that it would undo, and so must precede."""
         for goal in self.open:
             cost = self.relaxed.cost(goal)
             if cost >= UNDOING_THE_LATEST:

@@ -17,9 +17,7 @@ Slot = list[Operator]  # at most one of a slot's operators is chosen
 
 
 def sweep(state: State, operators: Sequence[Operator], goals: Sequence[int]) -> list[Slot]:
-    """First the operators that reach a new fact, by rising relaxed depth; then
-    the rest, by falling.
-    """
+    """The operators that reach a new fact, by rising relaxed depth; then the rest, by falling."""
     nodes = {operator.node for operator in operators}
     relaxed = Relaxation(state, [*goals, *nodes], dict.fromkeys(nodes, 1.0), nodes)
     outward: dict[tuple[float, str], Slot] = {}

@@ -65,9 +65,7 @@ def _horizons(lengths: list[int], last: int) -> Iterator[int]:
 
 
 class _ParallelEncoding:
-    """A program that chooses a moment for each step, or drops it. The joint
-    state must stay valid.
-    """
+    """A program that drops each step or chooses its moment, keeping the joint state valid."""
 
     def __init__(
         self,
@@ -95,9 +93,7 @@ class _ParallelEncoding:
         }  # by moment
 
     def solve(self, horizon: int) -> list[list[Occurrence]] | None:
-        """The shortest plan within a horizon. Steps that don't commute are
-        separated, and it retries.
-        """
+        """The shortest plan in a horizon. It separates steps that don't commute, and retries."""
         self._encode(horizon)
         wanted = [self._timeline.value(literal) for literal in self._wanted]
         while FALSE not in wanted:
@@ -144,9 +140,7 @@ class _ParallelEncoding:
     def _offer_a_step(
         self, share: Sequence[Occurrence], behind: list[int], moment: int, horizon: int
     ) -> list[int]:
-        """Let one member take a step at a moment. `behind` says, of each step,
-        that it is too late for it.
-        """
+        """Let a member take a step at a moment. `behind` says which steps it is too late for."""
         program, atoms = self._program, {}
         earliest = max(moment - (horizon - len(share)) - LEFT_OUT, 0)
         for at in range(earliest, min(moment + LEFT_OUT + 1, len(share))):
