@@ -212,12 +212,8 @@ class FactTable:
         rest = [each for each in rest if each is not chosen and each.untyped not in chosen.atom]
 
         def go_on(fact: Atom) -> None:
-            if (wider := chosen.extend(binding, fact)) is None:
-                return
-            if rest:
+            if (wider := chosen.extend(binding, fact)) is not None:
                 self.join(rest, wider, found)
-            else:
-                found(wider)
 
         self.listen(key, go_on)
         for fact in rows:
