@@ -149,7 +149,7 @@
 (:never "a machine, a tank or a pet's bowl only gets what it is made for"
   (?x - thing ?m - single_purpose) (and (strict) (inside ?x ?m) (not (made-for ?m ?x))))
 (:derived (made-for ?m ?x)
-  (or (and (or (is ?m washingmachine) (is ?m dryer)) (is ?x laundry))
+  (or (and (or (is ?m washingmachine) (is ?m dryer)) (is ?x machine_washable))
       (and (is ?m washingmachine) (is ?x detergent))
       (and (is ?m dishwasher) (is ?x dishwasher_safe) (not (can ?x has_plug)))
       (and (or (is ?m oven) (is ?m stove)) (not (is ?x spoilt_by_baking)))

@@ -88,21 +88,19 @@ class PlaceChooser:
         raise UnclearError(f"can't tell where {home.name(x)} belongs", question)
 
     def _in_its_owners_room(self, x: int) -> Placement | None:
-        """A person's own thing goes to their room: where its like is kept there, or on a table."""
+        """A person's own thing goes to their room, and anyone's clothes to a wardrobe or drawers."""
         home, owners = self._home, self._home.owners()
-        rooms = [y for y in owners if owners[y] == owners.get(x) and home.beliefs.is_room(y)]
-        if not (rooms and home.has_people and x in self._strays):
+        if not (home.has_people and x in self._strays):
             return None
-        found = self._household.belongs(x)
-        theirs = [y for y in home.things if home.room_of(y) in rooms and y not in home.holders(x)]
-        for y in theirs:
-            if found and home.things[y].type == home.things[found.place].type:
-                return found.relation, y
+        rooms = [y for y in owners if owners[y] == owners.get(x) and home.beliefs.is_room(y)]
         is_worn = home.is_a(x, "clothing")
-        stores = (("inside", y) for y in theirs if is_worn and home.is_a(y, "closet", "dresser"))
-        return next(stores, None) or next(
-            (("on", y) for y in theirs if home.is_a(y, "table")), None
-        )
+        places = home.of_kinds(["closet", "dresser"] if is_worn else ["table", "shelf", "storage"])
+        places = [y for y in places if home.room_of(y) in rooms or (is_worn and not rooms)]
+        if (found := self._household.belongs(x)) and found.place in places:
+            return None
+        others = (y for y in places if y not in home.holders(x))
+        fit = next((y for y in others if is_worn or not home.is_a(y, "storage")), None)
+        return None if fit is None else ("inside" if is_worn else "on", fit)
 
 
 def _in_passing(home: Home) -> list[int]:

@@ -363,6 +363,13 @@ class Finder:
         if pronoun.pronoun != "them":
             if groups[0][1:] and use.needs == PORTABLE and groups[1:2] == self.said[1:2] != []:
                 return groups[1]  # "put the pen and the keys in the bag, and bring it"
+            is_packed = groups[0][0].description.plural and self.home.has_people and groups[1:]
+            if (
+                is_packed
+                and use.needs == PORTABLE
+                and self.suits(groups[1], "bag", "box", "basket")
+            ):
+                return groups[1]  # "put the crayons in the bag", "take it to the hall"
             apt = (each for each in groups[0] if use.needs and self.suits((each,), use.needs))
             return tuple(apt) or groups[0]
         is_portable = self.suits(groups[0], PORTABLE)

@@ -12,6 +12,8 @@ from hearth.services.interpreter.resolving.referents import Finder, things_of
 from hearth.shared.home.household import DUST, substance
 
 CLEANING = ("wipe_down", "wash")
+LAUNDRY = ("clothing", "linen")
+WASHING, DRYING = ("washingmachine", "laundrybasket"), ("dryer", "airer")
 DRY_CLEANING = ("vacuum", "sweep")
 
 
@@ -41,15 +43,20 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
     if wanted.states or wanted.places or not home.are(["clothing"], *wanted.kinds):
         return wanted
     to = clause.place.thing.kinds if clause.place else ()
-    if home.are(to, "dryer", "airer") or "dry_on" in clause.verbs:
+    if home.are(to, *DRYING) or "dry_on" in clause.verbs:
         state = "wet"
-    elif home.are(to, "washingmachine", "laundrybasket") or "launder" in clause.verbs:
+    elif any(home.are([x], *to) for x in WASHING) or "launder" in clause.verbs:
         state = "dirty"
+    elif wanted.noun in home.words.groups["in_the_wash"]:
+        places = {*home.of_kinds([*WASHING, *DRYING])}
+        if found := [x for x in home.of_kinds(LAUNDRY) if places.intersection(home.holders(x))]:
+            finder.settled[wanted] = tuple(found)
+        return wanted
     else:
         return wanted
     if not (wanted.plural or wanted.noun in home.words.grammar["collective"]):
         return wanted
-    laundry = replace(wanted, kinds=("clothing", "linen"), quantity="all", states=(state,))
+    laundry = replace(wanted, kinds=LAUNDRY, quantity="all", states=(state,))
     if any(state in home.states(x) for x in finder.matcher.match(laundry).things):
         return laundry
     if state == "wet" and home.fully_seen and not wanted.plural:
