@@ -35,7 +35,8 @@ class ChoreResolver(PeopleResolver):
     def activity(self, clause: Clause) -> None:
         home, known = self.home, activities(self.home.beliefs.world).get(clause.activity)
         if home.here is not None and any(p.thing.pronoun == "here" for p in clause.within):
-            here = Description(home.noun(home.here), ("room",), id=home.here, quantity="the")
+            here = Description(home.noun(home.here), ("room",), quantity="the")
+            self.finder.settled[here] = (home.here,)
             clause = replace(clause, within=(Place("in", here),))
         if home.has_people and home.fully_seen and clause.activity in home.words.groups["tidying"]:
             places = clause.within or (

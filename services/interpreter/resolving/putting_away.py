@@ -99,7 +99,7 @@ class PlaceChooser:
         if (found := self._household.belongs(x)) and found.place in places:
             return None
         others = (y for y in places if y not in home.holders(x))
-        fit = next((y for y in others if is_worn or not home.is_a(y, "storage")), None)
+        fit = next((y for y in others if is_worn or home.is_a(y, "surfaces")), None)
         return None if fit is None else ("inside" if is_worn else "on", fit)
 
 
