@@ -81,6 +81,8 @@ def test_what_is_meant_is_what_is_at_hand(home):
 def test_dirt_is_cleaned_with_a_fit_tool(home):
     assert home.do("the dog's been sick on the rug").the("rug").covered
     assert not home.do("clean that up").the("rug").covered
+    home.do("I spilled juice on the sofa").do("where is the mug?")
+    assert not home.do("clean up the mess").the("sofa").covered
     assert "DIRTY" not in home.do("clean the loo").the("loo").states
     assert "scrub the loo with the toilet brush" in home.result.words
     assert not home.do("empty the bath").the("bath").contains

@@ -88,7 +88,7 @@ class PlaceChooser:
         raise UnclearError(f"can't tell where {home.name(x)} belongs", question)
 
     def _in_its_owners_room(self, x: int) -> Placement | None:
-        """A person's own thing goes to their room, and anyone's clothes to a wardrobe or drawers."""
+        """A person's own thing goes to their room, and clothes to a wardrobe or drawers."""
         home, owners = self._home, self._home.owners()
         if not (home.has_people and x in self._strays):
             return None

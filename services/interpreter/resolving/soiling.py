@@ -72,15 +72,16 @@ def _soiled(clause: Clause, finder: Finder) -> list[int]:
     for place in (each for each in where if each.relation != "with" and not each.thing.points_back):
         site = {*finder.matcher.anchors(place.thing)}
         dirty = [x for x in dirty if site & {x, home.room_of(x)}]
+    is_mess = dirt.pronoun == "them" and "clean_up" in clause.verbs  # as "the mess" is read
     if dirt.points_back and finder.focus:
         [latest, *_] = finder.focus[0]
         meant = things_of(finder.focus[0]) or finder.matcher.match(latest.description).things
         found = [x for x in dirty if x in meant and not home.is_a(x, PORTABLE)]
-        if found or meant:
+        if found or (meant and not is_mess):
             return found
         dirt = latest.description  # "there is mud in the hall, clean it up"
     names = {substance(dirt.noun), substance(singular(dirt.noun))}
-    if dirt.noun in home.words.groups["mess"]:
+    if is_mess or dirt.noun in home.words.groups["mess"]:
         names = {name for x in dirty for name in home.things[x].covered} - {DUST}
     if found := [x for x in dirty if names.intersection(home.things[x].covered)]:
         return found
