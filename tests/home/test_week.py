@@ -123,3 +123,13 @@ def test_reminders_and_timers_are_set_and_cancelled(home):
     assert home.say("cancel the reminder about mum").answer.startswith("Cancelled")
     listed = home.say("what timers are set?").answer
     assert [text in listed for text in asked] == [True, False, True]
+
+
+def test_nobody_is_led_to_a_room_to_hold_what_may_not_be_left_there(home):
+    flat = """
+    speaker = "Anna"
+    people = { Anna.at = "kitchen", Mia = { at = "nursery", is = "child" } }
+    rooms = { kitchen.counter.on = ["knife"], nursery.cot = {} }
+    """
+    result = home.ring.run(text="put the knife in the nursery", scene=flat.encode(), deadline=10)
+    assert (result.status, result.steps) == ("impossible", [])

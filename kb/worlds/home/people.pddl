@@ -18,8 +18,10 @@
   :parameters (?p - person ?x)
   :precondition (and (near ?p) (not (= ?p ?x)) (not (bears ?p ?x)) (not (carried ?x))
                      (not (carried ?p)) (not (doorway ?x)) (not (off-limits ?x)) (way-to ?x)
-                     ; What somebody is to have is brought to them.
-                     (imply (asked ?p holds) (or (asked ?p guide) (asked ?p inside) (asked ?p close))))
+                     ; What somebody is to have is brought to them, and nobody is led to a room
+                     ; to hold what can't be put down there.
+                     (imply (or (asked ?p holds) (exists (?y) (asked-into-room ?y)))
+                            (or (asked ?p guide) (asked ?p inside) (asked ?p close))))
   :usually (and (asked-at ?p ?x) (or (asked ?p inside) (asked ?p close)))
   :cost 10  ; so that nobody is led about to save the agent a walk
   :effect (and
