@@ -106,18 +106,20 @@ def _company(beliefs: Beliefs) -> Iterator[Atom]:
 
 def _food(beliefs: Beliefs) -> Iterator[Atom]:
     """The states of each food now, and what it is in. A rule that tests these can't be dodged."""
+    lineage = graph().lineage
     for x, thing in beliefs.things.items():
-        if "food" in graph().lineage(thing.type):
+        if "food" in lineage(thing.type):
             yield from (("found", x, state) for state in thing.states)
             around = (y for y in beliefs.targets("inside", x) if not beliefs.is_room(y))
             yield from (("found", x, y) for y in around)
 
 
 def _furniture(beliefs: Beliefs) -> Iterator[Atom]:
+    lineage = graph().lineage
     for x, room in beliefs.rooms().items():
         thing = beliefs.things[x]
         is_fixed = "grabbable" not in thing.attributes
-        if room and is_fixed and "furniture" in graph().lineage(thing.type):
+        if room and is_fixed and "furniture" in lineage(thing.type):
             yield "found", x, room
 
 
