@@ -6,10 +6,10 @@ from rich.progress import Progress
 
 from hearth.shared.errors import BadInputError
 from hearth.tools.bench import speed
+from hearth.tools.bench.harness import Outcome
 from hearth.tools.bench.official import answer
 from hearth.tools.bench.passes import passes
 from hearth.tools.bench.pddl import measure
-from hearth.tools.bench.rig import Outcome
 from hearth.tools.bench.suites import Suites
 
 

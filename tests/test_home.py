@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hearth.services.executor.stage import Executor
 from hearth.services.interpreter import told
 from hearth.services.simulator.apartment import apartment, built_in_home
-from hearth.services.simulator.description import read_description
+from hearth.services.simulator.home_description import read_description
 from hearth.services.simulator.lasting_home import current
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.errors import BadInputError

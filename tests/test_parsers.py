@@ -19,7 +19,7 @@ from hearth.shared.runtime.bus.recording import Record
 from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.runtime.settings import settings
 from hearth.tasks import TaskLine, result_line
-from hearth.tools import records
+from hearth.tools import recorded_messages
 from hearth.tools.task_files import parse_lines, read_lines
 from tests.agents import ROOT
 from tests.peers import frames
@@ -52,8 +52,8 @@ def test_any_frames_are_routed_or_refused(sent):
     assert answers[-1].topic == "health"
     for envelope in seen:
         record = Record(0.0, "client", *envelope)
-        assert json.loads(records.as_json(record))["topic"] == envelope.topic
-        assert "\n" not in records.as_text(record)
+        assert json.loads(recorded_messages.as_json(record))["topic"] == envelope.topic
+        assert "\n" not in recorded_messages.as_text(record)
         with contextlib.suppress(BadInputError):
             assert envelope.open().task == envelope.header.task
 

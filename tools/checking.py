@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from hearth.checking import Report, report
-from hearth.services.executor.requests import worlds_of
+from hearth.services.executor.admission import worlds_of
 from hearth.tasks import TaskLine
-from hearth.tools.agent import home_graph
+from hearth.tools.agent_connection import home_graph
 
 
 def check_line(script: str, line: TaskLine, repair: bool) -> Report:

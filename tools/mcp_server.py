@@ -23,7 +23,7 @@ from hearth.shared.runtime.bus.messages import Observe, new_key
 from hearth.shared.runtime.folders import home
 from hearth.shared.text import listed
 from hearth.tasks import TaskLine, result_line
-from hearth.tools.agent import key_of
+from hearth.tools.agent_connection import key_of
 from hearth.tools.checking import check_line
 from hearth.tools.reasons import explain
 from hearth.tools.standing_orders import standing_orders

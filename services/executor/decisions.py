@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hearth.services.executor import (
-    detour,
     dispatch,
     ending,
     monitor,
+    preemption,
     routing,
     schedule,
     waiting,
@@ -92,7 +92,7 @@ def _without_a_plan(
     elif decision.retry:
         yield run.lap(run.cause)
     elif run.suspended:
-        yield detour.end(run)
+        yield preemption.end(run)
     elif conflict and decision.is_proof:
         yield from ending.give_up(run, "impossible", conflict.reason + _how_to_lift(conflict))
     else:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from hearth.services.executor import (
-    detour,
-    doubts,
+    active_perception,
     ending,
     monitor,
     pauses,
+    preemption,
     routing,
     schedule,
     waiting,
@@ -30,10 +30,10 @@ def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
     pass_stages(run, beliefs)
     moment = next_moment(run)
     if run.overdue and not run.is_making_safe:
-        yield detour.begin(run, beliefs)
+        yield preemption.begin(run, beliefs)
     elif moment and len(beliefs.stopped()) == len(beliefs.members()) == 1:
         yield from ending.finish(run, "failed", "the agent has stopped")
-    elif look := doubts.look_needed(run, moment, beliefs):
+    elif look := active_perception.look_needed(run, moment, beliefs):
         yield from _look_again(run, look, beliefs)
     elif moment and (objection := monitor.objection(moment, beliefs, run.case)):
         yield from setback(run, objection)
@@ -48,7 +48,7 @@ def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
     elif run.ending:
         yield from ending.carry_on(run)
     elif run.suspended:
-        yield detour.end(run)
+        yield preemption.end(run)
     elif world(beliefs.world).judges_goal:
         reason = "the goal as understood holds, but the game is not won"
         yield from ending.give_up(run, "failed", reason)

@@ -9,7 +9,7 @@ import time
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.services.executor.requests import new_run
+from hearth.services.executor.admission import new_run
 from hearth.services.executor.run import Run
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates

@@ -1,7 +1,7 @@
 """Keeps a task's `Progress` up to date: its notes, the stages that it has met, and its bans."""
 
 from hearth.services.executor import (
-    doubts,
+    active_perception,
 )
 from hearth.services.executor.run import Run
 from hearth.shared.home import steps
@@ -23,7 +23,7 @@ def pass_stages(run: Run, beliefs: Beliefs) -> None:
     """Move past each stage that is seen to hold, except the last, and settle its roles."""
     stages, progress = run.case.goal.stages, run.case.progress
     while not run.searching and progress.stage + 1 < len(stages) and not still_unmet(run, beliefs):
-        if doubts.is_goal_in_doubt(run, beliefs):
+        if active_perception.is_goal_in_doubt(run, beliefs):
             return
         named = {c for x in stages[progress.stage] for c in x.subject + x.object if is_role(c)}
         progress.bindings |= {name: xs for name, xs in run.bindings.items() if name in named and xs}

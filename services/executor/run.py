@@ -176,7 +176,7 @@ class Run(Struct):
 
     changes: list[Change] = []  # oldest first
     ending: Ending | None = None
-    overdue: list[Change] = []  # that a timer is due to undo, so this task must; see detour.py
+    overdue: list[Change] = []  # that a timer is due to undo, so this task must; see preemption.py
     suspended: Progress | None = None  # where to take up the chore after doing that
     stops: str = ""  # if this task only says "stop": the key of the chore that it stops
     real_time: bool = False  # its world is not simulated, so an action can't be taken back

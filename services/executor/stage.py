@@ -12,8 +12,8 @@ import msgspec
 from msgspec.structs import replace
 
 from hearth.services.executor import decisions, ending, outcomes, previews, waiting
+from hearth.services.executor.admission import asks_to_stop, new_run, opening, worlds_of
 from hearth.services.executor.journal import TIMERS, Journal, Lap, ticket_of
-from hearth.services.executor.requests import asks_to_stop, new_run, opening, worlds_of
 from hearth.services.executor.run import Change, Run
 from hearth.services.executor.task_queue import TaskQueue, Ticket
 from hearth.services.executor.timers import Timers

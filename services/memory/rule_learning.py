@@ -4,9 +4,9 @@ import hashlib
 
 from msgspec.structs import replace
 
-from hearth.services.memory import hypotheses
-from hearth.services.memory.hypotheses import Change, Evidence
-from hearth.services.memory.rulebook import PDDL, Rulebook
+from hearth.services.memory import rule_induction
+from hearth.services.memory.rule_induction import Change, Evidence
+from hearth.services.memory.rule_store import PDDL, Rulebook
 from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.situations import situation
@@ -41,11 +41,11 @@ def _learn(task: str, attempt: Attempt, book: Rulebook) -> None:
         return
     if book.add(attempt.key, name, verb, replace(_evidence(attempt), task=task)):
         evidence = book.evidence(name, verb)
-        changes = hypotheses.viable(domain, verb, evidence)
+        changes = rule_induction.viable(domain, verb, evidence)
         flukes = book.count_flukes(name, verb, changes)
         if changes:
             established = [each for each in changes if each.is_established(evidence, flukes)]
-            chosen = hypotheses.smallest(domain, verb, established, evidence)
+            chosen = rule_induction.smallest(domain, verb, established, evidence)
             book.watch(name, verb, [_amendment(each, verb, before) for each in chosen])
         else:  # nothing in the model's terms tells the refusals from the successes
             book.forget(name, verb)
@@ -64,7 +64,7 @@ def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
         return
     domain = _domain(beliefs)
     for verb in sorted(watched.keys() & domain.schemas.keys()):  # its files may have changed
-        expressible = {_written(atom) for atom in hypotheses.vocabulary(domain, verb)}
+        expressible = {_written(atom) for atom in rule_induction.vocabulary(domain, verb)}
         expressible |= {f"(not {literal})" for literal in expressible}
         rules = watched[verb]
         is_stuck = any(action.verb == verb for action in case.progress.banned)
@@ -73,11 +73,11 @@ def advise(case: Case, beliefs: Beliefs, book: Rulebook) -> None:
             r in case.strategy.set_aside or r.literal not in expressible for r in rules
         ):
             evidence = book.evidence(name, verb)
-            changes = hypotheses.viable(domain, verb, evidence)
+            changes = rule_induction.viable(domain, verb, evidence)
             changes = [
                 c for c in changes if _amendment(c, verb, beliefs) not in case.strategy.set_aside
             ]
-            chosen = hypotheses.smallest(domain, verb, changes, evidence)
+            chosen = rule_induction.smallest(domain, verb, changes, evidence)
             rules = [_amendment(each, verb, beliefs) for each in chosen]
         case.advice.amendments += rules
         if not tried.issuperset(rules):  # with a new rule, a refused action is worth another try
@@ -95,7 +95,7 @@ def _evidence(attempt: Attempt) -> Evidence:
     model, domain = situation(before, attempt.notes), _domain(before)
     action, verb = model.atom(attempt.action), attempt.action.verb
     binding: dict[Term, Term] = dict(zip(domain.schemas[verb].parameters, action[1:], strict=True))
-    atoms = hypotheses.vocabulary(domain, verb)
+    atoms = rule_induction.vocabulary(domain, verb)
 
     def true_in(replay: Replay) -> frozenset[Atom]:
         return frozenset(atom for atom in atoms if replay.holds(substitute(atom, binding)))

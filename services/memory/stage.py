@@ -13,7 +13,7 @@ from hearth.services.memory import embedding, rule_learning, whereabouts
 from hearth.services.memory.episodes import Episodes, Past, partition_of, refusals_partition
 from hearth.services.memory.index import Indexes
 from hearth.services.memory.remembered_things import add_remembered
-from hearth.services.memory.rulebook import Rulebook
+from hearth.services.memory.rule_store import Rulebook
 from hearth.shared.home import experience
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.experience import AbstractAction, Recollection

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from hearth.services.perception import facts, game_text, graphs
-from hearth.services.perception.phases import phase
+from hearth.services.perception.task_phase import phase
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Beliefs, Kept
 from hearth.shared.home.goals import Goal

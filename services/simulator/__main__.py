@@ -1,6 +1,6 @@
 from contextlib import suppress
 
-from hearth.services.simulator.evolving import engine
+from hearth.services.simulator.evolving_graph import engine
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.process.runtime import serve

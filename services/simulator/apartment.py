@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from hearth.services.simulator import identity
+from hearth.services.simulator import stable_ids
 from hearth.services.simulator.catalogue import BUILT_IN_HOME
-from hearth.services.simulator.description import read_description
+from hearth.services.simulator.home_description import read_description
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.scene import VIRTUALHOME, Scene, read_scene
 
@@ -18,7 +18,7 @@ def apartment() -> Scene:
 def built_in_home() -> Scene:
     """A thing that the graph has too keeps its id from there, since stored rules name ids."""
     described, _ = read_description(BUILT_IN_HOME.read_bytes())
-    return identity.with_ids_of(apartment(), described)
+    return stable_ids.with_ids_of(apartment(), described)
 
 
 def built_in(world: str) -> Scene:

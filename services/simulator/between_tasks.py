@@ -6,10 +6,10 @@ loaf or a cheese that was served, the rest stays in store.
 
 from msgspec.structs import replace
 
-from hearth.services.simulator import sight
+from hearth.services.simulator import visibility
 from hearth.services.simulator.disturbances import moved
 from hearth.services.simulator.home_engine import HomeEngine, into_home
-from hearth.services.simulator.identity import highest_in
+from hearth.services.simulator.stable_ids import highest_in
 from hearth.shared.home import household
 from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.kinds import graph
@@ -64,7 +64,7 @@ def _without_spare_portions(before: Scene, scene: Scene) -> Scene:
     new = (x for x, y in scene.things.items() if PORTION in y.attributes and x not in before.things)
     if not (spare := {x for x in new if not _is_served(scene, x)}):
         return scene
-    return replace(sight.narrowed(scene, scene.things.keys() - spare), world=scene.world)
+    return replace(visibility.narrowed(scene, scene.things.keys() - spare), world=scene.world)
 
 
 def _is_served(scene: Scene, x: int) -> bool:
@@ -118,7 +118,7 @@ def eaten_from(scene: Scene, dish: int) -> Scene:
     if meal or things[dish].contains:
         states = {*things[dish].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
         things[dish] = replace(things[dish], contains=(), states=tuple(sorted(states)))
-    rest = sight.narrowed(replace(scene, things=things), things.keys() - meal)
+    rest = visibility.narrowed(replace(scene, things=things), things.keys() - meal)
     return replace(rest, world=scene.world)
 
 

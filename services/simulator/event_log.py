@@ -4,7 +4,7 @@ import time
 
 import msgspec
 
-from hearth.services.simulator.identity import Numbering
+from hearth.services.simulator.stable_ids import Numbering
 from hearth.services.simulator.upgrades import add_people
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import Act, Disturb, Disturbed, Open

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from hearth.services.simulator import identity
+from hearth.services.simulator import stable_ids
 from hearth.services.simulator.apartment import built_in
 from hearth.services.simulator.event_log import EventLog
 from hearth.services.simulator.loading import unity_home
@@ -62,14 +62,14 @@ def replace(scene: Scene | None, has_own_ids: bool, world: str = HOME) -> tuple[
         raise BadInputError(f"a task is acting in the home: wait, or `hearth cancel {task}`")
     now, loaded = simulator.home_now(), log.loaded()
     old, numbering = read_scene(loaded) if loaded else built_in(log.world()), log.numbering()
-    numbering = numbering._replace(highest=max(numbering.highest, identity.highest_in(old, now)))
+    numbering = numbering._replace(highest=max(numbering.highest, stable_ids.highest_in(old, now)))
     new = scene or built_in(world)
     if has_own_ids or not scene:
-        numbering = identity.for_graph(new, [old, now], numbering)
+        numbering = stable_ids.for_graph(new, [old, now], numbering)
     elif loaded:
-        new, numbering = identity.for_description(new, old, numbering)
+        new, numbering = stable_ids.for_description(new, old, numbering)
     else:  # a user's home has no thing in common with the built-in one
-        numbering = identity.new_numbering(new)
+        numbering = stable_ids.new_numbering(new)
     kept = folders.private(folders.home() / "homes") / f"{datetime.now():%Y%m%d-%H%M%S-%f}.json"
     folders.write(kept, write_scene(now))
     log.load_home(write_scene(new) if scene else None, numbering, world)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from hearth.services.simulator.alfworld import TextWorld
-from hearth.services.simulator.description import read_home
-from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.evolving_graph import EvolvingGraph
+from hearth.services.simulator.home_description import read_home
 from hearth.services.simulator.home_engine import HomeEngine
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import SceneWorld

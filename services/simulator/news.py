@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from hearth.services.simulator import between_tasks, sight
+from hearth.services.simulator import between_tasks, visibility
 from hearth.services.simulator.catalogue import Catalogue
 from hearth.services.simulator.disturbances import moved
-from hearth.services.simulator.identity import highest_in
+from hearth.services.simulator.stable_ids import highest_in
 from hearth.shared.home import household
 from hearth.shared.home.beliefs import Thing
 from hearth.shared.home.news import OUTSIDE, Change
@@ -40,4 +40,4 @@ def changed(scene: Scene, change: Change) -> Scene:
             return replace(scene, things=things | {change.place: place})
     if "dish" in household.kinds_of(things[change.thing]):
         return between_tasks.eaten_from(scene, change.thing)
-    return replace(sight.narrowed(scene, things.keys() - {change.thing}), world=scene.world)
+    return replace(visibility.narrowed(scene, things.keys() - {change.thing}), world=scene.world)

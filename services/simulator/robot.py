@@ -7,12 +7,12 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from hearth.services.simulator import news, sight
+from hearth.services.simulator import news, visibility
 from hearth.services.simulator import robot_interface as api
 from hearth.services.simulator.detections import HELD, IN_THE_GRIPPER, INSIDE, ON, Place
 from hearth.services.simulator.home_engine import HomeEngine
+from hearth.services.simulator.robot_senses import AGENT, Senses
 from hearth.services.simulator.scene_world import SceneWorld
-from hearth.services.simulator.senses import AGENT, Senses
 from hearth.services.simulator.world import LiveHome, Refusal, WorldError
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import SURE, Evidence, Links, Thing
@@ -236,7 +236,7 @@ class _SensedWorld(SceneWorld):
             }
             scene, lost = self._with_lost_people(scene)
             recalled |= dict.fromkeys(lost, 0.0)
-            shown = self._marked(sight.narrowed(scene, {*shown.things, *recalled}))
+            shown = self._marked(visibility.narrowed(scene, {*shown.things, *recalled}))
         sure = {x: tracks[x].chance for x in shown.things if x in tracks}
         evidence = Evidence(
             miss=self._senses.miss,
@@ -268,7 +268,7 @@ class _SensedWorld(SceneWorld):
         for name, track in tracker.believed.items():
             if track in tracker.detected or senses.in_view(track) or track.place == IN_THE_GRIPPER:
                 names.update([name], (place.support for place in tracker.supports(track)))
-        return self._marked(sight.narrowed(scene, set(map(senses.id_of, names))))
+        return self._marked(visibility.narrowed(scene, set(map(senses.id_of, names))))
 
     def _with_lost_people(self, scene: Scene) -> tuple[Scene, list[int]]:
         """Put each person whose place is unknown in this room, so perception notes them as lost."""

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from hearth.services.simulator.senses import Senses
+from hearth.services.simulator.robot_senses import Senses
 from hearth.shared.home.scene import Scene
 from hearth.shared.runtime import folders
 

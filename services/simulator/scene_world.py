@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from hearth.services.simulator import news, sight
+from hearth.services.simulator import news, visibility
 from hearth.services.simulator.disturbances import disturbed, matching
 from hearth.services.simulator.world import World
 from hearth.shared.home.news import Change
@@ -21,7 +21,7 @@ def team_of(scene: Scene, agents: int) -> list[int]:
 
 def view_of(scene: Scene, agents: int = 1) -> Observation:
     """The first full observation of a scene, made without starting an engine."""
-    seen = sight.in_order(scene)
+    seen = visibility.in_order(scene)
     return Observation(
         task="",
         at=0.0,
@@ -80,9 +80,9 @@ class SceneWorld(World):
             self._seen.update(self._shown.things)
             news, whole = self._shown, True
         elif whole or self.live or before.things.keys() - scene.things.keys():
-            news, whole = sight.in_order(scene), True
+            news, whole = visibility.in_order(scene), True
         else:
-            news = sight.changes(before, scene)
+            news = visibility.changes(before, scene)
         return Observation(
             task="",
             at=0.0,
@@ -94,7 +94,7 @@ class SceneWorld(World):
             whole=whole,
             partial=self._partial,
             numbering=self._numbering,
-            passages=sight.floor_plan(scene) if self._partial else [],
+            passages=visibility.floor_plan(scene) if self._partial else [],
             classes={x: scene.things[x].type for x in self._named if whole and x in scene.things},
         )
 
@@ -102,7 +102,7 @@ class SceneWorld(World):
         scene = self._engine.scene()
         if scene is self._observed:
             return False
-        return sight.in_order(self._view(scene)) != sight.in_order(self._shown)
+        return visibility.in_order(self._view(scene)) != visibility.in_order(self._shown)
 
     def disturb(self, disturb: Disturb, *, trial: bool = False) -> None:
         scene = self._engine.scene()
@@ -125,4 +125,8 @@ class SceneWorld(World):
         return self._engine.final_scene()
 
     def _view(self, scene: Scene) -> Scene:
-        return sight.narrowed(scene, sight.visible(scene, self._team)) if self._partial else scene
+        return (
+            visibility.narrowed(scene, visibility.visible(scene, self._team))
+            if self._partial
+            else scene
+        )

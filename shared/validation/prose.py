@@ -12,8 +12,8 @@ from typing import NamedTuple
 import snowballstemmer
 from msgspec.structs import replace
 
-from hearth.shared.validation.layout import Item
-from hearth.shared.validation.naming import Naming, UnknownThingError
+from hearth.shared.validation.mentions import MentionResolver, UnknownThingError
+from hearth.shared.validation.plan_lines import Item
 from hearth.shared.validation.steps import Mention, Reader, Step
 from hearth.shared.validation.wording import wording
 
@@ -27,10 +27,10 @@ class Script(NamedTuple):
     prose: list[str]  # the lines that were passed over
 
 
-def read_script(items: Sequence[Item], reader: Reader, naming: Naming) -> Script:
+def read_script(items: Sequence[Item], reader: Reader, resolver: MentionResolver) -> Script:
     """The steps of a laid-out plan, with those that hide in its prose in their places."""
     written = reader.read(items)
-    prose = _Prose(reader, naming, written)
+    prose = _Prose(reader, resolver, written)
     script = Script(written.copy(), [])
     for moment, item in enumerate(items):
         if item.role != "step":
@@ -43,8 +43,8 @@ def read_script(items: Sequence[Item], reader: Reader, naming: Naming) -> Script
 
 
 class _Prose:
-    def __init__(self, reader: Reader, naming: Naming, written: Sequence[Step]) -> None:
-        self._reader, self._naming = reader, naming
+    def __init__(self, reader: Reader, resolver: MentionResolver, written: Sequence[Step]) -> None:
+        self._reader, self._resolver = reader, resolver
         self._stem = snowballstemmer.stemmer("english").stemWord
         self._actions = self._actions_by_stem(reader.first_words())
         self._done = {(step.verb, x) for step in written for x in self._things(step.things)}
@@ -61,10 +61,10 @@ class _Prose:
         elif item.role != "aside" and is_readable:
             return steps
         else:
-            is_suspect = self._adds_a_deed(item.text)
+            is_suspect = self._mentions_an_extra_action(item.text)
         return [Step(item.text, fault=MAY_BE_A_STEP)] if is_suspect else []
 
-    def _adds_a_deed(self, line: str) -> bool:
+    def _mentions_an_extra_action(self, line: str) -> bool:
         """Whether it speaks of something being done to a thing, which no step does."""
         things: set[int] = set()
         for clause in _CLAUSE_END.split(line.lower()):
@@ -94,7 +94,7 @@ class _Prose:
         found = set()
         for mention in mentions:
             try:
-                found.update(self._naming.things(mention))
+                found.update(self._resolver.things(mention))
             except UnknownThingError:
                 continue
         return found

@@ -11,8 +11,8 @@ from hearth.shared.planning.model.formulas import Formula
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, Text
 from hearth.shared.planning.model.plans import Action, Conflict, Problem
 from hearth.shared.planning.search.candidates import candidates
-from hearth.shared.validation.naming import UnknownThingError
-from hearth.shared.validation.playing import Player
+from hearth.shared.validation.mentions import UnknownThingError
+from hearth.shared.validation.script_player import ScriptPlayer
 from hearth.shared.validation.steps import Step
 
 LOOK_BACK = 12  # steps
@@ -23,7 +23,7 @@ SECONDS = 60.0  # in all
 class Repair:
     """Before a step that can't be taken, it puts what that step needs. At the end, the goal."""
 
-    def __init__(self, player: Player, sound: Sequence[Action]) -> None:
+    def __init__(self, player: ScriptPlayer, sound: Sequence[Action]) -> None:
         """The player is at the start, and `sound` are the steps that are known to work."""
         self._player, self._replay = player, player.replay
         self._deadline = time.time() + SECONDS

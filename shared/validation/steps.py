@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.validation.layout import LONGEST_LINE, Item
+from hearth.shared.validation.plan_lines import LONGEST_LINE, Item
 from hearth.shared.validation.wording import wording
 
 _ACTOR = re.compile(r"\s*<char(\d{1,3})>\s*", re.I)

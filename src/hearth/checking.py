@@ -11,11 +11,11 @@ from hearth.shared.home.processes import forecast
 from hearth.shared.home import dates
 from hearth.shared.home.timing import Timing
 from hearth.in_process import Fields, standing_timers, task_of
-from hearth.services.executor.requests import new_run, opening, worlds_of
+from hearth.services.executor.admission import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
 from hearth.services.simulator.loading import ENGINES
 from hearth.services.simulator.starting_scene import starting_scene
-from hearth.services.simulator.description import read_home
+from hearth.services.simulator.home_description import read_home
 from hearth.services.simulator.pddl import PddlWorld
 from hearth.services.simulator.scene_world import team_of, view_of
 from hearth.shared.errors import BadInputError
@@ -28,13 +28,13 @@ from hearth.shared.planning.search.temporal import has_times
 from hearth.shared.home.worlds import world
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus import messages as m
-from hearth.shared.validation.layout import lay_out
-from hearth.shared.validation.naming import UnknownThingError
-from hearth.shared.validation.playing import Reading
+from hearth.shared.validation.plan_lines import lay_out
+from hearth.shared.validation.mentions import UnknownThingError
+from hearth.shared.validation.script_player import Reading
 from hearth.shared.validation.prose import read_script
 from hearth.shared.validation.repair import Repair
 from hearth.shared.validation.steps import Step
-from hearth.shared.validation.trial import Trial
+from hearth.shared.validation.validator import Validator
 
 MOST_STEPS = 500
 MOST_PDDL_STEPS = 20_000
@@ -86,38 +86,38 @@ def report(script: str, task: m.Task, in_home: bool, repair: bool) -> Report:
     items = lay_out(script)
     scene = None if task.scene is None else _scene(task)
 
-    def new_trial() -> Trial:
-        return Trial(case, ENGINES[beliefs.world](scene) if scene else None)
+    def new_validator() -> Validator:
+        return Validator(case, ENGINES[beliefs.world](scene) if scene else None)
 
-    trial = new_trial()
-    steps, prose = read_script(items, trial.reader(), trial.player.naming)
+    validator = new_validator()
+    steps, prose = read_script(items, validator.reader(), validator.player.resolver)
     if scene and (team := team_of(scene, 1 + max((step.actor for step in steps), default=0))):
         beliefs = unpack(case.beliefs)
         case.beliefs = replace(beliefs, team=max(team, beliefs.team, key=len)).pack()
-        trial = new_trial()
+        validator = new_validator()
     if len(steps) > (most := MOST_STEPS if scene else MOST_PDDL_STEPS):
         raise BadInputError(f"a script may have at most {most:,} steps")
     found = Report(False, prose=prose)
-    reading = trial.play(steps)
-    found.read = _read(steps, reading, trial)
+    reading = validator.play(steps)
+    found.read = _read(steps, reading, validator)
     if len(reading) < len(steps):
         found.step, found.line = found.read[len(reading)].step, steps[len(reading)].text
-        found.reasons, found.simulator_accepts = trial.objections, trial.simulator_accepts
+        found.reasons, found.simulator_accepts = validator.objections, validator.simulator_accepts
     elif not steps and (prose or not case.goal.literals()):
         found.reasons = ["no step was found in it"]
     else:
-        found.reasons = [*trial.shortfalls(), *_lateness(task, case, trial)]
+        found.reasons = [*validator.shortfalls(), *_lateness(task, case, validator)]
         found.valid = not found.reasons
     if repair:
-        mender = Repair(new_trial().player, [each for each in reading if each])
+        mender = Repair(new_validator().player, [each for each in reading if each])
         actions, found.dropped = mender.plan(steps[len(reading) :]), mender.dropped
-        retrial = new_trial()
+        retrial = new_validator()
         if actions is not None and retrial.accepts(actions) and not _lateness(task, case, retrial):
-            found.repair = list(map(trial.line, actions))
+            found.repair = list(map(validator.line, actions))
     return found
 
 
-def _lateness(task: m.Task, case: m.Case, trial: Trial) -> list[str]:
+def _lateness(task: m.Task, case: m.Case, validator: Validator) -> list[str]:
     """By how much the steps would miss the time that was asked for, with their waits."""
     timing, now = case.goal.timing or Timing(), time.time()
     if not (by := task.by or timing.by):
@@ -125,7 +125,7 @@ def _lateness(task: m.Task, case: m.Case, trial: Trial) -> list[str]:
     resumed = now
     for pause in filter(None, [task.at, *(each.time for each in timing.pauses)]):
         resumed = max(resumed, dates.moment(pause, resumed))
-    seconds = forecast(trial.taken, unpack(case.beliefs), case.goal.literals()).now
+    seconds = forecast(validator.taken, unpack(case.beliefs), case.goal.literals()).now
     if (late := resumed + seconds - dates.moment(by, now)) <= 0:
         return []
     return [f"it takes {dates.span_in_words(seconds)}, and ends {dates.span_in_words(late)} late"]
@@ -159,7 +159,7 @@ def _case(task: m.Task, in_home: bool, timers: list[Listed]) -> m.Case:
     return message.case
 
 
-def _read(steps: Sequence[Step], reading: Reading, trial: Trial) -> list[Read]:
+def _read(steps: Sequence[Step], reading: Reading, validator: Validator) -> list[Read]:
     numbers = {moment: at for at, moment in enumerate(dict.fromkeys(s.moment for s in steps), 1)}
     reading, read = reading.copy(), []
     for at, step in enumerate(steps):
@@ -167,12 +167,12 @@ def _read(steps: Sequence[Step], reading: Reading, trial: Trial) -> list[Read]:
         if at == len(reading):
             try:  # past the first failure, there is no telling where things are
                 anywhere = replace(step, things=tuple(replace(x, place=None) for x in step.things))
-                reading.append(None if fault else trial.player.choices(anywhere, reading)[0])
+                reading.append(None if fault else validator.player.choices(anywhere, reading)[0])
             except UnknownThingError as error:
                 fault = str(error)
                 reading.append(None)
         action = reading[at]
-        line = trial.line(action) if action else ""
+        line = validator.line(action) if action else ""
         read.append(Read(numbers[step.moment], step.text, line, fault, not (action or fault)))
     return read
 

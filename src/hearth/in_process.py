@@ -17,11 +17,11 @@ from hearth.services.executor import ending
 from hearth.services.executor.decisions import decided, halted
 from hearth.services.executor.outcomes import perceived
 from hearth.services.executor.journal import Journal
-from hearth.services.executor.requests import new_run, opening, worlds_of
+from hearth.services.executor.admission import new_run, opening, worlds_of
 from hearth.services.executor.timers import Timers
 from hearth.services.perception import stage as perception
 from hearth.services.reasoner import stage as reasoner
-from hearth.services.simulator.description import read_home
+from hearth.services.simulator.home_description import read_home
 from hearth.services.simulator.scene_world import view_of
 from hearth.services.simulator.starting_scene import starting_scene
 from hearth.shared.errors import BadInputError

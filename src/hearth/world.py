@@ -27,7 +27,7 @@ class World(RobotWorld):
 
     def serve(self) -> None:
         """Be the home of the agent in $HEARTH_HOME until interrupted, starting it if need be."""
-        from hearth.services.simulator.host import host
+        from hearth.services.simulator.robot_host import host
 
         host(self)
 

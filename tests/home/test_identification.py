@@ -3,7 +3,7 @@
 import pytest
 
 from hearth.services.simulator.catalogue import Catalogue, qualities
-from hearth.services.simulator.description import read_description
+from hearth.services.simulator.home_description import read_description
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.kinds import graph

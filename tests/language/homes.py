@@ -10,7 +10,7 @@ from hearth.shared.home.case import Request
 from hearth.shared.home.goals import is_role
 from hearth.shared.home.scene import write_scene
 from hearth.shared.runtime.bus.messages import Case, Halt, Perceived
-from hearth.tools.chores import all_seen
+from hearth.tools.activity_listing import all_seen
 
 
 class NotActedOnError(Exception):

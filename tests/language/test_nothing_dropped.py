@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hearth.services.simulator.apartment import built_in_home
 from hearth.shared.home.scene import write_scene
-from hearth.tools.chores import all_seen
+from hearth.tools.activity_listing import all_seen
 from tests.language.homes import NotActedOnError, interpret, reply_to, spelt
 from tests.ring import Ring
 

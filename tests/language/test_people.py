@@ -7,7 +7,7 @@ import pytest
 
 from hearth.services.simulator.starting_scene import starting_scene
 from hearth.shared.home.scene import read_scene
-from hearth.tools.chores import all_seen
+from hearth.tools.activity_listing import all_seen
 from tests.home.homes import Graph
 from tests.language.homes import NotActedOnError, interpret, reply_to, spelt
 from tests.ring import Ring

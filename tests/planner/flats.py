@@ -3,7 +3,7 @@
 import json
 import re
 
-from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.evolving_graph import EvolvingGraph
 from hearth.shared.home.scene import read_scene
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Disturb

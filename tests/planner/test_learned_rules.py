@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from hearth.shared.limits import STRIKES
 from hearth.shared.runtime.bus.messages import Observation, Stepped
-from hearth.tools import learned
+from hearth.tools import learned_items
 from hearth.tools.commands.memory import memory
 from hearth.tools.reasons import explain
 from tests.planner.flats import failing, verbs
@@ -26,7 +26,11 @@ def refusals(ring):
 
 
 def rules():
-    return [part for part in learned.items(learned.totals()) if part.topic == "Learned rules"]
+    return [
+        part
+        for part in learned_items.items(learned_items.totals())
+        if part.topic == "Learned rules"
+    ]
 
 
 @pytest.fixture
@@ -62,7 +66,7 @@ def test_a_precondition_is_learned_used_cited_and_forgotten(ring, lamps):
     assert "a learned rule: to (light ?x), it must be that (wired ?x) holds" in reasons
     [rule] = rules()
     assert "light a (4 times)" in rule.words
-    learned.forget(rule.name)
+    learned_items.forget(rule.name)
     assert lamps("(lit b)").steps == ["(light b)"]
 
 

@@ -8,7 +8,7 @@ from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
 from hearth.shared.home.experience import Moment
 from hearth.shared.runtime.bus.messages import Decision, Episode
-from hearth.tools import learned
+from hearth.tools import learned_items
 from hearth.tools.commands import memory
 from tests.planner.flats import Flat, actions, failing, played, verbs
 from tests.ring import Ring
@@ -131,7 +131,10 @@ def test_what_the_world_keeps_refusing_loses_favour(ring):
     assert actions(ring.run(frozen=True, **task).steps)[-1] != habit
     of_another_type = task | {"goal": ["did(grab, apple|mug)"]}
     assert actions(ring.run(frozen=True, **of_another_type).steps)[-1] != habit
-    forgotten = [learned.forget(part.name).words for part in learned.items(learned.totals())]
+    forgotten = [
+        learned_items.forget(part.name).words
+        for part in learned_items.items(learned_items.totals())
+    ]
     assert any("refused" in words for words in forgotten)
     assert actions(ring.run(**task).steps)[-1] == habit
 

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from hearth.services.memory.rulebook import Rulebook
+from hearth.services.memory.rule_store import Rulebook
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.runtime.bus.messages import Decision, Percept
 from hearth.tools.bench.robot import TRIALS, trial

@@ -9,7 +9,7 @@ import pytest
 
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.scene import write_scene
-from hearth.shared.runtime import wheels
+from hearth.shared.runtime import lazy_install
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def score(new_agent, suites, tmp_path):
         results.write_text(new_agent().run("batch", "--frozen", suite, check=True).stdout)
         command = [python, "-B", suites.parent / "tools" / judge, suite, results, "--quiet"]
         if replays:
-            command += ["--simulator", wheels.locate(wheels.VIRTUALHOME).parent]
+            command += ["--simulator", lazy_install.locate(lazy_install.VIRTUALHOME).parent]
         verdict = subprocess.run(command, capture_output=True, text=True)
         print(name, verdict.stdout, verdict.stderr)
         return json.loads(verdict.stdout.splitlines()[-1])

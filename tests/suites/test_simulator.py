@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from hearth.services.simulator.evolving import EvolvingGraph
-from hearth.services.simulator.sight import visible
+from hearth.services.simulator.evolving_graph import EvolvingGraph
+from hearth.services.simulator.visibility import visible
 from hearth.shared.home.scene import read_scene
 from hearth.shared.planning.model.plans import Action
-from hearth.shared.runtime import wheels
+from hearth.shared.runtime import lazy_install
 from tests.worlds.flat import Player
 
 REPLAY = """
@@ -41,7 +41,7 @@ def test_a_random_walk_agrees_with_the_judge(suites, simulator, name):
             lines.append(f"[{verb.upper()}]{names}")
             world.step(Action(verb, tuple(things)))
             steps.append([not player.act(verb, *things).refusal, sorted(visible(world.scene()))])
-    folders = [suites.parent / "tools", wheels.locate(wheels.VIRTUALHOME).parent]
+    folders = [suites.parent / "tools", lazy_install.locate(lazy_install.VIRTUALHOME).parent]
     judged = subprocess.check_output(
         [sys.executable, "-B", "-c", REPLAY, path],
         input=json.dumps(lines).encode(),

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.evolving_graph import EvolvingGraph
 from hearth.shared.home.scene import HANDS, read_scene
 from hearth.shared.runtime.bus.messages import Disturb
 from tests.planner.flats import actions

@@ -4,8 +4,8 @@ import pytest
 
 import hearth
 from hearth.shared.runtime.bus.messages import Planned, Stepped
-from hearth.tools.lanes import Columns, chart
 from hearth.tools.reasons import explain
+from hearth.tools.terminal_timeline import Columns, chart
 from tests.planner.flats import failing
 from tests.teams.scripts import moment, scenes, stop, verbs_of
 from tests.worlds.test_pddl import DOMAIN, PROBLEM

@@ -5,9 +5,9 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from hearth.services.simulator.description import read_description
 from hearth.services.simulator.detections import described
-from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.evolving_graph import EvolvingGraph
+from hearth.services.simulator.home_description import read_description
 from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.home.scene import write_scene

@@ -8,8 +8,8 @@ from itertools import cycle, pairwise
 
 import pytest
 
-from hearth.services.executor.requests import asks_to_stop
-from hearth.services.simulator.description import read_description
+from hearth.services.executor.admission import asks_to_stop
+from hearth.services.simulator.home_description import read_description
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.scene import write_scene

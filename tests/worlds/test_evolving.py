@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hearth.services.simulator.apartment import apartment
-from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.evolving_graph import EvolvingGraph
 from hearth.shared.planning.model.plans import Action
 from tests.worlds import flat as f
 from tests.worlds.flat import Player

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from hearth.services.perception import stage as perception
-from hearth.services.simulator import identity
-from hearth.services.simulator.description import read_description
+from hearth.services.simulator import stable_ids
+from hearth.services.simulator.home_description import read_description
 from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.home.beliefs import unpack
@@ -119,9 +119,9 @@ def test_no_id_of_a_description_ever_means_two_things(homes):
         return read_description(f"{rooms}{json.dumps(other)}".encode())[0]
 
     old = scene(*homes[0])
-    numbering, meant = identity.new_numbering(old), {}
+    numbering, meant = stable_ids.new_numbering(old), {}
     for lists in homes:
-        old, numbering = identity.for_description(scene(*lists), old, numbering)
+        old, numbering = stable_ids.for_description(scene(*lists), old, numbering)
         assert len(old.things) == len(scene(*lists).things)
         for x in old.things.keys() - {old.agent}:
             meaning = old.things[x], old.targets(x, "INSIDE")

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.services.simulator.evolving import EvolvingGraph, engine
+from hearth.services.simulator.evolving_graph import EvolvingGraph, engine
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.scene import read_scene, write_scene

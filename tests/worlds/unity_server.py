@@ -10,7 +10,7 @@ import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from hearth.services.simulator.evolving import EvolvingGraph
+from hearth.services.simulator.evolving_graph import EvolvingGraph
 from hearth.shared.home.scene import HANDS, write_scene
 from hearth.shared.planning.model.plans import Action
 

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hearth.shared.runtime import wheels
+from hearth.shared.runtime import lazy_install
 from hearth.tasks import TaskLine
 
-EAI_EVAL = wheels.Wheel(
+EAI_EVAL = lazy_install.Wheel(
     "eai-eval==1.0.5",
     "virtualhome_eval",
     ("fe09f2a84cfb2451e111d02a2fa57e18797e747b73de23cb036d0d4e6502099f",),
@@ -20,7 +20,7 @@ WITHOUT_OBJECT = {"sleep", "wakeup", "standup"}
 
 
 def resources() -> Path:
-    return wheels.locate(EAI_EVAL) / "resources" / "virtualhome"
+    return lazy_install.locate(EAI_EVAL) / "resources" / "virtualhome"
 
 
 def goals() -> dict[str, dict[str, Any]]:
@@ -32,7 +32,7 @@ def goals() -> dict[str, dict[str, Any]]:
 
 def task(key: str, goal: dict[str, Any], folder: Path) -> TaskLine:
     """The task in its whole scene, which is written into `folder`."""
-    graphs = json.loads((wheels.locate(EAI_EVAL) / GRAPHS / f"file{key}.json").read_bytes())
+    graphs = json.loads((lazy_install.locate(EAI_EVAL) / GRAPHS / f"file{key}.json").read_bytes())
     scene = folder / f"{key}.json"
     scene.write_text(json.dumps(graphs["init_graph"]))
     literals = [_literal(part) for part in goal["goal"]]

@@ -20,8 +20,8 @@ from hearth.shared.home.kinds import graph
 from hearth.shared.planning.model.plans import Assumption
 from hearth.shared.runtime.bus.messages import Decision, Percept
 from hearth.tools.bench.chart import line_chart
+from hearth.tools.bench.harness import Outcome, Rig, agent_in, recorded
 from hearth.tools.bench.report import Cell, Table, against
-from hearth.tools.bench.rig import Outcome, Rig, agent_in, recorded
 from hearth.tools.bench.suites import Suites
 
 STEP_LIMIT = 50  # ALFWorld's own; a lost game counts as this many steps

@@ -10,8 +10,8 @@ from hearth.client import Client, Disturb, Result, Task, new_key
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.runtime.bus.messages import Observe
 from hearth.tools.bench.chart import line_chart
+from hearth.tools.bench.harness import fresh_agent
 from hearth.tools.bench.report import Cell, Table, against
-from hearth.tools.bench.rig import fresh_agent
 from hearth.tools.bench.suites import Suites
 
 SEED = 0

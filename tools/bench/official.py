@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.runtime import wheels
+from hearth.shared.runtime import lazy_install
 from hearth.tools.bench import eai
-from hearth.tools.bench.evaluator import Verdict, evaluate
+from hearth.tools.bench.eai_evaluator import Verdict, evaluate
+from hearth.tools.bench.harness import Outcome, fresh_agent
 from hearth.tools.bench.report import Cell, Table
-from hearth.tools.bench.rig import Outcome, fresh_agent
 from hearth.tools.bench.suites import Suites
 
 UNKNOWN_TO_EVALUATOR = ("[PLUGIN]", "[PLUGOUT]", "[RELEASE]")
@@ -24,7 +24,7 @@ def official(suites: Suites) -> list[Table]:
     bar = suites.progress.add_task("evaluator", total=len(answers))
     try:
         summary, verdicts = evaluate(
-            wheels.locate(eai.EAI_EVAL), answers, lambda: suites.progress.advance(bar)
+            lazy_install.locate(eai.EAI_EVAL), answers, lambda: suites.progress.advance(bar)
         )
     except ZeroDivisionError:
         raise BadInputError("the evaluator needs goals of every kind: raise --sample") from None

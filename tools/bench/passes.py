@@ -5,8 +5,8 @@ from statistics import mean
 from msgspec.structs import replace
 
 from hearth.shared.runtime.bus.messages import Candidates
+from hearth.tools.bench.harness import Outcome, fresh_agent, recorded
 from hearth.tools.bench.report import Cell, Table, done
-from hearth.tools.bench.rig import Outcome, fresh_agent, recorded
 from hearth.tools.bench.suites import Suites
 
 PASSES = ("rooms", "dependencies", "grounding")

@@ -15,9 +15,9 @@ import psutil
 
 from hearth.shared.errors import BadInputError
 from hearth.tasks import EXIT_STATUS
-from hearth.tools.bench.peer import lama_first
+from hearth.tools.bench.fast_downward import lama_first
+from hearth.tools.bench.harness import HEARTH
 from hearth.tools.bench.report import Cell, Table
-from hearth.tools.bench.rig import HEARTH
 from hearth.tools.bench.suites import Suites, read_suite
 
 SECONDS = 30.0  # for a problem that has no deadline of its own

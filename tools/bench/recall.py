@@ -12,8 +12,8 @@ from hearth.shared.errors import SetupError
 from hearth.shared.runtime.bus.messages import Candidates, Episode
 from hearth.shared.runtime.bus.recording import Record
 from hearth.tasks import TaskLine
+from hearth.tools.bench.harness import Outcome, Rig, agent_in, recorded
 from hearth.tools.bench.report import Cell, Table, against
-from hearth.tools.bench.rig import Outcome, Rig, agent_in, recorded
 from hearth.tools.bench.suites import Suites
 
 SIZES = (10_000, 100_000)  # remembered steps

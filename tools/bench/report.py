@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.text import Text
 
-from hearth.tools.bench.rig import Outcome
+from hearth.tools.bench.harness import Outcome
 
 Cell = str | float | bool | None
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from threading import Event
 
-from hearth.services.memory.rulebook import Rulebook
+from hearth.services.memory.rule_store import Rulebook
 from hearth.services.simulator.robot import robot_home
 from hearth.shared.home.amendments import Amendment
 from hearth.shared.home.worlds import HOME

@@ -7,7 +7,7 @@ from itertools import count, takewhile
 from statistics import fmean
 from unittest import mock
 
-from hearth.services.memory.rulebook import Rulebook
+from hearth.services.memory.rule_store import Rulebook
 from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.amendments import Amendment
 from hearth.shared.home.worlds import VIRTUALHOME

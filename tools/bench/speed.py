@@ -15,9 +15,9 @@ from hearth.shared.errors import SetupError
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.worlds import HOME, VIRTUALHOME
 from hearth.tasks import TaskLine
-from hearth.tools.bench.peer import Peer, Run
+from hearth.tools.bench.fast_downward import Peer, Run
+from hearth.tools.bench.harness import Outcome, Rig, fresh_agent, since
 from hearth.tools.bench.report import Cell, Table, against, done, planning_times
-from hearth.tools.bench.rig import Outcome, Rig, fresh_agent, since
 from hearth.tools.bench.suites import Suites
 
 TURNS = 6  # the small suites are run again, frozen so that nothing is remembered

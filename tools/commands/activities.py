@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hearth.services.simulator.description import read_home
+from hearth.services.simulator.home_description import read_home
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.text import printable
 from hearth.tasks import file_content
-from hearth.tools.chores import listing
+from hearth.tools.activity_listing import listing
 from hearth.tools.terminal import echo
 
 

@@ -14,7 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from hearth.client import Client, NoAgentError, Result, Task, Trouble
 from hearth.shared import limits
 from hearth.tasks import result_line
-from hearth.tools.agent import agent
+from hearth.tools.agent_connection import agent
 from hearth.tools.commands.do import Frozen
 from hearth.tools.task_files import parse_lines, read_lines
 from hearth.tools.terminal import echo

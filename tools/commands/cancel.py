@@ -6,7 +6,7 @@ from hearth.services.executor.timers import only_turn
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.settings import settings
 from hearth.tools import timers
-from hearth.tools.agent import TaskName, agent, key_of, running_agent
+from hearth.tools.agent_connection import TaskName, agent, key_of, running_agent
 from hearth.tools.terminal import echo
 
 

@@ -11,7 +11,7 @@ from typer import Option
 from hearth.client import new_key
 from hearth.shared.errors import BadInputError
 from hearth.tasks import TaskLine
-from hearth.tools.agent import agent
+from hearth.tools.agent_connection import agent
 from hearth.tools.commands.do import AsJson, Observe, Speaker, World, follow, show
 from hearth.tools.terminal import echo
 

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from hearth.client import Disturb, Task
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
-from hearth.services.simulator.description import read_home
+from hearth.services.simulator.home_description import read_home
 from hearth.services.simulator.scene_world import view_of
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
@@ -16,9 +16,9 @@ from hearth.shared.home.kinds import graph
 from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.settings import settings
 from hearth.shared.text import listed
-from hearth.tools.agent import agent, is_running, key_of, running_agent
-from hearth.tools.finding import things_called
+from hearth.tools.agent_connection import agent, is_running, key_of, running_agent
 from hearth.tools.terminal import echo
+from hearth.tools.thing_lookup import things_called
 
 
 class Change(StrEnum):

@@ -14,9 +14,9 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.planning.model.actors import steps_by_actor
 from hearth.shared.runtime.bus.messages import Message
 from hearth.tasks import EXIT_STATUS, TaskLine, rejected, result_line
-from hearth.tools.agent import agent, is_running, key_of
-from hearth.tools.lanes import Columns, chart
+from hearth.tools.agent_connection import agent, is_running, key_of
 from hearth.tools.terminal import echo
+from hearth.tools.terminal_timeline import Columns, chart
 
 World = Annotated[str | None, Option(help="What runs the scene: home or virtualhome.")]
 Speaker = Annotated[str | None, Option(help="The name or id of whoever asks.")]

@@ -1,7 +1,7 @@
 """`hearth fetch`: an earlier task's result."""
 
 from hearth.shared.errors import BadInputError
-from hearth.tools.agent import TaskName, agent, key_of
+from hearth.tools.agent_connection import TaskName, agent, key_of
 from hearth.tools.commands.do import AsJson, conclude
 
 

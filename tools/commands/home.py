@@ -16,7 +16,7 @@ from hearth.services.memory import whereabouts
 from hearth.services.perception.graphs import perceive
 from hearth.services.simulator import lasting_home
 from hearth.services.simulator.catalogue import Catalogue, is_owner, qualities
-from hearth.services.simulator.description import read_description
+from hearth.services.simulator.home_description import read_description
 from hearth.services.simulator.implied_things import GRAPHS_RESIDENT, with_a_resident
 from hearth.services.simulator.scene_world import view_of
 from hearth.services.simulator.starting_scene import checked_world, starting_scene
@@ -34,7 +34,7 @@ from hearth.shared.runtime.settings import settings
 from hearth.shared.text import decode, read_text, unzip
 from hearth.tasks import file_content
 from hearth.tools import timers
-from hearth.tools.agent import home_graph
+from hearth.tools.agent_connection import home_graph
 from hearth.tools.terminal import echo
 
 FROM_THE_FILE = ", by the home's file"  # marks what was told in that way

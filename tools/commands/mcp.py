@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from hearth.shared.errors import SetupError
-from hearth.tools.agent import agent
+from hearth.tools.agent_connection import agent
 
 ALLOW = "A folder whose files the tools may read; by default the current one. May be repeated."
 

@@ -11,13 +11,13 @@ from msgspec import Struct
 from hearth.services.memory import whereabouts
 from hearth.services.memory.episodes import Episodes
 from hearth.services.memory.index import Indexes
-from hearth.services.memory.rulebook import Rulebook
+from hearth.services.memory.rule_store import Rulebook
 from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Episode, Lesson
 from hearth.shared.text import read_text
-from hearth.tools import learned
+from hearth.tools import learned_items
 from hearth.tools.terminal import echo
 
 FORMAT = 1
@@ -39,8 +39,8 @@ def show(
     """With no subcommand: all that has been learned, each part with the name to forget it by."""
     if context.invoked_subcommand:
         return
-    totals = learned.totals()
-    items = learned.items(totals)
+    totals = learned_items.totals()
+    items = learned_items.items(totals)
     if json:
         shown = {"episodes": totals.episodes, "found": totals.found, "learned": items}
         echo(msgspec.json.encode(shown).decode())
@@ -56,13 +56,13 @@ def show(
 @memory.command()
 def forget(name: Annotated[str, typer.Argument(help="As `hearth memory` shows it.")]) -> None:
     """Forget one part of what has been learned."""
-    echo(f"Forgotten: {learned.forget(name).words}")
+    echo(f"Forgotten: {learned_items.forget(name).words}")
 
 
 @memory.command()
 def keep(name: Annotated[str, typer.Argument(help="As `hearth memory` shows it.")]) -> None:
     """Make a learned rule your own, in your knowledge folder."""
-    echo(f"Kept in {learned.keep(name)}")
+    echo(f"Kept in {learned_items.keep(name)}")
 
 
 @memory.command()
@@ -71,7 +71,7 @@ def where(
     hours: Annotated[float, typer.Option(min=0, help="Since it was last seen.")] = 24,
 ) -> None:
     """The rooms and places in the home where a kind of thing is likely to be."""
-    for chances in learned.likely_places(whereabouts.load(), kind.lower(), hours):
+    for chances in learned_items.likely_places(whereabouts.load(), kind.lower(), hours):
         echo(", ".join(f"{name} {chance:.0%}" for name, chance in chances if chance >= 0.005))
 
 

@@ -12,8 +12,8 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.solve import solve
 from hearth.shared.runtime.settings import chosen_passes
-from hearth.tools.agent import TaskName
-from hearth.tools.decisions import problem_of, recorded
+from hearth.tools.agent_connection import TaskName
+from hearth.tools.recorded_decisions import problem_of, recorded
 from hearth.tools.terminal import echo
 
 

@@ -14,7 +14,7 @@ from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.bus.recording import Record
 from hearth.shared.runtime.bus.topics import TOPICS
 from hearth.shared.runtime.process.stages import RING
-from hearth.tools import records
+from hearth.tools import recorded_messages
 from hearth.tools.commands.tap import JsonLines, OneTask, Topics
 from hearth.tools.terminal import echo
 
@@ -37,7 +37,7 @@ def replay(
     ] = False,
 ) -> None:
     """Print recorded messages, or rerun one stage on them."""
-    records.check_topics(topics or [])
+    recorded_messages.check_topics(topics or [])
     if (check or stage) and stage not in RING:
         raise BadInputError(f"--stage is one of {', '.join(RING)}")
     if export and not task:
@@ -47,10 +47,10 @@ def replay(
     key = recording.find(task) if task else None
 
     def source() -> Iterable[Record]:
-        return records.load(file) if file else recording.read(key)
+        return recorded_messages.load(file) if file else recording.read(key)
 
     if export:
-        records.export(source(), export)
+        recorded_messages.export(source(), export)
     elif check and stage:
         from hearth.tools.rerun import check_stage
 
@@ -63,7 +63,9 @@ def replay(
             and stage in (None, record.sender, TOPICS[record.topic].consumer)
         )
         for record in _paced(wanted, speed):
-            echo(records.as_json(record) if as_json else records.as_text(record))
+            echo(
+                recorded_messages.as_json(record) if as_json else recorded_messages.as_text(record)
+            )
             if step and not sys.stdin.readline():
                 return
 

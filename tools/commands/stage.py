@@ -7,7 +7,7 @@ import typer
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.settings import settings
-from hearth.tools.agent import check_process, keep
+from hearth.tools.agent_connection import check_process, keep
 
 
 def stage(name: Annotated[str, typer.Argument(help="Such as reasoner.")]) -> None:

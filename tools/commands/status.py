@@ -10,7 +10,7 @@ from hearth.client import Health, NoAgentError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.settings import settings
-from hearth.tools.agent import running_agent
+from hearth.tools.agent_connection import running_agent
 from hearth.tools.terminal import echo
 
 

@@ -8,8 +8,8 @@ from typer import Option
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.bus import recording
 from hearth.shared.runtime.bus.messages import Task
-from hearth.tools import records
-from hearth.tools.agent import is_running
+from hearth.tools import recorded_messages
+from hearth.tools.agent_connection import is_running
 from hearth.tools.terminal import echo
 
 Topics = Annotated[list[str] | None, Option("--topic", help="Only this topic; may be repeated.")]
@@ -19,14 +19,14 @@ JsonLines = Annotated[bool, Option("--json", help="Print each message whole, as 
 
 def tap(topics: Topics = None, task: OneTask = None, as_json: JsonLines = False) -> None:
     """Print messages as they pass on the bus."""
-    records.check_topics(topics or [])
+    recorded_messages.check_topics(topics or [])
     keys = {task}
     if task:
         with contextlib.suppress(BadInputError):  # it may be yet to come
             keys.add(recording.find(task))
     if not is_running():
         echo("hearth: waiting for an agent to start", err=True)
-    show = records.as_json if as_json else records.as_text
+    show = recorded_messages.as_json if as_json else recorded_messages.as_text
     for record in recording.tap():
         if task and record.topic == "task":
             with contextlib.suppress(BadInputError):

@@ -7,7 +7,7 @@ import msgspec
 import typer
 
 from hearth.shared.home.dates import moment_in_words
-from hearth.tools.agent import is_running
+from hearth.tools.agent_connection import is_running
 from hearth.tools.terminal import echo
 from hearth.tools.timers import latest, standing
 

@@ -6,7 +6,7 @@ import typer
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.runtime.process import stages
-from hearth.tools.agent import check_process, keep
+from hearth.tools.agent_connection import check_process, keep
 
 
 def up(

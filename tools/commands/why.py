@@ -10,7 +10,7 @@ from rich.tree import Tree
 
 from hearth.shared.planning.explanation.justification import Node
 from hearth.shared.text import printable
-from hearth.tools.agent import TaskName
+from hearth.tools.agent_connection import TaskName
 from hearth.tools.reasons import explain
 from hearth.tools.terminal import echo
 

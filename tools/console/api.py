@@ -103,7 +103,7 @@ def rule(source: str, key: str) -> object:
 @_call
 def find(words: str, key: str = "") -> object:
     """The things that words mean in the home, or with a key, in that task's view of its world."""
-    from hearth.tools.finding import things_called
+    from hearth.tools.thing_lookup import things_called
 
     now = beliefs()
     with _reading_story:

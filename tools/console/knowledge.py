@@ -15,14 +15,14 @@ from hearth.shared.home.worlds import HOME, world
 from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.runtime import folders
 from hearth.shared.text import read_text
-from hearth.tools import learned, timers
-from hearth.tools.learned import Item
+from hearth.tools import learned_items, timers
+from hearth.tools.learned_items import Item
 
 _NEVER = re.compile(r'never\("((?:[^"\\]|\\.)*)"')
 
 
 def parts() -> list[Item]:
-    return [*_timers(), *_house_rules(), *learned.items(learned.totals())]
+    return [*_timers(), *_house_rules(), *learned_items.items(learned_items.totals())]
 
 
 def remove(name: str) -> None:
@@ -37,7 +37,7 @@ def remove(name: str) -> None:
         folders.write(path, f'(:lift "{lifted.words}")\n'.encode())
         return
     if not name.startswith("rule:"):
-        learned.forget(name)
+        learned_items.forget(name)
         return
     found = [(path, span) for item, path, span in _rules_in_clingo() if item.name == name]
     if not found:

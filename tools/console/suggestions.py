@@ -10,7 +10,7 @@ from hearth.in_process import plan
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.files import BUILT_IN
-from hearth.tools.chores import listing
+from hearth.tools.activity_listing import listing
 from hearth.tools.standing_orders import rules_binding
 
 SUGGESTED = 4

@@ -18,9 +18,9 @@ from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.planning.model.plans import Assumption, Plan, Problem, moments
 from hearth.shared.runtime.bus.messages import Result
 from hearth.shared.text import listed
-from hearth.tools.decisions import problem_of, recorded
 from hearth.tools.reasons import sentences
 from hearth.tools.reasons.alternatives import alternatives
+from hearth.tools.recorded_decisions import problem_of, recorded
 
 CANDIDATES_SHOWN = MEMORIES_SHOWN = 5
 USUAL_PLACES = "kb/kinds/places.toml"

@@ -8,7 +8,7 @@ from hearth.shared.home import amendments, goals
 from hearth.shared.home.files import BUILT_IN, user_folder
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.text import read_text
-from hearth.tools.decisions import problem_of, recorded
+from hearth.tools.recorded_decisions import problem_of, recorded
 
 LINES_AROUND = 6
 ORIGINS = {

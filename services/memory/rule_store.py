@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from hearth.services.memory.hypotheses import Change, Evidence
+from hearth.services.memory.rule_induction import Change, Evidence
 from hearth.shared.home.amendments import Amendment
 from hearth.shared.runtime.store import connect
 

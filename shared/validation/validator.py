@@ -23,19 +23,19 @@ from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.planning.teams.ordering import commute
 from hearth.shared.text import listed
-from hearth.shared.validation import order
-from hearth.shared.validation.naming import UnknownThingError
-from hearth.shared.validation.playing import Player, Reading
+from hearth.shared.validation import goal_order
+from hearth.shared.validation.mentions import UnknownThingError
+from hearth.shared.validation.script_player import Reading, ScriptPlayer
 from hearth.shared.validation.steps import Reader, Step
 
 
-class Trial:
+class Validator:
     def __init__(self, case: Case, engine: Engine | None) -> None:
         """`engine` holds the task's scene, and is used up. A PDDL world has none."""
         self._beliefs = unpack(case.beliefs)
         self._rules = world(self._beliefs.world)
         self._engine = engine
-        self.player = Player(_model(case, self._beliefs), self._beliefs)
+        self.player = ScriptPlayer(_model(case, self._beliefs), self._beliefs)
         self._goal = case.goal
         self._actions: list[Action] = []
         self.taken: list[plans.Step] = []  # the same, with what each changed
@@ -79,7 +79,7 @@ class Trial:
     def shortfalls(self) -> list[str]:
         """What is wrong with the steps as a whole, though each of them could be taken."""
         replay, model = self.player.replay, self.player.model
-        unmet = order.unmet(model, self._actions, self._goal.chores)
+        unmet = goal_order.unmet(model, self._actions, self._goal.chores)
         found = [f"the goal {each.text} is unmet" for each in unmet]
         untidy = [
             habit
@@ -95,7 +95,7 @@ class Trial:
         return [
             f"{self.line(self._actions[at])} comes too early: it was asked that"
             f" {listed([each.words for each in first.subgoals])} before {subgoal.words}"
-            for at, subgoal, first in order.too_early(self.player.model, self._actions)
+            for at, subgoal, first in goal_order.too_early(self.player.model, self._actions)
             if roles.isdisjoint(re.findall(r"\w+", subgoal.text))
         ]
 
@@ -122,7 +122,7 @@ class Trial:
             self.objections = [f"it breaks the rule {rule.cited}" for rule in broken]
         self.objections += self._clashes(action, beside)
         if start and beside and not self.objections:
-            self.objections = self._hindrances(action, beside, start)
+            self.objections = self._interference(action, beside, start)
         if self.objections:
             if engine and is_built_in(verb, self._beliefs.world):
                 self.simulator_accepts = not engine.step(plain, character)
@@ -162,7 +162,7 @@ class Trial:
         touched = () if verb in walks else action.things
         return [f"another character has {names[x]}" for x in touched if x in held | busy]
 
-    def _hindrances(self, action: Action, beside: Sequence[Action], start: State) -> list[str]:
+    def _interference(self, action: Action, beside: Sequence[Action], start: State) -> list[str]:
         """Steps at one moment must not depend on which of them comes first."""
         ground = (self.player.replay.ground(self.player.model.atom(x)) for x in (*beside, action))
         if commute(start, [each for each in ground if each]):

@@ -8,7 +8,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from hearth.shared.errors import BadInputError
-from hearth.shared.runtime import wheels
+from hearth.shared.runtime import lazy_install
 from tests.agents import ROOT
 
 
@@ -27,12 +27,14 @@ def wheel(tmp_path, monkeypatch):
         monkeypatch.setenv(f"{installer}_OFFLINE", "1")
         monkeypatch.setenv(f"{installer}_FIND_LINKS", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    return wheels.Wheel("ember==1.0", "ember", (hashlib.sha256(path.read_bytes()).hexdigest(),))
+    return lazy_install.Wheel(
+        "ember==1.0", "ember", (hashlib.sha256(path.read_bytes()).hexdigest(),)
+    )
 
 
 def test_a_wheel_is_installed_once_alone_and_in_one_line(wheel, capsys):
     for _ in range(2):
-        assert (wheels.locate(wheel) / "__init__.py").read_text() == "GLOW = 1"
+        assert (lazy_install.locate(wheel) / "__init__.py").read_text() == "GLOW = 1"
     assert capsys.readouterr().err.count("\n") == 1
 
 
@@ -41,11 +43,11 @@ def test_a_wheel_that_differs_or_cannot_be_had_is_refused_with_advice(wheel, cha
     wrong = wheel._replace(**change)
     for _ in range(2):
         with pytest.raises(BadInputError, match=f"pip install --no-deps {wrong.requirement}"):
-            wheels.locate(wrong)
+            lazy_install.locate(wrong)
 
 
 def test_a_download_that_stalls_is_given_up(wheel, monkeypatch):
-    monkeypatch.setattr(wheels, "LONGEST_INSTALL", 2)
+    monkeypatch.setattr(lazy_install, "LONGEST_INSTALL", 2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         for installer in "PIP", "UV":
             monkeypatch.delenv(f"{installer}_OFFLINE")
@@ -53,20 +55,20 @@ def test_a_download_that_stalls_is_given_up(wheel, monkeypatch):
             monkeypatch.setenv(f"{installer}_FIND_LINKS", address)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         with pytest.raises(BadInputError, match=r"more than 2 s.*pip install --no-deps"):
-            wheels.locate(wheel)
+            lazy_install.locate(wheel)
 
 
 def test_a_cache_that_was_emptied_is_filled_again(wheel):
-    module = wheels.locate(wheel) / "__init__.py"
+    module = lazy_install.locate(wheel) / "__init__.py"
     for lost in [module], [path for path in module.parents[1].rglob("*") if path.is_file()]:
         for path in lost:
             path.unlink(missing_ok=True)
-        assert wheels.locate(wheel) == module.parent and module.exists()
+        assert lazy_install.locate(wheel) == module.parent and module.exists()
 
 
 def test_a_pip_that_installs_for_the_user_serves_too(wheel, monkeypatch):
     monkeypatch.setenv("PIP_USER", "1")
-    assert wheels.locate(wheel).is_dir()
+    assert lazy_install.locate(wheel).is_dir()
 
 
 @pytest.fixture
@@ -75,15 +77,15 @@ def under_uv(tmp_path, monkeypatch):
     (uv := tmp_path / "uv").write_text("#!/bin/sh\necho uv is offline >&2; exit 1")
     uv.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    monkeypatch.setattr(wheels, "_installed_by", lambda: "uv")
-    monkeypatch.setattr(wheels.importlib.util, "find_spec", lambda name: None)
+    monkeypatch.setattr(lazy_install, "_installed_by", lambda: "uv")
+    monkeypatch.setattr(lazy_install.importlib.util, "find_spec", lambda name: None)
 
 
 def test_uv_does_not_go_past_the_settings_of_pip(wheel, under_uv, tmp_path, monkeypatch):
     monkeypatch.delenv("PIP_NO_INDEX")
     (tmp_path / "pip.conf").write_text("[global]\nno-index = true")
     monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
-    assert wheels.locate(wheel).is_dir()
+    assert lazy_install.locate(wheel).is_dir()
 
 
 def test_under_uv_it_is_used_and_advised(wheel, under_uv, monkeypatch):
@@ -91,7 +93,7 @@ def test_under_uv_it_is_used_and_advised(wheel, under_uv, monkeypatch):
     monkeypatch.delenv("PIP_INDEX_URL", raising=False)
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     with pytest.raises(BadInputError, match=r"uv is offline.* run: uv pip install --python"):
-        wheels.locate(wheel)
+        lazy_install.locate(wheel)
 
 
 @pytest.mark.parametrize(

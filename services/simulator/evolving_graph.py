@@ -10,11 +10,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hearth.services.simulator import sight
+from hearth.services.simulator import visibility
 from hearth.shared.home.beliefs import Links
 from hearth.shared.home.scene import HANDS, ROOMS, STOPPED, Scene
 from hearth.shared.planning.model.plans import Action
-from hearth.shared.runtime import wheels
+from hearth.shared.runtime import lazy_install
 
 PACKAGE = "mended_evolving_graph"
 LETTING_GO = ("RELEASE", "DROP")
@@ -27,7 +27,9 @@ def engine() -> Any:
     It is imported without the wheel's two `__init__` files: one is broken, and one loads numpy.
     """
     package = sys.modules[PACKAGE] = ModuleType(PACKAGE)
-    package.__path__ = [str(wheels.locate(wheels.VIRTUALHOME) / "simulation" / "evolving_graph")]
+    package.__path__ = [
+        str(lazy_install.locate(lazy_install.VIRTUALHOME) / "simulation" / "evolving_graph")
+    ]
     vh: Any = importlib.import_module(f"{PACKAGE}.execution")
 
     def character_now(state: Any, index: int, *_: Any) -> Any:
@@ -125,7 +127,9 @@ class EvolvingGraph:
     def final_scene(self) -> Scene:
         """Without what was eaten, which VirtualHome leaves as it was, even in the hand."""
         scene = self._scene
-        return sight.narrowed(scene, scene.things.keys() - self._eaten) if self._eaten else scene
+        return (
+            visibility.narrowed(scene, scene.things.keys() - self._eaten) if self._eaten else scene
+        )
 
     def step(self, action: Action, character: int | None = None) -> str:
         """Have the agent or another carry out an action, or say why it is refused."""

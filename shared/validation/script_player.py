@@ -11,7 +11,7 @@ from hearth.shared.planning.model.actors import name_for_actor, split_actor
 from hearth.shared.planning.model.formulas import Formula, Term, any_of
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action
-from hearth.shared.validation.naming import Naming, UnknownThingError
+from hearth.shared.validation.mentions import MentionResolver, UnknownThingError
 from hearth.shared.validation.steps import Claim, Mention, Step
 from hearth.shared.validation.wording import wording
 
@@ -21,9 +21,9 @@ MOST_CHOICES = 50  # for one step
 Reading = list[Action | None]  # None for a recovery step that was not called for
 
 
-class Player:
+class ScriptPlayer:
     def __init__(self, model: Model, beliefs: Beliefs) -> None:
-        self.model, self.beliefs, self.naming = model, beliefs, Naming(beliefs)
+        self.model, self.beliefs, self.resolver = model, beliefs, MentionResolver(beliefs)
         self.replay = Replay(model)
         self.replay.let_events_happen()
 
@@ -96,7 +96,7 @@ class Player:
                 raise UnknownThingError(f"nothing has been named that '{mention.words}' could be")
             held = [x for x in recent if self.replay.holds(("holds", who, x))]
             return list(dict.fromkeys([recent[0], *held]))
-        found = self.naming.things(mention)
+        found = self.resolver.things(mention)
         if mention.place:
             places = self._things(mention.place, before, actor)
             found = [x for x in found if self.replay.holds(_at(x, places))]

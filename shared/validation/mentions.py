@@ -16,7 +16,7 @@ class UnknownThingError(Exception):
     pass
 
 
-class Naming:
+class MentionResolver:
     def __init__(self, beliefs: Beliefs) -> None:
         self._beliefs, kinds = beliefs, graph()
         self._own: defaultdict[str, list[int]] = defaultdict(list)

@@ -7,11 +7,11 @@ import venv
 from pathlib import Path
 from typing import NamedTuple
 
-from hearth.shared.runtime import wheels
+from hearth.shared.runtime import lazy_install
 from hearth.tools.bench import eai
-from hearth.tools.bench.rig import since
+from hearth.tools.bench.harness import since
 
-FAST_DOWNWARD = wheels.Wheel(
+FAST_DOWNWARD = lazy_install.Wheel(
     "up-fast-downward==1.0.0",
     "up_fast_downward",
     (
@@ -31,7 +31,7 @@ def lama_first(folder: Path) -> list[str]:
     """The command, but for a domain and a problem."""
     # An empty environment, for ALFWorld's package `fast_downward` would hide the planner's.
     venv.create(folder / "bare", symlinks=True)
-    driver = wheels.locate(FAST_DOWNWARD) / "downward" / "fast-downward.py"
+    driver = lazy_install.locate(FAST_DOWNWARD) / "downward" / "fast-downward.py"
     return [str(folder / "bare" / "bin" / "python"), str(driver), "--alias", "lama-first"]
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from hearth.services.interpreter import told
 from hearth.services.memory import whereabouts
 from hearth.services.memory.episodes import Episodes
-from hearth.services.memory.rulebook import PDDL, Rulebook
+from hearth.services.memory.rule_store import PDDL, Rulebook
 from hearth.services.memory.whereabouts import Whereabouts
 from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
