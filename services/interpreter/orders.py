@@ -5,6 +5,7 @@ kb/words/grammar/orders.txt has the forms, and resolving/meals.py turns them int
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -43,6 +44,7 @@ def read(text: str, home: Home, past: Conversation) -> list[Meaning]:
         replace(meaning, clauses=tuple(_repeated(each, last) for each in meaning.clauses))
         for meaning in meanings
         if all(_is_sound(each, meaning.clauses[-1], last) for each in meaning.clauses)
+        and not _takes_anothers_object(meaning.clauses)
         and not _is_a_reply(meaning.clauses[0], text, past, larder)
     ]
 
@@ -74,6 +76,8 @@ def _classes(phrase: str, larder: Larder) -> Iterator[str]:
     *modifiers, head = phrase.split()
     if {phrase.split()[0], head} & {*words().grammar["article"], *words().grammar["plus"]}:
         return
+    if "of" in modifiers or (modifiers and head in words().grammar["portion"]):
+        return  # "two cups of tea" has its own words, and "a tea bag" is the thing itself
     if singular(phrase) in commas(menu().words["general"]):
         return
     dish, base = dish_named(phrase), dish_named(head)
@@ -95,6 +99,14 @@ def _is_sound(clause: Clause, final: Clause, last: Clause | None) -> bool:
     return clause.act in ("do", "greet") or (clause.act == "remark" and is_harmless)
 
 
+def _takes_anothers_object(clauses: tuple[Clause, ...]) -> bool:
+    """In "throw out the eggs and ham", the ham is no order of its own."""
+    return any(
+        before.act == "do" and ORDER not in before.verbs and "verbless" in clause.verbs
+        for before, clause in pairwise(clauses)
+    )
+
+
 def _is_a_reply(clause: Clause, text: str, past: Conversation, larder: Larder) -> bool:
     """A bare "the milk" may answer a question, and "and an apple" goes on with the last request."""
     if "bare" not in clause.verbs:
@@ -110,7 +122,7 @@ def _repeated(clause: Clause, last: Clause | None) -> Clause:
     if not (last and "again" in clause.verbs):
         return clause
     things = tuple(replace(each, count=0, quantity="a") for each in last.things)
-    verbs = tuple(each for each in last.verbs if each != "bare")
+    verbs = tuple(each for each in last.verbs if each not in ("bare", "verbless"))
     return replace(last, verbs=verbs, things=things, within=clause.within or last.within, times=())
 
 

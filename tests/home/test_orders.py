@@ -78,6 +78,11 @@ def test_what_cannot_be_honoured_is_not_done(home):
         assert (result.status, result.steps) == ("impossible", []) and reason in result.reason
 
 
+def test_a_food_that_another_verb_governs_is_not_served(home):
+    home.do("put the ham and eggs on the counter")
+    assert "counter" in home.places("ham") & home.places("eggs") and not home.has("Anna")
+
+
 def test_what_there_is_to_eat(home):
     answer = home.say("what's for dinner?").answer
     assert "leftover lasagne" in answer and "sandwich" in answer and "salad" not in answer
