@@ -155,7 +155,7 @@
       (and (or (is ?m oven) (is ?m stove)) (not (is ?x spoilt_by_baking)))
       (and (is ?m pet_bowl) (or (is ?x groceries) (is ?x pet_food)))
       (and (is ?m fish_tank) (or (is ?x pet_food) (is ?x decoration) (is ?x water) (is ?x pet)))
-      (and (is ?m toaster) (not (is ?x perishable)) (not (is ?x condiment)))
+      (and (is ?m toaster) (not (is ?x perishable)) (not (is ?x condiment)) (not (is ?x ice)))
       (and (is ?m device) (not (is ?x groceries)))
       (and (is ?m drink_maker) (is ?x groceries))
       (and (is ?m coffeemaker) (is ?x kitchenware) (not (is ?x cutlery)))))
