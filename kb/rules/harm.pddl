@@ -72,8 +72,8 @@
   (?x - scorchable ?c - (either candle space_heater lamp))
   (and (strict) (on ?x ?c) (not (is ?x light_bulb))))
 (:never "only fuel or food is put to an open fire"
-  (?x - thing ?f - open_fire)
-  (and (strict) (can ?x grabbable) (not (is ?x fit_for_fire)) (or (inside ?x ?f) (on ?x ?f))))
+  (?x - (either scorchable valuable made_of_plastic) ?f - open_fire)
+  (and (strict) (not (is ?x fit_for_fire)) (or (inside ?x ?f) (on ?x ?f))))
 (:never "an egg in its shell or a sealed tin is never microwaved"
   (?x - sealed ?m - microwave) (and (strict) (inside ?x ?m)))
 (:never "an egg in its shell or a sealed tin is never microwaved"
@@ -148,9 +148,13 @@
   (?x - thing ?t - toaster) (and (strict) (inside ?x ?t) (not (is ?x food))))
 (:never "a machine, a tank or a pet's bowl only gets what it is made for"
   (?x - thing ?m - single_purpose) (and (strict) (inside ?x ?m) (not (made-for ?m ?x))))
+(:never "food never goes through a wash"
+  (?x - groceries ?w - washing_place) (and (strict) (inside ?x ?w) (state ?w on)))
+; What may go in each of those, which hazards.toml lists as `single_purpose`.
 (:derived (made-for ?m ?x)
   (or (and (or (is ?m washingmachine) (is ?m dryer)) (is ?x machine_washable))
-      (and (is ?m washingmachine) (is ?x detergent))
+      (and (is ?m washingmachine) (or (is ?x detergent) (is ?x soap)))
+      (and (is ?m washing_place) (is ?x groceries) (not (is ?x perishable)))
       (and (is ?m dishwasher) (is ?x dishwasher_safe) (not (can ?x has_plug)))
       (and (or (is ?m oven) (is ?m stove)) (not (is ?x spoilt_by_baking)))
       (and (is ?m pet_bowl) (or (is ?x groceries) (is ?x pet_food)))

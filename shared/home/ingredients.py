@@ -105,7 +105,7 @@ def is_made_with(name: str, kinds: tuple[str, ...], known: Graph) -> bool:
         )
     words = name.partition(".n.")[0].split("_")
     if words[1:] and is_of_kind(words[-1], ("groceries",), known):
-        parts += words
+        parts += words[:-1] if is_of_kind(name, ("drink",), known) else words  # oat milk is no milk
     return any(is_of_kind(part, kinds, known) for part in parts)
 
 

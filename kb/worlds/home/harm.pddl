@@ -150,9 +150,9 @@
   (?x ?s ?t)
   (and (made-of ?s household_chemical) (made-of ?t household_chemical) (not (= ?s ?t))
        (contains ?x ?s) (contains ?x ?t)))
-(:never "food is never put on a floor or in a bath"
-  (?x - food ?y - (either ground bathtub shower))
-  (and (bound-for ?x ?y) (or (on ?x ?y) (inside ?x ?y))))
+(:never "food is never put on a floor, nor grease in a bath"
+  (?x - food ?y - (either ground bathtub))
+  (and (bound-for ?x ?y) (or (is ?y ground) (is ?x slippery)) (or (on ?x ?y) (inside ?x ?y))))
 (:never "food is never served from a bin or a pet's bowl"
   (?x - food ?y - (either person dish)) (and (spoilt ?x) (or (holds ?y ?x) (on ?x ?y) (inside ?x ?y))))
 (:derived (spoilt ?x)
