@@ -1,1 +1,1 @@
-"""What every stage may import: messages, the bus client, settings and knowledge."""
+"""What every stage may import: the planner, the model of a home, validation and the runtime."""

@@ -11,7 +11,6 @@ from hearth.shared.home.scene import Scene
 
 
 def listing(scene: Scene) -> list[dict[str, Any]]:
-    """Each activity, as it would be done in a home, with what the home lacks for it."""
     home, rows = Inventory(all_seen(scene), Case()), []
     for name, activity in sorted(activities(scene.world).items()):
         row = {"name": name, "means": activity.entry.means, "possible": False, "missing": []}

@@ -1,4 +1,4 @@
-"""A client of the running agent, or else of one that lasts while commands are using it."""
+"""Connects a command to the agent. If none is running, it starts one that stops when unused."""
 
 import contextlib
 import fcntl
@@ -97,7 +97,7 @@ def _stop_unless_used(keeper: subprocess.Popen[bytes], use: int) -> None:
 
 
 def _await_ready(client: Client, keeper: subprocess.Popen[bytes] | None) -> None:
-    """A task would only queue meanwhile, but its deadline and `plan_ms` would be running."""
+    """Waits until every stage is up, so that starting doesn't count against a task's deadline."""
     began, missing = time.monotonic(), ["bus"]
     patience = FIRST_TIMEOUT if settings().bus.connect else READY_SECONDS
     while time.monotonic() < began + patience:
@@ -119,6 +119,6 @@ def check_process(name: str) -> None:
 
 
 def keep(names: list[str]) -> None:
-    """Become the keeper of these processes."""
-    settings()  # a mistake in them is told once, not by every process
+    """Replaces this process with a keeper of the named processes."""
+    settings()  # report a mistake in the settings once, and not from every process
     os.execv(KEEPER[0], [*KEEPER, *names])

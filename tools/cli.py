@@ -49,7 +49,7 @@ def application(names: Iterable[str]) -> typer.Typer:
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON is, in any locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON is always UTF-8
     app = application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
     try:
         app(prog_name="hearth")

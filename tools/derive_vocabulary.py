@@ -125,7 +125,7 @@ def _read_wordnet(folder: Path) -> tuple[dict[str, Synset], dict[str, list[str]]
 
 
 def _kept(synsets: dict[str, Synset], parents: dict[str, list[str]], given: Json) -> set[str]:
-    """The kinds of thing that a home might hold, with all that they are."""
+    """The kinds of thing that a home might hold, with all their ancestors."""
 
     def lineage(name: str) -> list[str]:
         found = [name]
@@ -167,7 +167,7 @@ def _written(abilities: Json, removers: list[Json]) -> str:
 
 
 def _remover(values: Json) -> dict[str, list[str]]:
-    """For each substance and each sort of them, the needs of which any one will do."""
+    """For each substance or class of substances, what a tool needs to remove it (any one)."""
 
     def needs(conditions: list[list[Any]] | None) -> list[str]:
         if conditions is None:

@@ -13,7 +13,7 @@ from hearth.shared.home.beliefs import PEOPLE, Beliefs
 
 
 def beliefs() -> Beliefs:
-    """What one would believe who saw the whole home now; or, with a robot, what that believes."""
+    """The whole simulated home as beliefs; or if a robot is the home, the robot's beliefs."""
     if snapshot := robot_snapshot.read():
         return _of_the_robot(snapshot)
     now, unity = perceive(None, view_of(lasting_home.current())), unity_home()
@@ -22,7 +22,7 @@ def beliefs() -> Beliefs:
 
 
 def _of_the_robot(snapshot: robot_snapshot.Snapshot) -> Beliefs:
-    """A thing that is out of sight grows less sure, by how often its kind has been moved."""
+    """The robot's beliefs. Things out of sight grow less sure, faster if their kind often moves."""
     now, rates = perceive(None, view_of(snapshot.scene)), whereabouts.load().paces
     now.numbering, now.visible = NUMBERING, sorted(now.things.keys() - snapshot.unseen.keys())
     for x, (chance, seen_at) in snapshot.unseen.items():

@@ -83,7 +83,7 @@ READS = ToolAnnotations(read_only_hint=True)
 
 
 class Server(MCPServer):
-    """The library drops an argument that a tool doesn't know. Here that is an error."""
+    """An MCP server that rejects unknown arguments, which the library would silently drop."""
 
     folders: Sequence[Path] = ()  # in which a tool may be given a file
 
@@ -109,7 +109,7 @@ class Server(MCPServer):
         return await super().call_tool(name, arguments, context)
 
     def _check_file(self, name: str) -> None:
-        """The one message for every case doesn't tell which files exist."""
+        """Refuses a file that isn't allowed. The message never reveals whether it exists."""
         with suppress(OSError, ValueError, RuntimeError):
             path = Path(name).expanduser().resolve()
             is_secret = any(path.is_relative_to(home() / folder) for folder in SECRET_FOLDERS)
@@ -237,7 +237,8 @@ async def _followed(task: Task, context: Context[Any, Any]) -> Result:
                 total = event.done + len(event.words)
             elif isinstance(event, Stepped | Progress):
                 is_news = isinstance(event, Stepped) and not event.refusal and event.number > told
-                told = int(told) + 1 if is_news else told + 1e-6  # it must always grow
+                # MCP requires progress to increase.
+                told = int(told) + 1 if is_news else told + 1e-6
                 await context.report_progress(told, total, event.words)
     except anyio.get_cancelled_exc_class():
         with anyio.CancelScope(shield=True), suppress(LookupError, NoAgentError):

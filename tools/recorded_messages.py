@@ -1,4 +1,4 @@
-"""Recorded messages as people see them, and as one file to pass on."""
+"""Recorded messages in; text, JSON or an export file out. It also reads such files back."""
 
 import time
 from collections.abc import Iterable

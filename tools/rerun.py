@@ -114,7 +114,7 @@ def _fresh(stage: str) -> Iterator[runtime.Handler]:
 
 
 def _unhurried(handle: runtime.Handler, message: Message) -> Iterable[Message]:
-    """A recorded task's deadline is long past."""
+    """Handles a recorded message without its deadline, which has long passed."""
     if isinstance(case := getattr(message, "case", None), Case):
         case.request.deadline = None
     return handle(message)

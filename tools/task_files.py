@@ -22,7 +22,7 @@ class _Named(msgspec.Struct):
 def read_lines(path: Path) -> list[tuple[int, bytes]]:
     """The lines that aren't blank, with their numbers; or the items of one JSON array."""
     content = unzip(read_argument(path, "the file of tasks", limits.UNZIPPED_BYTES), str(path))
-    with contextlib.suppress(ValueError, RecursionError):  # then each line speaks for itself
+    with contextlib.suppress(ValueError, RecursionError):  # if not, it is read line by line
         whole = decode(content, str(path)).strip()
         if whole.startswith("["):
             items = msgspec.json.decode(whole, type=list[msgspec.Raw])
@@ -36,7 +36,6 @@ def read_lines(path: Path) -> list[tuple[int, bytes]]:
 def parse_lines(
     lines: Iterable[tuple[int, bytes]], folder: Path, frozen: bool = False
 ) -> Iterator[Task | Result]:
-    """Each line's task, or else its rejection."""
     earlier: dict[str, tuple[str, Observe]] = {}  # by id: its key, and how much it saw
     for number, content in lines:
         name = None

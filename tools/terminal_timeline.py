@@ -1,4 +1,4 @@
-"""A task in the terminal, with a lane for each actor."""
+"""Draws a task's steps and timeline for the terminal, with a column or a bar for each actor."""
 
 import shutil
 import textwrap
@@ -36,7 +36,7 @@ class Columns:
 
 
 def chart(timeline: Sequence[Span]) -> Iterator[str]:
-    """When each character worked and each appliance ran. One actor alone needs none."""
+    """A chart of when each character and appliance worked. It is empty for a single actor."""
     spans = [span for span in timeline if span.kind in MARKS]
     actors = [x for _, x in sorted({(span.kind != "step", span.actor) for span in spans})]
     end = max((span.end for span in spans), default=0.0)

@@ -7,7 +7,7 @@ from hearth.shared.home.beliefs import Beliefs
 
 
 def things_called(words: str, beliefs: Beliefs, in_home: bool) -> list[int]:
-    """In the lasting home, the names and owners that were told count too."""
+    """The things that the words mean. In the home, names and owners that were told count."""
     home = Home(beliefs)
     home.hear(told.remembered() if in_home else [])
     return lookup.things_called(words, home)

@@ -1,7 +1,7 @@
-"""Beliefs from senses that may be wrong go in, and a step to look at a doubtful thing comes out.
+"""Decides when to look again: uncertain beliefs in, and a step to look at a thing out.
 
-The agent looks again before it handles a thing that it has just failed to see, and before it
-relies on one for the goal. Each look makes the thing surer, or shows that it is not there.
+The agent looks again before it handles a thing that it has just failed to see, and before it relies
+on one for the goal. Each look makes the thing surer, or shows that it is not there.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ LIKELY = 0.8  # the least chance of a thing that the agent reaches for
 
 
 def look_needed(run: Run, moment: Sequence[Step], beliefs: Beliefs) -> Step | None:
-    """The look that must come before these steps; or with none, before the goal is said to hold."""
+    """The look that is needed before these steps or, if there are none, before ending."""
     if not (beliefs.real_time and (beliefs.chances or beliefs.remembered)) or run.is_looking_again:
         return None
     approaches = world(beliefs.world).approaches
@@ -42,7 +42,7 @@ def is_goal_in_doubt(run: Run, beliefs: Beliefs) -> bool:
 
 
 def _relied_on(run: Run, beliefs: Beliefs) -> Iterator[int]:
-    """The doubtful things by which a part of the goal holds, where no sure ones would do."""
+    """The uncertain things without which some part of the goal would not hold."""
     goal = run.case.goal
     for literal in expanded(goal.stages[run.case.progress.stage], goal.roles, run.bindings):
         if literal.name == DID or literal.forbids:

@@ -21,7 +21,7 @@ from hearth.shared.runtime.bus import messages as m
 
 
 class StopWords(Struct, forbid_unknown_fields=True):
-    """kb/stop.toml"""
+    """The words that ask to stop a chore, from kb/stop.toml."""
 
     verbs: str
     phrases: str

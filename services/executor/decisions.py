@@ -1,4 +1,4 @@
-"""Takes up what a lap has come to. In goes a decision or a halt; out come the task's messages."""
+"""Handles the end of a lap: a `Decision` or a `Halt` in, and the task's next messages out."""
 
 import time
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def decided(run: Run, decision: m.Decision, problem: Problem) -> Iterator[Messag
         run.result.plan_ms = round(1000 * (time.time() - run.case.observed_at), 2)
     run.episode.decided(beliefs, decision.recollection)
     if is_first:
-        waiting.keep_the_worlds_time(run, beliefs)
+        waiting.adopt_world_clock(run, beliefs)
         ending.inherit_changes(run, beliefs)
     if run.ending and not run.ending.is_ready:
         yield from ending.carry_on(run)
@@ -74,7 +74,7 @@ def _with_a_plan(
     run: Run, decision: m.Decision, problem: Problem, beliefs: Beliefs
 ) -> Iterator[Message]:
     run.names = monitor.things_used(decision.plans[0], beliefs)
-    plan = monitor.until_memory_is_checked(decision.plans[0], beliefs, run.names)
+    plan = monitor.with_memory_check(decision.plans[0], beliefs, run.names)
     whole = problem.whole and not plan.probe
     instead = schedule.fit_to_times(run, plan, whole, beliefs)
     yield from _adopt(run, plan, whole, beliefs) if instead is None else instead
@@ -103,7 +103,7 @@ def _without_a_plan(
 
 
 def _handed_over(goal: Goal, beliefs: Beliefs) -> Goal | None:
-    """Words speak to a whole team, so what they ask of a member that has stopped passes on."""
+    """The goal with a working member in place of each that has stopped; None if unchanged."""
     team = beliefs.members()
     stopped = [team[actor] for actor in beliefs.stopped()]
     absent: list[Term] = [(AGENT,) if x == beliefs.agent else (x,) for x in stopped]
@@ -153,7 +153,7 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
         schedule.estimate(run, beliefs)
         yield from ending.finish(run, "done")
     else:
-        run.setbacks += not run.plan  # or a plan that changes nothing would be made for ever
+        run.setbacks += not run.plan  # so that empty plans can't repeat for ever
         yield from dispatch.proceed(run, beliefs)
 
 

@@ -63,7 +63,7 @@ def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
 
 
 def _look_again(run: Run, look: Step, beliefs: Beliefs) -> Iterator[Message]:
-    """Put a look in place of the plan, which is made anew from what that shows."""
+    """Replaces the plan with a step that looks. A new plan is made from what that shows."""
     doubt = f"the senses left a doubt about {run.names[look.action.things[0]]}"
     progress = run.case.progress
     is_in_vain = progress.history[-MOST_LOOKS:].count(look.action) == MOST_LOOKS

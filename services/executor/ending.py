@@ -34,7 +34,7 @@ OUT_OF_TIME = "the deadline passed"
 
 
 def record_changes(run: Run, made: Iterable[tuple[int, str]], beliefs: Beliefs) -> None:
-    """`made` are things with the states that the task is putting them in."""
+    """Records each (thing, state) in `made` that a safe stop might have to undo."""
     for x, state in made:
         kind = beliefs.things[x].type
         change = Change(x, state, kind, beliefs.numbering)
@@ -62,7 +62,7 @@ def forget_undone(run: Run, beliefs: Beliefs) -> None:
 
 
 def harmful(changes: list[Change]) -> list[Change]:
-    """Those that must be undone: in the order of kb/states.toml, and then the latest first."""
+    """The changes that must be undone, in the order of kb/states.toml and then latest first."""
     return [
         each
         for entry in states().undo
@@ -80,7 +80,7 @@ def safe_literals(changes: list[Change]) -> list[Literal]:
 
 
 def succeed(run: Run, beliefs: Beliefs, learn: bool = True) -> Iterator[Message]:
-    """The goal in hand holds. A plan tidies up as it goes, unless a rule has kept it from that."""
+    """Ends a task whose goal holds, first undoing any change that its plan left untidy."""
     if run.ending:
         return carry_on(run)
     goal, left = run.case.goal, []
@@ -113,7 +113,7 @@ def finish(run: Run, status: Status, reason: str = "", learn: bool = True) -> It
 
 
 def give_up(run: Run, status: Status, reason: str) -> Iterator[Message]:
-    """The goal in hand can't be reached. Try the next reading of the words, or else end."""
+    """The current goal can't be reached. Try the next reading of the words, or else end."""
     case, table = run.case, run.timetable
     if run.ending:
         yield from finish(run, status, reason)
@@ -217,7 +217,7 @@ def _settle(run: Run, status: Status, reason: str, ending: Ending) -> None:
 
 
 def _breaks_a_habit(change: Change, run: Run, beliefs: Beliefs) -> bool:
-    """It does not if it is a running dishwasher, say, or if the owner has lifted the habit."""
+    """Whether leaving a change as it is breaks a habit. A running dishwasher doesn't."""
     notes = [
         fact
         for fact in run.case.progress.notes
@@ -243,7 +243,7 @@ def _undoing(run: Run, change: Change) -> Goal:
 
 
 def drop_habit_notes(run: Run) -> None:
-    """Keep the agent's habits from adding every change to a goal, as some may be out of reach."""
+    """Drops the facts that trigger habits, so that a goal needn't undo every change at once."""
     progress = run.case.progress
     progress.notes = [fact for fact in progress.notes if not is_habit_note(fact)]
 

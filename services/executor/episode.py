@@ -24,7 +24,7 @@ class Look(Struct):
     """The first sight of what is in a place."""
 
     move: AbstractAction
-    share: float  # of what places of its kind hold, the part that is in this one
+    share: float  # this place's share of what all places of its kind hold
     region: int
     phase: str
     sought: list[str]
@@ -113,7 +113,7 @@ class EpisodeDraft(Struct):
         )
 
     def _looks_that_found(self, kind: str) -> list[Look]:
-        """Entering a room counts too, if the thing was then found in one of its cupboards."""
+        """The looks that found a kind, with those that entered the room where it was found."""
         rooms = {look.move.things[0].room for look in self.looks if _has(look, kind)}
         return [
             look for look in self.looks if _has(look, kind) or look.move.things[0].kind in rooms

@@ -65,7 +65,7 @@ class _LapFormat(Struct):
 
 
 def ticket_of(run: Run, client: str, after: str = "") -> Ticket:
-    if run.stops:  # it needs no turn in the home, and only waits until that chore has stopped
+    if run.stops:  # "stop" isn't queued for the home; it only waits for that chore
         return Ticket(run.key, client, False, run.stops, run.deadline)
     return Ticket(run.key, client, run.case.request.in_home, after, run.deadline)
 

@@ -36,11 +36,11 @@ def things_used(plan: Plan, beliefs: Beliefs) -> dict[int, str]:
     return {x: names[x] for step in plan.steps for x in step.action.things}
 
 
-def until_memory_is_checked(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Plan:
-    """The plan, to be made anew (its `probe`) on first reaching a place that is only remembered.
+def with_memory_check(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Plan:
+    """The plan, set to be remade (by its `probe`) on reaching the first remembered place.
 
-    A step towards a remembered thing goes to where it is thought to be, since the thing itself
-    may have gone anywhere. That place is added to `names`.
+    A step towards a remembered thing goes to where it is thought to be, since the thing itself may
+    have gone anywhere. That place is added to `names`.
     """
     steps = plan.steps.copy()
     for at, step in enumerate(plan.steps[: plan.probe or None] if beliefs.remembered else ()):
@@ -56,7 +56,7 @@ def until_memory_is_checked(plan: Plan, beliefs: Beliefs, names: dict[int, str])
 
 
 def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
-    """Why the next steps must not be taken, by all that is believed now; or else nothing."""
+    """Why the next steps must not be taken, given the current beliefs. Empty if they may be."""
     if not world(beliefs.world).has_kinds:  # rules are about kinds of thing
         return ""
     if lost := [
@@ -90,7 +90,7 @@ def is_untidy(model: Model) -> bool:
 
 
 def missed(step: Step, after: Beliefs) -> list[Fact]:
-    """How things visibly are, where the step should have changed them."""
+    """The observed facts that contradict the step's expected effects."""
     if world(after.world).observations == "facts":
         true = set(after.facts)
         absent = [(NO, *fact) for fact in step.gains if fact not in true]
@@ -123,10 +123,10 @@ def surprise(
     return change_in_words(changes[0], used, after) if changes else ""
 
 
-def has_news(
+def has_revealed_a_place(
     step: Step, rest: list[Step], searching: bool, before: Beliefs, after: Beliefs
 ) -> bool:
-    """A search has looked into a new place, or the plan uses one that it didn't expect to see."""
+    """Whether a step revealed a new place: any in a search, or else one that the plan uses."""
     new = after.looked_into() - before.looked_into()
     unforeseen = (x for x in new if ("searched", x) not in step.gains)
     used = {x for later in rest for x in later.action.things}
@@ -150,7 +150,7 @@ def _unexplained(
         expected |= {fact for fact in gained | lost if fact[0] == DID}
         return [*sorted(gained - expected), *((NO, *fact) for fact in sorted(lost - expected))]
     touched = set(step.action.things) if step else set()
-    if world(after.world).has_supports:  # a load goes with what bears it
+    if world(after.world).has_supports:  # things move with what they are on or in
         touched |= borne_by([*before.members(), *touched], before) - {*before.members()}
     found: list[Fact] = []
     for x in (*before.members(), *watched):

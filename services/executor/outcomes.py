@@ -1,4 +1,4 @@
-"""Takes in what came of a step. In goes a percept; out come the report and the next message."""
+"""Handles a step's outcome: a `Percept` in, and the step's report and the next message out."""
 
 from collections.abc import Iterator
 
@@ -66,7 +66,9 @@ def perceived(run: Run, percept: m.Percept) -> Iterator[Message]:
         pass_stages(run, after)
         yield from dispatch.setback(run, cause)
     elif (
-        monitor.has_news(step, run.plan, run.searching, before, after) if step else not was_waiting
+        monitor.has_revealed_a_place(step, run.plan, run.searching, before, after)
+        if step
+        else not was_waiting
     ):
         pass_stages(run, after)
         yield run.lap("" if step else "the world changed")
@@ -75,7 +77,7 @@ def perceived(run: Run, percept: m.Percept) -> Iterator[Message]:
 
 
 def _without_events(step: Step, beliefs: Beliefs) -> Step:
-    """The effects of events are listed with a moment's last step, but may rest on a refused one."""
+    """The step without the facts that events add, since they may depend on a refused step."""
     noted = world(beliefs.world).notes
     return replace(step, gains=[fact for fact in step.gains if fact[-1] not in noted])
 
@@ -83,12 +85,12 @@ def _without_events(step: Step, beliefs: Beliefs) -> Step:
 def _record(
     run: Run, step: Step, refusal: str, tries: int, before: Beliefs, after: Beliefs
 ) -> list[Fact]:
-    """Add a step to the task's progress. Gives what it should have changed, and did not."""
+    """Adds a step to the task's progress, and returns what `monitor.missed` finds wrong."""
     rules, action, progress = world(after.world), step.action, run.case.progress
     missed = [] if refusal else monitor.missed(step, after)
     if not (run.ending and not run.ending.is_ready):  # a step that was cut short teaches nothing
         run.episode.stepped(step, before, after, success=not (refusal or missed))
-        if not tries:  # a failure by chance, or for good, has no precondition to learn
+        if not tries:  # a slip or a permanent failure reveals no precondition
             note_attempt(run.case, f"{run.key}/{run.turn}", step, bool(refusal), before, after)
     if not refusal:
         progress.history.append(action)
@@ -96,7 +98,7 @@ def _record(
     if refusal or missed:
         who, words = steps.actor_in_words(step.actor, after), rules.words(action, run.names)
         run.refusal = f"the world would not let {who} {words}: {refusal or 'nothing changed'}"
-        # A game never relents, but it may have just shown that it wants another wording.
+        # A game always refuses again, unless it has just shown that it wants another wording.
         wordings = 1 + (before.quirks != after.quirks)
         allowed = tries or (wordings if rules.typed_commands and refusal else STRIKES)
         count_refusal(run, step.own_action, allowed)

@@ -32,7 +32,7 @@ USUAL_HOUR = "morning"  # of a routine that names only its days
 
 
 def split_goal(run: Run, pauses: list[Pause]) -> None:
-    """Cut the goal in hand at its first pause, and keep the rest in the timetable."""
+    """Cut the current goal at its first pause, and keep the rest in the timetable."""
     goal, at = run.case.goal, pauses[0].before
     prohibitions = [each for each in goal.literals() if each.forbids]
 
@@ -56,7 +56,10 @@ def pause_or_fail(run: Run, beliefs: Beliefs) -> Iterator[Message]:
 
 
 def pause(run: Run, beliefs: Beliefs, request: str = "") -> Iterator[Message]:
-    """The goal in hand is reached. `request` is words to read anew later, in place of the rest."""
+    """Waits or sets a timer, once the goal is reached up to a pause.
+
+    `request` is words to interpret after the pause, in place of the rest of the goal.
+    """
     table, clock, case = run.timetable, run.clock, run.case
     assert table.rest and table.rest.timing
     first, *later = table.rest.timing.pauses

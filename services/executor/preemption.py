@@ -1,7 +1,7 @@
-"""Breaks off a chore to turn off what a timer is due to, and then takes the chore up again.
+"""Interrupts a chore to turn off what a timer is due to turn off, and then resumes the chore.
 
-The home does one task at a time, so a timer's turn waits for the chore under way. But a tap that
-is on "for five minutes" can't wait for the oven, so the chore itself turns it off on time.
+The home does one task at a time, so a timer's task waits for the chore under way. But a tap that is
+on "for five minutes" can't wait for the oven, so the chore itself turns it off on time.
 """
 
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ def begin(run: Run, beliefs: Beliefs) -> Message:
 
 
 def end(run: Run) -> Message:
-    """If the detour has failed, the timer's own turn will try again, and say what came of it."""
+    """Resumes the chore. If the thing is still on, the timer's own task will retry and report."""
     suspended, run.suspended, progress = run.suspended, None, run.case.progress
     assert suspended
     run.case.take_up(suspended.goals, suspended.bindings)

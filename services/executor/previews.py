@@ -69,8 +69,8 @@ def carrying_out(task: m.Task, preview: Preview) -> tuple[m.Task, Run]:
     return whole, run
 
 
-def misfit(preview: Preview, decision: m.Decision) -> str:
-    """Why the first plan of an approved task is not what was shown; or else nothing."""
+def mismatch(preview: Preview, decision: m.Decision) -> str:
+    """Why an approved task's first plan differs from its preview. Empty if it doesn't."""
     beliefs = unpack(decision.case.beliefs)
     if preview.numbering not in ("", beliefs.numbering):
         return f"{NO_LONGER_FITS}: another home has been loaded"
@@ -90,7 +90,7 @@ def _picked_up(plan: Plan) -> set[int]:
 
 
 def _with_things(goal: Goal, bindings: Bindings, plan: Plan, beliefs: Beliefs) -> Goal:
-    """A role that is still unbound, because its thing has yet to be found, stays a role."""
+    """The goal with the plan's things in place of its roles. Unbound roles are left alone."""
     bound = {name: things for name, things in bindings.items() if things}
     acted_on = {x for step in plan.steps for x in step.action.things}
     changed = {x for step in plan.steps for fact in step.gains for x in fact[1:]}
@@ -133,7 +133,7 @@ def _with_dates(timing: Timing) -> Timing:
 
 
 def _dated(when: str) -> str:
-    """So that "07:00" doesn't become tomorrow's meanwhile. A span starts on approval."""
+    """A time of day with its date, so that a late approval doesn't move it to tomorrow."""
     if not when or dates.span(when) is not None:
         return when
     return dates.stamp(dates.moment(when, time.time()))

@@ -31,7 +31,7 @@ def pass_stages(run: Run, beliefs: Beliefs) -> None:
 
 
 def still_unmet(run: Run, beliefs: Beliefs) -> list[Literal]:
-    """What does not hold of the stage in hand."""
+    """The parts of the current stage that don't hold."""
     goal, progress = run.case.goal, run.case.progress
     literals = list(expanded(goal.stages[progress.stage], goal.roles, run.bindings))
     history = progress.history[progress.since :]

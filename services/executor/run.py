@@ -54,9 +54,9 @@ class Clock(Struct, omit_defaults=True):
     speed: float = 0.0  # this clock's seconds in one real second; 0 if it never really waits
     read_at: float = 0.0  # the real time at which `now` was read
     processes: list[Process] = []
-    under_way: float = 0.0  # the seconds that the action in hand should take
-    wait: m.Span | None = None  # the wait in hand, if there is no action
-    ends_a_run: bool = False  # that wait sees an appliance to its end, and no `wait` step follows
+    under_way: float = 0.0  # the seconds that the current action should take
+    wait: m.Span | None = None  # the current wait, if there is no action
+    ends_a_run: bool = False  # the wait lasts until an appliance ends, and is not in the plan
 
     def running(self) -> list[Process]:
         return [each for each in self.processes if each.due > self.now]
@@ -75,7 +75,7 @@ class Clock(Struct, omit_defaults=True):
             self.now += max(self.under_way, passed)
         self.under_way = 0.0
 
-    def holding_up(self, steps: Sequence[Step], beliefs: Beliefs) -> Process | None:
+    def blocking_process(self, steps: Sequence[Step], beliefs: Beliefs) -> Process | None:
         """Of the running processes that these steps would disturb, the one that ends last."""
         approaches = world(beliefs.world).approaches
         met = (p for p in self.running() if any(p.is_disturbed_by(s, approaches) for s in steps))
@@ -106,7 +106,7 @@ class Timer(Struct, omit_defaults=True):
     hour: str = ""  # of a routine that runs on certain days
     appliances: list[int] = []  # it is due when these have finished
     rules: tuple[Constraint, ...] = ()
-    turns: int = 0  # how many have come
+    turns: int = 0  # how many times it has been due
     last: str = ""  # the key of the latest turn's task
     missed: str = ""  # the latest turns that were not run, in words
     things: dict[int, str] = {}  # the class of each id that it names
@@ -131,15 +131,15 @@ class Timetable(Struct, omit_defaults=True):
     lasting: str = ""  # how long the goal's states are to last, by its fields
     observe: m.Observe = "full"
     is_due: bool = False  # a timer started this task, so its starting time has come
-    is_patient: bool = False  # it has the default deadline, which real waiting postpones
+    is_patient: bool = False  # it has the default deadline, which waiting extends
     can_set_timers: bool = False
     began: float = 0.0  # seconds since the epoch
     by: float | None = None  # when it must be done, on the task's clock
-    is_revised: bool = False  # the goal in hand is a part of the one asked for, or a reordering
+    is_revised: bool = False  # the current goal is a part or a reordering of the one asked for
     interleaved: bool = False
     to_beat: float | None = None  # the seconds that the chores would take one after another
-    rest: Goal | None = None  # what follows the goal in hand; it begins with a pause
-    undoes: bool = False  # the rest only ends states that the goal in hand brought about
+    rest: Goal | None = None  # what follows the current goal; it begins with a pause
+    undoes: bool = False  # the rest only undoes states that the current goal brought about
     until: float | None = None  # when that pause ends, once it has begun
     timers: list[Timer] = []  # to be set if the task ends done
     things: dict[int, str] = {}  # as in the `Timer` that started this task
@@ -192,7 +192,7 @@ class Run(Struct):
 
     @property
     def is_making_safe(self) -> bool:
-        """Whether the goal in hand is to turn things off, and is not the one that was asked for."""
+        """Whether the current goal is to turn things off, and is not the one that was asked for."""
         return self.ending is not None or self.suspended is not None
 
     def outstanding(self) -> m.Message:
@@ -217,7 +217,7 @@ class Run(Struct):
         return act
 
     def _to_say(self, action: Action) -> str:
-        """What the stage in hand has this action say to its person."""
+        """The message that the current stage wants this action to pass on to its person."""
         goal = self.case.goal
         messages = [each for each in goal.stages[self.case.progress.stage] if each.message]
         return " ".join(
@@ -256,7 +256,7 @@ class Run(Struct):
         return self.lap()
 
     def revise(self, goal: Goal) -> None:
-        """Replace the goal in hand, and keep the progress towards it."""
+        """Replace the current goal, and keep the progress towards it."""
         self.case.progress.goals = [goal, *self.case.goals[1:]]
 
     def real_now(self) -> float:

@@ -22,7 +22,7 @@ from hearth.shared.runtime.bus.messages import Message, Status
 
 
 def fit_to_times(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> list[Message] | None:
-    """None if the plan is to be carried out now, or else the messages to send instead."""
+    """The messages that postpone, replan or end the task; None if the plan can start now."""
     goal, table = run.case.goal, run.timetable
     if run.is_making_safe or goal.looks:
         return None
@@ -45,7 +45,7 @@ def estimate(run: Run, beliefs: Beliefs) -> None:
 
 
 def lateness(run: Run) -> str:
-    """Why a task that has reached its goal has failed all the same; or else nothing."""
+    """How a task that reached its goal missed the time asked for. Empty if it didn't."""
     table = run.timetable
     if table.by is None or run.clock.now <= table.by:
         return ""
@@ -137,7 +137,7 @@ def _reorder(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> bool:
 
 
 def _drop_stopped_processes(run: Run, beliefs: Beliefs) -> None:
-    """What an earlier task started may have been stopped since, or is now asked to be."""
+    """Forgets earlier tasks' appliance runs that have stopped, or that this goal stops."""
     to_stop = pauses.stopped_by(run, run.case.goal.literals(), beliefs)
     may_wait = run.case.goal.timing or run.timetable.asked or run.timetable.rest
     run.clock.processes = [
@@ -156,7 +156,7 @@ def _set_routine(
     if timing.by:
         table.began, table.by = routine.due, dates.moment(timing.by, routine.due) - routine.due
         if refusal := _missed_deadline(run, plan, whole, beliefs, later):
-            # It is never `impossible`: on another day it may be quicker.
+            # This is not `impossible`, since another day's plan may be quicker.
             return ending.finish(run, "failed", refusal[1], learn=False)
     if table.can_set_timers:
         pauses.set_timer(run, routine, beliefs)

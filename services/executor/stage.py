@@ -240,12 +240,12 @@ class Executor:
             preview = previews.preview_of(self._journal.request(run.key), decision, problem)
             self._journal.add_preview(run.key, preview)
         approved = request.approves and not run.opened and self._journal.preview(request.approves)
-        if approved and (reason := previews.misfit(approved, decision)):
+        if approved and (reason := previews.mismatch(approved, decision)):
             return ending.finish(run, "failed", reason, learn=False)
         return decisions.decided(run, decision, problem)
 
     def _commit(self, run: Run, reaction: Iterable[Message]) -> list[Message]:
-        """Run a reaction, store what it has changed, and only then give its messages."""
+        """Runs `reaction` in a transaction, and returns its messages only once that is stored."""
         db, turn, was_ending = self._journal.db, run.turn, run.ending is not None
         out: list[Message] = []
         with db:
@@ -284,7 +284,7 @@ class Executor:
             self._timers.keep_processes(waiting.left_running(run))
 
     def _set_aside(self, run: Run) -> None:
-        """The question that a dry run asked goes with the preview that has answered it."""
+        """Leaves a task out of the conversation, with any dry run's question that it answered."""
         self._journal.set_aside(run.key)
         last = self._last_in_home
         if last and last.dry_run and last.question and not run.case.request.look:
@@ -333,5 +333,5 @@ class Executor:
 
 
 def _is_aside(run: Run) -> bool:
-    """A look or a preview did nothing, so "that" and "it" never refer to one."""
+    """Whether it is only a look or a preview, to which "that" and "it" never refer."""
     return bool(run.case.request.look or (run.result.dry_run and run.result.understood))

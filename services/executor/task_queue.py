@@ -51,7 +51,7 @@ class TaskQueue:
             self._lanes.setdefault(ticket.lane, OrderedDict())[ticket.key] = ticket
 
     def next(self) -> Ticket | None:
-        """The home takes one task at a time."""
+        """The next task that may start. The home takes one task at a time."""
         if not self._lanes or len(self.running) >= AT_ONCE:
             return None
         home_busy = self.in_home() is not None
@@ -77,7 +77,7 @@ class TaskQueue:
             self._lanes[ticket.lane] = self._lanes.pop(ticket.lane)
 
     def end(self, key: str) -> Ticket | None:
-        """Gives the task's ticket if it had started."""
+        """Removes a task, and releases those that waited for it. Returns its ticket if it ran."""
         if key in self.waiting:
             self._stop_waiting(self.waiting[key])
         for sequel in reversed(self._sequels.pop(key, [])):

@@ -44,7 +44,7 @@ class Timers:
         self._booted: float | None = self._db.execute("SELECT booted FROM home").fetchone()[0]
 
     def listed(self) -> list[Listed]:
-        """Those that stand, the next to be due first."""
+        """The active timers, the next to be due first."""
         now = time.time()
         return [
             Listed(
@@ -153,7 +153,7 @@ class Timers:
                 yield self._accept(timer, only_turn(timer), timer.due, now)
 
     def _routine(self, timer: Timer, now: float) -> Iterator[Run | Result]:
-        """Of the turns that have come, only the latest is run, and only if it isn't too late."""
+        """Starts a routine's latest due turn unless it is too late, and reports the missed ones."""
         first = timer.due
         if period := dates.span(timer.every):
             count = 1 + int((now - first) // period)

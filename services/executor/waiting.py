@@ -27,8 +27,8 @@ def start_clock(run: Run, processes: list[Process]) -> None:
     clock.processes = processes
 
 
-def keep_the_worlds_time(run: Run, beliefs: Beliefs) -> None:
-    """A task's first beliefs say whether its world is real, and which appliances it still has."""
+def adopt_world_clock(run: Run, beliefs: Beliefs) -> None:
+    """Sets the clock by the first beliefs: real time or not, and which appliances exist."""
     clock, run.real_time = run.clock, beliefs.real_time
     clock.speed = clock.speed or float(beliefs.real_time)
     clock.processes = [
@@ -59,7 +59,7 @@ def needed(run: Run, steps: Sequence[Step], beliefs: Beliefs) -> Span | None:
         return _wait_for(run, process, "the plan needs what it does")
     if not (running := run.clock.running()):
         return None
-    if process := run.clock.holding_up(steps, beliefs):
+    if process := run.clock.blocking_process(steps, beliefs):
         rules = world(beliefs.world)
         held_up = next(step for step in steps if process.is_disturbed_by(step, rules.approaches))
         words = rules.words(held_up.action, Names(beliefs))
@@ -76,7 +76,7 @@ def needed(run: Run, steps: Sequence[Step], beliefs: Beliefs) -> Span | None:
 
 
 def wait(run: Run, span: Span) -> Iterator[Message]:
-    """A wait ends with a look. If the clock runs in real time, the stage sends that when due."""
+    """Starts a wait, which ends with a look. In real time, the stage sends the look when due."""
     span.after, run.clock.wait = len(run.result.steps), span
     seconds = span.end - run.clock.now
     is_planned = bool(run.plan) and not run.plan[0].action.things
@@ -176,7 +176,7 @@ def _identify(process: Process, beliefs: Beliefs) -> None:
 
 
 def _interruption(run: Run, last_seen: float, beliefs: Beliefs) -> str:
-    """A run that may have been stopped early has no effect, so its stage must be met again."""
+    """Says which appliance was stopped early, if any, and goes back to the stage that ran it."""
     progress, interruption = run.case.progress, ""
     for process in run.clock.processes.copy():
         if need := process.broken_need(beliefs):
@@ -205,7 +205,7 @@ def _add_to_timeline(run: Run, span: Span) -> None:
 
 
 def _postpone_deadline(run: Run, seconds: float) -> None:
-    """The default deadline is for a task that is stuck, and not for one that takes its time."""
+    """Extends the default deadline by a wait: it is only meant to catch a task that is stuck."""
     request = run.case.request
     if run.clock.speed and request.deadline and run.timetable.is_patient:
         request.deadline += run.clock.real(seconds) + settings().simulator.tick

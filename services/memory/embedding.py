@@ -1,4 +1,4 @@
-"""Beliefs and a goal in, features and their vector out. Vectors are hashed, so never change."""
+"""Beliefs and a goal in; features and their vector out. Vectors are hashes, so never go stale."""
 
 import hashlib
 from collections import Counter
@@ -69,7 +69,7 @@ def embed(state: Sequence[str]) -> Vector:
 
 @lru_cache(maxsize=1024)
 def region(*state: str) -> int:
-    """A state's region: its sides of a few planes. They are fixed, so stored counts stay valid."""
+    """A locality-sensitive hash of a state. Its planes are fixed, so stored counts stay valid."""
     vector = embed(state)
     sides = (vector @ _direction(f"plane {bit}", SIZE) > 0 for bit in range(REGION_BITS))
     return sum(int(side) << bit for bit, side in enumerate(sides))

@@ -48,7 +48,7 @@ def refusals_partition(world: str) -> str:
 
 
 def partition_of(world: str, task_type: str, sought: str) -> str:
-    """Where a thing was found is of use to any task, so all searches share a partition."""
+    """The index that a state belongs in. All searches share one, as any task can use them."""
     return world if sought else f"{world} {task_type}"
 
 

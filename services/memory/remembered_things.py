@@ -94,7 +94,7 @@ def _add_portables(things: set[int], beliefs: Beliefs, home: Whereabouts, now: f
 
 
 def _around(x: int, place: int, beliefs: Beliefs, home: Whereabouts) -> list[int]:
-    """What a thing would be inside, were it at a place."""
+    """The rooms and containers that a thing would be inside, if it were at that place."""
     if place == home.tracks[x].place:
         within = place in home.tracks[x].links.get("inside", ())
     else:

@@ -1,4 +1,4 @@
-"""Evidence about an action goes in, and the fewest changes to its schema that explain it out."""
+"""Induces rules: attempts at an action in, and the fewest schema changes that explain them out."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -170,7 +170,7 @@ def _types(schema: Schema, domain: Domain) -> dict[Term, set[Term]]:
 
 @lru_cache(maxsize=16)
 def _typings(domain: Domain) -> defaultdict[tuple[Term, int], set[Term]]:
-    """The types that the domain has in each place of each predicate."""
+    """For each argument of each predicate, the types that the domain uses there."""
     found: defaultdict[tuple[Term, int], set[Term]] = defaultdict(set)
     for schema in domain.schemas.values():
         types = _types(schema, domain)

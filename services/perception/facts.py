@@ -1,4 +1,4 @@
-"""Earlier beliefs and the facts that a PDDL world gained and lost in, beliefs out."""
+"""Updates beliefs in a PDDL world: earlier beliefs and the changed facts in, new beliefs out."""
 
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.runtime.bus.messages import Observation

@@ -1,4 +1,4 @@
-"""The text that a player of ALFWorld sees in; reports of what it says, and beliefs, out."""
+"""Reads ALFWorld's text: what a player sees in, and `Report`s and updated beliefs out."""
 
 import re
 import tomllib
@@ -85,7 +85,7 @@ def perceive(
 
 
 def refusal(reports: list[Report], last: Action | None) -> str:
-    """A `go` that does nothing is not refused: it shows that the agent is there already."""
+    """The game's refusal, if any. A `go` that does nothing means the agent is already there."""
     refused = any(report.event == "nothing" for report in reports) and last and last.verb != "go"
     return "nothing happens" if refused else ""
 

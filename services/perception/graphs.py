@@ -1,4 +1,4 @@
-"""Earlier beliefs and an observed scene graph, whole or in part, in; beliefs out."""
+"""Updates beliefs from a scene graph: earlier beliefs and a whole or partial view in, new out."""
 
 from collections.abc import Iterable
 
@@ -42,7 +42,7 @@ def _merge(links: Links, changes: Links) -> None:
 
 
 def _clear_links_from(beliefs: Beliefs, sources: dict[int, Thing]) -> None:
-    """A thing that is seen is no longer in the hands of someone who isn't, either."""
+    """Drops the old links from the things now seen, and any old belief that they are held."""
     for relation, targets in beliefs.links.items():
         kept = {x: ys for x, ys in targets.items() if x not in sources}
         if relation in HANDS:
@@ -53,7 +53,7 @@ def _clear_links_from(beliefs: Beliefs, sources: dict[int, Thing]) -> None:
 def _note_what_is_in_sight(
     beliefs: Beliefs, visible: set[int], evidence: Evidence, now: float
 ) -> None:
-    """Beliefs persist out of sight, but what should be in sight and is not has gone."""
+    """Marks as gone each thing that should be in sight and is not. Other beliefs persist."""
     rooms = {room for x in beliefs.members() if (room := beliefs.room_of(x)) is not None}
     at = set(beliefs.targets("close", beliefs.agent)) & visible
     gone = {

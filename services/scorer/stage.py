@@ -121,7 +121,7 @@ def _elsewhere(held: dict[Assumption, float], beliefs: Beliefs) -> dict[Assumpti
 
 
 def _expected_cost(plan: Plan, chances: list[float]) -> float:
-    """A refused step is tried again. If it is given up, all that was spent until then is lost."""
+    """A plan's expected cost, if refused steps are retried and giving up means starting again."""
     cost = 0.0
     for step, chance in zip(plan.steps, chances, strict=True):
         tries = sum((1 - chance) ** earlier for earlier in range(STRIKES))

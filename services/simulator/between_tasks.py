@@ -1,7 +1,7 @@
-"""What happens in the lasting home between tasks: its scene in, and the later scene out.
+"""Advances the lasting home between tasks: its scene in, and the later scene out.
 
-Appliances that were left on do their work, and people finish with what they were handed. Of a
-loaf or a cheese that was served, the rest stays in store.
+Appliances that were left on do their work, and people finish with what they were handed. When a
+loaf or a cheese is served, the rest of it stays where it was.
 """
 
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ PORTION = "PORTION"  # an attribute
 
 
 def after_a_task(before: Scene, scene: Scene) -> Scene:
-    """The usual speaker speaks again, and whoever has too much puts down what they had before."""
+    """Restores the usual speaker, and has people with too much in hand put older things down."""
     usual = {x for x, thing in before.things.items() if SPEAKER in thing.attributes}
     now = {x for x, thing in scene.things.items() if SPEAKER in thing.attributes}
     things = dict(scene.things)
@@ -40,7 +40,7 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
 
 
 def _with_the_rest(before: Scene, scene: Scene) -> Scene:
-    """A loaf that was made into toast gave only a slice, so the rest is where the loaf was."""
+    """Puts back the rest of each loaf or cheese that was served, since a serving is a slice."""
     for x, whole in before.things.items():
         is_stock = household.comes_in_portions(whole.type.lower(), graph())
         if is_stock and _is_served(scene, x) and not _is_served(before, x):
@@ -50,7 +50,7 @@ def _with_the_rest(before: Scene, scene: Scene) -> Scene:
 
 
 def divided(scene: Scene, x: int) -> Scene:
-    """With a portion of a thing beside it. One that the task doesn't serve is then gone again."""
+    """The scene with a portion beside a thing. The portion is removed later unless it is served."""
     portion = replace(scene.things[x], attributes=(*scene.things[x].attributes, PORTION))
     return _with_another(scene, portion, (_bearers(scene, x) or scene.targets(x, "INSIDE"))[0])
 
@@ -82,7 +82,7 @@ def _is_served(scene: Scene, x: int) -> bool:
 
 
 def _bearers(scene: Scene, x: int) -> list[int]:
-    """All but rooms that a thing is on or in, the nearest first."""
+    """What a thing is on or in, other than rooms, the nearest first."""
     found, rooms = [x], scene.rooms()
     for each in found:
         found += (y for y in scene.targets(each, "ON", "INSIDE") if y not in (*found, *rooms))
@@ -90,7 +90,7 @@ def _bearers(scene: Scene, x: int) -> list[int]:
 
 
 def later(scene: Scene, seconds: float, speed: float) -> Scene:
-    """After so many real seconds. A clock of speed 0 jumps, so there no appliance is waited for."""
+    """The scene after so many real seconds. At speed 0, running appliances finish at once."""
     if scene.world != HOME:
         return scene
     running = (times().cycle(each.type) for each in scene.things.values() if "ON" in each.states)
@@ -111,7 +111,7 @@ def _holdings(scene: Scene) -> dict[int, list[int]]:
 
 
 def eaten_from(scene: Scene, dish: int) -> Scene:
-    """What was served in a dish is gone, and the dish is dirty."""
+    """The scene with a dish's food gone, and the dish dirty."""
     things = dict(scene.things)
     load = (y for y in things if dish in _bearers(scene, y))
     meal = {y for y in load if "groceries" in household.kinds_of(things[y])}
@@ -123,7 +123,7 @@ def eaten_from(scene: Scene, dish: int) -> Scene:
 
 
 def _finished(scene: Scene, person: int, held: list[int]) -> Scene:
-    """They eat and drink what was served in a dish, and put each thing down nearby."""
+    """The scene after a person has eaten from their dishes, and put what they held down nearby."""
     for x in [x for x in held if "dish" in household.kinds_of(scene.things[x])]:
         scene = eaten_from(scene, x)
     place = _nearest_surface(scene, person)

@@ -113,7 +113,7 @@ class Catalogue:
         return household.substance(name)
 
     def allergen(self, words: str) -> str:
-        """One that is not known is kept, unless it looks like a slip for one that is."""
+        """The class that an allergy names. An unknown word is kept, unless it looks like a typo."""
         name, groups = class_name(words), word_tables().allergens
         if found := self.known(words) or next((x for x in spellings(name) if x in groups), ""):
             return found
@@ -145,7 +145,7 @@ class Catalogue:
         return Thing(name, category, properties, at_rest(properties, adjectives))
 
     def identify(self, name: str, small: bool) -> tuple[str, ...]:
-        """All that a class is. A small thing that nothing is known of is taken to be dangerous."""
+        """A class and its ancestors. A small thing of an unknown class is taken to be dangerous."""
         lineage = self._graph.lineage(self.kinds.get(name, name))
         is_stated = name in self._graph.kinds and lineage[1:] and UNIDENTIFIED not in lineage
         if name in self.kinds or is_stated or (name in self._traits and not lineage[1:]):
@@ -169,7 +169,7 @@ class Catalogue:
         return words[:at], rest
 
     def _only_describes(self, word: str, rest: list[str]) -> bool:
-        """As "travel" does for a mug. "Almond" does not for milk, nor "pill" for a bottle."""
+        """Whether a word leaves the class unchanged, as in "travel mug" but not "almond milk"."""
         if word.upper() in CHANGEABLE or is_owner(word.lower()) or only_describes(word.lower()):
             return True
         lineage, identity = self._graph.lineage, self._graph.identity

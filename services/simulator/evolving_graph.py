@@ -53,7 +53,7 @@ def engine() -> Any:
 
 
 class _EdgeMap:
-    """Stands in for the graph's own. A task reads few of a scene's edges, so none is copied."""
+    """Replaces the simulator's map of edges with a view of the scene's, to avoid copying them."""
 
     def __init__(self, links: Links, nodes: dict[int, Any]) -> None:
         self.links, self._nodes = links, nodes

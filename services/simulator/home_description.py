@@ -320,7 +320,7 @@ class _Builder:
 
     @contextmanager
     def _reading(self, *names: str) -> Iterator[None]:
-        """After a mistake the names stay on the trail, and so lead to its line."""
+        """Tracks the keys being read. An exception leaves them in `_trail`, to find its line by."""
         self._trail += names
         yield
         del self._trail[-len(names) :]

@@ -1,6 +1,6 @@
-"""The world `home` as a simulator: a scene and actions in, and the scenes that they leave out.
+"""The simulator of the world `home`: a scene and actions in, and the resulting scenes out.
 
-It has no rules of its own. Each step is played by the effects in kb/worlds/home.
+It has no rules of its own. Each step applies the effects in kb/worlds/home.
 """
 
 from collections import defaultdict
@@ -36,7 +36,7 @@ class HomeEngine:
     def load(self, scene: Scene) -> None:
         self._beliefs = _as_beliefs(scene)
         model = situation(self._beliefs, named=scene.things, with_rules=False)
-        # The world lets anything be done: rules and a robot's limits are the agent's to keep.
+        # The world refuses nothing for a rule or a robot's limits: those are the agent's job.
         model.domain, model.numbers = built_in_domain(HOME), {}
         model.facts = {name: rows for name, rows in model.facts.items() if name != "lacks"}
         model.facts["going"] = [("going", *pair) for pair in scene.going.items()]

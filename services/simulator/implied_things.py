@@ -1,4 +1,4 @@
-"""A scene in, and the same with what goes without saying out: floors, taps and a speaker."""
+"""Adds what a scene leaves unsaid: a scene in, and the same with floors, taps and a speaker out."""
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ GRAPHS_RESIDENT = 999_999  # an id that the user's graph is unlikely ever to nee
 
 
 def with_a_resident(scene: Scene, x: int = 0) -> Scene:
-    """If nobody speaks, a resident does, in the agent's room. They get the id `x` if it is free."""
+    """Adds a resident in the agent's room if the scene has no speaker, with id `x` if free."""
     if any(SPEAKER in each.attributes for each in scene.things.values()):
         return scene
     x = x if x and x not in scene.things else max(scene.things) + 1

@@ -18,7 +18,7 @@ from hearth.shared.runtime.bus.messages import Close
 
 
 def current() -> Scene:
-    """The home as it is now, even in the middle of a task. No store is made to find that out."""
+    """The home as it is now, even in the middle of a task. It creates no store."""
     if not (store.exists("simulator") or unity_home()):
         return built_in(HOME)
     simulator = Simulator()

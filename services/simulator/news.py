@@ -1,4 +1,4 @@
-"""A scene and what a person has said of it in, and the scene in which that is so out."""
+"""Applies what a person has reported of the home: a scene and a change in, the new scene out."""
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from hearth.shared.home.scene import ROOMS, Scene
 
 
 def changed(scene: Scene, change: Change) -> Scene:
-    """A change to a thing that has gone meanwhile is no change."""
+    """The scene after a change. A change to a thing that has since gone is ignored."""
     things = scene.things
     if {change.thing, change.place} - {0, *things}:
         return scene

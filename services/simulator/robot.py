@@ -51,7 +51,7 @@ class RobotEngine:
         return LiveHome(self.begin, NUMBERING, "its own world", self.world_for)
 
     def begin(self) -> "RobotEngine":
-        """Start a task. What was only reckoned in the last one may no longer be so."""
+        """Start a task. What was only inferred in the last one may no longer be true."""
         self._expected, self._links, self.senses.at = {}, {}, ()
         self.senses.read_map()
         self._scene = self._look()
@@ -173,7 +173,7 @@ class RobotEngine:
         return _opposites().keys() - self._reported
 
     def _look(self) -> Scene:
-        """What the senses say, and what is reckoned of all that they don't report."""
+        """The scene that the senses report, with what they can't report inferred from the steps."""
         self.senses.look()
         self._looked_at, scene = time.monotonic(), self.senses.scene()
         tracker = self.senses.tracker
@@ -280,7 +280,7 @@ class _SensedWorld(SceneWorld):
         return scene, [ids(x.name) for x in lost]
 
     def _marked(self, scene: Scene) -> Scene:
-        """The task's speaker is known for who they are, whenever they come into sight."""
+        """Marks the task's speaker as such, whenever they come into sight."""
         people = {}
         for x, each in scene.things.items() if self._speaker else ():
             if "PERSON" in each.attributes:

@@ -80,7 +80,7 @@ class Senses:
             raise WorldError(f"map(): {error}") from None
 
     def look(self) -> None:
-        """Frames that are all alike may be one stale frame, so they count only once."""
+        """Takes frames until nothing in view is in doubt. Identical frames count only once."""
         least = FEWEST_FRAMES if self.tracker.flickers else STEADY_FRAMES
         frames = [self._frame(self._robot.observe, "observe") for _ in range(least)]
         if all(frame == frames[0] for frame in frames):
@@ -146,7 +146,7 @@ class Senses:
         self._doors |= {room: doors for room, doors in frame.doors.items() if doors}
 
     def _held(self, holds: list[str] | None) -> list[str]:
-        """A thing that has no name of its own may be given by its kind."""
+        """The names of what the robot holds. It may report an unnamed thing by its kind."""
         believed = self.tracker.believed
         reckoned = [name for name, each in believed.items() if each.place == IN_THE_GRIPPER]
         if holds is None:

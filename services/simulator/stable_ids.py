@@ -36,7 +36,7 @@ def for_graph(graph: Scene, earlier: list[Scene], numbering: Numbering) -> Numbe
     """
 
     def is_same(x: int) -> bool:
-        return any(x in old.things and _looks(x, old) == _looks(x, graph) for old in earlier)
+        return any(x in old.things and _traits(x, old) == _traits(x, graph) for old in earlier)
 
     if all(x > numbering.highest or is_same(x) for x in graph.things):
         return numbering._replace(highest=max(numbering.highest, highest_in(graph)))
@@ -91,7 +91,7 @@ def _alike(
     return list(groups.values())
 
 
-def _looks(x: int, scene: Scene) -> tuple[str, ...]:
+def _traits(x: int, scene: Scene) -> tuple[str, ...]:
     """What never changes about a thing: its class, its name, and its room if it can't move."""
     thing = scene.things[x]
     place = "" if _can_move(thing) else _room(x, scene)
@@ -103,19 +103,19 @@ def _can_move(thing: Thing) -> bool:
 
 
 def _in_context(scene: Scene) -> dict[int, Hashable]:
-    """Each thing's looks, with those of what bears it and of what it bears."""
+    """A key to match each thing by: its traits, and those of its supports and its contents."""
     around: defaultdict[int, list[tuple[str, ...]]] = defaultdict(list)
     for x in scene.things:
         for y in scene.targets(x, "ON", "INSIDE"):
-            around[x].append(("at", *_looks(y, scene)))
-            around[y].append(("bears", *_looks(x, scene)))
-    return {x: (_looks(x, scene), *sorted(around[x])) for x in scene.things}
+            around[x].append(("at", *_traits(y, scene)))
+            around[y].append(("bears", *_traits(x, scene)))
+    return {x: (_traits(x, scene), *sorted(around[x])) for x in scene.things}
 
 
 def _in_room(scene: Scene) -> dict[int, Hashable]:
-    """A person with a name is the same in any room."""
+    """A looser key: each thing's traits and room. A named person matches in any room."""
     things = scene.things.items()
-    return {x: (_looks(x, scene), thing.name or _room(x, scene)) for x, thing in things}
+    return {x: (_traits(x, scene), thing.name or _room(x, scene)) for x, thing in things}
 
 
 def _room(x: int, scene: Scene) -> str:

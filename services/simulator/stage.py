@@ -81,7 +81,7 @@ class Simulator:
     def warm_up(self) -> None:
         """Look up the home's things now, so that its first task doesn't wait for that."""
         if not self._live_home:
-            with suppress(Exception):  # each task there is told what is wrong
+            with suppress(Exception):  # each task in the home will report the error
                 self._home()
 
     def home_now(self) -> Scene:
@@ -195,7 +195,7 @@ class Simulator:
         return simulate(self._kept(), opening, self.log.numbering().name)
 
     def _kept(self) -> Scene:
-        """The home as it was stored: while a task acts there, as that found it."""
+        """The stored home. While a task acts there, this is the home from before that task."""
         kept = self.log.home()
         return read_scene(kept) if kept else built_in(self.log.world())
 

@@ -79,7 +79,7 @@ class Tracker:
         return min(max(rate, FEWEST_MISSES), MOST_MISSES)
 
     def supports(self, track: Track) -> list[Place]:
-        """Its place, that place's own, and so on down to a room or the robot."""
+        """The chain of places that a track is on or in, down to a room or the robot."""
         places = [track.place]
         while below := self.believed.get(places[-1].support):
             places.append(below.place)
@@ -199,7 +199,10 @@ class Tracker:
             self._confirmed = _counted(self._confirmed, 0, 1)
 
     def _vouched_for(self, track: Track, shown: set[Track]) -> Iterator[Track]:
-        """Its undetected supports; and what a person was given, if their hands can't be seen."""
+        """Raises the chance of the undetected tracks that a detection implies, and yields them.
+
+        Those are its supports, and what a person was given if their hands can't be seen.
+        """
         others = [self.believed.get(place.support) for place in self.supports(track)]
         if "holds" in track.latest.unsensed:
             others += (x for x in self._tracks if x.place == Place(HELD, track.name))

@@ -1,4 +1,4 @@
-"""A scene in, and the part of it that the agent sees, or that has changed, out."""
+"""A scene in; out comes the part that the agent can see, or the part that has changed."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from hearth.shared.home.worlds import world
 
 
 def visible(scene: Scene, team: Sequence[int] = ()) -> set[int]:
-    """The rooms, the speaker, the team and what it holds, and all unshut in the team's rooms."""
+    """The rooms, the speaker, the team and its load, and what isn't shut away in its rooms."""
     rooms, team = scene.rooms(), team or [scene.agent]
     here = rooms.intersection(room for x in team for room in scene.targets(x, "INSIDE"))
     shut = {x for x, thing in scene.things.items() if "CLOSED" in thing.states} - rooms

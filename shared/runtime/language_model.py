@@ -212,5 +212,5 @@ def _key() -> str:
 
 
 def _without_key(text: str) -> str:
-    """A server may echo the key. A short key is only a placeholder, and may be an ordinary word."""
+    """Hides the API key, which a server may echo. A short key is a placeholder, and is left."""
     return text.replace(_key(), "[key]") if len(_key()) >= 12 else text

@@ -1,6 +1,6 @@
-"""Finds the package of a wheel whose pins clash with Hearth's.
+"""Installs on first use a wheel whose pins clash with Hearth's, and gives its package's folder.
 
-When it is first needed, it is installed without its dependencies into the user's cache.
+It goes into the user's cache, without its dependencies.
 """
 
 import csv
@@ -80,7 +80,7 @@ def _install(wheel: Wheel, target: Path) -> None:
 
 
 def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
-    """An installer's own timeout is for each read, so a download that trickles would never end."""
+    """Runs an installer with a limit on its total time. Its own timeout is only for each read."""
     try:
         return subprocess.run(
             command,

@@ -229,7 +229,7 @@ def _locked() -> Iterator[None]:
 
 @cache
 def _make_private(home: Path) -> None:
-    """Earlier releases left files readable by all. The folder may hold the user's files too."""
+    """Makes the stores private, as earlier releases did not. The user's files are left alone."""
     for pattern in (*(f"{name}.sqlite*" for name in OWNERS), *OTHER_FILES):
         for path in home.glob(pattern):
             with suppress(FileNotFoundError):

@@ -51,7 +51,7 @@ def too_early(model: Model, plan: Sequence[Action]) -> Iterator[tuple[int, Subgo
 
 
 def _states(model: Model, plan: Sequence[Action]) -> Iterator[Replay]:
-    """The one replay, at the start and after each step. A step that can't be taken is skipped."""
+    """Yields the same `Replay` at the start and after each step, skipping impossible steps."""
     replay = Replay(model)
     replay.let_events_happen()
     yield replay

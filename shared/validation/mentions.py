@@ -1,4 +1,4 @@
-"""Which things of a world a script's words may mean."""
+"""Resolves a script's names for things: a `Mention` in, and the ids that it may mean out."""
 
 import re
 from collections import defaultdict
@@ -29,7 +29,7 @@ class MentionResolver:
                 self._kin[name].append(x)
 
     def things(self, mention: Mention) -> list[int]:
-        """Raises `UnknownThingError` if there are none."""
+        """The things that a mention may mean. Raises `UnknownThingError` if there are none."""
         name, number = mention.words, mention.number
         if world(self._beliefs.world).has_kinds:
             found = self._numbered(mention)
@@ -51,7 +51,7 @@ class MentionResolver:
         return (own or others)[mention.number - 1 : mention.number] if mention.number else []
 
     def _called(self, words: str) -> tuple[list[int], list[int]]:
-        """The things of that class; and those of that kind, or of a class with the same meaning."""
+        """Two lists: things of exactly that class, and things of that kind or of a synonym."""
         parts = words.split()
         if parts[1:] and parts[-1] in wording().parts.split() and _key(words) not in self._own:
             own, others = self._called(" ".join(parts[:-1]))

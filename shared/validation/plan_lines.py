@@ -76,7 +76,7 @@ def lay_out(text: str) -> list[Item]:
 
 
 def _block(text: str) -> list[Item]:
-    """Lines, of which a run may be one piece of JSON."""
+    """The lines of a text. If it holds a piece of JSON, that is read as data."""
     for start in list(_JSON_START.finditer(text))[:5]:
         with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             data, rest = _data(text[start.end() :])
@@ -124,7 +124,7 @@ def _item(data: Any) -> Item:
 
 
 def _leaves(data: Any) -> Iterator[str]:
-    """In whatever order an object's keys stand, an id follows its name, and a place comes last."""
+    """The values in JSON data, with each id after its name, and places last."""
     if isinstance(data, _Pairs):
         place = re.compile(r"target|dest|to$|into|on$|in$|place|location|container|surface|recep")
         ranks = {
@@ -139,7 +139,7 @@ def _leaves(data: Any) -> Iterator[str]:
 
 
 def _lines(text: str, begun: bool = False) -> list[Item]:
-    """What stands above the first marked step, and apart from it, is a title or a preamble."""
+    """Classifies each line. Lines set apart above the first marked step are titles."""
     written = [
         part for line in text.split("\n") for part in _NEXT_NUMBER.split(_LABEL.sub("", line))
     ]

@@ -28,7 +28,7 @@ class Script(NamedTuple):
 
 
 def read_script(items: Sequence[Item], reader: Reader, resolver: MentionResolver) -> Script:
-    """The steps of a laid-out plan, with those that hide in its prose in their places."""
+    """A plan's steps in order, including any that are written as prose."""
     written = reader.read(items)
     prose = _Prose(reader, resolver, written)
     script = Script(written.copy(), [])
@@ -54,7 +54,7 @@ class _Prose:
         steps = self._reader.sentence(item.text)
         is_readable = all(not step.fault and self._all_exist(step.things) for step in steps)
         if item.role == "title" and self._has_steps:
-            # A title sums the plan up in words of its own, but is about the plan's things.
+            # A title only summarises the plan, unless it is about things that no step uses.
             used = {x for _, x in self._done}
             is_apart = any(used.isdisjoint(self._things(step.things)) for step in steps)
             is_suspect = is_readable and is_apart
@@ -65,11 +65,12 @@ class _Prose:
         return [Step(item.text, fault=MAY_BE_A_STEP)] if is_suspect else []
 
     def _mentions_an_extra_action(self, line: str) -> bool:
-        """Whether it speaks of something being done to a thing, which no step does."""
+        """Whether the line mentions an action on a thing that none of the steps performs."""
         things: set[int] = set()
         for clause in _CLAUSE_END.split(line.lower()):
             words = re.findall(r"[\w'-]+", clause)
-            things = self._things(list(_phrases(words))) or things  # or it goes on about those
+            # Or else the last clause's things.
+            things = self._things(list(_phrases(words))) or things
             if not things and wording().pronouns_in(words):
                 things = {x for _, x in self._done}
             verbs = [stem for stem in map(self._stem, words) if stem in self._actions]

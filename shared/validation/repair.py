@@ -1,4 +1,4 @@
-"""A valid plan that keeps as many of a script's steps as it can, in their order."""
+"""Repairs a script: its steps in, and a valid plan that keeps as many as it can out."""
 
 import time
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ SECONDS = 60.0  # in all
 
 
 class Repair:
-    """Before a step that can't be taken, it puts what that step needs. At the end, the goal."""
+    """Inserts steps for each unmet precondition, and appends steps for what is left of the goal."""
 
     def __init__(self, player: ScriptPlayer, sound: Sequence[Action]) -> None:
         """The player is at the start, and `sound` are the steps that are known to work."""
@@ -57,7 +57,7 @@ class Repair:
         return True
 
     def _keep(self, action: Action) -> bool:
-        """What was missed is put where it takes the fewest steps, among the last few."""
+        """Adds an action, with the fewest steps before it that make it possible, if any do."""
         if self._player.can(action):
             self._take([action])
             return True
@@ -82,13 +82,13 @@ class Repair:
         return best is not None
 
     def _is_redundant(self, action: Action) -> bool:
-        """Nobody opens a door in order to close it."""
+        """Whether its main effect holds already: we don't open a door just to close it."""
         ground = self._replay.ground(self._player.model.atom(action))
         first = ground.effects[0][:1] if ground and ground.effects else []
         return any(made > 0 and self._replay.state.holds(made) for _, made in first)
 
     def _with_goal(self, needs: Sequence[Formula]) -> Model:
-        """With no habits, for a later step of the script may be the one that tidies up."""
+        """A model with `needs` as its goal. Habits are lifted, as the script may tidy up later."""
         now, habits = self._now(), self._replay.grounding.domain.habits
         lifted = " ".join(dict.fromkeys(f'(:lift "{habit.rule.text}")' for habit in habits))
         stage = Stage(tuple(Subgoal(need, "", "") for need in needs))

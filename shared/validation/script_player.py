@@ -1,4 +1,8 @@
-"""Takes a script's steps in the model, choosing among the things that its words may mean."""
+"""Plays a script's steps in the model: steps in, and ground actions out.
+
+A name such as "mug" may mean several things, so it searches for a choice that makes the script
+work. One such choice for every step is a *reading*.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
@@ -15,8 +19,8 @@ from hearth.shared.validation.mentions import MentionResolver, UnknownThingError
 from hearth.shared.validation.steps import Claim, Mention, Step
 from hearth.shared.validation.wording import wording
 
-MOST_TRIES = 2_000  # of steps, beyond the script's own, in search of a reading that works
-MOST_CHOICES = 50  # for one step
+MOST_TRIES = 2_000  # steps to try, beyond the script's length, in search of a reading
+MOST_CHOICES = 50  # ground actions to consider for one step
 
 Reading = list[Action | None]  # None for a recovery step that was not called for
 
@@ -41,7 +45,7 @@ class ScriptPlayer:
         return step.unless is not None and self._is_true(step.unless, before)
 
     def choices(self, step: Step, before: Reading) -> list[Action]:
-        """The likeliest first. Raises `UnknownThingError` if there are none."""
+        """The actions that a step may mean, the likeliest first. May raise `UnknownThingError`."""
         if step.actor >= len(self.beliefs.members()):
             raise UnknownThingError(f"the scene has no character {step.actor}")
         options = [self._things(mention, before, step.actor) for mention in step.things]
@@ -49,7 +53,7 @@ class ScriptPlayer:
         return [Action(verb, things) for things in islice(product(*options), MOST_CHOICES)]
 
     def best_reading(self, steps: Sequence[Step]) -> Reading:
-        """One that reaches the goal, or else the one that gets furthest. No step stays taken."""
+        """A reading that reaches the goal, or else gets furthest. The state is left as it was."""
         start, best = self.replay.state, Reading()
         reading: Reading = []
         stack = [(start, self._ways(steps, reading))]
@@ -85,7 +89,7 @@ class ScriptPlayer:
         return iter([])
 
     def _things(self, mention: Mention, before: Reading, actor: int = 0) -> list[int]:
-        """What was named lately comes first, then what is in this room."""
+        """The things that a mention may mean: recently named ones first, then those here."""
         own = (
             action for action in reversed(before) if action and split_actor(action.verb)[1] == actor
         )

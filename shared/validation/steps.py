@@ -26,7 +26,7 @@ class Mention(Struct, frozen=True):
 
     words: str
     number: int | None = None  # an id, or else which of its class it is
-    first: bool = False  # with no number it is the first of its class, and not whichever fits
+    first: bool = False  # without a number, it means the first of its class
     place: "Mention | None" = None  # where it is said to be
 
 
@@ -50,7 +50,10 @@ class Step(Struct, frozen=True):
 
 class Reader:
     def __init__(self, words: Mapping[str, str], arities: Mapping[str, int], literal: bool) -> None:
-        """Of each action that the world has. If `literal`, as in PDDL, a name is just a name."""
+        """`words` and `arities` give each action's wording and number of parameters.
+
+        If `literal`, as in PDDL, names are not read as English.
+        """
         self._arities, self._literal = arities, literal
         self._names = {_squeezed(verb): verb for verb in arities}
         others = {name: verb for verb, names in wording().verbs.items() for name in names.split()}

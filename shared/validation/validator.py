@@ -31,7 +31,7 @@ from hearth.shared.validation.steps import Reader, Step
 
 class Validator:
     def __init__(self, case: Case, engine: Engine | None) -> None:
-        """`engine` holds the task's scene, and is used up. A PDDL world has none."""
+        """`engine` simulates the task's scene, and will be changed. A PDDL world has none."""
         self._beliefs = unpack(case.beliefs)
         self._rules = world(self._beliefs.world)
         self._engine = engine
@@ -90,7 +90,7 @@ class Validator:
         return [*self._out_of_order(), *(f"at the end, {each}" for each in found)]
 
     def _out_of_order(self) -> list[str]:
-        """An activity's stages, which have roles, need only hold in turn."""
+        """Objections to steps that come too early. An activity's own stages are exempt."""
         roles = self._goal.roles.keys()
         return [
             f"{self.line(self._actions[at])} comes too early: it was asked that"
@@ -110,7 +110,7 @@ class Validator:
     def _take(
         self, action: Action, beside: Sequence[Action] = (), start: State | None = None
     ) -> bool:
-        """`start` is the state in which the steps beside it began."""
+        """Takes a step unless there are objections. `start` is the state before those `beside`."""
         player, engine = self.player, self._engine
         verb, actor = split_actor(action.verb) if self._beliefs.team else (action.verb, 0)
         plain, character = Action(verb, action.things), self._beliefs.members()[actor]
@@ -145,7 +145,7 @@ class Validator:
         return of_the_robot(Evidence(self.player.replay.state, names).failure(need))
 
     def _clashes(self, action: Action, beside: Sequence[Action]) -> list[str]:
-        """With the scene's other characters, and with what they do at the same moment."""
+        """Objections to a step that conflicts with what other characters hold or are doing."""
         if not self._engine:
             return []
         scene, names, (verb, actor) = (
@@ -163,7 +163,7 @@ class Validator:
         return [f"another character has {names[x]}" for x in touched if x in held | busy]
 
     def _interference(self, action: Action, beside: Sequence[Action], start: State) -> list[str]:
-        """Steps at one moment must not depend on which of them comes first."""
+        """Objections if the result of simultaneous steps would depend on their order."""
         ground = (self.player.replay.ground(self.player.model.atom(x)) for x in (*beside, action))
         if commute(start, [each for each in ground if each]):
             return []
@@ -172,7 +172,7 @@ class Validator:
 
 
 def _model(case: Case, beliefs: Beliefs) -> Model:
-    """Each role of the goal stands for all that could play it."""
+    """The model to check against, in which a role may be any of the things that fit it."""
     if not world(beliefs.world).has_kinds:
         return situation(beliefs)
     home = Inventory(beliefs, case)

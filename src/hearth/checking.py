@@ -55,7 +55,7 @@ class Report(Struct, omit_defaults=True):
     step: int | None = None  # the first that fails, counted from 1
     line: str = ""
     reasons: list[str] = []
-    simulator_accepts: bool | None = None  # that step: Hearth's rules are the stricter
+    simulator_accepts: bool | None = None  # whether the simulator allows that step
     repair: list[str] | None = None
     dropped: list[str] = []  # steps that no repair could keep
     read: list[Read] = []
@@ -132,7 +132,7 @@ def _lateness(task: m.Task, case: m.Case, validator: Validator) -> list[str]:
 
 
 def _case(task: m.Task, in_home: bool, timers: list[Listed]) -> m.Case:
-    """With the world as it is first seen, and the goal."""
+    """The task's case, with its first beliefs and its goal."""
     if task.lasting or (task.when and task.by):
         raise BadInputError("a script has no times of its own, so that can't be checked")
     if task.game is not None:
@@ -165,7 +165,7 @@ def _read(steps: Sequence[Step], reading: Reading, validator: Validator) -> list
     for at, step in enumerate(steps):
         fault = step.fault
         if at == len(reading):
-            try:  # past the first failure, there is no telling where things are
+            try:  # after the first failure, the places of things are unknown
                 anywhere = replace(step, things=tuple(replace(x, place=None) for x in step.things))
                 reading.append(None if fault else validator.player.choices(anywhere, reading)[0])
             except UnknownThingError as error:

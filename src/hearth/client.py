@@ -57,7 +57,7 @@ __all__ = [
 TIMEOUT = 60.0
 FIRST_TIMEOUT = 5.0  # for a bus that has never answered
 ASK_AGAIN_SECONDS = 3.0
-ASKS_A_SECOND = 20  # in a silence; while the agent is heard to be busy, just one
+ASKS_A_SECOND = 20  # when nothing is heard; only one while the agent is sending
 _POLL_MS = 500
 
 
@@ -66,7 +66,7 @@ class NoAgentError(ConnectionError):
 
 
 class _Ledger:
-    """What a client is waiting for, and what it must say again. There is no socket here."""
+    """The tasks that a client is waiting for, and the requests that it must send again."""
 
     def __init__(self, timeout: float | None) -> None:
         self._timeout = timeout

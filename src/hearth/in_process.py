@@ -108,7 +108,7 @@ def planned(task: m.Task) -> Result:
 
 
 def standing_timers() -> list[Listed]:
-    """The home's timers, for the rules that they keep. No store is made to find that out."""
+    """The home's timers, whose rules bind a plan. It creates no store if there is none."""
     if not store.exists("journal"):
         return []
     journal = Journal()

@@ -18,7 +18,7 @@ EXIT_STATUS = {"done": 0, "failed": 1, "rejected": 2, "impossible": 3, "unclear"
 
 
 class TaskLine(msgspec.Struct):
-    """Other fields are skipped unread. A null is as good as no field."""
+    """One line of a file of tasks. Unknown fields are ignored, and a null counts as absent."""
 
     id: Id = None
     text: str | None = None
@@ -41,7 +41,7 @@ class TaskLine(msgspec.Struct):
     approves: Id = None
 
     def task(self, folder: Path, frozen: bool = False, dry_run: bool = False) -> Task:
-        """Its `after` is still as the user wrote it."""
+        """The task for this line. `after` is still the user's id, and not yet a key."""
         if self.deadline is not None and not self.deadline > 0:
             raise BadInputError("a deadline is a number of seconds above zero")
         return Task(
@@ -72,7 +72,11 @@ class TaskLine(msgspec.Struct):
 
 
 def read_line(text: str | bytes) -> TaskLine:
-    """A field may be in any letter case. No line acts in the home for a slip in `scene`."""
+    """Decodes a task line, whose field names may be in any letter case.
+
+    A misspelt field such as `scene` is an error, since the task would otherwise act in the real
+    home.
+    """
     given = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
     fields: dict[str, msgspec.Raw] = {}
     for name, value in given.items():

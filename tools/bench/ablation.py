@@ -96,7 +96,7 @@ def ablation(suites: Suites) -> list[Table]:
 
 
 def _learned(outcome: Outcome) -> bool:
-    """Within a few refusals, with none in the last round and every task done."""
+    """Whether it was learned in a few refusals, with none in the last round and all tasks done."""
     last = outcome.refusals[-len(outcome.refusals) // ROUNDS :]
     return sum(outcome.refusals) <= MOST_REFUSALS and not any(last) and not outcome.undone
 
@@ -121,7 +121,7 @@ def _verbs_used(tasks: list[Task]) -> set[str]:
 
 
 def live(loss: Loss, tasks: list[Task]) -> Outcome:
-    """Of an agent whose model lacks one precondition. One that is never refused stops early."""
+    """Runs tasks on an agent whose model lacks a precondition. Stops early if none is refused."""
     refusals, undone = [], 0
     with new_agent(loss) as run:
         for task in tasks:

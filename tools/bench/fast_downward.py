@@ -28,7 +28,7 @@ class Run(NamedTuple):
 
 
 def lama_first(folder: Path) -> list[str]:
-    """The command, but for a domain and a problem."""
+    """Fast Downward's command line, without the domain and the problem."""
     # An empty environment, for ALFWorld's package `fast_downward` would hide the planner's.
     venv.create(folder / "bare", symlinks=True)
     driver = lazy_install.locate(FAST_DOWNWARD) / "downward" / "fast-downward.py"
@@ -44,7 +44,7 @@ class Peer:
         self.solve(self.problems[0])  # so that no timed run compiles or reads from a cold disk
 
     def solve(self, problem: Path) -> Run | None:
-        """With no time limit, for under one the planner's own clock counts only whole ticks."""
+        """Runs it with no time limit, since under one its own clock counts only whole ticks."""
         command = [*self._command, str(self._domain), str(problem)]
         began = time.perf_counter()
         run = subprocess.run(command, cwd=self._folder, capture_output=True, text=True)

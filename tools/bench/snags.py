@@ -19,7 +19,7 @@ from hearth.tools.bench.suites import Suites
 
 SEED, CHORES = 0, 60
 SLIPS = 0.1  # how often any step fails
-SNAGS = 0.7  # and one with a stubborn thing
+SNAGS = 0.7  # how often a step with a stubborn thing fails
 STUBBORN_PART = 3  # one in so many things and places is stubborn
 LONGEST = 8  # steps of a chore that may slip
 LAYERS = {

@@ -60,7 +60,7 @@ class Suites(Struct):
         return self.sample(self._read("people"))
 
     def behavior(self) -> list[TaskLine]:
-        """A few have neither a plan nor a proof, and would each take the default five minutes."""
+        """The BEHAVIOR tasks, with 30 s each: a few would use up the default five minutes."""
         tasks = self.sample(self._read("behavior"))
         return [msgspec.structs.replace(task, deadline=task.deadline or 30) for task in tasks]
 

@@ -66,7 +66,7 @@ def overview() -> object:
 
 @_call
 def home(known: int = -1) -> object:
-    """Nothing, if the page has this version already."""
+    """The lasting home, or None if the page has this version already."""
     now = lasting_home.home()
     return None if now.version == known else now
 
@@ -78,7 +78,7 @@ def card(thing: int, world: str) -> object:
 
 @_call
 def story(key: str, known: int = 0) -> object:
-    """Nothing, if the task has had only the number of messages that the page knows of."""
+    """A task's story, or None if it still has only the `known` number of messages."""
     with _reading_story:
         so_far = _story_reader(key).catch_up()
         return None if len(so_far.hops) == known else msgspec.Raw(msgspec.json.encode(so_far))

@@ -70,7 +70,7 @@ def home() -> Home:
 
 
 def check_is_loaded(numbering: str) -> None:
-    """The page may not have heard yet that another home was loaded, whose ids differ."""
+    """Refuses ids from a page that still shows an earlier home, since they would differ."""
     if numbering != beliefs().numbering:
         raise BadInputError("another home has been loaded, so nothing was done")
 

@@ -52,7 +52,7 @@ def _facts(beliefs: Beliefs) -> dict[int, Shown]:
 
 
 def _things(beliefs: Beliefs) -> dict[int, Shown]:
-    """A floor or a wall is drawn only while something covers it, and never as a holder."""
+    """Each thing as it is drawn. A floor or a wall appears only while something covers it."""
     structure = {x for x, thing in beliefs.things.items() if thing.category in STRUCTURE}
     hands = (beliefs.links.get(hand, {}) for hand in HANDS)
     held_by = {x: holder for hand in hands for holder, held in hand.items() for x in held}

@@ -157,7 +157,7 @@ class _LapReasons:
             yield Node(text, children=episodes)
 
     def _outcome_of_guess(self) -> Iterator[Node]:
-        """Only a look into its place retracts an assumption, and a room may have closed doors."""
+        """Says whether the plan's assumption was confirmed, retracted or left untested."""
         guess, following = self._plan.assumption, self._following
         if not (guess and following and self._words):
             return

@@ -56,13 +56,13 @@ class StepSentences:
         self._is_preview = is_preview
 
     def of(self, index: int, words: str) -> str:
-        """`words` are those of the step as it was taken."""
+        """The sentence for one step. `words` describe the step as it was taken."""
         if self._justifier.names is None:
             return f"{self._in_pddl(index, self._justifier.purpose(index))}."
         return f"{self._in_english(index, words, self._telling_purpose(index))}."
 
     def _telling_purpose(self, index: int) -> Purpose:
-        """An activity has parts that nobody asked for, such as holding a mug, so look past them."""
+        """The purpose worth telling, skipping an activity's side goals such as holding a mug."""
         purposes, things = self._justifier.purposes(index), {*self._justifier.things(index)}
         first = next(purposes)
         if first.users or first.kind != "goal" or not self._goal.activity:

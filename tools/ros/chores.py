@@ -65,7 +65,10 @@ class Chores:
             del self._under_way[task.task]
 
     def _cancel(self, request: Any) -> None:
-        """Takes an id, or nothing for all. The safe stop needs this thread, so another waits."""
+        """Cancels a chore by id, or all.
+
+        It uses another thread, as the safe stop needs this one.
+        """
         name = request.data.strip()
         for key, task in list(self._under_way.items()):
             if name in ("", str(task.id)):

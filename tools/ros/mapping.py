@@ -109,7 +109,7 @@ def placeholders(template: object) -> Iterator[str]:
 
 
 def filled(template: Any, values: Mapping[str, Any]) -> Any:
-    """A placeholder that stands alone keeps its value's type. A value is never a template."""
+    """A template with its values put in, once. A lone placeholder keeps its value's type."""
     match template:
         case str() if whole := PLACEHOLDER.fullmatch(template):
             return values[whole[1]]

@@ -22,7 +22,7 @@ from hearth.shared.runtime.process import stages
 
 
 def load_common_modules() -> None:
-    """Importing these must not start a thread, open a file or read the settings."""
+    """Imports what the forks share. None may start a thread, open a file or read the settings."""
     import_module("hearth.shared.runtime.process.runtime")
     import_module("hearth.shared.runtime.store")
     gc.freeze()  # or a collection in a fork would copy every shared page
@@ -30,7 +30,7 @@ def load_common_modules() -> None:
 
 @cache
 def load_built_in_knowledge() -> None:
-    """A stage that finds files of the user's reads the knowledge again, with those."""
+    """Reads kb/ once for all forks. A stage reads it again if the user has files of their own."""
     find, knowledge_folder.find = knowledge_folder.find, lambda: ""
     import_module("hearth.shared.home.situations")
     import_module("hearth.shared.home.kinds").graph()
@@ -40,7 +40,7 @@ def load_built_in_knowledge() -> None:
 
 
 def launch(name: str, variables: dict[str, str], pipe: int) -> int:
-    """Gives the new process's id. It leads a group, and has none of our open files but `pipe`."""
+    """Forks a process and returns its id. It leads a new group, and inherits only `pipe`."""
     if pid := os.fork():
         with suppress(OSError):
             os.setpgid(pid, pid)  # as it does itself, since either of us may run first

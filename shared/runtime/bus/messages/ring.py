@@ -18,7 +18,7 @@ class Perceived(Message, kw_only=True):
 
 
 class PartlyPerceived(Perceived, kw_only=True):
-    """To memory: the same, of a home that is seen in part. Memory adds `last_seen` to them."""
+    """To memory: the first beliefs of a partly seen home. Memory adds `last_seen` to them."""
 
 
 class Percept(Message, kw_only=True):
@@ -73,7 +73,7 @@ class Candidates(Message, kw_only=True):
 
 
 class Decision(Candidates, kw_only=True):
-    """To the executor: the same, scored, with the chosen plan first."""
+    """To the executor: the candidates, scored, with the chosen plan first."""
 
 
 class Halt(Message, kw_only=True):
@@ -85,7 +85,7 @@ class Halt(Message, kw_only=True):
     question: str = ""
     options: list[str] = []
     cancels: list[str] = []  # the names of the timers that its words cancel
-    news: News | None = None  # if so, the task does go on: its world is opened again, with this
+    news: News | None = None  # if set, the task goes on: its world is reopened with this
 
 
 # --- Learning

@@ -27,7 +27,7 @@ class Open(Message, kw_only=True):
     agents: int = 1  # how many of the scene's characters are commanded, the lowest ids first
     world: str = ""  # that runs the scene, if the task names one
     speaker: str = ""
-    news: list[Change] = []  # that a simulator is to make so, once, before it observes
+    news: list[Change] = []  # changes for a simulator to apply once, before it observes
     case: Raw = NOTHING  # echoed unread in the observation
 
     @property
@@ -53,7 +53,7 @@ class Act(Message, kw_only=True):
     seconds: float = 0.0  # that it takes on the simulator's clock
     parts: list[MemberAction] = []  # of a team, all at once; `action` is then the first one's
     interrupt: bool = False  # the task is stopping: skip the action, or cut it short
-    waited: bool = False  # of a look: an appliance has had its time, which a simulator is to show
+    waited: bool = False  # this look ends a wait, so a simulator must finish the appliance's run
     case: Raw = NOTHING
 
 
