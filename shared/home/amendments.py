@@ -1,4 +1,4 @@
-"""Learned rules: what the world has shown an action's schema to lack."""
+"""Records of learned rules: preconditions and effects that an action's schema was found to lack."""
 
 from collections.abc import Sequence
 

@@ -9,7 +9,7 @@ BATTERY = "battery"
 
 
 def noted(level: float) -> Fact:
-    """A level as one of the agent's notes."""
+    """A battery level as a note: a fact that the agent keeps track of itself."""
     return VALUE, BATTERY, f"{level:.15g}"
 
 

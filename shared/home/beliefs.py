@@ -72,7 +72,7 @@ class Evidence(Struct, omit_defaults=True):
 
 
 class Beliefs(Struct, omit_defaults=True):
-    """All names are in lower case, but for labels."""
+    """What the agent believes of its world. All names but labels are in lower case."""
 
     world: str  # the name of its description in kb/worlds
     agent: int
@@ -220,7 +220,7 @@ _unpack_thing = lru_cache(maxsize=2048)(msgspec.msgpack.Decoder(Thing).decode)
 
 
 def unpack(packed: Raw | bytes) -> Beliefs:
-    """Few things change between two messages, so each is decoded once, and hashed once."""
+    """Decodes beliefs. Things are interned, since few change between two messages."""
     fields = msgspec.structs.asdict(_unpack_all_but_things(packed))
     things = fields["things"]
     fields["things"] = dict(
@@ -230,13 +230,13 @@ def unpack(packed: Raw | bytes) -> Beliefs:
 
 
 class Kept:
-    """The beliefs that a stage last had in a few tasks, which come back in their next message."""
+    """A cache of a few tasks' decoded beliefs, since they come back in the task's next message."""
 
     def __init__(self) -> None:
         self._by_task: OrderedDict[str, tuple[bytes, Beliefs]] = OrderedDict()
 
     def keep(self, task: str, packed: Raw, beliefs: Beliefs) -> None:
-        """The caller must not change the beliefs after this."""
+        """Caches a task's beliefs. The caller must not change them after this."""
         self._by_task[task] = bytes(packed), beliefs
         if len(self._by_task) > KEPT_TASKS:
             self._by_task.popitem(last=False)

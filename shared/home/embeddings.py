@@ -108,7 +108,10 @@ def _load() -> _Model | None:
 
 @lru_cache(maxsize=8192)
 def _mean(*phrases: str) -> Vectors:
-    """Quantization makes a vector depend on its batch, so only what is averaged is batched."""
+    """The phrases' mean vector.
+
+    Only these are batched, as a quantized vector depends on its batch.
+    """
     import numpy as np
 
     model = _load()

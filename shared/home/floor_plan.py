@@ -1,7 +1,7 @@
-"""The map of a home: beliefs go in, and the facts of its doors and the cheapest routes come out.
+"""The map of a home: beliefs in, and the facts about its doors and the cheapest routes out.
 
-A door that is a thing may be shut. A passage of the floor plan is always open, unless the robot
-has found it blocked.
+A door that is a thing may be shut. A passage of the floor plan is always open, unless the robot has
+found it blocked.
 """
 
 import heapq
@@ -118,7 +118,7 @@ def _is_of_place(rule: Constraint) -> bool:
 
 
 def _barred(model: Model, beliefs: Beliefs) -> dict[int, Rule]:
-    """A room is barred if to be in it breaks a rule, whatever else is so."""
+    """The rooms that a rule always forbids the agent to enter, each with that rule."""
 
     def is_fixed(atom: Atom) -> bool:
         return _is_place(atom) or atom[0] in (IS, EQUAL) or str(atom[0]).startswith(INSTANCE)
@@ -138,7 +138,7 @@ def _barred(model: Model, beliefs: Beliefs) -> dict[int, Rule]:
 def _obstacles(
     barred: Collection[int], model: Model, beliefs: Beliefs
 ) -> dict[int, tuple[int, int]]:
-    """For each room that no route reaches, the first door on the shortest that can't be passed."""
+    """For each unreachable room, the first impassable door on the shortest route to it."""
     blocked, here = model.facts.get(BLOCKED, ()), beliefs.room_of(beliefs.agent)
     if here is None or not (barred or blocked):
         return {}

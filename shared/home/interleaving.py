@@ -111,7 +111,7 @@ def _segments(
 def _with_starts(
     stages: list[list[Literal]], bindings: Bindings, beliefs: Beliefs, expected: Sequence[Process]
 ) -> list[list[Literal]]:
-    """A stage that would wait for an appliance gets one before it, which only switches that on."""
+    """Before each stage that needs an appliance's effect, inserts one that switches it on."""
     found, unstarted = stages[:1], [each for each in expected if not each.is_brief]
     for before, stage in pairwise(stages):
         facts = {
@@ -149,7 +149,10 @@ def _order(segments: list[Segment]) -> list[int]:
 
 
 def _precedences(segments: list[Segment]) -> Iterator[tuple[int, int]]:
-    """Chores that share an appliance take turns. One that says where the agent ends stays last."""
+    """The order that segments must keep.
+
+    Chores that share an appliance take turns, and one that says where the agent ends stays last.
+    """
     uses: dict[int, set[int | str]] = {}
     for segment in segments:
         uses.setdefault(segment.chore, set()).update(segment.appliances)

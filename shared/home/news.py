@@ -1,4 +1,4 @@
-"""What a person has said of their home, as changes that a simulated world is to take."""
+"""Records of what a person has reported of their home, for a simulated world to apply."""
 
 import typing
 

@@ -1,4 +1,4 @@
-"""A problem that a task brings with it: its files in, and a model out."""
+"""Reads the PDDL or BEHAVIOR problem that a task brings: its files in, and a model out."""
 
 from functools import lru_cache
 

@@ -162,7 +162,7 @@ def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Ite
 
 
 def _may_be_a_room(name: str) -> bool:
-    """A home may call its rooms anything, but "bathrom" is a slip."""
+    """Whether a word may be a room's name. Any may, unless it is a typo such as "bathrom"."""
     kinds, word = graph(), room_class(name)
     rooms = [kind for kind in kinds.kinds if "room" in kinds.lineage(kind)]
     is_slip = word.isalpha() and word not in rooms and get_close_matches(word, rooms, cutoff=0.85)

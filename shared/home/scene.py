@@ -214,7 +214,7 @@ def _links(edges: list[_Edge], things: dict[int, Thing]) -> Links:
 
 
 def _without_repeats(targets: list[int]) -> list[int]:
-    """Few lists have any, and finding that out costs less than a copy."""
+    """The list without duplicates. It checks first, since few have any and a copy costs more."""
     return targets if len(set(targets)) == len(targets) else list(dict.fromkeys(targets))
 
 

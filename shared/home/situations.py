@@ -31,9 +31,10 @@ def situation(
     named: Collection[int] = (),
     with_rules: bool = True,
 ) -> Model:
-    """`told` are the goal's rules.
+    """The model of some beliefs, with no goal. `told` are the goal's rules.
 
-    Most `close` and `facing` links bear on no action and are left out, but not `named` things'.
+    Most `close` and `facing` links bear on no action and are left out, except those of the `named`
+    things.
     """
     rules, kinds = world(beliefs.world), graph()
     if not rules.has_kinds:  # the task has brought its whole model
@@ -162,6 +163,6 @@ def _facts(
 
 
 def _lacks(rules: World, domain: Domain) -> list[Atom]:
-    """A fact for each built-in action that this world doesn't have. It has all a user's own."""
+    """A fact for each built-in action that this world doesn't have. A user's are never lacking."""
     built_in = (name for name, each in domain.schemas.items() if each.source.startswith("kb/"))
     return [(LACKS, verb) for verb in built_in if verb not in rules.only] if rules.only else []

@@ -1,7 +1,7 @@
-"""Goals in which the agent stands in for its user, and sits, eats or reads, as in VirtualHome.
+"""Rewrites a goal in which the agent sits, eats or reads, so that the speaker gets to do so.
 
-In the world `home` it does nothing bodily. There, a user's activity that was written so goes in,
-and one in which the speaker gets those things comes out. kb/worlds/home.toml says how.
+In VirtualHome the agent stands in for its user. In the world `home` it does nothing bodily, so it
+seats the speaker or hands them the thing. kb/worlds/home.toml says how.
 """
 
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def only_in_virtualhome(literal: Literal) -> bool:
 
 
 def for_the_speaker(goal: Goal) -> Goal:
-    """A goal of which nothing would be left stays as it is, and so is found impossible."""
+    """The rewritten goal. If nothing would be left, it is unchanged, and so proves impossible."""
     *earlier, end = ([x for each in stage for x in _instead(each)] for stage in goal.stages)
     stages = [*filter(None, earlier), end]
     return replace(goal, stages=stages) if any(stages) else goal

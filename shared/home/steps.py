@@ -1,4 +1,4 @@
-"""A plan's steps as a world is told of them, and as a person is.
+"""Puts a plan's steps into a world's script, and into English.
 
 A *moment* is the steps that a team takes at once. With one character, each has a single step.
 """

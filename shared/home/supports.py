@@ -17,14 +17,14 @@ Support: TypeAlias = tuple[str, int]
 
 
 def supports(beliefs: Beliefs) -> dict[int, Support]:
-    """No chain of them comes back to where it began."""
+    """Each thing's support. They form no cycle."""
     things, links = beliefs.things, beliefs.links
     rooms = {x for x, thing in things.items() if thing.category == ROOM}
     on, inside = links.get("on", {}), links.get("inside", {})
     found: dict[int, Support] = {}
 
     def depth(boxes: set[int], tie: Support) -> tuple[int, bool, int, bool]:
-        """What is in a cupboard on the floor is often said to be on the floor as well."""
+        """Ranks supports, the innermost highest: a cupboard outranks the floor under it."""
         y, outer = tie[1], inside.get(tie[1], ())
         is_small = "grabbable" in things[y].attributes
         is_boxed = not boxes.isdisjoint(outer)  # as is the bread under the ham in a lunch box

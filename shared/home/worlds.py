@@ -229,7 +229,7 @@ def additions(name: str) -> Watched[tuple[Text, ...]]:
 
 def _read_additions(name: str, paths: list[Path]) -> tuple[Text, ...]:
     def kept(lift: re.Match[str]) -> str:
-        """There is no need to lift a rule or a habit that only another world has."""
+        """A `:lift` as it is, or blanked if it names a rule or habit of another world only."""
         is_foreign = lift[1] not in _rule_names(name)
         is_foreign = is_foreign and any(lift[1] in _rule_names(each) for each in HOUSEHOLDS)
         return "\n" * lift[0].count("\n") if is_foreign else lift[0]

@@ -238,7 +238,7 @@ def _make_private(home: Path) -> None:
 
 
 def _create(path: Path, version: int, schema: str) -> None:
-    """SQLite gives a store's `-wal` and `-shm` files the mode of the store itself."""
+    """Creates a store atomically, and private. SQLite gives `-wal` and `-shm` the same mode."""
     draft = path.with_suffix(".draft")
     draft.unlink(missing_ok=True)
     draft.touch(0o600)

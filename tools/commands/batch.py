@@ -48,7 +48,7 @@ def batch(
 
 
 def run_all(client: Client, work: Iterable[Task | Result], jobs: int) -> Iterator[Result]:
-    """Results in the order of the work, with `jobs` tasks under way whichever is slow."""
+    """Yields results in the tasks' order, and keeps `jobs` tasks running even if one is slow."""
     running: dict[str, int] = {}
     unaccepted: set[str] = set()
     finished: dict[int, Result] = {}

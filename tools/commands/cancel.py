@@ -32,7 +32,7 @@ def cancel(task: TaskName) -> None:
 
 
 def _await_safe_stop(key: str) -> None:
-    """The timer was to turn something off or shut it. The agent does that at its next tick."""
+    """Waits for the agent's next tick to turn off or shut what the cancelled timer would have."""
     with agent() as client:
         while True:
             try:

@@ -56,7 +56,7 @@ def _mistakes_in(world: str) -> set[Mistake]:
 
 
 def _unknown_names() -> Iterator[Mistake]:
-    """These leave a file in use, since a scene may have a class that no file knows."""
+    """Names that no file defines. They are only warnings, since a scene may have such a class."""
     for name, activity in (each for known in by_folder().values() for each in known.items()):
         for word, fault in (x for way in activity.ways for x in goal_checks.faults(way)):
             yield activity.source.mistake(f"{name}: {fault}", name, word)

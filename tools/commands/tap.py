@@ -22,7 +22,7 @@ def tap(topics: Topics = None, task: OneTask = None, as_json: JsonLines = False)
     recorded_messages.check_topics(topics or [])
     keys = {task}
     if task:
-        with contextlib.suppress(BadInputError):  # it may be yet to come
+        with contextlib.suppress(BadInputError):  # the task may not have started yet
             keys.add(recording.find(task))
     if not is_running():
         echo("hearth: waiting for an agent to start", err=True)

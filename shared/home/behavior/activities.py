@@ -139,7 +139,7 @@ class _Start:
     def _read(self, init: Expression) -> Iterator[tuple[str, str, str]]:
         """Each positive fact. One about a single object has it twice."""
         for fact in map(init.bracket, init[1:]):
-            if fact.head == "not":  # as is all that is not stated
+            if fact.head == "not":  # whatever is not stated is false anyway
                 continue
             if fact.head not in PREDICATES:
                 unknown(fact, fact.head, "predicate", PREDICATES)

@@ -208,10 +208,7 @@ class _Worker:
             self.heartbeat.ask_for_successor()
 
     def _is_slow(self) -> bool:
-        """Whether the job has run long.
-
-        CPU time counts most: a new process can't help a busy host.
-        """
+        """Whether the job is slow, mainly by CPU time: a new process can't help a busy host."""
         is_hard = time.process_time() - self.worked_before > HARD_SECONDS
         return is_hard or time.monotonic() - self.awake_at > STALLED_SECONDS
 
