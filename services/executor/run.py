@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from hearth.services.executor.episode import EpisodeDraft
 from hearth.shared.home import dates
-from hearth.shared.home.beliefs import Beliefs, Kept
+from hearth.shared.home.beliefs import Beliefs, BeliefsCache
 from hearth.shared.home.case import Case, Progress, Request
 from hearth.shared.home.conditions import expanded
 from hearth.shared.home.goals import Goal, Literal
@@ -24,7 +24,7 @@ from hearth.shared.runtime.bus import messages as m
 ASKED = "asked"  # ("asked", thing, state): the goal wants that, so no habit may undo it
 
 Awaiting = typing.Literal["start", "decision", "percept", "learned", "nothing"]
-kept_beliefs = Kept()
+kept_beliefs = BeliefsCache()
 
 
 class Change(Struct, frozen=True):

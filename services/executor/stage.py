@@ -147,13 +147,13 @@ class Executor:
             if overdue := [
                 x for run in turns if isinstance(run, Run) for x in run.timetable.to_undo
             ]:
-                self._ask_for_a_detour(overdue)
+                self._ask_to_preempt(overdue)
         for run in turns:
             if isinstance(run, Run):
                 self._queue.add(ticket_of(run, TIMERS))
         return [each for each in turns if isinstance(each, m.Result)]
 
-    def _ask_for_a_detour(self, overdue: list[Change]) -> None:
+    def _ask_to_preempt(self, overdue: list[Change]) -> None:
         ticket = self._queue.in_home()
         if ticket and (chore := self._journal.run(ticket.key)) and not chore.result.dry_run:
             chore.overdue += overdue

@@ -41,7 +41,7 @@ class Evidence(Struct, frozen=True):
         return replace(self, words=other.words, task=other.task) == other
 
 
-class Change(NamedTuple):
+class SchemaChange(NamedTuple):
     part: str  # `precondition` or `effect`
     atom: Atom
     true: bool
@@ -82,19 +82,19 @@ def vocabulary(domain: Domain, verb: str) -> list[Atom]:
     return atoms
 
 
-def viable(domain: Domain, verb: str, evidence: Sequence[Evidence]) -> list[Change]:
+def viable(domain: Domain, verb: str, evidence: Sequence[Evidence]) -> list[SchemaChange]:
     """The changes that explain something and contradict nothing."""
     ways = product(("precondition", "effect"), vocabulary(domain, verb), (True, False))
     return [
         change
-        for change in (Change(*way) for way in ways)
+        for change in (SchemaChange(*way) for way in ways)
         if any(map(change.explains, evidence)) and not any(map(change.contradicts, evidence))
     ]
 
 
 def smallest(
-    domain: Domain, verb: str, changes: Sequence[Change], evidence: Sequence[Evidence]
-) -> list[Change]:
+    domain: Domain, verb: str, changes: Sequence[SchemaChange], evidence: Sequence[Evidence]
+) -> list[SchemaChange]:
     """The fewest and likeliest changes that explain the most, as kb/learning/amend.lp finds."""
     if not changes:
         return []
@@ -124,7 +124,7 @@ def smallest(
     return sorted(changes[symbol.arguments[0].number] for symbol in made)
 
 
-def _implausibility(change: Change, domain: Domain, schema: Schema) -> int:
+def _implausibility(change: SchemaChange, domain: Domain, schema: Schema) -> int:
     """How unlikely a change is, judging by the domain's other preconditions. 0 is likeliest."""
     atom, true = change.atom, change.true
     effects = {(each.atom, each.adds) for each in schema.effects}

@@ -5,7 +5,7 @@ import hashlib
 from msgspec.structs import replace
 
 from hearth.services.memory import rule_induction
-from hearth.services.memory.rule_induction import Change, Evidence
+from hearth.services.memory.rule_induction import Evidence, SchemaChange
 from hearth.services.memory.rule_store import PDDL, Rulebook
 from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Beliefs, unpack
@@ -114,7 +114,7 @@ def _evidence(attempt: Attempt) -> Evidence:
     return Evidence(words, False, was, now, frozenset(seen))
 
 
-def _amendment(change: Change, verb: str, beliefs: Beliefs) -> Amendment:
+def _amendment(change: SchemaChange, verb: str, beliefs: Beliefs) -> Amendment:
     literal = _written(change.atom) if change.true else f"(not {_written(change.atom)})"
     schema = _domain(beliefs).schemas[verb]
     if world(beliefs.world).has_kinds:
@@ -129,7 +129,7 @@ def _amendment(change: Change, verb: str, beliefs: Beliefs) -> Amendment:
     return Amendment(verb, change.part, literal, joint.format(deed, condition))
 
 
-def _in_english(change: Change, schema: Schema) -> tuple[str, str]:
+def _in_english(change: SchemaChange, schema: Schema) -> tuple[str, str]:
     numbers: dict[Term, Term] = {name: at for at, name in enumerate(schema.parameters)}
     first, *others = ["a thing", *["another"] * len(numbers)]
     deed = schema.words.format(first, *others) or schema.name

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from hearth.services.memory.rule_induction import Change, Evidence
+from hearth.services.memory.rule_induction import Evidence, SchemaChange
 from hearth.shared.home.amendments import Amendment
 from hearth.shared.runtime.store import connect
 
@@ -39,7 +39,7 @@ class Rulebook:
     def evidence(self, domain: str, verb: str) -> list[Evidence]:
         return list(self._rows(domain, verb).values())
 
-    def count_flukes(self, domain: str, verb: str, viable: Sequence[Change]) -> int:
+    def count_flukes(self, domain: str, verb: str, viable: Sequence[SchemaChange]) -> int:
         """Replace the refusals that no change explains by a count, and give the total so far."""
         flukes = [
             (number,)

@@ -7,7 +7,7 @@ import msgspec
 from hearth.services.perception import facts, game_text, graphs
 from hearth.services.perception.task_phase import phase
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.beliefs import Beliefs, Kept
+from hearth.shared.home.beliefs import Beliefs, BeliefsCache
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.overview import by_room
 from hearth.shared.home.scene import Scene, write_scene
@@ -26,7 +26,7 @@ from hearth.shared.runtime.bus.messages import (
 )
 
 _read_case = msgspec.msgpack.Decoder(Case).decode
-_kept = Kept()
+_kept = BeliefsCache()
 
 
 class UnreadError(Exception):

@@ -51,7 +51,7 @@ class Person(Struct, forbid_unknown_fields=True):
     allergic: list[str] = []
 
 
-class Description(Struct, forbid_unknown_fields=True):
+class HomeFile(Struct, forbid_unknown_fields=True):
     """Rooms and people are converted one by one, so that a mistake can be given its line."""
 
     rooms: dict[str, dict[str, Any]]
@@ -63,7 +63,7 @@ class Description(Struct, forbid_unknown_fields=True):
     kinds: dict[str, str] = {}
 
 
-FIELDS = [name for shape in (Piece, Person, Description) for name in shape.__struct_encode_fields__]
+FIELDS = [name for shape in (Piece, Person, HomeFile) for name in shape.__struct_encode_fields__]
 
 
 def read_home(content: bytes, world: str = "") -> Scene:
@@ -93,7 +93,7 @@ class _Builder:
         self._links: Links = {}
         self._named: list[tuple[str, int, int]] = []  # each piece's name, its room and its id
         try:
-            self._plan = self._converted(table, Description)
+            self._plan = self._converted(table, HomeFile)
             self.catalogue = Catalogue()
             self._read_classes()
         except BadInputError as error:

@@ -229,7 +229,7 @@ def unpack(packed: Raw | bytes) -> Beliefs:
     return Beliefs(**fields)
 
 
-class Kept:
+class BeliefsCache:
     """A cache of a few tasks' decoded beliefs, since they come back in the task's next message."""
 
     def __init__(self) -> None:

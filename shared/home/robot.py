@@ -48,7 +48,7 @@ class Battery(Struct, forbid_unknown_fields=True):
     uses: dict[str, Amount] = {}  # the same, for skills that differ
 
 
-class Description(Struct, forbid_unknown_fields=True):
+class RobotFile(Struct, forbid_unknown_fields=True):
     grippers: Annotated[int, Meta(ge=0, le=2)] = 2
     skills: list[str] | None = None  # which of the world's actions it has; by default all
     costs: dict[str, Cost] = {}
@@ -75,7 +75,7 @@ def read_robot(path: Path, verbs: Collection[str], known: Collection[str]) -> Ro
     source = Source(path)
     raise_mistakes([source])
     try:
-        robot = msgspec.convert(source.table, Description)
+        robot = msgspec.convert(source.table, RobotFile)
     except msgspec.ValidationError as error:
         fields = re.findall(r"(?:unknown field `|`\$\.)(\w+)", str(error))
         raise MistakesError(source.mistake(str(error), "".join(fields[:1]))) from None
@@ -138,7 +138,7 @@ def _gains(action: Schema) -> set[tuple[Term, ...]]:
     return {tuple("?" if is_variable(term) else term for term in atom) for atom in sure}
 
 
-def _mistakes(robot: Description, source: Source, verbs: Collection[str]) -> Iterator[Mistake]:
+def _mistakes(robot: RobotFile, source: Source, verbs: Collection[str]) -> Iterator[Mistake]:
     for key, names in ("skills", robot.skills or ()), ("costs", robot.costs):
         for name in names:
             if name not in verbs and (key == "costs" or name not in robot.own):
@@ -176,7 +176,7 @@ def room_class(name: str) -> str:
     return joined if joined in graph().kinds and spaced not in graph().kinds else spaced
 
 
-def _sections(robot: Description, verbs: Collection[str]) -> Iterator[tuple[str, str]]:
+def _sections(robot: RobotFile, verbs: Collection[str]) -> Iterator[tuple[str, str]]:
     called = graph().called
     rules = tomllib.loads((BUILT_IN / "robots.toml").read_text("utf-8"))
     if robot.lifts is not None:

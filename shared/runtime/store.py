@@ -69,7 +69,7 @@ class _Uncommitted(Connection):
 
 
 @dataclass
-class Change:
+class PendingWrites:
     """What `together` is to write."""
 
     files: dict[Path, str] = field(default_factory=dict)
@@ -78,7 +78,7 @@ class Change:
 
 
 _unsaved = ContextVar("unsaved", default=False)
-_change = ContextVar[Change | None]("change", default=None)
+_change = ContextVar[PendingWrites | None]("change", default=None)
 
 
 def connect(
@@ -156,14 +156,14 @@ def unsaved() -> Iterator[None]:
 
 
 @contextmanager
-def together() -> Iterator[Change]:
+def together() -> Iterator[PendingWrites]:
     """One transaction over every store that is opened within it, and over the change's `files`.
 
     SQLite can't commit to several WAL files at once, so the statements go to a redo log first.
     If this process is killed after that, the next one to open a store runs them again. They must
     therefore be safe to run twice.
     """
-    change, log = Change(), folders.make_home() / REDO_LOG
+    change, log = PendingWrites(), folders.make_home() / REDO_LOG
     token = _change.set(change)
     try:
         yield change
