@@ -146,6 +146,8 @@ class Wording:
         role = self._roles.get(name)
         if role is None:
             return "oneself" if name == AGENT else f"the {self._kinds(term)}"
+        if isinstance(first := role.kinds[0], int) and role.quantity == "one":
+            return f"the {self._home.noun(first)}"
         noun = " ".join([*role.states, self._kinds(role.kinds)])
         if name in self._introduced and role.quantity == "one":
             return f"the {noun}"

@@ -31,6 +31,7 @@ IT, DISH, MUG = "It", "Dish", "Mug"  # a method's roles; the activities call a d
 UNCOOKED = (
     "as_it_is",
     "poured",
+    "dip",
     "water",
     "drink",
     "wine",
