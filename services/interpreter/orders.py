@@ -78,14 +78,15 @@ def _classes(phrase: str, larder: Larder) -> Iterator[str]:
         return
     if "of" in modifiers or (modifiers and head in words().grammar["portion"]):
         return  # "two cups of tea" has its own words, and "a tea bag" is the thing itself
-    if singular(phrase) in commas(menu().words["general"]):
+    if singular(phrase) in (general := commas(menu().words["general"])):
         return
+    has_a_verb = not {*modifiers}.isdisjoint(general)  # "drink coffee"
     dish, base = dish_named(phrase), dish_named(head)
     if dish and dish.filled:
         yield "filled_dish"
     if dish or phrase == WATER or larder.find(phrase):
         yield "fare"
-    elif phrase == LEFTOVERS or (modifiers and base and base.filled):
+    elif phrase == LEFTOVERS or (modifiers and base and base.filled) or has_a_verb:
         return
     elif larder.is_food(phrase) or (modifiers and all(map(larder.is_food, phrase.split()))):
         yield "lacking_fare"
