@@ -22,6 +22,7 @@ from hearth.services.interpreter.resolving.putting_away import (
 )
 from hearth.services.interpreter.resolving.referents import (
     Finder,
+    Group,
     Referent,
     terms_of,
     things_of,
@@ -128,7 +129,8 @@ class MoveResolver(DestinationResolver):
         if to_put and self.finder.site and self.in_hand():
             self._put(clause, Place("to", self.finder.site), sense)  # "go there and put it down"
             return
-        if to_put and self._is_filling():  # "open the box and add a coin"
+        if to_put and (filled := self._being_filled()):  # "open the box and add a coin"
+            self.finder.said.insert(0, filled)
             self._put(clause, Place("in", Description(pronoun="there")), sense)
             return
         use = Use(PORTABLE, by_hand=not to_put)
@@ -149,12 +151,12 @@ class MoveResolver(DestinationResolver):
         held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
         self.agenda.add(held, then=clause.order == "then")
 
-    def _is_filling(self) -> bool:
-        """Whether the last request opened or filled something, so that "add" needs no place."""
+    def _being_filled(self) -> Group:
+        """What the last request opened or put things in, so that "add" needs no place."""
         last = [] if self.agenda.titles else self.agenda.stages()[-1]
         in_use = {x.object or x.subject for x in last if x.name != "holds"}
         containers = (group for group in self.finder.said if self.finder.suits(group, "holder"))
-        return any(in_use.intersection(terms_of(group)) for group in containers)
+        return next((group for group in containers if in_use.intersection(terms_of(group))), ())
 
     def _put(self, clause: Clause, place: Place, sense: Sense) -> None:
         finder, home = self.finder, self.home

@@ -19,6 +19,8 @@ from hearth.services.interpreter.resolving.referents import (
 )
 from hearth.shared.home.goals import Literal, parse_role
 
+EVERYTHING = Description(quantity="all")
+
 
 class ObjectResolver:
     """The base of the resolvers of requests, which add each request's literals to `agenda`."""
@@ -42,6 +44,7 @@ class ObjectResolver:
         found: list[Referent] = []
         for said in clause.things:
             means_all = said.pronoun == "them" or (said.pronoun == "it" and clause.place)
+            means_all = means_all or (said == EVERYTHING and clause.place and not clause.within)
             if means_all and not said.count and len(self.in_hand()) > 1:
                 found += self.in_hand()  # "get a fork, get a plate, and put them on the table"
                 continue
