@@ -64,7 +64,9 @@ class Statements:
         if len(states) != 1 or states[0] not in reversible or sense.stages or not clause.things:
             raise UnclearError("for always, I can be told where things belong or how to leave them")
         if clause.keeping:
-            ban = replace(clause, act="never", states=(self.home.words.opposite(states[0]),))
+            hours = tuple(each for each in clause.times if each.relation != "keep")
+            opposite = self.home.words.opposite(states[0])
+            ban = replace(clause, act="never", states=(opposite,), times=hours)
             return prohibition(ban, self.requests)
         if clause.condition or clause.but:
             raise UnclearError("a habit can have no condition or exception")
