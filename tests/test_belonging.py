@@ -6,7 +6,7 @@ import pytest
 
 from hearth.shared.home import embeddings
 from hearth.shared.home.beliefs import Beliefs, Thing
-from hearth.shared.home.belonging import Household, ToldPlace
+from hearth.shared.home.belonging import StorageModel, ToldPlace
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def home(**places):
 
 def test_a_home_that_sorts_by_kind(model):
     beliefs, ids = home(basket="apple plum", crate="hammer pliers", table="apricot chisel")
-    household = Household(beliefs)
+    household = StorageModel(beliefs)
     place, relation, reason = household.belongs(ids["apricot"])
     assert (place, relation) == (ids["basket"], "inside")
     assert reason.startswith("fruit goes in the basket, like the ")
@@ -54,12 +54,12 @@ def test_a_home_that_sorts_by_kind(model):
 )
 def test_the_grouping_is_the_one_that_explains_the_examples(model, basket, crate, thing, group):
     beliefs, ids = home(basket=basket, crate=crate, table=thing)
-    assert Household(beliefs).belongs(ids[thing]).reason.startswith(f"{group} go in the basket")
+    assert StorageModel(beliefs).belongs(ids[thing]).reason.startswith(f"{group} go in the basket")
 
 
 def test_with_too_little_to_go_on_there_are_only_options(model):
     beliefs, ids = home(basket="apple plum", crate="sock shirt", table="passport")
-    household = Household(beliefs)
+    household = StorageModel(beliefs)
     assert household.belongs(ids["passport"]) is None
     assert set(household.options(ids["passport"])) == {ids["basket"], ids["crate"]}
 
@@ -67,22 +67,22 @@ def test_with_too_little_to_go_on_there_are_only_options(model):
 def test_a_telling_overrules_the_examples_and_teaches_about_like_things(model):
     beliefs, ids = home(basket="apple plum", crate="", table="pear violin cello")
     said = [ToldPlace("fruit", ids["crate"], "crate"), ToldPlace("violin", ids["crate"], "crate")]
-    household = Household(beliefs, said)
+    household = StorageModel(beliefs, said)
     assert household.belongs(ids["pear"]).reason == "you said that the fruit goes in the crate"
     assert household.belongs(ids["cello"]).place == ids["crate"]
     of_another_home = [ToldPlace("fruit", ids["crate"], "oven")]
-    assert Household(beliefs, of_another_home).belongs(ids["pear"]).place == ids["basket"]
+    assert StorageModel(beliefs, of_another_home).belongs(ids["pear"]).place == ids["basket"]
 
 
 def test_a_correction_replaces_a_telling(no_model):
     beliefs, ids = home(basket="", crate="", table="pear")
     said = [ToldPlace("pear", ids[place], place) for place in ("basket", "crate")]
-    assert Household(beliefs, said).belongs(ids["pear"]).place == ids["crate"]
+    assert StorageModel(beliefs, said).belongs(ids["pear"]).place == ids["crate"]
 
 
 def test_only_what_is_clearly_out_of_place_is_moved_unasked(model):
     beliefs, ids = home(basket="apple plum", stand="pear hammer pliers")
-    household = Household(beliefs)
+    household = StorageModel(beliefs)
     assert household.belongs(ids["pear"], leaving=False).place == ids["basket"]
     assert household.belongs(ids["apple"], leaving=False).place == ids["basket"]
     assert household.belongs(ids["hammer"], leaving=False).place == ids["stand"]
@@ -90,7 +90,7 @@ def test_only_what_is_clearly_out_of_place_is_moved_unasked(model):
 
 def test_without_the_model_known_kinds_and_usual_places_still_serve(no_model):
     beliefs, ids = home(basket="apple plum", fridge="juice", table="pear salmon gizmo")
-    household = Household(beliefs)
+    household = StorageModel(beliefs)
     assert household.belongs(ids["pear"]).place == ids["basket"]
     assert household.belongs(ids["salmon"]).place == ids["fridge"]
     assert household.belongs(ids["juice"]).place == ids["fridge"]

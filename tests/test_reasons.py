@@ -9,7 +9,7 @@ from hearth.services.simulator.apartment import apartment
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.goals import TOLD
-from hearth.shared.home.problems import read_problem
+from hearth.shared.home.pddl_problems import read_problem
 from hearth.shared.home.scene import write_scene
 from hearth.shared.planning.model.models import Text
 from hearth.shared.runtime.bus.messages import Disturb

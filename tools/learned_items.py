@@ -15,9 +15,9 @@ from hearth.services.memory.rule_store import PDDL, Rulebook
 from hearth.services.memory.whereabouts import Whereabouts
 from hearth.services.scorer.counts import Counts
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.amendments import as_pddl
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.learned_rules import as_pddl
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.bus.messages import Episode
 from hearth.shared.text import listed

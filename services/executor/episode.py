@@ -5,12 +5,12 @@ import time
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearth.shared.home.abstraction import Abstraction
-from hearth.shared.home.amendments import Attempt
 from hearth.shared.home.beliefs import SURE, Beliefs, Fact, Survey, unpack
 from hearth.shared.home.case import Case
 from hearth.shared.home.experience import AbstractAction, Moment, Recollection, Trial
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.learned_rules import Attempt
+from hearth.shared.home.lifting import Abstraction
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.plans import Action, Step
 from hearth.shared.runtime.bus.messages import Episode

@@ -1,4 +1,4 @@
-"""Words in, and out comes the meaning that a language model reads in them, once it is vetted."""
+"""Asks a language model to read a request: words in, and a checked meaning out."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -9,9 +9,9 @@ from rapidfuzz import fuzz
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Meaning, UnclearError
+from hearth.services.interpreter.model_checks import senses_of, vet
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.tokens import VERBS, Token, tokens_of
-from hearth.services.interpreter.vetting import senses_of, vet
 from hearth.shared.home.activities import activities
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.runtime import language_model

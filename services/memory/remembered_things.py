@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 from hearth.services.memory.whereabouts import Whereabouts, has_looked
-from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.conditions import GroundLiteral, witnesses
 from hearth.shared.home.experience import Memory
 from hearth.shared.home.goals import Goal, Term, is_role
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.lifting import Abstraction
 from hearth.shared.planning.model.plans import Action
 from hearth.shared.runtime.bus.messages import Case
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from hearth.services.memory import rule_induction
 from hearth.services.memory.rule_induction import Evidence, SchemaChange
 from hearth.services.memory.rule_store import PDDL, Rulebook
-from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Beliefs, unpack
+from hearth.shared.home.learned_rules import Amendment, Attempt
 from hearth.shared.home.situations import situation
 from hearth.shared.home.worlds import Names, domain_of, world
 from hearth.shared.planning.explanation.phrases import phrase

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from hearth.services.memory.rule_induction import Evidence, SchemaChange
-from hearth.shared.home.amendments import Amendment
+from hearth.shared.home.learned_rules import Amendment
 from hearth.shared.runtime.store import connect
 
 FLUKES = "CREATE TABLE flukes (domain TEXT, verb TEXT, count INTEGER, PRIMARY KEY (domain, verb))"

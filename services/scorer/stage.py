@@ -12,9 +12,9 @@ import msgspec
 from msgspec.structs import asdict
 
 from hearth.services.scorer.counts import Counts
-from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.experience import AbstractThing, Trial
+from hearth.shared.home.lifting import Abstraction
 from hearth.shared.home.networks.derived import Count, Level, network
 from hearth.shared.limits import STRIKES
 from hearth.shared.planning.model.plans import Action, Assumption, Plan

@@ -20,7 +20,7 @@ from hearth.services.simulator.implied_things import (
 )
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.home import household, physics, vocabulary
+from hearth.shared.home import household, static_facts, vocabulary
 from hearth.shared.home.beliefs import Links, Thing
 from hearth.shared.home.files import commas
 from hearth.shared.home.kinds import class_name, graph
@@ -226,7 +226,7 @@ class _Builder:
 
     def _chill(self, x: int, holder: Thing) -> None:
         """What is kept in a fridge is cold from the start."""
-        can, thing = physics.attributes(household.abilities(holder)), self._things[x]
+        can, thing = static_facts.attributes(household.abilities(holder)), self._things[x]
         if "chills" in can and "PLUGGED_OUT" not in holder.states and "HOT" not in thing.states:
             states = {*thing.states, "COLD", *["FROZEN"] * ("freezes" in can)}
             self._things[x] = replace(thing, states=tuple(sorted(states)))

@@ -9,7 +9,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from hearth.shared.home import household, physics
+from hearth.shared.home import household, static_facts
 from hearth.shared.home.beliefs import Beliefs, Links, Thing, in_lower_case
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.scene import CHARACTER, HANDS, Scene
@@ -97,7 +97,9 @@ def _positioned(thing: Thing) -> Thing:
     pairs = (pair for attribute, pair in POSITIONS.items() if attribute in thing.attributes)
     defaults = [pair[0] for pair in pairs if set(pair).isdisjoint(thing.states)]
     is_fixed = "GRABBABLE" not in thing.attributes  # so that even crumbs or juice soil it
-    if any(physics.is_visual(x) or (is_fixed and x != physics.WATER) for x in thing.covered):
+    if any(
+        static_facts.is_visual(x) or (is_fixed and x != static_facts.WATER) for x in thing.covered
+    ):
         thing = replace(thing, states=(*{*thing.states} - {"CLEAN"} | {"DIRTY"},))
     contains, covered = (
         tuple(map(household.substance, x)) for x in (thing.contains, thing.covered)

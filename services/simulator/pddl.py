@@ -6,7 +6,7 @@ A thing's id is its position among the problem's objects.
 from hearth.services.simulator.world import World
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Thing
-from hearth.shared.home.problems import read_problem
+from hearth.shared.home.pddl_problems import read_problem
 from hearth.shared.planning.grounding.happenings import after, read_happening, timing_error
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.formulas import Atom

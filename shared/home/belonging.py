@@ -50,7 +50,7 @@ class _Example(NamedTuple):
     place: int
 
 
-class Household:
+class StorageModel:
     """How one home keeps its things. `strays` are out of place, and are not used as examples."""
 
     def __init__(

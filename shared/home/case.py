@@ -18,9 +18,9 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Raw, Struct, field
 
-from hearth.shared.home.amendments import Amendment, Attempt
 from hearth.shared.home.beliefs import Fact
 from hearth.shared.home.goals import Goal
+from hearth.shared.home.learned_rules import Amendment, Attempt
 from hearth.shared.home.news import News
 from hearth.shared.home.timing import Listed
 from hearth.shared.planning.model.plans import Action

@@ -8,13 +8,13 @@ import msgspec
 from inflection import singularize
 from msgspec import Struct
 
-from hearth.shared.home import physics, vocabulary
+from hearth.shared.home import static_facts, vocabulary
 from hearth.shared.home.beliefs import HANDS, PEOPLE, SPEAKER, Beliefs, Thing, in_lower_case
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.identification import UNIDENTIFIED, Identity
 from hearth.shared.home.kinds import Graph, graph
-from hearth.shared.home.physics import Item, Items
 from hearth.shared.home.recipes import Batch, batch_facts, of_kind, supply_facts, vessels
+from hearth.shared.home.static_facts import Item, Items
 from hearth.shared.home.supports import supports
 from hearth.shared.home.vocabulary import Recipe, plain_name, sense
 from hearth.shared.planning.model.formulas import AGENT, Atom, Term
@@ -113,7 +113,7 @@ def item(name: str, attributes: tuple[str, ...], kinds: Graph) -> Item:
 def types(thing: Thing, kinds: Graph) -> set[str]:
     """Those that the vocabulary adds to what the scene and the files of kinds say."""
     abilities = item(thing.type, thing.attributes, kinds).abilities
-    found = {f"can {x}" for x in physics.attributes(abilities)}
+    found = {f"can {x}" for x in static_facts.attributes(abilities)}
     if thing.category == UNIDENTIFIED and thing.type not in kinds.kinds:
         found.update(kinds.lineage(UNIDENTIFIED))
     if thing.category == PEOPLE:
@@ -190,22 +190,22 @@ def _laws(
 ) -> dict[str, list[Atom]]:
     """Substances and processes. Most steps change none of this, so it is kept."""
     items: Items = {x: item(name, attributes, kinds) for x, name, attributes, _, _ in things}
-    found: list[Atom] = [("source", x, physics.WATER, tap) for x, tap in taps]
+    found: list[Atom] = [("source", x, static_facts.WATER, tap) for x, tap in taps]
     for x, _, attributes, contents, coverings in things:
         found += (("contains", x, each) for each in contents)
         found += (("covered", x, each) for each in coverings)
         if "has_switch" in attributes:
-            found += (("source", x, each, x) for each in physics.dispensed(items[x].abilities))
-    substances = dict.fromkeys([physics.WATER, DUST, *(str(fact[2]) for fact in found)])
+            found += (("source", x, each, x) for each in static_facts.dispensed(items[x].abilities))
+    substances = dict.fromkeys([static_facts.WATER, DUST, *(str(fact[2]) for fact in found)])
     batches = _batches(items, substances)
-    cleaning = list(physics.cleaning_facts(items, substances))
+    cleaning = list(static_facts.cleaning_facts(items, substances))
     soaks = {fact[1:] for fact in cleaning if fact[0] == "soaks"}
     found += [
         ("saturated", *fact[1:]) for fact in found if fact[0] == "covered" and fact[1:] in soaks
     ]
     found += _substance_kinds(substances, batches, items, kinds)
     tables = by_predicate(
-        [*found, *cleaning, *physics.cooking_facts(items), *batch_facts(batches, items)]
+        [*found, *cleaning, *static_facts.cooking_facts(items), *batch_facts(batches, items)]
     )
     return tables | by_predicate(supply_facts(tables, items))
 

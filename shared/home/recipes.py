@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from hearth.shared.home.physics import Items
+from hearth.shared.home.static_facts import Items
 from hearth.shared.home.vocabulary import Recipe, plain_name
 from hearth.shared.planning.model.formulas import Atom, Term
 

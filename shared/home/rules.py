@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from hearth.shared.home import allergies, house_rules, recipients
 from hearth.shared.home.beliefs import Beliefs
+from hearth.shared.home.fallback_rules import fallback_rules
 from hearth.shared.home.goals import GETS, MAY_GET, PREPARED
 from hearth.shared.home.ingredients import Ingredients
 from hearth.shared.home.kinds import graph
-from hearth.shared.home.precautions import precautions
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.domains import Constraint, Domain
 from hearth.shared.planning.model.formulas import (
@@ -50,7 +50,7 @@ def rules_in_force(beliefs: Beliefs, told: Sequence[Constraint] = ()) -> RulesIn
     """Every rule that binds a task, in its world's vocabulary. `told` are the goal's `rules`."""
     described = world(beliefs.world)
     domain = read_domain(described.domain)
-    told = [*told, *allergies.described(beliefs), *precautions(beliefs)]
+    told = [*told, *allergies.described(beliefs), *fallback_rules(beliefs)]
     told = [_with_people(rule, beliefs) for rule in told]
     ingredients = Ingredients(beliefs, has_substances=described.has_supports)
     substances = ingredients.substances_of(house_rules.house_rules().kinds)

@@ -13,7 +13,7 @@ from hearth.shared.home.case import Case
 from hearth.shared.home.floor_plan import with_floor_plan
 from hearth.shared.home.goals import AGENT
 from hearth.shared.home.kinds import Graph, graph, traits
-from hearth.shared.home.problems import read_problem
+from hearth.shared.home.pddl_problems import read_problem
 from hearth.shared.home.recipients import recipient_facts
 from hearth.shared.home.rules import RulesInForce, rules_in_force
 from hearth.shared.home.worlds import World, additions, brought_files, world

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.home.goals import AGENT, SUBSTANCES
-from hearth.shared.home.problems import read_problem
+from hearth.shared.home.pddl_problems import read_problem
 from hearth.shared.home.scene_effects import Effects
 from hearth.shared.home.worlds import HOME, brought_files, is_built_in, world
 from hearth.shared.planning.grounding.happenings import plan_line

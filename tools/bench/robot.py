@@ -10,7 +10,7 @@ from threading import Event
 
 from hearth.services.memory.rule_store import Rulebook
 from hearth.services.simulator.robot import robot_home
-from hearth.shared.home.amendments import Amendment
+from hearth.shared.home.learned_rules import Amendment
 from hearth.shared.home.worlds import HOME
 from hearth.shared.runtime.bus.messages import Result, Task
 from hearth.tools.bench.ablation import new_agent

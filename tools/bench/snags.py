@@ -9,7 +9,7 @@ from unittest import mock
 
 from hearth.services.memory.rule_store import Rulebook
 from hearth.services.simulator.apartment import apartment
-from hearth.shared.home.amendments import Amendment
+from hearth.shared.home.learned_rules import Amendment
 from hearth.shared.home.worlds import VIRTUALHOME
 from hearth.shared.runtime.bus.messages import Disturb, Result, Stepped, Task
 from hearth.tools.bench.ablation import new_agent

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hearth.shared.home.problems import read_problem
+from hearth.shared.home.pddl_problems import read_problem
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.grounding.happenings import plan_line
 from hearth.shared.planning.model.plans import Conflict, Problem

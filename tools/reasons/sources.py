@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from hearth.shared.home import amendments, goals
+from hearth.shared.home import goals, learned_rules
 from hearth.shared.home.files import BUILT_IN, user_folder
 from hearth.shared.planning.model.models import unpack_model
 from hearth.shared.text import read_text
@@ -14,7 +14,7 @@ LINES_AROUND = 6
 ORIGINS = {
     goals.TOLD: "You told Hearth this. It is listed under “What it knows”.",
     goals.REQUEST: "This was part of the request, and bound only that task.",
-    amendments.SOURCE: "Hearth learned this from steps that went otherwise than it expected.",
+    learned_rules.SOURCE: "Hearth learned this from steps that went otherwise than it expected.",
 }
 
 

@@ -48,7 +48,7 @@ class PlaceChooser:
     """`strays` are things that are said to be out of place. `notes` gets each choice's reason."""
 
     def __init__(self, home: Home, strays: Sequence[int], origins: Mapping[int, Placement]) -> None:
-        from hearth.shared.home.belonging import Household, ToldPlace  # it loads numpy
+        from hearth.shared.home.belonging import StorageModel, ToldPlace  # it loads numpy
 
         self._home, self._strays, self._origins = home, strays, origins
         self._told = [
@@ -58,7 +58,7 @@ class PlaceChooser:
             for place in rule.place.items()
             if rule.sort == "rule"
         ]
-        self._household = Household(home.beliefs, self._told, [*strays, *_in_passing(home)])
+        self._household = StorageModel(home.beliefs, self._told, [*strays, *_in_passing(home)])
         self.notes: list[str] = []
 
     def placements(self, things: Sequence[int], stored: Sequence[int] = ()) -> dict[int, Placement]:

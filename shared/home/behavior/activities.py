@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from hearth.shared.home import physics, vocabulary
+from hearth.shared.home import static_facts, vocabulary
 from hearth.shared.home.behavior.goals import PERSON, STATES, SUBSTANCES, GoalReader
 from hearth.shared.home.behavior.products import Products, item
 from hearth.shared.home.behavior.wording import goal_in_words, names_of, noun
-from hearth.shared.home.physics import Item
 from hearth.shared.home.recipes import supply_facts
+from hearth.shared.home.static_facts import Item
 from hearth.shared.home.vocabulary import is_substance, plain_name
 from hearth.shared.home.worlds import built_in_domain
 from hearth.shared.planning.model.formulas import AGENT, Atom, Term
@@ -57,8 +57,8 @@ def read_activity(text: Text) -> Model:
     )
     facts |= by_predicate(
         [
-            *physics.cooking_facts(items),
-            *physics.cleaning_facts(items, products.substances),
+            *static_facts.cooking_facts(items),
+            *static_facts.cleaning_facts(items, products.substances),
             *supply_facts(facts, items),
             *reader.asked,
         ]
@@ -98,7 +98,7 @@ def _objects(declared: Expression) -> dict[str, str]:
 
 def _types(thing: Item, is_cut: bool) -> tuple[str, ...]:
     abilities = thing.abilities
-    can = physics.attributes(abilities)
+    can = static_facts.attributes(abilities)
     others = {
         "grabbable": thing.portable,
         "movable": thing.portable,
@@ -129,9 +129,11 @@ class _Start:
 
     def substances(self) -> list[str]:
         stated = (self._kinds[y] for name, _, y in self._stated if name in SUBSTANCES)
-        sourced = (x for each in self.items.values() for x in physics.dispensed(each.abilities))
+        sourced = (
+            x for each in self.items.values() for x in static_facts.dispensed(each.abilities)
+        )
         is_washed = any("washer" in each.abilities for each in self.items.values())
-        return [*map(plain_name, stated), *sourced, *[physics.WATER] * is_washed]
+        return [*map(plain_name, stated), *sourced, *[static_facts.WATER] * is_washed]
 
     def facts(self) -> list[Atom]:
         return list(dict.fromkeys([*self._places(), *self._conditions()]))
@@ -186,7 +188,7 @@ class _Start:
                 yield "state", x, "closed"
             if "toggleable" in each.abilities and (x, "on") not in states:
                 yield "state", x, "off"
-            yield from (("source", x, y, x) for y in physics.dispensed(each.abilities))
+            yield from (("source", x, y, x) for y in static_facts.dispensed(each.abilities))
         for name, x, y in self._stated:
             if name in SUBSTANCES:
                 yield SUBSTANCES[name], x, plain_name(self._kinds[y])

@@ -7,9 +7,9 @@ Only those that the goal could need are added.
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
-from hearth.shared.home import physics, vocabulary
-from hearth.shared.home.physics import Item
+from hearth.shared.home import static_facts, vocabulary
 from hearth.shared.home.recipes import Batch, batch_facts, of_kind, vessels
+from hearth.shared.home.static_facts import Item
 from hearth.shared.home.vocabulary import Recipe, is_substance, plain_name, processes
 from hearth.shared.planning.model.formulas import Atom, Term
 
@@ -36,7 +36,7 @@ class Products:
             self._grow()
 
     def facts(self) -> Iterator[Atom]:
-        yield from physics.change_facts(self.items, self.substances)
+        yield from static_facts.change_facts(self.items, self.substances)
         yield from batch_facts([*self._batches.values()], self.items)
         # A half takes its kind's lowest unused number, so like things are cut in a fixed order.
         last: dict[str, Term] = {}
@@ -52,7 +52,7 @@ class Products:
             if half in self.wanted and x not in self._halves:
                 earlier = sum(self.items[y].sense == whole.sense for y in self._halves)
                 self._halves[x] = self._new(half, HALVES * earlier, HALVES)
-        changes = list(physics.change_facts(self.items, self.substances))
+        changes = list(static_facts.change_facts(self.items, self.substances))
         self.substances |= dict.fromkeys(str(fact[-1]) for fact in changes)
         for number, recipe in enumerate(processes().recipes):
             substances = (plain_name(x) for x in recipe.takes if is_substance(x))

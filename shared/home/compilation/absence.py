@@ -32,7 +32,7 @@ def missing_thing(
 
 
 def missing_kind(goal: Goal, home: Inventory) -> Conflict | None:
-    """`Every ripe banana` may be none of the bananas, but there must be some bananas."""
+    """A conflict if the home has nothing at all of the kind that an `every` role names."""
     for name, role in goal.roles.items() if not home.unsearched else ():
         if role.quantity == "every" and not any(map(home.of_kind, role.kinds)):
             what = listed([home.graph.called(kind) for kind in kinds_of((name,), goal, home)], "or")

@@ -136,7 +136,7 @@ def _is_a_means(literals: list[Literal]) -> bool:
 
 
 def _a_better_kind_may_be_unseen(role: Role, home: Inventory) -> bool:
-    """Dinner is not laid on the coffee table until every room has been seen to have no other."""
+    """Whether a room not yet seen may hold a preferred kind, such as a dining table."""
     rooms = (y for y in home.unsearched if y not in home.unsearchable and home.beliefs.is_room(y))
     return not home.of_kind(role.kinds[0]) and next(rooms, None) is not None
 

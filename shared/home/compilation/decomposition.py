@@ -153,7 +153,7 @@ def _ready(
 
 
 def _is_unsafe_to_leave(each: GroundLiteral, home: Inventory) -> bool:
-    """The agent would turn a tap off again, or shut a door, before it went on searching."""
+    """Whether the agent would undo it before searching on, as with a running tap."""
     if each.literal.name != "state" or home.world.lists_furniture:
         return False
     word = each.literal.words[0]

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
-from hearth.shared.home.abstraction import Abstraction
 from hearth.shared.home.beliefs import ME, PEOPLE, ROOM, Beliefs, Thing
 from hearth.shared.home.case import Case
 from hearth.shared.home.floor_plan import Route, routes
 from hearth.shared.home.goals import AGENT, SPARE, UNUSED, Literal
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.lifting import Abstraction
 from hearth.shared.home.supports import Support, supports
 from hearth.shared.home.worlds import name_of, world
 

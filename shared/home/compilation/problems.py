@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from hearth.shared.home import floor_plan
-from hearth.shared.home.amendments import amended
 from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.case import Case
 from hearth.shared.home.compilation.absence import missing_action
@@ -14,8 +13,9 @@ from hearth.shared.home.compilation.models import goal_model
 from hearth.shared.home.compilation.strategy import PROVING
 from hearth.shared.home.conditions import holding
 from hearth.shared.home.experience import AbstractAction, Recollection
+from hearth.shared.home.fallback_rules import mistakes_in_rules
 from hearth.shared.home.goals import AGENT
-from hearth.shared.home.precautions import mistakes_in_rules
+from hearth.shared.home.learned_rules import amended
 from hearth.shared.home.situations import situation
 from hearth.shared.home.worlds import all_names, world
 from hearth.shared.planning.model.models import Model

@@ -4,8 +4,8 @@ from math import inf
 
 from hearth.shared.planning.explanation.evidence import Evidence, names_in
 from hearth.shared.planning.explanation.phrases import ThingNames
-from hearth.shared.planning.grounding.dependencies import matches
 from hearth.shared.planning.grounding.graph import FALSE
+from hearth.shared.planning.grounding.graph_queries import matches
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import LACKS, Effect, Schema

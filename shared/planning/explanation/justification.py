@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from hearth.shared.planning.explanation.evidence import Evidence, Finding, names_in
 from hearth.shared.planning.explanation.phrases import phrase, phrases
-from hearth.shared.planning.grounding.dependencies import leaves
+from hearth.shared.planning.grounding.graph_queries import leaves
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.planning.model.formulas import (

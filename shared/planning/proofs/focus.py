@@ -5,12 +5,12 @@ from heapq import heappop, heappush
 from itertools import count
 from math import inf, sqrt
 
-from hearth.shared.planning.grounding.dependencies import (
+from hearth.shared.planning.grounding.facts import patterns
+from hearth.shared.planning.grounding.graph_queries import (
     dependencies,
     leaves,
     split,
 )
-from hearth.shared.planning.grounding.facts import patterns
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.model.formulas import (
     Atom,

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
 
-from hearth.shared.planning.grounding.dependencies import leaves
 from hearth.shared.planning.grounding.graph import FALSE, TRUE, UNKNOWN, Operator
+from hearth.shared.planning.grounding.graph_queries import leaves
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.proofs.projection import OTHER
 

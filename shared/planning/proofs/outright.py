@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from hearth.shared.planning.effort import Effort
-from hearth.shared.planning.grounding.dependencies import (
+from hearth.shared.planning.grounding.graph_queries import (
     below,
     leaves,
 )

@@ -12,7 +12,7 @@ from math import inf
 from typing import NamedTuple
 
 from hearth.shared.planning.effort import Effort
-from hearth.shared.planning.grounding.dependencies import (
+from hearth.shared.planning.grounding.graph_queries import (
     rule_breakers,
 )
 from hearth.shared.planning.grounding.grounding import Grounding

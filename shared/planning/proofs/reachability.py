@@ -7,8 +7,8 @@ be fetched while the fridge must stay shut, and it is far cheaper than finding m
 
 from collections.abc import Callable, Iterable
 
-from hearth.shared.planning.grounding.dependencies import disjuncts, sure_achievers
 from hearth.shared.planning.grounding.graph import FALSE, UNKNOWN
+from hearth.shared.planning.grounding.graph_queries import disjuncts, sure_achievers
 from hearth.shared.planning.grounding.grounding import Grounding
 
 

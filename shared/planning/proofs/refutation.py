@@ -11,10 +11,10 @@ from itertools import chain, filterfalse
 from hearth.shared.planning.effort import Effort
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.encoding.timeline import Timeline
-from hearth.shared.planning.grounding.dependencies import (
+from hearth.shared.planning.grounding.graph import TRUE
+from hearth.shared.planning.grounding.graph_queries import (
     below,
 )
-from hearth.shared.planning.grounding.graph import TRUE
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import (

@@ -11,9 +11,9 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from hearth.shared.planning.grounding.dependencies import leaves
 from hearth.shared.planning.grounding.facts import Key
 from hearth.shared.planning.grounding.graph import Operator
+from hearth.shared.planning.grounding.graph_queries import leaves
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.polynomials import atoms
 from hearth.shared.planning.model.domains import Effect, Schema, Update, outcomes

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from hearth.shared.planning.effort import Effort
 from hearth.shared.planning.encoding.program import GroundProgram
 from hearth.shared.planning.encoding.timeline import Timeline
-from hearth.shared.planning.grounding.dependencies import leaves, matches
 from hearth.shared.planning.grounding.graph import FALSE, TRUE
+from hearth.shared.planning.grounding.graph_queries import leaves, matches
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import (

@@ -6,7 +6,7 @@ be fetched a few at a time, as if they were subgoals.
 
 from collections.abc import Iterator
 
-from hearth.shared.planning.grounding.dependencies import split
+from hearth.shared.planning.grounding.graph_queries import split
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 

@@ -10,9 +10,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from hearth.shared.planning.grounding.dependencies import below, leaves, matches
 from hearth.shared.planning.grounding.facts import Pattern, is_untyped, patterns
 from hearth.shared.planning.grounding.graph import FALSE, Gate, Operator
+from hearth.shared.planning.grounding.graph_queries import below, leaves, matches
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import Effect, Schema

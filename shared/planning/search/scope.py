@@ -4,14 +4,14 @@ from collections.abc import Collection
 from math import inf
 
 from hearth.shared.planning.effort import Effort
-from hearth.shared.planning.grounding.dependencies import (
+from hearth.shared.planning.grounding.graph import Operator
+from hearth.shared.planning.grounding.graph_queries import (
     dependencies,
     disjuncts,
     leaves,
     rule_breakers,
     sure_achievers,
 )
-from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import AGENT, Atom, Term

@@ -12,13 +12,13 @@ from itertools import permutations, product
 from math import inf
 
 from hearth.shared.planning.effort import Effort
-from hearth.shared.planning.grounding.dependencies import (
+from hearth.shared.planning.grounding.graph import Operator
+from hearth.shared.planning.grounding.graph_queries import (
     below,
     defusals,
     disjuncts,
     split,
 )
-from hearth.shared.planning.grounding.graph import Operator
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.proofs.prover import Prover

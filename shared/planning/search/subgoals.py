@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf
 
-from hearth.shared.planning.grounding.dependencies import disjuncts, leaves
 from hearth.shared.planning.grounding.graph import Operator
+from hearth.shared.planning.grounding.graph_queries import disjuncts, leaves
 from hearth.shared.planning.grounding.relaxation import LEAST_COST, Relaxation
 from hearth.shared.planning.grounding.states import State
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
-from hearth.shared.planning.grounding.dependencies import leaves
 from hearth.shared.planning.grounding.graph import Operator
+from hearth.shared.planning.grounding.graph_queries import leaves
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.planning.model.domains import DID

@@ -2,10 +2,10 @@
 
 from msgspec import Raw, field
 
-from hearth.shared.home.amendments import Attempt
 from hearth.shared.home.beliefs import Survey
 from hearth.shared.home.case import Case
 from hearth.shared.home.experience import Moment, Recollection, Trial
+from hearth.shared.home.learned_rules import Attempt
 from hearth.shared.home.news import News
 from hearth.shared.planning.model.plans import Conflict, Plan, Problem, Recast
 from hearth.shared.runtime.bus.messages.base import Message, Status

@@ -40,7 +40,7 @@ ATTRIBUTES = {
 
 
 class Item(NamedTuple):
-    """A thing, as far as physics cares."""
+    """A thing, with what heating, cleaning and cutting need to know of it."""
 
     kinds: frozenset[str]  # the names by which a recipe may call for it
     sense: str

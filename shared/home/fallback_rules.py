@@ -1,4 +1,4 @@
-"""Takes the mistakes in a user's rules, and gives rules that stand in until those are mended.
+"""Mistakes in a user's rules in, and cautious rules to use until those are fixed out.
 
 What a faulty rule forbids can't be known, but it is about the things that it names. So those are
 left alone, and every other chore goes on.
@@ -29,7 +29,7 @@ def mistakes_in_rules(beliefs: Beliefs) -> list[Mistake]:
     return [*house_rules().mistakes, *left_out]
 
 
-def precautions(beliefs: Beliefs) -> Iterator[Constraint]:
+def fallback_rules(beliefs: Beliefs) -> Iterator[Constraint]:
     deeds = [(DID, verb, "?x") for verb, count in world(beliefs.world).arities.items() if count]
     for mistake in mistakes_in_rules(beliefs):
         for kind in dict.fromkeys(_KIND.findall(_unread_rules(mistake).lower())):

@@ -1,6 +1,7 @@
-"""A model's reading and its words in. Raises `UnclearError` if it invents or leaves out anything.
+"""Checks a language model's reading against the words, for anything invented or left out.
 
-It is held to what the lexicon knows of each word. Of a word that is not known, its guess stands.
+It raises `UnclearError` if so. The reading must agree with what the lexicon knows of each word. For
+an unknown word, the model's guess is accepted.
 """
 
 from collections.abc import Iterator, Sequence
@@ -32,7 +33,7 @@ def vet(clauses: Sequence[Clause], text: str, tokens: Sequence[Token], home: Hom
 
 
 def senses_of(token: Token) -> list[str]:
-    """Those that a word has as a verb."""
+    """The senses that a word has as a verb."""
     return [each for symbol in token.classes for each in token.values(symbol, "verbs")]
 
 
