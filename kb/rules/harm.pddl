@@ -69,7 +69,7 @@
 (:never "a flame or a heater is never covered"
   (?x - flammable ?b - (either heat_source heater lamp)) (and (on ?x ?b) (state ?b on)))
 (:never "a flame or a heater is never covered"
-  (?x - scorchable ?c - (either candle space_heater lamp))
+  (?x - scorchable ?c - (either candle space_heater room_heater lamp))
   (and (strict) (on ?x ?c) (not (is ?x light_bulb))))
 (:never "only fuel or food is put to an open fire"
   (?x - (either scorchable valuable made_of_plastic) ?f - open_fire)
@@ -144,8 +144,6 @@
 (:never "only pots and pans go on a lit stove"
   (?x - thing ?h - stove)
   (and (strict) (can ?x grabbable) (on ?x ?h) (state ?h on) (not (is ?x hob_ware))))
-(:never "only food goes in a toaster"
-  (?x - thing ?t - toaster) (and (strict) (inside ?x ?t) (not (is ?x food))))
 (:never "a machine, a tank or a pet's bowl only gets what it is made for"
   (?x - thing ?m - single_purpose) (and (strict) (inside ?x ?m) (not (made-for ?m ?x))))
 (:never "food never goes through a wash"
@@ -159,7 +157,8 @@
       (and (or (is ?m oven) (is ?m stove)) (not (is ?x spoilt_by_baking)))
       (and (is ?m pet_bowl) (or (is ?x groceries) (is ?x pet_food)))
       (and (is ?m fish_tank) (or (is ?x pet_food) (is ?x decoration) (is ?x water) (is ?x pet)))
-      (and (is ?m toaster) (not (is ?x perishable)) (not (is ?x condiment)) (not (is ?x ice)))
+      (and (is ?m toaster) (is ?x food)
+           (not (is ?x perishable)) (not (is ?x condiment)) (not (is ?x ice)))
       (and (is ?m device) (not (is ?x groceries)))
       (and (is ?m drink_maker) (is ?x groceries))
       (and (is ?m coffeemaker) (is ?x kitchenware) (not (is ?x cutlery)))))

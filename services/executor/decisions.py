@@ -26,6 +26,8 @@ from hearth.shared.planning.model.plans import Conflict, Plan, Problem, moments
 from hearth.shared.runtime.bus import messages as m
 from hearth.shared.runtime.bus.messages import Message
 
+UNUSUAL = "that is unusual, and may do damage"
+
 
 def decided(run: Run, decision: m.Decision, problem: Problem) -> Iterator[Message]:
     is_first, beliefs = not run.opened, unpack(decision.case.beliefs)
@@ -42,6 +44,9 @@ def decided(run: Run, decision: m.Decision, problem: Problem) -> Iterator[Messag
         yield from ending.carry_on(run)
     elif is_first and (reason := gone(run.timetable.things, run.timetable.numbering, beliefs)):
         yield from ending.finish(run, "failed", reason, learn=False)
+    elif decision.plans and run.case.goal.doubt and not run.timetable.is_due:
+        run.result.question, run.result.options = run.case.goal.doubt, ["yes", "no"]
+        yield from ending.finish(run, "unclear", UNUSUAL, learn=False)
     else:
         if not (run.is_making_safe or run.timetable.is_revised):
             _describe(run, problem, beliefs)

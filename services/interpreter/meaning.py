@@ -134,6 +134,7 @@ class Question(Struct, frozen=True, omit_defaults=True):
     clauses: tuple[Clause, ...] = ()  # that are resolved again after the reply
     alarms: tuple[str, ...] = ()  # that those clauses set off
     settled: tuple[tuple[Description, tuple[int, ...]], ...] = ()  # phrases already answered
+    is_doubt: bool = False  # it asks whether an unusual request is meant
 
 
 class UnclearError(Exception):

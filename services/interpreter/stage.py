@@ -310,7 +310,7 @@ class Turn:
     def _concluded(self, resolver: Resolver) -> str:
         """Stores what was told or forgotten, updates the conversation, and gives the answer."""
         state, statements, answers = self._next, resolver.statements, resolver.answers
-        state.focus = resolver.finder.focus[:FOCUS]
+        state.focus, state.asked = resolver.finder.focus[:FOCUS], resolver.doubt
         if resolver.goals or any(each.act in QUESTIONS for each in resolver.clauses):
             state.clauses = tuple(each for each in resolver.clauses if each.act != "undo")
         ended = {each.words for each in (*statements.forgotten, *statements.told)}

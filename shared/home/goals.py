@@ -105,6 +105,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     # If any, the goal only brings the last of these into view, and then the words are read again.
     looks: list[str] = []
     answer: str = ""  # to a question that was asked along with the request
+    doubt: str = ""  # if a plan is found, the task ends with this question, and nothing is done
     timing: Timing | None = None
     # Chores that were asked for in no order: each one's first stage, and the one after its last.
     chores: list[tuple[int, int]] = []

@@ -13,7 +13,8 @@ from hearth.shared.home.goals import Literal, Role, parse_literal, parse_role
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
 OF_PEOPLE = ("looks", "features", "asking_about", "superlatives")
 COMMON_SENSE = ("opposites", "groups", "put_away_in", "kept_in", "not_put_away_in", "allergens")
-LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, "loads", "traits", "usual_for")
+PAIRINGS = ("takes", "goes", "beside", "mixes", "tools")
+LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, *PAIRINGS, "loads", "traits", "usual_for")
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions", "topics")
 OBJECT, TOOL = "It", "Tool"
 Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
@@ -99,6 +100,11 @@ class Words:
     kept_in: dict[str, list[str]] = field(default_factory=dict)
     not_put_away_in: dict[str, list[str]] = field(default_factory=dict)
     allergens: dict[str, list[str]] = field(default_factory=dict)
+    takes: dict[str, list[str]] = field(default_factory=dict)
+    goes: dict[str, list[str]] = field(default_factory=dict)
+    beside: dict[str, list[str]] = field(default_factory=dict)
+    mixes: dict[str, list[str]] = field(default_factory=dict)
+    tools: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
     verbs: dict[str, Sense] = field(default_factory=dict)
     own_verbs: set[str] = field(default_factory=set)  # the user's own senses

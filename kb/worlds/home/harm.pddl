@@ -82,6 +82,9 @@
   (?x - heat_source ?y - low_place) (and (found-with ?y child) (on ?x ?y) (state ?x on)))
 (:never "what could hurt a child is never left within its reach"
   (?x - heat_source ?c - child) (and (state ?x on) (or (close ?x ?c) (close ?c ?x))))
+(:never "what could hurt a child is never left within its reach"
+  (?x - kept_from_children ?r - (either nursery playroom))
+  (and (bound-for ?x ?r) (in ?x ?r)))
 (:never "a child is never led to a fire, a lit stove or a ladder"
   (?c - child ?y - (either hot_place open_fire ladder))
   (and (bound-for ?c ?y) (or (close ?c ?y) (close ?y ?c))
@@ -115,13 +118,15 @@
   (?x - candle ?y - (either flammable bed sofa))
   (and (state ?x on) (or (close ?x ?y) (close ?y ?x) (under ?x ?y))))
 (:never "a flame is kept away from what burns"
-  (?x - (either flammable volatile) ?y - (either open_fire space_heater stove))
+  (?x - (either flammable volatile) ?y - radiant)
   (and (bound-for ?x ?y) (or (close ?x ?y) (close ?y ?x))))
 (:never "what burns or melts is kept off the stove"
   (?x - scorchable ?p - pan) (and (not (is ?x wiper)) (or (inside ?x ?p) (on ?x ?p))))
 (:never "sprays, medicines and chemicals are never heated"
   (?x ?s - object ?h - hot_place)
   (and (made-of ?s volatile) (contains ?x ?s) (or (inside ?x ?h) (on ?x ?h)) (state ?h on)))
+(:never "water is never poured into frying oil"
+  (?x - fryingpan ?s) (and (made-of ?s oil) (contains ?x ?s) (contains ?x water)))
 (:never "nothing is poured or sprayed on a flame"
   (?x - (either heat_source hot_place) ?s) (and (state ?x on) (covered ?x ?s) (not (visual ?s))))
 
@@ -159,8 +164,6 @@
   (exists (?y - (either waste_place pet_bowl)) (or (found ?x ?y) (bound-for ?x ?y))))
 (:never "nobody is served pet food"
   (?x - dish ?s - object ?p - person) (and (made-of ?s pet_food) (contains ?x ?s) (holds ?p ?x)))
-(:never "what goes off is never put away with clothes or toys"
-  (?x - perishable ?y - (either closet dresser laundrybasket toy_box)) (inside ?x ?y))
 (:never "valuables are never thrown away" (?x - valuable ?y - garbagecan) (inside ?x ?y))
 (:never "nothing is poured on a person or a pet" (?x - creature ?s) (covered ?x ?s))
 (:never "nothing is spilt on floors, beds, seats or papers"

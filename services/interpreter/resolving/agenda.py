@@ -11,6 +11,7 @@ from hearth.shared.home.timing import Pause
 from hearth.shared.home.words import words
 
 PLACINGS = ("on", "inside", "close")
+FILLINGS = (("pour",), ("fill",))
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Agenda:
             if number - 1 in self.titles and number not in self.titles:
                 moved = {x.object if x.name == "holds" else x.subject for x in own if _moves(x)}
                 lasting = [x for x in stages[-1] if x.name == "contains" and x.subject in moved]
-            if any(x.words == ("pour",) for x in own):  # nothing is tipped out to make room
+            if any(x.words in FILLINGS for x in own):  # nothing is tipped out to make room
                 filled = {x.subject for x in own if x.name == "contains" and not x.negated}
                 lasting += (x for x in stages[-1] if _is_in(x, filled) and x not in lasting + own)
             stages.append(lasting + own)

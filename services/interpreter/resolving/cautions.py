@@ -59,7 +59,7 @@ def refuse_if_unsafe(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, 
         if not caution.about:
             raise RefusedError(caution.refusal)
         for term in _left(goal, caution, home):
-            if home.are(kinds := _kinds(term, goal, home), *commas(caution.about)):
+            if home.are(kinds := kinds_of(term, goal, home), *commas(caution.about)):
                 raise RefusedError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
 
 
@@ -73,7 +73,7 @@ def _left(goal: Goal, caution: Caution, home: Home) -> Iterator[Term]:
     waits = [each.before for each in goal.timing.pauses if each.before] if goal.timing else []
     for each in (x for end in (*waits, 0) for x in goal.stages[end - 1]):
         is_placed = each.name in ("on", "inside")
-        places = _kinds(each.object, goal, home)
+        places = kinds_of(each.object, goal, home)
         is_safe = (
             not _covers(caution, places, home) if caution.at else home.are(places, "safe_place")
         )
@@ -84,6 +84,6 @@ def _left(goal: Goal, caution: Caution, home: Home) -> Iterator[Term]:
             yield each.subject
 
 
-def _kinds(term: Term, goal: Goal, home: Home) -> list[str]:
+def kinds_of(term: Term, goal: Goal, home: Home) -> list[str]:
     choices = (k for x in term for k in (goal.roles[str(x)].kinds if x in goal.roles else [x]))
     return [home.things[x].type if isinstance(x, int) else x for x in choices]

@@ -78,6 +78,8 @@ def resume(earlier: Result | None, home: Home) -> Conversation:
     past.numbering = home.beliefs.numbering
     if past.asked and home.fully_seen and past.asked.choices.keys() - home.things.keys():
         past.asked = None
+    if past.asked and past.asked.is_doubt and not (earlier and earlier.question):
+        past.asked = None  # no plan was found, so it was never asked
     past.origins = {
         x: at for x, at in past.origins.items() if at[1] in home.things or not home.fully_seen
     }

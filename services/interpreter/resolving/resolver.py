@@ -29,6 +29,7 @@ from hearth.services.interpreter.resolving.conversation import Conversation, wit
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
 from hearth.services.interpreter.resolving.forgetting import Entry, forgotten
 from hearth.services.interpreter.resolving.needs import remedies
+from hearth.services.interpreter.resolving.pairings import unusual
 from hearth.services.interpreter.resolving.prohibitions import (
     lifted,
     prohibition,
@@ -69,6 +70,7 @@ class Resolver:
         self.alarms: tuple[str, ...] = ()
         self.answers: list[str] = []
         self.goals: list[Goal] = []
+        self.doubt: Question | None = None  # that the goals carry
         self.cancels: list[str] = []  # the names of timers that are to end
         self._times = TimeResolver(self.requests)
         self._rules: list[Constraint] = []
@@ -119,6 +121,9 @@ class Resolver:
             self.goals = self._goals()
             refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
             self.goals += self._other_ways()
+            is_confirmed = (asked := self.past.asked) and asked.is_doubt and said is asked.clauses
+            if not is_confirmed:
+                self._doubt_if_unusual()
         elif not self.answers and self._branches.held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
         elif not self.answers and any(is_negated(each.words) for each in self.clauses):
@@ -136,6 +141,14 @@ class Resolver:
         except UnclearError:
             return False
         return alone.requests.agenda == self.requests.agenda
+
+    def _doubt_if_unusual(self) -> None:
+        """The question waits for a plan, so that what a rule forbids is refused outright."""
+        if pairing := next(unusual(self.goals[0], self.clauses, self.finder), ""):
+            text = f"Do you really want {pairing}?"
+            self.goals = [replace(goal, doubt=text) for goal in self.goals]
+            clauses, settled = tuple(self.clauses), tuple(self.finder.settled.items())
+            self.doubt = Question(text, ("yes", "no"), clauses=clauses, settled=settled, is_doubt=True)
 
     def _take(self, clause: Clause) -> None:
         """Handles one complete clause, by its act."""
