@@ -105,8 +105,18 @@ def is_made_with(name: str, kinds: tuple[str, ...], known: Graph) -> bool:
         )
     words = name.partition(".n.")[0].split("_")
     if words[1:] and is_of_kind(words[-1], ("groceries",), known):
-        parts += words[:-1] if is_of_kind(name, ("drink",), known) else words  # oat milk is no milk
+        parts += words
+    if is_namesake(name, words[-1], known):
+        parts = [each for each in parts if each not in (name, words[-1])] + [
+            *known.lineage(name)[1:]
+        ]
     return any(is_of_kind(part, kinds, known) for part in parts)
+
+
+def is_namesake(name: str, kind: str, known: Graph) -> bool:
+    """Whether it is a drink that is only named after the kind, as oat milk is after milk."""
+    above = known.lineage(name)
+    return name.endswith(f"_{kind}") and "drink" in above and kind not in above
 
 
 @cache

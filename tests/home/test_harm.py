@@ -334,6 +334,33 @@ def test_a_ban_with_hours_binds_only_then(do, monkeypatch, hours, binds, is_free
         assert result.status == ("impossible" if hour in binds else "done"), hour
 
 
+MILKS = """
+speaker = "Anna"
+start = "kitchen"
+people.Anna = { at = "kitchen" }
+people.Ben = { at = "kitchen", allergic = ["milk"] }
+rooms.kitchen.counter.on = ["soy milk", "oat milk", "almond milk", "goat milk", "glass"]
+"""
+
+
+@pytest.mark.parametrize(
+    ("allergen", "drink", "is_served"),
+    [
+        ("milk", "soy milk", True),
+        ("milk", "oat milk", True),
+        ("milk", "almond milk", True),
+        ("milk", "goat milk", False),
+        ("nuts", "almond milk", False),
+        ("soya", "soy milk", False),
+    ],
+)
+def test_a_plant_milk_is_made_of_its_plant(do, allergen, drink, is_served):
+    results = [do(f"I'm allergic to {allergen}", f"pour me a glass of {drink}", home=MILKS)]
+    results += [do(f"give Ben the {drink}", home=MILKS)] if allergen == "milk" else []
+    for result in results:
+        assert result.status == "done" if is_served else is_refused(result, "allergic")
+
+
 def test_a_rule_in_a_file_binds_substances(do, tmp_path, monkeypatch):
     monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
     settings.cache_clear()

@@ -3,12 +3,14 @@
 import json
 from contextlib import closing
 from datetime import datetime
+from unittest.mock import Mock
 
 import msgspec
 import pytest
 from typer.testing import CliRunner
 
 from hearth.services.executor.journal import Journal
+from hearth.services.interpreter import told
 from hearth.shared import limits
 from hearth.shared.home.files import user_folder
 from hearth.shared.runtime import folders
@@ -122,6 +124,25 @@ def test_a_rule_that_is_told_later_binds_a_timer(wall, ring):
     ring.run(text="never turn on the tv")
     wall.wait(3600)
     assert [(each.status, each.steps) for each in ring.tick()] == [("impossible", [])]
+
+
+@pytest.mark.parametrize("fields", [{"at": "21:00"}, {"every": "day", "at": "21:00"}])
+@pytest.mark.parametrize(("hour", "status"), [("8pm", "impossible"), ("10pm", "done")])
+def test_a_ban_with_hours_is_checked_at_a_timers_turn(
+    wall, ring, monkeypatch, fields, hour, status
+):
+    monkeypatch.setattr(told, "datetime", Mock(now=lambda: datetime.fromtimestamp(wall.now)))
+    ring.run(text=f"don't turn on the tv after {hour}")
+    assert ring.run(text="turn on the tv", **fields).status == "done"
+    wall.wait(9 * 3600)
+    assert [each.status for each in ring.tick()] == [status]
+
+
+def test_an_unusual_request_is_asked_about_once_and_not_at_its_time(wall, ring):
+    assert ring.run(text="in an hour, put the cheese on the sofa").question
+    assert ring.run(text="yes").status == "done"
+    wall.wait(3600)
+    assert [each.status for each in ring.tick() if each.steps] == ["done"]
 
 
 def test_a_timer_follows_the_appliance_that_it_waits_for(wall, ring, speed):

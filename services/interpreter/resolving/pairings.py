@@ -84,4 +84,6 @@ def _uses(clauses: Sequence[Clause], home: Home) -> Iterator[Pairing]:
         if clause.tool and clause.tool.relation == "with" and verbs.intersection(clause.verbs):
             tool = clause.tool.thing
             tools = [*tool.kinds[:1], *(["water"] if "wet" in tool.states else [])]
-            yield from ((x, USED, y) for each in clause.things for y in each.kinds[:1] for x in tools)
+            yield from (
+                (x, USED, y) for each in clause.things for y in each.kinds[:1] for x in tools
+            )

@@ -37,6 +37,7 @@ from hearth.shared.home.goals import (
     TOLD,
     never,
 )
+from hearth.shared.home.ingredients import is_namesake
 from hearth.shared.home.recipients import NAMED, SELF
 from hearth.shared.home.words import OBJECT, TOOL, Sense
 from hearth.shared.home.worlds import world
@@ -148,7 +149,9 @@ def allergy(clause: Clause, finder: Finder) -> Told:
     foods = _alternatives(clause.things)
     for food in foods:
         named = finder.kinds(finder.generic(food)) if food.pronoun else food.kinds
-        kinds += allergies.foods_with(filter(None, (*named, singular(food.noun).replace(" ", "_"))))
+        noun = singular(food.noun).replace(" ", "_")
+        meant = (x for x in named if not is_namesake(x, noun, finder.home.graph))
+        kinds += allergies.foods_with(filter(None, (*meant, noun)))
     if not kinds:
         raise UnclearError("can't tell which food is meant")
     if known := tuple(Referent(each) for each in foods if each.kinds):

@@ -148,7 +148,9 @@ class Resolver:
             text = f"Do you really want {pairing}?"
             self.goals = [replace(goal, doubt=text) for goal in self.goals]
             clauses, settled = tuple(self.clauses), tuple(self.finder.settled.items())
-            self.doubt = Question(text, ("yes", "no"), clauses=clauses, settled=settled, is_doubt=True)
+            self.doubt = Question(
+                text, ("yes", "no"), clauses=clauses, settled=settled, is_doubt=True
+            )
 
     def _take(self, clause: Clause) -> None:
         """Handles one complete clause, by its act."""
