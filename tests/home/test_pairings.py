@@ -15,7 +15,8 @@ people.Finn = { at = "crib", is = "baby" }
 [rooms.kitchen]
 counter.on = ["egg", "butter", "carrot", "chocolate", "olive oil", "frying pan", "pot", "plate"]
 table.on = ["remote control", "keyboard", "necklace", "rattle", "spectacles", "mop", "sponge"]
-shelf.on = ["bleach", "ammonia", "matches", "fork"]
+shelf.on = ["bleach", "ammonia", "matches", "fork", "candle", "fireworks"]
+desk.on = ["purse", "wine", "violin"]
 sofa = {}
 stove = {}
 toaster = {}
@@ -57,6 +58,7 @@ def say(ring):
         ("put the spectacles on the floor", "on the floor", "put the spectacles on the shelf"),
         ("give Finn the necklace", "necklace given to the baby", "give Finn the rattle"),
         ("put the chocolate in the cage", "chocolate in the", "put the carrot in the cage"),
+        ("put the fireworks by the candle", "next to the candle", "put the plate by the candle"),
         ("wipe the plate with the mop", "mop used on the plate", "wipe the table with the sponge"),
         (
             "put the remote control in the pot and fill the pot with water",
@@ -91,6 +93,8 @@ def test_only_yes_has_it_done(say):
         ("heat the olive oil in the frying pan and then pour water in it", "frying oil"),
         ("pour water into the hot oil", "I never put the water in oil"),
         ("pour hot water on the fern", "I never pour hot water"),
+        ("fill the purse with wine", "I never spill"),
+        ("wash the violin", "I never get the violin wet"),
         ("turn off the fridge", "I never switch off"),
     ],
 )
@@ -99,8 +103,11 @@ def test_what_is_forbidden_is_refused_with_no_question(say, text, rule):
     assert rule in result.reason and not (result.question or result.steps), result.reason
 
 
-def test_oil_is_poured_into_a_pan(say):
-    assert any("POUR" in step for step in say("pour olive oil into the frying pan").steps)
+@pytest.mark.parametrize(
+    ("text", "action"), [("pour olive oil into the frying pan", "POUR"), ("fill the pot", "FILL")]
+)
+def test_a_vessel_is_filled(say, text, action):
+    assert any(action in step for step in say(text).steps)
 
 
 def test_an_owner_can_make_a_pairing_ordinary(say, tmp_path, monkeypatch):

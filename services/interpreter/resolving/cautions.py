@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Clause, Description, RefusedError
+from hearth.services.interpreter.meaning import Clause, Description, RefusedError, UnclearError
 from hearth.services.interpreter.resolving.referents import Finder
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import Goal, Term
@@ -21,10 +21,18 @@ def refuse_if_rough(alarms: Sequence[str], clause: Clause, finder: Finder) -> No
         if set(commas(caution.verbs)).isdisjoint(clause.verbs):
             continue
         for wanted in clause.things:
-            kinds = finder.kinds(finder.generic(wanted)) or [wanted.noun or "that"]
+            kinds = _meant(wanted, finder) or [wanted.noun or "that"]
             is_about = not caution.about or home.are(kinds[:1], *commas(caution.about))
             if is_about and _covers(caution, _destination(clause, wanted, caution, finder), home):
                 raise RefusedError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
+
+
+def _meant(wanted: Description, finder: Finder) -> list[str]:
+    """A phrase that fits nothing is left for the request itself to explain."""
+    try:
+        return finder.kinds(finder.generic(wanted))
+    except UnclearError:
+        return []
 
 
 def _destination(

@@ -26,6 +26,7 @@ def unusual(goal: Goal, clauses: Sequence[Clause], finder: Finder) -> Iterator[s
     named = [kind for group in finder.said for kind in finder.kinds(group)]
     named += (kind for each in finder.named for kind in each.kinds)
     pairings = [*_placings(goal, home), *_mixtures(goal, home), *_uses(clauses, home)]
+    pairings += _neighbours(clauses)
     for thing, relation, place in pairings:
         if home.are([place], *named) and not _is_usual(thing, relation, place, home):
             yield f"the {called(thing)} {relation} the {called(place)}"
@@ -59,7 +60,7 @@ def _placings(goal: Goal, home: Home) -> Iterator[Pairing]:
             yield subject, PREPOSITIONS[each.name], other
         elif each.name == "holds":
             yield other, "given to", subject
-        elif each.name == "contains":
+        elif each.name == "contains" and not home.are([other], "vessel"):
             yield other, "in", subject
             loads = (x for x in literals if x.name in ("on", "inside") and x.object == each.subject)
             yield from ((_kind(x.subject, goal, home), "in", other) for x in loads)
@@ -75,6 +76,14 @@ def _mixtures(goal: Goal, home: Home) -> Iterator[Pairing]:
             poured[()].append(_kind(each.subject, goal, home))
     for kinds in poured.values():
         yield from ((x, MIXED, y) for x, y in permutations(dict.fromkeys(kinds), 2))
+
+
+def _neighbours(clauses: Sequence[Clause]) -> Iterator[Pairing]:
+    """For "next to the candle" a goal only has the table that the candle is on."""
+    for clause in clauses:
+        if clause.act == "do" and clause.place and clause.place.relation == "near":
+            things = (kind for each in clause.things for kind in each.kinds[:1])
+            yield from ((x, BESIDE, y) for x in things for y in clause.place.thing.kinds[:1])
 
 
 def _uses(clauses: Sequence[Clause], home: Home) -> Iterator[Pairing]:
