@@ -189,6 +189,21 @@ class Home:
                 found[x] = singular(thing.type.partition("_s_")[0])
         return found
 
+    def bedrooms_of(self, owner: str) -> list[int]:
+        """The room that is named for someone, or else those that may be theirs at their age."""
+        owners, bedrooms = self.owners(), self.of_kinds(["bedroom"])
+        if named := [x for x in bedrooms if owners.get(x) == owner]:
+            return named
+        people = [x for x in self.of_kinds(["person"]) if self.owner(self.things[x].name.lower()) == owner]
+        is_child, groups = any(self.is_a(x, "child") for x in people), self.words.groups
+
+        def is_fit(room: int) -> bool:
+            words = {*split(self.noun(room)), *self.things[room].states}
+            is_for_children = not words.isdisjoint(groups["childrens_room"])
+            return is_for_children == is_child and words.isdisjoint(groups["nobodys_room"])
+
+        return [x for x in bedrooms if people and x not in owners and is_fit(x)]
+
     def is_out(self, x: int) -> bool:
         """Whether it is someone who has gone out, or is with them."""
         return self.is_a(self.room_of(x), OUTSIDE)

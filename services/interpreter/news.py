@@ -194,16 +194,18 @@ class NewsReader:
     def _came_or_went(self, item: str, is_back: bool) -> tuple[list[Change], str]:
         """The speaker may go on asking from elsewhere, and so stays where they were."""
         home = self._home
-        people = [x for x in things_called(item, home) if home.is_a(x, "person")]
+        named = (x for each in item.split(" and ") for x in things_called(each, home))
+        people = [x for x in named if home.is_a(x, "person")]
         if item in ("i", "we") or people == [home.speaker]:
             return [], f"you are {'home' if is_back else 'going out'}"
-        if len(people) != 1 or home.here is None:
+        is_one = not (" and " in item or singular(item) != item)
+        if not people or (is_one and people[1:]) or home.speaker in people or home.here is None:
             raise _NotNewsError
-        [x] = people
+        who = f"{listed([*map(home.the, people)])} {'are' if people[1:] else 'is'}"
         if not is_back:
-            return [Change("leave", x)], f"{home.the(x)} is out"
+            return [Change("leave", x) for x in people], f"{who} out"
         [entrance, *_] = [*home.of_kinds(["corridor"]), home.here]
-        return [Change("move", x, entrance)] * home.is_out(x), f"{home.the(x)} is home"
+        return [Change("move", x, entrance) for x in people if home.is_out(x)], f"{who} home"
 
     def _dropped(self, item: str, place: str, who: str) -> tuple[list[Change], str]:
         home, (_, name) = self._home, self._counted(item)

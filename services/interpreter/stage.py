@@ -26,7 +26,7 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.news import NewsReader, focus_of
 from hearth.services.interpreter.permissions import NotPermittedError
 from hearth.services.interpreter.reading import lenient, reader
-from hearth.services.interpreter.resolving import conversation, exploration, handover
+from hearth.services.interpreter.resolving import conversation, exploration, focus, handover
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.statements import with_habits
@@ -117,12 +117,15 @@ class Turn:
         except UnclearError as error:
             is_strange = exploration.has_strange_word(request.text, home)
             if not ((is_strange or isinstance(error, AbsentError)) and (looks := self._explore())):
-                if home.has_people and not (self._next.asked or self._past.asked):
-                    # A later "it" or "too" is about these words, and not those before them.
-                    self._next.focus, self._next.clauses = [], ()
+                if home.has_people and not self._next.asked:
+                    self._next.focus = focus.after_a_failure(self._past.focus, request.text, home)
+                    self._next.clauses = ()  # so "too" doesn't reach back past these words
                 raise
             outcome, self._next.asked = looks, None
         finally:
+            if home.has_people:
+                now, earlier = self._next.focus, self._past.focus
+                self._next.focus = focus.with_who_is_named(now, earlier, request.text, home)
             conversation.save(self._task, self._next)
         if isinstance(outcome, Reply):
             return outcome

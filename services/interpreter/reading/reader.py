@@ -133,20 +133,30 @@ def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
     """Fills in the things that a remark mentions, and the needs that it expresses."""
     if remark.act != "remark":
         return remark
-    said, things, at = remark.words.split(), [], 0
+    said = remark.words.split()
     chart = lexicon().chart(said, names)
-    while at < len(said):
-        found = chart.parses("np_known" if at else "subject", at)
-        found = [parse for parse in found if "," not in said[at : parse[1]]]
-        _, at, fields = min(found, key=lambda p: p[0] - 2 * p[1], default=(0, at + 1, ()))
-        if fields:
-            things.append(msgspec.convert(_table(fields), Description, strict=False))
     cues = [(at, cue) for at in range(len(said)) for cue in chart.parses("need", at)]
     voiced = [
         cue for at, cue in cues if not negation.denies(said, at, [(a, c[1]) for a, c in cues])
     ]
     needs = tuple(str(need) for _, _, fields in voiced for _, need in fields)
-    return replace(remark, things=tuple(things), needs=needs)
+    return replace(remark, things=tuple(_noun_phrases(chart)), needs=needs)
+
+
+def noun_phrases(text: str, names: Names) -> list[Description]:
+    """What a text names, whether or not it can be read whole."""
+    said = lexicon().spelt(text, names)[0][:LONGEST_SENTENCE]
+    return [each for chart in _charts(said, names) for each in _noun_phrases(chart)]
+
+
+def _noun_phrases(chart: Chart) -> Iterator[Description]:
+    at = 0
+    while at < len(chart.words):
+        found = chart.parses("np_known" if at else "subject", at)
+        found = [parse for parse in found if "," not in chart.words[at : parse[1]]]
+        _, at, fields = min(found, key=lambda p: p[0] - 2 * p[1], default=(0, at + 1, ()))
+        if fields:
+            yield msgspec.convert(_table(fields), Description, strict=False)
 
 
 def _give_looks_to_people(table: Table, person: Table | None) -> None:

@@ -15,6 +15,7 @@ from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.contents import about_contents, about_topic
 from hearth.services.interpreter.resolving.looks import look_of
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
+from hearth.services.interpreter.resolving.soiling import is_in_the_wash
 from hearth.services.interpreter.wording import (
     counted,
     counted_list,
@@ -219,10 +220,10 @@ class Answers:
         if not known:
             raise UnclearError(f"can't tell what is {listed(list(claim.states)) or 'empty'!r}")
         is_many = finder.matcher.is_many(wanted) or wanted.pronoun
-        if (
-            wanted.quantity == "the" and is_many and claim.states
-        ):  # "the sheets" aren't the spare ones
-            known = {x: v for x, v in known.items() if not self.home.is_shut_away(x)} or known
+        if wanted.quantity == "the" and is_many and claim.states:
+            in_the_wash = {x: v for x, v in known.items() if is_in_the_wash(x, self.home)}
+            in_sight = {x: v for x, v in known.items() if not self.home.is_shut_away(x)}
+            known = in_the_wash or in_sight or known  # "the sheets" aren't the spare ones
         if len({verdict.holds for verdict in known.values()}) > 1 and not is_many:
             chosen = finder.find(wanted, Use(but=[x for x in things if x not in known]))
             known = {x: known[x] for x in things_of(chosen)}

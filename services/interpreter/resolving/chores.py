@@ -34,6 +34,10 @@ class ChoreResolver(PeopleResolver):
 
     def activity(self, clause: Clause) -> None:
         home, known = self.home, activities(self.home.beliefs.world).get(clause.activity)
+        if clause.within[1:] and all(self.finder.matcher.is_room(p.thing) for p in clause.within):
+            for room in clause.within:
+                self.activity(replace(clause, within=(room,)))
+            return
         if home.here is not None and any(p.thing.pronoun == "here" for p in clause.within):
             here = Description(home.noun(home.here), ("room",), quantity="the")
             self.finder.settled[here] = (home.here,)

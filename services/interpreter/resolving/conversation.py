@@ -143,6 +143,8 @@ def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -
     if not (asked and replies(said)):
         return said
     reply = replies(said)[-1]
+    if "yes" in asked.options and reply.act == "likewise" and not (reply.correcting or asked.about):
+        return said  # "and a towel" doesn't take up an offer
     finder.settled |= dict(asked.settled)
     if reply.act == "no":
         return [Clause("stop")]

@@ -195,6 +195,8 @@ class EllipsisResolver:
         are_rooms = part.things and all(map(self._matcher.is_room, part.things))
         if are_rooms or (place and (part.place or asks_of_place)):
             places = [part.place] if part.place else [Place("in", each) for each in part.things]
+            if model.activity:
+                return replace(model, within=tuple(places), correcting=False)
             moved = (replace(each, places=(p,)) for p in places for each in model.things)
             return replace(model, things=tuple(moved), within=(), correcting=False)
         if not model.things or not part.things:

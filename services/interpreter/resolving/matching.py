@@ -98,7 +98,7 @@ class Matcher:
         if wanted.named:
             found = [x for x in found if home.is_named(x, wanted.noun)]
         elif home.are(wanted.kinds, "person"):
-            found = [x for x in found if not home.is_out(x)]
+            found = [x for x in found if not home.is_out(x)] or found
         return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
 
     def anchors(self, place: Description) -> list[int]:
@@ -224,6 +224,9 @@ class Matcher:
             people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
             if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
                 found.prefer(lambda x: home.carrier(x) in people)
+            if all(home.is_a(x, "furniture", "room", "lighting") for x in found.things):
+                rooms_of_theirs = home.bedrooms_of(owner)
+                found.prefer(lambda x: x in rooms_of_theirs or home.room_of(x) in rooms_of_theirs)
             is_child = any(home.is_a(x, "child") for x in people)
             if is_child and all(home.is_a(x, "childs_own") for x in found.things):
                 return

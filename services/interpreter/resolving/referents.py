@@ -53,6 +53,12 @@ def terms_of(group: Iterable[Referent]) -> list[Term]:
     return terms
 
 
+def being(x: int, home: Home) -> Group:
+    """A person or a pet, as what a pronoun may stand for."""
+    kind = "person" if home.is_a(x, "person") else home.things[x].type
+    return (Referent(Description(home.graph.called(kind), (kind,)), (x,)),)
+
+
 def _is_done(group: Group, use: Use) -> bool:
     return bool(things_of(group)) and all(map(use.done, things_of(group)))
 
@@ -333,7 +339,25 @@ class Finder:
         """After "Raj's keys", "him" is Raj."""
         home, names = self.home, [each.description.owner for group in groups for each in group]
         people = (x for x in home.of_kinds(["person"]) for n in names if n and home.is_named(x, n))
-        return [(Referent(Description("person", ("person",)), (x,)),) for x in people]
+        return [being(x, home) for x in people]
+
+    def _him(self, groups: list[Group]) -> list[Group]:
+        """In a home whose people are known, "him" is never the speaker, or a bath."""
+        home = self.home
+        beings = [g for g in groups if self.suits(g, "being") and things_of(g) != [home.speaker]]
+        if found := self._owners(groups[:1]) or beings:
+            return found
+        if not (home.has_people and home.fully_seen):
+            return groups
+        others = [being(x, home) for x in home.of_kinds(["person"]) if x != home.speaker]
+        toys = [group for group in groups[:1] if self.suits(group, "toy")]
+        return toys or (others if len(others) == 1 else [])
+
+    def _as_load(self, group: Group) -> Group:
+        """After "is the washing done?", the "it" that is moved is what the machine holds."""
+        machines = [x for x in things_of(group) if self.home.is_a(x, "washingmachine", "dryer")]
+        load = tuple(y for x in machines for y in self.home.beliefs.sources("inside", x))
+        return (Referent(Description("laundry", ("clothing",)), load),) if load else group
 
     def _likeliest(self, pronoun: Description, use: Use) -> Group:
         """The likeliest antecedent of a pronoun."""
@@ -341,8 +365,7 @@ class Finder:
         apter = (g for kind in use.prefers for g in nearest if self.suits(g, kind))
         groups = list(dict.fromkeys([*apter, *self.focus]))
         if pronoun.pronoun == "him":
-            beings = [group for group in groups if self.suits(group, "being")]
-            groups = self._owners(groups[:1]) or beings or groups
+            groups = self._him(groups)
         elif pronoun.pronoun == "it" and self.home.has_people:
             groups = [group for group in groups if not self.suits(group, "person")] or groups
         elif pronoun.pronoun not in ("it", "them"):
@@ -352,6 +375,8 @@ class Finder:
             groups = [g for g in groups if terms_of(g) and not self.suits(g, PORTABLE)] or groups
         if use.company and use.is_place:  # a thing is not its own place
             groups = [group for group in groups if self.kinds(group) != use.company]
+        if use.needs == PORTABLE and self.home.has_people:
+            groups = [*map(self._as_load, groups)]
         if use.needs:
             groups = [group for group in groups if self.suits(group, use.needs, "being")]
         if self.home.has_people and use.needs != PORTABLE and not self.said:

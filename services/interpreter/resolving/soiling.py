@@ -5,7 +5,7 @@
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PORTABLE
+from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import CannotError, Clause, Description
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.referents import Finder, things_of
@@ -37,6 +37,10 @@ def with_what_is_soiled(clause: Clause, finder: Finder) -> Clause:
     )
 
 
+def is_in_the_wash(x: int, home: Home) -> bool:
+    return any(home.is_a(y, *WASHING, *DRYING) for y in home.holders(x))
+
+
 def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Description:
     """The laundry is what is wet if it is to be dried, and what is dirty if it is to be washed."""
     home = finder.home
@@ -48,8 +52,7 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
     elif any(home.are([x], *to) for x in WASHING) or "launder" in clause.verbs:
         state = "dirty"
     elif wanted.noun in home.words.groups["in_the_wash"]:
-        places = {*home.of_kinds([*WASHING, *DRYING])}
-        if found := [x for x in home.of_kinds(LAUNDRY) if places.intersection(home.holders(x))]:
+        if found := [x for x in home.of_kinds(LAUNDRY) if is_in_the_wash(x, home)]:
             finder.settled[wanted] = tuple(found)
         return wanted
     else:

@@ -15,6 +15,7 @@ from hearth.services.interpreter.meaning import (
     Description,
     MisfitError,
     Place,
+    Question,
     UnclearError,
 )
 from hearth.services.interpreter.reading.spelling import singular
@@ -50,7 +51,7 @@ class SubstanceResolver(MealResolver):
         if not self.has_substances:
             others = {*clause.verbs}.difference(self.home.words.groups["only_at_home"])
             return replace(clause, verbs=tuple(x for x in clause.verbs if x in others))
-        clause = self._as_feeding(self._with_what_is_wet(self._with_what_is_topped_up(clause)))
+        clause = self._as_feeding(self._with_what_is_topped_up(clause))
         clause, left = (
             with_what_is_soiled(self._with_what_it_is_filled_with(clause), self.finder),
             [],
@@ -85,21 +86,14 @@ class SubstanceResolver(MealResolver):
 
     def _as_feeding(self, clause: Clause) -> Clause:
         """ "Give the dog his breakfast" asks for its own food."""
-        is_meal = [x.noun in self.home.words.groups["feeds"] for x in clause.things] == [True]
-        if is_meal and clause.place and self._is_of(clause.place.thing, "pet"):
-            return replace(clause, verbs=("feed",), things=(clause.place.thing,), place=None)
-        return clause
-
-    def _with_what_is_wet(self, clause: Clause) -> Clause:
-        """ "The washing" that is to go in the dryer is what is wet."""
-        if not (clause.place and self.home.are(clause.place.thing.kinds, "dryer")):
+        if len(clause.things) != 1 or not (clause.place and self._is_of(clause.place.thing, "pet")):
             return clause
-
-        def narrowed(wanted: Description) -> Description:
-            is_general = wanted.kinds[:1] == ("clothing",) and not (wanted.states or wanted.places)
-            return replace(wanted, states=("wet",)) if is_general else wanted
-
-        return replace(clause, things=tuple(map(narrowed, clause.things)))
+        [food], groups = clause.things, self.home.words.groups
+        if food.noun in groups["feeds"]:
+            return replace(clause, verbs=("feed",), things=(clause.place.thing,), place=None)
+        if singular(food.noun) in groups["treats"]:
+            return replace(clause, things=(replace(food, kinds=("pet_treat",)),))
+        return clause
 
     def _with_what_is_topped_up(self, clause: Clause) -> Clause:
         """ "Top up my glass" means with the cold drink that is in it."""
@@ -126,7 +120,15 @@ class SubstanceResolver(MealResolver):
             raise UnclearError(f"nothing says what to fill it with, as in {example}")
         if is_bare and place and self._is_of(place, f"{VESSEL}, bathtub"):
             return replace(clause, things=(SOME_WATER,))
+        if is_bare and place and not (self.finder.said or self._is_a_load_for(place)):
+            question = Question(f"What shall I put in {described(place)}?")
+            raise MisfitError(f"nothing says what goes in {described(place)}", question)
         return clause
+
+    def _is_a_load_for(self, place: Description) -> bool:
+        """Whether what an earlier turn spoke of is of the sort that a machine or a rack is for."""
+        loads = [load for kind in place.kinds for load in self.home.words.loads.get(kind, ())]
+        return bool(loads) and any(self.finder.suits(x, *loads) for x in self.finder.focus[:1])
 
     def _as_portion(self, wanted: Description) -> Description:
         """Reads "a glass of water", which is also a name of the glass, as the water."""

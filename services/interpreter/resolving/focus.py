@@ -1,0 +1,45 @@
+"""A turn's words in, and out comes what the next turn's pronouns may mean.
+
+The resolver keeps track of what it acts on. This adds who was only named, and what a turn was
+about that was not understood.
+"""
+
+from contextlib import suppress
+
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import UnclearError
+from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading.spelling import singular, split
+from hearth.services.interpreter.resolving.referents import Group, Referent, being, things_of
+
+
+def with_who_is_named(focus: list[Group], earlier: list[Group], text: str, home: Home) -> list[Group]:
+    """After "run a bath for Mia", "her" is Mia until another person or a pet is named."""
+    said = {*map(singular, split(text))}
+    named = [
+        being(x, home)
+        for x in home.of_kinds(["being"])
+        if x != home.speaker and singular(home.things[x].name.lower() or home.noun(x)) in said
+    ]
+    if not named:
+        is_kept = any(_is_of_others(group, home) for group in focus)
+        return focus if is_kept else focus + [g for g in earlier if _is_of_others(g, home)][:1]
+    meant = {x for group in named for x in things_of(group)}
+    kept = [g for g in focus if not _is_of_others(g, home) or meant.intersection(things_of(g))]
+    return kept + [group for group in named if things_of(group) not in map(things_of, kept)]
+
+
+def after_a_failure(earlier: list[Group], text: str, home: Home) -> list[Group]:
+    """A later "it" is the one thing that the words named, and nothing from before them."""
+    with suppress(UnclearError, RecursionError):
+        phrases = reader.noun_phrases(text, home.nouns(text))
+        things = [x for x in phrases if x.kinds and not home.are(x.kinds, "person", "room")]
+        if len(things) == 1:
+            return [(Referent(things[0]),)]
+        if not things and {"it", "them"}.intersection(split(text)):  # "turn it down a bit"
+            return earlier
+    return []
+
+
+def _is_of_others(group: Group, home: Home) -> bool:
+    return any(home.is_a(x, "being") and x != home.speaker for x in things_of(group))
