@@ -48,12 +48,9 @@ PROPERTIES = {
 # The property that each of the vocabulary's abilities gives, and that each of some kinds does.
 ABILITIES = {"openable": "CAN_OPEN", "toggleable": "HAS_SWITCH", "fillable": "CONTAINERS"}
 IMPLIED = {
-    **{
-        "machine": "HAS_SWITCH",
-        "electrical": "HAS_SWITCH",
-        "storage": "CONTAINERS",
-        "surface": "SURFACES",
-    },
+    "surface": "SURFACES",
+    **dict.fromkeys(("machine", "electrical"), "HAS_SWITCH"),
+    **dict.fromkeys(("storage", "steriliser"), "CONTAINERS"),
     **dict.fromkeys(("belongings", "footstool"), "GRABBABLE"),
 }
 TOO_BROAD = {"appliance", "container", "device", "fixture", "machine", "electrical", "enclosure"}

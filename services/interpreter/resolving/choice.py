@@ -185,6 +185,8 @@ class Choice:
         home = self.matcher.home
         if len({(home.the(x), home.place_of(x)) for x in things}) == 1:
             return False
+        if all(home.is_a(x, "garbagecan") for x in things) and self.use.is_place and home.speaker:
+            return False
         if self.use.is_place and not home.is_a(things[0], PORTABLE, "person"):
             return len(set(map(home.room_of, things))) > 1
         are_alike = all(home.is_a(x, "alike") for x in things)

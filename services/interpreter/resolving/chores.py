@@ -34,6 +34,8 @@ class ChoreResolver(PeopleResolver):
 
     def activity(self, clause: Clause) -> None:
         home, known = self.home, activities(self.home.beliefs.world).get(clause.activity)
+        if clause.but and not clause.within and all(map(self.finder.matcher.is_room, clause.but)):
+            clause = replace(clause, within=self._other_rooms(clause.but), but=())
         if clause.within[1:] and all(self.finder.matcher.is_room(p.thing) for p in clause.within):
             for room in clause.within:
                 self.activity(replace(clause, within=(room,)))
@@ -55,6 +57,16 @@ class ChoreResolver(PeopleResolver):
         helpings = clause.count if _served(known.ways[0]) and clause.count else 1
         for _ in range(helpings):
             self.carry_out(known.ways, clause)
+
+    def _other_rooms(self, but: Sequence[Description]) -> tuple[Place, ...]:
+        home, left_out = self.home, {x for each in but for x in things_of(self.finder.find(each))}
+        rooms = sorted({*filter(None, map(home.room_of, home.of_kinds(["floor"])))} - left_out)
+        named: dict[Description, tuple[int, ...]] = {}
+        for x in rooms:
+            room = Description(home.noun(x), ("room",), quantity="the")
+            named[room] = (*named.get(room, ()), x)
+        self.finder.settled |= named
+        return tuple(Place("in", each) for each in named)
 
     def carry_out(
         self,
@@ -170,6 +182,8 @@ class ChoreResolver(PeopleResolver):
             words += f", for {self.finder.called(found)}"
             if self.finder.suits(found, "pet"):
                 relation = "close"
+            elif place.relation == "near" and not self.finder.suits(found, "person"):
+                relation, target = self._beside(target)
             elif not self.finder.suits(found, "person"):
                 relation = self.finder.relation(place.relation, found)
         elif home.fully_seen and not any(x.is_called(ME) for x in home.things.values()):

@@ -116,7 +116,11 @@ class DestinationResolver(ObjectResolver):
         for each in self.agenda.stages()[-1]:
             if each.subject == neighbour and each.name in ("on", "inside"):
                 return each.name, each.object
-        place = self.home.place_of(neighbour[0]) if isinstance(neighbour[0], int) else None
+        home, [x, *_] = self.home, neighbour
+        if isinstance(x, int) and home.has_people and home.is_a(x, "bed"):
+            for y in (y for y in home.of_kinds(["nightstand"]) if home.room_of(y) == home.room_of(x)):
+                return "on", (y,)
+        place = home.place_of(x) if isinstance(x, int) else None
         if place and not self.home.beliefs.is_room(place[1]):
             return place[0], (place[1],)
         return "close", neighbour

@@ -34,7 +34,7 @@ def after_a_failure(earlier: list[Group], text: str, home: Home) -> list[Group]:
     with suppress(UnclearError, RecursionError):
         phrases = reader.noun_phrases(text, home.nouns(text))
         things = [x for x in phrases if x.kinds and not home.are(x.kinds, "person", "room")]
-        if len(things) == 1:
+        if len(things) == 1 and things[0].quantity == "the":
             return [(Referent(things[0]),)]
         if not things and {"it", "them"}.intersection(split(text)):  # "turn it down a bit"
             return earlier
@@ -42,4 +42,5 @@ def after_a_failure(earlier: list[Group], text: str, home: Home) -> list[Group]:
 
 
 def _is_of_others(group: Group, home: Home) -> bool:
-    return any(home.is_a(x, "being") and x != home.speaker for x in things_of(group))
+    """Whether it is one person or pet, other than the speaker."""
+    return [home.is_a(x, "being") and x != home.speaker for x in things_of(group)] == [True]

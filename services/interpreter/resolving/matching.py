@@ -57,7 +57,9 @@ class Matcher:
         for state in wanted.states:
             self._keep_state(found, state)
         self._keep_told(found, wanted)
-        implied = (k for k, nouns in home.words.looks.items() if wanted.noun in nouns)
+        implied = [k for k, nouns in home.words.looks.items() if wanted.noun in nouns]
+        if wanted.plural and wanted.quantity == "the" and len(found.things) == 2:
+            implied = [x for x in implied if not home.are(wanted.kinds[:1], "child")]  # "the girls"
         for look in (*wanted.looks, *implied) if home.has_people else wanted.looks:
             self._keep_looking(found, look, is_every=self.is_many(wanted))
         if wanted.extreme:

@@ -241,7 +241,10 @@ class MoveResolver(DestinationResolver):
         placed = {each.subject for each in self.agenda.stages()[-1] if each.name != "state"}
         if clause.order != "then" and placed >= {(x,) for x in things} and things:
             return  # "it belongs in the fridge, so put it back"
-        origins = {x: placement for x in things if back and (placement := self._origin(x))}
+        origins = {x: placement for x in things if (placement := self._origin(x))}
+        if not back:  # what was taken out of a cupboard is put away there, unless it needs a wash
+            fit = (x for x in origins if {"dirty", "wet"}.isdisjoint(home.things[x].states))
+            origins = {x: origins[x] for x in fit if home.is_a(origins[x][1], "storage")}
         stored = [] if first.places else [x for x in things if is_stored(x, home)]
         if is_room and home.has_people:
             things, is_room = [x for x in things if is_lying_about(x, home)], False

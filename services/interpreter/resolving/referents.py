@@ -345,7 +345,7 @@ class Finder:
         """In a home whose people are known, "him" is never the speaker, or a bath."""
         home = self.home
         beings = [g for g in groups if self.suits(g, "being") and things_of(g) != [home.speaker]]
-        if found := self._owners(groups[:1]) or beings:
+        if found := self._owners(groups[:1]) or [g for g in beings if not things_of(g)[1:]]:
             return found
         if not (home.has_people and home.fully_seen):
             return groups

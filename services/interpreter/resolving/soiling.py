@@ -21,7 +21,10 @@ def with_what_is_soiled(clause: Clause, finder: Finder) -> Clause:
     home, groups = finder.home, finder.home.words.groups
     verbs = {*clause.verbs}
     clause = replace(clause, things=tuple(_as_laundry(x, clause, finder) for x in clause.things))
-    if len(clause.things) != 1 or verbs.isdisjoint(groups["cleaning"]):
+    # "Get the mud off the floor" can't mean to fetch it.
+    is_off = any(place.relation == "from" for x in clause.things for place in x.places)
+    is_removed = is_off and not (clause.place or finder.matcher.match(clause.things[0]).things)
+    if len(clause.things) != 1 or (verbs.isdisjoint(groups["cleaning"]) and not is_removed):
         return clause
     if not (soiled := _soiled(clause, finder)):
         return clause

@@ -21,12 +21,13 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.meals import MealResolver
-from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
+from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.resolving.soiling import with_what_is_soiled
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
+from hearth.shared.home.beliefs import HANDS
 from hearth.shared.home.files import commas
-from hearth.shared.home.goals import SPARE, UNUSED, Goal, Literal, Role
+from hearth.shared.home.goals import AGENT, SPARE, UNUSED, Goal, Literal, Role
 from hearth.shared.home.household import usual_contents
 from hearth.shared.home.requests import Request, RequestEntry, requests
 from hearth.shared.home.words import OBJECT, TOOL
@@ -85,7 +86,9 @@ class SubstanceResolver(MealResolver):
         return next((name for name, each in activities().items() if asked & {*each.names}), "")
 
     def _as_feeding(self, clause: Clause) -> Clause:
-        """ "Give the dog his breakfast" asks for its own food."""
+        """ "Give the dog his breakfast" asks for its own food. The fish that is fed is a pet."""
+        if "feed" in clause.verbs and not clause.place:
+            return replace(clause, things=tuple(map(self._as_being, clause.things)))
         if len(clause.things) != 1 or not (clause.place and self._is_of(clause.place.thing, "pet")):
             return clause
         [food], groups = clause.things, self.home.words.groups
@@ -94,6 +97,10 @@ class SubstanceResolver(MealResolver):
         if singular(food.noun) in groups["treats"]:
             return replace(clause, things=(replace(food, kinds=("pet_treat",)),))
         return clause
+
+    def _as_being(self, wanted: Description) -> Description:
+        beings = tuple(kind for kind in wanted.kinds if self.home.are([kind], "being"))
+        return replace(wanted, kinds=beings or wanted.kinds)
 
     def _with_what_is_topped_up(self, clause: Clause) -> Clause:
         """ "Top up my glass" means with the cold drink that is in it."""
@@ -115,7 +122,8 @@ class SubstanceResolver(MealResolver):
         """ "Fill the kettle" means with water."""
         is_bare = all(each.pronoun == "them" for each in clause.things)
         place = clause.place.thing if clause.place and "load" in clause.verbs else None
-        if is_bare and place and self._is_of(place, "dish") and WATER not in place.noun:
+        is_for_water = place and (WATER in place.noun or self._is_of(place, "water_bottle"))
+        if is_bare and place and self._is_of(place, "dish") and not is_for_water:
             example = f'"fill {described(place)} with water"'
             raise UnclearError(f"nothing says what to fill it with, as in {example}")
         if is_bare and place and self._is_of(place, f"{VESSEL}, bathtub"):
@@ -206,6 +214,9 @@ class SubstanceResolver(MealResolver):
         given, names = {}, {OBJECT: self._called(wanted, request.entry), TOOL: ""}
         if OBJECT in roles:
             given[OBJECT] = self._object(wanted, clause, request.entry)
+            # In "round up the socks and wash them", they needn't all be held at once.
+            held = [Literal("holds", (AGENT,), term) for term in terms_of(given[OBJECT])]
+            self.agenda.drop(lambda x: x in held and len(held) > len(HANDS))
             if things_of(given[OBJECT]) and not request.entry.portion:
                 names[OBJECT] = self.finder.called(given[OBJECT])
         if clause.tool:
