@@ -194,11 +194,10 @@ class NewsReader:
     def _came_or_went(self, item: str, is_back: bool) -> tuple[list[Change], str]:
         """The speaker may go on asking from elsewhere, and so stays where they were."""
         home = self._home
-        named = (x for each in item.split(" and ") for x in things_called(each, home))
-        people = [x for x in named if home.is_a(x, "person")]
+        people = [x for x in things_called(item, home) if home.is_a(x, "person")]
         if item in ("i", "we") or people == [home.speaker]:
             return [], f"you are {'home' if is_back else 'going out'}"
-        is_one = not (" and " in item or singular(item) != item)
+        is_one = singular(item) == item  # unlike "the girls"
         if not people or (is_one and people[1:]) or home.speaker in people or home.here is None:
             raise _NotNewsError
         who = f"{listed([*map(home.the, people)])} {'are' if people[1:] else 'is'}"

@@ -21,6 +21,7 @@ _SCHEMA = """
 CREATE TABLE told (number INTEGER PRIMARY KEY AUTOINCREMENT, words TEXT UNIQUE, body BLOB)
 """
 _UPGRADES = [partial(upgrade_rules, table="told", codec=msgspec.json)]
+FROM_THE_FILE = ", by the home's file"  # marks what a description of the home has told
 UNSEEN = -1  # stands for the id of a place that has not been seen yet
 
 

@@ -133,3 +133,87 @@ def test_nobody_is_led_to_a_room_to_hold_what_may_not_be_left_there(home):
     """
     result = home.ring.run(text="put the knife in the nursery", scene=flat.encode(), deadline=10)
     assert (result.status, result.steps) == ("impossible", [])
+
+
+FAMILY = """
+speaker = "Anna"
+people.Anna.at = "hall"
+people.James.at = "hall"
+people.Mia = { at = "Mia's room", is = "child", allergic = ["sesame"] }
+people.Zoe = { at = "Mia's room", is = "child" }
+
+[rooms.hall]
+cupboard.inside = ["towel", "vacuum", "crackers", "dog treats", "Sudocrem", "ibuprofen", "hummus"]
+shelf.on = ["my phone", "remote", "humidifier"]
+"washing machine".inside = ["wet socks"]
+dryer = {}
+"front door" = {}
+bin = {}
+spaniel = {}
+floor.covered = ["dust"]
+
+[rooms.bedroom]
+bed = {}
+"bedside table" = {}
+"on lamp" = {}
+floor.covered = ["dust"]
+
+[rooms."Mia's room"]
+bunk = {}
+"on light" = {}
+floor.covered = ["dust"]
+"""
+
+
+@pytest.fixture
+def family(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    (tmp_path / "family.toml").write_text(FAMILY)
+    load(tmp_path / "family.toml")
+    return Week()
+
+
+def held_by(family, name):
+    return {each.type for each in family.has(name)}
+
+
+def test_a_pronoun_means_what_the_last_words_named_though_they_were_not_understood(family):
+    assert family.say("get her a towel").status == "unclear"
+    assert family.say("is Mia awake?").status == "unclear"
+    assert held_by(family.do("get her a towel"), "Mia") == {"towel"}
+    family.do("where is the remote?")
+    assert family.say("is my phone charged?").status == "unclear"
+    assert held_by(family.do("chuck it over"), "Anna") == {"phone"}
+    family.say("frobnicate the gizmo")
+    assert family.say("put it on the bed").status == "unclear"
+    assert family.say("the remote too").status == "unclear"
+
+
+def test_a_follow_up_to_a_question_acts_on_what_was_asked_about(family):
+    family.do("have you locked the front door?").do("do it now")
+    assert "LOCKED" in family.the("frontdoor").states
+    family.do("is the washing done?").do("move it to the dryer")
+    assert family.places("socks") >= {"dryer"}
+
+
+def test_a_chore_keeps_to_the_rooms_that_are_meant(family):
+    family.do("lights out for Mia")
+    assert ["ON" in family.the(x).states for x in ("light", "lamp")] == [False, True]
+    family.do("vacuum everywhere except the bedroom")
+    [dusty] = [x for x in family.ids("floor") if family.scene.things[x].covered]
+    assert family.around(dusty) == {"bedroom"}
+    assert "nightstand" in family.do("put my phone by my bed").places("phone")
+
+
+def test_nothing_stands_in_for_what_was_asked_for(family):
+    assert family.do("my head is killing me").has("Anna")[0].type == "ibuprofen"
+    assert family.say("fill the humidifier").status == "unclear"
+    assert family.say("give Mia the hummus").status == "impossible"
+    assert "cupboard" in family.do("give the dog a treat").places("crackers")
+    assert "dog treats" in family.result.understood
+
+
+def test_several_people_go_out_and_come_back(family):
+    assert family.do("the girls have left for school").say("give Zoe a towel").status != "done"
+    family.do("Mia and Zoe are back").do("James wants some crackers")
+    assert [held_by(family, x) for x in ("James", "Zoe")] == [{"crackers"}, set()]

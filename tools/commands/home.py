@@ -37,7 +37,6 @@ from hearth.tools import timers
 from hearth.tools.agent_connection import home_graph
 from hearth.tools.terminal import echo
 
-FROM_THE_FILE = ", by the home's file"  # marks what was told in that way
 KINDS_HEADING = "# `hearth home load` adds a line here for each class that is new to Hearth."
 
 home = typer.Typer(help="Show, load or save the lasting home.")
@@ -73,7 +72,7 @@ def load(
         scene, kept = lasting_home.replace(scene, is_graph, world)
         whereabouts.forget()
         for each in told.remembered():
-            if each.words.endswith(FROM_THE_FILE):
+            if each.words.endswith(told.FROM_THE_FILE):
                 told.forget(each.number)
         after = _beliefs(scene)
         ended = told.move_home(before, after)
@@ -135,7 +134,7 @@ def _names(scene: Scene) -> Iterator[told.Told]:
             whose = "your" if "my" in owners else "".join(owners[:1]).capitalize() or "the"
             yield told.Told(
                 "fact",
-                f"{noun} {x} is {' '.join([whose, *adjectives, noun])}{FROM_THE_FILE}",
+                f"{noun} {x} is {' '.join([whose, *adjectives, noun])}{told.FROM_THE_FILE}",
                 (thing.type,),
                 {x: thing.type},
                 owner=singularize(owners[0].removesuffix("'s").rstrip("'")) if owners else "",

@@ -182,4 +182,6 @@ def _table(fields: Fields) -> Table:
     for name, value in fields:
         built = value if isinstance(value, str) else _table(value)
         table[name] = [*table.get(name, ()), built] if name in LISTS else built
+    if table.get("named"):  # James is one person
+        table.pop("plural", None)
     return table

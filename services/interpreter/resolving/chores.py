@@ -5,7 +5,14 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError, Place
+from hearth.services.interpreter.meaning import (
+    CannotError,
+    Clause,
+    Description,
+    MisfitError,
+    Place,
+    UnclearError,
+)
 from hearth.services.interpreter.resolving.agenda import consumes
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.people import PeopleResolver
@@ -40,10 +47,10 @@ class ChoreResolver(PeopleResolver):
             for room in clause.within:
                 self.activity(replace(clause, within=(room,)))
             return
-        if home.here is not None and any(p.thing.pronoun == "here" for p in clause.within):
-            here = Description(home.noun(home.here), ("room",), quantity="the")
-            self.finder.settled[here] = (home.here,)
-            clause = replace(clause, within=(Place("in", here),))
+        if (room_meant := self._room_meant(clause)) is not None:
+            there = Description(home.noun(room_meant), ("room",), quantity="the")
+            self.finder.settled[there] = (room_meant,)
+            clause = replace(clause, within=(Place("in", there),))
         if home.has_people and home.fully_seen and clause.activity in home.words.groups["tidying"]:
             places = clause.within or (
                 Place("in", Description("rooms", ("room",), quantity="all")),
@@ -57,6 +64,24 @@ class ChoreResolver(PeopleResolver):
         helpings = clause.count if _served(known.ways[0]) and clause.count else 1
         for _ in range(helpings):
             self.carry_out(known.ways, clause)
+
+    def _room_meant(self, clause: Clause) -> int | None:
+        """The room of "in here" or "in there", or of whoever "lights out" is for."""
+        home, finder = self.home, self.finder
+        pronouns = {place.thing.pronoun for place in clause.within}
+        if "here" in pronouns:
+            return home.here
+        if "there" in pronouns:
+            rooms = (group[0] for group in finder.focus if finder.suits(group, "room"))
+            found = [x for each in rooms for x in finder.matcher.match(each.description).things][:1]
+        elif clause.place and clause.activity in home.words.groups["in_a_bedroom"]:
+            people = things_of(finder.find(clause.place.thing))
+            found = [y for x in people for y in home.bedrooms_of(home.owner(home.things[x].name.lower()))]
+        else:
+            return None
+        if len({*found}) != 1:
+            raise UnclearError("can't tell which room is meant")
+        return found[0]
 
     def _other_rooms(self, but: Sequence[Description]) -> tuple[Place, ...]:
         home, left_out = self.home, {x for each in but for x in things_of(self.finder.find(each))}

@@ -168,6 +168,8 @@ class EllipsisResolver:
         goes_on = place or (before and (part.correcting or before[-1].act != "do"))
         if part.act == "bare" and not goes_on and all(each.kinds for each in part.things):
             return [replace(part, act="do", verbs=("bring",))]  # "a towel, please"
+        if part.things == (IT,) and before and (deed := self._as_deed(before[-1])):
+            return [deed]
         if not before or part.states or part.things == (IT,):
             raise MisfitError("that is only part of a request", Question("What shall I do?"))
         own = (n for n, c in enumerate(before) if not any(t.points_back for t in c.things))
@@ -178,6 +180,15 @@ class EllipsisResolver:
         if model.act == "do" and model.things and again[0].things == model.things:
             return [replace(again[0], things=(THEM,), but=())]
         return [UNDO, *again] if part.correcting and model.act == "do" else again
+
+    def _as_deed(self, question: Clause) -> Clause | None:
+        """After "have you locked the door?", "do it now" asks for what was asked about."""
+        verbs = self._home.words.verbs.items()
+        goals = [[f"state(It, {state})"] for state in question.states]
+        meant = tuple(name for name, sense in verbs if [[*sense.goal]] == goals)
+        meant = ("feed",) if question.topic == "fed" else meant
+        is_plain = question.act == "whether" and meant and not question.negated
+        return Clause(verbs=meant, things=question.things) if is_plain else None
 
     def _applied(self, model: Clause, part: Clause) -> Clause:
         """A copy of the `model` clause with the fragment's things, room or place in place of its

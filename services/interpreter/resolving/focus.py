@@ -36,6 +36,8 @@ def after_a_failure(earlier: list[Group], text: str, home: Home) -> list[Group]:
         things = [x for x in phrases if x.kinds and not home.are(x.kinds, "person", "room")]
         if len(things) == 1 and things[0].quantity == "the":
             return [(Referent(things[0]),)]
+        if not things and (rooms := [x for x in phrases if home.are(x.kinds, "room")]):
+            return [(Referent(rooms[0]),)]
         if not things and {"it", "them"}.intersection(split(text)):  # "turn it down a bit"
             return earlier
     return []

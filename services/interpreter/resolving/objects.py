@@ -49,6 +49,8 @@ class ObjectResolver:
                 found += self.in_hand()  # "get a fork, get a plate, and put them on the table"
                 continue
             wanted = self._in_its_list(said, clause)
+            if use.thorough and wanted.is_anything and wanted.states:  # "anything that is on"
+                wanted = replace(wanted, quantity="all")
             but = self._ruled_out(clause, wanted)
             if wanted.quantity == "a":
                 but += things_of(found)

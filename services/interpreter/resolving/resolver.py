@@ -40,7 +40,7 @@ from hearth.services.interpreter.resolving.referents import Finder
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.resolving.statements import Statements
 from hearth.services.interpreter.resolving.times import TimeResolver, spread, waits
-from hearth.services.interpreter.told import Told
+from hearth.services.interpreter.told import FROM_THE_FILE, Told
 from hearth.services.interpreter.wording import Wording, counted_list
 from hearth.shared.home.conditions import unmet
 from hearth.shared.home.goals import (
@@ -195,7 +195,8 @@ class Resolver:
                 self.answers.append(f"Cancelled: {'; '.join(each.words for each in ended)}.")
             case "recall":
                 kept = [each.words for each in self.home.timers if each.kind == "rule"]
-                told = "; ".join([*(each.words for each in self.home.told), *kept])
+                said = (x.words for x in self.home.told if not x.words.endswith(FROM_THE_FILE))
+                told = "; ".join([*said, *kept])
                 self.answers.append(f"You told me: {told or 'nothing to remember'}.")
             case "help" | "stop" | "greet" if clause.act != "greet" or acts == {"greet"}:
                 self.answers.append(", ".join(self.home.words.grammar[f"reply_{clause.act}"]))

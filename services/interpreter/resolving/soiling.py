@@ -79,9 +79,11 @@ def _soiled(clause: Clause, finder: Finder) -> list[int]:
         site = {*finder.matcher.anchors(place.thing)}
         dirty = [x for x in dirty if site & {x, home.room_of(x)}]
     is_mess = dirt.pronoun == "them" and "clean_up" in clause.verbs  # as "the mess" is read
-    if dirt.points_back and finder.focus:
-        [latest, *_] = finder.focus[0]
-        meant = things_of(finder.focus[0]) or finder.matcher.match(latest.description).things
+    # In "get the mop and clean it up", the mop is what it is done with.
+    focus = [g for g in finder.focus if not (g in finder.said and finder.suits(g, "cleaning_supply"))]
+    if dirt.points_back and focus:
+        [latest, *_] = focus[0]
+        meant = things_of(focus[0]) or finder.matcher.match(latest.description).things
         found = [x for x in dirty if x in meant and not home.is_a(x, PORTABLE)]
         if found or (meant and not is_mess):
             return found

@@ -86,9 +86,7 @@ class SubstanceResolver(MealResolver):
         return next((name for name, each in activities().items() if asked & {*each.names}), "")
 
     def _as_feeding(self, clause: Clause) -> Clause:
-        """ "Give the dog his breakfast" asks for its own food. The fish that is fed is a pet."""
-        if "feed" in clause.verbs and not clause.place:
-            return replace(clause, things=tuple(map(self._as_being, clause.things)))
+        """ "Give the dog his breakfast" asks for its own food."""
         if len(clause.things) != 1 or not (clause.place and self._is_of(clause.place.thing, "pet")):
             return clause
         [food], groups = clause.things, self.home.words.groups
@@ -97,10 +95,6 @@ class SubstanceResolver(MealResolver):
         if singular(food.noun) in groups["treats"]:
             return replace(clause, things=(replace(food, kinds=("pet_treat",)),))
         return clause
-
-    def _as_being(self, wanted: Description) -> Description:
-        beings = tuple(kind for kind in wanted.kinds if self.home.are([kind], "being"))
-        return replace(wanted, kinds=beings or wanted.kinds)
 
     def _with_what_is_topped_up(self, clause: Clause) -> Clause:
         """ "Top up my glass" means with the cold drink that is in it."""
