@@ -150,6 +150,7 @@ dryer = {}
 "front door" = {}
 bin = {}
 spaniel = {}
+"dog bowl" = {}
 floor.covered = ["dust"]
 
 [rooms.bedroom]
@@ -202,7 +203,7 @@ def test_a_chore_keeps_to_the_rooms_that_are_meant(family):
     family.do("vacuum everywhere except the bedroom")
     [dusty] = [x for x in family.ids("floor") if family.scene.things[x].covered]
     assert family.around(dusty) == {"bedroom"}
-    assert "nightstand" in family.do("put my phone by my bed").places("phone")
+    assert "bedside_table" in family.do("put my phone by my bed").places("phone")
 
 
 def test_nothing_stands_in_for_what_was_asked_for(family):
@@ -210,10 +211,10 @@ def test_nothing_stands_in_for_what_was_asked_for(family):
     assert family.say("fill the humidifier").status == "unclear"
     assert family.say("give Mia the hummus").status == "impossible"
     assert "cupboard" in family.do("give the dog a treat").places("crackers")
-    assert "dog treats" in family.result.understood
+    assert family.the("dog_bowl").contains == ("dog_treats",)
 
 
 def test_several_people_go_out_and_come_back(family):
     assert family.do("the girls have left for school").say("give Zoe a towel").status != "done"
-    family.do("Mia and Zoe are back").do("James wants some crackers")
-    assert [held_by(family, x) for x in ("James", "Zoe")] == [{"crackers"}, set()]
+    family.do("Mia and Zoe are back").do("James wants the towel")
+    assert [held_by(family, x) for x in ("James", "Zoe")] == [{"towel"}, set()]

@@ -367,7 +367,8 @@ class Finder:
         if pronoun.pronoun == "him":
             groups = self._him(groups)
         elif pronoun.pronoun == "it" and self.home.has_people:
-            groups = [group for group in groups if not self.suits(group, "person")] or groups
+            things = [group for group in groups if not self.suits(group, "person")]
+            groups = things or [group for group in groups if group in self.said]
         elif pronoun.pronoun not in ("it", "them"):
             groups = [group for group in groups if self.suits(group, "holder", "room")]
         if pronoun.pronoun == "there" and self.site and self.home.are(self.site.kinds, "shelved"):
