@@ -299,6 +299,7 @@ def test_each_activity_has_no_caveat_and_a_plan_in_the_apartment():
     # It has no dog, cocoa, oats or beans.
     assert unplanned == {
         "feed the dog",
+        "feed the fish",
         "make hot chocolate",
         "make porridge",
         "make beans on toast",
