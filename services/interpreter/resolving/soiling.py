@@ -80,7 +80,8 @@ def _soiled(clause: Clause, finder: Finder) -> list[int]:
         dirty = [x for x in dirty if site & {x, home.room_of(x)}]
     is_mess = dirt.pronoun == "them" and "clean_up" in clause.verbs  # as "the mess" is read
     # In "get the mop and clean it up", the mop is what it is done with.
-    focus = [g for g in finder.focus if not (g in finder.said and finder.suits(g, "cleaning_supply"))]
+    tools = [group for group in finder.said if finder.suits(group, "cleaning_supply")]
+    focus = [group for group in finder.focus if group not in tools]
     if dirt.points_back and focus:
         [latest, *_] = focus[0]
         meant = things_of(focus[0]) or finder.matcher.match(latest.description).things
