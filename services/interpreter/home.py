@@ -194,7 +194,9 @@ class Home:
         owners, bedrooms = self.owners(), self.of_kinds(["bedroom"])
         if named := [x for x in bedrooms if owners.get(x) == owner]:
             return named
-        people = [x for x in self.of_kinds(["person"]) if self.owner(self.things[x].name.lower()) == owner]
+        people = [
+            x for x in self.of_kinds(["person"]) if self.owner(self.things[x].name.lower()) == owner
+        ]
         is_child, groups = any(self.is_a(x, "child") for x in people), self.words.groups
 
         def is_fit(room: int) -> bool:

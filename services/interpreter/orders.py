@@ -86,7 +86,12 @@ def _classes(phrase: str, larder: Larder) -> Iterator[str]:
         yield "filled_dish"
     if dish or phrase == WATER or larder.find(phrase):
         yield "fare"
-    elif phrase == LEFTOVERS or "and" in modifiers or (modifiers and base and base.filled) or has_a_verb:
+    elif (
+        phrase == LEFTOVERS
+        or "and" in modifiers
+        or (modifiers and base and base.filled)
+        or has_a_verb
+    ):
         return
     elif larder.is_food(phrase) or (modifiers and all(map(larder.is_food, phrase.split()))):
         yield "lacking_fare"

@@ -76,7 +76,9 @@ class ChoreResolver(PeopleResolver):
             found = [x for each in rooms for x in finder.matcher.match(each.description).things][:1]
         elif clause.place and clause.activity in home.words.groups["in_a_bedroom"]:
             people = things_of(finder.find(clause.place.thing))
-            found = [y for x in people for y in home.bedrooms_of(home.owner(home.things[x].name.lower()))]
+            found = [
+                y for x in people for y in home.bedrooms_of(home.owner(home.things[x].name.lower()))
+            ]
         else:
             return None
         if len({*found}) != 1:

@@ -118,7 +118,9 @@ class DestinationResolver(ObjectResolver):
                 return each.name, each.object
         home, [x, *_] = self.home, neighbour
         if isinstance(x, int) and home.has_people and home.is_a(x, "bed"):
-            for y in (y for y in home.of_kinds(["nightstand"]) if home.room_of(y) == home.room_of(x)):
+            for y in (
+                y for y in home.of_kinds(["nightstand"]) if home.room_of(y) == home.room_of(x)
+            ):
                 return "on", (y,)
         place = home.place_of(x) if isinstance(x, int) else None
         if place and not self.home.beliefs.is_room(place[1]):

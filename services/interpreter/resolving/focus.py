@@ -13,7 +13,9 @@ from hearth.services.interpreter.reading.spelling import singular, split
 from hearth.services.interpreter.resolving.referents import Group, Referent, being, things_of
 
 
-def with_who_is_named(focus: list[Group], earlier: list[Group], text: str, home: Home) -> list[Group]:
+def with_who_is_named(
+    focus: list[Group], earlier: list[Group], text: str, home: Home
+) -> list[Group]:
     """After "run a bath for Mia", "her" is Mia until another person or a pet is named."""
     said = {*map(singular, split(text))}
     named = [
