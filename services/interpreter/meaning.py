@@ -45,6 +45,7 @@ class Description(Struct, frozen=True, omit_defaults=True):
     looks: tuple[str, ...] = ()  # of a person: "sitting", "raising left arm"
     extreme: typing.Literal["", "largest", "smallest", "heaviest", "lightest"] = ""
     owner: str = ""
+    his: bool = False  # "his" or "her": it may belong to whoever was last spoken of
     portion: str = ""  # what it comes in, such as "bottle"
     places: tuple[Place, ...] = ()
     alternatives: tuple["Description", ...] = ()

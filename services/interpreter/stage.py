@@ -104,6 +104,7 @@ class Turn:
         self._next = replace(self._past, asked=None)
         self._home.hear([*(told.remembered() if case.request.in_home else ()), *self._past.told])
         self._home.timers = case.request.timers
+        self._is_guessing = False  # the words weren't understood, and a part of them is offered
 
     def outcome(self) -> list[Goal] | Reply:
         """The goals to try, the likeliest first, or else the reply."""
@@ -117,7 +118,7 @@ class Turn:
         except UnclearError as error:
             is_strange = exploration.has_strange_word(request.text, home)
             if not ((is_strange or isinstance(error, AbsentError)) and (looks := self._explore())):
-                if home.has_people and not self._next.asked:
+                if home.has_people and (self._is_guessing or not self._next.asked):
                     self._next.focus = focus.after_a_failure(self._past.focus, request.text, home)
                     self._next.clauses = ()  # so "too" doesn't reach back past these words
                 raise
@@ -264,8 +265,10 @@ class Turn:
             except (UnclearError, LookFirstError):
                 self._next.asked = None
                 continue
-            if resolver.goals:
+            # A guess may not lean on earlier turns too, so that later ones can leave those behind.
+            if resolver.goals and resolver.stands_alone:
                 offer = f"Shall I {resolver.goals[0].words}?"
+                self._is_guessing = True
                 self._next.asked = Question(offer, ("yes", "no"), clauses=tuple(resolver.clauses))
                 return reason, self._next.asked
         return (f"I don't know how to {deed}", Question()) if deed else (reason, question)

@@ -218,3 +218,10 @@ def test_several_people_go_out_and_come_back(family):
     assert family.do("the girls have left for school").say("give Zoe a towel").status != "done"
     family.do("Mia and Zoe are back").do("James wants the towel")
     assert [held_by(family, x) for x in ("James", "Zoe")] == [{"towel"}, set()]
+
+
+def test_her_room_is_hers_and_she_is_nobody_after_two_are_named(family):
+    assert "mia_s_room" in family.do("where is Mia?").do("put the towel in her room").places(
+        "towel"
+    )
+    assert family.do("wake Mia and James up").say("give her the remote").status == "unclear"

@@ -26,7 +26,9 @@ def with_who_is_named(
     if not named:
         is_kept = any(_is_of_others(group, home) for group in focus)
         return focus if is_kept else focus + [g for g in earlier if _is_of_others(g, home)][:1]
-    meant = {x for group in named for x in things_of(group)}
+    if named[1:]:  # no world says who is "he" and who is "she"
+        return [group for group in focus if not _is_of_others(group, home)]
+    meant = {*things_of(named[0])}
     kept = [g for g in focus if not _is_of_others(g, home) or meant.intersection(things_of(g))]
     return kept + [group for group in named if things_of(group) not in map(things_of, kept)]
 

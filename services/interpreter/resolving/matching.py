@@ -1,12 +1,13 @@
 """Finds the things that fit a description, and reports each word that it could not test."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import MINE, PORTABLE, Home
-from hearth.services.interpreter.meaning import Description, Place
+from hearth.services.interpreter.meaning import Description, Place, UnclearError
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.looks import has_look
@@ -57,6 +58,8 @@ class Matcher:
         for state in wanted.states:
             self._keep_state(found, state)
         self._keep_told(found, wanted)
+        if wanted.his and home.has_people and found.things[1:]:
+            self._prefer_theirs(found)
         implied = [k for k, nouns in home.words.looks.items() if wanted.noun in nouns]
         if wanted.plural and wanted.quantity == "the" and len(found.things) == 2:
             implied = [x for x in implied if not home.are(wanted.kinds[:1], "child")]  # "the girls"
@@ -234,6 +237,18 @@ class Matcher:
                 return
             if wanted.owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
                 found.untested.append(f"{wanted.owner}'s")
+
+    def _prefer_theirs(self, found: Match) -> None:
+        """What is named for whoever was last spoken of, or else is in their room."""
+        home, owners = self.home, self.home.owners()
+        with suppress(UnclearError):
+            for person in self.pointed(Description(pronoun="him")):
+                owner = home.owner(home.things[person].name.lower())
+                rooms = home.bedrooms_of(owner)
+                found.prefer({x for x in owners if owners[x] == owner}.__contains__)
+                found.prefer(
+                    {x for x in found.things if {x, home.room_of(x)} & {*rooms}}.__contains__
+                )
 
     def _stores_of(self, noun: str, things: list[int]) -> list[int]:
         """A cupboard is named for what it holds, as "the medicine cabinet" is."""

@@ -47,8 +47,11 @@ def is_in_the_wash(x: int, home: Home) -> bool:
 def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Description:
     """The laundry is what is wet if it is to be dried, and what is dirty if it is to be washed."""
     home = finder.home
-    if wanted.states or wanted.places or not home.are(["clothing"], *wanted.kinds):
+    if not home.are(["clothing"], *wanted.kinds):
         return wanted
+    if wanted.states or wanted.places:  # "the dirty laundry" is not its basket
+        is_laundry = wanted.noun in home.words.groups["in_the_wash"]
+        return replace(wanted, kinds=LAUNDRY) if is_laundry else wanted
     to = clause.place.thing.kinds if clause.place else ()
     if home.are(to, *DRYING) or "dry_on" in clause.verbs:
         state = "wet"
