@@ -55,6 +55,7 @@ def say(ring):
     [
         ("put the egg on the sofa", "egg on the sofa", "put the egg on the plate"),
         ("put the butter on the keyboard", "butter on the keyboard", "put the butter in the pot"),
+        ("put the mop on the sofa", "mop on the sofa", "put the mop on the floor"),
         ("put the spectacles on the floor", "on the floor", "put the spectacles on the shelf"),
         ("give Finn the necklace", "necklace given to the baby", "give Finn the rattle"),
         ("put the chocolate in the cage", "chocolate in the", "put the carrot in the cage"),
