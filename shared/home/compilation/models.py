@@ -35,6 +35,7 @@ def goal_model(
     model = situation_of(case, home.beliefs, {x for each in spatial for x in each.subjects})
     model.open_world = bool(home.unsearched) and not home.world.lists_furniture
     model.facts["belongs"] = list(_usual_places(home))
+    model.approaches = tuple(home.world.approaches) if home.world.has_supports else ()
     model.stages = []
     for number, stage in enumerate(stages, 1):
         later = (x for each in stages[number:] for literal in each for x in _moved(literal, home))

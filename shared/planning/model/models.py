@@ -70,6 +70,7 @@ class Model(Struct, omit_defaults=True):
     names: dict[str, str] = {}  # English for things that have no ids, if the problem has any
     # Predicates that list a goal's alternatives. Those with one value must choose the same thing.
     roles: dict[str, str] = {}
+    approaches: tuple[str, ...] = ()  # the actions that only go up to a thing, as walking does
 
     def pack(self) -> Raw:
         fields = msgspec.structs.asdict(self)

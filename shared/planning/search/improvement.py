@@ -1,4 +1,4 @@
-"""Looks for a cheaper plan than the one in hand, in a small problem with action costs.
+"""Improves a plan that has been found: a plan goes in, and one that is no worse comes out.
 
 The search stops at the first horizon that has a plan, and looks only at the operators that seem
 relevant. With unequal costs, a longer plan or a detour can be cheaper. So a problem that is small
@@ -7,6 +7,7 @@ enough is ground whole, and clingo minimises its cost at longer horizons.
 
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import pairwise
 
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.grounding.graph import Operator
@@ -39,6 +40,34 @@ def cheaper_plan(
             if solution and solution.cost < sum(operator.cost for operator in plan):
                 plan = solution.new
     return plan
+
+
+def with_direct_approaches(
+    start: State, plan: list[Operator], goal: int, banned: Collection[Atom]
+) -> list[Operator]:
+    """The plan, with each approach made to the thing that is used next, where that does as well.
+
+    Walking to a pan costs the same as walking to the kettle beside it, but makes no sense to a
+    reader if it is the kettle that is then picked up.
+    """
+    grounding = start.grounding
+    for at, (approach, use) in enumerate(pairwise(plan)):
+        if approach.atom[0] not in grounding.model.approaches or not use.atom[1:]:
+            continue
+        if approach.atom[-1] in use.atom[1:] or (approach.atom[0], use.atom[-1]) in banned:
+            continue
+        direct = grounding.operator(approach.schema, {approach.schema.parameters[0]: use.atom[-1]})
+        grounding.table.propagate()
+        if direct and direct.cost <= approach.cost:
+            other = [*plan[:at], direct, *plan[at + 1 :]]
+            if start.accepts(other, [goal]) and _has_same_habits(start, plan, other):
+                plan = other
+    return plan
+
+
+def _has_same_habits(start: State, plan: list[Operator], other: list[Operator]) -> bool:
+    end, other_end = start.after_all(plan), start.after_all(other)
+    return all(end.holds(x) == other_end.holds(x) for x in list(start.grounding.broken_habits))
 
 
 def _is_small(grounding: Grounding) -> bool:

@@ -21,7 +21,7 @@ from hearth.shared.planning.model.formulas import Atom, Formula
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.proofs.prover import Prover
 from hearth.shared.planning.search.choices import settled_goal
-from hearth.shared.planning.search.improvement import cheaper_plan
+from hearth.shared.planning.search.improvement import cheaper_plan, with_direct_approaches
 from hearth.shared.planning.search.prefix import Prefix
 from hearth.shared.planning.search.relevance import MODEST
 from hearth.shared.planning.search.scope import Scope
@@ -79,6 +79,7 @@ class Planner:
                 plan = self._last_resorts(goals, stuck.goals)
         if also is None:
             plan = cheaper_plan(self.start, plan, banned, self._effort)
+            plan = with_direct_approaches(self.start, plan, goals[-1], banned)
         if not self.start.accepts(plan, goals[-1:]):  # check the encoding's answer independently
             raise LimitError("the one that was found did not stand up to its check")
         return plan
