@@ -199,3 +199,8 @@ def test_a_home_that_names_nobody_has_a_resident_who_speaks():
 
     assert speakers("[rooms.hall]") == ["resident"] and speakers(HOUSE) == ["Ines"]
     assert speakers(HOUSE.replace('speaker = "Ines"', "")) == []
+
+
+@pytest.mark.parametrize("name", ["striped_tee", "beer_bottle_opener", "tent_peg"])
+def test_a_harmless_thing_does_not_take_the_danger_of_a_namesake(name):
+    assert "unfit_for_children" not in graph().lineage(name)
