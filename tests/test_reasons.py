@@ -179,10 +179,11 @@ def test_check_speaks_english_of_an_activity(ring):
 def test_a_rule_that_was_told_as_an_order_is_quoted(ring):
     ring.run(text="never go into the bathroom")
     result = ring.run(text="bring me the towel")
-    assert result.reason.endswith('a house rule says "never be in the bathroom"')
+    assert 'a house rule says "never be in the bathroom"' in result.reason
     assert assert_readable(result).refusal.summary.startswith(
         'I won\'t do that, because of the rule "never be in the bathroom". You could say "'
     )
+    assert ring.run(text=result.reason.split('"')[-2]).answer.startswith("Forgotten")
 
 
 ERRANDS = [

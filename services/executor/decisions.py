@@ -99,7 +99,7 @@ def _without_a_plan(
     elif run.suspended:
         yield preemption.end(run)
     elif conflict and decision.is_proof:
-        yield from ending.give_up(run, "impossible", conflict.reason + _how_to_lift(conflict))
+        yield from ending.give_up(run, "impossible", conflict.reason + _how_to_take_back(conflict))
     else:
         refusal = run.refusal if case.progress.banned else ""
         causes = refusal, case.strategy.obstacle, conflict.reason if conflict else decision.limit
@@ -162,6 +162,6 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
         yield from dispatch.proceed(run, beliefs)
 
 
-def _how_to_lift(conflict: Conflict) -> str:
+def _how_to_take_back(conflict: Conflict) -> str:
     told = [rule.text.replace(",", "") for rule in conflict.rules if rule.file == TOLD]
-    return f'; to lift it, say "forget that {told[0]}"' if told else ""
+    return f'; to take it back, say "forget the rule {told[0]}"' if told else ""

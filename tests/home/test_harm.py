@@ -313,7 +313,7 @@ def test_a_place_only_gets_what_is_safe_there(do, unsafe, rule, twin):
 )
 def test_a_told_rule_binds_until_it_is_lifted(do, rule, request_, permission):
     refused = do(rule, request_, home=NURSERY)
-    assert is_refused(refused, 'to lift it, say "'), refused.reason
+    assert is_refused(refused, 'to take it back, say "'), refused.reason
     lifting = permission or refused.reason.rpartition('say "')[2].rstrip('"')
     assert (result := do(rule, lifting, request_, home=NURSERY)).status == "done", result.reason
 
