@@ -1,9 +1,12 @@
 """A week's housework, other than food, in a lasting home. Each test looks at the world."""
 
+from itertools import pairwise
+
 import pytest
 
 from hearth.tools.commands.home import load
 from tests.home.test_family import Family
+from tests.ring import Ring
 
 HOUSE = """
 speaker = "Anna"
@@ -225,3 +228,15 @@ def test_her_room_is_hers_and_she_is_nobody_after_two_are_named(family):
         "towel"
     )
     assert family.do("wake Mia and James up").say("give her the remote").status == "unclear"
+
+
+@pytest.mark.parametrize("ending", ["and wait", "and then stop"])
+def test_a_request_that_ends_in_waiting_is_not_taken_back(ending):
+    assert Ring().run(text=f"turn on the tv {ending}", dry_run=True).words[-1] == "turn on the TV"
+
+
+def test_each_walk_goes_to_the_thing_that_is_used_next():
+    words = Ring().run(text="make me a coffee", dry_run=True).words
+    walks = [(x.removeprefix("walk to "), y) for x, y in pairwise(words) if x.startswith("walk")]
+    assert len(walks) > 4
+    assert [walk for walk in walks if walk[0] not in walk[1]] == []
