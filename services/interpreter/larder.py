@@ -27,7 +27,7 @@ def name_of(phrase: str) -> Name:
     words = _words(graph().called(phrase))
     if "of" in words[1:-1]:
         words = words[words.index("of") + 1 :]
-    if words[1:] and words[-1] in packets:
+    if words[1:] and words[-1] in packets and not is_misnamed(phrase):
         words = words[:-1]
     return _aliases().get(words) or (*words[:-1], *_aliases().get(words[-1:], words[-1:])[-1:])
 
@@ -65,12 +65,14 @@ class Larder:
     def kinds(self, name: str) -> set[str]:
         """A class's kinds, its senses in the vocabulary, and the kinds of its name's last word."""
         known = self._home.graph
-        head = () if _is_misnamed(name) else known.lineage(name_of(name)[-1])
+        head = () if is_misnamed(name) else known.lineage(name_of(name)[-1])
         head = head if "groceries" in head else head[:1]
         return {*known.lineage(name), *vocabulary.lineage(known.sense(name)), *head}
 
-    def at_hand(self) -> list[int]:
-        return self._stock
+    def nouns(self, kind: str) -> list[str]:
+        """What the foods of a kind are called."""
+        things = (x for x in self._stock if kind in self.kinds(self._home.things[x].type))
+        return [self._home.noun(x).rpartition(" of ")[2] for x in things]
 
     def has_ready(self, phrase: str) -> bool:
         """Whether a dish is there already, under that very name."""
@@ -94,7 +96,7 @@ class Larder:
         home, said = self._home, name_of(phrase)
 
         def is_a_sort(name: str) -> bool:
-            return _is_misnamed(name) == _is_misnamed(phrase)
+            return is_misnamed(name) == is_misnamed(phrase)
 
         def has_its_words(name: str) -> bool:
             return {*said} <= {*name_of(name)} or {*_words(phrase)} <= {*_words(name)}
@@ -129,11 +131,16 @@ class Larder:
 
 @lru_cache(maxsize=4096)
 def _words(phrase: str) -> Name:
-    return tuple(singular(word) for word in split(phrase) if not word.isdecimal())
+    return tuple(_singular(word) for word in split(phrase) if not word.isdecimal())
+
+
+def _singular(word: str) -> str:
+    """By the usual rule, cookies would be a "cooky"."""
+    return word[:-1] if word.endswith("ies") and vocabulary.senses(word[:-1]) else singular(word)
 
 
 @lru_cache(maxsize=4096)
-def _is_misnamed(name: str) -> bool:
+def is_misnamed(name: str) -> bool:
     """Whether it is no sort of what its last word names, as peanut butter is no butter."""
     others = map(_words, commas(menu().words["not_as_named"]))
     return any(_words(graph().called(name))[-len(each) :] == each for each in others)

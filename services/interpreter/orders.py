@@ -10,7 +10,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.larder import LEFTOVERS, Larder, dish_named, dish_names
+from hearth.services.interpreter.larder import LEFTOVERS, Larder, dish_named, dish_names, is_misnamed
 from hearth.services.interpreter.meaning import ORDER, Clause, Meaning, UnclearError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.chart import Fields
@@ -76,15 +76,16 @@ def _classes(phrase: str, larder: Larder) -> Iterator[str]:
     *modifiers, head = phrase.split()
     if {phrase.split()[0], head} & {*words().grammar["article"], *words().grammar["plus"]}:
         return
-    if "of" in modifiers or (modifiers and head in words().grammar["portion"]):
+    is_packet = modifiers and head in words().grammar["portion"] and not is_misnamed(phrase)
+    if "of" in modifiers or is_packet:
         return  # "two cups of tea" has its own words, and "a tea bag" is the thing itself
     if singular(phrase) in (general := commas(menu().words["general"])):
         return
-    has_a_verb = not {*modifiers}.isdisjoint(general)  # "drink coffee"
+    has_a_verb = not {*modifiers}.isdisjoint([*general, *menu().choices])  # "drink coffee"
     dish, base = dish_named(phrase), dish_named(head)
     if dish and dish.filled:
         yield "filled_dish"
-    if dish or phrase == WATER or larder.find(phrase):
+    if dish or singular(phrase) in (WATER, *menu().choices) or larder.find(phrase):
         yield "fare"
     elif (
         phrase == LEFTOVERS

@@ -19,7 +19,7 @@ from hearth.shared.home.times import times
 from hearth.shared.home.worlds import HOME, world
 from hearth.shared.planning.model.plans import Action
 
-PORTION = "PORTION"  # an attribute
+PORTION, BEGUN = "PORTION", "BEGUN"  # attributes: of a helping, and of a dish being eaten from
 
 
 def after_a_task(before: Scene, scene: Scene) -> Scene:
@@ -32,11 +32,31 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
         things[x] = replace(things[x], attributes=tuple(sorted(attributes)))
     scene = _with_the_rest(before, replace(scene, things=things))
     scene = _without_spare_portions(before, scene)
+    is_idle = scene.links == before.links
     for person, held in _holdings(scene).items():
+        earlier = [x for x in held if x in before.targets(person, *HANDS)]
         if len(held) > len(HANDS):
-            earlier = [x for x in held if x in before.targets(person, *HANDS)]
             scene = _finished(scene, person, earlier)
+        elif not is_idle:
+            meals = [x for x in earlier if _is_as_served(x, before, scene)]
+            scene = _eaten_on(scene, person, meals)
     return scene
+
+
+def _is_as_served(x: int, before: Scene, scene: Scene) -> bool:
+    """Whether it is a dish with food or drink in it, to which this task did nothing."""
+    is_full = scene.things[x].contains or any(x in scene.targets(y, "ON", "INSIDE") for y in scene.things)
+    is_dish = "dish" in household.kinds_of(scene.things[x])
+    return bool(is_dish and is_full) and scene.things[x] == before.things[x]
+
+
+def _eaten_on(scene: Scene, person: int, dishes: list[int]) -> Scene:
+    """A meal is begun during one later task, and is finished during the next."""
+    things, begun = dict(scene.things), [x for x in dishes if BEGUN in scene.things[x].attributes]
+    for x in dishes:
+        things[x] = replace(things[x], attributes=tuple(sorted({*things[x].attributes} ^ {BEGUN})))
+    scene = replace(scene, things=things)
+    return _finished(scene, person, begun) if begun else scene
 
 
 def _with_the_rest(before: Scene, scene: Scene) -> Scene:
@@ -117,7 +137,10 @@ def eaten_from(scene: Scene, dish: int) -> Scene:
     meal = {y for y in load if "groceries" in household.kinds_of(things[y])}
     if meal or things[dish].contains:
         states = {*things[dish].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
-        things[dish] = replace(things[dish], contains=(), states=tuple(sorted(states)))
+        attributes = tuple(x for x in things[dish].attributes if x != BEGUN)
+        things[dish] = replace(
+            things[dish], contains=(), states=tuple(sorted(states)), attributes=attributes
+        )
     rest = visibility.narrowed(replace(scene, things=things), things.keys() - meal)
     return replace(rest, world=scene.world)
 

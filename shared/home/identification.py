@@ -70,6 +70,8 @@ class Identifier:
         if not usual.kinds and "cookable" in abilities:
             by_parts = self._by_parts(parts) or usual
             return usual._replace(kinds=by_parts.kinds if self._is(by_parts, FOOD) else ("food",))
+        if not usual.kinds and "of" in parts and (packed := self._by_parts(parts)):
+            usual = packed if self._is(packed, FOOD) else usual  # "a carton of eggs"
         is_stuff = "substance" in abilities or "substance.n.01" in vocabulary.lineage(usual.sense)
         if not usual.kinds and is_stuff:
             return UNKNOWN

@@ -36,6 +36,7 @@ class Method(Entry, forbid_unknown_fields=True):
 class Menu(Struct, frozen=True, forbid_unknown_fields=True):
     aliases: dict[str, str]
     words: dict[str, str]
+    choices: dict[str, str]
     stand_ins: dict[str, str]
     dishes: dict[str, Dish]
     methods: dict[str, Method]

@@ -17,7 +17,7 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.chores import ChoreResolver, bound
 from hearth.services.interpreter.resolving.referents import things_of
-from hearth.services.interpreter.resolving.servings import TO_TASTE, Kitchen, Part, Serving
+from hearth.services.interpreter.resolving.servings import TO_TASTE, WATER, Kitchen, Part, Serving
 from hearth.shared.home.beliefs import ME
 from hearth.shared.home.compilation.ways import lacking
 from hearth.shared.home.files import commas
@@ -28,26 +28,14 @@ from hearth.shared.text import listed
 
 BASE = "Base"  # the role of the food that another is added to
 IT, DISH, MUG = "It", "Dish", "Mug"  # a method's roles; the activities call a drink's dish a mug
-UNCOOKED = (
-    "as_it_is",
-    "poured",
-    "dip",
-    "water",
-    "drink",
-    "wine",
-    "cold_drink",
-    "cold_cuts",
-    "cereal",
-)  # methods
+UNCOOKED = commas("as_it_is, poured, dip, water, drink, wine, cold_drink, cold_cuts, cereal")
 MOST_HELPINGS = 12
 
 
 class MealResolver(ChoreResolver):
     """Handles orders. It inherits activities, and the verbs that move things."""
 
-    taken: tuple[
-        int, ...
-    ] = ()  # the things to be served; a loaf may be here for each of its slices
+    taken: tuple[int, ...] = ()  # what is to be served; a loaf is here for each of its slices
 
     @cached_property
     def _larder(self) -> Larder:
@@ -55,14 +43,16 @@ class MealResolver(ChoreResolver):
 
     def order(self, order: Clause) -> None:
         if "suggest" in order.verbs:
-            self.words.append(self._suggestions(order))
+            found = listed([*self._choices(order.states[0])], "or")
+            self.words.append(f"You could have {found}." if found else "I see nothing.")
             return
         if order.tool and "add" not in order.verbs and not self._is_packed_in(order.tool.thing):
             raise MisfitError("nothing is served in that")
         order = replace(order, things=tuple(map(self._by_its_name, order.things)))
         if self._is_for_a_thing_in_use(order):
             raise MisfitError("that is not an order for a new helping")
-        people, self._kitchen = self._diners(order), Kitchen(self.home, self._larder, order)
+        order = self._decided(order, people := self._diners(order))
+        self._kitchen = Kitchen(self.home, self._larder, order)
         if self._is_for_the_packet(order, people):
             raise MisfitError("nothing is to be made")
         servings = self._kitchen.servings()
@@ -72,32 +62,49 @@ class MealResolver(ChoreResolver):
             raise CannotError(f"I make no more than {MOST_HELPINGS} helpings at a time")
         if any(TO_TASTE in each.states for each in order.things):
             self.finder.notes.append("I can't judge strength or size")
+        shared = 0 if "each" in order.verbs else len(people)  # "two eggs for the two kids"
         for person in people:
             for serving in servings:
-                if serving.parts[0].count == len(people):  # "two eggs for the kids"
+                if serving.parts[0].count == shared:
                     serving.parts[0].count = 1
-                for _ in range(1 if serving.count == len(people) else serving.count):
+                for _ in range(1 if serving.count == shared else serving.count):
                     self._serve(serving, order, person)
 
     def shared_things(self) -> list[int]:
         """A thing for each helping of it after the first."""
         return [x for at, x in enumerate(self.taken) if x in self.taken[:at]]
 
-    def _suggestions(self, question: Clause) -> str:
-        """What there is to eat: the dishes that can be made, and food that is a meal in itself."""
-        home, larder = self.home, self._larder
-        kinds = question.states or commas(menu().words["meals"])
-        stock = (x for x in larder.at_hand() if larder.kinds(home.things[x].type) & {*kinds})
-        found = [home.noun(x).rpartition(" of ")[2] for x in stock]
-        for name in () if question.states else commas(menu().words["offered"]):
-            with suppress(CannotError):
-                Kitchen(home, larder, Clause(things=(Description(name),))).servings()
-                found.append(name)
-        return (
-            f"You could have {listed([*dict.fromkeys(found)], 'or')}."
-            if found
-            else "I see nothing."
-        )
+    def _choices(self, word: str) -> dict[str, Part]:
+        """What can be made for a general word such as "breakfast", with the main part of each."""
+        found = {}
+        for choice in commas(menu().choices[word]):
+            is_made = choice == WATER or dish_named(choice)
+            for name in [choice] if is_made else self._larder.nouns(choice):
+                kitchen = Kitchen(self.home, self._larder, Clause(things=(Description(name),)))
+                with suppress(CannotError):
+                    found[name] = kitchen.servings()[0].parts[0]
+        return found
+
+    def _decided(self, order: Clause, people: list[int]) -> Clause:
+        """The order with a food for each general word: one that all can have, and is enough."""
+        general = [x for x in order.things if singular(x.noun) in menu().choices]
+        is_plain = len(general) == len(order.things) and not (order.states or order.tool)
+        if (is_plain and not people[1:]) or any(x.quantity in ("the", "all") for x in general):
+            raise MisfitError("the activities and the verbs choose")
+
+        def suits(part: Part) -> bool:
+            is_safe = self._larder.inventory.avoided.isdisjoint(part.things)
+            is_strong = any(self.home.is_a(x, "last_resort") for x in part.things)
+            is_enough = len(part.things) >= len(people) or self._can_be_shared(part)
+            return is_safe and is_enough and not is_strong
+
+        def decided(said: Description) -> Description:
+            for name, part in self._choices(singular(said.noun)).items():
+                if suits(part):
+                    return replace(said, noun=name, kinds=())
+            raise CannotError(f"I see no {said.noun} that there is enough of")
+
+        return replace(order, things=tuple(decided(x) if x in general else x for x in order.things))
 
     def _is_packed_in(self, said: Description) -> bool:
         found = self.finder.matcher.match(said).things
@@ -160,10 +167,12 @@ class MealResolver(ChoreResolver):
                 found += self._both_of_us(everyone)
             elif said.pronoun == "him" and owners:  # "heat Ben's curry and take it to him"
                 found += owners
-            elif said.plural or said.quantity == "all":
+            elif (said.plural and not said.named) or said.quantity == "all":
                 found += home.of_kinds(said.kinds)
             else:
                 found += things_of(self.finder.find(said))
+            if said.pronoun == "him" and not all(home.is_a(x, "being") for x in found):
+                raise UnclearError("can't tell who that is for")
         if not found or not {*found} <= {*everyone}:
             raise MisfitError("an order is for people")
         return [*dict.fromkeys(found)]
@@ -206,7 +215,7 @@ class MealResolver(ChoreResolver):
             return portion != "pot" or not self._kitchen.is_a(part, "drink")
         if part.method not in UNCOOKED:
             return False
-        if self._kitchen.is_for_one(part):
+        if self._kitchen.is_for_one(part) and singular(name) == name:  # not a pack of yogurts
             return True
         if self._kitchen.is_poured(part):
             return not self.home.of_kinds(serving.dish.split("|"))
@@ -369,13 +378,17 @@ class MealResolver(ChoreResolver):
         if self._kitchen.is_poured(part) and not is_handed:
             return part.things[0]
         free = [x for x in part.things if x not in self.taken]
-        is_divided = part.method == "sliced" or self._kitchen.is_a(part, "pizza", "dish.n.02")
-        is_divided &= not is_handed
-        name = self.home.things[part.things[0]].type
-        if not (free or is_divided or comes_in_portions(name, self.home.graph)):
+        if not (free or (self._can_be_shared(part) and not is_handed)):
             raise CannotError(f"there is not enough {part.noun}: I have only {len(part.things)}")
         self.taken += (x := (free or part.things)[0],)
         return x
+
+    def _can_be_shared(self, part: Part) -> bool:
+        if not part.things or self.home.things[part.things[0]].contains or part.method == "sliced":
+            return True
+        name = self.home.things[part.things[0]].type
+        is_large = not self._larder.kinds(name).isdisjoint(("pizza", "dish.n.02"))
+        return is_large or comes_in_portions(name, self.home.graph)
 
     def _amount(self, part: Part, words: str) -> str:
         return f"{words} ({part.count})" if part.count > 1 else words

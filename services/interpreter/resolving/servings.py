@@ -135,8 +135,8 @@ class Kitchen:
             parts = [self._listed(each, serving) for each in dish.parts]
             if dish.usual and not is_filled:
                 added.insert(0, self._listed(dish.usual, serving))
-            if asked == ["toasted"] and not parts[0].states:
-                parts[0] = replace(parts[0], states=("toasted",))
+            if (is_strict or said.states) and not parts[0].states:
+                parts[0] = replace(parts[0], states=tuple(asked))
             for each in parts:
                 self._add_food(serving, replace(each, count=said.count), each.states, True)
         else:
@@ -225,7 +225,7 @@ class Kitchen:
                 part.count = 1
         serving.dish = serving.dish or first.entry.dish
         if portion == "pot" and self.is_a(first, "tea", "coffee"):
-            serving.dish = "teapot|coffeepot" if self.is_a(first, "tea") else "coffeepot"
+            serving.dish = "teapot|coffeepot" if self.is_a(first, "tea") else "coffeepot|mug"
         elif is_in_a_dish and portion not in serving.dish:
             serving.dish = f"{portion}|{serving.dish}"
 
