@@ -17,6 +17,7 @@ from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.case import Bindings
 from hearth.shared.home.conditions import expanded, resolve
 from hearth.shared.home.goals import AGENT, REQUEST, Goal, Literal, Term, is_role
+from hearth.shared.home.news import News
 from hearth.shared.home.timing import Timing
 from hearth.shared.home.worlds import Names
 from hearth.shared.planning.model.actors import split_actor
@@ -34,6 +35,7 @@ class Preview(Struct, omit_defaults=True):
     things: dict[int, str] = {}  # the class of each id that the goal names
     numbering: str = ""  # of those ids
     picked_up: set[int] | None = None  # by the plan, if that reaches the goal and is for now
+    news: News | None = None  # the portions that were set out for it
 
 
 def preview_of(task: m.Task, decision: m.Decision, problem: Problem) -> Preview:
@@ -51,7 +53,8 @@ def preview_of(task: m.Task, decision: m.Decision, problem: Problem) -> Preview:
     things = {x: thing.type for x, thing in beliefs.things.items() if x in named}
     is_whole = problem.whole and not (plan.assumption or beliefs.remembered)
     dated = replace(task, at=_dated(task.at), by=_dated(task.by))
-    return Preview(dated, goal, things, beliefs.numbering, _picked_up(plan) if is_whole else None)
+    picked_up = _picked_up(plan) if is_whole else None
+    return Preview(dated, goal, things, beliefs.numbering, picked_up, decision.case.request.news)
 
 
 def check_fields(task: m.Task) -> None:
@@ -66,6 +69,7 @@ def carrying_out(task: m.Task, preview: Preview) -> tuple[m.Task, Run]:
     whole = replace(preview.task, after="", **{name: getattr(task, name) for name in OWN_FIELDS})
     run = new_run(whole)
     run.case.request.given, run.case.request.approves = preview.goal, task.approves
+    run.case.request.news = preview.news
     return whole, run
 
 

@@ -57,10 +57,13 @@ class Larder:
 
     def is_food(self, phrase: str) -> bool:
         """Whether the words, read whole, name a food, though the home may have none."""
-        identity = self._home.graph.identifier.whole(phrase.split())
-        kinds = [*lexicon().kinds(phrase.split()), *(identity.kinds if identity else ())]
+        kinds = self.kinds_named(phrase)
         is_meal = self._home.are(kinds, "meal")
         return not is_meal and (self._home.are(kinds, "groceries") or _words(phrase) in _aliases())
+
+    def kinds_named(self, phrase: str) -> list[str]:
+        identity = self._home.graph.identifier.whole(phrase.split())
+        return [*lexicon().kinds(phrase.split()), *(identity.kinds if identity else ())]
 
     def kinds(self, name: str) -> set[str]:
         """A class's kinds, its senses in the vocabulary, and the kinds of its name's last word."""
@@ -108,6 +111,7 @@ class Larder:
         kinds = [*(() if phrase.split()[1:] else kinds), "_".join(said), "".join(said)]
         if phrase == LEFTOVERS:
             yield lambda name: singular(phrase) in name_of(name)
+            yield lambda name: "cooked_dish" in self.kinds(name)
             return
         yield lambda name: name_of(name) == said
         yield lambda name: has_its_words(name) and has_its_head(name) and is_a_sort(name)

@@ -10,7 +10,13 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.larder import LEFTOVERS, Larder, dish_named, dish_names, is_misnamed
+from hearth.services.interpreter.larder import (
+    LEFTOVERS,
+    Larder,
+    dish_named,
+    dish_names,
+    is_misnamed,
+)
 from hearth.services.interpreter.meaning import ORDER, Clause, Meaning, UnclearError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.chart import Fields
@@ -26,7 +32,7 @@ WATER = "water"
 
 
 def read(text: str, home: Home, past: Conversation) -> list[Meaning]:
-    if not (home.has_people and home.fully_seen and home.speaker is not None):
+    if home.speaker is None:
         return []
     larder, names = Larder(home), home.nouns(text)
     text = re.sub(r"[.!;]+\s+(?=\w)", ", ", text)

@@ -209,9 +209,9 @@ class Turn:
 
     def _divided(self, shared: list[int]) -> Reply:
         """A loaf that is to give two slices is divided first, and the words are then read again."""
-        request = self._request
-        if request.news or not request.in_home or self._home.beliefs.real_time:
-            raise CannotError(f"I can serve only one helping of {self._home.the(shared[0])} now")
+        request, home = self._request, self._home
+        if request.news or not (request.in_home and home.fully_seen) or home.beliefs.real_time:
+            raise CannotError(f"I can serve only one helping of {home.the(shared[0])} now")
         self._next.asked = self._past.asked
         return Reply("", [], News([Change("divide", x) for x in shared], "", request.text))
 
@@ -227,11 +227,7 @@ class Turn:
         try:
             if language_model.enabled() and settings().language_model.alone:
                 raise UnclearError("the grammar is switched off")
-            with suppress(MisfitError, AbsentError):
-                if self._request.may != "tell" and (meant := orders.read(text, home, self._past)):
-                    return self._first_that_resolves(meant)
-            self._next.asked = None
-            return self._first_that_resolves(reader.read(text, home.nouns(text)))
+            return self._by_the_grammar()
         except RecursionError:
             raise UnclearError("its phrases nest too deep") from None
         except UnclearError as error:
@@ -252,6 +248,29 @@ class Turn:
         if broken := [*by_folder.mistakes(), *words.mistakes(), *graph.mistakes()]:
             reason += f" (a file was left out for a mistake: {broken[0]})"
         raise failure(reason, question)
+
+    def _by_the_grammar(self) -> Resolver:
+        """An order must see its foods, so in a home that is seen in part it is tried last."""
+        text, home = self._request.text, self._home
+        if home.fully_seen and (order := self._as_an_order()):
+            return order
+        try:
+            return self._first_that_resolves(reader.read(text, home.nouns(text)))
+        except UnclearError as error:
+            is_final = home.fully_seen or self._next.asked or isinstance(error, RefusedError)
+            if is_final or not (order := self._as_an_order()):
+                raise
+            return order
+
+    def _as_an_order(self) -> Resolver | None:
+        request = self._request
+        with suppress(MisfitError, AbsentError):
+            if request.may != "tell" and (
+                meant := orders.read(request.text, self._home, self._past)
+            ):
+                return self._first_that_resolves(meant)
+        self._next.asked = None
+        return None
 
     def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
         """Says what skill is lacking, or offers to do the part of the words that makes sense."""

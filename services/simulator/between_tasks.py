@@ -45,7 +45,9 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
 
 def _is_as_served(x: int, before: Scene, scene: Scene) -> bool:
     """Whether it is a dish with food or drink in it, to which this task did nothing."""
-    is_full = scene.things[x].contains or any(x in scene.targets(y, "ON", "INSIDE") for y in scene.things)
+    is_full = scene.things[x].contains or any(
+        x in scene.targets(y, "ON", "INSIDE") for y in scene.things
+    )
     is_dish = "dish" in household.kinds_of(scene.things[x])
     return bool(is_dish and is_full) and scene.things[x] == before.things[x]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hearth.shared.home.activities import Activity, Entry, activities, ways_of
 from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes
 from hearth.shared.home.goals import Goal
+from hearth.shared.home.menu import menu
 
 
 class RequestEntry(Entry, forbid_unknown_fields=True):
@@ -38,5 +39,5 @@ def _read(known: tuple[tuple[str, Activity], ...]) -> list[Request]:
     source = Source(BUILT_IN / "worlds" / "home" / "requests.toml")
     entries = dict(source.entries(RequestEntry))
     raise_mistakes([source])
-    ways = ways_of(entries, {name: each.entry for name, each in known})
+    ways = ways_of(entries, {name: each.entry for name, each in known} | menu().methods)
     return [Request(entry, *ways[name]) for name, entry in entries.items()]

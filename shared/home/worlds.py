@@ -49,6 +49,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     thing: str  # the format of a thing in a step
     script: str = ""  # the format of a step; without one, an action's words are the command
     quirks: dict[str, dict[str, str]] = {}  # other words for actions, once a quirk is observed
+    words_for: dict[str, dict[str, str]] = {}  # other words, by how its first thing's name ends
     folders: list[str] = []  # of its PDDL; an action in a later one replaces an earlier one's
     only: list[str] = []  # the actions that it has, if not all
     step_limit: int = 10_000
@@ -102,6 +103,9 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
 
     def words(self, action: Action, names: Mapping[int, str]) -> str:
         things = [names[x] for x in action.things]
+        for ending, words in self.words_for.get(action.verb, {}).items():
+            if things[0].endswith(ending):
+                return words.format(*things)
         if action.verb in self.verbs:
             return self.verbs[action.verb].format(*things)
         return " ".join([action.verb, *things])

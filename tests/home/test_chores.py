@@ -70,7 +70,8 @@ class Household:
         self.look()
         assert not self.scene.targets(self.scene.agent, "HOLDS_RH", "HOLDS_LH")
         busy = (x.type for x in self.scene.things.values() if {"ON", "OPEN"} & {*x.states})
-        assert {*busy} <= {"door", "fridge"} and "OPEN" not in self.the("fridge").states
+        assert {*busy} <= {"door", "fridge"}
+        assert all("OPEN" not in self.scene.things[x].states for x in self.ids("fridge"))
         return self
 
     def look(self):

@@ -3,6 +3,7 @@
 import pytest
 
 from hearth.tools.commands.home import load
+from tests.home.test_chores import Household
 from tests.home.test_family import Family
 
 HOUSE = """
@@ -86,3 +87,79 @@ def test_a_food_that_another_verb_governs_is_not_served(home):
 def test_what_there_is_to_eat(home):
     answer = home.say("what's for dinner?").answer
     assert "leftover lasagne" in answer and "sandwich" in answer and "salad" not in answer
+
+
+AMERICAN = """
+speaker = "Anna"
+people.Anna.at = "kitchen"
+people.Carlos.at = "kitchen"
+people.Mia = { at = "kitchen", is = "child", allergic = ["apples"] }
+people.Leo = { at = "kitchen", is = "child" }
+
+[rooms.kitchen]
+freezer.inside = ["pizza"]
+refrigerator.inside = ["milk", "carton of eggs", "ham", "butter"]
+pantry.inside = ["granola bars", "cookies", "tea bag", "pasta", "bread"]
+cupboard.inside = ["mug", "plate 1", "plate 2", "Leo's sippy cup", "frying pan"]
+counter.on = ["tea kettle", "apples", "bananas", "leftover stew"]
+table.on = [{ "grocery bag".inside = ["rice", "cheese", "frozen peas"] }]
+stove = {}
+sink = {}
+"""
+
+
+@pytest.fixture
+def other(home, tmp_path):
+    (tmp_path / "house.toml").write_text(AMERICAN)
+    load(tmp_path / "house.toml")
+    return Family()
+
+
+def test_each_child_gets_a_snack_that_they_may_have(other):
+    other.do("get the kids a snack")
+    assert [[*other.served(name)] for name in ("Mia", "Leo")] == [["bananas"]] * 2
+
+
+def test_the_person_and_the_food_are_those_named(other):
+    assert [*other.do("give Carlos a cookie").served("Carlos")] == ["cookies"]
+    [cup] = other.do("give Leo some milk in his sippy cup").has("Leo")
+    assert (cup.type, cup.contains) == ("sippy_cup", ("milk",)) and not other.has("Anna")
+    assert "carton_of_eggs" in other.do("fry me an egg").served("Anna")
+
+
+def test_tea_is_made_with_a_bag_and_is_drunk_in_time(other):
+    words = other.do("make me a tea").result.words
+    assert "put one of the tea bags in the mug" in words and "turn on the tea kettle" in words
+    assert "tea" in other.do("put the ham on the table").the("mug").contains
+    other.do("put the ham on the counter").do("wash up the tea things")
+    assert not other.has("Anna") and not other.the("mug").contains
+    assert "DIRTY" not in other.the("mug").states and "pantry" in other.places("tea_bag")
+
+
+def test_shopping_and_leftovers_go_where_they_keep(other):
+    other.do("put away the groceries").do("put the leftovers in the fridge")
+    kept = {"rice": "pantry", "cheese": "refrigerator", "peas": "freezer", "pizza": "freezer"}
+    for food, place in (kept | {"leftover_stew": "refrigerator"}).items():
+        assert place in other.places(food), food
+
+
+def test_a_way_of_cooking_is_never_dropped(other):
+    for text in "make me some cold pasta", "fry the pasta":
+        assert other.say(text).status == "impossible"
+
+
+def test_a_dry_run_that_divides_a_loaf_can_be_approved(home):
+    shown = home.ring.run(text="two slices of bread please", dry_run=True, deadline=120)
+    home.look()
+    assert shown.status == "done" and len(home.ids("loaf_of_bread")) == 1
+    assert home.ring.run(approves=shown.task, deadline=120).status == "done"
+    home.look()
+    on_the_plate = ["plate" in home.around(x) for x in home.ids("loaf_of_bread")]
+    assert sorted(on_the_plate) == [False, True, True]
+
+
+def test_foods_that_are_out_of_sight_are_looked_for():
+    home = Household(HOUSE, observe="partial")
+    assert {"ham", "loaf_of_bread"} <= {*home.do("make Ben a ham sandwich").served("Ben")}
+    [mug] = home.do("make me a tea with milk").has("Anna")
+    assert {*mug.contains} == {"tea", "skim_milk"}

@@ -175,6 +175,7 @@ class Choice:
                 and room_of(x) == home.here
             ),
             lambda x: home.noun(x) == singular(wanted.noun),
+            lambda x: not any(map(home.carrier, home.holders(x))),  # not off a person's plate
             lambda x: is_definite and use.needs == PORTABLE and not home.is_shut_away(x),
         )
         if is_definite and not wanted.alternatives and self._matters(found.things):

@@ -23,10 +23,8 @@ from hearth.shared.home.beliefs import ME
 from hearth.shared.home.case import Case
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.compilation.ways import ways_to_try
-from hearth.shared.home.goals import AGENT, AVAILABLE, SPARE, UNUSED, Goal, Literal, Role, Term
-from hearth.shared.home.household import usual_contents
+from hearth.shared.home.goals import AGENT, UNUSED, Goal, Literal, Role, Term
 from hearth.shared.home.worlds import world
-from hearth.shared.text import listed
 
 Bindings = dict[str | int, list[Term]]
 
@@ -56,6 +54,13 @@ class ChoreResolver(PeopleResolver):
                 Place("in", Description("rooms", ("room",), quantity="all")),
             )
             self._stow(Clause(things=(Description(quantity="all", places=places),)), back=False)
+            return
+        if (
+            home.has_people
+            and home.fully_seen
+            and clause.activity in home.words.groups["unpacking"]
+        ):
+            self._unpack()
             return
         if known and known.cannot:
             raise CannotError(known.cannot)
@@ -95,19 +100,26 @@ class ChoreResolver(PeopleResolver):
         self.finder.settled |= named
         return tuple(Place("in", each) for each in named)
 
-    def carry_out(
-        self,
-        ways: Sequence[Goal],
-        clause: Clause,
-        given: Mapping[str, Group] = {},
-        states: Sequence[str] = (),
-    ) -> None:
-        """Adds the stages of the best way to the agenda.
+    def _unpack(self) -> None:
+        """Each thing in a bag that has food in it goes where its like is kept."""
+        home, food = self.home, self.home.of_kinds(["groceries"])
+        bags = {y for x in food for y in home.holders(x) if home.is_a(y, "bag")}
+        bags = {y for y in bags if not (home.is_shut_away(y) or home.is_a(y, "groceries"))}
+        if not bags:
+            raise MisfitError("there is no bag of shopping here")
+        shopping = Description("shopping", ("groceries",), quantity="all")
+        self.finder.settled[shopping] = tuple(
+            x for y in sorted(bags) for x in home.beliefs.sources("inside", y)
+        )
+        self._stow(Clause(things=(shopping,)), back=False)
 
-        Some roles may be `given` already. What is served is to be in the `states`, and to have the
-        clause's things added to it.
-        """
-        ways = [self._to_taste(self._about(way, given), clause.things, states) for way in ways]
+    def carry_out(
+        self, ways: Sequence[Goal], clause: Clause, given: Mapping[str, Group] = {}
+    ) -> None:
+        """Adds the stages of the best way to the agenda. Some roles may be `given` already."""
+        if clause.things:
+            raise MisfitError(f"I can't add {described(clause.things[0])} to that")
+        ways = [self._about(way, given) for way in ways]
         ways = [self._for_someone(_ready_before_served(way), clause) for way in ways]
         finder, way = self.finder, self._best(ways)
         roles = {name: role for name, role in way.roles.items() if name not in given}
@@ -166,34 +178,6 @@ class ChoreResolver(PeopleResolver):
             roles[name] = Role(tuple(known), "every") if known else unseen[given[name][0].role]
         return replace(way, roles=roles)
 
-    def _to_taste(self, way: Goal, extras: Sequence[Description], states: Sequence[str]) -> Goal:
-        """The way, with more done to what it serves: "cold water", or "tea with milk"."""
-        if not (extras or states):
-            return way
-        if not (dish := _served(way)):
-            raise MisfitError("nothing is served that anything could be added to")
-        roles, more = dict(way.roles), []
-        food = [x.subject for x in way.stages[-1] if x.name == "on" and x.object == (dish,)]
-        base = food[0] if food else (dish,)
-        for number, extra in enumerate(extras):
-            if not self.home.are(extra.kinds[:1], "groceries"):
-                raise MisfitError(f"{described(extra)} is not served with that")
-            name = f"Extra{number}"
-            roles[name] = Role(extra.kinds[:1], states=(SPARE,))
-            is_poured = usual_contents(extra.kinds[0], self.home.graph)
-            used = Literal("state", (name,), words=(AVAILABLE,))
-            if is_poured:
-                more.append([used, Literal("covered" if food else "contains", base, (name,))])
-            else:
-                more.append([Literal("on" if food else "inside", (name,), base)])
-        more += ([Literal("state", (dish,), words=(state,))] for state in states)
-        *earlier, last = way.stages
-        made = [each for each in last if each.subject != (ME,)]
-        kept = [each for stage in more for each in stage]
-        words = f"{way.words}, with {listed([x.noun for x in extras])}" if extras else way.words
-        stages = [*earlier, *(made + stage for stage in more), last + kept]
-        return replace(way, roles=roles, stages=stages, words=words)
-
     def _for_someone(self, way: Goal, clause: Clause) -> Goal:
         """What an activity gives to `me` goes to whoever it is for, or to the place that is named.
 
@@ -205,7 +189,9 @@ class ChoreResolver(PeopleResolver):
         relation, roles, words = "holds", way.roles, way.words
         if place and place.thing.pronoun != "me":
             found = self.finder.find(place.thing, Use(is_place=True))
-            target = terms_of(found)[0]
+            target, *others = terms_of(found)
+            if others and self.finder.suits(found, "person"):
+                raise MisfitError("say what each of them is to have")
             words += f", for {self.finder.called(found)}"
             if self.finder.suits(found, "pet"):
                 relation = "close"

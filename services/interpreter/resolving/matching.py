@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import MINE, PORTABLE, Home
+from hearth.services.interpreter.larder import LEFTOVERS
 from hearth.services.interpreter.meaning import Description, Place, UnclearError
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
@@ -98,6 +99,11 @@ class Matcher:
             anything = (x for x in home.things if not home.is_a(x, "backdrop"))
             return list(anything if among is None else among)
         found = self.servings(wanted) or home.of_kinds(wanted.kinds)
+        if home.has_people and wanted.noun == LEFTOVERS:  # a pizza in the freezer is none
+            lying_out = (
+                x for x in {*found, *home.of_kinds(["cooked_dish"])} if not home.is_shut_away(x)
+            )
+            found = sorted({*home.of_kinds([LEFTOVERS]), *lying_out})
         if not found and any(wanted.noun in nouns for nouns in home.words.looks.values()):
             found = home.classes.get("person", [])  # "the girl", where ages aren't known
         if wanted.named:

@@ -1,5 +1,6 @@
 """Turns an order for food or drink into stages, for each of its servings and each person."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -43,6 +44,8 @@ class MealResolver(ChoreResolver):
 
     def order(self, order: Clause) -> None:
         if "suggest" in order.verbs:
+            if not self.home.fully_seen:
+                raise MisfitError("I can't tell that from what I see")
             found = listed([*self._choices(order.states[0])], "or")
             self.words.append(f"You could have {found}." if found else "I see nothing.")
             return
@@ -55,7 +58,11 @@ class MealResolver(ChoreResolver):
         self._kitchen = Kitchen(self.home, self._larder, order)
         if self._is_for_the_packet(order, people):
             raise MisfitError("nothing is to be made")
-        servings = self._kitchen.servings()
+        try:
+            servings = self._kitchen.servings()
+        finally:
+            for food in self._kitchen.lacking:
+                self._look_for(food, self._larder.kinds_named(food))
         if self._is_only_poured(order, servings):
             raise MisfitError("nothing is to be made")
         if sum(x.count * x.parts[0].count for x in servings) * len(people) > MOST_HELPINGS:
@@ -74,6 +81,10 @@ class MealResolver(ChoreResolver):
         """A thing for each helping of it after the first."""
         return [x for at, x in enumerate(self.taken) if x in self.taken[:at]]
 
+    def _look_for(self, noun: str, kinds: Sequence[str]) -> None:
+        """In a home that is seen in part, the order is read again once the thing is found."""
+        self.finder.unseen.look_for(Description(noun, tuple(kinds)), every=False)
+
     def _choices(self, word: str) -> dict[str, Part]:
         """What can be made for a general word such as "breakfast", with the main part of each."""
         found = {}
@@ -89,7 +100,12 @@ class MealResolver(ChoreResolver):
         """The order with a food for each general word: one that all can have, and is enough."""
         general = [x for x in order.things if singular(x.noun) in menu().choices]
         is_plain = len(general) == len(order.things) and not (order.states or order.tool)
-        if (is_plain and not people[1:]) or any(x.quantity in ("the", "all") for x in general):
+        is_one = is_plain and not people[1:]
+        if (
+            is_one
+            or (general and not self.home.fully_seen)
+            or any(x.quantity in ("the", "all") for x in general)
+        ):
             raise MisfitError("the activities and the verbs choose")
 
         def suits(part: Part) -> bool:
@@ -196,7 +212,7 @@ class MealResolver(ChoreResolver):
         tools = {name: role for name, role in way.roles.items() if not name.startswith(IT)}
         uses = [x for x in way.literals() if x.words == (AVAILABLE,) and x.subject[0] in tools]
         missing = lacking(Goal([uses], tools), self._larder.inventory)
-        if missing and not self.passed_over:
+        if missing and self.home.fully_seen and not self.passed_over:
             raise CannotError(f"there is no {listed(missing, 'or')} here")
         said = Description(self.home.the(person), ("person",), quantity="the", id=person)
         self.finder.settled[said] = (person,)
@@ -233,7 +249,9 @@ class MealResolver(ChoreResolver):
         else:
             dishes = self._dishes(serving, person)
         if not dishes:
-            raise CannotError(f"there is no {home.graph.called(serving.dish.split('|')[0])} here")
+            kinds = serving.dish.split("|")
+            self._look_for(home.graph.called(kinds[0]), kinds)
+            raise CannotError(f"there is no {home.graph.called(kinds[0])} here")
         is_packed = order.tool and self._is_packed(dishes[0])
         first = [] if is_packed else [Literal("state", (DISH,), words=(UNUSED,))]
         goal = self._filled(serving, Goal([first], {DISH: Role(tuple(dishes))}), dishes[0])

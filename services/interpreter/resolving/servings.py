@@ -45,12 +45,12 @@ class Serving:
 
 
 class Kitchen:
-    """Makes up the servings of one order. Raises `CannotError`, with all that is lacking."""
+    """Makes up the servings of one order. Raises `CannotError`, with all that is `lacking`."""
 
     def __init__(self, home: Home, larder: Larder, order: Clause) -> None:
         self._home, self._larder, self._order = home, larder, order
         self._declined = [each.noun for each in order.but]
-        self._lacking: list[str] = []
+        self.lacking: list[str] = []
 
     def servings(self) -> list[Serving]:
         made: list[Serving] = []
@@ -66,7 +66,7 @@ class Kitchen:
         for serving in made:
             self._finish(serving)
         made += [apart for serving in made for apart in self._sides(serving)]
-        lacking, named = [*dict.fromkeys(self._lacking)], self._order.things[0].noun
+        lacking, named = [*dict.fromkeys(self.lacking)], self._order.things[0].noun
         if lacking == [named] and "make" in self._order.verbs and not self._order.states:
             raise CannotError(f"there is no {named} here, and I don't know how to make {named}")
         if lacking:
@@ -160,7 +160,7 @@ class Kitchen:
     ) -> None:
         things = [] if said.noun == WATER else self._owned(said)
         if not (things or said.noun == WATER):
-            self._lacking.append(said.noun)
+            self.lacking.append(said.noun)
             return
         used = [x for each in serving.parts for x in each.things[:1]]
         is_cooked = asked and asked[0] not in ("sliced", "cold")

@@ -198,13 +198,10 @@ class SubstanceResolver(MealResolver):
         if not request.ways:
             raise CannotError(request.cannot.replace("{It}", described(clause.things[0])))
         [wanted], roles = clause.things, request.ways[0].roles
-        prepared = [x for x in wanted.states if x in self.home.words.groups["prepared"]]
-        extras = [p.thing for p in wanted.places if p.relation in ("with", "bearing")]
-        wanted = replace(
-            wanted,
-            states=tuple(x for x in wanted.states if x not in prepared),
-            places=tuple(p for p in wanted.places if p.thing not in extras),
-        )
+        states = {*wanted.states}.intersection(self.home.words.groups["prepared"])
+        if states - {request.entry.state} or any(p.relation == "with" for p in wanted.places):
+            raise MisfitError(f"I can't make {described(wanted)} in that way")
+        wanted = replace(wanted, states=tuple(x for x in wanted.states if x not in states))
         given, names = {}, {OBJECT: self._called(wanted, request.entry), TOOL: ""}
         if OBJECT in roles:
             given[OBJECT] = self._object(wanted, clause, request.entry)
@@ -221,9 +218,9 @@ class SubstanceResolver(MealResolver):
         if self._is_of(wanted, "being"):  # "feed Anna" says whom it is for
             clause = replace(clause, place=Place("to", wanted))
         helpings = wanted.count if request.entry.portion and wanted.count else 1
-        rest = replace(clause, things=tuple(extras), within=(), count=0)
+        rest = replace(clause, things=(), within=(), count=0)
         for _ in range(helpings):
-            self.carry_out(ways, rest, given, [x for x in prepared if x != request.entry.state])
+            self.carry_out(ways, rest, given)
 
     def _using(self, tool: Place | None, ways: list[Goal]) -> list[Goal]:
         """The ways that need the tool that was named; or else those that may use it; or all."""
