@@ -263,11 +263,9 @@ class Turn:
             return order
 
     def _as_an_order(self) -> Resolver | None:
-        request = self._request
+        text, may_act = self._request.text, self._request.may != "tell"
         with suppress(MisfitError, AbsentError):
-            if request.may != "tell" and (
-                meant := orders.read(request.text, self._home, self._past)
-            ):
+            if may_act and (meant := orders.read(text, self._home, self._past)):
                 return self._first_that_resolves(meant)
         self._next.asked = None
         return None

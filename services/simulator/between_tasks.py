@@ -45,11 +45,10 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
 
 def _is_as_served(x: int, before: Scene, scene: Scene) -> bool:
     """Whether it is a dish with food or drink in it, to which this task did nothing."""
-    is_full = scene.things[x].contains or any(
-        x in scene.targets(y, "ON", "INSIDE") for y in scene.things
-    )
-    is_dish = "dish" in household.kinds_of(scene.things[x])
-    return bool(is_dish and is_full) and scene.things[x] == before.things[x]
+    dish = scene.things[x]
+    if "dish" not in household.kinds_of(dish) or dish != before.things[x]:
+        return False
+    return bool(dish.contains) or any(x in scene.targets(y, "ON", "INSIDE") for y in scene.things)
 
 
 def _eaten_on(scene: Scene, person: int, dishes: list[int]) -> Scene:

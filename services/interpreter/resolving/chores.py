@@ -49,17 +49,14 @@ class ChoreResolver(PeopleResolver):
             there = Description(home.noun(room_meant), ("room",), quantity="the")
             self.finder.settled[there] = (room_meant,)
             clause = replace(clause, within=(Place("in", there),))
-        if home.has_people and home.fully_seen and clause.activity in home.words.groups["tidying"]:
+        is_in_view = home.has_people and home.fully_seen
+        if is_in_view and clause.activity in home.words.groups["tidying"]:
             places = clause.within or (
                 Place("in", Description("rooms", ("room",), quantity="all")),
             )
             self._stow(Clause(things=(Description(quantity="all", places=places),)), back=False)
             return
-        if (
-            home.has_people
-            and home.fully_seen
-            and clause.activity in home.words.groups["unpacking"]
-        ):
+        if is_in_view and clause.activity in home.words.groups["unpacking"]:
             self._unpack()
             return
         if known and known.cannot:

@@ -100,10 +100,8 @@ class Matcher:
             return list(anything if among is None else among)
         found = self.servings(wanted) or home.of_kinds(wanted.kinds)
         if home.has_people and wanted.noun == LEFTOVERS:  # a pizza in the freezer is none
-            lying_out = (
-                x for x in {*found, *home.of_kinds(["cooked_dish"])} if not home.is_shut_away(x)
-            )
-            found = sorted({*home.of_kinds([LEFTOVERS]), *lying_out})
+            out = (x for x in (*found, *home.of_kinds(["cooked_dish"])) if not home.is_shut_away(x))
+            found = sorted({*home.of_kinds([LEFTOVERS]), *out})
         if not found and any(wanted.noun in nouns for nouns in home.words.looks.values()):
             found = home.classes.get("person", [])  # "the girl", where ages aren't known
         if wanted.named:

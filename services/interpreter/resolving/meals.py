@@ -100,12 +100,8 @@ class MealResolver(ChoreResolver):
         """The order with a food for each general word: one that all can have, and is enough."""
         general = [x for x in order.things if singular(x.noun) in menu().choices]
         is_plain = len(general) == len(order.things) and not (order.states or order.tool)
-        is_one = is_plain and not people[1:]
-        if (
-            is_one
-            or (general and not self.home.fully_seen)
-            or any(x.quantity in ("the", "all") for x in general)
-        ):
+        is_open = self.home.fully_seen and all(x.quantity not in ("the", "all") for x in general)
+        if general and (not is_open or (is_plain and not people[1:])):
             raise MisfitError("the activities and the verbs choose")
 
         def suits(part: Part) -> bool:
