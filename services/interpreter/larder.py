@@ -44,7 +44,8 @@ class Larder:
     """The food and drink that may be served: nobody has it, and it is not in the bin."""
 
     def __init__(self, home: Home) -> None:
-        self._home, self.inventory = home, Inventory(home.beliefs, Case())
+        disliked = [kind for each in home.told if each.avoided for kind in each.kinds]
+        self._home, self.inventory = home, Inventory(home.beliefs, Case(), home.of_kinds(disliked))
         self._stock = [
             x
             for x in home.of_kinds(["groceries"])
@@ -74,7 +75,8 @@ class Larder:
 
     def nouns(self, kind: str) -> list[str]:
         """What the foods of a kind are called."""
-        things = (x for x in self._stock if kind in self.kinds(self._home.things[x].type))
+        foods = (x for x in self._stock if not self._home.is_a(x, "condiment"))
+        things = (x for x in foods if kind in self.kinds(self._home.things[x].type))
         return [self._home.noun(x).rpartition(" of ")[2] for x in things]
 
     def has_ready(self, phrase: str) -> bool:

@@ -37,6 +37,7 @@ class Menu(Struct, frozen=True, forbid_unknown_fields=True):
     aliases: dict[str, str]
     words: dict[str, str]
     choices: dict[str, str]
+    for_children: dict[str, str]
     stand_ins: dict[str, str]
     dishes: dict[str, Dish]
     methods: dict[str, Method]

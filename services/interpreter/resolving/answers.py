@@ -24,6 +24,7 @@ from hearth.services.interpreter.wording import (
     sentence,
 )
 from hearth.shared.home import embeddings
+from hearth.shared.planning.explanation.phrases import is_plural
 from hearth.shared.text import listed
 
 MOST_PLACES = 4
@@ -349,6 +350,8 @@ class Answers:
     def _count_in_words(self, things: list[int], clause: Clause) -> str:
         nouns = set(map(self.home.noun, things))
         said = " and ".join(each.noun or "things" for each in clause.things)
+        if self.home.has_people and len(things) == 1 and is_plural(self.home.the(things[0])):
+            return f"there are some {said}, but I can't tell how many"
         is_of_people = self.home.has_people and self.finder.are_people(clause.things)
         amount = counted(len(things), *nouns) if len(nouns) == 1 else f"{len(things)} {said}"
         if is_of_people and things:

@@ -1,10 +1,12 @@
 """Turns a clause that names an activity into literals, in the way that suits the home."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import product
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.larder import Larder
 from hearth.services.interpreter.meaning import (
     CannotError,
     Clause,
@@ -20,8 +22,6 @@ from hearth.services.interpreter.resolving.referents import Group, Referent, ter
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
 from hearth.shared.home.beliefs import ME
-from hearth.shared.home.case import Case
-from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.compilation.ways import ways_to_try
 from hearth.shared.home.goals import AGENT, UNUSED, Goal, Literal, Role, Term
 from hearth.shared.home.worlds import world
@@ -98,16 +98,17 @@ class ChoreResolver(PeopleResolver):
         return tuple(Place("in", each) for each in named)
 
     def _unpack(self) -> None:
-        """Each thing in a bag that has food in it goes where its like is kept."""
-        home, food = self.home, self.home.of_kinds(["groceries"])
-        bags = {y for x in food for y in home.holders(x) if home.is_a(y, "bag")}
-        bags = {y for y in bags if not (home.is_shut_away(y) or home.is_a(y, "groceries"))}
-        if not bags:
-            raise MisfitError("there is no bag of shopping here")
+        """Puts away what is in the bags that have food in them, or else the food that lies out."""
+        home = self.home
+        out = [x for x in home.of_kinds(["groceries"]) if not home.is_shut_away(x)]
+        bags = {y for x in out for y in home.holders(x) if home.is_a(y, "bag")}
+        things = [x for y in sorted(bags) for x in home.beliefs.sources("inside", y)] or [
+            x for x in out if not any(home.is_a(y, "container", "dish") for y in home.holders(x))
+        ]
+        if not things:
+            raise CannotError("I see no shopping to put away")
         shopping = Description("shopping", ("groceries",), quantity="all")
-        self.finder.settled[shopping] = tuple(
-            x for y in sorted(bags) for x in home.beliefs.sources("inside", y)
-        )
+        self.finder.settled[shopping] = tuple(things)
         self._stow(Clause(things=(shopping,)), back=False)
 
     def carry_out(
@@ -160,10 +161,12 @@ class ChoreResolver(PeopleResolver):
     def has_substances(self) -> bool:
         return world(self.home.beliefs.world).has_supports
 
+    @cached_property
+    def _larder(self) -> Larder:
+        return Larder(self.home)
+
     def _best(self, ways: list[Goal]) -> Goal:
-        home = self.home
-        disliked = [kind for each in home.told if each.avoided for kind in each.kinds]
-        possible = ways_to_try(ways, Inventory(home.beliefs, Case(), home.of_kinds(disliked)))
+        possible = ways_to_try(ways, self._larder.inventory)
         self.has_other_ways |= self.passed_over + 1 < len(possible)
         return possible[min(self.passed_over, len(possible) - 1)]
 

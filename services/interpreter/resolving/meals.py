@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.larder import Larder, dish_named
+from hearth.services.interpreter.larder import dish_named
 from hearth.services.interpreter.meaning import (
     CannotError,
     Clause,
@@ -38,10 +37,6 @@ class MealResolver(ChoreResolver):
 
     taken: tuple[int, ...] = ()  # what is to be served; a loaf is here for each of its slices
 
-    @cached_property
-    def _larder(self) -> Larder:
-        return Larder(self.home)
-
     def order(self, order: Clause) -> None:
         if "suggest" in order.verbs:
             if not self.home.fully_seen:
@@ -52,9 +47,9 @@ class MealResolver(ChoreResolver):
         if order.tool and "add" not in order.verbs and not self._is_packed_in(order.tool.thing):
             raise MisfitError("nothing is served in that")
         order = replace(order, things=tuple(map(self._by_its_name, order.things)))
+        order = self._decided(order, people := self._diners(order))
         if self._is_for_a_thing_in_use(order):
             raise MisfitError("that is not an order for a new helping")
-        order = self._decided(order, people := self._diners(order))
         self._kitchen = Kitchen(self.home, self._larder, order)
         if self._is_for_the_packet(order, people):
             raise MisfitError("nothing is to be made")
@@ -98,25 +93,31 @@ class MealResolver(ChoreResolver):
 
     def _decided(self, order: Clause, people: list[int]) -> Clause:
         """The order with a food for each general word: one that all can have, and is enough."""
-        general = [x for x in order.things if singular(x.noun) in menu().choices]
-        is_plain = len(general) == len(order.things) and not (order.states or order.tool)
-        is_open = self.home.fully_seen and all(x.quantity not in ("the", "all") for x in general)
-        if general and (not is_open or (is_plain and not people[1:])):
+        home, things = self.home, order.things
+        if all(home.is_a(x, "child") for x in people):
+            things = tuple(map(_as_a_childs, things))
+        general = [x for x in things if singular(x.noun) in menu().choices]
+        is_a_meal = all(home.are([x.noun], "meal") and not x.owner for x in things)
+        is_open = all(x.owner or x.quantity not in ("the", "all") for x in general)
+        if general and ((is_a_meal and not people[1:]) or not (is_open and home.fully_seen)):
             raise MisfitError("the activities and the verbs choose")
 
         def suits(part: Part) -> bool:
             is_safe = self._larder.inventory.avoided.isdisjoint(part.things)
-            is_strong = any(self.home.is_a(x, "last_resort") for x in part.things)
+            is_strong = any(self.home.is_a(x, "alcohol") for x in part.things)
             is_enough = len(part.things) >= len(people) or self._can_be_shared(part)
             return is_safe and is_enough and not is_strong
 
         def decided(said: Description) -> Description:
-            for name, part in self._choices(singular(said.noun)).items():
+            word = singular(said.noun)
+            narrower = (f"{state} {word}" for state in (*said.states, *order.states))
+            word = next(filter(menu().choices.__contains__, narrower), word)
+            for name, part in self._choices(word).items():
                 if suits(part):
-                    return replace(said, noun=name, kinds=())
+                    return replace(said, noun=name, kinds=(), owner="", quantity="a")
             raise CannotError(f"I see no {said.noun} that there is enough of")
 
-        return replace(order, things=tuple(decided(x) if x in general else x for x in order.things))
+        return replace(order, things=tuple(decided(x) if x in general else x for x in things))
 
     def _is_packed_in(self, said: Description) -> bool:
         found = self.finder.matcher.match(said).things
@@ -174,7 +175,8 @@ class MealResolver(ChoreResolver):
         owners = [
             x for x in everyone for y in order.things if y.owner and home.is_named(x, y.owner)
         ]
-        for said in [each.thing for each in order.within] or [Description(pronoun="me")]:
+        unnamed = Description(pronoun="him" if owners else "me")
+        for said in [each.thing for each in order.within] or [unnamed]:
             if said.count == 2 and said.kinds == ("person",):
                 found += self._both_of_us(everyone)
             elif said.pronoun == "him" and owners:  # "heat Ben's curry and take it to him"
@@ -406,3 +408,9 @@ class MealResolver(ChoreResolver):
 
     def _amount(self, part: Part, words: str) -> str:
         return f"{words} ({part.count})" if part.count > 1 else words
+
+
+def _as_a_childs(said: Description) -> Description:
+    """The children's tea is their dinner. A tea, or a cup of it, is the drink."""
+    is_bare = said.quantity != "a" and not (said.portion or said.places or said.states)
+    return replace(said, noun=menu().for_children.get(said.noun, said.noun)) if is_bare else said
