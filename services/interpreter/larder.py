@@ -86,10 +86,15 @@ class Larder:
 
     def _find(self, phrase: str) -> list[int]:
         """The things that fit best, those with the plainest names first."""
-        names = {x: name_of(self._home.things[x].type) for x in self._stock}
+
+        def rank(x: int) -> tuple[bool, int, int]:
+            name = self._home.things[x].type  # a loaf is plainer bread than a crumpet is
+            depth = len(self._home.graph.lineage(name))
+            return x in self.inventory.avoided, len(name_of(name)), depth
+
         for fits in self._tests(phrase):
             if found := [x for x in self._stock if fits(self._home.things[x].type)]:
-                return sorted(found, key=lambda x: (x in self.inventory.avoided, len(names[x])))
+                return sorted(found, key=rank)
         first, _, rest = phrase.partition(" ")  # "diet coke" is a coke that is `diet`
         if rest and (found := [x for x in self.find(rest) if first in self._home.states(x)]):
             return found

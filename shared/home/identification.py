@@ -117,7 +117,8 @@ class Identifier:
             contents = self.identify("_".join(parts[:-1]))
             if contents and self._is(contents, *commas(links.packed)):
                 return contents._replace(is_guess=True)
-            if contents is None and not only_describes(parts[-2]):
+            is_food = self._is(self.whole(parts[-1:]) or Identity(), FOOD)  # as a loaf is
+            if contents is None and not (is_food or only_describes(parts[-2])):
                 return UNKNOWN
         for at in range(1, len(parts)):
             if head := self.whole(parts[at:]):
