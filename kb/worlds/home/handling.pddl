@@ -68,7 +68,8 @@
   :words "put ?x on ?y"
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can-put ?x ?y))
-  :usually (or (and (asked ?x on) (asked-at ?x ?y)) (borrowed ?x ?y on) (is ?y shelving) (and))
+  :usually (or (and (asked ?x on) (asked-at ?x ?y)) (borrowed ?x ?y on)
+               (and (is ?y shelving) (here ?y)) (is ?y shelving) (and))
   :effect (and (on ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 
