@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 
-from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
+from hearth.shared.home.beliefs import SPEAKER, Beliefs
+from hearth.shared.home.supports import supports
 
 UNREMARKABLE = {"off", "plugged_in"}
 
 
 def by_room(beliefs: Beliefs) -> str:
     held = set(beliefs.held())
-    held_by = {x: y for hand in HANDS for y, xs in beliefs.links.get(hand, {}).items() for x in xs}
+    supported = supports(beliefs)
     loads: defaultdict[int | None, list[tuple[str, int]]] = defaultdict(list)
     for x in beliefs.things.keys() - held - {beliefs.agent}:
         if not beliefs.is_room(x):
-            holder = held_by.get(x, next(beliefs.holders(x), None))
-            relation = "in" if holder in beliefs.targets("inside", x) else "on"
-            relation = "holds" if x in held_by else relation
-            loads[beliefs.room_of(x) if holder is None else holder].append((relation, x))
+            relation, holder = supported.get(x, ("on", beliefs.room_of(x)))
+            loads[holder].append(("in" if relation == "inside" else relation, x))
     shown: set[int] = set()
 
     def name(x: int) -> str:

@@ -101,7 +101,7 @@ def conclude(result: Result, as_json: bool) -> NoReturn:
 def show(result: Result, as_json: bool) -> None:
     if as_json:
         echo(result_line(result))
-    elif result.answer and not result.steps:
+    elif result.answer and not result.steps and result.status == "done":
         echo(result.answer)
     elif result.question:
         echo(f"{result.reason[:1].upper()}{result.reason[1:]}. {result.question}", fg="yellow")
