@@ -297,14 +297,7 @@ def test_each_activity_has_no_caveat_and_a_plan_in_the_apartment():
     }
     results = {x: ring.run(text=x, scene=scene, dry_run=True, deadline=120) for x in ways.values()}
     unplanned = {name for name, each in results.items() if each.status != "done" or each.caveat}
-    # It has no dog, cocoa, oats or beans.
-    assert unplanned == {
-        "feed the dog",
-        "feed the fish",
-        "make hot chocolate",
-        "make porridge",
-        "make beans on toast",
-    }
+    assert unplanned == {"feed the dog", "feed the fish"}  # it has neither
 
 
 def test_the_list_says_which_way_a_home_allows(tmp_path):

@@ -164,3 +164,9 @@ def test_foods_that_are_out_of_sight_are_looked_for():
     assert {"ham", "loaf_of_bread"} <= {*home.do("make Ben a ham sandwich").served("Ben")}
     [mug] = home.do("make me a tea with milk").has("Anna")
     assert {*mug.contains} == {"tea", "skim_milk"}
+
+
+def test_what_is_made_is_packed_where_that_is_asked(home):
+    home.do("make Mia a ham sandwich and put it in her lunchbox")
+    assert "lunchbox" in home.places("ham")
+    assert not any("plate" in step for step in home.result.words)

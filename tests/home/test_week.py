@@ -240,3 +240,15 @@ def test_each_walk_goes_to_the_thing_that_is_used_next():
     walks = [(x.removeprefix("walk to "), y) for x, y in pairwise(words) if x.startswith("walk")]
     assert len(walks) > 4
     assert [walk for walk in walks if walk[0] not in walk[1]] == []
+
+
+def test_what_is_collected_before_a_machine_is_run_goes_in_it():
+    result = Ring().run(text="collect the dirty plates and run the dishwasher", dry_run=True)
+    assert "put the plate in the dishwasher" in result.words
+    assert result.words[-1] == "turn on the dishwasher"
+
+
+def test_a_message_keeps_all_that_its_listener_is_to_do():
+    result = Ring().run(text="tell Sam to wash up and put his coat on", dry_run=True)
+    assert result.status == "done"
+    assert "to wash up and put his coat on" in result.answer
