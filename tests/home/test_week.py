@@ -252,3 +252,9 @@ def test_a_message_keeps_all_that_its_listener_is_to_do():
     result = Ring().run(text="tell Sam to wash up and put his coat on", dry_run=True)
     assert result.status == "done"
     assert "to wash up and put his coat on" in result.answer
+
+
+@pytest.mark.parametrize("text", ["pour some water on my head", "pour tea on the zorb"])
+def test_where_a_drink_is_to_be_poured_is_never_passed_over(text):
+    result = Ring().run(text=text, dry_run=True)
+    assert result.status in ("unclear", "impossible")

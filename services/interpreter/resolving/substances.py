@@ -201,6 +201,11 @@ class SubstanceResolver(MealResolver):
         states = {*wanted.states}.intersection(self.home.words.groups["prepared"])
         if states - {request.entry.state} or any(p.relation == "with" for p in wanted.places):
             raise MisfitError(f"I can't make {described(wanted)} in that way")
+        for place in wanted.places if request.entry.portion else ():
+            # A new helping is nowhere yet, so a place can only be where it is to come from.
+            is_source = place.relation == "from" or "pour" not in clause.verbs
+            if not (is_source and (place.thing.kinds or place.thing.pronoun)):
+                raise MisfitError(f"I can't serve {described(wanted)}")
         wanted = replace(wanted, states=tuple(x for x in wanted.states if x not in states))
         given, names = {}, {OBJECT: self._called(wanted, request.entry), TOOL: ""}
         if OBJECT in roles:
