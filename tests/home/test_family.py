@@ -174,3 +174,63 @@ def test_a_deed_that_is_banned_alone_is_done_to_nothing(home, text):
     home.say("don't vacuum")
     result = home.say(text)
     assert (result.status, result.steps) == ("impossible", []) and "never vacuum" in result.reason
+
+
+def moved_to(tmp_path, description):
+    (tmp_path / "other.toml").write_text(description)
+    load(tmp_path / "other.toml")
+
+
+def test_the_kettle_is_boiled_for_each_drink_and_heats_no_sink(home, tmp_path):
+    moved_to(tmp_path, HOUSE.replace('"apple"', '"kettle", "tea bags", "coffee", "mug 1", "mug 2"'))
+    for request in ("make me a cup of tea with milk", "make Ben a black coffee"):
+        words = home.do(request).result.words
+        assert words.index("turn on the kettle") < words.index("pour the kettle into the mug")
+        assert "HOT" not in home.the("sink").states
+    assert all("HOT" in home.has(name)[0].states for name in ("Anna", "Ben"))
+
+
+def test_a_second_helping_is_heated_and_takes_nothing_from_the_first(home):
+    words = home.do("make peas for Ben and Mia").result.words
+    assert words.count("turn on the microwave") == 2
+    assert sum(each.startswith("give") for each in words) == 2
+    assert all("HOT" in home.has(name)[0].states for name in ("Ben", "Mia"))
+
+
+def test_wine_is_put_down_beside_whoever_is_brought_medicine(home, tmp_path):
+    moved_to(tmp_path, HOUSE.replace('["cloth"]', '["aspirin"]'))
+    home.do("pour me a glass of wine")
+    [glass] = home.scene.targets(home.ids("Anna")[0], "HOLDS_RH", "HOLDS_LH")
+    words = home.do("bring me the aspirin").result.words
+    assert "pick up the glass" not in words
+    assert "table" in home.around(glass)
+    assert [x.type for x in home.has("Anna")] == ["aspirin"]
+
+
+@pytest.mark.parametrize("other", [', "dirty plate"', ""])
+def test_food_is_not_binned_to_free_a_plate(home, tmp_path, other):
+    plates = '{ "clean plate".on = ["sandwich"] }' + other
+    house = HOUSE.replace('"plate 1", "plate 2"', plates)
+    moved_to(tmp_path, house.replace("hoover = {}", "bin = {}"))
+    home.do("make me toast")
+    assert home.places("sandwich")
+    assert home.places("sandwich").isdisjoint({"bin", "garbagecan"})
+    assert "plate" in home.places("sandwich") or not other
+
+
+@pytest.mark.parametrize(
+    "text", ["get the clothes out of the dryer and fold them", "fold the shirt"]
+)
+def test_what_is_folded_ends_out_of_the_dryer(home, tmp_path, text):
+    moved_to(tmp_path, HOUSE.replace("dryer = {}", 'dryer.inside = ["shirt", "socks"]'))
+    home.do(text)
+    [shirt] = (x for x, each in home.scene.things.items() if "shirt" in each.type)
+    assert "FOLDED" in home.scene.things[shirt].states
+    assert home.ids("dryer")[0] not in home.scene.targets(shirt, "INSIDE")
+
+
+def test_a_dish_is_taken_and_food_is_binned_when_that_is_asked(home, tmp_path):
+    moved_to(tmp_path, HOUSE.replace("hoover = {}", "bin = {}"))
+    assert "put the apple in the bin" in home.do("throw away the apple").result.words
+    home.do("pour me a glass of milk").do("put my glass in the sink")
+    assert not home.has("Anna")

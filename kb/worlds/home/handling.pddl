@@ -8,10 +8,18 @@
 (:derived (free-hand) (or (not (right-full)) (and (not (one-armed)) (not (left-full)))))
 (:derived (handy ?x) (and (at-hand ?x) (or (free-hand) (holds agent ?x))))
 
+; A drink or a meal that somebody has, or food that is packed. Only a request moves it.
+(:derived (spoken-for ?x)
+  (or (and (or (is ?x dish) (is ?x alcohol)) (exists (?p - person) (holds ?p ?x)))
+      (and (is ?x groceries)
+           (or (exists (?box - lunch_box) (bears ?box ?x))
+               (exists (?d - dish ?p - person) (and (holds ?p ?d) (bears ?d ?x)))))))
+
 (:action grab
   :words "pick up ?x"
   :parameters (?x)
-  :precondition (and (can ?x grabbable) (at-hand ?x) (free-hand) (not (holds agent ?x)))
+  :precondition (and (can ?x grabbable) (at-hand ?x) (free-hand) (not (holds agent ?x))
+                     (or (not (on-an-errand)) (concerned ?x) (not (spoken-for ?x))))
   :effect (and
     (holds agent ?x)
     (when (not (right-full)) (holds_rh agent ?x))
@@ -77,7 +85,9 @@
   :words "put ?x in ?y"
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (or (can ?y containers) (and (lived-in) (is ?y drinkware)))
-                     (can-put ?x ?y) (not (state ?y closed)))
+                     (can-put ?x ?y) (not (state ?y closed))
+                     (imply (and (on-an-errand) (is ?x groceries) (is ?y garbagecan))
+                            (or (asked ?x inside) (borrowed ?x ?y inside))))
   :usually (or (and (asked ?x inside) (asked-at ?x ?y)) (borrowed ?x ?y inside))
   :effect (and (inside ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
@@ -155,8 +165,12 @@
 (:action fold
   :words "fold ?x"
   :parameters (?x)
-  :precondition (and (can ?x cloth) (handy ?x))
+  :precondition (and (can ?x cloth) (handy ?x)
+                     (or (not (lived-in)) (holds agent ?x) (not (exists (?y) (inside ?x ?y)))))
   :effect (and (state ?x folded) (not (state ?x unfolded))))
+
+(:habit "what is folded is not left in a machine" (?x - thing ?y - loadable)
+  (and (inside ?x ?y) (asked ?x folded) (not (asked-at ?x ?y))))
 
 (:action fix
   :words "mend ?x"

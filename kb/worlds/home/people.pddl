@@ -8,6 +8,16 @@
   :effect (and (holds ?p ?x) (did give ?p)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 
+; Nobody has medicine and alcohol in hand together, and nobody's drink is carried off.
+(:action setdown
+  :words "ask for ?x to be put down on ?y"
+  :cost 3
+  :parameters (?x - (either alcohol drinkware) ?y - shelving)
+  :precondition (and (lived-in) (not (concerned ?x))
+                     (exists (?p - person ?r)
+                       (and (holds ?p ?x) (near ?p) (room ?p ?r) (room ?y ?r))))
+  :effect (and (on ?x ?y) (forall (?p - person) (not (holds ?p ?x)))))
+
 (:action tell :words "tell ?p" :parameters (?p - person) :precondition (near ?p))
 (:action greet :like tell :words "greet ?p")
 

@@ -12,7 +12,10 @@
 (:derived (applied ?x ?y) (and (not (= ?x ?y)) (holds agent ?x) (at-hand ?y)))
 (:derived (keeps ?y ?s) (or (not (can ?y drain)) (visual ?s)))
 
-; --- Filling. In people's homes, heat goes with what is poured.
+; --- Filling. In people's homes, heat goes with what is poured into a vessel, and is lost in a sink.
+
+(:derived (vessel ?y) (and (lived-in) (can ?y grabbable) (not (is ?y garbagecan))))
+(:derived (runs-hot ?y) (and (state ?y hot) (not (can ?y drain))))
 
 (:action pour
   :words "pour ?x into ?y"
@@ -20,14 +23,15 @@
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?y fillable) (applied ?x ?y) (giving ?x)
                      (not (state ?y closed)))
+  :usually (or (asked ?y hot) (and))
   :effect (and
     (forall (?s) (when (and (gives ?x ?s) (keeps ?y ?s)) (contains ?y ?s)))
-    (when (and (lived-in) (can ?x warms) (state ?x hot))
+    (when (and (vessel ?y) (can ?x warms) (state ?x hot))
       (and (state ?y hot) (not (state ?y cold)) (not (state ?y frozen))))
-    (when (and (lived-in) (state ?x hot))
+    (when (and (vessel ?y) (state ?x hot))
       (and (state ?y hot) (not (state ?y cold)) (not (state ?y frozen))))
     (when (and (lived-in) (empty ?y) (not (state ?x hot))) (not (state ?y hot)))
-    (when (and (lived-in) (empty ?y) (state ?x cold) (not (state ?x hot))) (state ?y cold))))
+    (when (and (vessel ?y) (empty ?y) (state ?x cold) (not (state ?x hot))) (state ?y cold))))
 
 (:action fill
   :words "fill ?x from ?y"
@@ -39,9 +43,9 @@
   :usually (imply (and (lived-in) (is ?x kitchenware)) (exists (?r - kitchen) (room ?y ?r)))
   :effect (and
     (forall (?s) (when (and (gives ?y ?s) (keeps ?x ?s)) (contains ?x ?s)))
-    (when (and (lived-in) (state ?y hot))
+    (when (and (lived-in) (runs-hot ?y))
       (and (state ?x hot) (not (state ?x cold)) (not (state ?x frozen))))
-    (when (and (lived-in) (not (state ?y hot))) (not (state ?x hot)))))
+    (when (and (lived-in) (not (runs-hot ?y))) (not (state ?x hot)))))
 
 (:action empty
   :words "empty ?x into ?y"

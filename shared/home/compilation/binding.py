@@ -149,6 +149,8 @@ def _drawbacks(x: int, role: Role, literals: list[Literal], home: Inventory) -> 
         x in home.avoided,
         _is_a_means(literals) and not home.is_in_state(x, SPARE),
         is_filled and not home.is_in_state(x, UNUSED),
+        # A dirty dish is washed sooner than a clean one is robbed of its food.
+        is_filled and "dirty" not in home.things[x].states and not home.is_in_state(x, UNUSED),
         next(at for at, kind in enumerate(role.kinds) if x in home.of_kind(kind)),
         home.is_a(x, FREEZER) and FREEZER not in role.kinds,  # though it is a kind of fridge
         is_filled and "clean" not in home.things[x].states,
