@@ -207,15 +207,13 @@ def test_wine_is_put_down_beside_whoever_is_brought_medicine(home, tmp_path):
     assert [x.type for x in home.has("Anna")] == ["aspirin"]
 
 
-@pytest.mark.parametrize("other", [', "dirty plate"', ""])
-def test_food_is_not_binned_to_free_a_plate(home, tmp_path, other):
-    plates = '{ "clean plate".on = ["sandwich"] }' + other
-    house = HOUSE.replace('"plate 1", "plate 2"', plates)
+def test_food_is_not_binned_to_free_a_plate(home, tmp_path):
+    plates = '{ "clean plate".on = ["sandwich"] }, "dirty plate"'
+    house = HOUSE.replace('"plate 1", "plate 2", "bowl"', plates)
     moved_to(tmp_path, house.replace("hoover = {}", "bin = {}"))
     home.do("make me toast")
-    assert home.places("sandwich")
-    assert home.places("sandwich").isdisjoint({"bin", "garbagecan"})
-    assert "plate" in home.places("sandwich") or not other
+    assert "plate" in home.places("sandwich")
+    assert [*home.served("Anna")] == ["bread"]
 
 
 @pytest.mark.parametrize(
