@@ -61,7 +61,7 @@ class Unseen:
             if is_same and wanted.quantity != "a":
                 return name
         name = self.add(role)
-        is_hint = all(place.relation in ("from", "in", "on") for place in wanted.places)
+        is_hint = all(place.relation == "from" for place in wanted.places)  # only a hint
         if (role.place or role.states) and is_hint and needs == PORTABLE and not many:
             self.fallbacks[name] = Role(role.kinds, role.quantity)
         return name
