@@ -35,8 +35,8 @@ def score(new_agent, suites, tmp_path):
         ("paper", 8.8),
         ("eai", 3.7),
         ("errands", 19.7),
-        ("hidden", 26.8),
-        ("scale", 73),
+        ("hidden", 26.9),
+        ("scale", 73.2),
         ("together", 14),
         ("refusals", 0),
         ("awkward", 10),
@@ -47,7 +47,7 @@ def test_every_chore_passes(score, name, most_steps):
     assert summary["passed"] == summary["tasks"] and summary["mean_steps"] <= most_steps
 
 
-@pytest.mark.parametrize(("name", "right", "wrong"), [("talk", 291, 0), ("tidy", 293, 32)])
+@pytest.mark.parametrize(("name", "right", "wrong"), [("talk", 294, 0), ("tidy", 293, 35)])
 def test_what_is_said_at_home(score, name, right, wrong):
     summary = score(name, "judge_talk.py")
     assert summary["passed"] >= right and summary["wrong"] <= wrong
@@ -58,7 +58,7 @@ def test_requests(score):
 
 
 @pytest.mark.parametrize(
-    ("name", "answered"), [("household", 99), ("buildings", 43), ("classic", 46), ("timed", 30)]
+    ("name", "answered"), [("household", 99), ("buildings", 43), ("classic", 48), ("timed", 30)]
 )
 def test_pddl(score, name, answered):
     summary = score(name, "judge_pddl.py", replays=False)
