@@ -1,5 +1,6 @@
 """A week's housework, other than food, in a lasting home. Each test looks at the world."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -258,3 +259,13 @@ def test_a_message_keeps_all_that_its_listener_is_to_do():
 def test_where_a_drink_is_to_be_poured_is_never_passed_over(text):
     result = Ring().run(text=text, dry_run=True)
     assert result.status in ("unclear", "impossible")
+
+
+@pytest.mark.parametrize("asking", ["", "tell me "])
+def test_a_count_leaves_out_what_is_excepted(asking):
+    question = f"{asking}how many things are on the desk"
+    whole, part = (
+        int(re.search(r"\d+", Ring().run(text=text, dry_run=True).answer)[0])
+        for text in (question, f"{question}, not counting the computer")
+    )
+    assert part == whole - 1

@@ -247,7 +247,11 @@ class EllipsisResolver:
             if clause.act == "do" and not clause.keeping:
                 things = tuple(each for each in clause.things if each.noun not in struck)
                 but = (*clause.but, *spared, *(kept if self._is_broad(clause) else ()))
-                whole.append(replace(clause, things=things or clause.things, but=but))
+                message = tuple(replace(x, but=(*x.but, *but)) for x in clause.message)
+                things = things or clause.things
+                whole.append(replace(clause, things=things, but=but, message=message))
+            elif clause.act in QUESTIONS:
+                whole.append(replace(clause, but=(*clause.but, *spared)))
             elif clause.act != "spare" and not self._only_excepts(clause, clauses):
                 whole.append(clause)
         return whole
