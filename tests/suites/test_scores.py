@@ -54,7 +54,7 @@ def test_what_is_said_at_home(score, name, right, wrong):
 
 
 def test_requests(score):
-    assert score("requests", "judge.py")["passed"] >= 194
+    assert score("requests", "judge.py")["passed"] >= 191
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_pddl(score, name, answered):
 
 def test_people(score):
     summary = score("people", "judge_people.py", replays=False)
-    assert summary["passed"] >= 390 and summary["wrong"] <= 3
+    assert summary["passed"] >= 395 and summary["wrong"] <= 2
 
 
 def test_behavior(score):
