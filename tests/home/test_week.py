@@ -269,3 +269,12 @@ def test_a_count_leaves_out_what_is_excepted(asking):
         for text in (question, f"{question}, not counting the computer")
     )
     assert part == whole - 1
+
+
+def test_a_meal_does_not_wait_for_a_plate_in_the_running_dishwasher(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    ring = Ring()
+    assert ring.run(text="put the dirty dishes in the dishwasher and run it").status == "done"
+    result = ring.run(text="make me toast with butter")
+    assert result.status == "done"
+    assert not any("dishwasher" in step for step in result.words)

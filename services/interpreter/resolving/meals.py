@@ -312,7 +312,11 @@ class MealResolver(ChoreResolver):
 
         def drawbacks(x: int) -> tuple[bool, ...]:
             states = [not self._larder.inventory.is_in_state(x, each) for each in (SPARE, UNUSED)]
-            return *states, not home.is_a(x, kinds[0]), "clean" not in home.things[x].states
+            in_a_wash = any(
+                home.is_a(y, "washing") and "on" in home.things[y].states for y in home.holders(x)
+            )
+            may_be_dirty = "clean" not in home.things[x].states
+            return in_a_wash, *states, not home.is_a(x, kinds[0]), may_be_dirty
 
         return sorted([x for x in found if not is_unfit(x)] or found, key=drawbacks)
 
