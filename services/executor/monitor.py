@@ -82,8 +82,7 @@ def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
 
 def is_untidy(model: Model) -> bool:
     """Whether one of the agent's habits is broken, as by holding what it only meant to move."""
-    replay = Replay(model)
-    return any(map(replay.state.holds, list(replay.grounding.broken_habits)))
+    return bool(Replay(model).state.broken_habits())
 
 
 # --- After a step

@@ -120,6 +120,10 @@ class State:
             rule for literal, rule in forbidden if after.holds(literal) and self.holds(-literal)
         ]
 
+    def broken_habits(self) -> set[int]:
+        """The literals of the habits that are broken here."""
+        return set(filter(self.holds, list(self.grounding.broken_habits)))
+
     def difference(self, after: "State") -> tuple[list[Atom], list[Atom]]:
         """The facts that are gained, and those that are lost."""
         changed, facts = sorted(self.flipped ^ after.flipped), self.grounding.facts

@@ -138,8 +138,7 @@ def _is_never_usual(action: Operator, planner: Planner) -> bool:
 
 
 def _habits_broken(actions: Actions, start: State) -> int:
-    end = start.after_all(actions)
-    return sum(map(end.holds, list(start.grounding.broken_habits)))
+    return len(start.after_all(actions).broken_habits())
 
 
 def as_plan(start: State, actions: Sequence[Operator]) -> Plan:

@@ -66,8 +66,7 @@ def with_direct_approaches(
 
 
 def _has_same_habits(start: State, plan: list[Operator], other: list[Operator]) -> bool:
-    end, other_end = start.after_all(plan), start.after_all(other)
-    return all(end.holds(x) == other_end.holds(x) for x in list(start.grounding.broken_habits))
+    return start.after_all(plan).broken_habits() == start.after_all(other).broken_habits()
 
 
 def _is_small(grounding: Grounding) -> bool:
