@@ -1,4 +1,4 @@
-"""Mistakes in a user's rules in, and cautious rules to use until those are fixed out.
+"""Takes the mistakes in a user's rules, and gives cautious rules to use until they are fixed.
 
 What a faulty rule forbids can't be known, but it is about the things that it names. So those are
 left alone, and every other chore goes on.

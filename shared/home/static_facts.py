@@ -13,7 +13,7 @@ from hearth.shared.planning.model.formulas import Atom, Term
 
 HOT, COLD, FROZEN = 40.0, 10.0, 0.0  # degrees Celsius
 MELTING, COOKING = 100.0, 70.0  # the second is for what has no temperature of its own
-WATER, BOILED_WATER = "water", "cooked__water"
+WATER = "water"
 NOTHING, POWER = "nothing", "power"  # what a tool may need, besides a solvent
 
 # The vocabulary's abilities, by the names that the world's rules use.

@@ -75,7 +75,7 @@ def _chance(kind: str, place: int, home: Inventory) -> float:
         return _chance_in_room(kind, place, home)
     chance = _chance_in_furniture(kind, place, home)
     if _is_seldom_used(place, kind, home) and not home.world.lists_furniture:
-        return min(chance, _unlikely(home) * SELDOM_USED)
+        return min(chance, _any_container(home) * SELDOM_USED)
     return chance
 
 
@@ -96,7 +96,7 @@ def _usual_rooms(kind: str, home: Inventory) -> list[str]:
     return [each for each in usual + around if "room" in home.graph.lineage(each)]
 
 
-def _unlikely(home: Inventory) -> float:
+def _any_container(home: Inventory) -> float:
     """Where senses may miss, any cupboard is likelier than a room that has been looked round."""
     return UNOPENED if home.beliefs.glimpsed else ANY_CONTAINER
 
@@ -114,7 +114,7 @@ def _chance_in_room(kind: str, room: int, home: Inventory) -> float:
 
 def _chance_in_furniture(kind: str, place: int, home: Inventory) -> float:
     usual, room = home.graph.inherited(kind, "usually"), home.room(place)
-    chance = _unlikely(home)
+    chance = _any_container(home)
     if room is not None and _by_rank(room, _usual_rooms(kind, home), home):
         chance *= IN_THE_USUAL_ROOM
     is_roomy = all(home.is_a(place, best) for best in home.world.roomy[:1])
