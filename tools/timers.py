@@ -7,7 +7,7 @@ from hearth.services.executor.run import Timer
 from hearth.services.executor.timers import Timers
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.processes import Process
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 from hearth.shared.runtime.bus.messages import Result
 
 LATEST = 5

@@ -11,11 +11,11 @@ from hearth.services.executor.run import Run, Timetable
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates
+from hearth.shared.home.bodily_goals import only_in_virtualhome
 from hearth.shared.home.case import Case, Request
 from hearth.shared.home.files import BUILT_IN, commas
 from hearth.shared.home.goals import parse_goal, parse_term
-from hearth.shared.home.stand_in import only_in_virtualhome
-from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.home.time_constraints import Pause, Timing
 from hearth.shared.home.worlds import VIRTUALHOME
 from hearth.shared.runtime.bus import messages as m
 

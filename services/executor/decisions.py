@@ -20,7 +20,7 @@ from hearth.shared.home import steps
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.goals import AGENT, TOLD, Goal, Literal, Term
 from hearth.shared.home.phrases import assumption_in_words
-from hearth.shared.home.timing import gone
+from hearth.shared.home.time_constraints import gone
 from hearth.shared.home.worlds import goal_in_words
 from hearth.shared.planning.model.plans import Conflict, Plan, Problem, moments
 from hearth.shared.runtime.bus import messages as m

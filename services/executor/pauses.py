@@ -19,8 +19,8 @@ from hearth.shared.home.case import Case, Progress, Request
 from hearth.shared.home.conditions import ground, resolve, states_asked, witnesses
 from hearth.shared.home.goals import REQUEST, Goal, Literal
 from hearth.shared.home.states import states
+from hearth.shared.home.time_constraints import Pause, Timing
 from hearth.shared.home.times import times
-from hearth.shared.home.timing import Pause, Timing
 from hearth.shared.home.worlds import Names, goal_in_words
 from hearth.shared.planning.model.formulas import signed_atoms
 from hearth.shared.runtime.bus.messages import Message, Span

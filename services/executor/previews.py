@@ -18,7 +18,7 @@ from hearth.shared.home.case import Bindings
 from hearth.shared.home.conditions import expanded, resolve
 from hearth.shared.home.goals import AGENT, REQUEST, Goal, Literal, Term, is_role
 from hearth.shared.home.news import News
-from hearth.shared.home.timing import Timing
+from hearth.shared.home.time_constraints import Timing
 from hearth.shared.home.worlds import Names
 from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.planning.model.plans import Plan, Problem

@@ -15,7 +15,7 @@ from hearth.shared.home.case import Case, Progress, Request
 from hearth.shared.home.conditions import expanded
 from hearth.shared.home.goals import Goal, Literal
 from hearth.shared.home.processes import Process, started_by
-from hearth.shared.home.timing import Timing
+from hearth.shared.home.time_constraints import Timing
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.plans import Action, Step

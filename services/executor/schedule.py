@@ -14,8 +14,8 @@ from hearth.shared.home.conditions import resolve
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.interleaving import interleaved
 from hearth.shared.home.processes import forecast
+from hearth.shared.home.time_constraints import Pause, Timing
 from hearth.shared.home.times import OTHER, times
-from hearth.shared.home.timing import Pause, Timing
 from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.plans import Plan
 from hearth.shared.runtime.bus.messages import Message, Status

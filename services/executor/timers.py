@@ -22,7 +22,7 @@ from hearth.shared.errors import BadInputError
 from hearth.shared.home import dates
 from hearth.shared.home.beliefs import Beliefs
 from hearth.shared.home.processes import Process
-from hearth.shared.home.timing import Listed, Timing, gone
+from hearth.shared.home.time_constraints import Listed, Timing, gone
 from hearth.shared.runtime.bus.messages import Result, Task
 from hearth.shared.runtime.settings import settings
 

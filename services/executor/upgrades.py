@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from hearth.shared.home.format2 import upgrade_rules
 from hearth.shared.home.states import states
+from hearth.shared.home.upgrades import upgrade_rules
 from hearth.shared.planning.model.actors import split_actor
 from hearth.shared.runtime.bus.upgrades import upgraded_case
 

@@ -16,7 +16,7 @@ from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
 from hearth.shared.home.goals import Role
 from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.news import OUTSIDE
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 from hearth.shared.home.words import words
 from hearth.shared.home.worlds import world
 

@@ -9,14 +9,14 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.larder import (
+from hearth.services.interpreter.food_lookup import (
     LEFTOVERS,
     Larder,
     dish_named,
     dish_names,
     is_misnamed,
 )
+from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import ORDER, Clause, Meaning, UnclearError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.chart import Fields

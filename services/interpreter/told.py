@@ -11,8 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.shared.home.beliefs import Beliefs
-from hearth.shared.home.format2 import upgrade_rules
 from hearth.shared.home.kinds import graph
+from hearth.shared.home.upgrades import upgrade_rules
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import EQUAL, signed_atoms
 from hearth.shared.runtime import store

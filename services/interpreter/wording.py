@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PREPOSITIONS, Home
 from hearth.services.interpreter.meaning import Description
 from hearth.shared.home.goals import AGENT, Literal, Role, Term
-from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.home.time_constraints import Pause, Timing
 from hearth.shared.text import listed
 
 SPAN = r"\d (sec|min|h|day)"

@@ -27,7 +27,7 @@ LEAST_REFUSALS = 4  # to establish a precondition: one more than a task makes be
 FOR_EACH_FLUKE, MOST_FLUKES = 3, 3  # more refusals are needed for each failure by chance
 
 
-class Evidence(Struct, frozen=True):
+class Example(Struct, frozen=True):
     """One attempt at an action. Its atoms are over the schema's parameters."""
 
     words: str
@@ -37,7 +37,7 @@ class Evidence(Struct, frozen=True):
     unforeseen: frozenset[Atom] = frozenset()  # changed, though the schema doesn't say so
     task: str = ""
 
-    def is_like(self, other: "Evidence") -> bool:
+    def is_like(self, other: "Example") -> bool:
         return replace(self, words=other.words, task=other.task) == other
 
 
@@ -46,16 +46,16 @@ class SchemaChange(NamedTuple):
     atom: Atom
     true: bool
 
-    def contradicts(self, attempt: Evidence) -> bool:
+    def contradicts(self, attempt: Example) -> bool:
         state = attempt.before if self.part == "precondition" else attempt.after
         return not attempt.refused and (self.atom in state) != self.true
 
-    def explains(self, attempt: Evidence) -> bool:
+    def explains(self, attempt: Example) -> bool:
         if self.part == "effect":
             return self.atom in attempt.unforeseen
         return attempt.refused and (self.atom in attempt.before) != self.true
 
-    def is_established(self, evidence: Sequence[Evidence], flukes: int) -> bool:
+    def is_established(self, evidence: Sequence[Example], flukes: int) -> bool:
         """Whether later tasks may rely on it.
 
         Each use of an action puts an effect to the test. But plans keep to a precondition, so a
@@ -82,7 +82,7 @@ def vocabulary(domain: Domain, verb: str) -> list[Atom]:
     return atoms
 
 
-def viable(domain: Domain, verb: str, evidence: Sequence[Evidence]) -> list[SchemaChange]:
+def viable(domain: Domain, verb: str, evidence: Sequence[Example]) -> list[SchemaChange]:
     """The changes that explain something and contradict nothing."""
     ways = product(("precondition", "effect"), vocabulary(domain, verb), (True, False))
     return [
@@ -93,7 +93,7 @@ def viable(domain: Domain, verb: str, evidence: Sequence[Evidence]) -> list[Sche
 
 
 def smallest(
-    domain: Domain, verb: str, changes: Sequence[SchemaChange], evidence: Sequence[Evidence]
+    domain: Domain, verb: str, changes: Sequence[SchemaChange], evidence: Sequence[Example]
 ) -> list[SchemaChange]:
     """The fewest and likeliest changes that explain the most, as kb/learning/amend.lp finds."""
     if not changes:

@@ -5,7 +5,7 @@ import hashlib
 from msgspec.structs import replace
 
 from hearth.services.memory import rule_induction
-from hearth.services.memory.rule_induction import Evidence, SchemaChange
+from hearth.services.memory.rule_induction import Example, SchemaChange
 from hearth.services.memory.rule_store import PDDL, Rulebook
 from hearth.shared.home.beliefs import Beliefs, unpack
 from hearth.shared.home.learned_rules import Amendment, Attempt
@@ -90,7 +90,7 @@ def _domain(beliefs: Beliefs) -> Domain:
     return read_domain(domain_of(beliefs))
 
 
-def _evidence(attempt: Attempt) -> Evidence:
+def _evidence(attempt: Attempt) -> Example:
     before, after = unpack(attempt.before), unpack(attempt.after)
     model, domain = situation(before, attempt.notes), _domain(before)
     action, verb = model.atom(attempt.action), attempt.action.verb
@@ -103,7 +103,7 @@ def _evidence(attempt: Attempt) -> Evidence:
     replay = Replay(model)
     words, was = world(before.world).words(attempt.action, Names(before)), true_in(replay)
     if attempt.refused or replay.unmet(action):
-        return Evidence(words, attempt.refused, was)
+        return Example(words, attempt.refused, was)
     replay.do(action)
     now = true_in(Replay(situation(after, attempt.notes)))
     unexpected = (was ^ now) & (true_in(replay) ^ now)
@@ -111,7 +111,7 @@ def _evidence(attempt: Attempt) -> Evidence:
     seen = (
         a for a in unexpected if a[0] == "state" or (sees_all and a[0] not in domain.definitions)
     )
-    return Evidence(words, False, was, now, frozenset(seen))
+    return Example(words, False, was, now, frozenset(seen))
 
 
 def _amendment(change: SchemaChange, verb: str, beliefs: Beliefs) -> Amendment:

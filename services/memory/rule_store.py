@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from hearth.services.memory.rule_induction import Evidence, SchemaChange
+from hearth.services.memory.rule_induction import Example, SchemaChange
 from hearth.shared.home.learned_rules import Amendment
 from hearth.shared.runtime.store import connect
 
@@ -24,7 +24,7 @@ class Rulebook:
     def __init__(self) -> None:
         self._db = connect("rules", 2, SCHEMA, [FLUKES])
 
-    def add(self, key: str, domain: str, verb: str, evidence: Evidence) -> bool:
+    def add(self, key: str, domain: str, verb: str, evidence: Example) -> bool:
         """Store an attempt. False if it is a repeat, or a success just like an earlier one."""
         known = self._rows(domain, verb)
         plain = {n: each for n, each in known.items() if not (each.refused or each.unforeseen)}
@@ -36,7 +36,7 @@ class Rulebook:
             row = key, domain, verb, msgspec.msgpack.encode(evidence)
             return bool(db.execute("INSERT OR IGNORE INTO evidence VALUES (?,?,?,?)", row).rowcount)
 
-    def evidence(self, domain: str, verb: str) -> list[Evidence]:
+    def evidence(self, domain: str, verb: str) -> list[Example]:
         return list(self._rows(domain, verb).values())
 
     def count_flukes(self, domain: str, verb: str, viable: Sequence[SchemaChange]) -> int:
@@ -79,7 +79,7 @@ class Rulebook:
             for table in "evidence", "actions", "flukes":
                 db.execute(f"DELETE FROM {table}")
 
-    def _rows(self, domain: str, verb: str) -> dict[int, Evidence]:
+    def _rows(self, domain: str, verb: str) -> dict[int, Example]:
         query = "SELECT rowid, body FROM evidence WHERE domain = ? AND verb = ? ORDER BY rowid"
         rows = self._db.execute(query, (domain, verb))
-        return {number: msgspec.msgpack.decode(body, type=Evidence) for number, body in rows}
+        return {number: msgspec.msgpack.decode(body, type=Example) for number, body in rows}

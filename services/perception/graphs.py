@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hearth.shared.home.beliefs import HANDS, Beliefs, Evidence, Links, Thing, in_lower_case
+from hearth.shared.home.beliefs import HANDS, Beliefs, Links, Thing, Uncertainty, in_lower_case
 from hearth.shared.runtime.bus.messages import Observation
 
 OVERLOOKED = 0.01  # a place is searched once the chance of a thing overlooked there is below this
@@ -22,7 +22,7 @@ def perceive(earlier: Beliefs | None, seen: Observation) -> Beliefs:
             _clear_links_from(beliefs, things)
         beliefs.things |= things
         _merge(beliefs.links, links)
-    evidence = seen.evidence or Evidence()
+    evidence = seen.evidence or Uncertainty()
     beliefs.near_sighted = evidence.near_sighted
     beliefs.chances = {x: p for x, p in beliefs.chances.items() if x not in things}
     beliefs.chances |= evidence.chances
@@ -51,7 +51,7 @@ def _clear_links_from(beliefs: Beliefs, sources: dict[int, Thing]) -> None:
 
 
 def _note_what_is_in_sight(
-    beliefs: Beliefs, visible: set[int], evidence: Evidence, now: float
+    beliefs: Beliefs, visible: set[int], evidence: Uncertainty, now: float
 ) -> None:
     """Marks as gone each thing that should be in sight and is not. Other beliefs persist."""
     rooms = {room for x in beliefs.members() if (room := beliefs.room_of(x)) is not None}

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from hearth.shared.home import household, static_facts
 from hearth.shared.home.beliefs import Beliefs, Links, Thing, in_lower_case
+from hearth.shared.home.bodily_goals import POSTURES
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.scene import CHARACTER, HANDS, Scene
 from hearth.shared.home.situations import situation
-from hearth.shared.home.stand_in import POSTURES
 from hearth.shared.home.supports import STANDS
 from hearth.shared.home.worlds import HOME, Names, built_in_domain
 from hearth.shared.planning.explanation.phrases import phrase

@@ -15,7 +15,7 @@ from hearth.services.simulator.robot_senses import AGENT, Senses
 from hearth.services.simulator.scene_world import SceneWorld
 from hearth.services.simulator.world import LiveHome, Refusal, WorldError
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.beliefs import SURE, Evidence, Links, Thing
+from hearth.shared.home.beliefs import SURE, Links, Thing, Uncertainty
 from hearth.shared.home.files import BUILT_IN
 from hearth.shared.home.news import Change
 from hearth.shared.home.robot import Robot
@@ -238,7 +238,7 @@ class _SensedWorld(SceneWorld):
             recalled |= dict.fromkeys(lost, 0.0)
             shown = self._marked(visibility.narrowed(scene, {*shown.things, *recalled}))
         sure = {x: tracks[x].chance for x in shown.things if x in tracks}
-        evidence = Evidence(
+        evidence = Uncertainty(
             miss=self._senses.miss,
             near_sighted=self._partial and self._robot.own.sight != "room",
             chances={x: round(chance, 3) for x, chance in sure.items() if chance < SURE},

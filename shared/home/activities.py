@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
+from hearth.shared.home.bodily_goals import for_the_speaker
 from hearth.shared.home.files import BUILT_IN, Source, commas, raise_mistakes, watched
 from hearth.shared.home.goals import (
     AVAILABLE,
@@ -25,7 +26,6 @@ from hearth.shared.home.goals import (
     parse_literal,
     parse_role,
 )
-from hearth.shared.home.stand_in import for_the_speaker
 from hearth.shared.home.worlds import HOME, world
 
 NESTING = 20

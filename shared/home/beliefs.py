@@ -62,7 +62,7 @@ class Passage(NamedTuple):
     cost: float = 1.0
 
 
-class Evidence(Struct, omit_defaults=True):
+class Uncertainty(Struct, omit_defaults=True):
     """How far an observation can be trusted, from senses that may be wrong."""
 
     miss: float = 0.0  # the chance that it has overlooked a thing in view
@@ -97,7 +97,7 @@ class Beliefs(Struct, omit_defaults=True):
     glimpsed: dict[int, float] = {}  # places looked into, and the chance of a miss there
     lost_people: dict[int, Thing] = {}  # known people who were not found where they were expected
     restarts: int = 0  # how often the search has begun again, because something had gone
-    near_sighted: bool = False  # as in `Evidence`
+    near_sighted: bool = False  # as in `Uncertainty`
     visited: dict[int, float] = {}  # each room that this task has been in, and when it last was
 
     def chance(self, x: int) -> float:

@@ -22,7 +22,7 @@ from hearth.shared.home.beliefs import Fact
 from hearth.shared.home.goals import Goal
 from hearth.shared.home.learned_rules import Amendment, Attempt
 from hearth.shared.home.news import News
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 from hearth.shared.planning.model.plans import Action
 
 NOTHING = Raw(b"\xc0")  # msgpack's nil

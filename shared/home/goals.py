@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from hearth.shared import limits
 from hearth.shared.errors import BadInputError
-from hearth.shared.home.timing import Timing
+from hearth.shared.home.time_constraints import Timing
 from hearth.shared.planning.model import formulas
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import Formula, all_of, free_variables

@@ -16,7 +16,7 @@ from hearth.shared.home.kinds import Graph, graph, traits
 from hearth.shared.home.pddl_problems import read_problem
 from hearth.shared.home.recipients import recipient_facts
 from hearth.shared.home.rules import RulesInForce, rules_in_force
-from hearth.shared.home.worlds import World, additions, brought_files, world
+from hearth.shared.home.worlds import WorldDescription, additions, brought_files, world
 from hearth.shared.planning.model.domains import LACKS, Constraint, Domain
 from hearth.shared.planning.model.formulas import IS, Atom, Term
 from hearth.shared.planning.model.models import VALUE, Model, Stage, Text, by_predicate
@@ -73,7 +73,7 @@ def situation(
     return with_floor_plan(model, beliefs) if with_rules else model
 
 
-def _team(beliefs: Beliefs, rules: World) -> Team:
+def _team(beliefs: Beliefs, rules: WorldDescription) -> Team:
     members: tuple[Term, ...] = (AGENT, *beliefs.team[1:])
     stopped = tuple(beliefs.stopped())
     return Team(members, rules.grip, rules.personal, rules.walks, rules.when_stopped, stopped)
@@ -162,7 +162,7 @@ def _facts(
     }
 
 
-def _lacks(rules: World, domain: Domain) -> list[Atom]:
+def _lacks(rules: WorldDescription, domain: Domain) -> list[Atom]:
     """A fact for each built-in action that this world doesn't have. A user's are never lacking."""
     built_in = (name for name, each in domain.schemas.items() if each.source.startswith("kb/"))
     return [(LACKS, verb) for verb in built_in if verb not in rules.only] if rules.only else []

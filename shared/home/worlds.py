@@ -39,7 +39,7 @@ HOUSEHOLDS = HOME, VIRTUALHOME  # a user's actions and rules may be written for 
 _LIFT = re.compile(r'\(\s*:lift\s+"([^"]*)"\s*\)', re.IGNORECASE)
 
 
-class World(Struct, frozen=True, forbid_unknown_fields=True):
+class WorldDescription(Struct, frozen=True, forbid_unknown_fields=True):
     """The description of a kind of world: its TOML file in kb/worlds, and its PDDL.
 
     A stage reads the property that bears on its job, and never asks which world it has.
@@ -81,7 +81,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
     approaches: list[str] = []  # actions that go to a thing, and don't yet commit the plan to it
     travels: list[str] = []  # actions that go to their last thing, by a route through the rooms
     done_to_both: list[str] = []  # actions that `did` counts as done to their second thing too
-    bodily: dict[str, str] = {}  # see stand_in.py
+    bodily: dict[str, str] = {}  # see bodily_goals.py
     facts: list[Fact] = []  # that are always true in it
     relations: dict[str, str] = {}  # the predicate that a relation means in a goal or a rule
     goal_relations: dict[str, str] = {}  # the same, in a goal only
@@ -123,7 +123,7 @@ class World(Struct, frozen=True, forbid_unknown_fields=True):
         return verbs[action.verb].format(*things)
 
 
-def world(name: str) -> World:
+def world(name: str) -> WorldDescription:
     described = _described(name)
     if not described.has_robot:
         return _with_domain(name, (), Robot())
@@ -195,19 +195,19 @@ def _read_robot(path: Path, name: str, _stamp: object) -> Robot | tuple[Mistake,
 
 
 @cache
-def _described(name: str) -> World:
+def _described(name: str) -> WorldDescription:
     tables = {p.stem: tomllib.loads(p.read_text("utf-8")) for p in BUILT_IN.glob("worlds/*.toml")}
     if name not in tables:
         raise BadInputError(f"there are no rules for a world called {name!r}")
     table = tables[name]
-    described = msgspec.convert(tables.get(table.pop("like", ""), {}) | table, World)
+    described = msgspec.convert(tables.get(table.pop("like", ""), {}) | table, WorldDescription)
     folders = (BUILT_IN / "worlds" / folder for folder in described.folders)
     paths = (path for folder in folders for path in sorted(folder.glob("*.pddl")))
     return replace(described, domain=tuple(map(_text, paths)))
 
 
 @lru_cache(maxsize=8)
-def _with_domain(name: str, added: tuple[Text, ...], body: Robot) -> World:
+def _with_domain(name: str, added: tuple[Text, ...], body: Robot) -> WorldDescription:
     texts, facts = (
         _described(name).domain + added + body.texts,
         [*_described(name).facts, *body.facts],

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 import time
 from hearth.shared.home.processes import forecast
 from hearth.shared.home import dates
-from hearth.shared.home.timing import Timing
+from hearth.shared.home.time_constraints import Timing
 from hearth.in_process import Fields, standing_timers, task_of
 from hearth.services.executor.admission import new_run, opening, worlds_of
 from hearth.services.perception import stage as perception
@@ -23,7 +23,7 @@ from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import Scene, write_scene
 from hearth.shared.home.situations import situation
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 from hearth.shared.planning.search.temporal import has_times
 from hearth.shared.home.worlds import world
 from hearth.shared.runtime import store

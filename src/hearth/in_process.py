@@ -27,7 +27,7 @@ from hearth.services.simulator.starting_scene import starting_scene
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.goals import parse_goal
 from hearth.shared.home.scene import write_scene
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 from hearth.shared.planning.model.plans import Problem
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus import messages as m

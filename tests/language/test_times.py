@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.stage import handle
 from hearth.shared.home.case import Request
 from hearth.shared.home.goals import TOLD, never
-from hearth.shared.home.timing import Listed, Pause, Timing
+from hearth.shared.home.time_constraints import Listed, Pause, Timing
 from hearth.shared.runtime.bus.messages import Case, Perceived, Result
 from tests.language.homes import beliefs, interpret, reply_to, spelt
 

@@ -10,7 +10,7 @@ from clingo import ast
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.files import user_folder
 from hearth.shared.home.house_rules import house_rules
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 from hearth.shared.home.worlds import HOME, world
 from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.runtime import folders

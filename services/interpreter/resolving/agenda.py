@@ -7,7 +7,7 @@ from itertools import pairwise
 from hearth.services.interpreter.meaning import UnclearError
 from hearth.shared.home.beliefs import ME
 from hearth.shared.home.goals import AGENT, Goal, Literal, Term
-from hearth.shared.home.timing import Pause
+from hearth.shared.home.time_constraints import Pause
 from hearth.shared.home.words import words
 
 PLACINGS = ("on", "inside", "close")

@@ -6,7 +6,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.larder import Larder
+from hearth.services.interpreter.food_lookup import Larder
 from hearth.services.interpreter.meaning import (
     CannotError,
     Clause,

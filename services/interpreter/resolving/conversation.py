@@ -18,8 +18,8 @@ from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
 from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
 from hearth.services.interpreter.told import Told
-from hearth.shared.home.format2 import upgrade_rules
 from hearth.shared.home.goals import AGENT, Goal, Literal
+from hearth.shared.home.upgrades import upgrade_rules
 from hearth.shared.runtime import store
 from hearth.shared.runtime.bus.messages import Result
 

@@ -12,7 +12,7 @@ from hearth.services.interpreter.meaning import Clause, Question, UnclearError
 from hearth.services.interpreter.reading.spelling import singular, split
 from hearth.services.interpreter.reading.tokens import tokens_of
 from hearth.services.interpreter.told import Told
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 
 STEM = 5  # letters that two forms of a word share, as "allergy" and "allergic" do
 

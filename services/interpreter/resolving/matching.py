@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.food_lookup import LEFTOVERS
 from hearth.services.interpreter.home import MINE, PORTABLE, Home
-from hearth.services.interpreter.larder import LEFTOVERS
 from hearth.services.interpreter.meaning import Description, Place, UnclearError
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.larder import dish_named
+from hearth.services.interpreter.food_lookup import dish_named
 from hearth.services.interpreter.meaning import (
     CannotError,
     Clause,

@@ -49,7 +49,7 @@ from hearth.shared.home.goals import (
     Role,
     is_role,
 )
-from hearth.shared.home.timing import Timing
+from hearth.shared.home.time_constraints import Timing
 from hearth.shared.planning.model.domains import Constraint
 
 ASK_NOTHING = {"remark", "mention", "greet", "tell", "avoid", "allergy"}

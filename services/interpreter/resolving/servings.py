@@ -6,8 +6,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.food_lookup import Larder, dish_named, name_of
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.larder import Larder, dish_named, name_of
 from hearth.services.interpreter.meaning import CannotError, Clause, Description, Place
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.shared.home.files import commas

@@ -29,7 +29,7 @@ from hearth.shared.home.beliefs import HANDS
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import AGENT, SPARE, UNUSED, Goal, Literal, Role
 from hearth.shared.home.household import usual_contents
-from hearth.shared.home.requests import Request, RequestEntry, requests
+from hearth.shared.home.substance_verbs import Request, RequestEntry, requests
 from hearth.shared.home.words import OBJECT, TOOL
 
 POURED, VESSEL, WATER = "poured", "vessel", "water"

@@ -3,7 +3,7 @@
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Question, UnclearError
 from hearth.services.interpreter.reading.spelling import singular, split
-from hearth.shared.home.timing import Listed
+from hearth.shared.home.time_constraints import Listed
 
 
 def listing(timers: list[Listed]) -> str:

@@ -10,7 +10,7 @@ from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.referents import terms_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.shared.home.goals import REQUEST, TOLD, Literal, never
-from hearth.shared.home.timing import Pause, Timing
+from hearth.shared.home.time_constraints import Pause, Timing
 from hearth.shared.home.words import words
 from hearth.shared.planning.model.domains import Constraint
 from hearth.shared.planning.model.formulas import EQUAL

@@ -2,7 +2,7 @@
 
 from msgspec import Raw, Struct
 
-from hearth.shared.home.beliefs import Evidence, Fact, Links, Passage, Thing
+from hearth.shared.home.beliefs import Fact, Links, Passage, Thing, Uncertainty
 from hearth.shared.home.news import Change
 from hearth.shared.home.scene_effects import Effects
 from hearth.shared.planning.model.plans import (
@@ -82,7 +82,7 @@ class Observation(Message, kw_only=True):
     recalled: dict[int, float] = {}  # listed things that are out of sight, and when each was seen
     passages: list[Passage] = []  # the floor plan
     lacks: list[str] = []  # the actions that its robot doesn't have
-    evidence: Evidence | None = None  # if its senses may be wrong
+    evidence: Uncertainty | None = None  # if its senses may be wrong
     pddl: tuple[tuple[str, str], ...] = ()  # the name and text of its domain and its problem
     gains: list[Fact] = []  # of a PDDL world; at first, all that is true
     losses: list[Fact] = []
