@@ -1,5 +1,7 @@
-from hearth.services.compiler.stage import handle, warm_up
+from hearth.services.compiler.stage import handle
+from hearth.shared.home.warm_up import index_rules, read_knowledge
 from hearth.shared.runtime.process.runtime import serve
 
-warm_up()
+read_knowledge()
+index_rules()
 serve("compiler", handle)

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from hearth.shared.home.case import Bindings
 from hearth.shared.home.compilation.problems import compile_case
-from hearth.shared.home.kinds import graph
-from hearth.shared.home.worlds import read_worlds
 from hearth.shared.planning.model.plans import Problem, Recast
 from hearth.shared.runtime.bus.messages import Message, Program, Recalled
 
@@ -22,12 +20,6 @@ def handle(message: Message) -> Iterator[Message]:
         problem=problem,
         recast=_alternative(message, bindings, problem),
     )
-
-
-def warm_up() -> None:
-    """Read the knowledge now, so that the first task doesn't wait for it."""
-    graph()
-    read_worlds()
 
 
 def _alternative(message: Recalled, bindings: Bindings, problem: Problem) -> Recast | None:

@@ -5,17 +5,11 @@ from collections.abc import Iterator
 import msgspec
 
 from hearth.shared.home.compilation import strategy
-from hearth.shared.home.worlds import read_worlds
 from hearth.shared.planning.effort import Effort, LimitError
 from hearth.shared.planning.model.plans import Conflict, Problem
 from hearth.shared.planning.solve import solve
 from hearth.shared.runtime.bus.messages import Candidates, Message, Program
 from hearth.shared.runtime.settings import chosen_passes
-
-
-def warm_up() -> None:
-    """Read the domains now, so that the first task doesn't wait for it."""
-    read_worlds()
 
 
 def handle(message: Message) -> Iterator[Message]:

@@ -97,6 +97,12 @@ def sense(name: str) -> str:
     return next(iter(senses(name)), "")
 
 
+@lru_cache(maxsize=8192)
+def is_common(word: str) -> bool:
+    """Whether a word, in any of its forms, is ordinary English."""
+    return _row("common", word) is not None
+
+
 def all_words() -> list[str]:
     return [line.partition("\t")[0] for line in _text("words").decode().splitlines()]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from hearth.services.interpreter.meaning import Clause
 from hearth.services.interpreter.reading.chart import Chart
 from hearth.services.interpreter.reading.lexicon import Names, lexicon
-from hearth.services.interpreter.reading.spelling import common_words
 from hearth.shared.home import vocabulary
 
 ADVERBS = ("ly", "ed", "ing", "way", "ways", "wise", "ward", "wards", "est")
@@ -38,7 +37,7 @@ def _holds(rule: str, chart: Chart) -> bool:
 
 def _is_a_name(word: str) -> bool:
     """Whether a word is often written, and is neither a thing nor, by its ending, an adverb."""
-    return word in common_words() and not (vocabulary.sense(word) or word.endswith(ADVERBS))
+    return vocabulary.is_common(word) and not (vocabulary.sense(word) or word.endswith(ADVERBS))
 
 
 def _may_steer(remark: Clause, names: Names) -> bool:
@@ -46,7 +45,7 @@ def _may_steer(remark: Clause, names: Names) -> bool:
     if _holds("steering", chart):
         return True
     unknown = (word for word in said[1:] if lexicon().is_unknown(word, names))  # or else a name
-    if not common_words().issuperset(unknown):
+    if not all(map(vocabulary.is_common, unknown)):
         return True
     is_reason = any(end == len(said) for _, end, _ in chart.parses("reason_given", 0))
     return not (is_reason or remark.needs)

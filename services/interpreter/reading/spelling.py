@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Container
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import inflection
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from hearth.shared.home.files import BUILT_IN
+from hearth.shared.home.vocabulary import is_common
 
 _MARKS = [
     (re.compile(pattern, re.MULTILINE), spelt_out)
@@ -73,11 +73,6 @@ def noun_keys(phrase: list[str]) -> set[str]:
     return {noun_key(phrase), noun_key([*phrase[:-1], plural(phrase[-1])])}
 
 
-@cache
-def common_words() -> frozenset[str]:
-    return frozenset((BUILT_IN / "vocabulary/common.txt").read_text("utf-8").split())
-
-
 def with_ending(word: str, ending: str) -> set[str]:
     """Every way in which English might add -ing or -ed. The wrong forms do no harm."""
     stems = (word, word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word))
@@ -85,7 +80,7 @@ def with_ending(word: str, ending: str) -> set[str]:
 
 
 def may_be_verb(word: str) -> bool:
-    return not common_words().isdisjoint(with_ending(word, "ing"))
+    return any(map(is_common, with_ending(word, "ing")))
 
 
 def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[str]) -> str:
@@ -97,7 +92,7 @@ def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[s
     if len(word) < 3 or not word.isalpha() or after == ["'s"] or before == ["called"]:
         return word
     vessel = typed[max(at - 2, 0) : at - 1] if before == ["of"] else []  # "a glass of win"
-    reach, is_rare = 1 if len(word) < 8 else 2, word not in common_words()
+    reach, is_rare = 1 if len(word) < 8 else 2, not is_common(word)
     ranked = []
     near = process.extract(
         singular(word), known, scorer=OSA.distance, score_cutoff=reach, limit=None

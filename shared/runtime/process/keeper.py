@@ -17,11 +17,7 @@ from pathlib import Path
 from hearth.shared.errors import SetupError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
-from hearth.shared.runtime.process.launch import (
-    launch,
-    load_built_in_knowledge,
-    load_common_modules,
-)
+from hearth.shared.runtime.process.launch import launch, preload
 
 KEEPER = [sys.executable, "-P", "-m", "hearth.shared.runtime.process.keeper"]
 HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
@@ -62,7 +58,7 @@ class Child:
 class Keeper:
     def __init__(self, names: list[str], while_used: bool) -> None:
         self.children: list[Child] = []
-        in_order = sorted(names, key=lambda name: name not in stages.WITHOUT_KNOWLEDGE)
+        in_order = sorted(names, key=stages.START_ORDER.index)
         self.waiting = [(0.0, name, 0) for name in in_order]  # start time, name, failed starts
         self.shares = len(names) > 1  # the keeper of one process, as under honcho, stays small
         self.while_used = while_used
@@ -100,9 +96,7 @@ class Keeper:
 
     def _start(self, name: str, failed_starts: int) -> None:
         if self.shares:
-            load_common_modules()
-        if self.shares and name not in stages.WITHOUT_KNOWLEDGE:
-            load_built_in_knowledge()
+            preload(name)
         self.children.append(Child(name, failed_starts))
 
     def _wanted(self) -> bool:

@@ -10,7 +10,6 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -21,22 +20,21 @@ from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 
 
-def load_common_modules() -> None:
-    """Imports what the forks share. None may start a thread, open a file or read the settings."""
+def preload(name: str) -> None:
+    """Loads, once for all forks, what this process shares with others.
+
+    Nothing here may start a thread, keep a file open or read the settings. So only Hearth's own
+    knowledge is read, and a stage reads it again if the user has files of their own.
+    """
+    find, knowledge_folder.find = knowledge_folder.find, lambda: ""
     import_module("hearth.shared.runtime.process.runtime")
     import_module("hearth.shared.runtime.store")
-    gc.freeze()  # or a collection in a fork would copy every shared page
-
-
-@cache
-def load_built_in_knowledge() -> None:
-    """Reads kb/ once for all forks. A stage reads it again if the user has files of their own."""
-    find, knowledge_folder.find = knowledge_folder.find, lambda: ""
-    import_module("hearth.shared.home.situations")
-    import_module("hearth.shared.home.kinds").graph()
-    import_module("hearth.shared.home.worlds").read_worlds()
+    if name not in stages.WITHOUT_KNOWLEDGE:
+        import_module("hearth.shared.home.warm_up").read_knowledge()
+    if name in stages.WITH_RULES:
+        import_module("hearth.shared.home.warm_up").index_rules()
     knowledge_folder.find = find
-    gc.freeze()
+    gc.freeze()  # or a collection in a fork would copy every shared page
 
 
 def launch(name: str, variables: dict[str, str], pipe: int) -> int:

@@ -13,6 +13,9 @@ RING = (
 PROCESSES = ("bus", *RING, "console")
 SINGLE = ("bus", "simulator", "executor", "console")  # these can have no replicas
 WITHOUT_KNOWLEDGE = ("bus", "scorer", "console")  # these start without reading kb/
+WITH_RULES = ("compiler", "reasoner", "executor")  # these check steps against the rules
+# Those that need least preloading come first, and among them the slowest to start.
+START_ORDER = (*WITHOUT_KNOWLEDGE, "interpreter", "simulator", "memory", "perception", *WITH_RULES)
 STATELESS = ("perception", "interpreter", "compiler", "reasoner")
 SOLVERS = ("compiler", "reasoner")  # they can't be interrupted, so a cancel restarts them
 LEAKY = ("reasoner",)  # clingo never frees a symbol
