@@ -13,8 +13,10 @@ from hearth.services.interpreter.meaning import Clause, Description, MisfitError
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.contents import about_contents, about_topic
+from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.looks import look_of
-from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
+from hearth.services.interpreter.resolving.noun_senses import narrowed
+from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.resolving.soiling import is_in_the_wash
 from hearth.services.interpreter.wording import (
     counted,
@@ -268,7 +270,7 @@ class Answers:
 
     def _restricted(self, said: Description, clause: Clause) -> Description:
         """A description with the clause's places and states added to it."""
-        wanted = self.finder.narrowed(self.finder.spelt_out(said))
+        wanted = narrowed(self.finder.spelt_out(said), self.finder.home)
         places = (*wanted.places, *clause.within, *filter(None, [clause.place]))
         return replace(wanted, places=places, states=wanted.states + clause.states)
 

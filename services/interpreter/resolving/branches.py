@@ -10,7 +10,8 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.resolving.agenda import Agenda
 from hearth.services.interpreter.resolving.answers import Answers
-from hearth.services.interpreter.resolving.referents import Finder, Referent
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Referent
 
 
 class Branches:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Description, RefusedError, UnclearError
-from hearth.services.interpreter.resolving.referents import Finder
+from hearth.services.interpreter.resolving.finder import Finder
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import Goal, Term
 from hearth.shared.home.words import Caution

@@ -36,6 +36,9 @@ class Use(NamedTuple):
     thorough: bool = False  # a plural means every one, and not only the usual sort
 
 
+ANY_USE = Use()
+
+
 @dataclass
 class Choice:
     """The context in which the things for one phrase are chosen."""

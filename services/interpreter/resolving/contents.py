@@ -2,7 +2,8 @@
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, UnclearError
-from hearth.services.interpreter.resolving.referents import Finder, Referent, things_of
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Referent, things_of
 from hearth.shared.home.household import substance, usual_contents
 from hearth.shared.home.worlds import world
 from hearth.shared.text import listed

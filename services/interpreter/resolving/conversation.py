@@ -16,7 +16,8 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place, Question
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
-from hearth.services.interpreter.resolving.referents import Finder, Group, Referent
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Group, Referent
 from hearth.services.interpreter.told import Told
 from hearth.shared.home.goals import AGENT, Goal, Literal
 from hearth.shared.home.upgrades import upgrade_rules

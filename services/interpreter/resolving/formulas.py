@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Description, UnclearError
-from hearth.services.interpreter.resolving.referents import Finder, Group, things_of
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Group, things_of
 from hearth.services.interpreter.wording import described, is_or_are
 from hearth.shared.planning.model.formulas import EQUAL, IS, Exists, Formula, Not, all_of, any_of
 from hearth.shared.text import listed

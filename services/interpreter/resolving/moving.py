@@ -14,19 +14,14 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.destinations import DestinationResolver
+from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.putting_away import (
     PlaceChooser,
     Placement,
     is_lying_about,
     is_stored,
 )
-from hearth.services.interpreter.resolving.referents import (
-    Finder,
-    Group,
-    Referent,
-    terms_of,
-    things_of,
-)
+from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import counted_list, described
 from hearth.shared.home.beliefs import HANDS
 from hearth.shared.home.goals import AGENT, Literal

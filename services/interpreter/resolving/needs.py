@@ -8,7 +8,8 @@ from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Description, Place, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.negation import is_negated
-from hearth.services.interpreter.resolving.referents import Finder, Referent
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Referent
 from hearth.shared.home import embeddings
 from hearth.shared.home.files import commas
 from hearth.shared.home.words import Need

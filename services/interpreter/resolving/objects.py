@@ -10,13 +10,8 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.resolving.agenda import Agenda
 from hearth.services.interpreter.resolving.choice import Use, which
-from hearth.services.interpreter.resolving.referents import (
-    Finder,
-    Group,
-    Referent,
-    terms_of,
-    things_of,
-)
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.shared.home.goals import Literal, parse_role
 
 EVERYTHING = Description(quantity="all")

@@ -10,7 +10,7 @@ from itertools import permutations
 from hearth.services.interpreter.home import PREPOSITIONS, Home
 from hearth.services.interpreter.meaning import Clause
 from hearth.services.interpreter.resolving.cautions import kinds_of
-from hearth.services.interpreter.resolving.referents import Finder
+from hearth.services.interpreter.resolving.finder import Finder
 from hearth.shared.home.goals import AGENT, Goal, Term
 
 ANYTHING = "anything"

@@ -16,8 +16,9 @@ from hearth.services.interpreter.meaning import (
     descriptions,
 )
 from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.formulas import condition, pinned, stands_for
-from hearth.services.interpreter.resolving.referents import Finder, Group, Referent, things_of
+from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.resolving.times import in_digits
 from hearth.services.interpreter.told import Told

@@ -11,7 +11,8 @@ from hearth.services.interpreter.meaning import (
     descriptions,
 )
 from hearth.services.interpreter.reading.spelling import quoted
-from hearth.services.interpreter.resolving.referents import Finder, Referent
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Referent
 
 
 def overhear(remark: Clause, finder: Finder) -> None:

@@ -27,6 +27,7 @@ from hearth.services.interpreter.resolving.branches import Branches
 from hearth.services.interpreter.resolving.cautions import refuse_if_rough, refuse_if_unsafe
 from hearth.services.interpreter.resolving.conversation import Conversation, with_reply
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
+from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.forgetting import Entry, forgotten
 from hearth.services.interpreter.resolving.needs import remedies
 from hearth.services.interpreter.resolving.pairings import unusual
@@ -36,7 +37,6 @@ from hearth.services.interpreter.resolving.prohibitions import (
     recipients,
     without_foods,
 )
-from hearth.services.interpreter.resolving.referents import Finder
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.services.interpreter.resolving.statements import Statements
 from hearth.services.interpreter.resolving.times import TimeResolver, spread, waits

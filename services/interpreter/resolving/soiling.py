@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import CannotError, Clause, Description
 from hearth.services.interpreter.reading.spelling import singular
-from hearth.services.interpreter.resolving.referents import Finder, things_of
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import things_of
 from hearth.shared.home.household import DUST, substance
 
 CLEANING = ("wipe_down", "wash")
