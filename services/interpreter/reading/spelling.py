@@ -29,8 +29,9 @@ _MARKS = [
         r"[&+]": " and ",
         "/": " or ",
         r"(?<=s)'(?!\w)": "'s",
-        # A stammer: "in the, um, in the".
-        r"\b((?:[a-z]+ ){0,2}[a-z]+)(?:(?: |, (?=u[hm]|er))(?:(?:u[hm]|erm?),? )*\1\b)+": r"\1",
+        # A stammer has a hesitation, or breaks off at a small word. "Bring her her coat" is none.
+        r"\b((?:[a-z]+ ){0,2}[a-z]+)(?:,? (?:(?:u[hm]|erm?),? )+\1\b)+": r"\1",
+        r"\b((?:[a-z]+ ){0,2}(?:the|an?|my|some|to|[io]n|of|and|i|you|me|please))(?: \1\b)+": r"\1",
     }.items()
 ]
 _NUMBERED = re.compile(r"1[.)] .* 2[.)] ")
