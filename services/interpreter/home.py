@@ -17,7 +17,7 @@ from hearth.shared.home.goals import Role
 from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.news import OUTSIDE
 from hearth.shared.home.time_constraints import Listed
-from hearth.shared.home.words import words
+from hearth.shared.home.words import Sense, words
 from hearth.shared.home.worlds import world
 
 PORTABLE = "grabbable"
@@ -165,6 +165,9 @@ class Home:
         implied = {state for state, other in unless.items() if other not in shown}
         has_lock = self.is_a(x, "door", "window") and not self.beliefs.targets("between", x)
         return {*shown, *(implied if has_lock else implied - {"unlocked"})}
+
+    def senses(self, verbs: Iterable[str]) -> list[Sense]:
+        return list(filter(None, map(self.words.verbs.get, verbs)))
 
     def opposite(self, state: str) -> str:
         pairs = world(self.beliefs.world).unless.items()

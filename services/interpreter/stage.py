@@ -3,41 +3,31 @@
 A task ends here if its words are a question, a statement, unclear, or not permitted.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from hearth.services.interpreter import games, model_reader, orders, permissions, told
+from hearth.services.interpreter import games, permissions, told
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
     QUESTIONS,
     AbsentError,
     CannotError,
-    Meaning,
-    MisfitError,
-    Question,
-    RefusedError,
     UnclearError,
-    UnreadError,
 )
 from hearth.services.interpreter.news import NewsReader, focus_of
 from hearth.services.interpreter.permissions import NotPermittedError
-from hearth.services.interpreter.reading import lenient, reader
 from hearth.services.interpreter.resolving import conversation, exploration, focus, handover
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.statements import with_habits
 from hearth.services.interpreter.resolving.unseen import LookFirstError
-from hearth.shared.home.activities import by_folder
+from hearth.services.interpreter.understanding import Understanding
 from hearth.shared.home.beliefs import PEOPLE, unpack
 from hearth.shared.home.goals import REQUEST, Goal, parse_goal
-from hearth.shared.home.kinds import graph
 from hearth.shared.home.news import Change, News
-from hearth.shared.home.words import words
-from hearth.shared.runtime import language_model
 from hearth.shared.runtime.bus.messages import (
     NOTHING,
     Case,
@@ -47,7 +37,6 @@ from hearth.shared.runtime.bus.messages import (
     Result,
     Situation,
 )
-from hearth.shared.runtime.settings import settings
 
 FOCUS = 6  # how many groups of things a later turn may refer to
 ADVICE = 'try other words, or ask "what can you do?"'
@@ -222,113 +211,12 @@ class Turn:
         return replace(goal, timing=replace(goal.timing, request=self._request.text))
 
     def _understood(self) -> Resolver:
-        """Tries the grammar, and then the language model unless there is a question to ask."""
-        text, home = self._request.text, self._home
-        try:
-            if language_model.enabled() and settings().language_model.alone:
-                raise UnclearError("the grammar is switched off")
-            return self._by_the_grammar()
-        except RecursionError:
-            raise UnclearError("its phrases nest too deep") from None
-        except UnclearError as error:
-            if self._next.asked or isinstance(error, CannotError | RefusedError):
-                raise
-            reason, question = str(error), error.question
-            is_unread = isinstance(error, UnreadError | MisfitError)
-            failure = AbsentError if isinstance(error, AbsentError) else UnclearError
-        if language_model.enabled():
-            try:
-                return self._first_that_resolves([model_reader.read(text, home)])
-            except UnclearError as error:
-                if self._next.asked:
-                    raise
-                reason += f"; and by the language model, {error}"
-        if is_unread and self._request.may != "tell":
-            reason, question = self._best_guess(reason, question)
-        if broken := [*by_folder.mistakes(), *words.mistakes(), *graph.mistakes()]:
-            reason += f" (a file was left out for a mistake: {broken[0]})"
-        raise failure(reason, question)
-
-    def _by_the_grammar(self) -> Resolver:
-        """An order must see its foods, so in a home that is seen in part it is tried last."""
-        text, home = self._request.text, self._home
-        if home.fully_seen and (order := self._as_an_order()):
-            return order
-        try:
-            return self._first_that_resolves(reader.read(text, home.nouns(text)))
-        except UnclearError as error:
-            is_final = home.fully_seen or self._next.asked or isinstance(error, RefusedError)
-            if is_final or not (order := self._as_an_order()):
-                raise
-            return order
-
-    def _as_an_order(self) -> Resolver | None:
         text, may_act = self._request.text, self._request.may != "tell"
-        with suppress(MisfitError, AbsentError):
-            if may_act and (meant := orders.read(text, self._home, self._past)):
-                return self._first_that_resolves(meant)
-        self._next.asked = None
-        return None
-
-    def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
-        """Says what skill is lacking, or offers to do the part of the words that makes sense."""
-        text, names = self._request.text, self._home.nouns(self._request.text)
-        deed = lenient.unknown_deed(text, names)
-        for meanings in () if deed or question.options else lenient.readings(text, names):
-            try:
-                resolver = self._first_that_resolves(meanings)
-            except CannotError as error:
-                return str(error), question
-            except (UnclearError, LookFirstError):
-                self._next.asked = None
-                continue
-            # A guess may not lean on earlier turns too, so that later ones can leave those behind.
-            if resolver.goals and resolver.stands_alone:
-                offer = f"Shall I {resolver.goals[0].words}?"
-                self._is_guessing = True
-                self._next.asked = Question(offer, ("yes", "no"), clauses=tuple(resolver.clauses))
-                return reason, self._next.asked
-        return (f"I don't know how to {deed}", Question()) if deed else (reason, question)
-
-    def _first_that_resolves(self, meanings: Sequence[Meaning]) -> Resolver:
-        """The first meaning that makes sense in this home and asks for something not yet so.
-
-        If none resolves, this raises the most useful error and remembers its question.
-        """
-        idle: list[Resolver] = []
-        failures: list[tuple[UnclearError, Resolver]] = []
-        if self._request.may == "tell":
-            meanings = permissions.only_rules(meanings)
-        elif self._past.asked:
-            meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
-        for meaning in meanings:
-            resolver = Resolver(self._home, self._past, self._looked)
-            try:
-                resolver.resolve(meaning)
-            except UnclearError as error:
-                failures.append((error, resolver))
-                if isinstance(error, MisfitError | AbsentError):
-                    continue
-                break
-            if resolver.requests.is_idle:
-                idle.append(resolver)
-            elif idle:
-                if resolver.goals and not resolver.requests.in_hand():  # this one moves it
-                    return resolver
-            elif resolver.goals or not any(isinstance(e, AbsentError) for e, _ in failures):
-                return resolver
-        if idle:
-            return idle[0]
-        with suppress(UnclearError):
-            if isinstance(failures[0][0], MisfitError | AbsentError):
-                return Resolver(self._home, self._past, self._looked, True).resolve(meanings[0])
-        failure, resolver = min(failures, key=lambda pair: isinstance(pair[0], MisfitError))
-        if (question := failure.question).text and not isinstance(failure, MisfitError):
-            clauses, settled = question.clauses or resolver.clauses, resolver.finder.settled.items()
-            self._next.asked = replace(
-                question, clauses=tuple(clauses), settled=tuple(settled), alarms=resolver.alarms
-            )
-        raise failure
+        understanding = Understanding(text, self._home, self._past, self._looked, may_act)
+        try:
+            return understanding.resolver()
+        finally:
+            self._next.asked, self._is_guessing = understanding.asked, understanding.is_guessing
 
     def _concluded(self, resolver: Resolver) -> str:
         """Stores what was told or forgotten, updates the conversation, and gives the answer."""

@@ -70,9 +70,7 @@ class Agenda:
             self.asked = [[given if x == held else x for x in stage] for stage in self.asked]
 
     def add(self, literals: Sequence[Literal], then: bool = False) -> None:
-        """Adds literals to the last stage, or to a new one if they come after it or conflict with
-        it.
-        """
+        """Adds literals to the last stage, or to a new one if they follow it or change it."""
         self.drop(lambda old: any(_is_means(old, new) for new in literals))
         last = self.asked[-1] if self.asked else []
         changed = {each.subject for each in literals if each.name != "holds"}

@@ -140,9 +140,7 @@ class Answers:
         return Verdict(holds != claim.negated, grounds)
 
     def _with_its_place(self, claim: Clause) -> Clause:
-        """Resolves a pronoun in the claim's place first: in "is the tray in it?", it isn't the
-        tray.
-        """
+        """Resolves the place first, so that in "is the tray in it?", "it" is not the tray."""
         if not (claim.place and claim.place.thing.points_back):
             return claim
         subject = self.finder.focus[:1] if any(t.points_back for t in claim.things) else []
@@ -325,9 +323,7 @@ class Answers:
         return things_of(group) or finder.matcher.match(group[0].description).things
 
     def _check(self, wanted: Description) -> None:
-        """Refuses to answer about an unknown word that may be a synonym, or a place that isn't
-        there.
-        """
+        """Refuses to answer about a missing place, or an unknown word that may be a synonym."""
         is_lost = not all(self.finder.matcher.anchors(place.thing) for place in wanted.places)
         if is_lost and self.home.fully_seen:
             raise self.finder.absence(wanted)

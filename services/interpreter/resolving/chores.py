@@ -150,8 +150,7 @@ class ChoreResolver(PeopleResolver):
     def redirect(self, clause: Clause) -> None:
         """In "make tea and put it on the desk", the mug is not first handed to the speaker."""
         dish, self._dish = self._dish, ()
-        senses = (self.home.words.verbs.get(each) for each in clause.verbs)
-        is_moved = any(sense and sense.frame for sense in senses)
+        is_moved = any(sense.frame for sense in self.home.senses(clause.verbs))
         if dish and is_moved and clause.things and all(each.points_back for each in clause.things):
             last = self.agenda.asked[-1]
             last[:] = [x for x in last if not (x.subject == (ME,) and x.object in terms_of(dish))]
@@ -228,9 +227,7 @@ class ChoreResolver(PeopleResolver):
         )
 
     def _held_at(self, where: Description, roles: dict[str, Role]) -> list[Literal]:
-        """Ties an activity's roles to a named place. If none fits, the agent is to be there
-        instead.
-        """
+        """Ties an activity's roles to a named place. If none fits, the agent is to go there."""
         site, are = tuple(things_of(self.finder.find(where, Use(is_place=True)))), self.home.are
         is_room, before = self.finder.matcher.is_room(where), dict(roles)
         for name, role in before.items():

@@ -1,4 +1,4 @@
-"""Completes elliptical clauses: works exceptions, corrections and fragments into whole clauses."""
+"""Clauses in, and out come complete ones: corrections and fragments are merged into the rest."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,10 +14,10 @@ from hearth.services.interpreter.meaning import (
     MisfitError,
     Place,
     Question,
-    descriptions,
 )
+from hearth.services.interpreter.resolving.exceptions import with_exceptions
 from hearth.services.interpreter.resolving.matching import Matcher
-from hearth.shared.home.words import Sense
+from hearth.services.interpreter.resolving.sequence import arranged
 
 COMPLETE = ("do", *QUESTIONS)  # the acts that a fragment may complete
 FRAGMENTS = ("likewise", "bare")
@@ -34,9 +34,7 @@ class EllipsisResolver:
     def completed(self, said: Sequence[Clause]) -> list[Clause]:
         """The clauses in the order in which they are to be done, each complete in itself."""
         clauses: list[Clause] = []
-        for previous, clause in pairwise(
-            [Clause(), *_in_order(self._sharing(self._itemised(said)))]
-        ):
+        for previous, clause in pairwise([Clause(), *arranged(said, self._home)]):
             if previous.act == "no":
                 clause = replace(clause, correcting=True)
             elif (
@@ -65,51 +63,10 @@ class EllipsisResolver:
             else:
                 clauses += self._taken_up(clause, clauses) if clause.act in FRAGMENTS else [clause]
         if any(each.act in COMPLETE for each in clauses):
-            return self._with_exceptions([each for each in clauses if each.act != "stop"])
+            return with_exceptions([each for each in clauses if each.act != "stop"], self._matcher)
         if any(each.act == "spare" for each in clauses):
             raise MisfitError("it says only what to leave alone", Question("What shall I do?"))
         return clauses
-
-    def _itemised(self, said: Sequence[Clause]) -> Sequence[Clause]:
-        """In "put the shopping in the fridge: milk and eggs", the list says which things."""
-        clauses: list[Clause] = []
-        for clause in said:
-            last, things = clauses[-1] if clauses else Clause(), clause.things
-            is_list = clause.act in ("mention", "bare") and last.act == "do" and clause is said[-1]
-            if is_list and len(last.things) == 1 and self._sums_up(last.things[0], things):
-                clauses[-1] = replace(last, things=things)
-            elif things and things[0].plural and self._sums_up(things[0], things[1:]):
-                clauses.append(replace(clause, things=things[1:]))
-            else:
-                clauses.append(clause)
-        return clauses
-
-    def _sums_up(self, whole: Description, items: Sequence[Description]) -> bool:
-        """Whether a noun is a general word for all the items of a list."""
-        are, families = self._home.are, self._home.words.traits["family"]
-        family = [kind for kind in families if are(whole.kinds, kind)]
-        is_general = any(x.kinds != whole.kinds and are(x.kinds, *whole.kinds) for x in items)
-        is_general |= whole.noun in self._home.words.grammar["summary"]
-        is_whole = is_general and all(are(each.kinds, *family) for each in items)
-        return (
-            len(items) > 1
-            and not (whole.pronoun or whole.places)
-            and (is_whole or whole.is_anything)
-        )
-
-    def _sharing(self, said: Sequence[Clause]) -> Sequence[Clause]:
-        """In "wash and cut the carrot", gives the first verb the things of the second."""
-        match said:
-            case [
-                Clause(act="do", things=(), place=None) as first,
-                Clause(act="do") as then,
-                *rest,
-            ]:
-                senses = self._senses(first)
-                if then.things and senses and not any(s.default or s.frame for s in senses):
-                    later = replace(then, things=(THEM if then.things[1:] else IT,), order="then")
-                    return [replace(first, things=then.things), later, *rest]
-        return said
 
     def _joined(self, last: Clause, since: list[Clause], new: Clause) -> list[Clause]:
         """Works a new clause into the last complete one, `last`, and those that came `since`."""
@@ -194,17 +151,14 @@ class EllipsisResolver:
 
     def _as_deed(self, question: Clause) -> Clause | None:
         """After "have you locked the door?", "do it now" asks for what was asked about."""
+        goals = tuple(f"state(It, {state})" for state in question.states)
         verbs = self._home.words.verbs.items()
-        goals = [[f"state(It, {state})"] for state in question.states]
-        meant = tuple(name for name, sense in verbs if [[*sense.goal]] == goals)
-        meant = ("feed",) if question.topic == "fed" else meant
+        meant = question.verbs or tuple(x for x, sense in verbs if goals and sense.goal == goals)
         is_plain = question.act == "whether" and meant and not question.negated
         return Clause(verbs=meant, things=question.things) if is_plain else None
 
     def _applied(self, model: Clause, part: Clause) -> Clause:
-        """A copy of the `model` clause with the fragment's things, room or place in place of its
-        own.
-        """
+        """The `model` clause, with the things, room or place that the fragment gives."""
         but = part.but or model.but
         model = replace(model, condition=part.condition, branch=part.branch, but=but)
         place = self._place(part)
@@ -225,59 +179,6 @@ class EllipsisResolver:
             raise MisfitError("the same can't be done to other things")
         return replace(model, things=_like(model.things[-1], part.things), within=(), but=part.but)
 
-    def _with_exceptions(self, clauses: list[Clause]) -> list[Clause]:
-        """Adds each exception, wherever it was said, to every request that might include it."""
-        spared = [t for each in clauses if each.act == "spare" for t in each.things]
-        if unknown := next((each.noun for each in spared if each.noun and not each.kinds), ""):
-            raise MisfitError(f"{unknown!r} is not a thing that is known here")
-        shunned = [t for c in clauses if c.act in ("avoid", "allergy") for t in c.things if t.kinds]
-        if not any(each.activity for each in clauses):  # an activity's roles avoid them anyway
-            spared += shunned
-        spared += (t for each in clauses if each.act == "mention" for t in each.but)
-        for each in clauses:  # "take it all off the desk and put it on the bed, except the pen"
-            has_place = not (each.place and each.place.thing.is_anything)
-            if each.act == "do" and has_place and any(t.points_back for t in each.things):
-                spared += (t for t in each.but if not t.points_back)
-        struck = {
-            each.noun for each in spared if each.noun and not each.places
-        }  # dropped from lists
-        kept = [thing for clause in clauses for thing in self._kept(clause)]
-        whole = []
-        for clause in clauses:
-            if clause.act == "do" and not clause.keeping:
-                things = tuple(each for each in clause.things if each.noun not in struck)
-                but = (*clause.but, *spared, *(kept if self._is_broad(clause) else ()))
-                message = tuple(replace(x, but=(*x.but, *but)) for x in clause.message)
-                things = things or clause.things
-                whole.append(replace(clause, things=things, but=but, message=message))
-            elif clause.act in QUESTIONS:
-                whole.append(replace(clause, but=(*clause.but, *spared)))
-            elif clause.act != "spare" and not self._only_excepts(clause, clauses):
-                whole.append(clause)
-        return whole
-
-    def _only_excepts(self, keeping: Clause, clauses: list[Clause]) -> bool:
-        """Whether "leave the lamp on" is only an exception to "lights off", and no request."""
-        if not keeping.keeping or keeping.place or keeping.times:
-            return False
-        wide = [t for c in clauses if not c.keeping for t in c.things if self._matcher.is_many(t)]
-        kinds = [kind for each in wide for kind in each.kinds]
-        return bool(kinds) and all(
-            each.pronoun == "one" or self._home.are(each.kinds, *kinds) for each in keeping.things
-        )
-
-    def _kept(self, clause: Clause) -> list[Description]:
-        """The things that a clause says are to stay as they are."""
-        handles = any(sense.frame or "grab" in sense.forbids for sense in self._senses(clause))
-        if clause.keeping or (clause.act == "forbid" and handles and not clause.place):
-            named = (each for each in clause.things if each.noun or each.pronoun == "one")
-            return [replace(each, places=each.places + clause.within) for each in named]
-        return []
-
-    def _is_broad(self, clause: Clause) -> bool:
-        clears = any(sense.frame == "clear" for sense in self._senses(clause))
-        return clears or any(self._matcher.is_many(t) or t.quantity == "a" for t in clause.things)
-
     def _place(self, part: Clause) -> Place | None:
         """The destination that a fragment gives, as "on the desk" or just "the desk" does."""
         if len(part.things) == 1 and self._home.are(part.things[0].kinds, "destination"):
@@ -288,28 +189,7 @@ class EllipsisResolver:
         return self._home.are(wanted.kinds, "person")
 
     def _moves(self, clause: Clause) -> bool:
-        return clause.act == "do" and any(sense.frame for sense in self._senses(clause))
-
-    def _senses(self, clause: Clause) -> list[Sense]:
-        return list(filter(None, map(self._home.words.verbs.get, clause.verbs)))
-
-
-def _in_order(said: Sequence[Clause]) -> list[Clause]:
-    """Reorders clauses by "before", "after" and "first".
-
-    A clause that is moved ahead may refer to the one that it passes, so those things are mentioned
-    first.
-    """
-    clauses: list[Clause] = []
-    for clause in said:
-        if clauses and (clauses[-1].order == "later" or clause.order == "earlier"):
-            passed = clauses.pop()
-            if passed.things and any(each.points_back for each in descriptions(clause)):
-                clauses.append(Clause("mention", things=passed.things))
-            clauses += replace(clause, order=""), replace(passed, order="then")
-        else:
-            clauses.append(clause)
-    return sorted(clauses, key=lambda clause: clause.order != "first")
+        return clause.act == "do" and any(sense.frame for sense in self._home.senses(clause.verbs))
 
 
 def _with_count(done: Clause, part: Clause) -> Clause | None:

@@ -58,8 +58,7 @@ class RequestResolver(SubstanceResolver):
 
     def senses(self, clause: Clause) -> list[Sense]:
         """The verb's senses that fit the clause. Raises `MisfitError` if there is none."""
-        known = filter(None, map(self.home.words.verbs.get, clause.verbs))
-        fitting = [sense for sense in known if self._fits(sense, clause)]
+        fitting = [sense for sense in self.home.senses(clause.verbs) if self._fits(sense, clause)]
         if not fitting:
             raise MisfitError("that is not something that can be done to those things")
         return sorted(fitting, key=lambda sense: not clause.tool and sense.names(TOOL))

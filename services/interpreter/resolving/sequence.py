@@ -1,0 +1,72 @@
+"""Clauses as they were said in, and out they come in the order of doing, with what they share."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, descriptions
+
+
+def arranged(said: Sequence[Clause], home: Home) -> list[Clause]:
+    return _in_order(_sharing(_itemised(said, home), home))
+
+
+def _itemised(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
+    """In "put the shopping in the fridge: milk and eggs", the list says which things."""
+    clauses: list[Clause] = []
+    for clause in said:
+        last, things = clauses[-1] if clauses else Clause(), clause.things
+        is_list = clause.act in ("mention", "bare") and last.act == "do" and clause is said[-1]
+        if is_list and len(last.things) == 1 and _sums_up(last.things[0], things, home):
+            clauses[-1] = replace(last, things=things)
+        elif things and things[0].plural and _sums_up(things[0], things[1:], home):
+            clauses.append(replace(clause, things=things[1:]))
+        else:
+            clauses.append(clause)
+    return clauses
+
+
+def _sums_up(whole: Description, items: Sequence[Description], home: Home) -> bool:
+    """Whether a noun is a general word for all the items of a list."""
+    are, families = home.are, home.words.traits["family"]
+    family = [kind for kind in families if are(whole.kinds, kind)]
+    is_general = any(x.kinds != whole.kinds and are(x.kinds, *whole.kinds) for x in items)
+    is_general |= whole.noun in home.words.grammar["summary"]
+    is_whole = is_general and all(are(each.kinds, *family) for each in items)
+    return (
+        len(items) > 1 and not (whole.pronoun or whole.places) and (is_whole or whole.is_anything)
+    )
+
+
+def _sharing(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
+    """In "wash and cut the carrot", gives the first verb the things of the second."""
+    match said:
+        case [
+            Clause(act="do", things=(), place=None) as first,
+            Clause(act="do") as then,
+            *rest,
+        ]:
+            senses = home.senses(first.verbs)
+            if then.things and senses and not any(s.default or s.frame for s in senses):
+                later = replace(then, things=(THEM if then.things[1:] else IT,), order="then")
+                return [replace(first, things=then.things), later, *rest]
+    return said
+
+
+def _in_order(said: Sequence[Clause]) -> list[Clause]:
+    """Reorders clauses by "before", "after" and "first".
+
+    A clause that is moved ahead may refer to the one that it passes, so those things are mentioned
+    first.
+    """
+    clauses: list[Clause] = []
+    for clause in said:
+        if clauses and (clauses[-1].order == "later" or clause.order == "earlier"):
+            passed = clauses.pop()
+            if passed.things and any(each.points_back for each in descriptions(clause)):
+                clauses.append(Clause("mention", things=passed.things))
+            clauses += replace(clause, order=""), replace(passed, order="then")
+        else:
+            clauses.append(clause)
+    return sorted(clauses, key=lambda clause: clause.order != "first")

@@ -1,0 +1,149 @@
+"""Words in, and out comes the resolver of their best reading, or an error that says why not."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter import model_reader, orders, permissions
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import (
+    AbsentError,
+    CannotError,
+    Meaning,
+    MisfitError,
+    Question,
+    RefusedError,
+    UnclearError,
+    UnreadError,
+)
+from hearth.services.interpreter.reading import lenient, reader
+from hearth.services.interpreter.resolving import conversation
+from hearth.services.interpreter.resolving.conversation import Conversation
+from hearth.services.interpreter.resolving.resolver import Resolver
+from hearth.services.interpreter.resolving.unseen import LookFirstError
+from hearth.shared.home.activities import by_folder
+from hearth.shared.home.kinds import graph
+from hearth.shared.home.words import words
+from hearth.shared.runtime import language_model
+from hearth.shared.runtime.settings import settings
+
+
+class Understanding:
+    """Tries each reader in turn, and each of its readings."""
+
+    def __init__(
+        self, text: str, home: Home, past: Conversation, looked: Sequence[str], may_act: bool
+    ) -> None:
+        self._text, self._home, self._past = text, home, past
+        self._looked, self._may_act = looked, may_act
+        self.asked: Question | None = None  # after a failure, the question that awaits a reply
+        self.is_guessing = False  # that question offers to do a part of the words
+
+    def resolver(self) -> Resolver:
+        """Tries the grammar, and then the language model unless there is a question to ask."""
+        text, home = self._text, self._home
+        try:
+            if language_model.enabled() and settings().language_model.alone:
+                raise UnclearError("the grammar is switched off")
+            return self._by_the_grammar()
+        except RecursionError:
+            raise UnclearError("its phrases nest too deep") from None
+        except UnclearError as error:
+            if self.asked or isinstance(error, CannotError | RefusedError):
+                raise
+            reason, question = str(error), error.question
+            is_unread = isinstance(error, UnreadError | MisfitError)
+            failure = AbsentError if isinstance(error, AbsentError) else UnclearError
+        if language_model.enabled():
+            try:
+                return self._first_that_resolves([model_reader.read(text, home)])
+            except UnclearError as error:
+                if self.asked:
+                    raise
+                reason += f"; and by the language model, {error}"
+        if is_unread and self._may_act:
+            reason, question = self._best_guess(reason, question)
+        if broken := [*by_folder.mistakes(), *words.mistakes(), *graph.mistakes()]:
+            reason += f" (a file was left out for a mistake: {broken[0]})"
+        raise failure(reason, question)
+
+    def _by_the_grammar(self) -> Resolver:
+        """Food orders are tried first, but last if their foods may be out of sight."""
+        text, home = self._text, self._home
+        if home.fully_seen and (order := self._as_an_order()):
+            return order
+        try:
+            return self._first_that_resolves(reader.read(text, home.nouns(text)))
+        except UnclearError as error:
+            is_final = home.fully_seen or self.asked or isinstance(error, RefusedError)
+            if is_final or not (order := self._as_an_order()):
+                raise
+            return order
+
+    def _as_an_order(self) -> Resolver | None:
+        with suppress(MisfitError, AbsentError):
+            if self._may_act and (meant := orders.read(self._text, self._home, self._past)):
+                return self._first_that_resolves(meant)
+        self.asked = None
+        return None
+
+    def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
+        """Says what skill is lacking, or offers to do the part of the words that makes sense."""
+        text, names = self._text, self._home.nouns(self._text)
+        deed = lenient.unknown_deed(text, names)
+        for meanings in () if deed or question.options else lenient.readings(text, names):
+            try:
+                resolver = self._first_that_resolves(meanings)
+            except CannotError as error:
+                return str(error), question
+            except (UnclearError, LookFirstError):
+                self.asked = None
+                continue
+            # A guess that also depends on earlier turns is too uncertain to offer.
+            if resolver.goals and resolver.stands_alone:
+                offer = f"Shall I {resolver.goals[0].words}?"
+                self.is_guessing = True
+                self.asked = Question(offer, ("yes", "no"), clauses=tuple(resolver.clauses))
+                return reason, self.asked
+        return (f"I don't know how to {deed}", Question()) if deed else (reason, question)
+
+    def _first_that_resolves(self, meanings: Sequence[Meaning]) -> Resolver:
+        """The first meaning that makes sense in this home and asks for something not yet so.
+
+        If none resolves, this raises the most useful error and remembers its question.
+        """
+        idle: list[Resolver] = []
+        failures: list[tuple[UnclearError, Resolver]] = []
+        if not self._may_act:
+            meanings = permissions.only_rules(meanings)
+        elif self._past.asked:
+            meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
+        for meaning in meanings:
+            resolver = Resolver(self._home, self._past, self._looked)
+            try:
+                resolver.resolve(meaning)
+            except UnclearError as error:
+                failures.append((error, resolver))
+                if isinstance(error, MisfitError | AbsentError):
+                    continue
+                break
+            if resolver.requests.is_idle:
+                idle.append(resolver)
+            elif idle:
+                if resolver.goals and not resolver.requests.in_hand():  # this one moves it
+                    return resolver
+            elif resolver.goals or not any(isinstance(e, AbsentError) for e, _ in failures):
+                return resolver
+        if idle:
+            return idle[0]
+        with suppress(UnclearError):
+            if isinstance(failures[0][0], MisfitError | AbsentError):
+                return Resolver(self._home, self._past, self._looked, True).resolve(meanings[0])
+        failure, resolver = min(failures, key=lambda pair: isinstance(pair[0], MisfitError))
+        if (question := failure.question).text and not isinstance(failure, MisfitError):
+            clauses, settled = question.clauses or resolver.clauses, resolver.finder.settled.items()
+            self.asked = replace(
+                question, clauses=tuple(clauses), settled=tuple(settled), alarms=resolver.alarms
+            )
+        raise failure
