@@ -140,7 +140,7 @@ def _surprised(step: Step, before: Beliefs, after: Beliefs) -> bool:
     def facts(beliefs: Beliefs) -> set[Fact]:
         both = (x for x in step.action.things if x in before.things and x in after.things)
         states = (("state", x, state) for x in both for state in beliefs.things[x].states)
-        return {*beliefs.facts, *states}
+        return {*beliefs.lasting_facts(), *states}
 
     return bool((facts(before) ^ facts(after)).difference(step.gains, step.losses))
 

@@ -16,7 +16,6 @@ from hearth.shared.home.supports import borne_by
 from hearth.shared.home.worlds import Names, world
 from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
-from hearth.shared.planning.model.domains import DID
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action, Plan, Step
 from hearth.shared.planning.model.regression import names_read
@@ -144,10 +143,9 @@ def _unexplained(
     """What has changed about the team or the watched things, and not by the step's doing."""
     expected = {*step.gains, *step.losses} if step else set()
     if world(after.world).observations == "facts":
-        gained, lost = {*after.facts} - {*before.facts}, {*before.facts} - {*after.facts}
-        # A plan's steps don't list `did`, which only notes that the step was taken.
-        expected |= {fact for fact in gained | lost if fact[0] == DID}
-        return [*sorted(gained - expected), *((NO, *fact) for fact in sorted(lost - expected))]
+        was, now = before.lasting_facts(), after.lasting_facts()
+        gained, lost = now - was - expected, was - now - expected
+        return [*sorted(gained), *((NO, *fact) for fact in sorted(lost))]
     touched = set(step.action.things) if step else set()
     if world(after.world).has_supports:  # things move with what they are on or in
         touched |= borne_by([*before.members(), *touched], before) - {*before.members()}

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Raw, Struct
 
+from hearth.shared.planning.model.domains import DID
+
 ROOM = "rooms"  # the category of a room
 PEOPLE = "people"  # and of a person
 SPEAKER, ME = "speaker", "me"  # the attribute of the person who speaks, and the word for them
@@ -108,6 +110,10 @@ class Beliefs(Struct, omit_defaults=True):
         """When a thing that is out of sight was last seen. None if only a map tells of it."""
         room = self.room_of(x)
         return self.remembered.get(x, None if room is None else self.visited.get(room)) or None
+
+    def lasting_facts(self) -> set[Fact]:
+        """A PDDL world's facts without `did`, which only notes the step that was last taken."""
+        return {fact for fact in self.facts if fact[0] != DID}
 
     def looked_into(self) -> set[int]:
         return {*self.searched, *self.glimpsed}
