@@ -12,6 +12,7 @@ from hearth.services.executor import (
     preemption,
     routing,
     schedule,
+    step_checks,
     waiting,
 )
 from hearth.services.executor.progress import count_refusal, update_notes
@@ -135,7 +136,7 @@ def _adopt(run: Run, plan: Plan, whole: bool, beliefs: Beliefs) -> Iterator[Mess
         yield from dispatch.setback(run, run.refusal)
         return
     run.whole, run.searching, run.is_looking_again = whole, bool(guess), False
-    run.plan_length = len(run.plan)
+    run.plan_length, run.is_as_planned = len(run.plan), step_checks.can_be_predicted(beliefs)
     shown = [*run.plan, *plan.steps[plan.probe or len(plan.steps) :]]
     update_notes(run, plan.given, [], beliefs)
     groups = {name: xs for name, xs in run.bindings.items() if roles[name].quantity != "one"}

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from hearth.services.executor import (
     active_perception,
     ending,
-    monitor,
     pauses,
     preemption,
     routing,
     schedule,
+    step_checks,
     waiting,
 )
 from hearth.services.executor.progress import pass_stages, still_unmet
@@ -35,7 +35,7 @@ def proceed(run: Run, beliefs: Beliefs) -> Iterator[Message]:
         yield from ending.finish(run, "failed", "the agent has stopped")
     elif look := active_perception.look_needed(run, moment, beliefs):
         yield from _look_again(run, look, beliefs)
-    elif moment and (objection := monitor.objection(moment, beliefs, run.case)):
+    elif moment and (objection := step_checks.objection(run, moment, beliefs)):
         yield from setback(run, objection)
     elif wait := waiting.needed(run, moment, beliefs):
         yield from waiting.wait(run, wait)

@@ -1,16 +1,12 @@
 """Compares what is observed with what the plan expects, and says in words where they differ."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
-from hearth.shared.home.battery import BATTERY
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
-from hearth.shared.home.case import Case
 from hearth.shared.home.conditions import symbol
 from hearth.shared.home.goals import SUBSTANCES
-from hearth.shared.home.house_rules import house_rules
-from hearth.shared.home.situations import situation_of
 from hearth.shared.home.steps import actor_in_words, is_note, is_observed
 from hearth.shared.home.supports import borne_by
 from hearth.shared.home.worlds import Names, world
@@ -18,8 +14,6 @@ from hearth.shared.planning.explanation.phrases import phrase
 from hearth.shared.planning.grounding.replay import Replay
 from hearth.shared.planning.model.models import Model
 from hearth.shared.planning.model.plans import Action, Plan, Step
-from hearth.shared.planning.model.regression import names_read
-from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.text import listed
 
 PLACES = ("on", "inside")
@@ -52,31 +46,6 @@ def with_memory_check(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Pl
             if place is None or place in beliefs.remembered or beliefs.is_room(place):
                 return replace(plan, steps=steps, probe=at + 1)
     return replace(plan, steps=steps)
-
-
-def objection(moment: Sequence[Step], beliefs: Beliefs, case: Case) -> str:
-    """Why the next steps must not be taken, given the current beliefs. Empty if they may be."""
-    if not world(beliefs.world).has_kinds:  # rules are about kinds of thing
-        return ""
-    if lost := [
-        x for step in moment for x in step.action.things if x >= 0 and x not in beliefs.things
-    ]:
-        name = Names(beliefs)[lost[0]] if lost[0] in beliefs.unseen else "a thing of the plan"
-        return f"{name} is no longer to be seen"
-    has_own_rules = case.goal.rules or house_rules().statements
-    risky = read_domain(world(beliefs.world).domain).risky
-    if not (has_own_rules or any(step.actor or step.action.verb in risky for step in moment)):
-        return ""
-    replay = Replay(situation_of(case, beliefs))
-    for action in (step.own_action for step in moment):
-        atom: Fact = (action.verb, *action.things)
-        if replay.state.numbers and any(BATTERY in names_read(x) for x in replay.unmet(atom)):
-            return "the battery is too low for the next step"
-        if broken := replay.broken(atom):
-            return f"the next step would break the rule {broken[0].cited}"
-        if moment[1:] and replay.ground(atom):
-            replay.do(atom)
-    return ""
 
 
 def is_untidy(model: Model) -> bool:

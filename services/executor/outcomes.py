@@ -10,6 +10,7 @@ from hearth.services.executor import (
     monitor,
     out_of_sight,
     routing,
+    step_checks,
     waiting,
 )
 from hearth.services.executor.episode import note_attempt
@@ -39,6 +40,7 @@ def perceived(run: Run, percept: m.Percept) -> Iterator[Message]:
     is_amended |= out_of_sight.assume_effects(step, after)
     run.case.beliefs = after.pack() if is_amended else percept.beliefs
     kept_beliefs.keep(run.key, run.case.beliefs, after)
+    run.is_as_planned = run.is_as_planned and step_checks.is_as_planned(step, before, after)
     missed: list[Fact] = []
     for each, refusal in outcomes:
         missed += _record(run, each, refusal, percept.tries, before, after)

@@ -160,6 +160,7 @@ class Run(Struct):
     plan: list[Step] = []  # the steps that are left
     plan_length: int = 0  # the steps that it began with
     whole: bool = False  # it reaches the goal
+    is_as_planned: bool = False  # nothing has happened that it did not predict
     searching: bool = False
     is_looking_again: bool = False  # its steps only lead to a thing that is in doubt
     bindings: dict[str, list[int]] = {}  # of the goal's roles, in this plan

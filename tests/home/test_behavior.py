@@ -5,7 +5,7 @@ import re
 import pytest
 
 import hearth
-from hearth.shared.runtime.bus.messages import Program
+from hearth.shared.runtime.bus.messages import Episode, Program
 from tests.ring import Ring
 
 KINDS = {
@@ -136,3 +136,11 @@ def test_a_mistake_is_named(old, new, fault):
     result = hearth.plan(problem=problem)
     assert result.status == "rejected"
     assert fault in result.reason
+
+
+def test_steps_that_go_as_planned_give_memory_no_rule_to_look_for():
+    ring = Ring()
+    problem = activity("(ontop apple1 table1) (ontop bowl1 table1)", "(inside apple1 bowl1)")
+    assert ring.run(problem=problem).status == "done"
+    [episode] = [message for message in ring.messages if isinstance(message, Episode)]
+    assert not episode.attempts
