@@ -11,6 +11,8 @@ from typing import Any
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.goal_checks import unknown
 from hearth.shared.home.worlds import HOME, world
+from hearth.shared.planning.model.formulas import ALWAYS
+from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.text import listed
 from hearth.tools.ros.camera import Camera, Detection
 from hearth.tools.ros.mapping import POSE_PARTS, SLOTS, Pose, RobotFile, filled, placeholders
@@ -19,14 +21,6 @@ from hearth.tools.ros.servers import Action, Service
 from hearth.world import Never, Person, Robot, Room, Thing, World, home
 
 MOVES = ("walk", "guide")  # these end at their last thing
-STATE_CHANGES = {  # the state that each skill ends, and the one that it brings about
-    "open": ("closed", "open"),
-    "close": ("open", "closed"),
-    "switchon": ("off", "on"),
-    "switchoff": ("on", "off"),
-    "plugin": ("plugged_out", "plugged_in"),
-    "plugout": ("plugged_in", "plugged_out"),
-}
 
 
 class RosWorld(World):
@@ -84,9 +78,8 @@ class RosWorld(World):
             self._camera.forget()
         if skill in MOVES and (belief := self.believed(things[-1])):
             self._room = belief.room
-        elif skill in STATE_CHANGES:
-            ended, brought = STATE_CHANGES[skill]
-            self._states[things[0]] = self._states.get(things[0], set()) - {ended} | {brought}
+        elif things:
+            self._states[things[0]] = _after(skill, self._states.get(things[0], set()))
 
     def _check(self) -> None:
         """Finds a misspelt place or field now, and not in the middle of a chore."""
@@ -177,3 +170,12 @@ class RosWorld(World):
         while name in self._furniture:
             name = self._furniture[name].on or self._furniture[name].inside or ""
         return name
+
+
+def _after(skill: str, states: set[str]) -> set[str]:
+    """The states of a skill's first thing, by the action's unconditional effects."""
+    schema = read_domain(world(HOME).domain).schemas[skill]
+    about_it = ("state", schema.parameters[0])
+    effects = [x for x in schema.effects if x.atom[:2] == about_it and x.condition == ALWAYS]
+    ended, brought = ({str(x.atom[2]) for x in effects if x.adds == adds} for adds in (False, True))
+    return states - ended | brought
