@@ -52,9 +52,9 @@ class EpisodeDraft(Struct):
         self.targets += (kind for kind in self.sought if kind not in self.targets)
 
     def stepped(self, step: Step, before: Beliefs, after: Beliefs, success: bool) -> None:
-        if not world(before.world).has_kinds:  # so nothing would carry over to another task
+        if not world(before.world).has_kinds:  # with no kinds, nothing applies to another task
             return
-        if before.team:  # it can't be told whose look found a thing, so no look is recorded
+        if before.team:  # a find can't be credited to one member, so no look is recorded
             agent = before.team[step.actor]
             before = replace(before, agent=agent, searched=after.searched)
             after = replace(after, agent=agent)
@@ -79,7 +79,7 @@ class EpisodeDraft(Struct):
             self.looks.append(Look(move, share, self.region, before.phase, self.sought, found))
 
     def finished(self, task: str, turn: int, task_type: str, done: bool, case: Case) -> Episode:
-        # Where a look lists all that is there, it teaches about more than what was sought.
+        # A look that lists everything in a place is evidence about every kind, sought or not.
         full_looks = self.looks if world(self.world).lists_contents else []
         seen = {kind for look in full_looks for kind in look.found}
         state = [feature for feature in self.features if not feature.startswith("want")]

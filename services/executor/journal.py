@@ -143,7 +143,7 @@ class Journal:
         self.db.execute("UPDATE tasks SET is_aside = 1 WHERE key = ?", (key,))
 
     def add_preview(self, key: str, preview: Preview) -> None:
-        """A dry run's first plan is the one that counts."""
+        """Store a dry run's preview. Those of its later plans are ignored."""
         self.db.execute("INSERT OR IGNORE INTO previews VALUES (?, ?, 1)", (key, _encode(preview)))
         newest = "(SELECT max(rowid) FROM previews)"
         self.db.execute(f"DELETE FROM previews WHERE rowid <= {newest} - ?", (PREVIEWS_KEPT,))
@@ -175,7 +175,7 @@ class Journal:
         return [(at, msgspec.msgpack.decode(body, type=Result)) for at, body in rows]
 
     def unfinished(self) -> Iterator[tuple[Run, Ticket]]:
-        """Oldest first."""
+        """The tasks that have no result yet, the oldest first."""
         for body, client, after in self.db.execute(
             "SELECT body, client, follows FROM runs JOIN tasks USING (key) ORDER BY number"
         ):

@@ -30,10 +30,10 @@ def things_used(plan: Plan, beliefs: Beliefs) -> dict[int, str]:
 
 
 def with_memory_check(plan: Plan, beliefs: Beliefs, names: dict[int, str]) -> Plan:
-    """The plan, set to be remade (by its `probe`) on reaching the first remembered place.
+    """Cut a plan short where it first reaches a remembered place, so that it is made anew.
 
-    A step towards a remembered thing goes to where it is thought to be, since the thing itself may
-    have gone anywhere. That place is added to `names`.
+    A step towards a remembered thing goes to where that is thought to be, since the thing itself
+    may have gone anywhere. That place is added to `names`.
     """
     steps = plan.steps.copy()
     for at, step in enumerate(plan.steps[: plan.probe or None] if beliefs.remembered else ()):
@@ -101,7 +101,7 @@ def has_revealed_a_place(
 
 
 def change_in_words(change: Fact, known: Mapping[int, str], beliefs: Beliefs) -> str:
-    """`known` names things that may no longer be among the beliefs."""
+    """A change in English. `known` names things that may no longer be among the beliefs."""
     names = {**Names(beliefs), **known} if world(beliefs.world).has_kinds else None
     return phrase(change[1:], names, true=False) if change[0] == NO else phrase(change, names)
 

@@ -100,7 +100,7 @@ def _record(
     if refusal or missed:
         who, words = steps.actor_in_words(step.actor, after), rules.words(action, run.names)
         run.refusal = f"the world would not let {who} {words}: {refusal or 'nothing changed'}"
-        # A game always refuses again, unless it has just shown that it wants another wording.
+        # A game would refuse the same command again, so it is retried only in a new wording.
         wordings = 1 + (before.quirks != after.quirks)
         allowed = tries or (wordings if rules.typed_commands and refusal else STRIKES)
         count_refusal(run, step.own_action, allowed)

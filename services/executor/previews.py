@@ -42,7 +42,7 @@ def preview_of(task: m.Task, decision: m.Decision, problem: Problem) -> Preview:
     goal, plan, beliefs = decision.case.goal, decision.plans[0], unpack(decision.case.beliefs)
     if goal.looks:
         return Preview(task)
-    # A rule that was told in the same breath was not kept, since a dry run keeps nothing.
+    # A dry run stores nothing, so a rule that was told with the request travels in its goal.
     rules = [replace(x, rule=replace(x.rule, file=REQUEST, line=0)) for x in goal.rules]
     goal = replace(goal, rules=rules)
     if task.every or (goal.timing and goal.timing.every):  # each turn chooses its own things
@@ -58,7 +58,7 @@ def preview_of(task: m.Task, decision: m.Decision, problem: Problem) -> Preview:
 
 
 def check_fields(task: m.Task) -> None:
-    """A task that approves a preview takes all that it is to do from there."""
+    """Refuse a task that approves a preview and also says what to do."""
     bare = m.Task(**{name: getattr(task, name) for name in OWN_FIELDS})
     if task != bare:
         raise BadInputError("a task that approves a preview has no words, goal, world or times")

@@ -39,7 +39,7 @@ class Change(Struct, frozen=True):
 class Ending(Struct, omit_defaults=True):
     """A task's status is settled, and only its safe stop is left. See ending.py."""
 
-    learn: bool = False  # memory is to hear of the task
+    learn: bool = False  # the task's episode is sent to memory
     tidy: bool = False  # the agent's habits are to be satisfied too, as by putting things down
     keep: list[Literal] = []  # what the task has achieved, which must stay so
     is_ready: bool = True  # false until the world has answered, so that the beliefs are current
@@ -111,8 +111,8 @@ class Timer(Struct, omit_defaults=True):
     missed: str = ""  # the latest turns that were not run, in words
     things: dict[int, str] = {}  # the class of each id that it names
     numbering: str = ""  # of those ids
-    changes: list[Change] = []  # that the task which set it has left
-    to_undo: list[Change] = []  # those that its own goal undoes
+    changes: list[Change] = []  # what the task that set it left on or open
+    to_undo: list[Change] = []  # those of them that the timer's goal undoes
     is_cancelled: bool = False  # so its only remaining job is to undo all the changes
 
     def when(self, now: float) -> str:
@@ -159,8 +159,8 @@ class Run(Struct):
 
     plan: list[Step] = []  # the steps that are left
     plan_length: int = 0  # the steps that it began with
-    whole: bool = False  # it reaches the goal
-    is_as_planned: bool = False  # nothing has happened that it did not predict
+    whole: bool = False  # the plan reaches the goal, and is not just its first part
+    is_as_planned: bool = False  # nothing has happened that the plan did not predict
     searching: bool = False
     is_looking_again: bool = False  # its steps only lead to a thing that is in doubt
     bindings: dict[str, list[int]] = {}  # of the goal's roles, in this plan
@@ -177,7 +177,7 @@ class Run(Struct):
 
     changes: list[Change] = []  # oldest first
     ending: Ending | None = None
-    overdue: list[Change] = []  # that a timer is due to undo, so this task must; see preemption.py
+    overdue: list[Change] = []  # to be undone for a timer that is due; see preemption.py
     suspended: Progress | None = None  # where to take up the chore after doing that
     stops: str = ""  # if this task only says "stop": the key of the chore that it stops
     real_time: bool = False  # its world is not simulated, so an action can't be taken back
@@ -243,7 +243,7 @@ class Run(Struct):
         progress = self.case.progress
         self.plan, self.cause, progress.last = [], cause, None
         progress.notes = [fact for fact in progress.notes if fact[0] != ASKED]
-        if self.timetable.interleaved:  # or a search would switch off another chore's appliance
+        if self.timetable.interleaved:  # keep a search from switching off another chore's appliance
             stage = self.case.goal.stages[progress.stage]
             on = (x.subject for x in stage if x.words == ("on",) and not x.negated)
             things = (x for term in on for c in term for x in self.bindings.get(str(c), [c]))

@@ -230,7 +230,7 @@ class Executor:
                 run.case.request.news, run.turn = news, run.turn + 1
             case m.Halt():
                 for name in () if run.result.dry_run else message.cancels:
-                    # This task undoes what they would have, before it gives its result.
+                    # What the cancelled timers would have turned off, this task turns off.
                     run.changes += (x for each in self._timers.remove(name) for x in each.changes)
                 yield from decisions.halted(run, message)
 

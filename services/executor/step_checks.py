@@ -20,7 +20,8 @@ from hearth.shared.planning.model.plans import Step
 from hearth.shared.planning.model.regression import names_read
 from hearth.shared.planning.pddl.domains import read_domain
 
-SURROUNDINGS = ("close", "facing", "inside")  # these follow a moving thing, as no effect says
+# Links that change as a thing moves, with no effect stated.
+SURROUNDINGS = ("close", "facing", "inside")
 
 
 def objection(run: Run, moment: Sequence[Step], beliefs: Beliefs) -> str:

@@ -19,7 +19,7 @@ def rules_as_formulas(db: Connection) -> None:
 
 
 def split_cases(db: Connection) -> None:
-    """A case became several records, and a task began to list the changes for its safe stop."""
+    """Split each stored case into its records, and list each task's changes for its safe stop."""
     for table in ("runs", "timers"):
         for row, body in db.execute(f"SELECT rowid, body FROM {table}").fetchall():
             old = msgspec.msgpack.decode(body)
@@ -38,7 +38,7 @@ def split_cases(db: Connection) -> None:
 
 
 def _changes(case: dict[str, Any]) -> list[dict[str, Any]]:
-    """From the notes that the world's actions kept, such as `lit`."""
+    """A task's changes, worked out from the notes that its actions kept, such as `lit`."""
     noted = {entry.note: entry.state for entry in states().undo}
     things = case.get("beliefs", {}).get("things", {})
     return [

@@ -18,7 +18,7 @@ from hearth.shared.runtime.settings import settings
 
 
 def start_clock(run: Run, processes: list[Process]) -> None:
-    """`processes` were left running by earlier tasks, and have real times."""
+    """Start at 0. `processes` were left running by earlier tasks, and have real times."""
     clock, now = run.clock, time.time()
     clock.speed, clock.read_at, run.timetable.began = settings().simulator.speed, now, now
     for each in processes:

@@ -56,10 +56,10 @@ class SchemaChange(NamedTuple):
         return attempt.refused and (self.atom in attempt.before) != self.true
 
     def is_established(self, evidence: Sequence[Example], flukes: int) -> bool:
-        """Whether later tasks may rely on it.
+        """Whether later tasks may rely on this change.
 
-        Each use of an action puts an effect to the test. But plans keep to a precondition, so a
-        false one would never be found out: it must explain more than a run of bad luck would.
+        A false effect is found out at the action's next use. A false precondition never is, since
+        plans obey it, so it must explain more refusals than bad luck would.
         """
         cases = list(filter(self.explains, evidence))
         least = LEAST_REFUSALS + FOR_EACH_FLUKE * min(flukes, MOST_FLUKES)
@@ -130,9 +130,9 @@ def _implausibility(change: SchemaChange, domain: Domain, schema: Schema) -> int
     effects = {(each.atom, each.adds) for each in schema.effects}
     uses, types = _uses(domain)[_shape(atom), true], _types(schema, domain)
     if true and (atom, False) in effects and (uses or atom[0] not in _read_elsewhere(domain)):
-        return 0  # an action uses up what it needs
+        return 0  # the action deletes this fact, so it likely needs it
     if true and _is_typing(atom, domain) and atom[1] not in types and atom[0] != IS:
-        return 1  # a parameter has a type
+        return 1  # it gives a parameter's type
     penalty = 10 - min(uses, 8) if uses else 14
     if atom[0] == EQUAL and true:
         penalty += 20

@@ -63,7 +63,8 @@ def _note_what_is_in_sight(
         and not any("closed" in beliefs.things[y].states for y in beliefs.targets("inside", x))
         and not (evidence.near_sighted and beliefs.fixture_of(x) not in {x, *at, *rooms})
     }
-    # They may have gone anywhere. But faulty senses would keep a search going for ever.
+    # A thing that has gone may be anywhere, so the search starts again. With faulty senses it does
+    # so only once, or it would never end.
     if gone - beliefs.remembered.keys() and not (evidence.miss and beliefs.restarts):
         beliefs.searched, beliefs.glimpsed, beliefs.restarts = [], {}, beliefs.restarts + 1
     elif gone - beliefs.remembered.keys():

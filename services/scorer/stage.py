@@ -59,7 +59,7 @@ class Scorer:
             is_on = settings().learning.scorer
             return self._counts.in_context(world, task_type, trial) if is_on else []
 
-        # What was seen in other homes is in the counts already.
+        # Episodes of other homes add nothing to the counts, so only this home's are weighed.
         at_home = any(memory.same_home for memory in seen.memories)
 
         def holds(guess: Assumption) -> float:

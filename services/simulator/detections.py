@@ -52,7 +52,7 @@ class Frame(Struct, frozen=True):
 
 
 def read_frame(reports: Iterable[object], catalogue: Catalogue, rooms: Collection[str]) -> Frame:
-    """`rooms` are those known already. Raises `WorldError` for what no home could be like."""
+    """Check one report, given the `rooms` already known. A wrong one raises `WorldError`."""
     parts, robots = [], []
     for each in reports:
         if isinstance(each, api.Robot):
@@ -148,7 +148,7 @@ class _Reader:
 
 
 def _words(words: Any, what: str) -> tuple[str, ...]:
-    """One string is one word, and not a list of letters."""
+    """A report's field as a tuple of words. A single string counts as one word."""
     found = tuple(words) if isinstance(words, Iterable) and not isinstance(words, str) else (words,)
     if not all(isinstance(word, str) for word in found):
         raise WorldError(f"{what} must be given in strings, not as {words!r:.60}")

@@ -81,7 +81,7 @@ class RobotEngine:
         return self.perform(action, None)
 
     def perform(self, action: Action, effects: Effects | None) -> str:
-        """Gives the reason for a refusal. `effects` are those of a skill that a user has added."""
+        """Do an action, or say why not. `effects` are those of a skill that a user has added."""
         names = [self.senses.name_of(x) or "" for x in action.things]
         if not all(names):
             return Refusal(f"the world has no thing {action.things[names.index('')]}", 1)

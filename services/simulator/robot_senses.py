@@ -117,7 +117,7 @@ class Senses:
             raise WorldError(f"{called}() raised {type(error).__name__}: {error}") from error
 
     def _weigh(self, frames: list[Frame], is_first: bool) -> None:
-        """Every frame is checked before any is believed."""
+        """Check all the frames, and only then give them to the tracker."""
         tracker, robot = self.tracker, frames[-1].robot
         for frame in frames:
             self._note_rooms(frame)

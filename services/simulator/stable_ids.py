@@ -30,7 +30,7 @@ def new_numbering(scene: Scene) -> Numbering:
 
 
 def for_graph(graph: Scene, earlier: list[Scene], numbering: Numbering) -> Numbering:
-    """A graph's ids are its user's own, so the numbering goes on only if none of them clashes.
+    """The numbering of a loaded graph: the old one, unless an id now means another thing.
 
     `earlier` are the old home as it was loaded and as it is now.
     """
@@ -69,7 +69,7 @@ def with_ids_of(old: Scene, new: Scene) -> Scene:
 
 
 def _renumbered(scene: Scene, ids: dict[int, int], highest: int) -> Scene:
-    """A thing that `ids` leaves out gets one above the highest."""
+    """The scene with new ids. A thing that `ids` leaves out gets one above the highest."""
     added = [x for x in scene.things if x not in ids]
     ids = ids | {x: highest + at for at, x in enumerate(added, 1)}
     links = {

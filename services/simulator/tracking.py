@@ -105,7 +105,7 @@ class Tracker:
                 tracks[-1].is_mapped = True
                 tracks[-1].chance = max(tracks[-1].chance, AS_EXPECTED)
         self._settle()
-        # What is on the map may since have been missed at its place, which is no mistake in it.
+        # A mapped thing that has since been missed is no longer believed, but the map is sound.
         doubted = {each.name for each in self._tracks if each.misses}
         grounded = doubted | self.believed.keys()
         if lost := [each for each in frame.detections if each.name not in grounded]:
@@ -153,7 +153,7 @@ class Tracker:
         self._settle()
 
     def hold(self, names: Collection[str]) -> None:
-        """A gripper is trusted: these things are in it, and no others."""
+        """Believe the gripper: it holds these things, and no others."""
         for name in names:
             self.expect(name, self.believed[name].thing, IN_THE_GRIPPER)
             self.believed[name].chance = 1.0

@@ -10,7 +10,7 @@ from hearth.shared.home.scene import Scene, read_scene, write_scene
 
 
 def add_people(db: Connection) -> None:
-    """The scene stays VirtualHome's until it is read, so an unfinished task ends in that world."""
+    """Give the stored home its people. An unfinished task still ends in VirtualHome."""
     db.execute("ALTER TABLE home ADD world TEXT DEFAULT 'home'")
     db.execute("ALTER TABLE home ADD changed REAL DEFAULT 0")
     query = "SELECT scene, loaded, tenant, highest FROM home"

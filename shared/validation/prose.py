@@ -69,7 +69,7 @@ class _Prose:
         things: set[int] = set()
         for clause in _CLAUSE_END.split(line.lower()):
             words = re.findall(r"[\w'-]+", clause)
-            # Or else the last clause's things.
+            # A clause that names no thing is about those of the clause before it.
             things = self._things(list(_phrases(words))) or things
             if not things and wording().pronouns_in(words):
                 things = {x for _, x in self._done}

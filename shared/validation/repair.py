@@ -82,7 +82,7 @@ class Repair:
         return best is not None
 
     def _is_redundant(self, action: Action) -> bool:
-        """Whether its main effect holds already: we don't open a door just to close it."""
+        """Whether its main effect holds already, as with closing a door that is closed."""
         ground = self._replay.ground(self._player.model.atom(action))
         first = ground.effects[0][:1] if ground and ground.effects else []
         return any(made > 0 and self._replay.state.holds(made) for _, made in first)
