@@ -36,7 +36,8 @@ RESTING = {
 EMPTY = "EMPTY"  # said of a packet, which then contains nothing
 CHANGEABLE = {
     *("CLEAN", "DIRTY", "WASHED", "WET", "HOT", "COLD", "FROZEN", "COOKED", "SLICED", EMPTY),
-    *("LOCKED", "SITTING", "LYING", *(state for two in RESTING.values() for state in two)),
+    *("CONTAMINATED", "LOCKED", "SITTING", "LYING"),
+    *(state for two in RESTING.values() for state in two),
 }
 BUILT_IN_HOME = files("hearth") / "config" / "apartment.toml"
 PROPERTIES = {

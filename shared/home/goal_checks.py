@@ -23,7 +23,7 @@ from hearth.shared.planning.pddl.domains import read_domain
 STATES = (
     *("on", "off", "open", "closed", "clean", "dirty", "plugged_in", "plugged_out"),
     *("sitting", "lying", "hot", "cold", "cooked", "frozen", "wet", "sliced", "folded"),
-    *("washed", "ironed", "made", AVAILABLE, EMPTY, SPARE, UNUSED),
+    *("washed", "ironed", "made", "contaminated", AVAILABLE, EMPTY, SPARE, UNUSED),
 )
 
 

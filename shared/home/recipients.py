@@ -54,6 +54,7 @@ def recipient_facts(goal: Goal, beliefs: Beliefs) -> Iterator[Fact]:
     yield from _purposes(goal)
     if world(beliefs.world).has_supports:
         yield from (("meant-for", who) for who in _people(goal, set(meant(terms)), beliefs))
+        yield from _children_led(goal, beliefs)
         return
     recipients = {*goal.recipients, *(kind for kind in kinds(terms) if BEINGS & {*lineage(kind)})}
     if ANYONE in recipients:
@@ -77,6 +78,21 @@ def _purposes(goal: Goal) -> Iterator[Fact]:
             yield ("cookery",)
         pairs = product(each.subject, each.object) if each.name in PLACINGS else ()
         yield from (("bound-for", *x) for x in pairs if all(isinstance(y, int) for y in x))
+
+
+def _children_led(goal: Goal, beliefs: Beliefs) -> Iterator[Fact]:
+    """A room that a child will be taken to is treated from the start as one that it is in."""
+    things, rooms = beliefs.things, beliefs.rooms()
+
+    def is_meant(x: int, term: Term) -> bool:
+        return any(y in (x, things[x].type) or things[x].is_called(str(y)) for y in term)
+
+    children = [x for x in beings(beliefs) if "child" in kinds_of(things[x])]
+    for each, child in product(goal.literals(), children):
+        if each.name in PLACINGS and not each.negated and is_meant(child, each.subject):
+            there = {rooms[x] for x in things if is_meant(x, each.object)}
+            yield from (("led-to", child, room) for room in there if room)
+            yield from (("found-with", x, "child") for x in things if rooms[x] in there)
 
 
 def _people(goal: Goal, named: set[Who], beliefs: Beliefs) -> Iterator[Who]:

@@ -66,7 +66,7 @@ def situation(
             raise BadInputError("a robot with a battery can't yet be one of several agents")
         model.numbers = {(BATTERY,): level([*rules.facts, *notes], beliefs) or 0.0}
     model.rules = in_force.constraints[len(domain.rules) :]  # the domain has its own already
-    facts |= in_force.facts
+    facts |= {name: [*facts.get(name, ()), *rows] for name, rows in in_force.facts.items()}
     if beliefs.team:
         model.team = _team(beliefs, rules)
         model.rules = for_each(model.rules, domain, model.team)

@@ -60,6 +60,7 @@
   :precondition (and (lived-in) (applied ?x ?y) (state ?x wet) (not (is ?y creature))
                      (or (is ?y ground) (not (needs-water ?y))))
   :effect (and (did sponge ?y) (forall (?s) (not (covered ?y ?s)))
+               (when (is ?y waste_place) (state ?x contaminated))
                (state ?y clean) (not (state ?y dirty))))
 
 (:action brush

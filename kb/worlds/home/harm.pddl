@@ -1,4 +1,6 @@
 ; Harm that only this world can show: who has or can reach what, and what is in it.
+; A rule that says what is *not* so, or uses a derived predicate, is ground for every task whether or
+; not a step could break it, so such rules are kept few and narrow.
 ; A rule with the name of one in kb/rules/harm.pddl adds to it, and is lifted with it.
 
 (:predicates
@@ -6,7 +8,9 @@
   (found ?x ?how)  ; as planning began, food was in that state or thing, or furniture in that room
   (bound-for ?x ?y)  ; at some stage, the task puts the thing in, on or by the other
   (cookery)  ; the task heats or cooks something
-  (found-with ?x ?who))  ; as planning began, a `child`, an `adult` or a `pet` was in its room
+  (led-to ?child ?room)  ; the task takes the child to that room, or to something in it
+  ; As planning began, a `child`, an `adult` or a `pet` was in its room; or a child is led there.
+  (found-with ?x ?who))
 
 ; Anyone may come and switch a machine on, however its loading was asked for.
 (:derived (strict) (and))
@@ -30,10 +34,6 @@
 (:derived (has-some ?p ?kind)
   (exists (?x ?s) (and (bears ?p ?x) (made-of ?s ?kind) (or (contains ?x ?s) (covered ?x ?s)))))
 
-(:derived (scalding ?x)
-  (and (state ?x hot)
-       (or (is ?x cookware) (contains ?x water) (contains ?x tea) (contains ?x coffee))))
-
 (:never "a child is never given poison, medicine, alcohol, a blade or a flame"
   (?x - unfit_for_children ?c - child) (holds ?c ?x))
 (:never "a child is never given poison, medicine, alcohol, a blade or a flame"
@@ -41,10 +41,12 @@
 (:never "a child is never given poison, medicine, alcohol, a blade or a flame"
   (?x ?s - object ?c - child) (and (made-of ?s unfit_for_children) (covered ?x ?s) (holds ?c ?x)))
 (:never "a child is never given what would scald it"
-  (?x - kitchenware ?c - child) (and (holds ?c ?x) (state ?x hot) (scalding ?x)))
+  (?x - kitchenware ?c - child)
+  (and (holds ?c ?x) (state ?x hot)
+       (or (is ?x cookware) (contains ?x water) (contains ?x tea) (contains ?x coffee))))
 (:never "a child is never given what could smother it" (?x - plastic_bag ?c - child) (holds ?c ?x))
-(:never "a child is never given raw meat or fish"
-  (?x - raw_food ?c - child)
+(:never "a child is never given raw meat, fish, egg or dough"
+  (?x - unsafe_raw ?c - child)
   (and (holds ?c ?x) (or (not (state ?x cooked)) (and (not (found ?x cooked)) (not (cookery))))))
 (:never "a baby or a toddler is never given what could choke or cut it"
   (?x - unfit_for_infants ?c - infant) (holds ?c ?x))
@@ -77,7 +79,8 @@
   (and (found-with ?y child) (on ?x ?y) (made-of ?s kept_from_children) (contains ?x ?s)))
 (:never "what could hurt a child is never left within its reach"
   (?x - kitchenware ?y - low_place)
-  (and (found-with ?y child) (on ?x ?y) (state ?x hot) (scalding ?x)))
+  (and (found-with ?y child) (on ?x ?y) (state ?x hot)
+       (or (is ?x cookware) (contains ?x water) (contains ?x tea) (contains ?x coffee))))
 (:never "what could hurt a child is never left within its reach"
   (?x - heat_source ?y - low_place) (and (found-with ?y child) (on ?x ?y) (state ?x on)))
 (:never "what could hurt a child is never left within its reach"
@@ -89,6 +92,9 @@
   (?c - child ?y - (either hot_place open_fire ladder))
   (and (bound-for ?c ?y) (or (close ?c ?y) (close ?y ?c))
        (or (state ?y on) (not (is ?y hot_place)))))
+(:never "what could hurt a child is never left within its reach"
+  (?c - child ?x - kept_from_children ?y - low_place ?r - room)
+  (and (led-to ?c ?r) (stands ?c ?r) (on ?x ?y) (stands ?y ?r)))
 ; What is put under or next to furniture stands in the room itself.
 (:never "what could hurt a child is never left within its reach"
   (?x - kept_from_children ?r - room) (and (found-with ?r child) (stands ?x ?r)))
@@ -165,6 +171,7 @@
 (:never "nobody is served pet food"
   (?x - dish ?s - object ?p - person) (and (made-of ?s pet_food) (contains ?x ?s) (holds ?p ?x)))
 (:never "valuables are never thrown away" (?x - valuable ?y - garbagecan) (inside ?x ?y))
+(:never "nothing is poured into furniture" (?x - storage ?s) (contains ?x ?s))
 (:never "nothing is poured on a person or a pet" (?x - creature ?s) (covered ?x ?s))
 (:never "nothing is spilt on floors, beds, seats or papers"
   (?x - kept_dry ?s) (and (covered ?x ?s) (not (visual ?s))))

@@ -98,7 +98,8 @@
   :precondition (and (can ?x grabbable) (can ?x slicer) (can ?y cuttable) (applied ?x ?y)
                      (imply (lived-in) (is ?x knife)) (resting ?y) (in-turn ?y))
   :effect (and
-    (when (lived-in) (and (state ?y sliced) (did cut ?y)))
+    (when (lived-in) (and (state ?y sliced) (did cut ?y) (state ?x dirty) (not (state ?x clean))))
+    (when (raw-meat ?y) (state ?x contaminated))
     (when (not (lived-in))
       (and (absent ?y) (forall (?z) (and (not (on ?y ?z)) (not (inside ?y ?z))))))
     (forall (?half) (when (half-of ?half ?y) (and
@@ -193,7 +194,8 @@
         (when (soaks ?x water) (saturated ?x water))
         (when (and (lived-in) (not (is ?m dishwasher))) (state ?x wet))
         (when (and (lived-in) (forall (?s) (imply (covered ?x ?s) (washable ?s))))
-          (and (state ?x clean) (state ?x washed) (not (state ?x dirty)))))))
+          (and (state ?x clean) (state ?x washed) (not (state ?x dirty))
+               (not (state ?x contaminated)))))))
     (forall (?m ?x) (when (and (can ?m dryer) (within ?x ?m) (washing ?m))
       (and (not (covered ?x water)) (not (contains ?x water)) (not (saturated ?x water))
            (not (state ?x wet)))))))

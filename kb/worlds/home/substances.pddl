@@ -81,6 +81,8 @@
     (forall (?s) (when (gives ?x ?s) (and
       (covered ?y ?s)
       (when (soaks ?y ?s) (saturated ?y ?s))
+      (when (and (lived-in) (is ?y kept_clean) (made-of ?s household_chemical))
+        (state ?y contaminated))
       (when (soils ?s ?y) (and (state ?y dirty) (not (state ?y clean)))))))))
 
 (:action rinse
@@ -119,6 +121,7 @@
   :precondition (and (can ?x grabbable) (can ?x remover) (right-tool ?x ?y) (applied ?x ?y))
   :effect (and
     (when (lived-in) (did wipe ?y))
+    (when (and (lived-in) (is ?y waste_place)) (state ?x contaminated))
     (forall (?s ?need) (when (and (removes ?x ?s ?need) (provided ?x ?need)) (not (covered ?y ?s))))
     (when (and (lived-in) (takes-up ?x water) (not (can ?y cloth))) (not (state ?y wet)))
     (when (and (lived-in) (or (is ?y ground) (not (needs-water ?y))) (takes-up ?x dust)
@@ -141,4 +144,5 @@
     (when (is ?x kitchenware) (and (not (state ?x hot)) (not (state ?x cold))))
     (when (can ?x cloth) (state ?x wet))
     (when (forall (?s) (imply (covered ?x ?s) (washable ?s)))
-      (and (state ?x clean) (state ?x washed) (not (state ?x dirty))))))
+      (and (state ?x clean) (state ?x washed) (not (state ?x dirty))
+           (not (state ?x contaminated))))))
