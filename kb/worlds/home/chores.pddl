@@ -1,5 +1,5 @@
 ; Housework that is asked for by name. Each is dearer than `wipe` or `pour`, so it is planned only
-; when a goal asks for it.
+; when a goal asks for it or nothing cheaper will do.
 
 ; --- The states that activities speak of
 
@@ -17,7 +17,6 @@
   :cost 3
   :parameters (?x - vacuum ?y - (either ground sofa))
   :precondition (and (lived-in) (applied ?x ?y) (imply (can ?x has_switch) (state ?x on)))
-  :usually (asked ?y vacuum)
   :effect (and
     (did vacuum ?y)
     (forall (?s) (when (dry-dirt ?s) (not (covered ?y ?s))))
@@ -29,7 +28,6 @@
   :cost 3
   :parameters (?x - broom ?y - ground)
   :precondition (and (lived-in) (applied ?x ?y))
-  :usually (asked ?y sweep)
   :effect (and
     (did sweep ?y)
     (forall (?s) (when (dry-dirt ?s) (not (covered ?y ?s))))
@@ -44,7 +42,6 @@
   :cost 3
   :parameters (?x - mop ?y - ground)
   :precondition (and (lived-in) (applied ?x ?y) (state ?x wet))
-  :usually (asked ?y mop)
   :effect (and
     (did mop ?y)
     (forall (?s) (when (washable ?s) (not (covered ?y ?s))))
@@ -117,7 +114,6 @@
   :cost 10
   :parameters (?x - bathtub)
   :precondition (and (lived-in) (at-hand ?x))
-  :usually (asked ?x runbath)
   :effect (contains ?x water))
 
 (:action drain
@@ -126,7 +122,6 @@
   :cost 10
   :parameters (?x - bathtub)
   :precondition (and (lived-in) (at-hand ?x))
-  :usually (asked ?x drain)
   :effect (forall (?s) (not (contains ?x ?s))))
 
 ; --- Rubbish. The agent carries it to the bin outside, and comes back.
@@ -136,8 +131,7 @@
   :duration 120
   :cost 10
   :parameters (?x - garbagecan)
-  :precondition (and (lived-in) (handy ?x))
-  :usually (asked ?x takeout)
+  :precondition (and (lived-in) (handy ?x) (imply (on-an-errand) (asked ?x takeout)))
   :effect (and
     (forall (?s) (not (contains ?x ?s)))
     (forall (?y) (when (within ?y ?x)

@@ -105,7 +105,6 @@
   :precondition (and (can ?x grabbable) (can-put ?x ?y) (not (carried ?y)) (not (is ?y ground))
                      (not (exists (?p - person) (holds ?p ?y))))
   :cost 2
-  :usually (and (asked ?x close) (asked-at ?x ?y))
   :effect (and
     (close ?x ?y)
     (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))
@@ -124,7 +123,6 @@
   :precondition (and (can ?x grabbable) (can-put ?x ?y) (not (carried ?y)) (not (is ?y ground))
                      (not (exists (?p - person) (holds ?p ?y))))
   :cost 2
-  :usually (and (asked ?x under) (asked-at ?x ?y))
   :effect (and
     (under ?x ?y)
     (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))
@@ -145,6 +143,7 @@
   :precondition (and (can ?x movable) (not (= ?x ?y)) (imply (lived-in) (not (can ?x grabbable)))
                      (at-hand ?x) (free-hand) (not (carried ?x)) (not (carried ?y))
                      (or (at-hand ?y) (and (on-the-ground ?y) (here ?y))))
+  :cost 2
   :effect (close ?x ?y))
 
 ; --- Hanging, folding and mending
@@ -153,7 +152,7 @@
   :words "attach ?x to ?y"
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can ?x attachable) (can ?y attachable) (can-put ?x ?y))
-  :usually (and (asked ?x attached) (asked-at ?x ?y))
+  :cost 2
   :effect (and (attached ?x ?y) (on ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 
@@ -161,7 +160,7 @@
   :words "drape ?x over ?y"
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can ?x drapeable) (can-put ?x ?y))
-  :usually (and (asked ?x draped) (asked-at ?x ?y))
+  :cost 2
   :effect (and (draped ?x ?y) (on ?x ?y) (when (can ?x cloth) (overlaid ?x ?y))
                (state ?x unfolded) (not (state ?x folded))
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))

@@ -1,10 +1,19 @@
 ; What the agent does for people. It must be beside them for each of these.
 
+; Nobody is handed a thing, or led anywhere, as a means to some other end.
+(:derived (to-be-given ?x ?p)
+  (or (and (asked ?p holds) (asked-at ?p ?x)) (borrowed ?x ?p holds) (asked ?x give) (asked ?p give)))
+
+(:derived (to-be-led ?p ?x)
+  (or (and (asked-at ?p ?x) (or (asked ?p inside) (asked ?p close)))
+      (and (asked ?p guide) (not (asked ?p inside)) (not (asked ?p close)))))
+
 (:action give
   :words "give ?x to ?p"
   :parameters (?x - thing ?p - person)
-  :precondition (and (can ?x grabbable) (not (= ?x ?p)) (holds agent ?x) (near ?p))
-  :usually (asked-at ?p ?x)
+  :precondition (and (can ?x grabbable) (not (= ?x ?p)) (holds agent ?x) (near ?p)
+                     (imply (on-an-errand) (to-be-given ?x ?p)))
+  :cost 2
   :effect (and (holds ?p ?x) (did give ?p)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 
@@ -28,12 +37,8 @@
   :parameters (?p - person ?x)
   :precondition (and (near ?p) (not (= ?p ?x)) (not (bears ?p ?x)) (not (carried ?x))
                      (not (carried ?p)) (not (doorway ?x)) (not (off-limits ?x)) (way-to ?x)
-                     ; What somebody is to have is brought to them, and nobody is led to a room
-                     ; to hold what can't be put down there.
-                     (imply (or (asked ?p holds) (exists (?y) (asked-into-room ?y)))
-                            (or (asked ?p guide) (asked ?p inside) (asked ?p close))))
-  :usually (and (asked-at ?p ?x) (or (asked ?p inside) (asked ?p close)))
-  :cost 10  ; so that nobody is led about to save the agent a walk
+                     (imply (on-an-errand) (to-be-led ?p ?x)))
+  :cost 10
   :effect (and
     (forall (?y) (and (not (close agent ?y)) (not (facing agent ?y)) (not (stands agent ?y))
                       (not (close ?p ?y)) (not (close ?y ?p))

@@ -23,7 +23,6 @@
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?y fillable) (applied ?x ?y) (giving ?x)
                      (not (state ?y closed)))
-  :usually (or (asked ?y hot) (and))
   :effect (and
     (forall (?s) (when (and (gives ?x ?s) (keeps ?y ?s)) (contains ?y ?s)))
     (when (and (vessel ?y) (can ?x warms) (state ?x hot))

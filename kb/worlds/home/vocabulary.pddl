@@ -98,7 +98,8 @@
 ; --- What the task says of a thing
 
 ; Only a planner is told what is asked. Manners that depend on it don't bind the simulator.
-(:derived (on-an-errand) (and (lived-in) (exists (?x ?word) (asked ?x ?word))))
+(:derived (on-an-errand)
+  (and (lived-in) (or (exists (?x ?word) (asked ?x ?word)) (exists (?x ?word) (asked-not ?x ?word)))))
 
 (:derived (to-be-moved ?x)
   (or (exists (?y) (asked-at ?x ?y)) (exists (?y) (asked-at ?y ?x)) (moved-later ?x)

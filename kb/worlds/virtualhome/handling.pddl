@@ -44,7 +44,6 @@
   :words "let go of ?x"
   :parameters (?x)
   :precondition (and (pickable ?x) (holds agent ?x))
-  :usually (or)
   :cost 4
   :effect (and (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))
                (not (in-transit ?x)) (close agent ?x)
@@ -98,6 +97,7 @@
   :precondition (exists (?y ?relation)
     (and (taken-from ?x ?y ?relation) (near ?y)
          (or (= ?relation on) (and (not (state ?y closed)) (not (encloses ?x ?y))))))
+  :cost 2
   :effect (forall (?y) (and (when (taken-from ?x ?y on) (on ?x ?y))
                             (when (and (taken-from ?x ?y inside) (not (encloses ?x ?y))
                                        (not (exists (?z) (taken-from ?x ?z on))))
@@ -126,7 +126,7 @@
   :words "put on ?x"
   :like release
   :precondition (can ?x clothes)
-  :usually (and (asked ?x on) (asked-at ?x agent))
+  :cost 2
   :effect (and (on ?x agent) (spent ?x)))
 
 (:action putoff

@@ -65,7 +65,7 @@
   :words "find ?x"
   :parameters (?x - thing)
   :precondition (or (near ?x) (not (seated)))
-  :usually (or)
+  :cost 1.1
   :effect (and
     (close agent ?x)
     (forall (?y) (not (facing agent ?y)))

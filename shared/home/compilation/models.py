@@ -21,7 +21,7 @@ from hearth.shared.planning.model.plans import Rule
 from hearth.shared.text import listed
 
 DONE = "done"  # ("done", "deed 2"): that `did` literal has been met, in the order asked
-MOST_HINTED = 16  # of the things that a term may mean, so many get `asked-at` facts
+MOST_HINTED = 16  # where a literal has several subjects, so many of each term get `asked-at` facts
 FORBIDDEN = Rule("the task says not to", "the goal", 0)
 
 
@@ -115,7 +115,8 @@ def _asked(ground: GroundLiteral, home: Inventory) -> Iterator[Atom]:
     if is_of_the_team and literal.name.startswith("holds"):
         yield from ((name, x, literal.name) for x in ground.objects)
     if not literal.negated and literal.name not in SUBSTANCES:
-        objects = [symbol(x, beliefs) for x in ground.objects[:MOST_HINTED]]
+        some = ground.objects[:MOST_HINTED] if subjects[1:] else ground.objects
+        objects = [symbol(x, beliefs) for x in some]
         yield from (("asked-at", *pair) for pair in product(subjects[:MOST_HINTED], objects))
     if literal.name == "inside" and any(map(beliefs.is_room, ground.objects)):
         yield from (("asked-into-room", x) for x in subjects)

@@ -10,7 +10,6 @@ from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.domains import LACKS, Effect, Schema
 from hearth.shared.planning.model.formulas import (
-    NEVER,
     Binding,
     Formula,
     conjuncts,
@@ -79,9 +78,6 @@ class _CauseFinder:
         achievers = sorted(
             matches(self._grounding, literal), key=lambda achiever: self._rank(*achiever)
         )
-        achievers = [
-            achiever for achiever in achievers if achiever[0].usually != NEVER
-        ] or achievers
         causes = [cause for achiever in achievers if (cause := self._action(*achiever))]
         self.chose |= len(set(causes)) > 1
         return next(filter(_is_missing_action, causes), causes[0] if causes else None)
@@ -99,10 +95,10 @@ class _CauseFinder:
                     return cause
         return None
 
-    def _rank(self, schema: Schema, effect: Effect, binding: Binding) -> tuple[bool, int, bool]:
-        """Prefer an action that could be applicable, and whose effect is the most specific."""
+    def _rank(self, schema: Schema, effect: Effect, binding: Binding) -> tuple[bool, float, int]:
+        """Prefer an action that could be applicable, is cheap, and has a specific effect."""
         hopeless = any(literal == FALSE for _, literal in self._needs(schema, effect, binding))
-        return hopeless, sum(map(is_variable, effect.atom)), schema.usually == NEVER
+        return hopeless, schema.flat_cost, sum(map(is_variable, effect.atom))
 
     def _needs(self, schema: Schema, effect: Effect, binding: Binding) -> list[tuple[Formula, int]]:
         parts = (*conjuncts(schema.precondition), *conjuncts(effect.condition))

@@ -11,15 +11,17 @@ from hearth.shared.planning.model.formulas import (
     ANYTHING,
     IS,
     Atom,
+    Binding,
     Formula,
     Quantity,
     Term,
     conjuncts,
     is_variable,
     signed_atoms,
+    substitute,
 )
 from hearth.shared.planning.model.plans import Rule
-from hearth.shared.planning.model.relations import Relation, relation
+from hearth.shared.planning.model.relations import Relation, necessary_atoms, relation
 
 TOTAL_COST = "total-cost"
 DID = "did"  # ("did", verb, thing) holds just after that action
@@ -69,6 +71,12 @@ class Schema(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     duration: Duration | None = None  # on the start of a durative action, or on a home's action
     ends: str = ""  # for a snap action after the start: its durative action
     due: float | None = None  # for a timed literal: its time
+
+    @property
+    def flat_cost(self) -> float:
+        """What it costs whatever its things are, or 0 if the cost depends on them."""
+        constants = [term for term in self.costs if isinstance(term, int | float)]
+        return sum(constants) if len(constants) == len(self.costs) else 0
 
 
 class Durative(Struct, frozen=True):
@@ -146,6 +154,15 @@ class Domain:
         found = ((name, relation(x.variables, x.body)) for name, x in self.definitions.items())
         return {name: each for name, each in found if each}
 
+    def implied_relations(self, formula: Formula) -> list[Atom]:
+        """Atoms of relations that a condition needs, by way of the derived predicates in it."""
+        found: list[Atom] = []
+        for atom in (x for x in conjuncts(formula) if isinstance(x, tuple)):
+            if atom[0] not in self.relations and (each := self.definitions.get(str(atom[0]))):
+                names: Binding = dict(zip(each.variables, atom[1:], strict=True))
+                found += (substitute(x, names) for x in necessary_atoms(each.body))
+        return [atom for atom in found if atom[0] in self.relations]
+
     @cached_property
     def words(self) -> dict[tuple[str, int], set[str]]:
         """The constants that the domain uses, for each predicate and argument position."""
@@ -203,9 +220,9 @@ def outcomes(schema: Schema) -> tuple[Effect | Update, ...]:
 
 
 def achievers(schemas: list[Schema]) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
-    """The effects that add (True) or delete (False) each predicate, with their schemas."""
+    """The effects that add (True) or delete (False) each predicate, the cheapest schema first."""
     found: dict[tuple[str, bool], list[tuple[Schema, Effect]]] = {}
-    for schema in schemas:
+    for schema in sorted(schemas, key=lambda each: each.flat_cost):
         for effect in schema.effects:
             if not effect.incidental:
                 found.setdefault((str(effect.atom[0]), effect.adds), []).append((schema, effect))

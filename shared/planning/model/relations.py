@@ -36,6 +36,12 @@ def relation(variables: tuple[str, ...], body: Formula) -> Relation | None:
     return Relation(variables, tuple(cases)) if len(cases) <= MOST_CASES else None
 
 
+def necessary_atoms(formula: Formula) -> list[Atom]:
+    """The atoms that are in every case of a formula. Its own variables are named apart."""
+    first, *others = [*islice(_cases(formula, count()), MOST_CASES + 1)] or [()]
+    return [atom for atom in first if all(atom in case for case in others)]
+
+
 def _is_positive(formula: Formula) -> bool:
     match formula:
         case And(parts) | Or(parts, 1):
@@ -57,3 +63,5 @@ def _cases(formula: Formula, numbers: Iterator[int]) -> Iterator[tuple[Atom, ...
             yield from _cases(renamed(body, apart), numbers)
         case tuple():
             yield (formula,)
+        case _:
+            yield ()

@@ -16,7 +16,6 @@ from hearth.shared.planning.model.domains import (
     Schema,
     Update,
 )
-from hearth.shared.planning.model.dominance import with_dominated_demoted
 from hearth.shared.planning.model.durative import with_snap_actions
 from hearth.shared.planning.model.formulas import (
     AGENT,
@@ -72,7 +71,6 @@ def read_domain(texts: tuple[Text, ...]) -> Domain:
     _check_recursion(domain, derived)
     domain = with_definedness(domain) if domain.functions else domain
     domain = with_snap_actions(domain) if domain.duratives else domain
-    domain.schemas = with_dominated_demoted(domain.schemas)
     if DEEDS in domain.requirements:
         domain.schemas = {name: _as_deed(schema) for name, schema in domain.schemas.items()}
     return domain

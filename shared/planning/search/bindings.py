@@ -51,6 +51,7 @@ class Binder:
         fixed: list[tuple[Pattern, Key]] = []
         changing: list[tuple[Pattern, Key]] = []
         related: list[tuple[Pattern, Key]] = []
+        unbound: list[tuple[Pattern, Key]] = []
         for pattern in atoms:
             name = pattern.atom[0]
             if pattern.untyped in binding or (
@@ -61,6 +62,8 @@ class Binder:
             if name in table.relations:
                 if 0 < key.count(None) < len(key) - 1:
                     related.append((pattern, key))
+                elif None in key:
+                    unbound.append((pattern, key))
                 if None in key:
                     unsettled.append(pattern)
                 continue
@@ -79,6 +82,8 @@ class Binder:
             search.results += found
             return found
         best = min(fixed, key=lambda each: (is_untyped(each[1]), len(table.matching(each[1]))))
+        if is_untyped(best[1]):  # even a whole relation is shorter than the list of all things
+            related = related or unbound
         if related and not changing and best[1][0] == IS:  # they say more than a type does
             found = self._branch(*related[0], atoms, binding, search)
             if not search.tries_any and (found or is_untyped(best[1])):

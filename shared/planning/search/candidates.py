@@ -107,8 +107,8 @@ def _with_alternatives(
 ) -> list[Plan]:
     """A plan, and others that avoid its doubted steps by other things, places or routes.
 
-    An alternative may not break more habits or use an action that is never usual. Leaving a stiff
-    door open, or running in place of walking, avoids nothing.
+    An alternative may not break more habits or use an action that is unusual or dearer. Leaving a
+    stiff door open, or running in place of walking, avoids nothing.
     """
     doubted = {(action.verb, *action.things) for action in problem.doubted}
 
@@ -125,7 +125,7 @@ def _with_alternatives(
         other = planner.try_plan(banned, also)
         if other is None or other in found:
             continue
-        if unusual := [x.atom for x in other if x not in best and _is_never_usual(x, planner)]:
+        if unusual := [x.atom for x in other if x not in best and _is_worse(x, best, planner)]:
             waiting.appendleft(banned + unusual)
         elif _habits_broken(other, planner.start) <= _habits_broken(best, planner.start):
             found.append(other)
@@ -133,8 +133,9 @@ def _with_alternatives(
     return [as_plan(planner.start, actions) for actions in found]
 
 
-def _is_never_usual(action: Operator, planner: Planner) -> bool:
-    return planner.grounding.literal(action.schema.usually, action.binding) == FALSE
+def _is_worse(action: Operator, plan: Actions, planner: Planner) -> bool:
+    is_dearer = action.schema.flat_cost > max(each.schema.flat_cost for each in plan)
+    return is_dearer or planner.grounding.literal(action.schema.usually, action.binding) == FALSE
 
 
 def _habits_broken(actions: Actions, start: State) -> int:

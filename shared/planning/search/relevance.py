@@ -6,8 +6,9 @@ starts narrow, and the planner widens it for the literals that stay unreachable.
 """
 
 from collections.abc import Collection, Iterable, Sequence, Set
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from hearth.shared.planning.grounding.facts import Pattern, is_untyped, patterns
@@ -15,7 +16,7 @@ from hearth.shared.planning.grounding.graph import FALSE, Gate, Operator
 from hearth.shared.planning.grounding.graph_queries import below, leaves, matches
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.domains import Effect, Schema
+from hearth.shared.planning.model.domains import Domain, Effect, Schema
 from hearth.shared.planning.model.formulas import (
     ALWAYS,
     Binding,
@@ -30,7 +31,7 @@ class Breadth(NamedTuple):
     """How many of the ways to achieve one literal are ground."""
 
     open_variables: bool  # include operators that name more things than the literal does
-    unusual: bool  # include operators whose `:usually` is false
+    unusual: bool  # include dearer schemas, and operators whose `:usually` is false
     choices: int  # how many things are tried for a free variable
     spare_parts: int  # how many more parts of a disjunction are tried than it needs
 
@@ -131,8 +132,10 @@ class RelevanceAnalysis:
         found: list[Operator] = []
         # Threatened needs go last, since another operator may restore them.
         repairs: list[_Need] = []
+        brought_about: set[int] = set()  # what was needed before the first of those
         while waiting or repairs:
-            is_repair = not waiting
+            if is_repair := not waiting:
+                brought_about = brought_about or set(seen)
             literal, required, owner = need = (waiting or repairs).pop()
             if literal in seen and seen[literal] >= required:
                 continue
@@ -159,7 +162,7 @@ class RelevanceAnalysis:
                 waiting += threats.threatened_by(operator)
                 waiting += [(need, True, literal) for need in operator.preconditions]
             elif gate := grounding.gate(abs(literal)):
-                parts, all_needed = self._promising_parts(literal, gate, state)
+                parts, all_needed = self._promising_parts(literal, gate, brought_about)
                 required = required and (all_needed or owner == GOAL)
                 waiting += [(part, required, owner) for part in reversed(parts)]
         self.visited = list(seen)
@@ -176,9 +179,14 @@ class RelevanceAnalysis:
         terms = self._grounding.facts[abs(literal)][1:]
         return self._about is None or not terms or not self._about.isdisjoint(terms)
 
-    def _promising_parts(self, literal: int, gate: Gate, state: State) -> tuple[list[int], bool]:
-        """The parts of a gate that are worth achieving, and whether the gate needs them all."""
-        signed = self._grounding.signed_gate(literal)
+    def _promising_parts(
+        self, literal: int, gate: Gate, brought_about: Set[int]
+    ) -> tuple[list[int], bool]:
+        """The parts of a gate that are worth achieving, and whether the gate needs them all.
+
+        Parts that hold come first, and then those that the plan will bring about anyway.
+        """
+        state, signed = self._state, self._grounding.signed_gate(literal)
         assert signed
         threshold, parts = signed.threshold, signed.parts
         is_existential = literal > 0 and gate.quantifier is not None
@@ -192,7 +200,8 @@ class RelevanceAnalysis:
         elif is_existential:
             spare = BREADTHS[breadth].choices - 1
         candidates = self._instances(literal, gate, breadth) if is_existential else []
-        chosen = sorted(parts, key=state.holds, reverse=True)[: threshold + spare] + candidates
+        ranked = sorted(parts, key=lambda x: (state.holds(x), x in brought_about), reverse=True)
+        chosen = ranked[: threshold + spare] + candidates
         if is_existential and threshold == 1 and not breadth:
             begun = [x for x in dict.fromkeys([*parts, *candidates]) if self._is_begun(x, state)]
             chosen = begun[: 1 + spare] or chosen
@@ -242,21 +251,29 @@ class RelevanceAnalysis:
         while True:
             if self._expanded.get(literal, -1) < breadth:
                 self._expanded[literal] = breadth
-                for schema, effect, binding in matches(self._grounding, literal):
-                    self._ground_schema(literal, schema, effect, binding, breadth)
-                self._table.propagate()
+                self._expand(literal, breadth)
             if literal in self._achieved or not insist or breadth >= CHEAP:
                 return candidates
             breadth += 1
 
+    def _expand(self, literal: int, number: int) -> None:
+        """Ground achievers at one breadth. A narrow one stops at the cheapest schemas that fit."""
+        breadth, limit = BREADTHS[number], inf
+        skips_dearer = self._grounding.model.costed and not breadth.unusual
+        for schema, effect, binding in matches(self._grounding, literal):
+            if skips_dearer and schema.flat_cost > limit:
+                continue
+            is_put_off = not (breadth.open_variables or binding.keys() >= {*schema.parameters})
+            fits = is_put_off or self._ground_schema(literal, schema, effect, binding, number)
+            if fits or schema.usually != ALWAYS:  # its unusual operators come before dearer ones
+                limit = schema.flat_cost or limit
+        self._table.propagate()
+
     def _ground_schema(
         self, literal: int, schema: Schema, effect: Effect, binding: Binding, number: int
-    ) -> None:
+    ) -> bool:
         """Ground a few operators of one schema, trying each `:usually` alternative in its order."""
         breadth, candidates = BREADTHS[number], self._candidates[literal]
-        is_open = not all(map(binding.__contains__, schema.parameters))
-        if is_open and not breadth.open_variables:
-            return
 
         def found(usual: Formula, wider: Binding) -> bool:
             condition = self._grounding.literal(effect.condition, wider)
@@ -273,11 +290,19 @@ class RelevanceAnalysis:
 
         tries_any = number > CHEAP
         usually = ALWAYS if breadth.unusual else schema.usually
-        variables = schema.parameters + effect.variables
         for usual in usually.parts if isinstance(usually, Or) else [usually]:
-            atoms = patterns(variables, schema.precondition, effect.condition, usual)
+            atoms = _binders(schema, effect, usual, self._grounding.domain)
             search = BindingSearch(
                 breadth.choices, candidates, partial(found, usual), tries_any, tries_any
             )
             if self._binder.bind(atoms, binding, search):
-                return
+                return True
+        return False
+
+
+@lru_cache(maxsize=4096)
+def _binders(schema: Schema, effect: Effect, usual: Formula, domain: Domain) -> tuple[Pattern, ...]:
+    """The atoms that can bind a schema's variables when it is ground for the sake of an effect."""
+    conditions = schema.precondition, effect.condition, usual
+    implied = domain.implied_relations(schema.precondition)
+    return patterns(schema.parameters + effect.variables, *conditions, *implied)

@@ -211,8 +211,8 @@ class SerialSearch:
             if width is Width.FOCUSED:
                 if cleared := self._clear_the_way(prefix, agenda, nearest, orderings):
                     return cleared
-                if self.grounding.forbidden:
-                    self._prover.attempt_outright()
+            elif width is Width.SINGLE and self.grounding.forbidden:
+                self._prover.attempt_outright()
             elif width is Width.WIDER:
                 if undoing := self._undo_some(subproblem, agenda, nearest, orderings):
                     return prefix.extended(undoing.kept, undoing.new)
@@ -323,8 +323,8 @@ class SerialSearch:
         things = {thing for operator in focused for thing in operator.arguments}
         wider = self._scope.operators(state, [*subgoals, *agenda.kept], MODEST, things)
         yield Width.WIDER, subgoals, agenda.focused(wider, subgoals), NARROW
-        if len(wider) <= MOST_RELEVANT:
-            yield Width.SINGLE, nearest, wider, NARROW
+        few = wider if len(wider) <= MOST_RELEVANT else agenda.focused(wider, nearest)
+        yield Width.SINGLE, nearest, few, NARROW
         goals = [*nearest, *agenda.kept]
         yield Width.WIDEST, nearest, self._scope.operators(state, goals, MODEST), WIDE
         if self._scope.all_ground:
