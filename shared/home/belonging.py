@@ -19,8 +19,9 @@ from hearth.shared.text import listed
 NAME_WEIGHT = 0.45  # the weight of the names' cosine; the guessed groups share the rest
 FINE_TO_COARSE = 3  # each grouping of `alike` counts this many times the next
 NAMED_WEIGHT = 0.6  # the weight of a grouping such as colour, if it explains every example
-USUAL = 0.2  # added for the place that the knowledge graph lists first
+USUAL = 0.2  # the least score of the place that the knowledge graph lists first
 FALLS_BY = 0.8  # that is multiplied by this for each later place in the list
+BESIDE_EXAMPLES = 0.5  # the share of it that is added to what the home's own examples score
 LONE = 0.8  # multiplies the score of a place that has only one example
 PASSING = 0.7  # multiplies the score of a place that things only pass through
 SHUT_AWAY = 1.3  # multiplies the score of a cupboard
@@ -126,7 +127,8 @@ class StorageModel:
         luck = LUCK * np.log(max(len(kept) / FEW_PLACES, 1))
         scores = {place: self._score(place, values) - luck for place, values in kept.items()}
         for place, rank in self._usual_places(x).items():
-            scores[place] = max(scores.get(place, 0), 0) + USUAL * FALLS_BY**rank
+            usual = USUAL * FALLS_BY**rank
+            scores[place] = max(usual, scores.get(place, 0) + BESIDE_EXAMPLES * usual)
         scores.pop(x, None)
         return scores
 

@@ -86,6 +86,8 @@ class Lexicon:
             if word.isalpha() and not is_negation:
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
                 classes["verblike"] = spelling.may_be_verb(word)
+            if at and noun_key(said[at - 1 : at + 1]) in names:  # "the toy robot" addresses nobody
+                here.pop("closing", None)
             found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
         return [*found, {"end": [(0.0, len(said), ())]}]
 
