@@ -47,6 +47,7 @@ class Description(Struct, frozen=True, omit_defaults=True):
     owner: str = ""
     his: bool = False  # "his" or "her": it may belong to whoever was last spoken of
     portion: str = ""  # what it comes in, such as "bottle"
+    part: str = ""  # the part of it that is meant, such as "top shelf"
     places: tuple[Place, ...] = ()
     alternatives: tuple["Description", ...] = ()
 

@@ -18,6 +18,7 @@ from hearth.services.interpreter.meaning import (
     UnreadError,
 )
 from hearth.services.interpreter.reading import lenient, reader
+from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import conversation
 from hearth.services.interpreter.resolving.conversation import Conversation
 from hearth.services.interpreter.resolving.resolver import Resolver
@@ -92,7 +93,7 @@ class Understanding:
         """Says what skill is lacking, or offers to do the part of the words that makes sense."""
         text, names = self._text, self._home.nouns(self._text)
         deed = lenient.unknown_deed(text, names)
-        for meanings in () if deed or question.options else lenient.readings(text, names):
+        for left_out, meanings in () if deed or question.options else lenient.readings(text, names):
             try:
                 resolver = self._first_that_resolves(meanings)
             except CannotError as error:
@@ -105,7 +106,8 @@ class Understanding:
                 offer = f"Shall I {resolver.goals[0].words}?"
                 self.is_guessing = True
                 self.asked = Question(offer, ("yes", "no"), clauses=tuple(resolver.clauses))
-                return reason, self.asked
+                is_named = not left_out or left_out.split()[-1] in reason
+                return reason if is_named else f"can't follow {quoted(left_out)}", self.asked
         return (f"I don't know how to {deed}", Question()) if deed else (reason, question)
 
     def _first_that_resolves(self, meanings: Sequence[Meaning]) -> Resolver:

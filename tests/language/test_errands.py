@@ -36,12 +36,34 @@ def last_stage(text):
         ("pick up a pear and drop it off on the desk", "on(pear, desk)"),
         ("take a pear to the desk and set it down", "on(pear, desk)"),
         ("get a pear and a plum ready on the desk", "on(pear, desk) on(plum, desk)"),
+        ("put a mug in the dishwasher and wash it", WASHED),
+        ("clean a mug by putting it in the dishwasher and turning it on", WASHED),
+        ("put a pear on the desk, then a plum", "on(pear, desk) on(plum, desk)"),
+        ("serve a pear and a plum at the desk", "on(pear, desk) on(plum, desk)"),
+        ("prepare lunch on the desk: a pear and a plum", "on(pear, desk) on(plum, desk)"),
+        ("I'd like a snack on the desk. Bring a pear and a plum", "on(pear, desk) on(plum, desk)"),
+        ("put a bowl on the desk with a spoon beside it", "on(bowl, desk) on(spoon, desk)"),
+        ("lay the table with a fork on the kitchen table", "on(fork, kitchentable)"),
+        ("put the soup on the table", "on(soup, table in kitchen)"),
+        ("I bought an apple, a pear and a plum. Put them in the fridge", CHILLED),
+        ("the apple and pear are warm, so put them in the fridge", CHILLED),
+        ("put these in the fridge:\n1 apple\n1 pear", CHILLED),
+        ("take a pear, go to the desk and leave it there", "on(pear, desk)"),
         ("put a bottle of win on the desk", "on(wine, desk)"),
     ],
 )
 def test_an_errand_ends_as_it_was_asked_to(text, wanted):
     found = last_stage(text)
     assert all(literal in found for literal in re.findall(r"\w+\(.*?\)", wanted)), found
+
+
+@pytest.mark.parametrize(("thing", "goals"), [("apple", 2), ("book", 1)])
+def test_a_place_is_only_a_hint_where_one_such_thing_is_as_good_as_another(thing, goals):
+    assert len(interpret(f"get the {thing} on the desk and put it on the bed", UNSEEN)) == goals
+
+
+def test_a_snack_is_not_chosen_unseen():
+    assert "What would you like" in reply_to("put a snack on the desk", UNSEEN).question
 
 
 def test_them_is_all_of_a_list_in_a_remark():

@@ -1,5 +1,7 @@
 """Every word that may change a request is honoured or asked about. All are model-written."""
 
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -28,8 +30,17 @@ PHRASES = [
     *["to level two", "at half power", "halfway", "twice", "alphabetically", "to fifty percent"],
     *["for three euros", "by the handle", "on tiptoe", "from Paris", "with the sticker"],
     *[", but keep it level,", ", it must stay dry,", ", the zorp one,", "out of the cat's reach"],
+    *["with the remote control", "at the foot of the stairs"],
     *["while it rains", "unless it snows", "after the news", "where nobody looks", "in silence"],
 ]
+# These can be honoured, or else noted or asked about. Each must then make a difference.
+ENDINGS = [
+    *["and come back", ", then return", "overnight", "all night", "until six", "for an hour"],
+    *["with the remote", "with a towel", "on the left side of the desk", "at the foot of the bed"],
+    *["in the corner of the bedroom", "on the top shelf of the bookshelf", "behind the sofa"],
+    *["to the left of the laptop", "and a plate", ", then the mug", "for the guest", "upstairs"],
+]
+DEEDS = ["turn on the radio", "put the apple on the desk", "go to the kitchen", "open the fridge"]
 
 
 def conversation():
@@ -67,6 +78,31 @@ def test_a_phrase_that_cannot_be_honoured_is_never_passed_over(frame, phrase, ga
     assert outcome(f"{''.join(parts[:gap])} {phrase} {''.join(parts[gap:])}") is None
 
 
+@pytest.mark.parametrize("deed", DEEDS)
+def test_a_phrase_changes_what_is_understood_or_else_nothing_is_done(deed):
+    def understood(text):
+        with suppress(NotActedOnError):
+            return interpret(text, HOME)[0].words
+
+    plain = understood(deed)
+    assert plain and [x for x in ENDINGS if understood(f"{deed} {x}") == plain] == []
+
+
+def test_a_side_of_a_thing_is_asked_about():
+    say = conversation()
+    asked = say("put the pen on the left side of the bed")
+    assert asked.status == "unclear" and "left side" in asked.reason
+    assert say("yes", dry_run=True).understood == "put the pen on the bed"
+
+
+def test_a_tool_that_cannot_be_used_is_named():
+    halt = reply_to("turn on the TV with the remote", HOME)
+    assert (halt.reason, halt.question) == (
+        'can\'t follow "with the remote"',
+        "Shall I turn on the TV?",
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
@@ -88,6 +124,7 @@ def test_it_says_what_it_lacks(text, reason):
     ("text", "meant"),
     [
         ("Turn off the lights in here", "state(lightswitch@livingroom, off)"),
+        ("go to the kitchen and come back", "inside(agent, kitchen) / close(agent, Sam)"),
         ("go to the kitchen to get the apple", "holds(Sam, apple)"),
         ("get the pen to give to the guest", "holds(guest, pen)"),
     ],

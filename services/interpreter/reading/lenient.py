@@ -12,8 +12,8 @@ LONGEST = 40  # words; a longer text is not guessed at
 MOST_TRIES = 10
 
 
-def readings(text: str, names: Names) -> Iterator[list[Meaning]]:
-    """The meanings of each request that is left when some words are left out.
+def readings(text: str, names: Names) -> Iterator[tuple[str, list[Meaning]]]:
+    """A run of words to leave out, each time with the meanings of the request that remains.
 
     The fewest are left out first. A negation is never left out, and nor is a sign of harm.
     """
@@ -22,15 +22,17 @@ def readings(text: str, names: Names) -> Iterator[list[Meaning]]:
         return
     chart = lexicon().chart(said, names)
     negations = {*words().grammar["negation"], *words().grammar["warning"]}
-    guesses = [(said[a:b], said[:a] + said[b:]) for a, b in _doubtful_runs(chart, names)]
-    for left_out, rest in [*guesses[:MOST_TRIES], *_keywords(chart)]:
+    runs = _doubtful_runs(chart, names)[:MOST_TRIES]
+    guesses = [(said[a:b], said[:a] + said[b:]) for a, b in runs]
+    for left_out, rest in [*guesses, *_keywords(chart)]:
         if negations.isdisjoint(left_out):
             try:
                 meanings = reader.read(" ".join(rest), names)
             except UnclearError:
                 continue
             if requests := list(filter(_is_plain_request, meanings)):
-                yield requests
+                is_run = (left_out, rest) in guesses
+                yield " ".join(left_out).strip(" ,.") if is_run else "", requests
 
 
 def unknown_deed(text: str, names: Names) -> str:
@@ -57,7 +59,8 @@ def _doubtful_runs(chart: Chart, names: Names) -> list[tuple[int, int]]:
     whole = (
         (a, b) for a, b in runs if 0 < b - a < count and all(a <= at < b for at in unknown[:1])
     )
-    return sorted(whole, key=lambda run: (run[1] - run[0], -run[0]))
+    verb = (0, 1) if chart.parses("any_verb", 0) else None  # without it, the deed is another
+    return sorted(whole, key=lambda run: (run == verb, run[1] - run[0], -run[0]))
 
 
 def _keywords(chart: Chart) -> Iterator[tuple[list[str], list[str]]]:

@@ -41,6 +41,8 @@ def read(text: str, names: Names, rule: str = "sentence") -> list[Meaning]:
     notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
     charts = list(_charts(said, names))
     readings = _ranked(charts, names, rule)
+    directions = (word for chart in charts for word in _values(chart, "direction_given"))
+    notes += tuple(f"can't tell which way is {each.removesuffix(' the')!r}" for each in directions)
     raised = [alarm for chart in charts for alarm in _values(chart, "alarm")]
     least, best = readings[0]
     ignored = sum(len(each.things) for each in best if each.act == "remark")

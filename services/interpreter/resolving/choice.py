@@ -9,6 +9,7 @@ from hearth.services.interpreter.meaning import (
     AbsentError,
     Description,
     MisfitError,
+    Place,
     Question,
     UnclearError,
 )
@@ -34,6 +35,10 @@ class Use(NamedTuple):
     by_hand: bool = False  # the things end in the hands
     final: bool = False  # the deed can't be undone, so nothing is guessed
     thorough: bool = False  # a plural means every one, and not only the usual sort
+
+    def is_source(self, place: Place) -> bool:
+        """Whether a place says only where to look, as in "get the pen on the desk"."""
+        return place.relation == "from" or (self.by_hand and place.relation in ("in", "on"))
 
 
 ANY_USE = Use()

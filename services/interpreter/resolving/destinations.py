@@ -33,6 +33,16 @@ class DestinationResolver(ObjectResolver):
                 return Place("near", replace(spot, places=(*spot.places, where)))
         return place
 
+    def _with_place_once(self, clause: Clause, place: Place) -> tuple[Clause, Place]:
+        """In "lay the table with a fork on the kitchen table", both phrases say where it goes."""
+        *others, last = clause.things
+        match last.places:
+            case [Place("in" | "on", again)] if "load" in clause.verbs and last.quantity != "the":
+                if self.home.are(again.kinds, *place.thing.kinds):
+                    things = (*others, replace(last, places=()))
+                    return replace(clause, things=things), replace(place, thing=again)
+        return clause, place
+
     def _destination(self, clause: Clause, wanted: Description, things: Group) -> Group:
         home, moved = self.home, things_of(things)
         if wanted.is_anything:  # "anywhere but the sink"
@@ -48,6 +58,10 @@ class DestinationResolver(ObjectResolver):
             is_place=True,
         )
         wanted = self._settled_by_context(wanted, use)
+        if self.finder.is_spot(wanted) and wanted not in self.finder.settled:
+            places = things_of(self.finder.find(wanted, use))
+            question = self.finder.offer(wanted, places, "Will any part of {} do?")
+            raise UnclearError(f"can't tell which part is the {wanted.part}", question)
         if self.finder.are_people([wanted]):
             wanted = self.finder.at_site(wanted)
         found = self.finder.find(wanted, use)

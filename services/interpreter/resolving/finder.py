@@ -77,8 +77,10 @@ class Finder(Mentions):
                 if self.home.are(group[0].description.kinds, *said.kinds):
                     return group  # "the machine" is the dishwasher that has yet to be found
         wanted = narrowed(self.spelt_out(said), self.home, use)
+        parts = (x.part for x in descriptions(wanted) if " " in x.part or self.is_spot(x))
+        self.notes += (f"can't tell which part is the {part}" for part in parts)
         is_many = self.matcher.is_many(wanted)
-        if not in_sight and (role := self.unseen.role(wanted, use.needs, is_many, use.but)):
+        if not in_sight and (role := self.unseen.role(wanted, use, is_many)):
             return (Referent(wanted, role=role),)
         try:
             return (Referent(wanted, self._chosen(wanted, use)),)
@@ -86,6 +88,10 @@ class Finder(Mentions):
             if error.question.about == wanted:  # the reply must settle the words as they were said
                 error.question = replace(error.question, about=said)
             raise
+
+    def is_spot(self, wanted: Description) -> bool:
+        """Whether a phrase names a part that the whole can't stand for, such as "the left side"."""
+        return wanted.part.rpartition(" ")[-1] in self.home.words.grammar["spot"]
 
     def generic(self, wanted: Description) -> Group:
         """What a pronoun refers to. Any other phrase is left to mean whatever fits it, now or
@@ -138,18 +144,23 @@ class Finder(Mentions):
             nouns = {home.noun(xs[0]): xs for xs in home.classes.values()}
             likest = embeddings.nearest(wanted.noun, sorted(nouns))[:2]
             near = [x for noun, cosine in likest if cosine >= ALIKE for x in nouns[noun]]
-        return AbsentError(reason, self._offer(wanted, near))
+        return AbsentError(reason, self.offer(wanted, near))
 
-    def _offer(self, wanted: Description, things: list[int]) -> Question:
+    def offer(
+        self, wanted: Description, things: list[int], asking: str = "Do you mean {}?"
+    ) -> Question:
         choices = {x: self.home.name(x, placed=True) for x in things[:MOST_OPTIONS]}
         options = tuple(dict.fromkeys(choices.values()))
-        text = f"Do you mean {' or '.join(options)}?" if options else ""
+        text = asking.format(" or ".join(options)) if options else ""
         return Question(text, options, wanted, choices)
 
     def _chosen(self, wanted: Description, use: Use) -> tuple[int, ...]:
         found = self.matcher.match(wanted)
+        is_bearer = any(place.relation == "bearing" for place in wanted.places)
+        if is_bearer and not (found.things or self.suits((Referent(wanted),), "holder", "being")):
+            raise MisfitError(f"that can't be done to {described(wanted)}")
         if self.is_last_try and not (found.things or use.final or use.is_place):
-            found = self._elsewhere(wanted)
+            found = self._elsewhere(wanted, use)
         if found.things and all(map(self.home.is_out, found.things)):
             raise CannotError(f"{self.home.name(found.things[0])} is out")
         if not (wanted.named or wanted.id):
@@ -167,18 +178,17 @@ class Finder(Mentions):
             raise self.absence(wanted)
         if sorts:  # "a vegan snack" is not just any snack either
             reason = f"can't tell what is {min(sorts)!r}"
-            raise AbsentError(reason, self._offer(wanted, found.things))
+            raise AbsentError(reason, self.offer(wanted, found.things))
         self.notes += (f"can't tell what is {word!r}" for word in found.untested)
         if self.is_last_try and use.needs == PORTABLE and use.company and wanted.kinds:
             use = use._replace(needs="")  # the planner will say whether it can be moved
         return self.choice(wanted, use).among(found)
 
-    def _elsewhere(self, wanted: Description) -> Match:
+    def _elsewhere(self, wanted: Description, use: Use) -> Match:
         """Where a thing is said to come from is only a hint, if the home has just one of them."""
         found = self.matcher.match(replace(wanted, places=()))
         is_hint = wanted.kinds and all(
-            place.relation == "from" and self.matcher.anchors(place.thing)
-            for place in wanted.places
+            use.is_source(place) and self.matcher.anchors(place.thing) for place in wanted.places
         )
         if not is_hint or len(found.things) != 1 or found.untested:
             return Match([])
@@ -188,6 +198,7 @@ class Finder(Mentions):
     def _antecedent(self, pronoun: Description, use: Use) -> Group:
         found: list[Referent] = []
         for old in self._likeliest(pronoun, use):
+            self.topics.discard(old)
             found += [old] if old.things or old.role else self.find(old.description, use)
         if not pronoun.count and set(use.but).isdisjoint(things_of(found)):
             return tuple(found)

@@ -255,10 +255,13 @@ class Matcher:
                 )
 
     def _stores_of(self, noun: str, things: list[int]) -> list[int]:
-        """A cupboard is named for what it holds, as "the medicine cabinet" is."""
-        home = self.home
-        holders = {y for x in home.of_kinds(lexicon().kinds(noun.split())) for y in home.holders(x)}
-        return [y for y in things if y in holders and home.is_a(y, "storage")]
+        """A cupboard is named for what it holds, or for what is usually kept in its room."""
+        home, kinds = self.home, lexicon().kinds(noun.split())
+        stores = [y for y in things if home.is_a(y, "storage")]
+        holders = {y for x in home.of_kinds(kinds) for y in home.holders(x)}
+        rooms = [room for kind in kinds for room in home.graph.inherited(kind, "usually")]
+        usual = [y for y in stores if home.is_a(home.room_of(y), *rooms)]
+        return [y for y in stores if y in holders] or usual
 
     def _is_called(self, x: int, wanted: Description) -> bool:
         """Whether people call the thing by that noun. A desk is a table, but isn't called one."""

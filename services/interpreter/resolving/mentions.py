@@ -30,6 +30,7 @@ class Mentions:
         self.said: list[Group] = []  # mentioned in these words, the latest first
         self.overheard: list[Group] = []  # mentioned in their remarks
         self.earlier = list(earlier)  # mentioned in earlier turns
+        self.topics: set[Referent] = set()  # only named so far, and waiting for a pronoun
         self.room: int | None = None  # the room that the words have named
         self.site: Description | None = None  # where they have sent the agent
 

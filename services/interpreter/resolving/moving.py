@@ -67,6 +67,8 @@ class MoveResolver(DestinationResolver):
 
     def finish(self) -> None:
         """Hands the speaker what was fetched for them, and asks where anything else should go."""
+        for each in self.finder.topics:
+            raise MisfitError(f"nothing is asked of {described(each.description)}")
         if self.home.speaker is not None:
             self._clear_the_floor()
             due = [*self.in_hand(), *filter(self._is_left_behind, self._brought)]
@@ -105,6 +107,8 @@ class MoveResolver(DestinationResolver):
         if clause.place is None or (is_to_speaker and self.home.speaker is None):
             if not self.agenda.asked:
                 raise MisfitError("can't tell where you are", Question("Where shall I go?"))
+            if clause.place and self.home.here is not None:  # "come back"
+                self.agenda.add([Literal("inside", (AGENT,), (self.home.here,))], then=True)
             return
         goal = clause.place.thing
         place = self.finder.find(
@@ -155,10 +159,13 @@ class MoveResolver(DestinationResolver):
 
     def _put(self, clause: Clause, place: Place, sense: Sense) -> None:
         finder, home = self.finder, self.home
-        place = self._within_its_room(place)
+        clause, place = self._with_place_once(clause, self._within_its_room(place))
         if place.relation == "under":
             raise UnclearError("things can't be put under one another here")
         clause = replace(clause, things=tuple(self._as_load(t, place.thing) for t in clause.things))
+        if vague := [x.noun for x in clause.things if self._is_unspecified(x)]:
+            question = Question(f"What would you like for the {vague[0]}?")
+            raise UnclearError(f"nothing says what the {vague[0]} is to be", question)
         if place.relation == "near" and place.thing.places:  # a look will show what it is on
             finder.unseen.look_for(place.thing, every=True)
         targets = finder.matcher.match(place.thing).things if place.thing.kinds else []
@@ -199,6 +206,11 @@ class MoveResolver(DestinationResolver):
         self._carried_to = literals if place.relation == "to" else []
         if finder.suits(destination, "room"):
             finder.arrive(destination)
+
+    def _is_unspecified(self, wanted: Description) -> bool:
+        """Whether it is "a snack" or "a meal", where Hearth can't see what there is to choose."""
+        is_summary = wanted.noun in self.home.words.grammar["summary"] and not wanted.plural
+        return is_summary and not (wanted.places or self.home.fully_seen)
 
     def _as_load(self, wanted: Description, place: Description) -> Description:
         """Narrows "everything" to what a machine takes. "The milk", for a fridge, is all of it."""

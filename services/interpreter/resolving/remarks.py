@@ -37,6 +37,9 @@ def mention(clause: Clause, finder: Finder) -> None:
     finder.mention(group := tuple(map(Referent, placed)))
     if finder.suits(group, "furniture", "room"):
         finder.site = group[0].description
+    elif clause.act == "mention" and finder.said[1:]:
+        nouns = [each.noun for each in finder.named]
+        finder.topics.update(x for x in group[:1] if nouns.count(x.description.noun) == 1)
 
 
 def without_remarked(clause: Clause, clauses: Sequence[Clause], finder: Finder) -> Clause:

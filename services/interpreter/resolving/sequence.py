@@ -1,29 +1,63 @@
 """Clauses as they were said in, and out they come in the order of doing, with what they share."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, descriptions
+from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, Place, descriptions
 
 
 def arranged(said: Sequence[Clause], home: Home) -> list[Clause]:
-    return _in_order(_sharing(_itemised(said, home), home))
+    return _in_order(_sharing(_by_machine(_itemised(said, home), home), home))
 
 
 def _itemised(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
     """In "put the shopping in the fridge: milk and eggs", the list says which things."""
+
+    def is_many(wanted: Description) -> bool:
+        return wanted.plural or wanted.noun in home.words.grammar["collective"]
+
     clauses: list[Clause] = []
     for clause in said:
         last, things = clauses[-1] if clauses else Clause(), clause.things
-        is_list = clause.act in ("mention", "bare") and last.act == "do" and clause is said[-1]
-        if is_list and len(last.things) == 1 and _sums_up(last.things[0], things, home):
+        is_list = clause.act in ("mention", "bare") and clause is said[-1]
+        is_list |= "bring" in clause.verbs and not clause.place and _is_summary(last, home)
+        if (
+            is_list
+            and last.act == "do"
+            and len(last.things) == 1
+            and _sums_up(last.things[0], things, home)
+        ):
             clauses[-1] = replace(last, things=things)
-        elif things and things[0].plural and _sums_up(things[0], things[1:], home):
+        elif things and is_many(things[0]) and _sums_up(things[0], things[1:], home):
             clauses.append(replace(clause, things=things[1:]))
         else:
             clauses.append(clause)
+    return clauses
+
+
+def _is_summary(clause: Clause, home: Home) -> bool:
+    """Whether it asks for "a snack" at some place, which later words may spell out."""
+    return bool(clause.place) and any(
+        x.noun in home.words.grammar["summary"] for x in clause.things
+    )
+
+
+def _by_machine(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
+    """In "put it in the dishwasher and wash it", the machine does the washing.
+
+    So it does in "wash it by putting it in the dishwasher and turning that on".
+    """
+    clauses = list(said)
+    for at, (first, then) in enumerate(pairwise(said)):
+        for wash, load, is_run in ((at + 1, first, True), (at, then, bool(said[at + 2 :]))):
+            machine = load.place.thing if load.place and load.act == "do" else Description()
+            is_loaded = home.are(machine.kinds, "dishwasher", "washingmachine")
+            is_same = any(each.points_back for each in then.things)
+            if is_run and is_loaded and is_same and "machine_wash" in said[wash].verbs:
+                clauses[wash] = replace(said[wash], tool=said[wash].tool or Place("in", machine))
     return clauses
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, MisfitError
+from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.goals import AGENT, AVAILABLE, Goal, Literal, Role
 from hearth.shared.planning.explanation.phrases import is_plural
@@ -29,9 +30,9 @@ class Unseen:
         self.roles: dict[str, Role] = {}
         self.fallbacks: dict[str, Role] = {}  # looser roles, in case a thing isn't as it was said
 
-    def role(self, wanted: Description, needs: str, many: bool, but: Sequence[int]) -> str:
+    def role(self, wanted: Description, use: Use, many: bool) -> str:
         """The name of a role for a description, or "" if the things in sight settle it."""
-        home = self._home
+        home, needs = self._home, use.needs
         is_described = wanted.kinds or (wanted.places and not wanted.noun)
         if home.fully_seen or home.are(wanted.kinds[:1], "room") or not is_described:
             return ""
@@ -44,7 +45,7 @@ class Unseen:
             raise MisfitError(f"there is no {described(wanted, bare=True)}")
         is_told = any(t.sort == "fact" and home.are(t.kinds, *wanted.kinds) for t in home.told)
         is_plain = all(p.relation in RELATIONS and p.thing.kinds for p in wanted.places)
-        is_fine = any([but, wanted.other, wanted.places[1:], wanted.qualities])
+        is_fine = any([use.but, wanted.other, wanted.places[1:], wanted.qualities])
         is_fine |= any([wanted.extreme, wanted.id, wanted.looks])
         if home.has_people and home.are(wanted.kinds, "person"):
             if wanted.named and any(home.is_named(x, wanted.noun) for x in home.things):
@@ -61,7 +62,11 @@ class Unseen:
             if is_same and wanted.quantity != "a":
                 return name
         name = self.add(role)
-        is_hint = all(place.relation == "from" for place in wanted.places)  # only a hint
+        # Any apple does for "the apple on the desk", but no other book does for the book there.
+        is_alike = home.are(wanted.kinds, "alike")
+        is_hint = all(
+            p.relation == "from" or (is_alike and use.is_source(p)) for p in wanted.places
+        )
         if (role.place or role.states) and is_hint and needs == PORTABLE and not many:
             self.fallbacks[name] = Role(role.kinds, role.quantity)
         return name
