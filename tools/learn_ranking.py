@@ -76,6 +76,8 @@ def outline(part: object) -> str:
     }
     if isinstance(part, Description) and part.noun:
         fields = {name: x for name, x in fields.items() if name not in ("kinds", "plural")}
+    if "activity" in fields:  # the label is the same by whichever name it was asked for
+        fields.pop("words", None)
     if "verbs" in fields:  # only the first sense, so that a label outlasts the adding of another
         fields["verbs"] = fields["verbs"][0]
     bare = ("act", "verbs", "activity", "quantity", "noun", "pronoun", "relation")

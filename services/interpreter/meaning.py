@@ -97,7 +97,7 @@ class Clause(Struct, frozen=True, omit_defaults=True):
     scope: tuple[typing.Literal["all", "rules", "unsure"], ...] = ()  # of what is to be forgotten
     times: tuple[Time, ...] = ()
     needs: tuple[str, ...] = ()  # needs in kb/words that a remark expresses, such as thirst
-    words: str = ""  # a remark, an unknown verb, or what is to be cancelled or forgotten
+    words: str = ""  # a remark, an activity's name, an unknown verb, or what is to be cancelled
 
     @property
     def subjects(self) -> list[Description]:

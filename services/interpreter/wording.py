@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PREPOSITIONS, Home
 from hearth.services.interpreter.meaning import Description
-from hearth.shared.home.goals import AGENT, Literal, Role, Term
+from hearth.shared.home.goals import AGENT, SPARE, Literal, Role, Term
 from hearth.shared.home.time_constraints import Pause, Timing
 from hearth.shared.text import listed
 
@@ -125,7 +125,7 @@ class Wording:
         if first.name.startswith("holds"):
             held = counted_list(self._term(each.object) for each in literals)
             if first.subject == (AGENT,):
-                return f"{denial}hold {held}"
+                return f"{'put down' if first.negated else 'hold'} {held}"
             return f"{denial}give {self._term(first.subject, True)} {held}"
         place = first.object and f"{PREPOSITIONS[first.name]} {self._term(first.object, True)}"
         if first.subject == (AGENT,):
@@ -148,7 +148,7 @@ class Wording:
             return "oneself" if name == AGENT else f"the {self._kinds(term)}"
         if isinstance(first := role.kinds[0], int) and role.quantity == "one":
             return f"the {self._home.noun(first)}"
-        noun = " ".join([*role.states, self._kinds(role.kinds)])
+        noun = " ".join([*(x for x in role.states if x != SPARE), self._kinds(role.kinds)])
         if name in self._introduced and role.quantity == "one":
             return f"the {noun}"
         rival = any(self._roles[other].kinds == role.kinds for other in self._introduced)

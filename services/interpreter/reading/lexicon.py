@@ -225,7 +225,8 @@ class Lexicon:
                 for_me = FOR_ME if {"me", "us"} & {*said[start + 1 : end - 1]} else ()
                 is_pointed = {*said[start:end]} & {*self._words.grammar["pointing_out"]}
                 cost = POINTED if is_pointed else 0.0
-                yield cost, end, (("activity", self._activities[key]), *for_me)
+                phrase = "words", " ".join(said[start:end])
+                yield cost, end, (("activity", self._activities[key]), phrase, *for_me)
 
 
 _build = lru_cache(maxsize=1)(Lexicon)

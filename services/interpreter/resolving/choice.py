@@ -132,6 +132,8 @@ class Choice:
             found.keep(lambda x: is_bounded and not home.is_a(x, "fitted"))
         elif wanted.is_anything:
             found.keep(lambda x: use.needs == "can_open" or not home.is_a(x, "cooling"))
+        if is_moved and home.has_people:  # what was thrown away is wanted only if nothing else fits
+            found.prefer(lambda x: not any(home.is_a(y, "garbagecan") for y in home.holders(x)))
         if not found.things:
             raise MisfitError(f"that can't be done to {described(wanted)}")
         found.keep(lambda x: x not in use.but)

@@ -68,16 +68,18 @@ class ChoreResolver(PeopleResolver):
             self.carry_out(known.ways, clause)
 
     def _room_meant(self, clause: Clause) -> int | None:
-        """The room of "in here" or "in there", or of whoever "lights out" is for."""
+        """The room of "in here" or "in there", or the bedroom of whoever the chore is for."""
         home, finder = self.home, self.finder
+        is_mine = "my" in clause.words.split() and home.speaker and home.of_kinds(["bed"])[1:]
+        whose = Description(pronoun="me") if is_mine else clause.place and clause.place.thing
         pronouns = {place.thing.pronoun for place in clause.within}
         if "here" in pronouns:
             return home.here
         if "there" in pronouns:
             rooms = (group[0] for group in finder.focus if finder.suits(group, "room"))
             found = [x for each in rooms for x in finder.matcher.match(each.description).things][:1]
-        elif clause.place and clause.activity in home.words.groups["in_a_bedroom"]:
-            people = things_of(finder.find(clause.place.thing))
+        elif whose and clause.activity in home.words.groups["in_a_bedroom"]:
+            people = things_of(finder.find(whose))
             found = [
                 y for x in people for y in home.bedrooms_of(home.owner(home.things[x].name.lower()))
             ]
@@ -142,8 +144,8 @@ class ChoreResolver(PeopleResolver):
         self._dish = groups.get(_served(way), ())
         if self._dish:  # "it" is the food if that was named, and else what was served
             finder.said.insert(len(given), self._dish)
-        rooms = (described(p.thing) for p in clause.within if finder.matcher.is_room(p.thing))
-        title = ", in ".join([way.words, *rooms])
+        rooms = (finder.find(p.thing) for p in clause.within if finder.matcher.is_room(p.thing))
+        title = ", in ".join([way.words, *map(finder.called, rooms)])
         self.agenda.add_activity([bound(stage, bindings) for stage in stages], title)
         self.chores += (way,)
 
@@ -231,7 +233,8 @@ class ChoreResolver(PeopleResolver):
         site, are = tuple(things_of(self.finder.find(where, Use(is_place=True)))), self.home.are
         is_room, before = self.finder.matcher.is_room(where), dict(roles)
         for name, role in before.items():
-            if is_room and (are(role.place, "room") if role.place else role.quantity == "every"):
+            is_anywhere = role.quantity == "every" or are(role.kinds, "bed")
+            if is_room and (are(role.place, "room") if role.place else is_anywhere):
                 roles[name] = replace(role, relation=role.relation or "in", place=site)
             elif not is_room and are(where.kinds, *map(str, role.kinds)):
                 roles[name] = Role(site or where.kinds, role.quantity, role.states)

@@ -96,23 +96,12 @@ class EllipsisResolver:
             return [*since, replace(new, condition=(claim,), branch="")]
         if last.condition or last.branch:
             return [last, *since, new]
-        if self._loads(last, new):
-            last = replace(last, verbs=("put",), place=Place("in", first))
-            new = replace(new, order="then")
         if _is_fallback(new, last):
             last = replace(last, condition=(Clause("whether", things=last.things),))
             new = replace(new, condition=(), branch="otherwise")
         elif new.condition and new.branch == "otherwise":  # "tea, or coffee if it is early"
             return [*since, replace(new, branch=""), replace(last, branch="otherwise")]
         return [last, *since, new]
-
-    def _loads(self, last: Clause, new: Clause) -> bool:
-        """Whether things are taken for a machine: "collect the mugs and run the dishwasher"."""
-        if "take" not in last.verbs or last.place or "run" not in new.verbs or not new.things:
-            return False
-        home, machine = self._home, new.things[0].kinds
-        load = [kind for each in machine for kind in home.words.loads.get(each, ())]
-        return home.are(machine, "washing") and all(home.are(x.kinds, *load) for x in last.things)
 
     def _amended(self, last: Clause, part: Clause, first: Description) -> Clause | None:
         """The clause as a fragment changes it. None if the fragment asks for one more like it."""

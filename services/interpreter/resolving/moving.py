@@ -70,7 +70,6 @@ class MoveResolver(DestinationResolver):
         for each in self.finder.topics:
             raise MisfitError(f"nothing is asked of {described(each.description)}")
         if self.home.speaker is not None:
-            self._clear_the_floor()
             due = [*self.in_hand(), *filter(self._is_left_behind, self._brought)]
             for term in terms_of(each for each in dict.fromkeys(due) if each in self._wanted):
                 self.agenda.hand_over(term, (self.home.speaker,))
@@ -80,18 +79,6 @@ class MoveResolver(DestinationResolver):
             names = counted_list(described(each.description) for each in held)
             question = Question(f"Where shall I put {names}?")
             raise UnclearError(f"nothing says where {names} should go", question)
-
-    def _clear_the_floor(self) -> None:
-        """What is picked up off the floor is put away, or else is handed to the speaker."""
-        held = [each for each in self.in_hand() if each not in self._wanted]
-        things, home = things_of(held), self.home
-        is_low = things and all(home.is_a(y, "ground") for x in things for y in home.holders(x)[:1])
-        if any(map(self._fetched.get, held)) or not (is_low and all(map(home.holders, things))):
-            return
-        if all(home.is_a(x, *home.words.groups["picked_up"]) for x in things):
-            self.agenda.add(_placed(PlaceChooser(home, things, {}).placements(things)))
-        else:
-            self._wanted += held
 
     def _is_left_behind(self, thing: Referent) -> bool:
         """Whether it was fetched before an activity, and nothing else was asked of it."""

@@ -30,6 +30,7 @@ class PeopleResolver(MoveResolver):
         super().__init__(finder, origins)
         self.words: list[str] = []  # what is said to people, for the result's answer
         self.found: Group = ()  # what the last request went to find
+        self.has_fetched_someone = False
 
     def move(self, sense: Sense, clause: Clause) -> None:
         self.found = ()
@@ -41,6 +42,7 @@ class PeopleResolver(MoveResolver):
         elif sense.frame == "follow":
             self._follow(clause)
         elif sense.frame == "guide" or is_led:
+            self.has_fetched_someone |= is_led and not clause.place
             self._guide(clause if clause.place or not is_led else _to_speaker(clause))
         elif sense.frame == "find" and self.home.has_people and not clause.place:
             self._find(clause)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import Question, UnclearError
 
 Placement = tuple[str, int]  # a relation and a place
@@ -25,14 +25,16 @@ def is_lying_about(x: int, home: Home) -> bool:
 
 def fitting_places(x: int, home: Home) -> list[int]:
     """The places that a thing's state or kind calls for: a dirty plate goes to be washed."""
-    words = home.words
+    words, states = home.words, {*home.things[x].states}
+    if home.is_a(x, "dish") and home.carrier(x) and (home.things[x].contains or _bears(x, home)):
+        states.add("dirty")
     found: list[str] = []
     for condition, kinds in words.put_away_in.items():
-        if condition in home.things[x].states or home.is_a(x, condition):
+        if condition in states or home.is_a(x, condition):
             found += (kind for kind in kinds if home.is_a(x, *words.loads.get(kind, ())))
     for role, kinds in words.kept_in.items() if home.has_people else ():
-        *states, kind = role.split()
-        if home.is_a(x, kind) and {*states} <= {*home.things[x].states}:
+        *needed, kind = role.split()
+        if home.is_a(x, kind) and states.issuperset(needed):
             found += kinds
     places = next(filter(None, (home.of_kinds([kind]) for kind in found)), [])
     usual, room = home.usual(found), home.room_of(x)
@@ -42,6 +44,22 @@ def fitting_places(x: int, home: Home) -> list[int]:
         return y not in home.holders(x), is_odd, home.room_of(y) != room
 
     return sorted(places, key=drawbacks)
+
+
+def waiting_for(machine: int, home: Home) -> list[int]:
+    """The things that a machine is there for, such as the dirty dishes for a dishwasher."""
+    works = (each.split() for each in home.words.groups["machine_work"])
+    return [
+        x
+        for kind, state, load in works
+        if home.is_a(machine, kind)
+        for x in home.of_kinds([load])
+        if state in home.things[x].states and home.is_a(x, PORTABLE)
+    ]
+
+
+def _bears(dish: int, home: Home) -> bool:
+    return any(home.beliefs.sources(relation, dish) for relation in ("on", "inside"))
 
 
 class PlaceChooser:

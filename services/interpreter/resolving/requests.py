@@ -15,19 +15,89 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import Bindings, bound
+from hearth.services.interpreter.resolving.coverage import Coverage
+from hearth.services.interpreter.resolving.putting_away import (
+    PlaceChooser,
+    is_lying_about,
+    waiting_for,
+)
+from hearth.services.interpreter.resolving.recipients import (
+    deliveries,
+    for_each_owner,
+    is_for_someone,
+)
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.resolving.substances import SubstanceResolver
 from hearth.shared.home.files import commas
-from hearth.shared.home.goals import AGENT, Literal, is_role
+from hearth.shared.home.goals import AGENT, Literal, Term, is_role
 from hearth.shared.home.words import OBJECT, TOOL, Sense
 
 SOMETHING = Description(quantity="a")
+SWITCHED_ON = "state(It, on)"
 
 
 class RequestResolver(SubstanceResolver):
     """Handles verbs that have a goal. It inherits activities, and the verbs that move things."""
 
+    _tools: tuple[Term, ...] = ()  # that are picked up only because they were named as tools
+    _is_to_hold = False  # the words say "hold", so the agent keeps what it has
+
     def do(self, said: Clause) -> None:
+        """Adds a request's literals to the agenda, and checks that they leave none of it out."""
+        if self.home.speaker is None or not self.home.fully_seen:
+            self._resolve(said)
+            return
+        for clause in for_each_owner(self._with_kinds(self._with_its_source(said)), self.finder):
+            mentioned = [*self.finder.said]
+            self._resolve(clause)
+            coverage = Coverage(self.agenda.literals(), self.finder)
+            coverage.check(clause)
+            named = [group for group in self.finder.said if group not in mentioned]
+            for literal in deliveries(clause, named, coverage.things, self.finder):
+                self.agenda.add([literal], then=True)
+
+    def _with_its_source(self, clause: Clause) -> Clause:
+        """In "throw away the rubbish in the hall", the room is where the rubbish is now."""
+        place, senses = clause.place, self.home.senses(clause.verbs)
+        has_own_place = senses and all(sense.frame and sense.default for sense in senses)
+        if place and has_own_place and self.finder.matcher.is_room(place.thing):
+            return replace(clause, place=None, within=(*clause.within, place))
+        return clause
+
+    def _with_kinds(self, clause: Clause) -> Clause:
+        """Names the kinds of "what is in the dryer", since a verb's sense is chosen by them."""
+        match clause.things:
+            case [said] if said.is_anything and said.places and not clause.but:
+                found = self.finder.matcher.match(said).things
+                is_moved = any(sense.frame for sense in self.home.senses(clause.verbs))
+                if found and not is_moved and all(self.home.is_a(x, PORTABLE) for x in found):
+                    kinds = tuple(dict.fromkeys(self.home.classes_of(found).values()))
+                    named = replace(said, noun="things", kinds=kinds, quantity="all", plural=True)
+                    self.finder.settled[named] = tuple(found)
+                    return replace(clause, things=(named,))
+        return clause
+
+    def finish(self) -> None:
+        """Also has the agent end with empty hands, where a person would expect that."""
+        if self.home.speaker is not None and not self._is_to_hold:
+            self._put_away_what_was_cleared()
+            for tool in {*self.agenda.carried()}.intersection(self._tools):
+                self.agenda.add([Literal("holds", (AGENT,), tool, negated=True)], then=True)
+        super().finish()
+
+    def _put_away_what_was_cleared(self) -> None:
+        """What is taken from a person or tidied up is put away. What fell is handed back."""
+        home = self.home
+        for each in (x for x in self.in_hand() if not (x in self._wanted or self._fetched[x])):
+            things = [*each.things]
+            if things and all(home.carrier(x) or is_lying_about(x, home) for x in things):
+                places = PlaceChooser(home, things, {}).placements(things)
+                self.agenda.add([Literal(how, (x,), (y,)) for x, (how, y) in places.items()])
+            elif any(home.is_a(y, "ground") for x in things for y in home.holders(x)[:1]):
+                self._wanted.append(each)
+
+    def _resolve(self, said: Clause) -> None:
+        self._is_to_hold |= "hold" in said.verbs
         if not (clause := self.rest_of(said)):
             return
         if clause.activity:
@@ -52,9 +122,28 @@ class RequestResolver(SubstanceResolver):
             sense = next((other for other in others if other.say == sense.say), sense)
         if sense.cannot:
             raise CannotError(sense.cannot)
+        if sense.goal == (SWITCHED_ON,) and self.home.speaker is not None and not clause.keeping:
+            for machine in things_of(things):
+                self._load(machine)
         self._achieve(sense, clause, things)
         if sense.visits and self.finder.suits(things, "holder", "room"):
             self.finder.arrive(things)
+
+    def _load(self, machine: int) -> None:
+        """Sees that a machine is not run empty while what it is for is at hand or lying about."""
+        home, stages = self.home, self.agenda.stages()
+        goal = Coverage(self.agenda.literals(), self.finder)
+        filled = (goal.things_in(x.object) for x in stages[-1] if x.name in ("inside", "on"))
+        if any(machine in each for each in filled) or not home.is_a(machine, "loadable", "toaster"):
+            return
+        if self.agenda.titles and machine in goal.things:
+            raise MisfitError(f"{home.the(machine)} would be empty by then")
+        waiting = waiting_for(machine, home)
+        load = [x for x in things_of(self.in_hand()) if x in waiting]
+        if not (load or self.agenda.pauses or home.beliefs.sources("inside", machine)):
+            load = [x for x in waiting if not home.carrier(x)]
+        if load:
+            self.agenda.add([Literal("inside", (x,), (machine,)) for x in load])
 
     def senses(self, clause: Clause) -> list[Sense]:
         """The verb's senses that fit the clause. Raises `MisfitError` if there is none."""
@@ -69,6 +158,8 @@ class RequestResolver(SubstanceResolver):
             return False
         if sense.frame in ("follow", "guide") and not self._are_beings(clause.things):
             return False
+        if place and not sense.frame and is_for_someone(clause, self.finder):
+            place = None
         if tool if sense.frame else place:
             return False
         if place and sense.default and not self._are(place.thing, sense.default.split()[0]):
@@ -109,6 +200,12 @@ class RequestResolver(SubstanceResolver):
         states = self.home.things[x].states
         return bool(wanted) and all(e.name == "state" and e.words[0] in states for e in wanted)
 
+    def _refuse_a_mime(self, goal: list[Literal], things: Group, tool: Group) -> None:
+        """If the goal's states hold already, the tool would only be picked up and put down."""
+        home, wanted = self.home, {word for each in goal for word in each.words}
+        if home.has_people and any(wanted <= home.states(x) for x in things_of(things)):
+            raise MisfitError(f"I don't know how to do that with {self.finder.called(tool)}")
+
     def _achieve(self, sense: Sense, clause: Clause, things: Group) -> None:
         """Adds a sense's stages to the agenda, with things in place of its roles."""
         finder, stages = self.finder, sense.literals()
@@ -122,6 +219,8 @@ class RequestResolver(SubstanceResolver):
                 using = Literal("close", (AGENT,), (TOOL,))
                 if clause.tool.relation == "with" and finder.suits(tool, PORTABLE):
                     using = Literal("holds", (AGENT,), (TOOL,))
+                    self._refuse_a_mime(stages[-1], things, tool)
+                    self._tools += (*bindings[TOOL],)
                 elif finder.suits(tool, "holder"):
                     using = Literal(
                         self.finder.relation(clause.tool.relation, tool), (OBJECT,), (TOOL,)

@@ -167,6 +167,8 @@ class Resolver:
                 raise RefusedError("I never break, burn or hurt anything on purpose")
             case "undo":
                 self._undo(is_alone="do" not in acts)
+            case "remark" if self.requests.has_fetched_someone:  # "get Mia ready for bed"
+                raise MisfitError(f"can't follow {quoted(clause.words)}")
             case "remark":
                 remarks.overhear(clause, self.finder)
             case "mention" | "tell" if clause.things and (clause.act == "mention" or not is_alone):

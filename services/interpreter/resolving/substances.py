@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import (
     ORDER,
     CannotError,
@@ -65,7 +66,7 @@ class SubstanceResolver(MealResolver):
             part = self._with_its_tool(replace(clause, things=(wanted,)))
             if dish := self._dish_to_make(part):
                 self.activity(replace(part, activity=dish, things=(), count=wanted.count))
-            elif request := next((x for x in requests() if self._is_for(x.entry, part)), None):
+            elif request := next((x for x in requests() if self._is_for(x, part)), None):
                 self._grant(request, part)
             else:
                 left.append(wanted)
@@ -151,15 +152,18 @@ class SubstanceResolver(MealResolver):
             return replace(clause, tool=Place("in", vessel), place=None)
         return clause
 
-    def _is_for(self, entry: RequestEntry, clause: Clause) -> bool:
-        [wanted], tool, place = clause.things, clause.tool, clause.place
+    def _is_for(self, request: Request, clause: Clause) -> bool:
+        [wanted], tool, place, entry = clause.things, clause.tool, clause.place, request.entry
+        if tool and not entry.using and any(self._role_of(tool, way) for way in request.ways):
+            tool = None
         if not entry.has_verb(clause.verbs) or bool(tool) != bool(entry.using):
             return False
         if entry.state and entry.state not in wanted.states:
             return False
         if entry.portion and not self._is_portion(wanted, commas(entry.portion)):
             return False
-        if place and not self._is_of(place.thing, "being, furniture, room, tray", "me", "there"):
+        pronouns = "me", "him", "there"
+        if place and not self._is_of(place.thing, "being, furniture, room, tray", *pronouns):
             return False
         said = wanted, tool.thing if tool else None, place.thing if place else None
         pairs = zip(said, (entry.takes, entry.using, entry.whom), strict=True)
@@ -220,12 +224,23 @@ class SubstanceResolver(MealResolver):
         if clause.tool and TOOL in roles:
             given[TOOL] = self._tool(clause.tool)
         ways = [_worded(way, names) for way in self._using(clause.tool, request.ways)]
+        if clause.tool and not request.entry.using:
+            ways = [next(way for way in ways if self._role_of(clause.tool, way))]
+            ways[0] = replace(ways[0], words=f"{ways[0].words} with {names[TOOL]}")
+            given[self._role_of(clause.tool, ways[0])] = self.finder.find(clause.tool.thing)
         if self._is_of(wanted, "being"):  # "feed Anna" says whom it is for
             clause = replace(clause, place=Place("to", wanted))
         helpings = wanted.count if request.entry.portion and wanted.count else 1
         rest = replace(clause, things=(), within=(), count=0)
         for _ in range(helpings):
             self.carry_out(ways, rest, given)
+
+    def _role_of(self, tool: Place, way: Goal) -> str:
+        """The role that a named implement can play, as the broom does in sweeping; or ""."""
+        kinds = tool.thing.kinds[:1] if tool.relation == "with" else ()
+        roles = ((name, map(str, role.kinds)) for name, role in way.roles.items() if name != OBJECT)
+        is_handy = self.finder.suits((Referent(tool.thing),), PORTABLE)
+        return next((name for name, fit in roles if is_handy and self.home.are(kinds, *fit)), "")
 
     def _using(self, tool: Place | None, ways: list[Goal]) -> list[Goal]:
         """The ways that need the tool that was named; or else those that may use it; or all."""

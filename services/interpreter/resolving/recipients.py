@@ -1,0 +1,67 @@
+"""A request that is for someone goes in. Out come a request for each, and what they are to get."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.meaning import ORDER, Clause, Description, MisfitError, Place
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import Group, terms_of, things_of
+from hearth.shared.home.goals import Literal
+
+
+def is_for_someone(clause: Clause, finder: Finder) -> bool:
+    """Whether its place is the person or pet for whom it is done, as in "wash a pear for Mia"."""
+    place, home = clause.place, finder.home
+    if not (place and place.relation == "to" and home.speaker is not None):
+        return False
+    return place.thing.pronoun in ("me", "him") or home.are(place.thing.kinds, "being")
+
+
+def for_each_owner(clause: Clause, finder: Finder) -> list[Clause]:
+    """The request for each recipient, about their own things: "give the kids their coats"."""
+    home, whom = finder.home, clause.place.thing if clause.place else Description()
+    if ORDER in clause.verbs or not (is_for_someone(clause, finder) and whom.kinds):
+        return [clause]
+    people = [x for x in finder.matcher.match(whom).things if x != home.speaker]
+    names, owners = [home.things[x].name.lower() for x in people], home.owners()
+
+    def theirs(name: str, thing: Description) -> Description:
+        has_one = home.owner(name) in map(owners.get, home.of_kinds(thing.kinds))
+        is_own = has_one and not thing.owner and (thing.his or (names[1:] and thing.plural))
+        return replace(thing, owner=name) if is_own else thing
+
+    if not (names and all(names)) or (names[1:] and not finder.matcher.is_many(whom)):
+        return [clause]
+    requests = [
+        replace(
+            clause,
+            things=tuple(theirs(name, each) for each in clause.things),
+            place=Place("to", Description(name, ("person",), named=True)),
+        )
+        for name in names
+    ]
+    return [clause] if any(each.things == clause.things for each in requests) else requests
+
+
+def deliveries(
+    clause: Clause, named: Sequence[Group], in_the_goal: Collection[int], finder: Finder
+) -> list[Literal]:
+    """Food that is got ready for a person is then handed to them."""
+    if not (clause.place and is_for_someone(clause, finder)):
+        return []
+    nouns = {each.noun for each in clause.things}
+    ready = [
+        term
+        for each in (each for group in named for each in group)
+        if each.description.noun in nouns and finder.suits((each,), "served_when_ready")
+        for term in terms_of([each])
+    ]
+    if not ready or any(sense.frame for sense in finder.home.senses(clause.verbs)):
+        return []
+    people = [x for x in things_of(finder.find(clause.place.thing)) if x not in in_the_goal]
+    if people[1:]:
+        raise MisfitError("say what each of them is to have")
+    if people and finder.home.is_a(people[0], "pet"):
+        return [Literal("close", term, (people[0],)) for term in ready]
+    return [Literal("holds", (x,), term) for x in people for term in ready]

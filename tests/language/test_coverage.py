@@ -1,0 +1,108 @@
+"""Each part of a request shows in its goal, or nothing is done. The sentences are model-written."""
+
+import pytest
+from msgspec.structs import replace
+
+from hearth.services.interpreter.resolving.agenda import Agenda
+from hearth.shared.home.beliefs import unpack
+from hearth.shared.home.goals import AGENT
+from hearth.shared.runtime.bus.messages import Perceived
+from hearth.tools.commands.home import load
+from tests.language.homes import interpret, reply_to, spelt
+from tests.ring import Ring
+
+HOUSE = """
+speaker = "Anna"
+people.Anna.at = "kitchen"
+people.Dev.at = "lounge"
+people.Mia = { at = "lounge", is = "child" }
+people.Leo = { at = "lounge", is = "child" }
+
+[rooms.kitchen]
+table.on = ["dirty plate", "grapes", "knife", "cat food", "cat bowl", "Anna's phone"]
+cupboard.inside = ["clean towel", "mug", "watering can", "broom", "vacuum cleaner"]
+sink.on = ["sponge", "washing-up liquid"]
+dishwasher = {}
+dryer.inside = ["shirt", "pillowcase"]
+bin = {}
+"open window" = {}
+
+[rooms.lounge]
+sofa.on = ["Mia's pajamas", "Dev's coat"]
+shelf.on = ["Leo's pajamas", "book", "fern"]
+"coat rack" = {}
+"open window" = {}
+cat = {}
+floor.on = ["wrapper"]
+"""
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("house")
+    (folder / "house.toml").write_text(HOUSE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HEARTH_HOME", str(folder))
+        load(folder / "house.toml")
+        ring = Ring()
+        ring.run(text="where is the cat?")
+    return unpack(next(x for x in ring.messages if isinstance(x, Perceived)).case.beliefs)
+
+
+@pytest.mark.parametrize(
+    ("text", "literals"),
+    [
+        ("wash some grapes for Mia", ["did(wash,", "holds(Mia, spare grape"]),
+        ("feed the cat the cat food", ["close(pet_bowl"]),
+        ("find Mia and bring her her pajamas", ["holds(Mia, pajamas@sofa)"]),
+        ("give Leo his pajamas", ["holds(Leo, pajamas@shelf)"]),
+        ("give the kids their pajamas", ["holds(Mia, pajamas@sofa)", "holds(Leo, pajamas@shelf)"]),
+        ("clean the kitchen floor with the broom", ["did(sweep, floor@kitchen)"]),
+        ("fold what is in the dryer", ["state(shirt, folded)", "state(pillowcase, folded)"]),
+        ("run the dishwasher", ["inside(plate, dishwasher)", "state(dishwasher, on)"]),
+        ("you can take the plate", ["inside(plate, dishwasher)"]),
+        ("hold the plate", ["holds(agent, plate)"]),
+        ("cut the grapes with the knife", ["not holds(agent, knife)"]),
+        ("throw away the rubbish in the lounge", ["inside(wrapper, bin)"]),
+        ("take out the kitchen trash", ["did(takeout, bin)"]),
+        ("shut the windows", ["state(window@kitchen, closed)", "state(window@lounge, closed)"]),
+        ("get Mia to brush her teeth", ["did(tell, Mia)"]),
+    ],
+)
+def test_each_part_is_in_the_goal(seen, text, literals):
+    goal = spelt(interpret(text, seen)[0], seen)
+    assert all(each in goal for each in literals), goal
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "take Dev his phone",
+        "hang up my coat",
+        "bring me a warm towel",
+        "pour sparkling water into the watering can",
+        "wash the mug with washing-up liquid",
+        "get Mia ready for bed",
+    ],
+)
+def test_nothing_is_done_in_place_of_what_was_asked(seen, text):
+    assert reply_to(text, seen).status in ("unclear", "impossible")
+
+
+@pytest.mark.parametrize(
+    ("text", "field"),
+    [
+        ("put the book on the table", "object"),
+        ("put the book on the table", "subject"),
+        ("give Dev the book", "subject"),
+    ],
+)
+def test_a_fault_in_the_resolver_is_caught(seen, monkeypatch, text, field):
+    assert interpret(text, seen)
+    add = Agenda.add
+
+    def add_wrongly(agenda, literals, then=False):
+        add(agenda, [replace(each, **{field: (AGENT,)}) for each in literals], then)
+
+    monkeypatch.setattr(Agenda, "add", add_wrongly)
+    assert reply_to(text, seen).status == "unclear"
