@@ -95,6 +95,10 @@ def test_a_side_of_a_thing_is_asked_about():
     assert say("yes", dry_run=True).understood == "put the pen on the bed"
 
 
+def test_a_storey_is_not_taken_for_where_a_thing_is():
+    assert outcome("take the apple upstairs") != outcome("take the apple")
+
+
 def test_a_tool_that_cannot_be_used_is_named():
     halt = reply_to("turn on the TV with the remote", HOME)
     assert (halt.reason, halt.question) == (
@@ -125,6 +129,10 @@ def test_it_says_what_it_lacks(text, reason):
     [
         ("Turn off the lights in here", "state(lightswitch@livingroom, off)"),
         ("go to the kitchen and come back", "inside(agent, kitchen) / close(agent, Sam)"),
+        (
+            "find the guest, say hello, and take them to the sofa",
+            "did(greet, guest) / did(guide, guest) close(guest, sofa)",
+        ),
         ("go to the kitchen to get the apple", "holds(Sam, apple)"),
         ("get the pen to give to the guest", "holds(guest, pen)"),
     ],

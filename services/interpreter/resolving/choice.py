@@ -36,9 +36,13 @@ class Use(NamedTuple):
     final: bool = False  # the deed can't be undone, so nothing is guessed
     thorough: bool = False  # a plural means every one, and not only the usual sort
 
-    def is_source(self, place: Place) -> bool:
-        """Whether a place says only where to look, as in "get the pen on the desk"."""
-        return place.relation == "from" or (self.by_hand and place.relation in ("in", "on"))
+    def is_source(self, place: Place, home: Home) -> bool:
+        """Whether a place says only where to look, as in "get the pen on the desk".
+
+        A room may be where the thing is to go: "take the pen upstairs".
+        """
+        is_holder = place.relation in ("in", "on") and not home.are(place.thing.kinds, "room")
+        return place.relation == "from" or (self.by_hand and is_holder)
 
 
 ANY_USE = Use()
@@ -225,6 +229,8 @@ def _how_many(wanted: Description, things: list[int]) -> UnclearError:
 def which(home: Home, wanted: Description, things: list[int], reason: str) -> UnclearError:
     """The error that asks which of some things is meant."""
     choices = {x: home.name(x) for x in things}
-    text = f"Which {singular(wanted.noun) or 'one'} do you mean?"
+    noun = wanted.noun if wanted.noun in home.words.grammar["collective"] else singular(wanted.noun)
+    is_storey = wanted.quantity == "all" and all(map(home.beliefs.is_room, things))
+    text = f"Which {'room' if is_storey else noun or 'one'} do you mean?"
     options = tuple(dict.fromkeys(choices.values()))
     return UnclearError(reason, Question(text, options, wanted, choices))

@@ -188,7 +188,8 @@ class Finder(Mentions):
         """Where a thing is said to come from is only a hint, if the home has just one of them."""
         found = self.matcher.match(replace(wanted, places=()))
         is_hint = wanted.kinds and all(
-            use.is_source(place) and self.matcher.anchors(place.thing) for place in wanted.places
+            use.is_source(place, self.home) and self.matcher.anchors(place.thing)
+            for place in wanted.places
         )
         if not is_hint or len(found.things) != 1 or found.untested:
             return Match([])

@@ -224,10 +224,10 @@ class Matcher:
                 found.things = stores
             else:
                 self._keep_looking(found, quality, is_every=False)
-        if owner in map(owners.get, found.things):
-            # "My clothes" are also those in my room that are nobody else's.
-            rooms = {x: home.room_of(x) or x for x in found.things if self.is_many(wanted)}
-            found.keep(lambda x: owners.get(x, owners.get(rooms.get(x, x))) == owner)
+        # "My clothes" are also those in my room that are nobody else's.
+        rooms = {x: home.room_of(x) or x for x in found.things if self.is_many(wanted)}
+        if own := [x for x in found.things if owners.get(x, owners.get(rooms.get(x, x))) == owner]:
+            found.things = own
         elif owner:
             found.keep(lambda x: x not in owners)
             people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]

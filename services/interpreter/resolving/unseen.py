@@ -65,7 +65,7 @@ class Unseen:
         # Any apple does for "the apple on the desk", but no other book does for the book there.
         is_alike = home.are(wanted.kinds, "alike")
         is_hint = all(
-            p.relation == "from" or (is_alike and use.is_source(p)) for p in wanted.places
+            p.relation == "from" or (is_alike and use.is_source(p, home)) for p in wanted.places
         )
         if (role.place or role.states) and is_hint and needs == PORTABLE and not many:
             self.fallbacks[name] = Role(role.kinds, role.quantity)
