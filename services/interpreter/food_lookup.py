@@ -11,6 +11,7 @@ from hearth.shared.home.case import Case
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE
+from hearth.shared.home.household import comes_in_portions
 from hearth.shared.home.ingredients import is_of_kind
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.menu import Dish, menu
@@ -45,13 +46,13 @@ class Larder:
 
     def __init__(self, home: Home) -> None:
         disliked = [kind for each in home.told if each.avoided for kind in each.kinds]
-        self._home, self.inventory = home, Inventory(home.beliefs, Case(), home.of_kinds(disliked))
+        self.home, self.inventory = home, Inventory(home.beliefs, Case(), home.of_kinds(disliked))
         self._stock = [
             x
             for x in home.of_kinds(["groceries"])
             if home.is_a(x, PORTABLE)
             and self.inventory.is_in_state(x, SPARE)
-            and not self._is_in_a_meal(x)
+            and not (self._is_in_a_meal(x) or home.is_a(x, "rubbish"))
         ]
         self._stock = [x for x in self._stock if not home.beliefs.sources("inside", x)]  # a tin
         self.find = cache(self._find)
@@ -59,51 +60,59 @@ class Larder:
     def is_food(self, phrase: str) -> bool:
         """Whether the words, read whole, name a food, though the home may have none."""
         kinds = self.kinds_named(phrase)
-        is_meal = self._home.are(kinds, "meal")
-        return not is_meal and (self._home.are(kinds, "groceries") or _words(phrase) in _aliases())
+        is_meal = self.home.are(kinds, "meal")
+        return not is_meal and (self.home.are(kinds, "groceries") or _words(phrase) in _aliases())
 
     def kinds_named(self, phrase: str) -> list[str]:
-        identity = self._home.graph.identifier.whole(phrase.split())
+        identity = self.home.graph.identifier.whole(phrase.split())
         return [*lexicon().kinds(phrase.split()), *(identity.kinds if identity else ())]
 
     def kinds(self, name: str) -> set[str]:
         """A class's kinds, its senses in the vocabulary, and the kinds of its name's last word."""
-        known = self._home.graph
+        known = self.home.graph
         head = () if is_misnamed(name) else known.lineage(name_of(name)[-1])
         head = head if "groceries" in head else head[:1]
         return {*known.lineage(name), *vocabulary.lineage(known.sense(name)), *head}
 
     def nouns(self, kind: str) -> list[str]:
         """What the foods of a kind are called."""
-        foods = (x for x in self._stock if not self._home.is_a(x, "condiment"))
-        things = (x for x in foods if kind in self.kinds(self._home.things[x].type))
-        return [self._home.noun(x).rpartition(" of ")[2] for x in things]
+        foods = (x for x in self._stock if not self.home.is_a(x, "condiment"))
+        things = (x for x in foods if kind in self.kinds(self.home.things[x].type))
+        return [self.home.noun(x).rpartition(" of ")[2] for x in things]
 
     def has_ready(self, phrase: str) -> bool:
         """Whether a dish is there already, under that very name."""
-        names = (name_of(self._home.things[x].type) for x in self.find(phrase))
+        names = (name_of(self.home.things[x].type) for x in self.find(phrase))
         return any(each[-len(name_of(phrase)) :] == name_of(phrase) for each in names)
+
+    def can_be_shared(self, things: list[int]) -> bool:
+        """Whether one of these gives many helpings, as a loaf does. Tap water has no things."""
+        if not things or self.home.things[things[0]].contains:
+            return True
+        name = self.home.things[things[0]].type
+        is_large = not self.kinds(name).isdisjoint(commas(menu().words["shared"]))
+        return is_large or comes_in_portions(name, self.home.graph)
 
     def _find(self, phrase: str) -> list[int]:
         """The things that fit best, those with the plainest names first."""
 
         def rank(x: int) -> tuple[bool, int, int]:
-            name = self._home.things[x].type  # a loaf is plainer bread than a crumpet is
-            depth = len(self._home.graph.lineage(name))
+            name = self.home.things[x].type  # a loaf is plainer bread than a crumpet is
+            depth = len(self.home.graph.lineage(name))
             return x in self.inventory.avoided, len(name_of(name)), depth
 
         for fits in self._tests(phrase):
-            if found := [x for x in self._stock if fits(self._home.things[x].type)]:
+            if found := [x for x in self._stock if fits(self.home.things[x].type)]:
                 return sorted(found, key=rank)
         first, _, rest = phrase.partition(" ")  # "diet coke" is a coke that is `diet`
-        if rest and (found := [x for x in self.find(rest) if first in self._home.states(x)]):
+        if rest and (found := [x for x in self.find(rest) if first in self.home.states(x)]):
             return found
         stand_in = menu().stand_ins.get(phrase)
         return self.find(stand_in) if stand_in else []
 
     def _tests(self, phrase: str) -> Iterator[Callable[[str], bool]]:
         """Of a class, from the strictest to the loosest."""
-        home, said = self._home, name_of(phrase)
+        home, said = self.home, name_of(phrase)
 
         def is_a_sort(name: str) -> bool:
             return is_misnamed(name) == is_misnamed(phrase)
@@ -133,7 +142,7 @@ class Larder:
 
     def _is_in_a_meal(self, x: int) -> bool:
         """It has been packed, or is under or on another food."""
-        home = self._home
+        home = self.home
         is_topped = home.things[x].covered or home.beliefs.sources("on", x)
         below = [y for y in home.holders(x) if not home.is_a(y, "container")]
         is_packed = any(home.is_a(y, "lunch_box") for y in home.holders(x))

@@ -39,6 +39,7 @@ class Menu(Struct, frozen=True, forbid_unknown_fields=True):
     choices: dict[str, str]
     for_children: dict[str, str]
     stand_ins: dict[str, str]
+    room: dict[str, int]
     dishes: dict[str, Dish]
     methods: dict[str, Method]
 

@@ -78,11 +78,13 @@
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?x stirrer) (can ?y fillable) (applied ?x ?y)
                      (not (state ?y closed)))
-  :effect (forall (?r) (when (and (stirred ?r) (recipe ?r ?y) (ready ?r ?y)) (and
-    (forall (?s) (and (when (takes ?r ?s) (not (contains ?y ?s)))
-                      (when (makes ?r ?s) (contains ?y ?s))))
-    (forall (?slot ?z) (when (and (slot ?r ?slot) (fills ?z ?slot) (bears ?y ?z))
-      (and (absent ?z) (forall (?w) (and (not (on ?z ?w)) (not (inside ?z ?w)))))))))))
+  :effect (and
+    (when (lived-in) (did stir ?y))
+    (forall (?r) (when (and (stirred ?r) (recipe ?r ?y) (ready ?r ?y)) (and
+      (forall (?s) (and (when (takes ?r ?s) (not (contains ?y ?s)))
+                        (when (makes ?r ?s) (contains ?y ?s))))
+      (forall (?slot ?z) (when (and (slot ?r ?slot) (fills ?z ?slot) (bears ?y ?z))
+        (and (absent ?z) (forall (?w) (and (not (on ?z ?w)) (not (inside ?z ?w))))))))))))
 
 ; --- Cutting. In people's homes a thing stays one thing, which is then `sliced`.
 

@@ -50,7 +50,8 @@
   :words "empty ?x into ?y"
   :parameters (?x ?y - thing)
   :precondition (and (can ?x grabbable) (applied ?x ?y) (giving ?x) (not (state ?y closed))
-                     (imply (lived-in) (or (can ?y drain) (is ?y garbagecan) (is ?y toilet))))
+                     (imply (lived-in) (or (and (can ?y drain) (not (is ?y tap)))
+                                           (is ?y garbagecan) (is ?y toilet))))
   :usually (can ?y drain)
   :effect (forall (?s) (and
     (not (contains ?x ?s))

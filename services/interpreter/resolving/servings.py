@@ -7,7 +7,6 @@ from typing import Final
 from msgspec.structs import replace
 
 from hearth.services.interpreter.food_lookup import Larder, dish_named, name_of
-from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import CannotError, Clause, Description, Place
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.shared.home.files import commas
@@ -32,6 +31,10 @@ class Part:
     def entry(self) -> Method:
         return menu().methods[self.method]
 
+    @property
+    def is_cooked(self) -> bool:
+        return self.method not in commas(menu().words["uncooked"])
+
 
 @dataclass
 class Serving:
@@ -47,8 +50,8 @@ class Serving:
 class Kitchen:
     """Makes up the servings of one order. Raises `CannotError`, with all that is `lacking`."""
 
-    def __init__(self, home: Home, larder: Larder, order: Clause) -> None:
-        self._home, self._larder, self._order = home, larder, order
+    def __init__(self, larder: Larder, order: Clause) -> None:
+        self._home, self.larder, self._order = larder.home, larder, order
         self._declined = [each.noun for each in order.but]
         self.lacking: list[str] = []
 
@@ -76,13 +79,13 @@ class Kitchen:
     def is_a(self, part: Part, *kinds: str) -> bool:
         """A kind may also be a sense in the vocabulary, or the last word of the food's name."""
         name = self._home.things[part.things[0]].type if part.things else WATER
-        return not self._larder.kinds(name).isdisjoint(kinds)
+        return not self.larder.kinds(name).isdisjoint(kinds)
 
     def is_for_one(self, part: Part) -> bool:
         return any(self._is_of(x, "single_serving") for x in part.things[:1])
 
     def _is_of(self, x: int, group: str) -> bool:
-        kinds = self._larder.kinds(self._home.things[x].type)
+        kinds = self.larder.kinds(self._home.things[x].type)
         return not kinds.isdisjoint(commas(menu().words[group]))
 
     def is_poured(self, part: Part) -> bool:
@@ -99,14 +102,14 @@ class Kitchen:
         return [*others, replace(last, places=(*last.places, *filter(None, [self._order.place])))]
 
     def _is_drink(self, said: Description) -> bool:
-        things = self._larder.find(said.noun)[:1]
+        things = self.larder.find(said.noun)[:1]
         return said.noun == WATER or any(self._home.is_a(x, "drink") for x in things)
 
     def _goes_with(self, serving: Serving, said: Description) -> bool:
         """Fish and chips share a plate, and gin and tonic a glass. Tea and toast don't."""
         if not serving.parts or self._home.are([singular(said.portion)], "dish"):
             return False
-        first, things = serving.parts[0], self._larder.find(said.noun)[:1]
+        first, things = serving.parts[0], self.larder.find(said.noun)[:1]
         if self.is_a(first, "drink"):
             is_mixed = self.is_a(first, "spirits") and self._is_drink(said)
             is_added = any(self._is_of(x, "in_drinks") for x in things)
@@ -130,7 +133,7 @@ class Kitchen:
         asked = [x for x in states if x not in (*IMPLIED, PLAIN, TO_TASTE)][-1:]
         dish, is_first = dish_named(said.noun), not serving.parts
         is_filled = any(each.relation == FILLING for each in said.places)
-        if dish and (is_filled or not self._larder.has_ready(said.noun)):
+        if dish and (is_filled or not self.larder.has_ready(said.noun)):
             serving.dish, serving.then = serving.dish or dish.dish, dish.then or serving.then
             parts = [self._listed(each, serving) for each in dish.parts]
             if dish.usual and not is_filled:
@@ -152,7 +155,7 @@ class Kitchen:
         is_state = any(first in commas(each.asked) for each in menu().methods.values())
         foods = (rest if is_state else part).split("|")
         used = {x for each in serving.parts for x in each.things[:1]}
-        there = (x for x in foods if {*self._larder.find(x)} - used and x not in self._declined)
+        there = (x for x in foods if {*self.larder.find(x)} - used and x not in self._declined)
         return Description(next(there, foods[0]), states=(first,) * is_state)
 
     def _add_food(
@@ -187,7 +190,7 @@ class Kitchen:
             owners = [singular(each[:-2]) for each in home.things[x].states if each.endswith("'s")]
             return owner not in owners if said.owner or owners else False
 
-        return sorted(self._larder.find(said.noun), key=is_anothers)
+        return sorted(self.larder.find(said.noun), key=is_anothers)
 
     def _methods(self, part: Part, asked: str) -> Iterator[str]:
         home, is_poured = self._home, self.is_poured(part)
@@ -240,7 +243,7 @@ class Kitchen:
             self._add_food(serving, Description(usual.adds), (), True)
         elif usual.adds and usual.then and not is_there:
             self._add_food(serving, Description(WATER), (), True)
-        declined = {x for each in self._order.but for x in self._larder.find(each.noun)}
+        declined = {x for each in self._order.but for x in self.larder.find(each.noun)}
         serving.parts[1:] = (x for x in serving.parts[1:] if declined.isdisjoint(x.things))
         own = name_of(serving.parts[0].noun)
         for each in (x for x in self._order.but if {*name_of(x.noun)} <= {*own}):

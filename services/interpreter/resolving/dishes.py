@@ -1,0 +1,67 @@
+"""Finds the dishes for an order: clean ones to serve in, or the one that somebody was served."""
+
+from hearth.services.interpreter.food_lookup import Larder
+from hearth.services.interpreter.meaning import Description
+from hearth.services.interpreter.resolving.referents import Finder, things_of
+from hearth.services.interpreter.resolving.servings import Serving
+from hearth.shared.home.files import commas
+from hearth.shared.home.goals import SPARE, UNUSED
+from hearth.shared.home.menu import menu
+
+
+def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
+    """Those that a person may have a serving in, the best first."""
+    home, special = larder.home, {*commas(menu().words["special"])}
+    kinds = serving.dish.split("|")
+    asked = {*serving.dish.replace("|", "_").split("_"), *serving.parts[0].noun.split()}
+    asked |= {"wine"} if "wineglass" in asked else set()
+    own = f"{home.things[person].name.lower()}'s"
+
+    def is_unfit(x: int) -> bool:
+        """It is somebody else's, or is for something else, as an egg cup is."""
+        states = home.things[x].states
+        is_anothers = any(each.endswith("'s") and each != own for each in states)
+        return is_anothers or bool({*home.noun(x).split(), *states} & special - asked)
+
+    def drawbacks(x: int) -> tuple[bool, ...]:
+        states = home.things[x].states
+        is_being_washed = any(
+            home.is_a(y, "washing") and "on" in home.things[y].states for y in home.holders(x)
+        )
+        return (
+            is_being_washed,
+            not larder.inventory.is_in_state(x, SPARE),
+            not larder.inventory.is_in_state(x, UNUSED),
+            not home.is_a(x, kinds[0]),
+            own not in states,
+            "clean" not in states,
+        )
+
+    def is_free(x: int) -> bool:
+        """No food is tipped off a dish to free it, unless it is this person's to finish."""
+        has_food = any(home.is_a(y, "groceries") for y in _load(x, larder))
+        is_packing = home.is_a(x, "food_box")
+        return home.carrier(x) in (None, person) and (is_packing or not has_food)
+
+    found = [*filter(is_free, dict.fromkeys(x for kind in kinds for x in home.of_kinds([kind])))]
+    return sorted([x for x in found if not is_unfit(x)] or found, key=drawbacks)
+
+
+def served_dishes(said: Description, finder: Finder, larder: Larder) -> list[int]:
+    """The full dishes in people's hands that "it" or "my tea" may mean."""
+    home = finder.home
+    held = (x for x in home.of_kinds(["dish"]) if home.carrier(x) is not None)
+    full = [x for x in held if home.things[x].contains or _load(x, larder)]
+    if said.pronoun:
+        latest = finder.focus[0] if finder.focus else ()
+        if not latest or things_of(latest) or latest[0].role:
+            return [x for x in things_of(latest) if x in full]
+        said = latest[0].description  # of a remark: "this tea is too strong"
+    people = [x for x in home.of_kinds(["person"]) if home.is_named(x, said.owner)]
+    is_drink = any(home.is_a(x, "drink") for x in larder.find(said.noun))
+    theirs = (x for x in full if home.carrier(x) in (people or [home.speaker]))
+    return [x for x in theirs if home.is_a(x, "drinkware") == is_drink]
+
+
+def _load(dish: int, larder: Larder) -> list[int]:
+    return [x for each in ("on", "inside") for x in larder.home.beliefs.sources(each, dish)]

@@ -1,0 +1,59 @@
+"""A general word such as "breakfast" or "a snack" in, and out come the foods that it may be."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.food_lookup import Larder, dish_named
+from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError
+from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving.servings import WATER, Kitchen, Part
+from hearth.shared.home.files import commas
+from hearth.shared.home.menu import menu
+
+
+def choices(word: str, larder: Larder) -> dict[str, Part]:
+    """The name of each thing that can be made for the word, with its main part."""
+    found = {}
+    for choice in commas(menu().choices[word]):
+        is_made = choice == WATER or dish_named(choice)
+        for name in [choice] if is_made else larder.nouns(choice):
+            kitchen = Kitchen(larder, Clause(things=(Description(name),)))
+            with suppress(CannotError):
+                found[name] = kitchen.servings()[0].parts[0]
+    return found
+
+
+def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Clause:
+    """The order with a food for each general word: one that all can have, and is enough."""
+    home, things = larder.home, order.things
+    if all(home.is_a(x, "child") for x in people):
+        things = tuple(map(_as_a_childs, things))
+    general = [x for x in things if singular(x.noun) in menu().choices]
+    is_open = all(x.owner or x.quantity not in ("the", "all") for x in general)
+    if general and not (is_open and home.fully_seen):
+        raise MisfitError("can't tell which food is meant")
+    declined = {x for each in order.but for x in larder.find(each.noun)}
+
+    def suits(part: Part) -> bool:
+        is_wanted = (larder.inventory.avoided | declined).isdisjoint(part.things)
+        is_alcohol = any(home.is_a(x, "alcohol") for x in part.things)
+        is_enough = len(part.things) >= len(people) or larder.can_be_shared(part.things)
+        return is_wanted and is_enough and not is_alcohol
+
+    def chosen(said: Description) -> Description:
+        word = singular(said.noun)
+        narrower = (f"{state} {word}" for state in (*said.states, *order.states))  # "hot drink"
+        word = next(filter(menu().choices.__contains__, narrower), word)
+        for name, part in choices(word, larder).items():
+            if suits(part):
+                return replace(said, noun=name, kinds=(), owner="", quantity="a")
+        raise CannotError(f"I see no {said.noun} that there is enough of")
+
+    return replace(order, things=tuple(chosen(x) if x in general else x for x in things))
+
+
+def _as_a_childs(said: Description) -> Description:
+    """The children's tea is their dinner. A tea, or a cup of it, is the drink."""
+    is_bare = said.quantity != "a" and not (said.portion or said.places or said.states)
+    return replace(said, noun=menu().for_children.get(said.noun, said.noun)) if is_bare else said
