@@ -30,6 +30,9 @@ MARK_PENALTY, SITE_PENALTY = 0.02, 6.0  # on squared weights; a site stays near 
 FOLDS = 5
 _PERSON: Fields = (("kinds", "person"), ("named", "true"), ("is", "human"), ("is", "being"))
 NAMES = dict.fromkeys(("anna", "ben", "cora", "dev", "sam"), _PERSON)  # in the sentences
+_FOODS = "tea coffee milk juice water sugar cheese egg soup pasta banana pizza breakfast dinner"
+NAMES |= dict.fromkeys(_FOODS.split(), (("is", "fare"),))
+NAMES |= dict.fromkeys(("toast", "sandwich"), (("is", "fare"), ("is", "filled_dish")))
 
 Weights = dict[str, float]
 

@@ -16,7 +16,7 @@ from hearth.shared.home.ingredients import is_of_kind
 from hearth.shared.home.kinds import graph
 from hearth.shared.home.menu import Dish, menu
 
-LEFTOVERS = "leftovers"
+LEFTOVERS, WATER = "leftovers", "water"
 
 Name = tuple[str, ...]  # words in the singular
 

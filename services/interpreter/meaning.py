@@ -155,6 +155,10 @@ class MisfitError(UnclearError):
     """This reading makes no sense in this home, though another reading may."""
 
 
+class NoOrderError(MisfitError):
+    """The words are no order for a helping of food, so why they fail as one is of no interest."""
+
+
 class CannotError(UnclearError):
     """The words are understood, and ask for what Hearth doesn't do."""
 

@@ -5,13 +5,16 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter import model_reader, orders, permissions
+from hearth.services.interpreter import model_reader, permissions
+from hearth.services.interpreter.food_words import nouns_with_foods
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
+    ORDER,
     AbsentError,
     CannotError,
     Meaning,
     MisfitError,
+    NoOrderError,
     Question,
     RefusedError,
     UnclearError,
@@ -70,24 +73,11 @@ class Understanding:
         raise failure(reason, question)
 
     def _by_the_grammar(self) -> Resolver:
-        """Food orders are tried first, but last if their foods may be out of sight."""
-        text, home = self._text, self._home
-        if home.fully_seen and (order := self._as_an_order()):
-            return order
-        try:
-            return self._first_that_resolves(reader.read(text, home.nouns(text)))
-        except UnclearError as error:
-            is_final = home.fully_seen or self.asked or isinstance(error, RefusedError)
-            if is_final or not (order := self._as_an_order()):
-                raise
-            return order
-
-    def _as_an_order(self) -> Resolver | None:
-        with suppress(MisfitError, AbsentError):
-            if self._may_act and (meant := orders.read(self._text, self._home, self._past)):
-                return self._first_that_resolves(meant)
-        self.asked = None
-        return None
+        """Where foods may be out of sight, a plain verb is better than an order at finding them."""
+        meanings = reader.read(self._text, nouns_with_foods(self._text, self._home))
+        if not self._home.fully_seen:
+            meanings.sort(key=lambda each: any(ORDER in clause.verbs for clause in each.clauses))
+        return self._first_that_resolves(meanings)
 
     def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
         """Says what skill is lacking, or offers to do the part of the words that makes sense."""
@@ -139,9 +129,11 @@ class Understanding:
                 return resolver
         if idle:
             return idle[0]
+        failures = [x for x in failures if not isinstance(x[0], NoOrderError)] or failures
         with suppress(UnclearError):
             if isinstance(failures[0][0], MisfitError | AbsentError):
-                return Resolver(self._home, self._past, self._looked, True).resolve(meanings[0])
+                last_try = Resolver(self._home, self._past, self._looked, True)
+                return last_try.resolve(failures[0][1].meaning)
         failure, resolver = min(failures, key=lambda pair: isinstance(pair[0], MisfitError))
         if (question := failure.question).text and not isinstance(failure, MisfitError):
             clauses, settled = question.clauses or resolver.clauses, resolver.finder.settled.items()

@@ -2,21 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from hearth.services.interpreter.reading import grammar, spelling
 from hearth.services.interpreter.reading.chart import BEAM, ITEM, Chart, Edges, Fields, Parse
 from hearth.services.interpreter.reading.spelling import noun_key, noun_keys, singular, with_ending
 from hearth.shared.home.activities import Activity, activities
-from hearth.shared.home.files import commas
+from hearth.shared.home.files import BUILT_IN, commas
 from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.words import Sense, Words, words
 
 LONGEST_NOUN = 5  # words
 FILLER = 0.05  # the cost of passing over one, which may stand between any two words
 LATER_SENSE = 0.001  # a sense costs this much more than the one listed before it
-OWN_VERB = -1.0  # so that a user's verb comes before an activity that begins with it
+OWN_VERB = -1.0  # so that a user's verb or activity comes before Hearth's own readings
 POINTED = 0.7  # "make my bed" is likelier to be about that bed than to be the activity
 GERUND = "ing "  # prefixes the class of a verb in -ing, and is removed where that is a request
 FOR_ME: Fields = (("place", (("relation", "to"), ("thing", (("pronoun", "me"),)))),)
@@ -27,7 +27,7 @@ Names = Mapping[str, Fields]  # the nouns that only one home has, by their keys
 class Lexicon:
     """All the phrases in kb/words, with the names of kinds and activities."""
 
-    def __init__(self, known: Words, kinds: Graph, chores: Iterable[Activity]) -> None:
+    def __init__(self, known: Words, kinds: Graph, chores: Sequence[Activity]) -> None:
         self._words, self._graph = known, kinds
         self._respellings = {s: meant for meant, slips in known.spellings.items() for s in slips}
         self._spellings = set(re.findall(r"(?<![<{\w=:@])[a-z]+(?![>}\w=])", grammar.text()))
@@ -42,6 +42,7 @@ class Lexicon:
         own = [(name, [name]) for name, _ in others]  # an activity's own name wins
         named = self._phrases_of([*others, *own])
         self._activities = {self._activity_key(phrase): name for name, phrase in named}
+        self._users = {x.names[0] for x in chores if not x.source.path.is_relative_to(BUILT_IN)}
         self._openings = {key[:n] for key in self._activities for n in range(len(key) + 1)}
 
     def spelt(self, text: str, names: Names) -> tuple[list[str], dict[str, str]]:
@@ -199,8 +200,9 @@ class Lexicon:
                 lineage = {each for kind in kinds for each in self._graph.lineage(kind)}
                 traits = (name for name, of in self._words.traits.items() if lineage & {*of})
                 own = [str(trait) for field, trait in fields if field == "is"]
-                own += ["nouns"] if plural == "True" else []
-                yield from ((symbol, parse) for symbol in {"noun", *traits, *own})
+                if "kinds" in dict(fields):  # a dish on the menu is no kind of thing
+                    own += ["noun", "nouns"] if plural == "True" else ["noun"]
+                yield from ((symbol, parse) for symbol in {*traits, *own})
 
     def _activity_key(self, said: list[str]) -> tuple[str, ...]:
         """Normalises a phrase for matching an activity, ignoring articles, synonyms and plurals."""
@@ -225,6 +227,7 @@ class Lexicon:
                 for_me = FOR_ME if {"me", "us"} & {*said[start + 1 : end - 1]} else ()
                 is_pointed = {*said[start:end]} & {*self._words.grammar["pointing_out"]}
                 cost = POINTED if is_pointed else 0.0
+                cost += OWN_VERB if self._activities[key] in self._users else 0.0
                 phrase = "words", " ".join(said[start:end])
                 yield cost, end, (("activity", self._activities[key]), phrase, *for_me)
 

@@ -1,8 +1,9 @@
 """An order for food or drink in, and out come the people who are to be served."""
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Clause, Description, MisfitError, UnclearError
-from hearth.services.interpreter.resolving.referents import Finder, things_of
+from hearth.services.interpreter.meaning import Clause, Description, NoOrderError, UnclearError
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import things_of
 
 
 def diners(order: Clause, finder: Finder) -> list[int]:
@@ -23,7 +24,7 @@ def diners(order: Clause, finder: Finder) -> list[int]:
         if said.pronoun == "him" and not all(home.is_a(x, "being") for x in found):
             raise UnclearError("can't tell who that is for")
     if not found or not {*found} <= {*everyone}:
-        raise MisfitError("an order is for people")
+        raise NoOrderError("an order is for people")
     return [*dict.fromkeys(found)]
 
 

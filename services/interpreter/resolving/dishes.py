@@ -2,7 +2,8 @@
 
 from hearth.services.interpreter.food_lookup import Larder
 from hearth.services.interpreter.meaning import Description
-from hearth.services.interpreter.resolving.referents import Finder, things_of
+from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.referents import things_of
 from hearth.services.interpreter.resolving.servings import Serving
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.food_lookup import Larder, dish_named
-from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError
+from hearth.services.interpreter.food_lookup import WATER, Larder, dish_named
+from hearth.services.interpreter.meaning import CannotError, Clause, Description, NoOrderError
 from hearth.services.interpreter.reading.spelling import singular
-from hearth.services.interpreter.resolving.servings import WATER, Kitchen, Part
+from hearth.services.interpreter.resolving.servings import Kitchen, Part
 from hearth.shared.home.files import commas
 from hearth.shared.home.menu import menu
 
@@ -32,7 +32,7 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
     general = [x for x in things if singular(x.noun) in menu().choices]
     is_open = all(x.owner or x.quantity not in ("the", "all") for x in general)
     if general and not (is_open and home.fully_seen):
-        raise MisfitError("can't tell which food is meant")
+        raise NoOrderError("can't tell which food is meant")
     declined = {x for each in order.but for x in larder.find(each.noun)}
 
     def suits(part: Part) -> bool:
@@ -48,6 +48,8 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
         for name, part in choices(word, larder).items():
             if suits(part):
                 return replace(said, noun=name, kinds=(), owner="", quantity="a")
+        if home.are([said.noun], "meal") and not people[1:]:
+            raise NoOrderError("an activity may find something to cook")
         raise CannotError(f"I see no {said.noun} that there is enough of")
 
     return replace(order, things=tuple(chosen(x) if x in general else x for x in things))

@@ -5,11 +5,12 @@ cooking.py how it gets there.
 """
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from msgspec.structs import replace
 
 from hearth.services.interpreter.food_lookup import dish_named
-from hearth.services.interpreter.meaning import CannotError, Clause, Description, MisfitError
+from hearth.services.interpreter.meaning import CannotError, Clause, Description, NoOrderError
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.chores import ChoreResolver
 from hearth.services.interpreter.resolving.cooking import IT, Cook, Spot
@@ -32,7 +33,7 @@ MOST_HELPINGS = 12
 class MealResolver(ChoreResolver):
     """Handles orders. It inherits activities, and the verbs that move things.
 
-    Where the words are better taken as a plain verb's, it raises `MisfitError`, so that the next
+    Where the words are better taken as a plain verb's, it raises `NoOrderError`, so that the next
     reading is tried.
     """
 
@@ -41,16 +42,16 @@ class MealResolver(ChoreResolver):
 
     def order(self, order: Clause) -> None:
         if self.home.speaker is None:
-            raise MisfitError("there is nobody to serve")
+            raise NoOrderError("there is nobody to serve")
         if "suggest" in order.verbs:
             self._suggest(order.states[0])
             return
         if order.tool and "add" not in order.verbs and not self._packing(order.tool.thing):
-            raise MisfitError("nothing is served in that")
+            raise NoOrderError("nothing is served in that")
         order = replace(order, things=tuple(map(self._by_its_name, order.things)))
         order = with_foods_chosen(order, people := diners(order, self.finder), self._larder)
         if self._is_for_a_thing_in_use(order) or self._is_for_the_packet(order, people):
-            raise MisfitError("that is not an order for a new helping")
+            raise NoOrderError("that is not an order for a new helping")
         self._kitchen = Kitchen(self._larder, order)
         try:
             servings = self._kitchen.servings()
@@ -58,7 +59,7 @@ class MealResolver(ChoreResolver):
             for food in self._kitchen.lacking:
                 self._look_for(food, self._larder.kinds_named(food))
         if self._is_only_poured(order, servings):
-            raise MisfitError("that is not an order for a new helping")
+            raise NoOrderError("that is not an order for a new helping")
         if sum(x.count * x.parts[0].count for x in servings) * len(people) > MOST_HELPINGS:
             raise CannotError(f"I make no more than {MOST_HELPINGS} helpings at a time")
         if any(TO_TASTE in each.states for each in order.things):
@@ -75,7 +76,7 @@ class MealResolver(ChoreResolver):
 
     def _suggest(self, meal: str) -> None:
         if not self.home.fully_seen:
-            raise MisfitError("I can't tell that from what I see")
+            raise NoOrderError("I can't tell that from what I see")
         found = listed([*choices(meal, self._larder)], "or")
         self.words.append(f"You could have {found}." if found else "I see nothing.")
 
@@ -94,7 +95,7 @@ class MealResolver(ChoreResolver):
             return said
         meant = things_of(self.finder.find(Description(pronoun="it")))
         if len({self.home.noun(x) for x in meant}) != 1:
-            raise MisfitError("can't tell which food is meant")
+            raise NoOrderError("can't tell which food is meant")
         return replace(said, noun=self.home.noun(meant[0]), pronoun="", quantity="a")
 
     def _is_for_a_thing_in_use(self, order: Clause) -> bool:
@@ -180,10 +181,10 @@ class MealResolver(ChoreResolver):
     def _dished_up(self, serving: Serving, order: Clause, people: list[int]) -> Goal:
         home, dishes = self.home, self._dishes(serving, order, people)
         goal, spots = Goal([], {}, f"make {serving.said.noun}"), []
-        for x in dishes:
+        for x, person in zip(dishes, cycle(people)):
             # Each has its own role, so that tea and toast are seen to share nothing.
             name = "".join(filter(str.isalpha, home.things[x].type.title())) + str(x)
-            goal.roles[name] = Role((x,))
+            goal.roles[name] = Role((x, *(() if order.tool else self._spares(x, serving, person))))
             spots.append(Spot(name, "on" if home.is_a(x, "plate") else "inside"))
             if not home.is_a(x, "food_box") or "dirty" in home.things[x].states:
                 is_clean = Literal("state", (name,), words=(UNUSED,))
@@ -203,7 +204,7 @@ class MealResolver(ChoreResolver):
         if order.tool:
             named = [*things_of(self.finder.find(order.tool.thing))]
             if len(named) != len(people) and not home.is_a(named[0], "food_box"):
-                raise MisfitError("can't tell which of them is to have which")
+                raise NoOrderError("can't tell which of them is to have which")
             return named
         found: list[int] = []
         for person in people:
@@ -218,11 +219,17 @@ class MealResolver(ChoreResolver):
         self._in_use += (*found,)
         return found
 
+    def _spares(self, dish: int, serving: Serving, person: int) -> list[int]:
+        """Others like it, in case the world won't let that one be used."""
+        alike = self.home.classes[self.home.things[dish].type]
+        fit = dishes_for(serving, person, self._larder)
+        return [x for x in fit if x in alike and x not in self._in_use]
+
     def _added(self, serving: Serving, said: Description) -> Goal:
         """The goal of "put some milk in my tea", which adds to what somebody has been served."""
         home, dishes = self.home, served_dishes(said, self.finder, self._larder)
         if len(dishes) != 1 or self.agenda.asked:
-            raise MisfitError("can't tell what that is to be added to")
+            raise NoOrderError("can't tell what that is to be added to")
         [dish], bases = dishes, home.beliefs.sources("on", dishes[0])
         goal = Goal([], {"Dish": Role((dish,))} | {f"Base{x}": Role((x,)) for x in bases})
         spots = [Spot("Dish", "on", f"Base{x}") for x in bases] or [Spot("Dish", "inside")]

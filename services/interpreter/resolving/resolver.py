@@ -38,6 +38,7 @@ from hearth.services.interpreter.resolving.prohibitions import (
     without_foods,
 )
 from hearth.services.interpreter.resolving.requests import RequestResolver
+from hearth.services.interpreter.resolving.short_orders import with_whole_orders
 from hearth.services.interpreter.resolving.statements import Statements
 from hearth.services.interpreter.resolving.times import TimeResolver, spread, waits
 from hearth.services.interpreter.told import FROM_THE_FILE, Told
@@ -79,7 +80,7 @@ class Resolver:
 
     def resolve(self, meaning: Meaning) -> Self:
         """Raises `UnclearError`, which may carry a question, if the meaning can't be acted on."""
-        self._meaning = meaning
+        self.meaning = meaning
         self.finder.notes += meaning.notes
         said = with_reply(meaning.clauses, self.past.asked, self.finder)
         self.alarms = meaning.alarms
@@ -89,9 +90,8 @@ class Resolver:
             if not (self.past.deed and self.past.deed.clauses):
                 raise UnclearError("nothing has been asked that could be done again")
             said = self.past.deed.clauses
-        self.clauses = spread(
-            EllipsisResolver(self.finder.matcher, self.past.clauses).completed(said)
-        )
+        ellipsis = EllipsisResolver(self.finder.matcher, self.past.clauses)
+        self.clauses = spread(ellipsis.completed(with_whole_orders(said, self.past.clauses)))
         if all(each.act in ASK_NOTHING for each in self.clauses):
             self.clauses += self._remedy()
         if all(each.act == "forbid" and not (each.for_now or each.branch) for each in self.clauses):
@@ -137,7 +137,7 @@ class Resolver:
     def stands_alone(self) -> bool:
         """Whether the words would mean the same with no conversation before them."""
         try:
-            alone = Resolver(self.home, Conversation(), self._looked).resolve(self._meaning)
+            alone = Resolver(self.home, Conversation(), self._looked).resolve(self.meaning)
         except UnclearError:
             return False
         return alone.requests.agenda == self.requests.agenda
@@ -303,7 +303,7 @@ class Resolver:
             return []
         again = Resolver(self.home, self.past, self._looked)
         again.requests.passed_over = self.requests.passed_over + 1
-        return again.resolve(self._meaning).goals
+        return again.resolve(self.meaning).goals
 
     def _goal(self, roles: dict[str, Role], *more_notes: str) -> Goal:
         agenda, timing = self.requests.agenda, self._times.timing(self.clauses)

@@ -6,14 +6,14 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.food_lookup import Larder, dish_named, name_of
+from hearth.services.interpreter.food_lookup import WATER, Larder, dish_named, name_of
 from hearth.services.interpreter.meaning import CannotError, Clause, Description, Place
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.shared.home.files import commas
 from hearth.shared.home.menu import Method, menu, ways_of_method
 from hearth.shared.text import listed
 
-WATER, NOT_ASKED = "water", "none"
+NOT_ASKED = "none"
 IMPLIED = {"buttered": "butter", "milky": "milk"}  # states that ask for one more food
 PLAIN, TO_TASTE = "plain", "to_taste"
 FILLING: Final = "bearing"  # the relation of the ham to a ham sandwich

@@ -1,0 +1,44 @@
+"""Clauses in, and out they come with each short order for food completed from the one before it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from hearth.services.interpreter.meaning import ORDER, Clause, NoOrderError
+
+AGAIN, BARE, VERBLESS = "again", "bare", "verbless"  # among an order's verbs
+
+
+def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause]) -> list[Clause]:
+    """`before` are the clauses of the previous turn."""
+    clauses: list[Clause] = []
+    for clause in said:
+        last = clauses[-1] if clauses else Clause("greet")
+        if ORDER in clause.verbs and AGAIN in clause.verbs:
+            clauses.append(_again(clause, [*before, *clauses]))
+        elif BARE in clause.verbs and ORDER in last.verbs and not _stands_apart(clause):
+            things, but = last.things + clause.things, last.but + clause.but
+            clauses[-1] = replace(last, things=things, but=but)  # "Tea, please. Milk, no sugar."
+        else:
+            clauses.append(clause)
+    return clauses
+
+
+def _stands_apart(clause: Clause) -> bool:
+    return bool(clause.branch or clause.correcting or clause.order or clause.times)
+
+
+def _again(clause: Clause, earlier: list[Clause]) -> Clause:
+    """One more helping of the last order, for the same people unless others are named."""
+    last = next((each for each in reversed(earlier) if ORDER in each.verbs), None)
+    if last is None:
+        raise NoOrderError("nothing has been served that there could be more of")
+    return replace(
+        clause,
+        verbs=tuple(each for each in last.verbs if each not in (BARE, VERBLESS)),
+        things=tuple(replace(each, count=0, quantity="a") for each in last.things),
+        within=clause.within or last.within,
+        states=last.states,
+        but=last.but,
+        place=last.place,
+    )
