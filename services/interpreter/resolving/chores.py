@@ -35,7 +35,7 @@ class ChoreResolver(PeopleResolver):
     chores: tuple[Goal, ...] = ()  # the way that was chosen for each
     passed_over = 0  # so many ways of each are left out, since an earlier goal has them
     has_other_ways = False
-    _dish: Group = ()  # what the clause before this one handed to the speaker
+    _dish: Group = ()  # what the clause before this one handed to people
 
     def activity(self, clause: Clause) -> None:
         home, known = self.home, activities(self.home.beliefs.world).get(clause.activity)
@@ -141,7 +141,8 @@ class ChoreResolver(PeopleResolver):
             bindings[name] = [(new,)]
             groups[name] = (Referent(Description(kinds[0], kinds), role=new),)
             finder.said.append(groups[name])
-        self._dish = groups.get(_served(way), ())
+        handed = (x.object for x in way.stages[-1] if x.name == "holds" and x.subject != (AGENT,))
+        self._dish = tuple(each for name, *_ in handed for each in groups.get(str(name), ()))
         if self._dish:  # "it" is the food if that was named, and else what was served
             finder.said.insert(len(given), self._dish)
         rooms = (finder.find(p.thing) for p in clause.within if finder.matcher.is_room(p.thing))
@@ -155,7 +156,7 @@ class ChoreResolver(PeopleResolver):
         is_moved = any(sense.frame for sense in self.home.senses(clause.verbs))
         if dish and is_moved and clause.things and all(each.points_back for each in clause.things):
             last = self.agenda.asked[-1]
-            last[:] = [x for x in last if not (x.subject == (ME,) and x.object in terms_of(dish))]
+            last[:] = [x for x in last if not (x.name == "holds" and x.object in terms_of(dish))]
             self.finder.said.insert(0, dish)
 
     @property

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
+    ORDER,
     QUESTIONS,
     STATEMENTS,
     CannotError,
@@ -270,7 +271,7 @@ class Resolver:
 
     def _hypothetical(self, clause: Clause) -> str:
         """Says what a request would come to. It is not planned, so no rule is tried on it."""
-        if clause.verbs:
+        if clause.verbs and ORDER not in clause.verbs:
             self.requests.senses(clause)  # raises, so that a misreading is not answered "no"
         try:
             trial = self._resolve_apart(replace(clause, act="do"))

@@ -173,6 +173,8 @@ class Kitchen:
             x for x in things if self._home.things[x].type == self._home.things[things[0]].type
         ]
         part = Part(self._home.noun(things[0]) if things else WATER, things, "")
+        if self.is_poured(part) and not {*things}.isdisjoint(used):
+            return  # it has been named twice
         part.count = 1 if self.is_poured(part) or said.portion == "spoonful" else said.count or 1
         tried = [*asked, *[NOT_ASKED] * (not (asked and is_strict))]
         part.method = next((name for each in tried for name in self._methods(part, each)), "")
