@@ -66,7 +66,7 @@ class SubstanceResolver(MealResolver):
             part = self._with_its_tool(replace(clause, things=(wanted,)))
             if dish := self._dish_to_make(part):
                 self.activity(replace(part, activity=dish, things=(), count=wanted.count))
-            elif request := next((x for x in requests() if self._is_for(x, part)), None):
+            elif request := self._request_for(part):
                 self._grant(request, part)
             else:
                 left.append(wanted)
@@ -151,6 +151,11 @@ class SubstanceResolver(MealResolver):
                 vessel = replace(vessel, kinds=("pet_bowl",), owner="")  # "the dog's bowl"
             return replace(clause, tool=Place("in", vessel), place=None)
         return clause
+
+    def _request_for(self, clause: Clause) -> Request | None:
+        """One that is about the named tool comes before one that could merely use it."""
+        ranked = sorted(requests(), key=lambda each: not each.entry.using)
+        return next((each for each in ranked if self._is_for(each, clause)), None)
 
     def _is_for(self, request: Request, clause: Clause) -> bool:
         [wanted], tool, place, entry = clause.things, clause.tool, clause.place, request.entry
