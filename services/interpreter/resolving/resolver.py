@@ -92,7 +92,9 @@ class Resolver:
                 raise UnclearError("nothing has been asked that could be done again")
             said = self.past.deed.clauses
         ellipsis = EllipsisResolver(self.finder.matcher, self.past.clauses)
-        self.clauses = spread(ellipsis.completed(with_whole_orders(said, self.past.clauses)))
+        self.clauses = spread(
+            ellipsis.completed(with_whole_orders(said, self.past.clauses, self.home))
+        )
         if all(each.act in ASK_NOTHING for each in self.clauses):
             self.clauses += self._remedy()
         if all(each.act == "forbid" and not (each.for_now or each.branch) for each in self.clauses):

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import ORDER, Clause, NoOrderError
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import ORDER, Clause, NoOrderError, Place
 
 AGAIN, BARE, VERBLESS = "again", "bare", "verbless"  # among an order's verbs
 
 
-def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause]) -> list[Clause]:
+def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Home) -> list[Clause]:
     """`before` are the clauses of the previous turn."""
     clauses: list[Clause] = []
     for clause in said:
@@ -19,9 +20,18 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause]) -> list[
         elif BARE in clause.verbs and ORDER in last.verbs and not _stands_apart(clause):
             things, but = last.things + clause.things, last.but + clause.but
             clauses[-1] = replace(last, things=things, but=but)  # "Tea, please. Milk, no sugar."
+        elif ORDER in last.verbs and (box := _packed_in(clause, home)):
+            clauses[-1] = replace(last, tool=box)
         else:
             clauses.append(clause)
     return clauses
+
+
+def _packed_in(clause: Clause, home: Home) -> Place | None:
+    """After "make a sandwich", "put it in the lunch box" means that it needs no plate."""
+    place, is_it = clause.place, all(each.points_back for each in clause.things)
+    is_box = place and place.relation == "in" and home.are(place.thing.kinds, "food_box", "flask")
+    return place if clause.act == "do" and clause.things and is_it and is_box else None
 
 
 def _stands_apart(clause: Clause) -> bool:
