@@ -25,7 +25,7 @@ from hearth.shared.home.words import words
 
 def nouns_with_foods(text: str, home: Home) -> Names:
     """Where nobody speaks there is nobody to serve, so no phrase is food."""
-    names = home.nouns(text)
+    names: Names = home.nouns(text)
     if home.speaker is None:
         return names
     larder = Larder(home)

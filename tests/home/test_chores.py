@@ -235,7 +235,8 @@ def test_food_that_is_named_is_refused_to_whoever_is_allergic_to_it():
 def test_dinner_is_cooked_another_way_where_the_stove_is_forbidden():
     home = Household()
     home.say("never turn on the stove")
-    assert "COOKED" in home.do("cook dinner").served("Anna")["salmon"].states
+    [dinner] = home.do("cook dinner").served("Anna").values()
+    assert {"COOKED", "HOT"} <= {*dinner.states}
 
 
 def test_a_stain_is_scrubbed_off_where_it_is_said_to_be():

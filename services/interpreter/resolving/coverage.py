@@ -63,7 +63,8 @@ class Coverage:
         home, place = self._home, clause.place
         is_benefit = place and place.relation == "to" and home.are(place.thing.kinds, "being")
         is_moved = any(sense.frame for sense in home.senses(clause.verbs))
-        is_hint = self._finder.are_people(clause.things)  # where someone is said to be
+        # Then `within` is where someone is said to be, or whom a meal is for.
+        is_hint = self._finder.are_people(clause.things) or ORDER in clause.verbs
         places = [*(() if is_hint else clause.within), *filter(None, [clause.tool])]
         if place and place.relation != "near" and (is_moved or not is_benefit):
             places += [] if "follow" in clause.verbs else [place]

@@ -60,7 +60,7 @@ def served_dishes(said: Description, finder: Finder, larder: Larder) -> list[int
         said = latest[0].description  # of a remark: "this tea is too strong"
     people = [x for x in home.of_kinds(["person"]) if home.is_named(x, said.owner)]
     is_drink = any(home.is_a(x, "drink") for x in larder.find(said.noun))
-    theirs = (x for x in full if home.carrier(x) in (people or [home.speaker]))
+    theirs = (x for x in full if home.carrier(x) in (people or [*filter(None, [home.speaker])]))
     return [x for x in theirs if home.is_a(x, "drinkware") == is_drink]
 
 
