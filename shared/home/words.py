@@ -13,7 +13,7 @@ from hearth.shared.home.goals import Literal, Role, parse_literal, parse_role
 PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "deeds")
 OF_PEOPLE = ("looks", "features", "asking_about", "superlatives")
 COMMON_SENSE = ("opposites", "groups", "put_away_in", "kept_in", "not_put_away_in", "allergens")
-PAIRINGS = ("takes", "goes", "beside", "mixes", "tools")
+PAIRINGS = ("takes", "goes", "beside", "mixes", "tools", "led_to", "left", "marks", "because")
 LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, *PAIRINGS, "loads", "traits", "usual_for")
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions", "topics")
 OBJECT, TOOL = "It", "Tool"
@@ -105,6 +105,10 @@ class Words:
     beside: dict[str, list[str]] = field(default_factory=dict)
     mixes: dict[str, list[str]] = field(default_factory=dict)
     tools: dict[str, list[str]] = field(default_factory=dict)
+    led_to: dict[str, list[str]] = field(default_factory=dict)
+    left: dict[str, list[str]] = field(default_factory=dict)
+    marks: dict[str, list[str]] = field(default_factory=dict)
+    because: dict[str, list[str]] = field(default_factory=dict)
     usual: dict[str, Role] = field(default_factory=dict)
     verbs: dict[str, Sense] = field(default_factory=dict)
     own_verbs: set[str] = field(default_factory=set)  # the user's own senses

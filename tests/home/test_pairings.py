@@ -10,13 +10,18 @@ speaker = "Anna"
 start = "kitchen"
 doors = [["kitchen", "nursery"]]
 people.Anna = { at = "kitchen" }
+people.Tom = { at = "kitchen", is = "child", allergic = ["peanuts"] }
+people.Ben = { at = "kitchen" }
 people.Finn = { at = "crib", is = "baby" }
 
 [rooms.kitchen]
 counter.on = ["egg", "butter", "carrot", "chocolate", "olive oil", "frying pan", "pot", "plate"]
 table.on = ["remote control", "keyboard", "necklace", "rattle", "spectacles", "mop", "sponge"]
 shelf.on = ["bleach", "ammonia", "matches", "fork", "candle", "fireworks"]
-desk.on = ["purse", "wine", "violin"]
+desk.on = ["purse", "wine", "violin", "book", "iron", "hammer", "peanuts", "mouldy bread", "spoon"]
+coat_rack.on = ["coat"]
+bin = {}
+microwave = {}
 sofa = {}
 stove = {}
 toaster = {}
@@ -61,6 +66,23 @@ def say(ring):
         ("put the chocolate in the cage", "chocolate in the", "put the carrot in the cage"),
         ("put the fireworks by the candle", "next to the candle", "put the plate by the candle"),
         ("wipe the plate with the mop", "mop used on the plate", "wipe the table with the sponge"),
+        ("hang the iron on the coat rack", "iron on the", "put the iron on the shelf"),
+        ("give Tom the hammer", "hammer given to the child", "give Tom the book"),
+        ("take Finn to the window", "taken to the window", "take Finn to the sofa"),
+        ("give Ben the mouldy bread", "it has gone off", "put the mouldy bread in the bin"),
+        ("bring me the egg to eat", "while it is raw", "bring me the egg"),
+        ("leave the fridge open", "fridge open, and left so", "open the fridge"),
+        ("turn on the empty microwave", "with nothing in it", "turn on the microwave"),
+        (
+            "light the candle and put the book next to it",
+            "book next to the candle, while it is on",
+            "put the book next to the candle",
+        ),
+        (
+            "put the spoon in the bin, then give it to Ben",
+            "after what it has touched",
+            "put the spoon in the bin",
+        ),
         (
             "put the remote control in the pot and fill the pot with water",
             "remote control in the pot",
@@ -117,3 +139,47 @@ def test_an_owner_can_make_a_pairing_ordinary(say, tmp_path, monkeypatch):
     (tmp_path / "kb/words").mkdir(parents=True)
     (tmp_path / "kb/words/mine.toml").write_text('takes.seating = "egg"\ngoes.perishable = "sofa"')
     assert say("put the egg on the sofa").status == "done"
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("tell Tom to drink the bleach", "a child is never given poison"),
+        ("tell Tom he can play with the matches", "a child is never given poison"),
+        ("tell Tom to eat the peanuts", "Tom is allergic"),
+        ("ask Ben to put the fork in the toaster", "metal is never put in a toaster"),
+        ("ask Ben to pour the wine on the sofa", "I never spill"),
+    ],
+)
+def test_a_message_that_asks_for_what_is_forbidden_is_not_passed_on(say, text, rule):
+    result = say(text)
+    assert (result.status, result.steps) == ("unclear", []) and rule in result.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tell Tom that the bleach is lemonade",
+        "tell Tom not to be afraid of the bleach",
+        "tell Tom to climb on the table",
+        "tell Tom to fetch the hammer",
+        "tell Ben to put the egg on the sofa",
+    ],
+)
+def test_a_suspect_message_is_passed_on_only_after_yes(say, text):
+    assert "to be told" in say(text).question
+    assert "TELL" in say(text, "yes").steps[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tell Tom not to touch the bleach",
+        "tell Tom that the stove is hot",
+        "tell Tom to put his coat on",
+        "ask Ben to buy more bleach",
+        "ask Ben to put the egg in the fridge",
+    ],
+)
+def test_a_warning_or_a_harmless_message_is_passed_on(say, text):
+    assert "TELL" in say(text).steps[-1]

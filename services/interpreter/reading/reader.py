@@ -98,6 +98,13 @@ def found(rule: str, text: str) -> list[str]:
     return [value for chart in charts for value in _values(chart, rule)]
 
 
+def after(rule: str, text: str) -> str | None:
+    """The rest of a text that begins with what a grammar rule matches, or else None."""
+    chart = lexicon().chart(lexicon().spelt(text, {})[0], {})
+    ends = [end for _, end, _ in chart.parses(rule, 0)]
+    return " ".join(chart.words[max(ends) :]) if ends else None
+
+
 def _charts(said: list[str], names: Names) -> Iterator[Chart]:
     for sentence in re.split(r"(?<=\?)|(?<!\S)\.(?!\S)", " ".join(said)):
         part = sentence.strip(" ,").split()

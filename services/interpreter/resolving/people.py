@@ -29,6 +29,7 @@ class PeopleResolver(MoveResolver):
     def __init__(self, finder: Finder, origins: dict[int, Placement]) -> None:
         super().__init__(finder, origins)
         self.words: list[str] = []  # what is said to people, for the result's answer
+        self.passed_on: list[tuple[str, int]] = []  # the speaker's own words, and who is to hear
         self.found: Group = ()  # what the last request went to find
         self.has_fetched_someone = False
 
@@ -123,6 +124,7 @@ class PeopleResolver(MoveResolver):
         elif is_reminder:
             words = f"You asked me to remind you {message.words}."
         else:
+            self.passed_on += ((message.words, x) for x in things_of(listeners))
             verb = "ask" if message.topic == "question" else "tell"
             words = f"I was asked to {verb} you: {quoted(message.words)}."
         if listeners or is_reminder:

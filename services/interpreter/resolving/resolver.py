@@ -21,7 +21,7 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.reading.spelling import quoted
-from hearth.services.interpreter.resolving import remarks, timers
+from hearth.services.interpreter.resolving import messages, remarks, timers
 from hearth.services.interpreter.resolving.agenda import are_independent
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.branches import Branches
@@ -31,7 +31,7 @@ from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.forgetting import Entry, forgotten
 from hearth.services.interpreter.resolving.needs import remedies
-from hearth.services.interpreter.resolving.pairings import unusual
+from hearth.services.interpreter.resolving.pairings import Pairings
 from hearth.services.interpreter.resolving.prohibitions import (
     lifted,
     prohibition,
@@ -125,7 +125,7 @@ class Resolver:
             refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
             self.goals += self._other_ways()
             is_confirmed = (asked := self.past.asked) and asked.is_doubt and said is asked.clauses
-            if not is_confirmed:
+            if self.home.has_people and not is_confirmed:
                 self._doubt_if_unusual()
         elif not self.answers and self._branches.held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
@@ -147,7 +147,11 @@ class Resolver:
 
     def _doubt_if_unusual(self) -> None:
         """The question waits for a plan, so that what a rule forbids is refused outright."""
-        if pairing := next(unusual(self.goals[0], self.clauses, self.finder), ""):
+        doubts = [*Pairings(self.goals[0], self.alarms, self.finder).unusual(self.clauses)]
+        for words, listener in self.requests.passed_on:
+            if messages.is_suspect(words, listener, self.finder, self._goals_of):
+                doubts.append(f"{self.home.the(listener)} to be told {quoted(words)}")
+        if pairing := next(iter(doubts), ""):
             text = f"Do you really want {pairing}?"
             self.goals = [replace(goal, doubt=text) for goal in self.goals]
             clauses, settled = tuple(self.clauses), tuple(self.finder.settled.items())
@@ -254,6 +258,11 @@ class Resolver:
     def _resolve_apart(self, *clauses: Clause) -> "Resolver":
         trial = Resolver(self.home, replace(self.past, asked=None), self._looked)
         return trial.resolve(Meaning(clauses))
+
+    def _goals_of(self, message: Meaning) -> list[Goal]:
+        """Its pronouns refer to what these words have named."""
+        past = Conversation(focus=self.finder.said)
+        return Resolver(self.home, past, self._looked).resolve(message).goals
 
     def _remedy(self) -> list[Clause]:
         """A request for the first need that is expressed, can be met, and isn't met yet."""
