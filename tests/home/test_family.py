@@ -59,10 +59,8 @@ class Family(Household):
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "house.toml").write_text(HOUSE)
-    load(tmp_path / "house.toml")
+def home(load_home):
+    load_home(HOUSE)
     return Family()
 
 

@@ -7,7 +7,6 @@ from hearth.services.simulator.home_description import read_description
 from hearth.services.simulator.lasting_home import current
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.kinds import graph
-from hearth.tools.commands.home import load
 from tests.ring import Ring
 
 HOUSE = """
@@ -35,12 +34,9 @@ Theo = {}
 
 
 @pytest.fixture
-def loaded(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-
+def loaded(load_home, capsys):
     def load_text(text=HOUSE):
-        (tmp_path / "house.toml").write_text(text)
-        load(tmp_path / "house.toml")
+        load_home(text)
         return capsys.readouterr().out
 
     return load_text

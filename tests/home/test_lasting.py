@@ -11,7 +11,6 @@ from hearth.shared.home.files import user_folder
 from hearth.shared.runtime.bus.messages import Disturb, Task
 from hearth.shared.runtime.settings import settings
 from hearth.tools.commands import kb
-from hearth.tools.commands.home import load
 from tests.ring import Ring
 
 FLAT = """
@@ -33,10 +32,8 @@ sofa = {}
 
 
 @pytest.fixture
-def ring(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "flat.toml").write_text(FLAT)
-    load(tmp_path / "flat.toml")
+def ring(load_home):
+    load_home(FLAT)
     return Ring()
 
 

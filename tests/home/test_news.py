@@ -9,7 +9,6 @@ from hearth.services.simulator.lasting_home import current
 from hearth.services.simulator.robot import robot_home
 from hearth.services.simulator.stage import Simulator
 from hearth.shared.runtime.bus.messages import Open, Task
-from hearth.tools.commands.home import load
 from hearth.world import Person, Robot, Room, Thing, World
 from tests.ring import Ring
 
@@ -31,10 +30,8 @@ desk = {}
 
 
 @pytest.fixture
-def ring(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "flat.toml").write_text(FLAT)
-    load(tmp_path / "flat.toml")
+def ring(load_home):
+    load_home(FLAT)
     return Ring()
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from hearth.tools.commands.home import load
 from tests.home.test_chores import Household
 from tests.home.test_family import Family
 
@@ -23,10 +22,8 @@ sink = {}
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "house.toml").write_text(HOUSE)
-    load(tmp_path / "house.toml")
+def home(load_home):
+    load_home(HOUSE)
     return Family()
 
 
@@ -109,10 +106,8 @@ sink = {}
 
 
 @pytest.fixture
-def other(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "house.toml").write_text(AMERICAN)
-    load(tmp_path / "house.toml")
+def other(load_home):
+    load_home(AMERICAN)
     return Family()
 
 

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import pytest
 
-from hearth.tools.commands.home import load
 from tests.home.test_family import Family
 from tests.ring import Ring
 
@@ -55,10 +54,8 @@ class Week(Family):
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "house.toml").write_text(HOUSE)
-    load(tmp_path / "house.toml")
+def home(load_home):
+    load_home(HOUSE)
     return Week()
 
 
@@ -171,10 +168,8 @@ floor.covered = ["dust"]
 
 
 @pytest.fixture
-def family(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "family.toml").write_text(FAMILY)
-    load(tmp_path / "family.toml")
+def family(load_home):
+    load_home(FAMILY)
     return Week()
 
 
