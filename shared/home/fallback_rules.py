@@ -7,6 +7,7 @@ left alone, and every other chore goes on.
 import contextlib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from hearth.shared.errors import BadInputError
 from hearth.shared.home.beliefs import Beliefs
@@ -17,10 +18,8 @@ from hearth.shared.home.kinds import graph
 from hearth.shared.home.worlds import additions, world
 from hearth.shared.planning.model.domains import DID, Constraint
 from hearth.shared.planning.model.formulas import AGENT, IS, any_of
+from hearth.shared.planning.pddl.domains import read_domain
 from hearth.shared.text import read_text
-
-# The kind in `is(K,knife)`, `type(K,knife)`, `(is ?k knife)` or `?k - knife`.
-_KIND = re.compile(r"(?:\b(?:is|type)\s*\(\s*\w+\s*,|\((?:is|type)\s+\S+\s|\?\w+\s+-\s)\s*(\w+)")
 
 
 def mistakes_in_rules(beliefs: Beliefs) -> list[Mistake]:
@@ -30,12 +29,24 @@ def mistakes_in_rules(beliefs: Beliefs) -> list[Mistake]:
 
 
 def fallback_rules(beliefs: Beliefs) -> Iterator[Constraint]:
-    deeds = [(DID, verb, "?x") for verb, count in world(beliefs.world).arities.items() if count]
     for mistake in mistakes_in_rules(beliefs):
-        for kind in dict.fromkeys(_KIND.findall(_unread_rules(mistake).lower())):
-            name = f"every {graph().called(kind)} is left alone until this is mended: {mistake}"
-            use = ("inside", AGENT, "?x") if "room" in graph().lineage(kind) else any_of(deeds)
+        described, kinds = world(beliefs.world), graph()
+        deeds = [(DID, verb, "?x") for verb, count in described.arities.items() if count]
+        known = {*kinds.kinds, *(x for y in beliefs.things.values() for x in kinds.lineage(y.type))}
+        known -= {"thing", *read_domain(described.domain).arities}  # `room` is also a predicate
+        version = mistake.path.exists() and mistake.path.stat().st_mtime_ns
+        for kind in filter(known.__contains__, _words(mistake, version)):
+            name = f"every {kinds.called(kind)} is left alone until this is mended: {mistake}"
+            use = ("inside", AGENT, "?x") if "room" in kinds.lineage(kind) else any_of(deeds)
             yield never(name, str(mistake.path), (IS, "?x", kind), use)
+
+
+@lru_cache(maxsize=64)
+def _words(mistake: Mistake, _version: int) -> list[str]:
+    """Those of the unread rules, without their names, comments and variables."""
+    comment = ";" if mistake.path.suffix == ".pddl" else "%"
+    code = re.sub(rf'"[^"\n]*"|{comment}.*|\?\w+', "", _unread_rules(mistake))
+    return list(dict.fromkeys(re.findall(r"\w+", code.lower())))
 
 
 def _unread_rules(mistake: Mistake) -> str:
