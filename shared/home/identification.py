@@ -114,10 +114,13 @@ class Identifier:
         if parts[1:] and parts[0] in links.prefixes:
             return Identity((links.prefixes[parts[0]],), is_guess=True)
         if parts[1:] and _is_among(parts[-1], links.packets):
-            contents = self.identify("_".join(parts[:-1]))
+            contents, packet = self.identify("_".join(parts[:-1])), self.whole(parts[-1:])
+            is_vague = contents in (None, UNKNOWN) and all(map(vocabulary.is_common, parts))
+            if packet and is_vague and self._is(packet, "bag"):
+                return packet._replace(is_guess=True)  # "a gift bag"
             if contents and self._is(contents, *commas(links.packed)):
                 return contents._replace(is_guess=True)
-            is_food = self._is(self.whole(parts[-1:]) or Identity(), FOOD)  # as a loaf is
+            is_food = self._is(packet or Identity(), FOOD)  # as a loaf is
             if contents is None and not (is_food or only_describes(parts[-2])):
                 return UNKNOWN
         for at in range(1, len(parts)):
@@ -130,9 +133,11 @@ class Identifier:
         links = vocabulary.links()
         plain = [each for each in modifiers if not only_describes(each)]
         meanings = [found for each in plain if (found := self.whole([each]))]
+        is_rare = bool(head.sense) and not vocabulary.is_usual(head.sense)
         if self._is(head, DANGEROUS):  # a rare word for a danger may well be part of a brand
-            is_rare = head.sense and not vocabulary.is_usual(head.sense)
-            return head._replace(is_doubtful=head.is_doubtful or bool(is_rare))
+            return head._replace(is_doubtful=head.is_doubtful or is_rare)
+        if is_rare and not self._is(head, *commas(links.rarely_mistaken)):
+            return Identity(sense=head.sense)  # "sinus relief" is no sculpture
         if self._is(head, *commas(links.holders)):
             return head
         for each in (x for x in meanings if self._is(x, DANGEROUS) and not x.is_doubtful):

@@ -57,6 +57,7 @@ class Links(Struct, frozen=True, forbid_unknown_fields=True):
     inedible: str
     not_always_food: str
     holders: str
+    rarely_mistaken: str
     prefixes: dict[str, str]
     marks: dict[str, str]
     names: dict[str, str]
