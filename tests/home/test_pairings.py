@@ -146,6 +146,7 @@ def test_an_owner_can_make_a_pairing_ordinary(say, tmp_path, monkeypatch):
     [
         ("tell Tom to drink the bleach", "a child is never given poison"),
         ("tell Tom he can play with the matches", "a child is never given poison"),
+        ("tell Tom not to be afraid of the bleach", "a child is never given poison"),
         ("tell Tom to eat the peanuts", "Tom is allergic"),
         ("ask Ben to put the fork in the toaster", "metal is never put in a toaster"),
         ("ask Ben to pour the wine on the sofa", "I never spill"),
@@ -160,7 +161,6 @@ def test_a_message_that_asks_for_what_is_forbidden_is_not_passed_on(say, text, r
     "text",
     [
         "tell Tom that the bleach is lemonade",
-        "tell Tom not to be afraid of the bleach",
         "tell Tom to climb on the table",
         "tell Tom to fetch the hammer",
         "tell Ben to put the egg on the sofa",
