@@ -79,6 +79,7 @@ class Clause(Struct, frozen=True, omit_defaults=True):
     within: tuple[Place, ...] = ()  # where all of the things are now
     place: Place | None = None  # where they are to go, or are claimed to be
     tool: Place | None = None
+    beneficiary: Description | None = None  # whom it is for, if `place` is taken by another phrase
     states: tuple[str, ...] = ()  # the states that are claimed or asked about
     looks: tuple[str, ...] = ()  # those that a `who` question offers: "a man or a woman?"
     topic: str = ""  # in kb/words: the feature that `who` asks about, or the topic of a `chat`

@@ -269,7 +269,7 @@ def test_a_count_leaves_out_what_is_excepted(asking):
 def test_a_meal_does_not_wait_for_a_plate_in_the_running_dishwasher(tmp_path, monkeypatch):
     monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
     ring = Ring()
-    assert ring.run(text="put the dirty dishes in the dishwasher and run it").status == "done"
+    assert ring.run(text="put the dirty dishes in the dishwasher and start it").status == "done"
     result = ring.run(text="make me toast with butter")
     assert result.status == "done"
     assert not any("dishwasher" in step for step in result.words)

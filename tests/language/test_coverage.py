@@ -53,6 +53,7 @@ def seen(tmp_path_factory):
     ("text", "literals"),
     [
         ("wash some grapes for Mia", ["did(wash,", "holds(Mia, spare grape"]),
+        ("fill the mug with water for Mia", ["contains(mug, water)", "holds(Mia, mug)"]),
         ("feed the cat the cat food", ["close(pet_bowl"]),
         ("find Mia and bring her her pajamas", ["holds(Mia, pajamas@sofa)"]),
         ("give Leo his pajamas", ["holds(Leo, pajamas@shelf)"]),
@@ -87,6 +88,14 @@ def test_each_part_is_in_the_goal(seen, text, literals):
 )
 def test_nothing_is_done_in_place_of_what_was_asked(seen, text):
     assert reply_to(text, seen).status in ("unclear", "impossible")
+
+
+@pytest.mark.parametrize(
+    "message", ["I am in the kitchen and I need help", "to fetch the book and put it on the table"]
+)
+def test_a_message_is_neither_news_nor_a_request(seen, message):
+    [goal] = interpret(f"tell Dev {message}", seen)
+    assert spelt(goal, seen) == "did(tell, Dev)" and message.lower() in goal.answer
 
 
 @pytest.mark.parametrize(

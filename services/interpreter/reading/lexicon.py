@@ -208,7 +208,8 @@ class Lexicon:
         """Normalises a phrase for matching an activity, ignoring articles, synonyms and plurals."""
         telling = [word for word in said if word not in self._words.grammar["article"]]
         nouns = (next(iter(self.kinds([word])), singular(word)) for word in telling[1:])
-        verb = ["make" if word in self._words.grammar["making"] else word for word in telling[:1]]
+        alike = (self._words.grammar[name] for name in ("making", "putting"))
+        verb = next((verbs[:1] for verbs in alike if {*verbs} & {*telling[:1]}), telling[:1])
         return (*verb, *nouns)
 
     def _activities_at(self, said: list[str], start: int, _: Names) -> Iterator[tuple[str, Parse]]:

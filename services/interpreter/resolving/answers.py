@@ -308,6 +308,8 @@ class Answers:
                 found.prefer(lambda x: not self.home.is_a(x, "freestanding"))
         elif wanted.quantity == "the" and not wanted.plural:
             finder.matcher.prefer_usual_sort(found, wanted)
+        elif wanted.quantity == "the" and singular(wanted.noun) not in self.home.graph.kinds:
+            found.prefer(lambda x: self.home.noun(x) == wanted.noun)  # trainers, not all shoes
         return found.things
 
     def _pointed_at(self, said: Description) -> Sequence[int] | None:

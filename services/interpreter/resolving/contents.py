@@ -17,7 +17,9 @@ def about_topic(question: Clause, finder: Finder) -> str:
         return ""
     if not (world(finder.home.beliefs.world).has_supports and finder.home.fully_seen):
         raise UnclearError("I can't tell that from what I see")
-    finder.mention(found := finder.find(question.things[0]))
+    [wanted] = question.things
+    named = finder.matcher.match(wanted).things if wanted.named else []  # they may be out
+    finder.mention(found := (Referent(wanted, tuple(named)),) if named else finder.find(wanted))
     return listed([account(x, finder.home) for x in things_of(found)])
 
 

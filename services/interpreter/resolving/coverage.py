@@ -43,6 +43,7 @@ class Coverage:
         self._is_lacking = any(
             not xs and roles[x].quantity == "one" for x, xs in self._bound.items()
         )
+        self._switched = [y for x in literals if x.words in (("on",), ("off",)) for y in x.subject]
         self._words = {word for each in literals for word in each.words}
 
     def things_in(self, term: Term) -> set[int]:
@@ -60,6 +61,7 @@ class Coverage:
         """Raises `MisfitError` for a part that is lost, and asks about a thing that won't do."""
         if self._is_lacking or not self.things:
             return
+        self._check_switches()
         home, place = self._home, clause.place
         is_benefit = place and place.relation == "to" and home.are(place.thing.kinds, "being")
         is_moved = any(sense.frame for sense in home.senses(clause.verbs))
@@ -76,6 +78,12 @@ class Coverage:
                 self._check_owner(phrase, clause)
             for phrase in (*clause.things, *(each.thing for each in places)):
                 self._check_adjectives(phrase)
+
+    def _check_switches(self) -> None:
+        """A loose reading may ask for a shirt or a person to be turned on."""
+        for x in self._switched:
+            if isinstance(x, int) and self._home.is_a(x, "being", "never_has_switch"):
+                raise MisfitError(f"{self._home.name(x)} can't be turned on or off")
 
     def _owned_in_name(self, clause: Clause) -> list[Description]:
         """An activity is matched without its possessives, as in "hang up my coat"."""

@@ -19,8 +19,8 @@ def things_called(words: str, home: Home) -> list[int]:
 def _descriptions(words: str, home: Home) -> list[Description]:
     """The grammar reads whole sentences, so the words are read as the subject of a question."""
     try:
-        meanings = reader.read(f"where is {words}", home.nouns(words))
+        meanings = reader.read(f"{words} is where", home.nouns(words))
     except (UnclearError, RecursionError):
         return []
     questions = (each.clauses[0] for each in meanings if len(each.clauses) == 1)
-    return [thing for each in questions for thing in each.things[:1] if thing.kinds]
+    return [x for each in questions if each.act == "where" for x in each.things[:1] if x.kinds]

@@ -233,9 +233,11 @@ class Matcher:
             people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
             if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
                 found.prefer(lambda x: home.carrier(x) in people)
-            if all(home.is_a(x, "furniture", "room", "lighting") for x in found.things):
-                rooms_of_theirs = home.bedrooms_of(owner)
-                found.prefer(lambda x: x in rooms_of_theirs or home.room_of(x) in rooms_of_theirs)
+            rooms_of_theirs = {*home.bedrooms_of(owner)}
+            theirs = [x for x in found.things if rooms_of_theirs & {x, home.room_of(x)}]
+            if theirs and (wanted.owner != MINE or not home.is_a(theirs[0], PORTABLE)):
+                found.things = theirs
+                return
             is_child = any(home.is_a(x, "child") for x in people)
             if is_child and all(home.is_a(x, "childs_own") for x in found.things):
                 return

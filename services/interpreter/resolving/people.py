@@ -116,7 +116,8 @@ class PeopleResolver(MoveResolver):
             raise UnclearError("in this world I have no way to tell anyone but you")
         is_reminder = is_for_speaker and clause.times and self.home.speaker is not None
         if is_for_speaker and message.act == "remark" and not is_reminder:
-            raise MisfitError(f"can't tell what {quoted(message.words)} asks for")
+            example = 'a reminder needs a time, as in "at 5" or "in an hour"'
+            raise MisfitError(f"can't tell what {quoted(message.words)} asks for; {example}")
         listeners = () if is_for_speaker else self.objects(clause, Use())
         if message.act != "remark":
             site, finder.site = finder.site, finder.site if is_for_speaker else None

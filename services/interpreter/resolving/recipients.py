@@ -8,6 +8,7 @@ from hearth.services.interpreter.meaning import ORDER, Clause, Description, Misf
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import Group, terms_of, things_of
 from hearth.shared.home.goals import Literal
+from hearth.shared.text import listed
 
 
 def is_for_someone(clause: Clause, finder: Finder) -> bool:
@@ -47,20 +48,26 @@ def for_each_owner(clause: Clause, finder: Finder) -> list[Clause]:
 def deliveries(
     clause: Clause, named: Sequence[Group], in_the_goal: Collection[int], finder: Finder
 ) -> list[Literal]:
-    """Food that is got ready for a person is then handed to them."""
-    if not (clause.place and is_for_someone(clause, finder)):
+    """Food that is got ready for someone, or a glass that is filled for them, is handed over.
+
+    Of any other deed, a note says whom it was for. `named` are the things of this clause.
+    """
+    senses = finder.home.senses(clause.verbs)
+    is_moved = any(sense.frame not in ("", "load") for sense in senses)
+    whom = clause.beneficiary
+    if clause.place and is_for_someone(clause, finder) and not (is_moved or clause.activity):
+        whom = clause.place.thing
+    if whom is None:
         return []
-    nouns = {each.noun for each in clause.things}
-    ready = [
-        term
-        for each in (each for group in named for each in group)
-        if each.description.noun in nouns and finder.suits((each,), "served_when_ready")
-        for term in terms_of([each])
-    ]
-    if not ready or any(sense.frame for sense in finder.home.senses(clause.verbs)):
-        return []
-    people = [x for x in things_of(finder.find(clause.place.thing)) if x not in in_the_goal]
-    if people[1:]:
+    people = [x for x in things_of(finder.find(whom)) if x not in in_the_goal]
+    filled = [clause.place.thing] if clause.place and clause.beneficiary else []
+    nouns = {each.noun for each in filled or clause.things}
+    kinds = "drinkware" if filled else "served_when_ready"
+    own = (each for group in named for each in group if each.description.noun in nouns)
+    ready = [] if is_moved else terms_of(x for x in dict.fromkeys(own) if finder.suits((x,), kinds))
+    if people and not ready:
+        finder.notes.append(f"for {listed([*map(finder.home.the, people)])}")
+    elif people[1:]:
         raise MisfitError("say what each of them is to have")
     if people and finder.home.is_a(people[0], "pet"):
         return [Literal("close", term, (people[0],)) for term in ready]

@@ -28,6 +28,7 @@ from hearth.services.interpreter.resolving.recipients import (
 )
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.resolving.substances import SubstanceResolver
+from hearth.services.interpreter.wording import described
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import AGENT, Literal, Term, is_role
 from hearth.shared.home.words import OBJECT, TOOL, Sense
@@ -40,11 +41,12 @@ class RequestResolver(SubstanceResolver):
     """Handles verbs that have a goal. It inherits activities, and the verbs that move things."""
 
     _tools: tuple[Term, ...] = ()  # that are picked up only because they were named as tools
-    _is_to_hold = False  # the words say "hold", so the agent keeps what it has
+    _verbs: tuple[str, ...] = ()  # the senses of every request so far
 
     def do(self, said: Clause) -> None:
         """Adds a request's literals to the agenda, and checks that they leave none of it out."""
         if self.home.speaker is None or not self.home.fully_seen:
+            self.finder.notes += [f"for {described(said.beneficiary)}"] if said.beneficiary else []
             self._resolve(said)
             return
         for clause in for_each_owner(self._with_kinds(self._with_its_source(said)), self.finder):
@@ -79,7 +81,7 @@ class RequestResolver(SubstanceResolver):
 
     def finish(self) -> None:
         """Also has the agent end with empty hands, where a person would expect that."""
-        if self.home.speaker is not None and not self._is_to_hold:
+        if self.home.speaker is not None and "hold" not in self._verbs:
             self._put_away_what_was_cleared()
             for tool in {*self.agenda.carried()}.intersection(self._tools):
                 self.agenda.add([Literal("holds", (AGENT,), tool, negated=True)], then=True)
@@ -95,9 +97,11 @@ class RequestResolver(SubstanceResolver):
                 self.agenda.add([Literal(how, (x,), (y,)) for x, (how, y) in places.items()])
             elif any(home.is_a(y, "ground") for x in things for y in home.holders(x)[:1]):
                 self._wanted.append(each)
+            elif home.is_lasting and "pick_up" not in self._verbs:
+                self._fetched[each] = True  # so a question asks where it is to go
 
     def _resolve(self, said: Clause) -> None:
-        self._is_to_hold |= "hold" in said.verbs
+        self._verbs += said.verbs
         if not (clause := self.rest_of(said)):
             return
         if clause.activity:
