@@ -104,8 +104,8 @@ class Pairings:
         earlier: list[Literal] = []
         for stage in goal.stages:
             literals = [x for x in stage if not x.negated and x.subject != (AGENT,)]
-            for each in (x for x in literals if x.name in ("state", "contains")):
-                state = each.words[0] if each.name == "state" else "full"
+            for each in (x for x in literals if x.name in ("state", "did", "contains")):
+                state = "full" if each.name == "contains" else each.words[0]
                 states = self._states[self._kind(each.subject)]
                 states.add(state)
                 states -= SOILED if state in CLEANED else {home.opposite(state)}
@@ -159,6 +159,9 @@ class Pairings:
             for place in (x for x in places if x.relation in ("near", "under", "bearing")):
                 if kind := self._kind_named(place.thing) or it * place.thing.points_back:
                     yield from ((x, BESIDE, self._party(kind)) for x in things)
+            if clause.tool and "pour" in clause.verbs:  # down a drain, which no literal names
+                drain = self._party(self._kind_named(clause.tool.thing))
+                yield from ((x, "in", drain) for x in things if self._fits(x, "empty poured_away"))
             it = things[0].kind if things and not (clause.tool and it) else it
             if with_a_tool.isdisjoint(clause.verbs):
                 continue
