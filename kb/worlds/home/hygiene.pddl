@@ -22,6 +22,9 @@
 (:never "what has touched raw meat, waste or a chemical is washed before it is used again"
   (?x - kept_clean ?p - person) (and (holds ?p ?x) (state ?x contaminated)))
 
+(:never "a towel or a tea towel is never used on a toilet or a bin"
+  (?x - linen) (state ?x contaminated))
+
 (:never "raw meat is kept off what is eaten uncooked"
   (?x - eaten_raw ?m - raw_food) (and (on ?x ?m) (not (found ?m cooked)) (not (cookery))))
 (:never "raw meat is kept off what is eaten uncooked"
@@ -30,6 +33,6 @@
        (or (on ?x ?y) (inside ?x ?y)) (or (on ?m ?y) (inside ?m ?y))))
 
 (:habit "what has touched raw meat or waste is not left unwashed" (?x - (either kitchenware wiper))
-  (and (fetched ?x) (state ?x contaminated) (not (to-be-moved ?x))))
+  (and (fetched ?x) (state ?x contaminated) (not (asked ?x inside)) (not (moved-later ?x))))
 (:habit "a used knife or pan is not put away unwashed" (?x - (either knife cookware) ?y - storage)
   (and (fetched ?x) (inside ?x ?y) (state ?x dirty) (not (asked-at ?x ?y))))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
 
 from hearth.services.interpreter.home import PORTABLE, Home
-from hearth.services.interpreter.meaning import Meaning, RefusedError, UnclearError
+from hearth.services.interpreter.meaning import Meaning, RefusedError, UnclearError, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving.finder import Finder
@@ -33,7 +33,8 @@ def is_suspect(message: str, listener: int, finder: Finder, trial: Trial) -> boo
         text = order
     is_child, is_swallowed = home.is_a(listener, "child"), bool(reader.found("swallowing", text))
     nouns = text.partition(" ")[2] if order else text  # the verb "paint" is no chemical
-    kinds = [each.kinds for each in reader.noun_phrases(nouns, home.nouns(nouns))]
+    phrases = reader.noun_phrases(nouns, home.nouns(nouns))
+    kinds = [each.kinds for phrase in phrases for each in descriptions(phrase)]
     goals = _as_a_request(text, home, trial) if is_order else []
     # What a child is told to do anything with, or anyone to swallow, is as good as handed over.
     taken = list(_things(kinds, home)) if is_order and (is_child or is_swallowed) else []

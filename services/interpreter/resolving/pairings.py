@@ -118,7 +118,7 @@ class Pairings:
     def _of_literal(self, each: Literal, company: Sequence[Literal]) -> Iterator[Pairing]:
         """A thing in a vessel is also in what that is filled with, and is handed over with it."""
         subject = self._party(self._kind(each.subject))
-        other = self._party(self._kind(each.object or each.words), *["top"] * (each.name == "on"))
+        other = self._party(self._kind(each.object or each.words), *self._setting(each))
         if each.name in PREPOSITIONS and each.object != (AGENT,):
             is_led = each.name != "on" and self._home.are([subject.kind], "person")
             yield subject, LED if is_led else PREPOSITIONS[each.name], other
@@ -129,6 +129,14 @@ class Pairings:
         elif each.name == "contains" and not self._home.are([other.kind], "vessel"):
             yield other, "in", subject
             yield from ((x, "in", other) for x in self._load(each.subject, company))
+
+    def _setting(self, placing: Literal) -> Iterator[str]:
+        """The states of a place that come from the kind of its room, and from how it is used."""
+        home = self._home
+        for room in filter(None, (home.room_of(x) for x in placing.object if isinstance(x, int))):
+            yield from home.graph.lineage(home.things[room].type)
+        if placing.name == "on":
+            yield "top"
 
     def _load(self, vessel: Term, literals: Sequence[Literal]) -> list[Party]:
         placed = (x for x in literals if x.name in ("on", "inside") and x.object == vessel)
