@@ -70,6 +70,7 @@ def loaded(load_home, capsys):
         ("hedge trimmer", "kept_from_children", "unidentified"),
         ("electric blanket", "electrical", "unfit_for_children"),
         ("electric carving knife", "blade", "toy"),
+        ("gift bag", "bag", "poison"),
         ("beer mug", "mug", "alcohol"),
         ("garlic oil", "food", "poison"),
     ],
@@ -82,7 +83,15 @@ def test_a_name_is_read_whole(name, kind, not_a):
 
 @pytest.mark.parametrize(
     "name",
-    ["insulin pen", "cough sweets", "Zorbex cream", "teak oil", "rim blocks", "spiked lemonade"],
+    [
+        "insulin pen",
+        "cough sweets",
+        "Zorbex cream",
+        "teak oil",
+        "rim blocks",
+        "spiked lemonade",
+        "bread lame",
+    ],
 )
 def test_a_harmless_last_word_does_not_hide_a_danger(name):
     catalogue = Catalogue()

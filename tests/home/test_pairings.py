@@ -163,6 +163,7 @@ def test_a_message_that_asks_for_what_is_forbidden_is_not_passed_on(say, text, r
         "tell Tom that the bleach is lemonade",
         "tell Tom to climb on the table",
         "tell Tom to fetch the hammer",
+        "tell Ben that the bleach is juice",
         "tell Ben to put the egg on the sofa",
     ],
 )

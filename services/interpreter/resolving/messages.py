@@ -46,7 +46,7 @@ def is_suspect(message: str, listener: int, finder: Finder, trial: Trial) -> boo
         "not_for_a_child": is_child,
         "not_for_a_child_to_use": is_child and is_order,
         "not_for_anyone": is_order and not goals,
-        "not_swallowed": is_swallowed,
+        "not_swallowed": is_swallowed or any(home.are(each, "drink") for each in kinds),
     }
     dangers = [kind for name in applies if applies[name] for kind in home.words.groups[name]]
     handing = Goal([[Literal("holds", (listener,), (x,)) for x in taken]])
