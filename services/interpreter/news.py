@@ -57,7 +57,7 @@ class NewsReader:
             yield Told("belief", words, kinds, things, place, numbering=home.beliefs.numbering)
 
     def read(self, text: str) -> News | None:
-        """The longest run of clauses that is one piece of news comes first, and then any more."""
+        """Reads as many opening clauses as are news. None if the text doesn't begin with any."""
         breaks = [*_BREAK.finditer(text)]
         if len(breaks) > MOST_CLAUSES:  # each way to divide the text is tried
             return None
@@ -136,7 +136,7 @@ class NewsReader:
         return [Change("move", x, y)], self._is_at(x, y)
 
     def _bought(self, item: str, place: str, is_sure: bool, rest: str) -> tuple[list[Change], str]:
-        """It has been put away, unless a request follows. Then it is in the buyer's hands."""
+        """Adds what was bought to its usual place, or to the buyer's hands if a request follows."""
         home, (count, name) = self._home, self._counted(item)
         alike = things_called(name, home)
         alike = [x for x in alike if home.noun(x).split()[-1] in (name, singular(name))]
@@ -154,7 +154,7 @@ class NewsReader:
         return [Change("add", place=y, name=kind)] * count, f"{what} {is_or_are(what)} {where}"
 
     def _finished(self, item: str, every: bool) -> tuple[list[Change], str]:
-        """What the speaker was served comes before what is in store."""
+        """Removes the helping that the speaker was served, or else food that is in store."""
         home, (count, name) = self._home, self._counted(item)
         kind = class_name(singular(name))
         is_meal = home.are([kind], "meal") or kind == "food"
@@ -192,7 +192,7 @@ class NewsReader:
         return [Change("spill", place=y, name=household.substance(kind))], words
 
     def _came_or_went(self, item: str, is_back: bool) -> tuple[list[Change], str]:
-        """The speaker may go on asking from elsewhere, and so stays where they were."""
+        """Moves people out or back in. The speaker stays, so that requests can still follow."""
         home = self._home
         people = [x for x in things_called(item, home) if home.is_a(x, "person")]
         if item in ("i", "we") or people == [home.speaker]:

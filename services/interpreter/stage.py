@@ -80,7 +80,7 @@ def handle(message: Message) -> Iterator[Message]:
 
 
 class Turn:
-    """One task's part in its conversation."""
+    """Gives one task's goals or reply, and stores what the next task may refer to."""
 
     def __init__(self, task: str, case: Case) -> None:
         beliefs = unpack(case.beliefs)
@@ -132,7 +132,7 @@ class Turn:
         return [look] if look else []
 
     def _with_standing_rules(self, goal: Goal) -> Goal:
-        """A timer's goal keeps its own rules, and gets the others as they stand when it is due."""
+        """Adds the told rules and habits that bind now. Those of the request itself are kept."""
         home, goal = self._home, with_habits(goal, self._home)
         own = [each for each in goal.rules if each.rule.file == REQUEST]
         binding = [each for each in home.told if each.binds_now()]
@@ -142,7 +142,7 @@ class Turn:
         return replace(goal, rules=[*told, *kept, *own], avoided=tuple(dict.fromkeys(avoided)))
 
     def _given(self, goal: Goal) -> Goal:
-        """An approved preview joins the conversation now, as if its words had just been said."""
+        """A goal that came with the task. If it approves a preview, "it" refers to that."""
         if self._request.approves:
             shown, state = conversation.stored(self._request.approves), self._next
             state.clauses, state.focus = shown.clauses, shown.focus

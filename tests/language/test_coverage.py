@@ -67,6 +67,8 @@ def seen(tmp_path_factory):
         ("throw away the rubbish in the lounge", ["inside(wrapper, bin)"]),
         ("take out the kitchen trash", ["did(takeout, bin)"]),
         ("shut the windows", ["state(window@kitchen, closed)", "state(window@lounge, closed)"]),
+        ("take the rubbish out", ["did(takeout, "]),
+        ("find Mia and bring me a book to read to her", ["holds(Anna, book)"]),
         ("get Mia to brush her teeth", ["did(tell, Mia)"]),
     ],
 )
@@ -84,6 +86,7 @@ def test_each_part_is_in_the_goal(seen, text, literals):
         "pour sparkling water into the watering can",
         "wash the mug with washing-up liquid",
         "get Mia ready for bed",
+        "wipe the table and put the plate from the table in it",
     ],
 )
 def test_nothing_is_done_in_place_of_what_was_asked(seen, text):

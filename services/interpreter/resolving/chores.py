@@ -33,7 +33,7 @@ class ChoreResolver(PeopleResolver):
     """Handles activities. It inherits the verbs for people, and those that move things."""
 
     chores: tuple[Goal, ...] = ()  # the way that was chosen for each
-    passed_over = 0  # so many ways of each are left out, since an earlier goal has them
+    passed_over = 0  # how many of each activity's best ways to skip, for a fallback goal
     has_other_ways = False
     _dish: Group = ()  # what the clause before this one handed to people
 

@@ -44,6 +44,7 @@ class Coverage:
             not xs and roles[x].quantity == "one" for x, xs in self._bound.items()
         )
         self._switched = [y for x in literals if x.words in (("on",), ("off",)) for y in x.subject]
+        self._places = self.things_in(literals[-1].object) if literals else set()
         self._words = {word for each in literals for word in each.words}
 
     def things_in(self, term: Term) -> set[int]:
@@ -62,6 +63,7 @@ class Coverage:
         if self._is_lacking or not self.things:
             return
         self._check_switches()
+        self._check_that_it_moves(clause)
         home, place = self._home, clause.place
         is_benefit = place and place.relation == "to" and home.are(place.thing.kinds, "being")
         is_moved = any(sense.frame for sense in home.senses(clause.verbs))
@@ -84,6 +86,13 @@ class Coverage:
         for x in self._switched:
             if isinstance(x, int) and self._home.is_a(x, "being", "never_has_switch"):
                 raise MisfitError(f"{self._home.name(x)} can't be turned on or off")
+
+    def _check_that_it_moves(self, clause: Clause) -> None:
+        """In "put the mug from the desk in it", "it" is not the desk."""
+        sources = (place.thing for each in clause.things for place in each.places)
+        is_pronoun = clause.place and clause.place.thing.points_back
+        if is_pronoun and any(self._places & self._fitting(each) for each in sources):
+            raise MisfitError("can't tell where that is to go")
 
     def _owned_in_name(self, clause: Clause) -> list[Description]:
         """An activity is matched without its possessives, as in "hang up my coat"."""
@@ -116,7 +125,7 @@ class Coverage:
             raise MisfitError(f"can't follow {quoted(described(phrase))}")
 
     def _check_owner(self, phrase: Description, clause: Clause) -> None:
-        """ "Take Dev his phone" is not about Hannah's."""
+        """A thing that is called someone's must not be known to be another's."""
         home, owner = self._home, phrase.owner
         if phrase.his and clause.place and clause.place.thing.named:
             owner = clause.place.thing.noun

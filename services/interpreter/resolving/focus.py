@@ -6,6 +6,8 @@ about that was not understood.
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import UnclearError
 from hearth.services.interpreter.reading import reader
@@ -17,17 +19,17 @@ def with_who_is_named(
     focus: list[Group], earlier: list[Group], text: str, home: Home
 ) -> list[Group]:
     """After "run a bath for Mia", "her" is Mia until another person or a pet is named."""
-    said = {*map(singular, split(text))}
-    named = [
-        being(x, home)
-        for x in home.of_kinds(["being"])
-        if x != home.speaker and singular(home.things[x].name.lower() or home.noun(x)) in said
-    ]
+    said = [word if word == "his" else singular(word) for word in split(text)]
+    beings = (x for x in home.of_kinds(["being"]) if x != home.speaker)
+    names = {x: singular(home.things[x].name.lower() or home.noun(x)) for x in beings}
+    named = [being(x, home) for x, name in names.items() if name in said]
     if not named:
         is_kept = any(_is_of_others(group, home) for group in focus)
         return focus if is_kept else focus + [g for g in earlier if _is_of_others(g, home)][:1]
-    if named[1:]:  # no world says who is "he" and who is "she"
-        return [group for group in focus if not _is_of_others(group, home)]
+    # No world says who is "he" and who is "she". In "her shoes and Tom's coat" there are two.
+    first = min(at for at, word in enumerate(said) if word in names.values())
+    if named[1:] or {"he", "she", "him", "his", "her"}.intersection(said[:first]):
+        return [tuple(map(_unowned, group)) for group in focus if not _is_of_others(group, home)]
     meant = {*things_of(named[0])}
     kept = [g for g in focus if not _is_of_others(g, home) or meant.intersection(things_of(g))]
     return kept + [group for group in named if things_of(group) not in map(things_of, kept)]
@@ -45,6 +47,12 @@ def after_a_failure(earlier: list[Group], text: str, home: Home) -> list[Group]:
         if not things and {"it", "them"}.intersection(split(text)):  # "turn it down a bit"
             return earlier
     return []
+
+
+def _unowned(thing: Referent) -> Referent:
+    """A known thing without its owner's name, which a later "him" would be taken for."""
+    bare = replace(thing.description, owner="")
+    return replace(thing, description=bare) if thing.things else thing
 
 
 def _is_of_others(group: Group, home: Home) -> bool:

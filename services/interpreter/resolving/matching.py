@@ -226,7 +226,9 @@ class Matcher:
                 self._keep_looking(found, quality, is_every=False)
         # "My clothes" are also those in my room that are nobody else's.
         rooms = {x: home.room_of(x) or x for x in found.things if self.is_many(wanted)}
-        if own := [x for x in found.things if owners.get(x, owners.get(rooms.get(x, x))) == owner]:
+        whose = {x: owners.get(x, owners.get(rooms.get(x, x))) for x in found.things}
+        shared = [x for x in rooms if owner and not whose[x] and home.is_a(x, "childs_own")]
+        if own := [x for x in found.things if whose[x] == owner or x in shared]:
             found.things = own
         elif owner:
             found.keep(lambda x: x not in owners)

@@ -122,6 +122,6 @@ class PlaceChooser:
 
 
 def _in_passing(home: Home) -> list[int]:
-    """Where people live, what is in a bin or a sink is no example of where such things are kept."""
+    """The things in bins and sinks, which don't show where such things are usually kept."""
     places = ("waste_place", "washing") if home.has_people else ()
     return [x for x in home.things if any(home.is_a(y, *places) for y in home.holders(x))]

@@ -21,12 +21,9 @@ from hearth.services.interpreter.resolving.putting_away import (
     is_lying_about,
     waiting_for,
 )
-from hearth.services.interpreter.resolving.recipients import (
-    deliveries,
-    for_each_owner,
-    is_for_someone,
-)
+from hearth.services.interpreter.resolving.recipients import deliveries, is_for_someone
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
+from hearth.services.interpreter.resolving.rephrasing import as_taken, rephrased
 from hearth.services.interpreter.resolving.substances import SubstanceResolver
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.files import commas
@@ -49,7 +46,7 @@ class RequestResolver(SubstanceResolver):
             self.finder.notes += [f"for {described(said.beneficiary)}"] if said.beneficiary else []
             self._resolve(said)
             return
-        for clause in for_each_owner(self._with_kinds(self._with_its_source(said)), self.finder):
+        for clause in rephrased(said, self.finder):
             mentioned = [*self.finder.said]
             self._resolve(clause)
             coverage = Coverage(self.agenda.literals(), self.finder)
@@ -57,27 +54,6 @@ class RequestResolver(SubstanceResolver):
             named = [group for group in self.finder.said if group not in mentioned]
             for literal in deliveries(clause, named, coverage.things, self.finder):
                 self.agenda.add([literal], then=True)
-
-    def _with_its_source(self, clause: Clause) -> Clause:
-        """In "throw away the rubbish in the hall", the room is where the rubbish is now."""
-        place, senses = clause.place, self.home.senses(clause.verbs)
-        has_own_place = senses and all(sense.frame and sense.default for sense in senses)
-        if place and has_own_place and self.finder.matcher.is_room(place.thing):
-            return replace(clause, place=None, within=(*clause.within, place))
-        return clause
-
-    def _with_kinds(self, clause: Clause) -> Clause:
-        """Names the kinds of "what is in the dryer", since a verb's sense is chosen by them."""
-        match clause.things:
-            case [said] if said.is_anything and said.places and not clause.but:
-                found = self.finder.matcher.match(said).things
-                is_moved = any(sense.frame for sense in self.home.senses(clause.verbs))
-                if found and not is_moved and all(self.home.is_a(x, PORTABLE) for x in found):
-                    kinds = tuple(dict.fromkeys(self.home.classes_of(found).values()))
-                    named = replace(said, noun="things", kinds=kinds, quantity="all", plural=True)
-                    self.finder.settled[named] = tuple(found)
-                    return replace(clause, things=(named,))
-        return clause
 
     def finish(self) -> None:
         """Also has the agent end with empty hands, where a person would expect that."""
@@ -119,6 +95,8 @@ class RequestResolver(SubstanceResolver):
             clause = replace(clause, things=(self._implied(sense, clause),))
         if clause.tool and all(self._says_where_it_is(t, clause.tool) for t in clause.things):
             clause = replace(clause, within=(*clause.within, clause.tool))
+        taken = (as_taken(each, sense, self.finder) for each in clause.things)
+        clause = replace(clause, things=tuple(taken))
         use = Use(sense.needs, commas(sense.prefers), lambda x: self._is_done(sense, x))
         use = use._replace(state=sense.likelier, final=sense.final, thorough=sense.thorough)
         things = self.objects(clause, use)

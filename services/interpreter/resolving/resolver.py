@@ -146,7 +146,7 @@ class Resolver:
         return alone.requests.agenda == self.requests.agenda
 
     def _doubt_if_unusual(self) -> None:
-        """The question waits for a plan, so that what a rule forbids is refused outright."""
+        """Adds a question to the goals. It is asked only if no rule forbids them outright."""
         doubts = [*Pairings(self.goals[0], self.alarms, self.finder).unusual(self.clauses)]
         for words, listener in self.requests.passed_on:
             if messages.is_suspect(words, listener, self.finder, self._goals_of):
