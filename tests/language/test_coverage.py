@@ -62,6 +62,8 @@ def seen(tmp_path_factory):
         ("fold what is in the dryer", ["state(shirt, folded)", "state(pillowcase, folded)"]),
         ("run the dishwasher", ["inside(plate, dishwasher)", "state(dishwasher, on)"]),
         ("you can take the plate", ["inside(plate, dishwasher)"]),
+        ("get the wrapper off the floor", ["inside(wrapper, bin)"]),
+        ("ask Mia to come and lay the table", ["did(tell, Mia)"]),
         ("hold the plate", ["holds(agent, plate)"]),
         ("cut the grapes with the knife", ["not holds(agent, knife)"]),
         ("throw away the rubbish in the lounge", ["inside(wrapper, bin)"]),

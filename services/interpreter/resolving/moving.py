@@ -206,6 +206,9 @@ class MoveResolver(DestinationResolver):
             loads = tuple(load for kind in place.kinds for load in words.loads.get(kind, ()))
             named = (g for g in self.finder.said if loads and self.finder.suits(g, *loads))
             if group := next(named, ()):  # "clear the table and put everything in the dishwasher"
+                if fit := tuple(x for x in things_of(group) if self.home.is_a(x, *loads)):
+                    self.finder.settled[wanted] = fit
+                    return wanted
                 self.finder.mention(group)
                 return THEM
             is_washed = self.home.has_people and self.home.are(place.kinds, "washing")

@@ -66,8 +66,10 @@ class RequestResolver(SubstanceResolver):
     def _put_away_what_was_cleared(self) -> None:
         """What is taken from a person or tidied up is put away. What fell is handed back."""
         home = self.home
-        for each in (x for x in self.in_hand() if not (x in self._wanted or self._fetched[x])):
-            things = [*each.things]
+        for each in (x for x in self.in_hand() if not (x in self._brought or self._fetched[x])):
+            things, sources = [*each.things], (x.thing.kinds for x in each.description.places)
+            if each in self._wanted and not any(home.are(kinds, "ground") for kinds in sources):
+                continue  # "get the ball" is for the speaker, unlike "get the toys off the floor"
             if things and all(home.carrier(x) or is_lying_about(x, home) for x in things):
                 places = PlaceChooser(home, things, {}).placements(things)
                 self.agenda.add([Literal(how, (x,), (y,)) for x, (how, y) in places.items()])
