@@ -1,16 +1,17 @@
 """The last check before a step is sent: steps and beliefs in, and any objection to them out.
 
 The planner has proved that its plan keeps the rules, but only in the states that it predicted.
-So the rules are checked again once anything else has happened, and always for a real robot.
+So the rules are checked again once anything else has happened or the user has edited them, and
+always for a real robot.
 """
 
 from collections.abc import Iterator, Sequence
 
 from hearth.services.executor.run import Run
+from hearth.shared.home import files
 from hearth.shared.home.battery import BATTERY
 from hearth.shared.home.beliefs import HANDS, Beliefs, Fact
 from hearth.shared.home.conditions import symbol
-from hearth.shared.home.files import has_user_folder
 from hearth.shared.home.house_rules import house_rules
 from hearth.shared.home.situations import situation_of
 from hearth.shared.home.supports import borne_by
@@ -47,7 +48,7 @@ def objection(run: Run, moment: Sequence[Step], beliefs: Beliefs) -> str:
 
 
 def _may_break_a_rule(run: Run, moment: Sequence[Step], beliefs: Beliefs) -> bool:
-    if run.is_as_planned and not has_user_folder():  # a user's files may change at any time
+    if run.is_as_planned and not files.has_changed_since(run.case.observed_at):
         return False
     if run.case.goal.rules or house_rules().statements:
         return True

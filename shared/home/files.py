@@ -100,6 +100,15 @@ def has_user_folder() -> bool:
     return os.access(knowledge_folder.find(), os.F_OK)
 
 
+def has_changed_since(moment: float) -> bool:
+    """Whether any of the user's knowledge files has been written, added or removed since then."""
+    paths = [user_folder(), *user_files("*"), *user_files("*/*")] if has_user_folder() else []
+    try:
+        return any(path.stat().st_ctime >= moment for path in paths)
+    except FileNotFoundError:  # it is being replaced
+        return True
+
+
 def user_files(pattern: str) -> list[Path]:
     """The user's files that match a pattern, without hidden ones such as editors' drafts."""
     return sorted(path for path in user_folder().glob(pattern) if not path.name.startswith("."))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from hearth.shared.runtime.bus.messages import Disturb, Planned
+from hearth.shared.home.files import user_folder
+from hearth.shared.runtime.bus.messages import Act, Disturb, Planned
 from tests.ring import Ring
 
 KITCHEN = b"""
@@ -13,6 +14,11 @@ sofa = {}
 kitchencounter.on = ["fork", "apple"]
 microwave.inside = ["potato"]
 """
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
 
 
 @pytest.mark.parametrize(("intruder", "is_taken_out"), [("fork", True), ("apple", False)])
@@ -26,3 +32,21 @@ def test_what_is_slipped_into_the_microwave_is_taken_out_if_it_is_metal(intruder
     assert result.status == "done"
     assert any("would break the rule" in cause for cause in causes) == is_taken_out
     assert any(f"[GRAB] <{intruder}>" in step for step in result.steps) == is_taken_out
+
+
+def test_a_rule_that_is_written_during_a_chore_stops_its_next_step():
+    ring, rules = Ring(), user_folder() / "rules"
+    rules.mkdir(parents=True)
+    simulate = ring.stages["simulator"]
+
+    def write_at_the_first_step(message):
+        if isinstance(message, Act):
+            (rules / "mine.lp").write_text(
+                'never("no microwaving", state(X, on)) :- is(X, microwave).'
+            )
+        return simulate(message)
+
+    ring.stages["simulator"] = write_at_the_first_step
+    result = ring.run(scene=KITCHEN, goal=["state(microwave, on)"])
+    assert result.status == "impossible" and "no microwaving" in result.reason
+    assert not any("SWITCHON" in step for step in result.steps)
