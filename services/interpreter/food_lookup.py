@@ -96,10 +96,11 @@ class Larder:
     def _find(self, phrase: str) -> list[int]:
         """The things that fit best, those with the plainest names first."""
 
-        def rank(x: int) -> tuple[bool, int, int]:
+        def rank(x: int) -> tuple[bool, bool, int, int]:
             name = self.home.things[x].type  # a loaf is plainer bread than a crumpet is
             depth = len(self.home.graph.lineage(name))
-            return x in self.inventory.avoided, len(name_of(name)), depth
+            is_substitute = not {*name_of(name)}.isdisjoint(commas(menu().words["substitutes"]))
+            return x in self.inventory.avoided, is_substitute, len(name_of(name)), depth
 
         for fits in self._tests(phrase):
             if found := [x for x in self._stock if fits(self.home.things[x].type)]:

@@ -66,7 +66,8 @@ def _classes(phrase: str, larder: Larder) -> Iterator[str]:
     has_a_filling = "and" in modifiers or (modifiers and base and base.filled)
     if dish and dish.filled:
         yield "filled_dish"
-    if dish or singular(phrase) in (WATER, *menu().choices) or larder.find(phrase):
+    for_babies = (x for each in menu().for_babies.values() for x in commas(each))
+    if dish or singular(phrase) in (WATER, *menu().choices, *for_babies) or larder.find(phrase):
         yield "fare"
     elif phrase == LEFTOVERS or has_a_filling or has_a_verb:
         return

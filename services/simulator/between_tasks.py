@@ -1,6 +1,6 @@
 """Advances the lasting home between tasks: its scene in, and the later scene out.
 
-Appliances that were left on do their work, and people finish with what they were handed. When a
+Appliances do their work, things cool and dry, and people finish with what they were handed. When a
 loaf or a cheese is served, the rest of it stays where it was.
 """
 
@@ -117,6 +117,7 @@ def later(scene: Scene, seconds: float, speed: float) -> Scene:
     running = (times().cycle(each.type) for each in scene.things.values() if "ON" in each.states)
     runs = [cycle.seconds for cycle in running if cycle and not cycle.gentle]
     is_long = seconds * (speed or 1) >= times().people["keep"]
+    scene = _worn_off(scene, seconds * (speed or 1))
     if (not speed or seconds * speed >= max(runs)) if runs else is_long:
         engine = HomeEngine(scene)
         engine.step(Action(world(HOME).waits, ()))
@@ -124,6 +125,21 @@ def later(scene: Scene, seconds: float, speed: float) -> Scene:
     for person, held in _holdings(scene).items() if is_long else ():
         scene = _finished(scene, person, held)
     return scene
+
+
+def _worn_off(scene: Scene, seconds: float) -> Scene:
+    """What is hot cools, and what is wet dries unless it is shut away.
+
+    An appliance that is still on then heats or chills its load again.
+    """
+    over = {state.upper() for state, lasts in times().lasting.items() if seconds >= lasts}
+    things = dict(scene.things)
+    for x, thing in scene.things.items():
+        if gone := over.intersection(thing.states):
+            if any("CLOSED" in things[y].states for y in _bearers(scene, x)):
+                gone &= {"HOT"}
+            things[x] = replace(thing, states=tuple(y for y in thing.states if y not in gone))
+    return replace(scene, things=things)
 
 
 def _holdings(scene: Scene) -> dict[int, list[int]]:

@@ -16,6 +16,7 @@ class Dish(Struct, frozen=True, forbid_unknown_fields=True):
     say: str = ""  # its other names
     filled: bool = False  # it may be named for what is added, as a ham sandwich is
     usual: str = ""  # what is added if nothing is named
+    sides: list[str] = []  # parts that go beside it, and are left out if the home lacks them
     dish: str = ""  # the kinds that it is served in, if not those of its first part
     then: str = ""  # the method that finishes it
 
@@ -38,6 +39,8 @@ class Menu(Struct, frozen=True, forbid_unknown_fields=True):
     words: dict[str, str]
     choices: dict[str, str]
     for_children: dict[str, str]
+    for_babies: dict[str, str]
+    cups: dict[str, str]
     stand_ins: dict[str, str]
     room: dict[str, int]
     dishes: dict[str, Dish]

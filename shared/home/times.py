@@ -25,6 +25,7 @@ class Times(Struct):
     steps: dict[str, float] = {}  # seconds, in place of an action's own duration
     appliances: dict[str, Cycle] = {}
     people: dict[str, float] = {}  # seconds
+    lasting: dict[str, float] = {}  # seconds until a state, such as `hot`, wears off
     hours: dict[str, str] = {}  # such as "morning"
 
     def cycle(self, kind: str) -> Cycle | None:
@@ -37,6 +38,7 @@ def _read(paths: list[Path]) -> Times:
     for source in sources:
         found.steps.update(source.entries(Seconds, "steps"))
         found.people.update(source.entries(Seconds, "people"))
+        found.lasting.update(source.entries(Seconds, "lasting"))
         found.hours.update(source.entries(Hour, "hours"))
         found.appliances.update(source.entries(Cycle, "appliances"))
         for section in source.table.keys() - Times.__struct_fields__:

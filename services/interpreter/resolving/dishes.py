@@ -14,15 +14,21 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
     """Those that a person may have a serving in, the best first."""
     home, special = larder.home, {*commas(menu().words["special"])}
     kinds = serving.dish.split("|")
-    asked = {*serving.dish.replace("|", "_").split("_"), *serving.parts[0].noun.split()}
+    is_a_drink = home.are(kinds[:1], "drinkware")
+    cups = {word for age, word in menu().cups.items() if is_a_drink and home.is_a(person, age)}
+    kinds += ["drinkware"] if cups else []
+    asked = {*cups, *"_".join(kinds).split("_"), *serving.parts[0].noun.split()}
     asked |= {"wine"} if "wineglass" in asked else set()
     own = f"{home.things[person].name.lower()}'s"
+
+    def name(x: int) -> set[str]:
+        return {*home.noun(x).split(), *home.things[x].states}
 
     def is_unfit(x: int) -> bool:
         """It is somebody else's, or is for something else, as an egg cup is."""
         states = home.things[x].states
         is_anothers = any(each.endswith("'s") and each != own for each in states)
-        return is_anothers or bool({*home.noun(x).split(), *states} & special - asked)
+        return is_anothers or bool(name(x) & special - asked)
 
     def drawbacks(x: int) -> tuple[bool, ...]:
         states = home.things[x].states
@@ -31,6 +37,7 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
         )
         return (
             is_being_washed,
+            cups.isdisjoint(name(x)),
             not larder.inventory.is_in_state(x, SPARE),
             not larder.inventory.is_in_state(x, UNUSED),
             not home.is_a(x, kinds[0]),

@@ -43,6 +43,11 @@ class MealResolver(ChoreResolver):
     def order(self, order: Clause) -> None:
         if self.home.speaker is None:
             raise NoOrderError("there is nobody to serve")
+        if "shop" in order.verbs:
+            raise CannotError(
+                "I keep no shopping list, and can't tell how much of a food is left; "
+                "but I can say what is in the fridge, or remind you to buy something"
+            )
         if "suggest" in order.verbs:
             self._suggest(order.states[0])
             return
@@ -111,14 +116,15 @@ class MealResolver(ChoreResolver):
     def _is_for_the_packet(self, order: Clause, people: list[int]) -> bool:
         """As is "pass me the milk", and any fetching in a home that has no dishes."""
         home, larder = self.home, self._larder
-        if order.states or order.place or order.tool or "make" in order.verbs or people[1:]:
+        is_made = not {"make", "pack"}.isdisjoint(order.verbs)
+        if order.states or order.place or order.tool or is_made or people[1:]:
             return False
 
         def is_packet(said: Description) -> bool:
             if f"{said.portion}_of_{said.noun}" in home.classes:
                 return True
-            found, is_made = larder.find(said.noun), said.noun in home.words.grammar["brew"]
-            if said.portion or said.states or said.places or is_made or not found:
+            found, is_brewed = larder.find(said.noun), said.noun in home.words.grammar["brew"]
+            if said.portion or said.states or said.places or is_brewed or not found:
                 return False
             if dish_named(said.noun) and not larder.has_ready(said.noun):
                 return False
@@ -148,6 +154,8 @@ class MealResolver(ChoreResolver):
         missing = lacking(Goal([uses], tools), self._larder.inventory)
         if missing and self.home.fully_seen and not self.passed_over:
             raise CannotError(f"there is no {listed(missing, 'or')} here")
+        if (each := people.count(people[0])) > 1:
+            way = replace(way, words=f"{way.words}, {each} times")
         if {*people} != {self.home.speaker}:
             names = listed([*map(self.home.the, dict.fromkeys(people))])
             way = replace(way, words=f"{way.words}, for {names}")

@@ -120,7 +120,8 @@ class Kitchen:
                 and not said.quantity
                 and name_of(said.noun)[-1] == "milk"
             )
-        return not said.quantity or bool(self._order.states) or self._order.tool is not None
+        is_packed = bool(self._order.tool) or "pack" in self._order.verbs
+        return not said.quantity or bool(self._order.states) or is_packed
 
     def _add(
         self, serving: Serving, said: Description, states: Sequence[str], is_strict: bool = False
@@ -148,6 +149,11 @@ class Kitchen:
             self._count(serving, said, is_whole=bool(dish and dish.usual))
         for each in added:
             self._add(serving, each, ())
+        for side in (self._listed(each, serving) for each in (dish.sides if dish else ())):
+            used = {x for each in serving.parts for x in each.things}
+            if {*self.larder.find(side.noun)} - used - self.larder.inventory.avoided:
+                self._add_food(serving, side, side.states, False)
+                serving.parts[-1].is_beside = True
 
     def _listed(self, part: str, serving: Serving) -> Description:
         """A part of a dish on the menu: the first of its foods that is there, and not yet used."""
@@ -169,9 +175,7 @@ class Kitchen:
         is_cooked = asked and asked[0] not in ("sliced", "cold")
         is_cooked = is_cooked or any(each.method != "as_it_is" for each in serving.parts)
         things.sort(key=lambda x: (x in used, bool(is_cooked) and self._home.is_a(x, "snack")))
-        things = [
-            x for x in things if self._home.things[x].type == self._home.things[things[0]].type
-        ]
+        things = [x for x in things if self._home.noun(x) == self._home.noun(things[0])]
         part = Part(self._home.noun(things[0]) if things else WATER, things, "")
         if self.is_poured(part) and not {*things}.isdisjoint(used):
             return  # it has been named twice
@@ -229,7 +233,9 @@ class Kitchen:
             for part in serving.parts:
                 part.count = 1
         serving.dish = serving.dish or first.entry.dish
-        if portion == "pot" and self.is_a(first, "tea", "coffee"):
+        if "pack" in self._order.verbs and not self.is_a(first, "drink"):
+            serving.dish = "lunch_box|food_box"
+        elif portion == "pot" and self.is_a(first, "tea", "coffee"):
             serving.dish = "teapot|coffeepot" if self.is_a(first, "tea") else "coffeepot|mug"
         elif is_in_a_dish and portion not in serving.dish:
             serving.dish = f"{portion}|{serving.dish}"
@@ -251,14 +257,23 @@ class Kitchen:
         for each in (x for x in self._order.but if {*name_of(x.noun)} <= {*own}):
             raise CannotError(f"I can't take the {each.noun} out of the {serving.parts[0].noun}")
 
-    def _sides(self, serving: Serving) -> Iterator[Serving]:
+    def _sides(self, serving: Serving) -> list[Serving]:
         """The biscuit in "tea with a biscuit" does not go in the mug, nor juice on the toast."""
+        apart: list[Serving] = []
         for part in serving.parts[1:]:
+            if apart and self.is_a(apart[-1].parts[0], "bread") and self.is_a(part, "butter"):
+                serving.parts.remove(part)
+                apart[-1].parts.append(part)
+                continue
             if self.is_a(serving.parts[0], "drink"):
                 belongs = self.is_a(part, "drink") or self._is_of(part.things[0], "in_drinks")
+            elif self.is_a(serving.parts[0], "soup"):
+                belongs = not self.is_a(part, "drink", *commas(menu().words["beside_soup"]))
             else:
                 is_splash = self.is_a(part, "milk", WATER) and self.is_poured(serving.parts[0])
                 belongs = is_splash or self.is_a(part, "cream") or not self.is_a(part, "drink")
             if not belongs:
                 serving.parts.remove(part)
-                yield Serving(Description(part.noun, quantity="a"), [part], part.entry.dish)
+                side = Description(part.noun, quantity="a")
+                apart.append(Serving(side, [part], part.entry.dish, count=serving.count))
+        return apart

@@ -36,6 +36,7 @@ from hearth.shared.home.words import OBJECT, TOOL
 POURED, VESSEL, WATER = "poured", "vessel", "water"
 NO_PORTION = "none"
 THEM = Description(pronoun="them")
+A_BITE = Description("bite", quantity="a")
 SOME_WATER = Description(WATER, (WATER,), quantity="a")
 
 
@@ -45,6 +46,9 @@ class SubstanceResolver(MealResolver):
     def rest_of(self, clause: Clause) -> Clause | None:
         """Handles what requests.toml has a goal for. Returns the rest of the clause."""
         self.redirect(clause)
+        if "feed" in clause.verbs and self.home.speaker and self.finder.are_people(clause.things):
+            diners = tuple(Place("to", each) for each in clause.things)
+            clause = Clause(verbs=(ORDER, "make"), things=(A_BITE,), within=diners)
         if ORDER in clause.verbs:
             self.order(clause)
             return None
