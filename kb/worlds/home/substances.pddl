@@ -24,6 +24,7 @@
   :precondition (and (can ?x grabbable) (can ?y fillable) (applied ?x ?y) (giving ?x)
                      (not (state ?y closed)))
   :effect (and
+    (when (lived-in) (did pour ?y))
     (forall (?s) (when (and (gives ?x ?s) (keeps ?y ?s)) (contains ?y ?s)))
     (when (and (vessel ?y) (can ?x warms) (state ?x hot))
       (and (state ?y hot) (not (state ?y cold)) (not (state ?y frozen))))

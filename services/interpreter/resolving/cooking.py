@@ -65,7 +65,7 @@ class Cook:
 
     def _prepare(self, part: Part, spots: list[Spot]) -> tuple[str, list[str]]:
         """Gets a helping of one food to each spot. Gives the words, and each helping's role."""
-        foods = [self._role_of(self._take(part)) if part.things else "" for _ in spots]
+        foods = [self._role_for(part) if part.things else "" for _ in spots]
         way = self._way(part, foods[0], spots[0].dish)
         self._goal.roles.update({x: y for x, y in way.roles.items() if x not in (IT, DISH)})
         helpings = [_helping(way, food, spot) for food, spot in zip(foods, spots, strict=True)]
@@ -77,13 +77,13 @@ class Cook:
         means = way.words.partition(": ")[2] or way.words
         return means.replace("{It}", part.noun.rpartition(" of ")[2]), foods
 
-    def _role_of(self, x: int) -> str:
+    def _role_for(self, part: Part) -> str:
         """A carton has one role for all that is poured from it. Other things have one each."""
-        roles, role = self._goal.roles, Role((x,))
+        roles, x = self._goal.roles, self._take(part)
         name = f"{IT}{x}"
-        while name in roles and not self._kitchen.larder.home.things[x].contains:
+        while name in roles and not self._kitchen.is_poured(part):
             name += "x"
-        roles[name] = role
+        roles[name] = Role((x,))
         return name
 
     def _way(self, part: Part, food: str, dish: str) -> Goal:

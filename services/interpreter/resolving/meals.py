@@ -196,7 +196,7 @@ class MealResolver(ChoreResolver):
             spots.append(Spot(name, "on" if home.is_a(x, "plate") else "inside"))
             if not home.is_a(x, "food_box") or "dirty" in home.things[x].states:
                 is_clean = Literal("state", (name,), words=(UNUSED,))
-                goal.stages.append([is_clean, Literal("holds", (AGENT,), (name,))])
+                goal.stages.append([is_clean, self._taken_out(name, goal, len(dishes))])
         food = Cook(goal, self._kitchen, self._take, self._best).fill(serving, spots)
         where = "on" if home.is_a(dishes[0], "plate") else "in"
         if home.is_a(dishes[0], "food_box"):
@@ -205,6 +205,13 @@ class MealResolver(ChoreResolver):
         goal.stages.append([*goal.stages[-1], *given])
         dish = f"{'the' if order.tool else 'a clean'} {home.noun(dishes[0])}"
         return replace(goal, words=f"serve {food} {where} {dish}")
+
+    def _taken_out(self, dish: str, goal: Goal, dishes: int) -> Literal:
+        """One dish is kept in hand until it is filled. Several are set out on the counter."""
+        if dishes == 1 or not self.home.of_kinds(["counter"]):
+            return Literal("holds", (AGENT,), (dish,))
+        goal.roles["Counter"] = Role(("counter",), relation="near", place=("kitchen",))
+        return Literal("on", (dish,), ("Counter",))
 
     def _dishes(self, serving: Serving, order: Clause, people: list[int]) -> list[int]:
         """One for each helping, or else those that the order names."""

@@ -25,6 +25,7 @@ class Part:
     things: list[int]  # any one will do; there are none for tap water
     method: str
     count: int = 1
+    is_whole: bool = False  # it stays in its pot or packet, as a yogurt does in a lunch box
     is_beside: bool = False  # it is not put on the bread
 
     @property
@@ -53,6 +54,7 @@ class Kitchen:
     def __init__(self, larder: Larder, order: Clause) -> None:
         self._home, self.larder, self._order = larder.home, larder, order
         self._declined = [each.noun for each in order.but]
+        self._is_packed = bool(order.tool) or "pack" in order.verbs
         self.lacking: list[str] = []
 
     def servings(self) -> list[Serving]:
@@ -89,7 +91,8 @@ class Kitchen:
         return not kinds.isdisjoint(commas(menu().words[group]))
 
     def is_poured(self, part: Part) -> bool:
-        return not part.things or bool(self._home.things[part.things[0]].contains)
+        is_packet = bool(part.things and self._home.things[part.things[0]].contains)
+        return not part.things or (is_packet and not part.is_whole)
 
     def _with_their_base(self, foods: Sequence[Description]) -> list[Description]:
         """ "Beans on toast" is toast with beans. What is named after the order is added too."""
@@ -120,8 +123,7 @@ class Kitchen:
                 and not said.quantity
                 and name_of(said.noun)[-1] == "milk"
             )
-        is_packed = bool(self._order.tool) or "pack" in self._order.verbs
-        return not said.quantity or bool(self._order.states) or is_packed
+        return not said.quantity or bool(self._order.states) or self._is_packed
 
     def _add(
         self, serving: Serving, said: Description, states: Sequence[str], is_strict: bool = False
@@ -177,6 +179,8 @@ class Kitchen:
         things.sort(key=lambda x: (x in used, bool(is_cooked) and self._home.is_a(x, "snack")))
         things = [x for x in things if self._home.noun(x) == self._home.noun(things[0])]
         part = Part(self._home.noun(things[0]) if things else WATER, things, "")
+        if self._is_packed or "food_box" in serving.dish:
+            part.is_whole = self.is_for_one(part) and not self.is_a(part, "drink", "condiment")
         if self.is_poured(part) and not {*things}.isdisjoint(used):
             return  # it has been named twice
         part.count = 1 if self.is_poured(part) or said.portion == "spoonful" else said.count or 1
