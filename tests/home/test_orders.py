@@ -165,3 +165,57 @@ def test_what_is_made_is_packed_where_that_is_asked(home):
     home.do("make Mia a ham sandwich and put it in her lunchbox")
     assert "lunchbox" in home.places("ham")
     assert not any("plate" in step for step in home.result.words)
+
+
+def test_an_order_takes_a_condition_and_a_second_order(home):
+    home.do("if there is any milk, get me a glass of milk and Ben a glass of juice")
+    assert [x.contains for x in (*home.has("Anna"), *home.has("Ben"))] == [
+        ("skim_milk",),
+        ("apple_juice",),
+    ]
+
+
+def test_helpings_are_cooked_together_and_the_pan_is_washed(other):
+    words = other.do("scramble an egg for me and Carlos").result.words
+    assert words.count("turn on the stove") == words.count("wash the frying pan") == 1
+    assert [x for x in words if x.startswith("stir") and "frying pan" in x]
+    assert all("COOKED" in other.served(x)["carton_of_eggs"].states for x in ("Anna", "Carlos"))
+
+
+def test_boiling_water_is_hot_and_cools_in_time(home):
+    assert "HOT" in home.do("pour boiling water into the saucepan").the("saucepan").states
+    [pan] = home.ids("saucepan")
+    is_hot = ["HOT" in later(home.scene, seconds, 1).things[pan].states for seconds in (60, 3600)]
+    assert is_hot == [True, False]
+
+
+def test_a_need_to_shop_is_no_order(home):
+    for text in "we need more milk", "do we need milk?", "put ham on the shopping list":
+        result = home.say(text)
+        assert (result.status, result.steps) == ("impossible", []) and "shopping" in result.reason
+
+
+NURSERY = """
+speaker = "Anna"
+people.Anna.at = "kitchen"
+people.Leo = { at = "kitchen", is = "child" }
+people.Ivy = { at = "kitchen", is = "baby" }
+
+[rooms.kitchen]
+counter.on = ["kettle", "bread", "pear", "Leo's lunchbox", "glass 1", "glass 2", "baby bottle"]
+fridge.inside = ["oat milk", "whole milk", "ham", "baby formula"]
+sink = {}
+"""
+
+
+def test_a_baby_has_a_bottle_and_a_child_a_packed_lunch(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
+    (tmp_path / "house.toml").write_text(NURSERY)
+    load(tmp_path / "house.toml")
+    home = Family().do("a glass of milk for everyone")
+    assert [x.contains for x in home.has("Leo")] == [("whole_milk",)] and not home.has("Ivy")
+    [bottle] = home.do("make a bottle for the baby").has("Ivy")
+    assert bottle.type == "baby_bottle" and "water" in bottle.contains
+    assert "HOT" not in bottle.states
+    home.do("make Leo's packed lunch")
+    assert "lunchbox" in home.places("ham") & home.places("pear") & home.places("bread")

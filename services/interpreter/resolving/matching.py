@@ -70,6 +70,7 @@ class Matcher:
             self._keep_extreme(found, wanted)
         elif wanted.kinds and not self.is_many(wanted):
             found.prefer(
+                lambda x: home.is_a(x, "child") and home.is_a(x, wanted.noun),  # "the baby"
                 lambda x: " " in wanted.noun and home.noun(x) == wanted.noun,
                 lambda x: home.is_a(x, "garbagecan") and home.noun(x).startswith(f"{wanted.noun} "),
                 lambda x: self._is_called(x, wanted),
