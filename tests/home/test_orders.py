@@ -2,6 +2,7 @@
 
 import pytest
 
+from hearth.services.simulator.between_tasks import later
 from tests.home.test_chores import Household
 from tests.home.test_family import Family
 
@@ -97,7 +98,7 @@ people.Leo = { at = "kitchen", is = "child" }
 freezer.inside = ["pizza"]
 refrigerator.inside = ["milk", "carton of eggs", "ham", "butter"]
 pantry.inside = ["granola bars", "cookies", "tea bag", "pasta", "bread"]
-cupboard.inside = ["mug", "plate 1", "plate 2", "Leo's sippy cup", "frying pan"]
+cupboard.inside = ["mug", "plate 1", "plate 2", "Leo's sippy cup", "frying pan", "spoon"]
 counter.on = ["tea kettle", "apples", "bananas", "leftover stew"]
 table.on = [{ "grocery bag".inside = ["rice", "cheese", "frozen peas"] }]
 stove = {}
@@ -208,10 +209,8 @@ sink = {}
 """
 
 
-def test_a_baby_has_a_bottle_and_a_child_a_packed_lunch(tmp_path, monkeypatch):
-    monkeypatch.setenv("HEARTH_HOME", str(tmp_path))
-    (tmp_path / "house.toml").write_text(NURSERY)
-    load(tmp_path / "house.toml")
+def test_a_baby_has_a_bottle_and_a_child_a_packed_lunch(load_home):
+    load_home(NURSERY)
     home = Family().do("a glass of milk for everyone")
     assert [x.contains for x in home.has("Leo")] == [("whole_milk",)] and not home.has("Ivy")
     [bottle] = home.do("make a bottle for the baby").has("Ivy")

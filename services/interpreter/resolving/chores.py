@@ -259,7 +259,12 @@ def _ready_before_served(way: Goal) -> Goal:
     """
     dish = (_served(way),)
     fit, out = Literal("state", dish, words=(UNUSED,)), Literal("holds", (AGENT,), dish)
-    *earlier, last = ([*stage, out] if fit in stage else stage for stage in way.stages)
+
+    def taken_out(stage: list[Literal]) -> list[Literal]:
+        is_placed = out in stage or any(x.name == "on" and x.subject == dish for x in stage)
+        return [*stage, out] if fit in stage and not is_placed else stage
+
+    *earlier, last = map(taken_out, way.stages)
     made = [each for each in last if each.subject != (ME,)]
     is_new = any(dish in (x.subject, x.object) and x not in earlier[-1] for x in made if earlier)
     if earlier and not is_new:

@@ -23,7 +23,9 @@ def diners(order: Clause, finder: Finder) -> list[int]:
         elif (said.plural and not said.named) or said.quantity == "all":
             found += _group(said.kinds, home)
         else:
-            found += things_of(finder.find(said))
+            found += things_of(named := finder.find(said))
+            if not said.pronoun:
+                finder.mention(named)
         if said.pronoun == "him" and not all(home.is_a(x, "being") for x in found):
             raise UnclearError("can't tell who that is for")
     if not found or not {*found} <= {*everyone}:

@@ -46,9 +46,7 @@ class SubstanceResolver(MealResolver):
     def rest_of(self, clause: Clause) -> Clause | None:
         """Handles what requests.toml has a goal for. Returns the rest of the clause."""
         self.redirect(clause)
-        if "feed" in clause.verbs and self.home.speaker and self.finder.are_people(clause.things):
-            diners = tuple(Place("to", each) for each in clause.things)
-            clause = Clause(verbs=(ORDER, "make"), things=(A_BITE,), within=diners)
+        clause = self._as_order(clause) if self.home.speaker else clause
         if ORDER in clause.verbs:
             self.order(clause)
             return None
@@ -79,6 +77,18 @@ class SubstanceResolver(MealResolver):
         if len(left) == len(clause.things):
             return clause
         return replace(clause, things=tuple(left)) if left else None
+
+    def _as_order(self, clause: Clause) -> Clause:
+        """To feed somebody, or to put tea or coffee in a mug, is to make that."""
+        if "feed" in clause.verbs and clause.things and self.finder.are_people(clause.things):
+            diners = tuple(Place("to", each) for each in clause.things)
+            return Clause(verbs=(ORDER, "make"), things=(A_BITE,), within=diners)
+        brewed = self.home.words.grammar["brew"]
+        is_brewed = [x.noun in brewed and x.quantity != "the" for x in clause.things] == [True]
+        cup = clause.place or clause.tool
+        if is_brewed and cup and ORDER not in clause.verbs and self._is_of(cup.thing, "drinkware"):
+            return Clause(verbs=(ORDER, "pack"), things=clause.things, tool=cup)
+        return clause
 
     def _dish_to_make(self, clause: Clause) -> str:
         """The activity for "bring me some toast", or for a sandwich where the home has none."""
