@@ -212,7 +212,7 @@ sink = {}
 def test_a_baby_has_a_bottle_and_a_child_a_packed_lunch(load_home):
     load_home(NURSERY)
     home = Family().do("a glass of milk for everyone")
-    assert [x.contains for x in home.has("Leo")] == [("whole_milk",)] and not home.has("Ivy")
+    assert [x.contains for x in home.has("Leo")] == [("milk",)] and not home.has("Ivy")
     [bottle] = home.do("make a bottle for the baby").has("Ivy")
     assert bottle.type == "baby_bottle" and "water" in bottle.contains
     assert "HOT" not in bottle.states

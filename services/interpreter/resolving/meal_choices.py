@@ -33,7 +33,9 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
         meant = [x for x in things if singular(x.noun) in commas(others)]
         if all(home.is_a(x, "baby") for x in people) and larder.find(food):
             things = tuple(Description(food) if x in meant else x for x in things)
-        elif not all(singular(x.noun) in menu().choices or home.are(x.kinds, "groceries") for x in meant):
+        elif not all(
+            singular(x.noun) in menu().choices or home.are(x.kinds, "groceries") for x in meant
+        ):
             raise NoOrderError("only a baby's bottle is a meal")
     general = [x for x in things if singular(x.noun) in menu().choices]
     is_open = all(x.owner or x.quantity not in ("the", "all") for x in general)

@@ -79,10 +79,12 @@ class SubstanceResolver(MealResolver):
         return replace(clause, things=tuple(left)) if left else None
 
     def _as_order(self, clause: Clause) -> Clause:
-        """To feed somebody, or to put tea or coffee in a mug, is to make that."""
+        """To feed a baby, or to put tea or coffee in a mug, is to make that."""
         if "feed" in clause.verbs and clause.things and self.finder.are_people(clause.things):
-            diners = tuple(Place("to", each) for each in clause.things)
-            return Clause(verbs=(ORDER, "make"), things=(A_BITE,), within=diners)
+            fed = (x for each in clause.things for x in things_of(self.finder.find(each)))
+            if all(self.home.is_a(x, "baby") for x in fed):
+                diners = tuple(Place("to", each) for each in clause.things)
+                return Clause(verbs=(ORDER, "make"), things=(A_BITE,), within=diners)
         brewed = self.home.words.grammar["brew"]
         is_brewed = [x.noun in brewed and x.quantity != "the" for x in clause.things] == [True]
         cup = clause.place or clause.tool
