@@ -259,3 +259,11 @@ def test_any_thing_fills_the_right_hand_without_a_wide_search(ring, flat):
     [answer] = (message for message in ring.messages if type(message) is Candidates)
     assert result.status == "done" and verbs(result).count("grab") == 2
     assert "prove" not in answer.spent
+
+
+def test_all_that_goes_into_one_cupboard_goes_in_while_it_is_open(ring, flat):
+    table = flat.ids("table")[0]
+    cupboards = [flat.add("cabinet", "kitchen") for _ in range(2)]
+    goal = [f"inside({flat.add('mug', on=table)}, {x})" for x in cupboards * 3]
+    result = ring.run(goal=[*goal, *(f"state({x}, closed)" for x in cupboards)], scene=flat.scene)
+    assert verbs(result).count("open") == 2

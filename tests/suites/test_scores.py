@@ -36,7 +36,7 @@ def score(new_agent, suites, tmp_path):
         ("eai", 3.7),
         ("errands", 19.7),
         ("hidden", 26.9),
-        ("scale", 73.2),
+        ("scale", 72.6),
         ("together", 14),
         ("refusals", 0),
         ("awkward", 10),

@@ -8,7 +8,7 @@ from hearth.shared.planning.grounding.graph import FALSE
 from hearth.shared.planning.grounding.graph_queries import matches
 from hearth.shared.planning.grounding.relaxation import Relaxation
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.domains import LACKS, Effect, Schema
+from hearth.shared.planning.model.domains import LACKS, Effect, Schema, flat_cost
 from hearth.shared.planning.model.formulas import (
     Binding,
     Formula,
@@ -98,7 +98,7 @@ class _CauseFinder:
     def _rank(self, schema: Schema, effect: Effect, binding: Binding) -> tuple[bool, float, int]:
         """Prefer an action that could be applicable, is cheap, and has a specific effect."""
         hopeless = any(literal == FALSE for _, literal in self._needs(schema, effect, binding))
-        return hopeless, schema.flat_cost, sum(map(is_variable, effect.atom))
+        return hopeless, flat_cost(schema), sum(map(is_variable, effect.atom))
 
     def _needs(self, schema: Schema, effect: Effect, binding: Binding) -> list[tuple[Formula, int]]:
         parts = (*conjuncts(schema.precondition), *conjuncts(effect.condition))

@@ -75,6 +75,7 @@ class State:
         self.numbers = grounding.numbers.initial if numbers is None else numbers
         # Whether a literal holds. This is the planner's hottest call, so it is a plain look-up.
         self.holds: Callable[[int], bool] = _Truths(grounding, flipped, self.numbers).__getitem__
+        self._successors: dict[Operator, State] = {}  # a plan is stepped through several times
 
     def allows(self, operator: Operator) -> bool:
         """Whether an operator's preconditions hold."""
@@ -85,6 +86,11 @@ class State:
         return any(made == literal and self.holds(cause) for cause, made in operator.effects[0])
 
     def after(self, operator: Operator) -> "State":
+        if operator not in self._successors:
+            self._successors[operator] = self._successor(operator)
+        return self._successors[operator]
+
+    def _successor(self, operator: Operator) -> "State":
         holds, initially, flipped = self.holds, self.grounding.initially, self.flipped
         # Most deletes are of facts that are false already, so those are passed over first.
         made = {

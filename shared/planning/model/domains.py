@@ -1,7 +1,7 @@
 """A planning domain: its action schemas, derived predicates, rules and habits."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -71,12 +71,6 @@ class Schema(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     duration: Duration | None = None  # on the start of a durative action, or on a home's action
     ends: str = ""  # for a snap action after the start: its durative action
     due: float | None = None  # for a timed literal: its time
-
-    @property
-    def flat_cost(self) -> float:
-        """What it costs whatever its things are, or 0 if the cost depends on them."""
-        constants = [term for term in self.costs if isinstance(term, int | float)]
-        return sum(constants) if len(constants) == len(self.costs) else 0
 
 
 class Durative(Struct, frozen=True):
@@ -200,7 +194,13 @@ class Domain:
 
     @cached_property
     def achievers(self) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
-        return achievers(list(self.schemas.values()))
+        schemas = list(self.schemas.values())
+        return achievers(sorted(schemas, key=flat_cost) if self.prefers_cheap else schemas)
+
+    @cached_property
+    def prefers_cheap(self) -> bool:
+        """Whether dearer actions are last resorts. With a metric, one may make a cheaper plan."""
+        return TOTAL_COST not in self.functions
 
 
 def closure(edges: dict[str, set[str]]) -> dict[str, set[str]]:
@@ -219,10 +219,17 @@ def outcomes(schema: Schema) -> tuple[Effect | Update, ...]:
     return *schema.effects, *schema.updates
 
 
+@lru_cache(maxsize=4096)
+def flat_cost(schema: Schema) -> float:
+    """What an action costs whatever its things are, or 0 if the cost depends on them."""
+    constants = [term for term in schema.costs if isinstance(term, int | float)]
+    return sum(constants) if len(constants) == len(schema.costs) else 0
+
+
 def achievers(schemas: list[Schema]) -> dict[tuple[str, bool], list[tuple[Schema, Effect]]]:
-    """The effects that add (True) or delete (False) each predicate, the cheapest schema first."""
+    """The effects that add (True) or delete (False) each predicate, with their schemas."""
     found: dict[tuple[str, bool], list[tuple[Schema, Effect]]] = {}
-    for schema in sorted(schemas, key=lambda each: each.flat_cost):
+    for schema in schemas:
         for effect in schema.effects:
             if not effect.incidental:
                 found.setdefault((str(effect.atom[0]), effect.adds), []).append((schema, effect))

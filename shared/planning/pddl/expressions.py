@@ -124,7 +124,7 @@ def _parse(text: Text) -> Expression:
         whole.fail("this is not UTF-8 text")
     outer: list[Expression] = []
     for number, line in enumerate(text.content.splitlines(), 1):
-        for token in _TOKEN.findall(line):
+        for token in _TOKEN.findall(line.rstrip().removesuffix("\\")):  # it only joins lines
             if token == "(":
                 outer.append(current)
                 current.append(current := Expression(text, number))

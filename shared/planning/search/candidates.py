@@ -10,7 +10,7 @@ from hearth.shared.planning.explanation.conflicts import conflict
 from hearth.shared.planning.grounding.graph import FALSE, Operator
 from hearth.shared.planning.grounding.happenings import after
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.domains import DID
+from hearth.shared.planning.model.domains import DID, flat_cost
 from hearth.shared.planning.model.formulas import Atom
 from hearth.shared.planning.model.models import Model, Stage, Subgoal, unpack_model
 from hearth.shared.planning.model.plans import Conflict, Plan, Problem, Step
@@ -134,7 +134,7 @@ def _with_alternatives(
 
 
 def _is_worse(action: Operator, plan: Actions, planner: Planner) -> bool:
-    is_dearer = action.schema.flat_cost > max(each.schema.flat_cost for each in plan)
+    is_dearer = flat_cost(action.schema) > max(flat_cost(each.schema) for each in plan)
     return is_dearer or planner.grounding.literal(action.schema.usually, action.binding) == FALSE
 
 

@@ -73,6 +73,8 @@ class Planner:
             if banned and self._needs_a_banned_step(stuck.goals):
                 raise LimitError("every way to it has a step that was refused") from None
             self._prover.attempt(stuck.goals, depth=2 if thorough else 0)
+            if stuck.rule:
+                raise LimitError(f"the only way found breaks the rule {stuck.rule.cited}") from None
             if not (self._passes.widen and thorough):
                 raise LimitError("the search for one was not widened") from None
             with self._effort.timing("widen"):

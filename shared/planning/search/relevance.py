@@ -16,7 +16,7 @@ from hearth.shared.planning.grounding.graph import FALSE, Gate, Operator
 from hearth.shared.planning.grounding.graph_queries import below, leaves, matches
 from hearth.shared.planning.grounding.grounding import Grounding
 from hearth.shared.planning.grounding.states import State
-from hearth.shared.planning.model.domains import Domain, Effect, Schema
+from hearth.shared.planning.model.domains import Domain, Effect, Schema, flat_cost
 from hearth.shared.planning.model.formulas import (
     ALWAYS,
     Binding,
@@ -259,14 +259,14 @@ class RelevanceAnalysis:
     def _expand(self, literal: int, number: int) -> None:
         """Ground achievers at one breadth. A narrow one stops at the cheapest schemas that fit."""
         breadth, limit = BREADTHS[number], inf
-        skips_dearer = self._grounding.model.costed and not breadth.unusual
+        skips_dearer = self._grounding.domain.prefers_cheap and not breadth.unusual
         for schema, effect, binding in matches(self._grounding, literal):
-            if skips_dearer and schema.flat_cost > limit:
+            if skips_dearer and flat_cost(schema) > limit:
                 continue
             is_put_off = not (breadth.open_variables or binding.keys() >= {*schema.parameters})
             fits = is_put_off or self._ground_schema(literal, schema, effect, binding, number)
             if fits or schema.usually != ALWAYS:  # its unusual operators come before dearer ones
-                limit = schema.flat_cost or limit
+                limit = flat_cost(schema) or limit
         self._table.propagate()
 
     def _ground_schema(

@@ -21,6 +21,7 @@ from hearth.shared.planning.grounding.graph_queries import (
 )
 from hearth.shared.planning.grounding.states import State
 from hearth.shared.planning.model.formulas import Atom
+from hearth.shared.planning.model.plans import Rule
 from hearth.shared.planning.proofs.prover import Prover
 from hearth.shared.planning.search.landmarks import landmarks
 from hearth.shared.planning.search.prefix import Prefix
@@ -32,6 +33,8 @@ from hearth.shared.planning.search.subproblems import Budget, Failure, Solution,
 NARROW = Budget(sweeps=6, conflicts=400)
 WIDE = Budget(sweeps=12, conflicts=2_000)
 MOST_RELEVANT = 64  # with more operators, a solve costs more than widening does
+TRIES_ROUND_A_RULE = 3  # of the widest subproblems
+SMALL_WORLD = 50  # things; with more, the widest searches for a way round a rule take minutes
 
 
 class Width(Enum):
@@ -47,8 +50,9 @@ class Width(Enum):
 class StuckError(Exception):
     """The approach in hand found no plan for these goals. A wider one may."""
 
-    def __init__(self, goals: Sequence[int]) -> None:
+    def __init__(self, goals: Sequence[int], rule: Rule | None = None) -> None:
         self.goals = goals
+        self.rule = rule  # one that is in the way, where a wider approach would be too slow
 
 
 class DeadEndError(Exception):
@@ -74,6 +78,7 @@ class SerialSearch:
         self._scope, self._prover, self._effort = scope, prover, effort
         self._favoured, self._thorough = favoured, thorough
         self._failures = 0
+        self._is_split = False  # the latest part reached only one of the subgoals chosen for it
         self._narrow_wins = 0  # successes of the narrowest width, less its failures
         self._regressed: set[Operator] = set()
         self._landmarks: set[tuple[int, ...]] = set()  # the sets of them that have been tried
@@ -84,8 +89,7 @@ class SerialSearch:
         orderings = {(x, y) for x, y in pairs if self.losses[x] > self.losses[y]}
         before, latest = prefix, list[int]()
         while not all(map(prefix.state.holds, [goal, *self._scope.habits()])):
-            agenda = self._updated_agenda(prefix.state, goal, latest)
-            operators, agenda = (None, agenda) if agenda else self.agenda(prefix, goal, latest)
+            operators, agenda = self.agenda(prefix, goal, latest)
             if learned := set(agenda.orderings()) - orderings:
                 orderings |= learned
                 prefix, latest = before, []
@@ -132,34 +136,33 @@ class SerialSearch:
         if self.avoids_dead_ends and lost and (step := prefix.fatal_step(lost)):
             raise DeadEndError(step, lost)
 
-    def _updated_agenda(self, state: State, goal: int, latest: list[int]) -> Agenda | None:
-        """The agenda over the operators that are ground already, if those reach every subgoal.
-
-        What a goal needs changes little from one subproblem to the next, so regressing from all
-        of it each time would be quadratic for nothing.
-        """
-        if not latest:
-            return None
+    def _survey(self, prefix: Prefix, goal: int, latest: list[int]) -> Agenda:
         with self._effort.timing("subgoals"):
             subgoals, habits = split(self.grounding, goal), self._scope.habits()
-            agenda = Agenda(state, subgoals, habits, latest, self._scope.barred())
-        is_whole = all(agenda.relaxed.cost(x) < inf for x in (*agenda.open, *habits))
-        # If even the nearest subgoal undoes another, the operators that restore it may be lacking.
-        undoes = min(map(agenda.relaxed.cost, agenda.open), default=0) >= UNDOING
-        return agenda if is_whole and not undoes else None
+            barred = self._scope.barred()
+            return Agenda(prefix.state, subgoals, habits, latest, barred, prefix.latest)
 
-    def agenda(self, prefix: Prefix, goal: int, latest: list[int]) -> tuple[list[Operator], Agenda]:
-        """The relevant operators and the agenda, widened until each subgoal has a relaxed plan."""
+    def agenda(
+        self, prefix: Prefix, goal: int, latest: list[int]
+    ) -> tuple[list[Operator] | None, Agenda]:
+        """The relevant operators and the agenda, widened until each subgoal has a relaxed plan.
+
+        What a goal needs changes little from one part to the next. So if the operators that are
+        ground already will do, the goal is not regressed again, and None stands for its operators.
+        """
         state, breadth = prefix.state, MODEST
+        agenda = self._survey(prefix, goal, latest) if latest else None
+        if agenda and agenda.is_straightforward():
+            return None, agenda
         # Wide groundings are tried only where no earlier subgoal could be taken back instead.
         # After a dead end they always are, and more of them before a subgoal counts as lost.
         is_deep = self._thorough and bool(self.losses or not latest)
         conclusive = CHEAP + 1 if self.losses else CHEAP
         while True:
+            growth = self.grounding.growth
             operators = self._scope.operators(state, [goal])
-            with self._effort.timing("subgoals"):
-                subgoals = split(self.grounding, goal)
-                agenda = Agenda(state, subgoals, self._scope.habits(), latest, self._scope.barred())
+            if not agenda or growth != self.grounding.growth:
+                agenda = self._survey(prefix, goal, latest)
             lost = agenda.out_of_reach()
             untidy = any(agenda.relaxed.cost(habit) == inf for habit in self._scope.habits())
             if self._scope.all_ground or not (lost or untidy):
@@ -185,8 +188,10 @@ class SerialSearch:
         milestones = (self.grounding.fluent(x.effects[0].atom) for x in self.grounding.milestones)
         reached = list(filter(prefix.state.holds, milestones))
         nearest, tried = agenda.nearest(subgoals, orderings), set()
+        rule, widest_tries = None, 0
         widths = self._ever_wider(prefix.state, agenda, operators, subgoals, nearest)
         for width, goals, chosen, budget in widths:
+            widest_tries += width is Width.WIDEST
             barred = self._scope.barred()
             usable = [operator for operator in chosen if operator.node not in barred]
             wanted = [*goals, *agenda.kept, *self._scope.restorable_habits(agenda), *reached]
@@ -205,7 +210,9 @@ class SerialSearch:
             solution = solve(subproblem, budget, self._effort)
             if isinstance(solution, Solution):
                 self._narrow_wins += {Width.FOCUSED: 1, Width.RELEVANT: 0}.get(width, -1)
-                return prefix.extended(solution.kept, solution.new)
+                was_split, self._is_split = self._is_split, len(goals) < len(subgoals)
+                merged = was_split and self._merged(prefix, subproblem, solution)
+                return merged or prefix.extended(solution.kept, solution.new)
             if not self._effort.passes.widen:
                 break
             if width is Width.FOCUSED:
@@ -225,7 +232,34 @@ class SerialSearch:
                     self._scope.given_up |= hopeless
                     return prefix
                 self._note_failure(subgoals)
-        raise StuckError(subgoals)
+                rule = rule or self._rule_in_the_way(subproblem)
+                if rule and (widest_tries >= TRIES_ROUND_A_RULE or len(usable) > MOST_RELEVANT):
+                    break
+        raise StuckError(subgoals, rule)
+
+    def _rule_in_the_way(self, failed: Subproblem) -> Rule | None:
+        """In a large world, the first rule that a plan would break if it could ignore them."""
+        grounding, state = self.grounding, failed.state
+        is_large = len(grounding.model.things) > SMALL_WORLD
+        if is_large and grounding.forbidden and not grounding.domain.duratives:
+            lawless = replace(failed, earlier=(), origin=None, keeps_rules=False)
+            solution = solve(lawless, NARROW, self._effort)
+            for step in solution.new if isinstance(solution, Solution) else ():
+                before, state = state, state.after(step)
+                if broken := before.broken_by(state):
+                    return broken[0].rule
+        return None
+
+    def _merged(self, prefix: Prefix, solved: Subproblem, solution: Solution) -> Prefix | None:
+        """Interleave the latest steps with the new ones, if that saves doing one of them twice."""
+        if set(solution.kept).isdisjoint(solution.new):
+            return None
+        both = list(dict.fromkeys([*solution.kept, *solution.new]))
+        whole = replace(solved, state=prefix.origin, operators=both, earlier=())
+        merged = solve(whole, NARROW, self._effort)
+        if isinstance(merged, Solution) and merged.cost < solution.cost:
+            return prefix.extended((), merged.new)
+        return None
 
     def _note_failure(self, subgoals: list[int]) -> None:
         """Try a proof after 2, 4, 8... failures."""
@@ -323,8 +357,8 @@ class SerialSearch:
         things = {thing for operator in focused for thing in operator.arguments}
         wider = self._scope.operators(state, [*subgoals, *agenda.kept], MODEST, things)
         yield Width.WIDER, subgoals, agenda.focused(wider, subgoals), NARROW
-        few = wider if len(wider) <= MOST_RELEVANT else agenda.focused(wider, nearest)
-        yield Width.SINGLE, nearest, few, NARROW
+        if len(wider) <= MOST_RELEVANT:
+            yield Width.SINGLE, nearest, wider, NARROW
         goals = [*nearest, *agenda.kept]
         yield Width.WIDEST, nearest, self._scope.operators(state, goals, MODEST), WIDE
         if self._scope.all_ground:

@@ -19,7 +19,8 @@ class Agenda:
     """Which subgoals hold in a state (`kept`), which don't (`open`), and what those would cost.
 
     In the relaxation, an operator that undoes a kept subgoal has a penalty. It is huge for the
-    `latest` subgoals, so that having to undo one shows in the cost.
+    `latest` subgoals, so that having to undo one shows in the cost. There is none for one of the
+    `recent` steps: a cupboard that has just been shut can be left open instead.
     """
 
     def __init__(
@@ -29,6 +30,7 @@ class Agenda:
         habits: Sequence[int],
         latest: Collection[int],
         prices: Mapping[int, float],
+        recent: Collection[Operator] = (),
     ) -> None:
         self._state, self._grounding = state, state.grounding
         self.kept = [goal for goal in subgoals if state.holds(goal)]
@@ -38,12 +40,18 @@ class Agenda:
         self._undoers = {goal: set(self._undoing(goal)) for goal in self.kept}
         for goal, undoers in self._undoers.items():
             penalty = UNDOING_THE_LATEST if goal in latest else UNDOING
-            for operator in undoers:
+            for operator in undoers if goal in latest else undoers.difference(recent):
                 self._prices[operator.node] = (
                     self._prices.get(operator.node, operator.cost) + penalty
                 )
         self._latest = [goal for goal in latest if goal in self._undoers]
         self.relaxed = Relaxation(state, [*self.open, *habits], self._prices)
+
+    def is_straightforward(self) -> bool:
+        """Whether every subgoal and habit is in reach, and the nearest subgoal undoes no other."""
+        cost = self.relaxed.cost
+        is_whole = all(cost(x) < inf for x in (*self.open, *self._habits))
+        return is_whole and min(map(cost, self.open), default=0) < UNDOING
 
     def out_of_reach(self) -> list[int]:
         return [goal for goal in self.open if self.relaxed.cost(goal) == inf]
@@ -81,7 +89,8 @@ class Agenda:
             return self.open
         ready = self._ready(self.open, orderings)
         nearest = min(ready, key=self.relaxed.cost)
-        others = [goal for goal in ready if goal != nearest]
+        if not (others := [goal for goal in ready if goal != nearest]):
+            return [nearest]
         paid = {operator.node: LEAST_COST for operator in self.relaxed.plan([nearest])}
         extra = self.relaxed.repriced(paid)
         gaining = (goal for goal in others if self.relaxed.cost(goal) - extra.cost(goal) > GAIN)

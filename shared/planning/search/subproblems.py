@@ -37,6 +37,7 @@ class Subproblem:
     origin: State | None = None
     favoured: Collection[Atom] = ()
     fixed: Sequence[Operator] = ()  # the steps before those, which matter for what fits in time
+    keeps_rules: bool = True
 
 
 class Solution(NamedTuple):
@@ -113,7 +114,8 @@ class _Encoding:
         self._usual = {x: grounding.literal(x.schema.usually, x.binding) for x in operators}
         watched = [*subproblem.goals, *self._usual.values()]
         origin = subproblem.origin or subproblem.state
-        self._timeline = Timeline(self._program, origin, operators, watched, grounding.forbidden)
+        forbidden = grounding.forbidden if subproblem.keeps_rules else ()
+        self._timeline = Timeline(self._program, origin, operators, watched, forbidden)
         self._network = (
             TemporalNetwork(State(grounding), grounding.model.timing, self._program)
             if is_timed
