@@ -19,6 +19,8 @@ _MARKS = [
         r"^\s*(step )?\d+[.):]\s": "",  # a numbered list
         r"\s*\n\s*[-*\u2022]\s": ", ",
         r"[.;\n]\s*(?=(\d+|one|an?)( [a-z]+){1,2} *([.;\n]|\Z))": ", ",  # an item of a list
+        r"\n\s*(?=[a-z]+( [a-z]+)? *(\n|\Z))": ", ",
+        r"\b(one|two|three|four) \(\d\)": r"\1",
         r"\((\d+)\)|\bx ?(\d+)\b": r" x \1\2",
         r"\b(\d+) ?x\b": r"\1",
         r"\b(\d+)(?=[a-z]{2}|[ap]\.m)": r"\1 ",

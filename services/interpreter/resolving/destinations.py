@@ -35,13 +35,16 @@ class DestinationResolver(ObjectResolver):
 
     def _with_place_once(self, clause: Clause, place: Place) -> tuple[Clause, Place]:
         """In "lay the table with a fork on the kitchen table", both phrases say where it goes."""
-        *others, last = clause.things
-        match last.places:
-            case [Place("in" | "on", again)] if "load" in clause.verbs and last.quantity != "the":
-                if self.home.are(again.kinds, *place.thing.kinds):
-                    things = (*others, replace(last, places=()))
-                    return replace(clause, things=things), replace(place, thing=again)
-        return clause, place
+        things = list(clause.things)
+        for at, wanted in enumerate(things):
+            match wanted.places:
+                case [Place("in" | "on", again)] if wanted.quantity != "the":
+                    is_like = "load" in clause.verbs and self.home.are(
+                        again.kinds, *place.thing.kinds
+                    )
+                    if is_like or again == place.thing:
+                        things[at], place = replace(wanted, places=()), replace(place, thing=again)
+        return replace(clause, things=tuple(things)), place
 
     def _destination(self, clause: Clause, wanted: Description, things: Group) -> Group:
         home, moved = self.home, things_of(things)
@@ -65,6 +68,8 @@ class DestinationResolver(ObjectResolver):
         if self.finder.are_people([wanted]):
             wanted = self.finder.at_site(wanted)
         found = self.finder.find(wanted, use)
+        if found[0].role and found[0].role in (each.role for each in things):
+            raise MisfitError(f"{described(wanted)} can't be its own place")
         if len(terms_of(found)) > 1:
             raise which(home, wanted, things_of(found), "a thing can go to only one place")
         return found

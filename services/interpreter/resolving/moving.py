@@ -78,7 +78,10 @@ class MoveResolver(DestinationResolver):
         if len(terms_of(held)) > len(HANDS) or unbounded or any(map(self._fetched.get, held)):
             names = counted_list(described(each.description) for each in held)
             question = Question(f"Where shall I put {names}?")
-            raise UnclearError(f"nothing says where {names} should go", question)
+            # "A pear in the fridge" more likely says where it goes, in another reading.
+            is_placed = any(x.description.places and x.description.quantity == "a" for x in held)
+            error = MisfitError if is_placed else UnclearError
+            raise error(f"nothing says where {names} should go", question)
 
     def _is_left_behind(self, thing: Referent) -> bool:
         """Whether it was fetched before an activity, and nothing else was asked of it."""

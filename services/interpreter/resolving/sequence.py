@@ -39,7 +39,9 @@ def _itemised(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
 
 
 def _is_summary(clause: Clause, home: Home) -> bool:
-    """Whether it asks for "a snack" at some place, which later words may spell out."""
+    """Whether it asks for "a snack" at a place, or lays a table, and so may be spelt out."""
+    if "load" in clause.verbs:
+        return clause.things == (THEM,)
     return bool(clause.place) and any(
         x.noun in home.words.grammar["summary"] for x in clause.things
     )
@@ -55,7 +57,7 @@ def _by_machine(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
         for wash, load, is_run in ((at + 1, first, True), (at, then, bool(said[at + 2 :]))):
             machine = load.place.thing if load.place and load.act == "do" else Description()
             is_loaded = home.are(machine.kinds, "dishwasher", "washingmachine")
-            is_same = any(each.points_back for each in then.things)
+            is_same = not then.things or any(each.points_back for each in then.things)
             if is_run and is_loaded and is_same and "machine_wash" in said[wash].verbs:
                 clauses[wash] = replace(said[wash], tool=said[wash].tool or Place("in", machine))
     return clauses
