@@ -12,6 +12,7 @@ from hearth.services.interpreter.meaning import (
     ORDER,
     AbsentError,
     CannotError,
+    Clause,
     Meaning,
     MisfitError,
     NoOrderError,
@@ -112,6 +113,9 @@ class Understanding:
         elif self._past.asked:
             meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
         for meaning in meanings:
+            refused = [_ordered(x.meaning) for e, x in failures if isinstance(e, NoOrderError)]
+            if _ordered(meaning) and _ordered(meaning) in refused:
+                continue  # it differs from a failed order only in its other words
             resolver = Resolver(self._home, self._past, self._looked)
             try:
                 resolver.resolve(meaning)
@@ -141,3 +145,8 @@ class Understanding:
                 question, clauses=tuple(clauses), settled=tuple(settled), alarms=resolver.alarms
             )
         raise failure
+
+
+def _ordered(meaning: Meaning) -> list[Clause]:
+    """A meaning's orders for food, without whom they are for."""
+    return [replace(each, within=()) for each in meaning.clauses if ORDER in each.verbs]

@@ -49,6 +49,12 @@ def last_stage(text):
         ("the apple and pear are warm, so put them in the fridge", CHILLED),
         ("put these in the fridge:\n1 apple\n1 pear", CHILLED),
         ("take a pear, go to the desk and leave it there", "on(pear, desk)"),
+        ("put a pear in a bowl and put it on the desk", "inside(pear, bowl) on(bowl, desk)"),
+        ("for lunch I need a bowl, a fork and a mug on the desk", "on(bowl, desk) on(mug, desk)"),
+        ("take the pear, along with a plum and a fork, to the desk", "on(pear, desk)"),
+        ("put the bowl on the desk and the fork next to the bowl", "on(bowl, desk) on(fork, desk)"),
+        ("start the dishwasher, but first put a mug in it", WASHED),
+        ("put a mug in the dishwasher, close the door, start it", WASHED),
         ("put a bottle of win on the desk", "on(wine, desk)"),
     ],
 )

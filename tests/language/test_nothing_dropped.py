@@ -133,6 +133,11 @@ def test_it_says_what_it_lacks(text, reason):
             "find the guest, say hello, and take them to the sofa",
             "did(greet, guest) / did(guide, guest) close(guest, sofa)",
         ),
+        (
+            "put the cupcake in the microwave and close the door",
+            "inside(cupcake, microwave) / inside(cupcake, microwave) state(microwave, closed)",
+        ),
+        ("take the apple to the guest, he is in the living room", "holds(guest, apple)"),
         ("go to the kitchen to get the apple", "holds(Sam, apple)"),
         ("get the pen to give to the guest", "holds(guest, pen)"),
     ],

@@ -105,7 +105,8 @@ class Coverage:
         """The things that a phrase's noun may mean, whatever else is said of them."""
         if phrase in self._finder.settled:
             return {*self._finder.settled[phrase]}
-        if phrase.pronoun or not phrase.kinds:
+        is_part = self._finder.is_lid(phrase.noun) or self._finder.with_inner_part(phrase.noun)
+        if phrase.pronoun or is_part or not phrase.kinds:
             return set()
         home, matcher, said = self._home, self._finder.matcher, (phrase, *phrase.alternatives)
         nouns = (Description(x.noun, x.kinds, named=x.named, quantity="all") for x in said)

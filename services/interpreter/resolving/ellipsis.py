@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import (
     IT,
+    ORDER,
     QUESTIONS,
     THEM,
     Clause,
@@ -80,7 +81,8 @@ class EllipsisResolver:
                     ),
                     *since,
                 ]
-            return [_refined(last, there), *since]
+            is_of_a_diner = first.pronoun == "him" and ORDER in last.verbs
+            return [last if is_of_a_diner else _refined(last, there), *since]
         if new.act == "what" and first.points_back and (last.act in QUESTIONS or last.message):
             return [last, *since]  # "count the mugs and let me know"
         if new.act == "do" and new.correcting and not first.pronoun:

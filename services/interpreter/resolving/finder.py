@@ -67,7 +67,7 @@ class Finder(Mentions):
             return (Referent(said, (self.home.speaker,)),)
         if said.points_back or (self.is_lid(said.noun) and not said.places):
             return self._antecedent(said, use)
-        if use.is_place and not said.places and (opened := self._with_inner_part(said.noun)):
+        if use.is_place and not said.places and (opened := self.with_inner_part(said.noun)):
             return opened
         if said.noun and said.quantity != "a" and not said.places:  # "the bottle", of wine
             for group in (g for g in self.said if g and g[0].description.portion == said.noun):
@@ -188,7 +188,8 @@ class Finder(Mentions):
         """Where a thing is said to come from is only a hint, if the home has just one of them."""
         found = self.matcher.match(replace(wanted, places=()))
         is_hint = wanted.kinds and all(
-            use.is_source(place, self.home) and self.matcher.anchors(place.thing)
+            use.is_source(place, self.home)
+            and any(self.home.is_a(y, "site") for y in self.matcher.anchors(place.thing))
             for place in wanted.places
         )
         if not is_hint or len(found.things) != 1 or found.untested:

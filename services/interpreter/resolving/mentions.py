@@ -31,6 +31,7 @@ class Mentions:
         self.overheard: list[Group] = []  # mentioned in their remarks
         self.earlier = list(earlier)  # mentioned in earlier turns
         self.topics: set[Referent] = set()  # only named so far, and waiting for a pronoun
+        self.packed: dict[Group, Group] = {}  # what these words have put in something portable
         self.room: int | None = None  # the room that the words have named
         self.site: Description | None = None  # where they have sent the agent
 
@@ -87,7 +88,7 @@ class Mentions:
         has_one = any(self.suits(group, "can_open") for group in large)
         return has_one and noun in self.home.words.grammar["lid"]
 
-    def _with_inner_part(self, noun: str) -> Group:
+    def with_inner_part(self, noun: str) -> Group:
         """In "open the fridge and put it on a shelf", the fridge."""
         is_part = noun in self.home.words.grammar["inner_part"]
         return next((g for g in self.said if is_part and self.suits(g, "shelved")), ())
@@ -135,8 +136,8 @@ class Mentions:
         if not groups:
             raise MisfitError(f"can't tell what is meant by {pronoun.pronoun or pronoun.noun!r}")
         if pronoun.pronoun != "them":
-            if groups[0][1:] and use.needs == PORTABLE and groups[1:2] == self.said[1:2] != []:
-                return groups[1]  # "put the pen and the keys in the bag, and bring it"
+            if (use.company or use.by_hand) and use.needs == PORTABLE and groups[0] in self.packed:
+                return self.packed[groups[0]]  # "put the pen in the bag, and bring it"
             is_packed = groups[0][0].description.plural and self.home.has_people and groups[1:]
             if (
                 is_packed

@@ -78,8 +78,11 @@ class MoveResolver(DestinationResolver):
         if len(terms_of(held)) > len(HANDS) or unbounded or any(map(self._fetched.get, held)):
             names = counted_list(described(each.description) for each in held)
             question = Question(f"Where shall I put {names}?")
-            # "A pear in the fridge" more likely says where it goes, in another reading.
+            # If a place is said of one of them, another reading may find a better use for it.
             is_placed = any(x.description.places and x.description.quantity == "a" for x in held)
+            is_placed |= any(
+                x.subject in terms_of(held) for x in self.agenda.literals() if x.object
+            )
             error = MisfitError if is_placed else UnclearError
             raise error(f"nothing says where {names} should go", question)
 
@@ -182,6 +185,8 @@ class MoveResolver(DestinationResolver):
         things = self.objects(clause, use)
         destination = self._destination(clause, place.thing, things)
         finder.said.insert(1, destination)
+        if place.relation in ("in", "on") and finder.suits(destination, "carrier"):
+            finder.packed[things] = destination
         literals = self._placings(things, place.relation, destination)
         if things_of(things) and not (clause.keeping or self.agenda.asked):
             self.is_idle = all(
