@@ -49,7 +49,6 @@ class Home:
         self.speaker = next(speakers, None) if self.has_people else None
         # The room that "here" means.
         self.here = self.room_of(beliefs.agent if self.speaker is None else self.speaker)
-        self.is_lasting = False  # other tasks will follow this one here
         self.told: list[Told] = []
         self.timers: list[Listed] = []
         self.classes: dict[str, list[int]] = defaultdict(list)

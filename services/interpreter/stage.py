@@ -92,7 +92,7 @@ class Turn:
         self._past = conversation.resume(_earlier(case.request.earlier), self._home)
         self._next = replace(self._past, asked=None)
         self._home.hear([*(told.remembered() if case.request.in_home else ()), *self._past.told])
-        self._home.timers, self._home.is_lasting = case.request.timers, case.request.in_home
+        self._home.timers = case.request.timers
         self._is_guessing = False  # the words weren't understood, and a part of them is offered
 
     def outcome(self) -> list[Goal] | Reply:

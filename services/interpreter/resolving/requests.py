@@ -75,8 +75,6 @@ class RequestResolver(SubstanceResolver):
                 self.agenda.add([Literal(how, (x,), (y,)) for x, (how, y) in places.items()])
             elif any(home.is_a(y, "ground") for x in things for y in home.holders(x)[:1]):
                 self._wanted.append(each)
-            elif home.is_lasting and "pick_up" not in self._verbs:
-                self._fetched[each] = True  # so a question asks where it is to go
 
     def _resolve(self, said: Clause) -> None:
         self._verbs += said.verbs
