@@ -47,14 +47,14 @@ def test_every_chore_passes(score, name, most_steps):
     assert summary["passed"] == summary["tasks"] and summary["mean_steps"] <= most_steps
 
 
-@pytest.mark.parametrize(("name", "right", "wrong"), [("talk", 294, 0), ("tidy", 293, 35)])
+@pytest.mark.parametrize(("name", "right", "wrong"), [("talk", 294, 0), ("tidy", 298, 30)])
 def test_what_is_said_at_home(score, name, right, wrong):
     summary = score(name, "judge_talk.py")
     assert summary["passed"] >= right and summary["wrong"] <= wrong
 
 
 def test_requests(score):
-    assert score("requests", "judge.py")["passed"] >= 191
+    assert score("requests", "judge.py")["passed"] >= 195
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_pddl(score, name, answered):
 
 def test_people(score):
     summary = score("people", "judge_people.py", replays=False)
-    assert summary["passed"] >= 395 and summary["wrong"] <= 2
+    assert summary["passed"] >= 396 and summary["wrong"] <= 2
 
 
 def test_behavior(score):
