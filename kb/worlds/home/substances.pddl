@@ -22,7 +22,10 @@
   :duration 8
   :parameters (?x ?y)
   :precondition (and (can ?x grabbable) (can ?y fillable) (applied ?x ?y) (giving ?x)
-                     (not (state ?y closed)))
+                     (not (state ?y closed))
+                     (imply (and (lived-in) (is ?x unfit_for_food) (is ?y kitchenware))
+                            (is ?y unfit_for_food)))
+  :usually (or (asked ?x holds) (and))
   :effect (and
     (when (lived-in) (did pour ?y))
     (forall (?s) (when (and (gives ?x ?s) (keeps ?y ?s)) (contains ?y ?s)))

@@ -12,15 +12,15 @@ from hearth.shared.home.files import commas
 from hearth.shared.home.menu import menu
 
 
-def choices(word: str, larder: Larder) -> dict[str, Part]:
-    """The name of each thing that can be made for the word, with its main part."""
+def choices(word: str, larder: Larder) -> dict[str, list[Part]]:
+    """The name of each thing that can be made for the word, with its parts, the main one first."""
     found = {}
     for choice in commas(menu().choices[word]):
         is_made = choice == WATER or dish_named(choice)
         for name in [choice] if is_made else larder.nouns(choice):
             kitchen = Kitchen(larder, Clause(things=(Description(name),)))
             with suppress(CannotError):
-                found[name] = kitchen.servings()[0].parts[0]
+                found[name] = kitchen.servings()[0].parts
     return found
 
 
@@ -43,8 +43,9 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
         raise NoOrderError("can't tell which food is meant")
     declined = {x for each in order.but for x in larder.find(each.noun)}
 
-    def suits(part: Part) -> bool:
-        is_wanted = (larder.inventory.avoided | declined).isdisjoint(part.things)
+    def suits(part: Part, *added: Part) -> bool:
+        things = (x for each in (part, *added) for x in each.things)
+        is_wanted = larder.inventory.avoided.isdisjoint(things) and declined.isdisjoint(part.things)
         is_alcohol = any(home.is_a(x, "alcohol") for x in part.things)
         is_enough = len(part.things) >= len(people) or larder.can_be_shared(part.things)
         return is_wanted and is_enough and not is_alcohol
@@ -53,8 +54,8 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
         word = singular(said.noun)
         narrower = (f"{state} {word}" for state in (*said.states, *order.states))  # "hot drink"
         word = next(filter(menu().choices.__contains__, narrower), word)
-        for name, part in choices(word, larder).items():
-            if suits(part):
+        for name, parts in choices(word, larder).items():
+            if suits(*parts):
                 return replace(said, noun=name, kinds=(), owner="", quantity="a")
         if home.are([said.noun], "meal") and not people[1:]:
             raise NoOrderError("an activity may find something to cook")

@@ -36,6 +36,7 @@ class Pairings:
     def __init__(self, goal: Goal, alarms: Sequence[str], finder: Finder) -> None:
         self._goal, self._finder, self._home = goal, finder, finder.home
         self._states: dict[str, set[str]] = defaultdict(lambda: {*alarms})
+        self._marks: dict[Term, set[str]] = defaultdict(set)  # left on a thing by where it was put
         for each in finder.named:
             self._states[self._kind_named(each)].update(each.states, each.qualities)
 
@@ -86,6 +87,9 @@ class Pairings:
         """The words of its name count as states too, as in `mouldy_bread`."""
         return Party(kind, frozenset({*self._states[kind], *kind.split("_")[:-1], *more}))
 
+    def _party_of(self, term: Term, *more: str) -> Party:
+        return self._party(self._kind(term), *self._marks[term], *more)
+
     def _kind(self, term: Term) -> str:
         return next(iter(kinds_of(term, self._goal, self._home)), "")
 
@@ -109,16 +113,19 @@ class Pairings:
                 states = self._states[self._kind(each.subject)]
                 states.add(state)
                 states -= SOILED if state in CLEANED else {home.opposite(state)}
+                if state in CLEANED:
+                    self._marks[each.subject] -= SOILED
             for each in literals:
                 for thing, relation, other in self._of_literal(each, literals + earlier):
                     yield thing, relation, other
-                    self._states[thing.kind] |= self._marks_left_by(other)
+                    if each.name in PREPOSITIONS:
+                        self._marks[each.subject] |= self._marks_left_by(other)
             earlier += literals
 
     def _of_literal(self, each: Literal, company: Sequence[Literal]) -> Iterator[Pairing]:
         """A thing in a vessel is also in what that is filled with, and is handed over with it."""
-        subject = self._party(self._kind(each.subject))
-        other = self._party(self._kind(each.object or each.words), *self._setting(each))
+        subject = self._party_of(each.subject)
+        other = self._party_of(each.object or each.words, *self._setting(each))
         if each.name in PREPOSITIONS and each.object != (AGENT,):
             is_led = each.name != "on" and self._home.are([subject.kind], "person")
             yield subject, LED if is_led else PREPOSITIONS[each.name], other
@@ -140,7 +147,7 @@ class Pairings:
 
     def _load(self, vessel: Term, literals: Sequence[Literal]) -> list[Party]:
         placed = (x for x in literals if x.name in ("on", "inside") and x.object == vessel)
-        return [self._party(self._kind(x.subject)) for x in placed]
+        return [self._party_of(x.subject) for x in placed]
 
     def _marks_left_by(self, place: Party) -> set[str]:
         marks = self._home.words.marks.items()
