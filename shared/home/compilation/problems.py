@@ -57,7 +57,7 @@ def compile_case(
     if not problem.absence and (objective.assumptions or not objective.sought):
         model = goal_model(case, objective.stages, candidates, home)
         subgoals = (each for stage in model.stages for each in stage.subgoals)
-        problem.goal = problem.goal or listed([each.words for each in subgoals])
+        problem.goal = problem.goal or listed([*dict.fromkeys(each.words for each in subgoals)])
         problem.obstacle = _obstacle(objective, model, home)
         problem.model = amended(model, case.advice.amendments).pack()
     return chosen, problem
