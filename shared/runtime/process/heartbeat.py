@@ -3,7 +3,7 @@
 import os
 import time
 
-from hearth.shared.runtime.process.keeper import HEARTBEAT, REPLACE_ME, REPLACES
+from hearth.shared.runtime.process.stages import HEARTBEAT, REPLACE_ME, REPLACES
 from hearth.shared.runtime.settings import settings
 
 ASIDE_NICENESS = 7

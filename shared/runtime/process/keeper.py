@@ -18,10 +18,9 @@ from hearth.shared.errors import SetupError
 from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 from hearth.shared.runtime.process.launch import launch, preload
+from hearth.shared.runtime.process.stages import HEARTBEAT, REPLACE_ME, REPLACES
 
 KEEPER = [sys.executable, "-P", "-m", "hearth.shared.runtime.process.keeper"]
-HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
-REPLACE_ME = b"replace"  # any other heartbeat is the number of seconds until the next
 START_SECONDS = 300
 STOP_SECONDS = 3
 MOST_FAILED_STARTS = 4

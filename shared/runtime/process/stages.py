@@ -1,4 +1,4 @@
-"""The processes of an agent."""
+"""The processes of an agent, and what passes between each and its keeper."""
 
 RING = (
     "simulator",
@@ -19,6 +19,9 @@ START_ORDER = (*WITHOUT_KNOWLEDGE, "interpreter", "simulator", "memory", "percep
 STATELESS = ("perception", "interpreter", "compiler", "reasoner")
 SOLVERS = ("compiler", "reasoner")  # they can't be interrupted, so a cancel restarts them
 LEAKY = ("reasoner",)  # clingo never frees a symbol
+
+HEARTBEAT, REPLACES = "HEARTH_HEARTBEAT", "HEARTH_REPLACES"  # a child's environment variables
+REPLACE_ME = b"replace"  # any other heartbeat is the number of seconds until the next
 
 
 def module(name: str) -> str:
