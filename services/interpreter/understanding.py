@@ -138,6 +138,8 @@ class Understanding:
             if isinstance(failures[0][0], MisfitError | AbsentError):
                 last_try = Resolver(self._home, self._past, self._looked, True)
                 return last_try.resolve(failures[0][1].meaning)
+        # A worse reading that fails sooner says less about what is wrong.
+        failures = [x for x in failures if x[1].taken >= failures[0][1].taken]
         failure, resolver = min(failures, key=lambda pair: isinstance(pair[0], MisfitError))
         if (question := failure.question).text and not isinstance(failure, MisfitError):
             clauses, settled = question.clauses or resolver.clauses, resolver.finder.settled.items()

@@ -69,6 +69,7 @@ def test_what_cannot_be_honoured_is_not_done(home):
         ("can I have a glass of orange juice", "no orange juice"),
         ("toast with butter", "no butter"),
         ("make me a curry", "no curry"),
+        ("give Mia a raw egg", "raw"),
         ("get me and Ben a lager", "not enough lager"),
         ("peanut butter on toast for Mia", "allergic"),
         ("give Mia a lager", "a child is never given"),

@@ -64,6 +64,7 @@ def seen(tmp_path_factory):
         ("you can take the plate", ["inside(plate, dishwasher)"]),
         ("get the wrapper off the floor", ["inside(wrapper, bin)"]),
         ("ask Mia to come and lay the table", ["did(tell, Mia)"]),
+        ("get the mug, fill it with water and put it on the sofa", ["on(mug, sofa)"]),
         ("hold the plate", ["holds(agent, plate)"]),
         ("cut the grapes with the knife", ["not holds(agent, knife)"]),
         ("throw away the rubbish in the lounge", ["inside(wrapper, bin)"]),
@@ -88,6 +89,9 @@ def test_each_part_is_in_the_goal(seen, text, literals):
         "pour sparkling water into the watering can",
         "wash the mug with washing-up liquid",
         "get Mia ready for bed",
+        "stand on the book",
+        "put the book on the table and let me know when it's ready",
+        "give the lounge a once-over, the sofa and the shelf",
         "wipe the table and put the plate from the table in it",
     ],
 )
@@ -96,7 +100,12 @@ def test_nothing_is_done_in_place_of_what_was_asked(seen, text):
 
 
 @pytest.mark.parametrize(
-    "message", ["I am in the kitchen and I need help", "to fetch the book and put it on the table"]
+    "message",
+    [
+        "I am in the kitchen and I need help",
+        "to fetch the book and put it on the table",
+        "I need help with my maths",
+    ],
 )
 def test_a_message_is_neither_news_nor_a_request(seen, message):
     [goal] = interpret(f"tell Dev {message}", seen)

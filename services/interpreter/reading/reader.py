@@ -38,9 +38,13 @@ Table = dict[str, typing.Any]  # a parse, before it is made a meaning
 def read(text: str, names: Names, rule: str = "sentence") -> list[Meaning]:
     """Every meaning accounts for every word, if only as courtesy or as a reason."""
     said, slips = lexicon().spelt(text, names)
-    notes = tuple(f"read {typed!r} as {meant!r}" for typed, meant in slips.items())
     charts = list(_charts(said, names))
-    readings = _ranked(charts, names, rule)
+    readings = [
+        (cost, tuple(_with_message_as_typed(each, slips) for each in clauses))
+        for cost, clauses in _ranked(charts, names, rule)
+    ]
+    verbatim = {word for each in readings[0][1] for x in each.message for word in x.words.split()}
+    notes = tuple(f"read {x!r} as {meant!r}" for x, meant in slips.items() if x not in verbatim)
     directions = (word for chart in charts for word in _values(chart, "direction_given"))
     notes += tuple(f"can't tell which way is {each.removesuffix(' the')!r}" for each in directions)
     raised = [alarm for chart in charts for alarm in _values(chart, "alarm")]
@@ -57,6 +61,13 @@ def read(text: str, names: Names, rule: str = "sentence") -> list[Meaning]:
     if not whole:
         raise UnreadError(f"can't follow {quoted(doubts[0])}")
     return [Meaning(clauses, notes, tuple(dict.fromkeys(raised))) for clauses in whole]
+
+
+def _with_message_as_typed(clause: Clause, slips: dict[str, str]) -> Clause:
+    """A message is passed on in the speaker's own spelling."""
+    typed = {meant: word for word, meant in slips.items()}
+    spelt = (" ".join(typed.get(x, x) for x in each.words.split()) for each in clause.message)
+    return replace(clause, message=tuple(replace(x, words=next(spelt)) for x in clause.message))
 
 
 def ranked(text: str, names: Names) -> list[Costed]:

@@ -63,8 +63,10 @@ class Agenda:
     def hand_over(self, thing: Term, person: Term) -> None:
         """Has a person get what the agent was to hold, once nothing more is to be done to it."""
         held, given = Literal("holds", (AGENT,), thing), Literal("holds", person, thing)
-        first = next(at for at, stage in enumerate(self.asked) if held in stage)
-        if any(each.subject == thing for stage in self.asked[first:] for each in stage):
+        first = next((at for at, stage in enumerate(self.asked) if held in stage), None)
+        if first is None or any(
+            each.subject == thing for stage in self.asked[first:] for each in stage
+        ):
             self.add([given], then=True)
         else:
             self.asked = [[given if x == held else x for x in stage] for stage in self.asked]

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import (
     THEM,
+    CannotError,
     Clause,
     Description,
     MisfitError,
@@ -107,6 +108,9 @@ class MoveResolver(DestinationResolver):
         place = self.finder.find(
             replace(goal, places=goal.places + clause.within), Use(is_place=True)
         )
+        is_onto = clause.place.relation == "on" and self.home.speaker is not None
+        if is_onto and not self.finder.suits(place, "ground", "room", "stairs"):
+            raise CannotError("I don't stand or climb on things")
         if not is_to_speaker:
             self.finder.mention(place)
             self.finder.arrive(place)

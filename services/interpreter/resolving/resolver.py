@@ -69,6 +69,7 @@ class Resolver:
         self.requests = RequestResolver(self.finder, past.origins)
         self.statements = Statements(self.requests)
         self.clauses: list[Clause] = []
+        self.taken = 0  # how many of the clauses have been resolved
         self.alarms: tuple[str, ...] = ()
         self.answers: list[str] = []
         self.goals: list[Goal] = []
@@ -116,6 +117,7 @@ class Resolver:
                 raise UnclearError("say each rule with its own condition, in a sentence by itself")
             if clause.act in LASTING or self._branches.applies(clause):
                 self._take(clause)
+            self.taken += 1
         self.requests.finish()
         self.answers += self.requests.words
         if self.requests.agenda.asked:

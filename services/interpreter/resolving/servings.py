@@ -15,7 +15,7 @@ from hearth.shared.text import listed
 
 NOT_ASKED = "none"
 IMPLIED = {"buttered": "butter", "milky": "milk"}  # states that ask for one more food
-PLAIN, TO_TASTE = "plain", "to_taste"
+PLAIN, RAW, TO_TASTE = "plain", "raw", "to_taste"
 FILLING: Final = "bearing"  # the relation of the ham to a ham sandwich
 
 
@@ -189,6 +189,8 @@ class Kitchen:
         if not part.method or part.entry.cannot:
             cannot = part.entry.cannot if part.method else f"I can't make {tried[0]} {{It}}"
             raise CannotError(cannot.replace("{It}", part.noun))
+        if part.is_cooked and {*asked} <= {RAW} and RAW in (*said.states, *said.noun.split()):
+            raise CannotError(f"I don't serve {part.noun} raw")
         serving.parts.append(part)
 
     def _owned(self, said: Description) -> list[int]:

@@ -233,6 +233,8 @@ class SubstanceResolver(MealResolver):
                 raise MisfitError(f"I can't serve {described(wanted)}")
         wanted = replace(wanted, states=tuple(x for x in wanted.states if x not in states))
         given, names = {}, {OBJECT: self._called(wanted, request.entry), TOOL: ""}
+        if clause.tool and TOOL in roles and clause.tool.thing.points_back:
+            given[TOOL] = self._tool(clause.tool)  # in "fill it with milk", "it" is not the milk
         if OBJECT in roles:
             given[OBJECT] = self._object(wanted, clause, request.entry)
             # In "round up the socks and wash them", they needn't all be held at once.
@@ -242,7 +244,9 @@ class SubstanceResolver(MealResolver):
                 names[OBJECT] = self.finder.called(given[OBJECT])
         if clause.tool:
             names[TOOL] = described(clause.tool.thing)
-        if clause.tool and TOOL in roles:
+        if TOOL in given:
+            self.finder.mention(given[TOOL])
+        elif clause.tool and TOOL in roles:
             given[TOOL] = self._tool(clause.tool)
         ways = [_worded(way, names) for way in self._using(clause.tool, request.ways)]
         if clause.tool and not request.entry.using:
