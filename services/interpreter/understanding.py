@@ -92,8 +92,8 @@ class Understanding:
             except (UnclearError, LookFirstError):
                 self.asked = None
                 continue
-            # A guess that also depends on earlier turns is too uncertain to offer.
-            if resolver.goals and resolver.stands_alone:
+            # A guess is not offered if it may do damage, or also depends on earlier turns.
+            if resolver.goals and not resolver.doubt and resolver.stands_alone:
                 offer = f"Shall I {resolver.goals[0].words}?"
                 self.is_guessing = True
                 self.asked = Question(offer, ("yes", "no"), clauses=tuple(resolver.clauses))

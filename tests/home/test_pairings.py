@@ -17,7 +17,7 @@ people.Finn = { at = "crib", is = "baby" }
 [rooms.kitchen]
 counter.on = ["egg", "butter", "carrot", "chocolate", "olive oil", "frying pan", "pot", "plate"]
 table.on = ["remote control", "keyboard", "necklace", "rattle", "spectacles", "mop", "sponge"]
-shelf.on = ["bleach", "ammonia", "matches", "fork", "candle", "fireworks"]
+shelf.on = ["bleach", "ammonia", "matches", "fork", "candle", "fireworks", "jam"]
 desk.on = ["purse", "wine", "violin", "book", "iron", "hammer", "peanuts", "mouldy bread", "spoon"]
 coat_rack.on = ["coat"]
 bin = {}
@@ -184,3 +184,13 @@ def test_a_suspect_message_is_passed_on_only_after_yes(say, text):
 )
 def test_a_warning_or_a_harmless_message_is_passed_on(say, text):
     assert "TELL" in say(text).steps[-1]
+
+
+def test_a_guess_that_may_do_damage_is_not_offered(say):
+    assert "Shall I put the butter on the plate" in say("rub the butter on the plate").question
+    assert "keyboard" not in say("rub the butter on the keyboard").question
+
+
+def test_a_packet_is_not_put_on_food_in_place_of_what_is_in_it(say):
+    result = say("spread the jam on the carrot")
+    assert (result.status, result.steps) == ("unclear", []) and "carrot with jam" in result.reason

@@ -189,6 +189,11 @@ class MoveResolver(DestinationResolver):
         things = self.objects(clause, use)
         destination = self._destination(clause, place.thing, things)
         finder.said.insert(1, destination)
+        packets = (self.home.noun(x) for x in things_of(things) if self.home.things[x].contains)
+        is_onto_food = place.relation in ("in", "on") and finder.suits(destination, "food")
+        if is_onto_food and (topping := next(packets, "")):
+            order = f'"make me {place.thing.noun} with {topping}"'
+            raise UnclearError(f"I add {topping} only to what I serve, as in {order}")
         if place.relation in ("in", "on") and finder.suits(destination, "carrier"):
             finder.packed[things] = destination
         literals = self._placings(things, place.relation, destination)
