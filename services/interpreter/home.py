@@ -101,7 +101,16 @@ class Home:
 
     @cached_property
     def _own_nouns(self) -> list[tuple[list[str], Fields]]:
-        return [*self._class_names(), *self._peoples_names()]
+        return [*self._class_names(), *self._peoples_names(), *self._qualified_names()]
+
+    def _qualified_names(self) -> Iterator[tuple[list[str], Fields]]:
+        """A "junk drawer" is stored as a drawer that is `junk`, but is read as one noun."""
+        known = {*self.words.states, *self.words.grammar["quality"]}
+        for x, thing in self.things.items() if self.speaker is not None else ():
+            for word in (x for x in thing.states if x.isalpha() and x not in known and x != MINE):
+                phrase = [word, *split(self.noun(x))]
+                if not (lexicon().kinds(phrase) or self.are(lexicon().kinds([word]), "room")):
+                    yield phrase, (*self._as_noun(thing.type), ("qualities", word))
 
     def _class_names(self) -> Iterator[tuple[list[str], Fields]]:
         for name in self._unknown_classes:  # such a class goes by its name, or the end of it
@@ -209,6 +218,11 @@ class Home:
 
         return [x for x in bedrooms if people and x not in owners and is_fit(x)]
 
+    def owners_rooms(self, x: int) -> list[int]:
+        """The bedrooms of whoever a thing belongs to."""
+        owner = self.owners().get(x) if self.has_people else None
+        return self.bedrooms_of(owner) if owner else []
+
     def is_out(self, x: int) -> bool:
         """Whether it is someone who has gone out, or is with them."""
         return self.is_a(self.room_of(x), OUTSIDE)
@@ -245,6 +259,14 @@ class Home:
         around = () if self.is_a(x, "freestanding") else self.beliefs.targets("inside", x)
         around = [y for y in around if self.is_a(y, "holder")]
         return any("closed" in self.things[y].states for y in around)
+
+    def is_stored(self, x: int) -> bool:
+        """Whether it is shut in a cupboard or a fridge, and not just in a machine."""
+        return self.is_shut_away(x) and any(self.is_a(y, "store") for y in self.holders(x))
+
+    def is_pack(self, x: int) -> bool:
+        """Whether one thing has a plural name, as "batteries" and "shoes" have."""
+        return singular(self.things[x].type) != self.things[x].type
 
     def noun(self, x: int) -> str:
         return self.graph.called(self.things[x].type)

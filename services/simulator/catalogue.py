@@ -137,6 +137,7 @@ class Catalogue:
     def thing(self, description: str, small: bool) -> Thing:
         """A `small` thing lies on or in another. Words before its class become its states."""
         words = [word for word in description.replace("\u2019", "'").split() if not word.isdigit()]
+        words[:-1] = map(_as_state, words[:-1])
         if not class_name(" ".join(words[-1:])) or len(description) > LONGEST_NAME:
             raise BadInputError(f"{description[:LONGEST_NAME]!r} does not name a thing")
         adjectives, name = self._split(words)
@@ -211,6 +212,12 @@ class Catalogue:
         if small and "bulky_item" not in lineage:
             can.update(SMALL.properties)
         return found._replace(properties=tuple(sorted({*found.properties, *can})))
+
+
+def _as_state(word: str) -> str:
+    """A damp towel is wet, and a grubby one dirty."""
+    states = word_tables().states
+    return next((name for name in ("wet", "dirty") if word.lower() in states[name]), word)
 
 
 def is_owner(word: str) -> bool:

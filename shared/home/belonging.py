@@ -27,6 +27,7 @@ PASSING = 0.7  # multiplies the score of a place that things only pass through
 SHUT_AWAY = 1.3  # multiplies the score of a cupboard
 LUCK, FEW_PLACES = 0.06, 6  # among many places, one holds something a little alike by chance
 LEAST = 0.15  # a score under this is too little evidence
+WEAK = 0.4  # a score under this is a guess
 STRAY = 0.25  # a thing is out of place if another place scores this much more
 MOST_OPTIONS = 4
 
@@ -43,6 +44,7 @@ class Belonging(NamedTuple):
     place: int
     relation: Literal["on", "inside"]
     reason: str  # "fruit goes in the basket, like the apple and the banana"
+    is_weak: bool = False  # nothing much like it is kept there
 
 
 class _Example(NamedTuple):
@@ -89,7 +91,8 @@ class StorageModel:
         place = max(scores, key=scores.__getitem__, default=None)
         if place is None or scores[place] < LEAST:
             return None
-        return self._explained(x, place)
+        is_weak = scores[place] < WEAK and place not in self._usual_places(x)
+        return self._explained(x, place)._replace(is_weak=is_weak)
 
     def options(self, x: int) -> list[int]:
         """Places to offer in a question, the likeliest first and one of each kind."""

@@ -89,6 +89,8 @@ class Lexicon:
                 classes["verblike"] = spelling.may_be_verb(word)
             if at and noun_key(said[at - 1 : at + 1]) in names:  # "the toy robot" addresses nobody
                 here.pop("closing", None)
+            if said[at + 1 :] and noun_key(said[at : at + 2]) in names:  # "the junk drawer"
+                here.pop("things", None)
             found.append(here | {name: [(0.0, at + 1, ())] for name in classes if classes[name]})
         return [*found, {"end": [(0.0, len(said), ())]}]
 

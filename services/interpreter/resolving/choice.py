@@ -13,6 +13,7 @@ from hearth.services.interpreter.meaning import (
     Question,
     UnclearError,
 )
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.matching import Match, Matcher
 from hearth.services.interpreter.wording import described
@@ -67,13 +68,14 @@ class Choice:
         is_guess = use.final or wanted.quantity != "a" or {*found.untested} - {*wanted.states}
         if found.untested and is_guess and len(found.things) > max(wanted.count, 1):
             raise which(home, wanted, found.things, f"can't tell which is {found.untested[0]!r}")
-        # One thing may have a plural name: "my shoes".
-        is_pair = all(singular(home.things[x].type) != home.things[x].type for x in found.things)
+        is_pair = all(map(home.is_pack, found.things))
         is_one_pair = is_pair and use.by_hand and wanted.quantity != "all"
         if wanted.extreme:
             return tuple(found.things[: wanted.count or (None if wanted.plural else 1)])
         if self.matcher.is_many(wanted) and not is_one_pair:
             return self.all_of(found)
+        if is_one_pair and home.has_people and wanted.quantity == "a" and not found.things[1:]:
+            return tuple(found.things)  # whoever wants two batteries takes them from the pack
         if max(wanted.count, wanted.ordinal) > len(found.things):
             raise UnclearError(f"of {described(wanted, bare=True)} there are {len(found.things)}")
         if wanted.ordinal:
@@ -90,22 +92,25 @@ class Choice:
     def all_of(self, found: Match) -> tuple[int, ...]:
         """The things that a plural means."""
         home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
+        if home.has_people and wanted.noun:
+            self._keep_one_sense(found)
         is_general = home.are(wanted.kinds, "local") or singular(wanted.noun) in home.graph.kinds
         if wanted.quantity == "the" and not is_general:
             found.prefer(lambda x: home.noun(x) == wanted.noun)  # "the roses" are not the lily too
         if use.needs != PORTABLE and not use.thorough and wanted.quantity != "all":
-            found.prefer(self._is_by_speaker)
+            found.prefer(self._is_by_speaker, lambda x: home.noun(x) == wanted.noun)
             self.matcher.prefer_usual_sort(found, wanted)
         if use.needs == PORTABLE and not (wanted.places or wanted.owner):  # not what people have
             had = borne_by(home.of_kinds(["person"]), home.beliefs)
             found.prefer(lambda x: x not in had)
         if wanted.quantity != "all":
+            is_away = home.is_stored if home.has_people and not use.needs else home.is_shut_away
             found.prefer(
                 lambda x: home.room_of(x) == self.room,
-                lambda x: use.needs == PORTABLE or not home.is_shut_away(x),
+                lambda x: use.needs == PORTABLE or not is_away(x),
                 lambda x: not use.done(x),
                 lambda x: use.state in home.states(x),
-                lambda x: not home.is_shut_away(x),
+                lambda x: not is_away(x),
             )
         for place in wanted.places:
             if place.relation != "at" and place.thing.quantity == "the" and not place.thing.plural:
@@ -120,11 +125,30 @@ class Choice:
             raise _how_many(wanted, fitting)
         return tuple(found.things)
 
+    def _keep_one_sense(self, found: Match) -> None:
+        """The towels are not the paper towels too, and the dishes are not the fruit bowl."""
+        home, wanted = self.matcher.home, self.wanted
+        kinds = lexicon().kinds(wanted.noun.split())
+        left_out = [each for kind in kinds for each in home.words.left_out.get(kind, ())]
+        found.prefer(lambda x: home.is_a(x, *kinds), lambda x: not home.is_a(x, *left_out))
+        if any(home.is_a(x, *kinds) for x in found.things):
+            return
+        found.prefer(lambda x: home.noun(x).endswith(wanted.noun))
+        if len({home.graph.lineage(home.things[x].type)[1:2] for x in found.things}) > 1:
+            found.prefer(*(things.__contains__ for things in self.recent))
+            if found.things[1:] and wanted.quantity == "the" and not wanted.places:
+                raise which(home, wanted, found.things, f"{described(wanted)} are of several sorts")
+
     def _is_by_speaker(self, x: int) -> bool:
         """With no other room in mind, "the light" and "the curtains" are those of their room."""
         home, is_elsewhere = self.matcher.home, self.room or self.nearby or self.use.serves
         is_local = home.speaker and home.are(self.wanted.kinds, "local") and not is_elsewhere
         return bool(is_local) and home.room_of(x) == home.here and not self.use.done(x)
+
+    def _is_speakers_dish(self, x: int) -> bool:
+        home = self.matcher.home
+        is_theirs = home.speaker is not None and home.carrier(x) == home.speaker
+        return is_theirs and home.is_a(x, "dish") and not self.use.done(x)
 
     def _keep_usable(self, found: Match) -> None:
         home, wanted, use = self.matcher.home, self.wanted, self.use
@@ -169,6 +193,7 @@ class Choice:
                 homely = home.graph.inherited(home.things[use.serves[0]].type, "usually")
         # Where there are only tables, the dining table is the one in the kitchen.
         stand_ins = [] if home.of_kinds(wanted.kinds[:1]) else home.usual(wanted.kinds)
+        theirs = [room for x in use.serves[:1] for room in home.owners_rooms(x)]
         avoided = [kind for each in home.told if each.avoided for kind in each.kinds]
         found.prefer(
             lambda x: is_definite or not home.is_a(x, *avoided),
@@ -176,9 +201,12 @@ class Choice:
             lambda x: not use.done(x) or home.is_a(room_of(x), *homely),
             lambda x: is_local and room_of(x) == self.room,
             self._is_by_speaker,
+            lambda x: is_definite and self._is_speakers_dish(x),
+            lambda x: room_of(x) in theirs and home.is_a(x, "bed", "closet", "dresser"),
             *(things.__contains__ for things in self.recent if is_definite),
             lambda x: room_of(x) == self.room,
             lambda x: use.state in home.states(x),
+            lambda x: use.is_place and home.noun(x).partition(" ")[0] in use.company,
             lambda x: home.is_a(room_of(x), *homely),
             lambda x: not use.done(x),
             lambda x: room_of(x) == nearby,
@@ -188,7 +216,8 @@ class Choice:
                 (is_local or (home.has_people and home.is_a(x, "person")))
                 and room_of(x) == home.here
             ),
-            lambda x: home.noun(x) == singular(wanted.noun),
+            lambda x: home.noun(x) in (wanted.noun, singular(wanted.noun)),
+            lambda x: home.has_people and home.noun(x).endswith(f" {wanted.noun}"),
             lambda x: not any(map(home.carrier, home.holders(x))),  # not off a person's plate
             lambda x: is_definite and use.needs == PORTABLE and not home.is_shut_away(x),
         )

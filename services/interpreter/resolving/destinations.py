@@ -101,7 +101,8 @@ class DestinationResolver(ObjectResolver):
         [place], relation = terms_of(destination), self.finder.relation(said, destination)
         if self.home.has_people and suits(destination, "person"):
             if said == "near":
-                return [Literal("close", term, place) for term in terms_of(things)]
+                relation, place = self._beside(place)
+                return [Literal(relation, term, place) for term in terms_of(things)]
             return [Literal("holds", place, term) for term in terms_of(things)]
         if said == "on" and suits(destination, "pet"):
             return [Literal("on", term, place) for term in terms_of(things)]
@@ -125,7 +126,7 @@ class DestinationResolver(ObjectResolver):
             Literal(relation, t, place, count=counts.get((str(t[0]),)) or 1)
             for t in terms_of(things)
         ]
-        if said == "in" and self.home.has_people and suits(destination, "room"):
+        if self.home.has_people and suits(destination, "room"):
             # What the agent holds is in its room too, but has not been put there.
             placed += (Literal("holds", (AGENT,), t, negated=True) for t in terms_of(things))
         return placed
@@ -136,11 +137,11 @@ class DestinationResolver(ObjectResolver):
             if each.subject == neighbour and each.name in ("on", "inside"):
                 return each.name, each.object
         home, [x, *_] = self.home, neighbour
-        if isinstance(x, int) and home.has_people and home.is_a(x, "bed"):
-            for y in (
-                y for y in home.of_kinds(["nightstand"]) if home.room_of(y) == home.room_of(x)
-            ):
-                return "on", (y,)
+        for kind, surfaces in home.words.beside_on.items() if home.has_people else ():
+            if isinstance(x, int) and home.is_a(x, kind):
+                fit = (y for each in surfaces for y in home.of_kinds([each]))
+                if near := [y for y in fit if home.room_of(y) == home.room_of(x)]:
+                    return "on", (max(near, key=lambda y: home.is_beside(x, y)),)
         place = home.place_of(x) if isinstance(x, int) else None
         if place and not self.home.beliefs.is_room(place[1]):
             return place[0], (place[1],)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.food_lookup import Larder
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
     AbsentError,
@@ -16,6 +17,7 @@ from hearth.services.interpreter.meaning import (
     descriptions,
 )
 from hearth.services.interpreter.reading.lexicon import lexicon
+from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import ANY_USE, Choice, Use
 from hearth.services.interpreter.resolving.matching import Match, Matcher
 from hearth.services.interpreter.resolving.mentions import RECENT, Mentions
@@ -156,6 +158,11 @@ class Finder(Mentions):
 
     def _chosen(self, wanted: Description, use: Use) -> tuple[int, ...]:
         found = self.matcher.match(wanted)
+        if not found.things and self.home.speaker is not None:
+            found = self._as_food(wanted)
+        if f"{wanted.owner}'s" in found.untested and self._is_nobody(wanted.owner):
+            reason = f"can't tell what is meant by {wanted.owner!r}"
+            raise AbsentError(reason, self.offer(wanted, found.things))
         is_bearer = any(place.relation == "bearing" for place in wanted.places)
         if is_bearer and not (found.things or self.suits((Referent(wanted),), "holder", "being")):
             raise MisfitError(f"that can't be done to {described(wanted)}")
@@ -183,6 +190,21 @@ class Finder(Mentions):
         if self.is_last_try and use.needs == PORTABLE and use.company and wanted.kinds:
             use = use._replace(needs="")  # the planner will say whether it can be moved
         return self.choice(wanted, use).among(found)
+
+    def _as_food(self, wanted: Description) -> Match:
+        """The larder knows more names for foods: "the mince" is the minced beef."""
+        home = self.home
+        is_food = wanted.noun and home.are(wanted.kinds, "groceries") and home.fully_seen
+        foods = Larder(home).find(wanted.noun) if is_food else []
+        kinds = tuple(home.classes_of(foods).values())
+        return self.matcher.match(replace(wanted, kinds=kinds)) if kinds else Match([])
+
+    def _is_nobody(self, owner: str) -> bool:
+        """In "my felt pens", the unknown word may have been read as an owner."""
+        home, name = self.home, singular(owner)
+        is_named = any(home.is_named(x, owner) for x in home.of_kinds(["being"]))
+        is_someone = is_named or lexicon().kinds([name]) or name in home.words.grammar["relative"]
+        return home.speaker is not None and not is_someone
 
     def _elsewhere(self, wanted: Description, use: Use) -> Match:
         """Where a thing is said to come from is only a hint, if the home has just one of them."""

@@ -73,6 +73,7 @@ class Matcher:
                 lambda x: home.is_a(x, "child") and home.is_a(x, wanted.noun),  # "the baby"
                 lambda x: " " in wanted.noun and home.noun(x) == wanted.noun,
                 lambda x: home.is_a(x, "garbagecan") and home.noun(x).startswith(f"{wanted.noun} "),
+                lambda x: self._is_of_narrower_kind(x, wanted),
                 lambda x: self._is_called(x, wanted),
             )
         for other in wanted.alternatives:
@@ -99,7 +100,7 @@ class Matcher:
         if not (wanted.kinds or wanted.noun):
             anything = (x for x in home.things if not home.is_a(x, "backdrop"))
             return list(anything if among is None else among)
-        found = self.servings(wanted) or home.of_kinds(wanted.kinds)
+        found = self.servings(wanted) or self._of_a_pet(wanted) or home.of_kinds(wanted.kinds)
         if home.has_people and wanted.noun == LEFTOVERS:  # a pizza in the freezer is none
             out = (x for x in (*found, *home.of_kinds(["cooked_dish"])) if not home.is_shut_away(x))
             found = sorted({*home.of_kinds([LEFTOVERS]), *out})
@@ -110,6 +111,15 @@ class Matcher:
         elif home.are(wanted.kinds, "person"):
             found = [x for x in found if not home.is_out(x)] or found
         return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
+
+    def _of_a_pet(self, wanted: Description) -> list[int]:
+        """A pet's bowl is none of the family's bowls."""
+        home, owners = self.home, lexicon().kinds([wanted.owner])
+        with suppress(UnclearError):
+            if wanted.his and home.has_people:
+                owners = [*home.classes_of(self.pointed(Description(pronoun="him"))).values()]
+        own = home.of_kinds(["pets_own"]) if home.are(owners, "pet") else []
+        return [x for x in own if home.noun(x).endswith(singular(wanted.noun))]
 
     def anchors(self, place: Description) -> list[int]:
         """The things that the object of a preposition may be."""
@@ -229,10 +239,16 @@ class Matcher:
         rooms = {x: home.room_of(x) or x for x in found.things if self.is_many(wanted)}
         whose = {x: owners.get(x, owners.get(rooms.get(x, x))) for x in found.things}
         shared = [x for x in rooms if owner and not whose[x] and home.is_a(x, "childs_own")]
-        if own := [x for x in found.things if whose[x] == owner or x in shared]:
+        group = home.of_kinds(lexicon().kinds([owner])) if owner else []  # "the kids' bags"
+        meant = {owner, *(home.owner(home.things[x].name.lower()) for x in group)} - {""}
+        if own := [x for x in found.things if whose[x] in meant or x in shared]:
             found.things = own
         elif owner:
             found.keep(lambda x: x not in owners)
+            if any(home.is_a(x, "pet") for x in group):
+                found.prefer(lambda x: owner in called[x] or "water" in called[x])
+                if all(home.is_a(x, "pets_own") or owner in called[x] for x in found.things):
+                    return
             people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
             if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
                 found.prefer(lambda x: home.carrier(x) in people)
@@ -267,6 +283,13 @@ class Matcher:
         rooms = [room for kind in kinds for room in home.graph.inherited(kind, "usually")]
         usual = [y for y in stores if home.is_a(home.room_of(y), *rooms)]
         return [y for y in stores if y in holders] or usual
+
+    def _is_of_narrower_kind(self, x: int, wanted: Description) -> bool:
+        """An "office" may be any living room, but is the study where there is one."""
+        home = self.home
+        kinds = [k for k in home.graph.lineage(home.things[x].type) if k not in wanted.kinds]
+        is_listed = any(wanted.noun in home.words.things.get(kind, ()) for kind in kinds)
+        return is_listed and home.beliefs.is_room(x)
 
     def _is_called(self, x: int, wanted: Description) -> bool:
         """Whether people call the thing by that noun. A desk is a table, but isn't called one."""

@@ -20,7 +20,6 @@ from hearth.services.interpreter.resolving.putting_away import (
     PlaceChooser,
     Placement,
     is_lying_about,
-    is_stored,
 )
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import counted_list, described
@@ -135,6 +134,8 @@ class MoveResolver(DestinationResolver):
         is_wanted = not to_put and bool(
             sense.frame == "bring" or sense.delivers or clause.place or clause.comparison == "out"
         )
+        if is_wanted and self.home.speaker is not None and clause.comparison != "out":
+            use = use._replace(done=lambda x: self.home.carrier(x) == self.home.speaker)
         for wanted in clause.things if is_wanted and self.home.speaker is not None else ():
             if wanted.count > 1:  # a goal can't count what a person has
                 self.finder.unseen.look_for(wanted, every=True)
@@ -188,6 +189,7 @@ class MoveResolver(DestinationResolver):
         )
         things = self.objects(clause, use)
         destination = self._destination(clause, place.thing, things)
+        self._ask_if_a_whole_pack(things, destination)
         finder.said.insert(1, destination)
         packets = (self.home.noun(x) for x in things_of(things) if self.home.things[x].contains)
         is_onto_food = place.relation in ("in", "on") and finder.suits(destination, "food")
@@ -210,6 +212,17 @@ class MoveResolver(DestinationResolver):
         self._carried_to = literals if place.relation == "to" else []
         if finder.suits(destination, "room"):
             finder.arrive(destination)
+
+    def _ask_if_a_whole_pack(self, things: Group, destination: Group) -> None:
+        """The bin bags are one thing, so "a bin bag" can't be put anywhere by itself."""
+        finder, home = self.finder, self.home
+        if home.speaker is None or finder.suits(destination, "being", "room", "dish", "lunch_box"):
+            return
+        for each in things:
+            said, packs = each.description, [x for x in each.things if home.is_pack(x)]
+            if packs and said.quantity == "a" and not said.plural and said not in finder.settled:
+                question = finder.offer(said, packs, "Shall I take all of {}?")
+                raise UnclearError(f"I can't take just one of {home.the(packs[0])}", question)
 
     def _is_unspecified(self, wanted: Description) -> bool:
         """Whether it is "a snack" or "a meal", where Hearth can't see what there is to choose."""
@@ -259,7 +272,7 @@ class MoveResolver(DestinationResolver):
         if not back:  # what was taken out of a cupboard is put away there, unless it needs a wash
             fit = (x for x in origins if {"dirty", "wet"}.isdisjoint(home.things[x].states))
             origins = {x: origins[x] for x in fit if home.is_a(origins[x][1], "storage")}
-        stored = [] if first.places else [x for x in things if is_stored(x, home)]
+        stored = [] if first.places else [x for x in things if home.is_stored(x)]
         if is_room and home.has_people:
             things, is_room = [x for x in things if is_lying_about(x, home)], False
             finder.notes += [] if things else ["nothing is lying about"]

@@ -8,10 +8,6 @@ from hearth.services.interpreter.meaning import Question, UnclearError
 Placement = tuple[str, int]  # a relation and a place
 
 
-def is_stored(x: int, home: Home) -> bool:
-    return home.is_shut_away(x) and any(home.is_a(y, "store") for y in home.holders(x))
-
-
 def is_lying_about(x: int, home: Home) -> bool:
     """Whether anyone would say that it is out of place, such as a dirty mug or a toy on a rug."""
     if home.carrier(x) is not None or home.is_shut_away(x):
@@ -95,6 +91,8 @@ class PlaceChooser:
             if own := self._in_its_owners_room(x):
                 return own
         found = self._household.belongs(x, leaving=x in self._strays)
+        if found and found.is_weak and home.speaker is not None and [*self._strays] == [x]:
+            found = None  # for a single thing, a question costs less than a wrong place
         unfit = home.words.not_put_away_in.items()
         if found and not any(home.is_a(found.place, k) and home.is_a(x, *xs) for k, xs in unfit):
             self.notes.append(found.reason)
@@ -107,11 +105,12 @@ class PlaceChooser:
 
     def _in_its_owners_room(self, x: int) -> Placement | None:
         """A person's own thing goes to their room, and clothes to a wardrobe or drawers."""
-        home, owners = self._home, self._home.owners()
+        home, rooms = self._home, self._home.owners_rooms(x)
         if not (home.has_people and x in self._strays):
             return None
-        rooms = [y for y in owners if owners[y] == owners.get(x) and home.beliefs.is_room(y)]
         is_worn = home.is_a(x, "clothing")
+        if not is_worn:  # a grown-up's keys or laptop are seldom kept in their bedroom
+            rooms = [y for y in rooms if y in home.owners()]
         places = home.of_kinds(["closet", "dresser"] if is_worn else ["table", "shelf", "storage"])
         places = [y for y in places if home.room_of(y) in rooms or (is_worn and not rooms)]
         if (found := self._household.belongs(x)) and found.place in places:
@@ -123,5 +122,5 @@ class PlaceChooser:
 
 def _in_passing(home: Home) -> list[int]:
     """The things in bins and sinks, which don't show where such things are usually kept."""
-    places = ("waste_place", "washing") if home.has_people else ()
+    places = ("waste_place", "washing", "dryer") if home.has_people else ()
     return [x for x in home.things if any(home.is_a(y, *places) for y in home.holders(x))]

@@ -4,14 +4,37 @@ from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Description
+from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.recipients import for_each_owner
+from hearth.services.interpreter.resolving.referents import things_of
 from hearth.shared.home.files import commas
 from hearth.shared.home.words import Sense
 
 
 def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
-    return for_each_owner(_with_kinds(_with_its_source(clause, finder), finder), finder)
+    clause = _with_kinds(_with_its_source(clause, finder), finder)
+    return [x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder)]
+
+
+def _for_each_place(clause: Clause, finder: Finder) -> list[Clause]:
+    """In "put an apple in each bag", every bag gets an apple of its own."""
+    place = clause.place
+    if not (place and place.thing.quantity == "all" and place.relation in ("in", "on")):
+        return [clause]
+    match clause.things:
+        case [said] if said.quantity == "a" and not (said.plural or clause.but):
+            places = things_of(finder.find(place.thing, Use(is_place=True)))
+            things = things_of(finder.find(replace(said, count=len(places)), Use(PORTABLE)))
+            return [
+                replace(
+                    clause,
+                    things=(replace(said, id=x),),
+                    place=replace(place, thing=replace(place.thing, id=y)),
+                )
+                for x, y in zip(things, places, strict=True)
+            ]
+    return [clause]
 
 
 def _with_its_source(clause: Clause, finder: Finder) -> Clause:

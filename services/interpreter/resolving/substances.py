@@ -247,7 +247,7 @@ class SubstanceResolver(MealResolver):
         if TOOL in given:
             self.finder.mention(given[TOOL])
         elif clause.tool and TOOL in roles:
-            given[TOOL] = self._tool(clause.tool)
+            given[TOOL] = self._tool(clause.tool, wanted)
         ways = [_worded(way, names) for way in self._using(clause.tool, request.ways)]
         if clause.tool and not request.entry.using:
             ways = [next(way for way in ways if self._role_of(clause.tool, way))]
@@ -293,14 +293,14 @@ class SubstanceResolver(MealResolver):
         use = Use(state=sense.likelier or ("wet" if "wipe+" in entry.verbs else ""))
         return self.objects(replace(clause, things=(wanted,)), use)
 
-    def _tool(self, tool: Place) -> Group:
+    def _tool(self, tool: Place, used_on: Description) -> Group:
         """ "A bowl" that is to be filled is a clean and empty one."""
         wanted = tool.thing
         if wanted.quantity == "a" and not wanted.places and self._is_of(wanted, VESSEL):
             group = self._role(wanted, Role(wanted.kinds[:1]))
             self.agenda.add_activity([[Literal("state", (group[0].role,), words=(UNUSED,))]], "")
         else:
-            group = self.finder.find(wanted, Use(is_place=True))
+            group = self.finder.find(wanted, Use(company=used_on.kinds, is_place=True))
         self.finder.mention(group)
         return group
 
