@@ -191,6 +191,11 @@ class Home:
         name = "" if self.speaker is None else self.things[self.speaker].name
         return singular(name.lower() if word == MINE and name else word)
 
+    def owners_called(self, word: str) -> set[str]:
+        """The owners that a word stands for, as they are stored: "the kids" are each child."""
+        names = (self.things[x].name.lower() for x in self.of_kinds(lexicon().kinds([word])))
+        return {self.owner(each) for each in (word, *names) if each}
+
     def owners(self) -> dict[int, str]:
         """Whose each thing is, by what was told, by its states, or by its name: "Anna's room"."""
         found = {x: self.owner(each.owner) for each in self.told if each.owner for x in each.things}

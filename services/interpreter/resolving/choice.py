@@ -145,6 +145,12 @@ class Choice:
         is_local = home.speaker and home.are(self.wanted.kinds, "local") and not is_elsewhere
         return bool(is_local) and home.room_of(x) == home.here and not self.use.done(x)
 
+    def _is_named_for(self, x: int, kinds: Sequence[str]) -> bool:
+        """As a bookshelf is for a novel, and the dog bowl for the dog."""
+        home = self.matcher.home
+        names = (name for kind in kinds for name in home.graph.lineage(kind))
+        return home.noun(x).startswith(tuple(names)) and not home.is_a(x, *kinds)
+
     def _is_speakers_dish(self, x: int) -> bool:
         home = self.matcher.home
         is_theirs = home.speaker is not None and home.carrier(x) == home.speaker
@@ -206,7 +212,8 @@ class Choice:
             *(things.__contains__ for things in self.recent if is_definite),
             lambda x: room_of(x) == self.room,
             lambda x: use.state in home.states(x),
-            lambda x: use.is_place and home.noun(x).partition(" ")[0] in use.company,
+            lambda x: use.is_place and home.has_people and self._is_named_for(x, use.company),
+            lambda x: self._is_named_for(x, [wanted.owner] if wanted.owner else []),
             lambda x: home.is_a(room_of(x), *homely),
             lambda x: not use.done(x),
             lambda x: room_of(x) == nearby,

@@ -63,9 +63,22 @@ class ChoreResolver(PeopleResolver):
             raise CannotError(known.cannot)
         if not (known and self._allows(known.ways[0], clause)):
             raise MisfitError(f"{clause.activity!r} can't be done in that way")
+        if is_in_view and clause.activity in home.words.groups["for_everyone"] and not clause.count:
+            clause = replace(clause, count=self._places_to_lay(known.ways[-1]))
         helpings = clause.count if _served(known.ways[0]) and clause.count else 1
         for _ in range(helpings):
             self.carry_out(known.ways, clause)
+
+    def _places_to_lay(self, way: Goal) -> int:
+        """One for everybody who is at home, as far as the clean things go, and at least two."""
+        home = self.home
+        people = [
+            x for x in home.of_kinds(["person"]) if not (home.is_out(x) or home.is_a(x, "baby"))
+        ]
+        laid = (way.roles[str(x.subject[0])] for x in way.literals() if x.count > 1)
+        is_ready = self._larder.inventory.is_in_state
+        stocks = ([x for x in home.of_kinds(role.kinds) if is_ready(x, UNUSED)] for role in laid)
+        return max(min(len(people), *map(len, stocks)), 2)
 
     def _room_meant(self, clause: Clause) -> int | None:
         """The room of "in here" or "in there", or the bedroom of whoever the chore is for."""

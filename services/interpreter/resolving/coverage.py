@@ -128,12 +128,13 @@ class Coverage:
     def _check_owner(self, phrase: Description, clause: Clause) -> None:
         """A thing that is called someone's must not be known to be another's."""
         home, owner = self._home, phrase.owner
-        if phrase.his and clause.place and clause.place.thing.named:
+        is_to_wear = phrase.quantity == "a" and home.are(phrase.kinds, "clothing")
+        if (phrase.his or is_to_wear) and not owner and clause.place and clause.place.thing.named:
             owner = clause.place.thing.noun
         used, owners = self._fitting(phrase) & self.things, home.owners()
         if not (owner and used) or phrase in self._finder.settled:
             return
-        if all(owners.get(x, home.owner(owner)) != home.owner(owner) for x in used):
+        if all(x in owners and owners[x] not in home.owners_called(owner) for x in used):
             reason = f"{home.name(min(used))} is {owners[min(used)].title()}'s"
             raise MisfitError(reason) if clause.activity else self._offer(phrase, used, reason)
 

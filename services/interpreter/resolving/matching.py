@@ -106,11 +106,19 @@ class Matcher:
             found = sorted({*home.of_kinds([LEFTOVERS]), *out})
         if not found and any(wanted.noun in nouns for nouns in home.words.looks.values()):
             found = home.classes.get("person", [])  # "the girl", where ages aren't known
+        if home.speaker is not None and wanted.noun in home.words.groups["particular"]:
+            found = [x for x in found if self._is_that_very_sort(x, wanted)]
         if wanted.named:
             found = [x for x in found if home.is_named(x, wanted.noun)]
         elif home.are(wanted.kinds, "person"):
             found = [x for x in found if not home.is_out(x)] or found
         return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
+
+    def _is_that_very_sort(self, x: int, wanted: Description) -> bool:
+        """A plain sauce bottle will do for mustard, but one that is named ketchup will not."""
+        thing, said = self.home.things[x], singular(wanted.noun)
+        is_plain = thing.type in lexicon().kinds(wanted.noun.split())
+        return is_plain or said in " ".join([*thing.states, self.home.noun(x), *thing.contains])
 
     def _of_a_pet(self, wanted: Description) -> list[int]:
         """A pet's bowl is none of the family's bowls."""
@@ -239,13 +247,12 @@ class Matcher:
         rooms = {x: home.room_of(x) or x for x in found.things if self.is_many(wanted)}
         whose = {x: owners.get(x, owners.get(rooms.get(x, x))) for x in found.things}
         shared = [x for x in rooms if owner and not whose[x] and home.is_a(x, "childs_own")]
-        group = home.of_kinds(lexicon().kinds([owner])) if owner else []  # "the kids' bags"
-        meant = {owner, *(home.owner(home.things[x].name.lower()) for x in group)} - {""}
+        meant = home.owners_called(wanted.owner)
         if own := [x for x in found.things if whose[x] in meant or x in shared]:
             found.things = own
         elif owner:
             found.keep(lambda x: x not in owners)
-            if any(home.is_a(x, "pet") for x in group):
+            if home.are(lexicon().kinds([owner]), "pet"):
                 found.prefer(lambda x: owner in called[x] or "water" in called[x])
                 if all(home.is_a(x, "pets_own") or owner in called[x] for x in found.things):
                     return
@@ -295,4 +302,6 @@ class Matcher:
         """Whether people call the thing by that noun. A desk is a table, but isn't called one."""
         names = (wanted.noun, self.home.graph.called(wanted.kinds[0]))
         heads = {singular(word) for name in names for word in name.split()[-1:]}
+        if self.home.speaker is not None:  # a bookshelf is called a shelf
+            return any(head in self.home.noun(x) for head in heads)
         return not heads.isdisjoint(map(singular, self.home.noun(x).split()))

@@ -263,7 +263,8 @@ class MoveResolver(DestinationResolver):
         for wanted in clause.things:
             if not wanted.pronoun:
                 finder.unseen.look_for(wanted, every=finder.matcher.is_many(wanted))
-        things = things_of(self.objects(clause, Use(PORTABLE, done=home.is_shut_away)))
+        is_away = home.is_stored if home.has_people else home.is_shut_away
+        things = things_of(self.objects(clause, Use(PORTABLE, done=is_away)))
         is_room = first.is_anything and any(finder.matcher.is_room(p.thing) for p in first.places)
         placed = {each.subject for each in self.agenda.stages()[-1] if each.name != "state"}
         if clause.order != "then" and placed >= {(x,) for x in things} and things:

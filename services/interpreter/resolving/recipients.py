@@ -28,8 +28,11 @@ def for_each_owner(clause: Clause, finder: Finder) -> list[Clause]:
     names, owners = [home.things[x].name.lower() for x in people], home.owners()
 
     def theirs(name: str, thing: Description) -> Description:
-        has_one = home.owner(name) in map(owners.get, home.of_kinds(thing.kinds))
-        is_own = has_one and not thing.owner and (thing.his or (names[1:] and thing.plural))
+        whose = (
+            owners.get(x, owners.get(home.room_of(x) or x)) for x in home.of_kinds(thing.kinds)
+        )
+        is_implied = thing.his or (names[1:] and thing.plural) or home.are(thing.kinds, "clothing")
+        is_own = is_implied and not (thing.owner or thing.places) and home.owner(name) in whose
         return replace(thing, owner=name) if is_own else thing
 
     if not (names and all(names)) or (names[1:] and not finder.matcher.is_many(whom)):

@@ -19,10 +19,17 @@ from hearth.services.interpreter.meaning import (
     Question,
     UnclearError,
 )
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.meals import MealResolver
-from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
+from hearth.services.interpreter.resolving.referents import (
+    Group,
+    Referent,
+    being,
+    terms_of,
+    things_of,
+)
 from hearth.services.interpreter.resolving.soiling import with_what_is_soiled
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
@@ -130,10 +137,17 @@ class SubstanceResolver(MealResolver):
         return replace(clause, things=(drink,), tool=Place("in", vessel))
 
     def _with_what_it_is_filled_with(self, clause: Clause) -> Clause:
-        """ "Fill the kettle" means with water."""
+        """A kettle is filled with water, and a pet's bowl with its food."""
         is_bare = all(each.pronoun == "them" for each in clause.things)
         place = clause.place.thing if clause.place and "load" in clause.verbs else None
         is_for_water = place and (WATER in place.noun or self._is_of(place, "water_bottle"))
+        pets = (
+            self.home.of_kinds(lexicon().kinds([place.owner or place.noun.partition(" ")[0]]))
+            if place
+            else []
+        )
+        if is_bare and not is_for_water and pets and self.home.is_a(pets[0], "pet"):
+            return Clause(verbs=("feed",), things=(being(pets[0], self.home)[0].description,))
         if is_bare and place and self._is_of(place, "dish") and not is_for_water:
             example = f'"fill {described(place)} with water"'
             raise UnclearError(f"nothing says what to fill it with, as in {example}")
