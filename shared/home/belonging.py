@@ -73,7 +73,7 @@ class StorageModel:
                 if place is not None:
                     self._examples.append(_Example(x, self._row_of(x), place))
 
-    def belongs(self, x: int, leaving: bool = True) -> Belonging | None:
+    def belongs(self, x: int, leaving: bool = True, but: Collection[int] = ()) -> Belonging | None:
         """Where a thing belongs, or None if there is too little evidence.
 
         `leaving` means that someone asked for it to be put away. It then stays where it is only if
@@ -82,7 +82,7 @@ class StorageModel:
         if told := self._told_of(x):
             name = self._called(told.kind)
             return self._belonging(told.place, f"you said that {name} {_goes(name)}")
-        scores = self._scores(x)
+        scores = {place: score for place, score in self._scores(x).items() if place not in but}
         present = self.place_of(x)
         if present is not None and leaving and not self._is_cupboard(present):
             scores.pop(present, None)

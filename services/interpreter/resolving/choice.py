@@ -74,7 +74,8 @@ class Choice:
             return tuple(found.things[: wanted.count or (None if wanted.plural else 1)])
         if self.matcher.is_many(wanted) and not is_one_pair:
             return self.all_of(found)
-        if is_one_pair and home.has_people and wanted.quantity == "a" and not found.things[1:]:
+        is_pack = is_one_pair or (use.by_hand and home.are(wanted.kinds, "medicine"))
+        if is_pack and home.has_people and wanted.quantity == "a" and not found.things[1:]:
             return tuple(found.things)  # whoever wants two batteries takes them from the pack
         if max(wanted.count, wanted.ordinal) > len(found.things):
             raise UnclearError(f"of {described(wanted, bare=True)} there are {len(found.things)}")
@@ -104,7 +105,8 @@ class Choice:
             had = borne_by(home.of_kinds(["person"]), home.beliefs)
             found.prefer(lambda x: x not in had)
         if wanted.quantity != "all":
-            is_away = home.is_stored if home.has_people and not use.needs else home.is_shut_away
+            is_taken_somewhere = use.by_hand or use.company or not home.has_people
+            is_away = home.is_shut_away if is_taken_somewhere else home.is_stored
             found.prefer(
                 lambda x: home.room_of(x) == self.room,
                 lambda x: use.needs == PORTABLE or not is_away(x),
@@ -204,6 +206,7 @@ class Choice:
         found.prefer(
             lambda x: is_definite or not home.is_a(x, *avoided),
             lambda x: x in stand_ins,
+            lambda x: home.has_people and use.is_place and not home.is_a(x, "last_resort"),
             lambda x: not use.done(x) or home.is_a(room_of(x), *homely),
             lambda x: is_local and room_of(x) == self.room,
             self._is_by_speaker,

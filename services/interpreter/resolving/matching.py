@@ -14,6 +14,7 @@ from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.looks import has_look
 from hearth.shared.home.household import substance
 
+STOREYS = UPSTAIRS, DOWNSTAIRS = "upstairs", "downstairs"
 MEASURES = {"largest": "size", "smallest": "size", "heaviest": "weight", "lightest": "weight"}
 
 
@@ -106,6 +107,8 @@ class Matcher:
             found = sorted({*home.of_kinds([LEFTOVERS]), *out})
         if not found and any(wanted.noun in nouns for nouns in home.words.looks.values()):
             found = home.classes.get("person", [])  # "the girl", where ages aren't known
+        if home.speaker is not None and wanted.noun in STOREYS:
+            found = self._storey(wanted)
         if home.speaker is not None and wanted.noun in home.words.groups["particular"]:
             found = [x for x in found if self._is_that_very_sort(x, wanted)]
         if wanted.named:
@@ -113,6 +116,18 @@ class Matcher:
         elif home.are(wanted.kinds, "person"):
             found = [x for x in found if not home.is_out(x)] or found
         return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
+
+    def _storey(self, wanted: Description) -> list[int]:
+        """A room is downstairs unless its name, or else its kind, puts it upstairs."""
+        home = self.home
+
+        def storey(room: int) -> str:
+            named = (word for word in STOREYS if word in home.noun(room))
+            return next(named, UPSTAIRS if home.is_a(room, "upstairs_room") else DOWNSTAIRS)
+
+        return [
+            x for x in home.of_kinds(["room"]) if storey(x) == wanted.noun and not home.is_out(x)
+        ]
 
     def _is_that_very_sort(self, x: int, wanted: Description) -> bool:
         """A plain sauce bottle will do for mustard, but one that is named ketchup will not."""

@@ -90,14 +90,14 @@ class PlaceChooser:
                 return here
             if own := self._in_its_owners_room(x):
                 return own
-        found = self._household.belongs(x, leaving=x in self._strays)
+        unfit = [kind for kind, xs in home.words.not_put_away_in.items() if home.is_a(x, *xs)]
+        found = self._household.belongs(x, leaving=x in self._strays, but=home.of_kinds(unfit))
         is_in_a_sweep = self._strays[1:] and home.is_a(
             x, "groceries", *home.words.groups["picked_up"]
         )
         if found and found.is_weak and home.speaker is not None and not is_in_a_sweep:
             found = None  # a question costs less than a wrong place
-        unfit = home.words.not_put_away_in.items()
-        if found and not any(home.is_a(found.place, k) and home.is_a(x, *xs) for k, xs in unfit):
+        if found:
             self.notes.append(found.reason)
             return found.relation, found.place
         if x not in self._strays:

@@ -26,7 +26,6 @@ from hearth.services.interpreter.resolving.meals import MealResolver
 from hearth.services.interpreter.resolving.referents import (
     Group,
     Referent,
-    being,
     terms_of,
     things_of,
 )
@@ -141,13 +140,8 @@ class SubstanceResolver(MealResolver):
         is_bare = all(each.pronoun == "them" for each in clause.things)
         place = clause.place.thing if clause.place and "load" in clause.verbs else None
         is_for_water = place and (WATER in place.noun or self._is_of(place, "water_bottle"))
-        pets = (
-            self.home.of_kinds(lexicon().kinds([place.owner or place.noun.partition(" ")[0]]))
-            if place
-            else []
-        )
-        if is_bare and not is_for_water and pets and self.home.is_a(pets[0], "pet"):
-            return Clause(verbs=("feed",), things=(being(pets[0], self.home)[0].description,))
+        if is_bare and place and not is_for_water and (pet := self._whose_bowl(place)):
+            return Clause(verbs=("feed",), things=(pet,))
         if is_bare and place and self._is_of(place, "dish") and not is_for_water:
             example = f'"fill {described(place)} with water"'
             raise UnclearError(f"nothing says what to fill it with, as in {example}")
@@ -157,6 +151,12 @@ class SubstanceResolver(MealResolver):
             question = Question(f"What shall I put in {described(place)}?")
             raise MisfitError(f"nothing says what goes in {described(place)}", question)
         return clause
+
+    def _whose_bowl(self, bowl: Description) -> Description | None:
+        """The pet of "the cat's dish" or "the dog bowl"."""
+        noun = bowl.owner or bowl.noun.partition(" ")[0]
+        kinds = tuple(lexicon().kinds([noun]))
+        return Description(noun, kinds, quantity="the") if self.home.are(kinds, "pet") else None
 
     def _is_a_load_for(self, place: Description) -> bool:
         """Whether what an earlier turn spoke of is of the sort that a machine or a rack is for."""

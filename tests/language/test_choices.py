@@ -1,0 +1,136 @@
+"""In a family's home, the thing and the place that are meant. The sentences are model-written."""
+
+import pytest
+
+from hearth.shared.home.beliefs import unpack
+from hearth.shared.runtime.bus.messages import Perceived
+from hearth.tools.commands.home import load
+from tests.language.homes import interpret, reply_to, spelt
+from tests.ring import Ring
+
+HOUSE = """
+speaker = "Anna"
+people.Anna.at = "kitchen"
+people.Dev.at = "study"
+people.Mia = { at = "lounge", is = "child" }
+people.Leo = { at = "lounge", is = "child" }
+
+[rooms.kitchen]
+"breakfast bar".on = ["paper towels", "rice", "parcel", { "fruit bowl".inside = ["apple 1", "apple 2"] }]
+"kitchen table".on = ["dirty plate"]
+"dish rack".on = ["clean mug"]
+"fridge freezer".inside = ["ketchup", "minced beef", "milk"]
+pantry.inside = ["pasta", "bin bags", "dishwasher tablets", "dog food"]
+cupboard.inside = ["plate 1", "plate 2", "plate 3", "bowl", "glass", "sippy cup", "fork 1", "fork 2", "fork 3"]
+"junk drawer".inside = ["batteries", "scotch tape", "tape measure", "hay fever tablets"]
+dryer.inside = ["clean towel"]
+sink = {}
+dishwasher = {}
+bin = {}
+"on spotlights" = {}
+floor.on = ["dog bowl", "water bowl"]
+
+[rooms.lounge]
+sofa.on = ["Dev's hoodie", "Anna's coat", "Mia's backpack", "Leo's backpack", "doll"]
+"coffee table".on = ["Dev's glasses", "sunglasses", "novel", "tablet", "charger"]
+bookshelf = {}
+"open blinds" = {}
+dog = {}
+
+[rooms.study]
+shelf.on = ["pen"]
+
+[rooms."downstairs bathroom"]
+"on light" = {}
+"towel bar" = {}
+floor.on = ["damp flannel"]
+
+[rooms."main bedroom"]
+bed = {}
+wardrobe = {}
+"open curtains" = {}
+"on lamp" = {}
+
+[rooms."Mia's room"]
+bed = {}
+wardrobe = {}
+"""
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("house")
+    (folder / "house.toml").write_text(HOUSE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HEARTH_HOME", str(folder))
+        load(folder / "house.toml")
+        ring = Ring()
+        ring.run(text="where is the dog?")
+        yield unpack(next(x for x in ring.messages if isinstance(x, Perceived)).case.beliefs)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("fold the towels", "state(towel, folded)", "paper_towels"),
+        ("put the clean dishes away", "inside(mug, cupboard)", "fruit_bowl"),
+        ("put away the dishes in the dish rack", "inside(mug, cupboard)", "rack"),
+        ("put away the clean laundry", "inside(towel, ", "hoodie"),
+        ("put the rice away", "inside(rice, pantry)", "fridge"),
+        ("hang up the flannel", "on(flannel, towel_bar)", "dryer"),
+        ("close the blinds", "state(blinds, closed)", "curtains"),
+        ("get me some tape", "scotch_tape", "tape_measure"),
+        ("bring me two batteries", "holds(Anna, batteries)", "tape"),
+        ("bring me the tablet", "holds(Anna, tablet)", "fever"),
+        ("bring Dev his glasses", "holds(Dev, glasses)", "sunglasses"),
+        ("get the mince out of the fridge", "minced_beef", "milk"),
+        ("wash the sippy cup", "did(wash, cup)", "glass"),
+        ("put the pen in the junk drawer", "inside(pen, drawer)", "cupboard"),
+        ("put the novel on the shelf", "on(novel, bookshelf)", "study"),
+        ("put Dev's hoodie in the wardrobe", "@main_bedroom)", "mia"),
+        ("take the parcel to Dev's office", "inside(parcel, study) not holds(agent", "lounge"),
+        ("put the doll by Mia", "on(doll, coffeetable)", "close"),
+        ("put the tablet on the charger", "state(tablet, plugged_in)", "charger"),
+        ("put the breakfast plates in the dishwasher", "inside(plate@", "bar"),
+        ("find the dog and put water in his bowl", "contains(water_bowl, water)", "dog_bowl"),
+        ("fill the dog's bowl", "dog_food", "water"),
+        ("turn off the lights downstairs", "state(spotlights, off) state(light, off)", "lamp"),
+        ("turn off the lights upstairs", "state(lamp, off)", "light,"),
+        ("set the table", ", 3)", ", 2)"),
+    ],
+)
+def test_the_thing_and_the_place_are_those_that_were_meant(seen, text, wanted, unwanted):
+    goal = spelt(interpret(text, seen)[0], seen)
+    assert wanted in goal and unwanted not in goal, goal
+
+
+def test_each_place_gets_a_thing_of_its_own(seen):
+    literals = interpret("put an apple in each of the kids' backpacks", seen)[0].literals()
+    assert len({x.subject for x in literals}) == len({x.object for x in literals}) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("put a bin bag in the bin", "all of the bin bags"),
+        ("put the tablets back", "Which"),
+        ("bring me the mustard", "the ketchup"),
+        ("bring me my zorbish pens", "the pen"),
+        ("get Leo a coat", "Will the coat"),
+        ("put the parcel away", "Where does"),
+    ],
+)
+def test_a_weak_guess_is_asked_about(seen, text, asked):
+    reply = reply_to(text, seen)
+    assert reply.status == "unclear" and asked in reply.question
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("are there any lights still on?", "Yes"),
+        ("do we have enough apples for a pie?", "2 apples"),
+    ],
+)
+def test_a_question_is_read_whole(seen, text, answer):
+    assert answer in reply_to(text, seen).answer
