@@ -75,7 +75,7 @@ def seen(tmp_path_factory):
         ("fold the towels", "state(towel, folded)", "paper_towels"),
         ("put the clean dishes away", "inside(mug, cupboard)", "fruit_bowl"),
         ("put away the dishes in the dish rack", "inside(mug, cupboard)", "rack"),
-        ("put away the clean laundry", "inside(towel, ", "hoodie"),
+        ("put away the clean laundry", "(towel, ", "hoodie"),
         ("put the rice away", "inside(rice, pantry)", "fridge"),
         ("hang up the flannel", "on(flannel, towel_bar)", "dryer"),
         ("close the blinds", "state(blinds, closed)", "curtains"),

@@ -132,7 +132,7 @@ class Choice:
         home, wanted = self.matcher.home, self.wanted
         kinds = lexicon().kinds(wanted.noun.split())
         left_out = [each for kind in kinds for each in home.words.left_out.get(kind, ())]
-        found.prefer(lambda x: home.is_a(x, *kinds), lambda x: not home.is_a(x, *left_out))
+        found.prefer(lambda x: not home.is_a(x, *left_out), lambda x: home.is_a(x, *kinds))
         if any(home.is_a(x, *kinds) for x in found.things):
             return
         found.prefer(lambda x: home.noun(x).endswith(wanted.noun))
