@@ -16,12 +16,13 @@ people.Mia = { at = "lounge", is = "child" }
 people.Leo = { at = "lounge", is = "child" }
 
 [rooms.kitchen]
-"breakfast bar".on = ["paper towels", "rice", "parcel", { "fruit bowl".inside = ["apple 1", "apple 2"] }]
-"kitchen table".on = ["dirty plate"]
+"breakfast bar".on = ["paper towels", "rice", "parcel"]
+"kitchen table".on = ["dirty plate", { "fruit bowl".inside = ["apple 1", "apple 2"] }]
 "dish rack".on = ["clean mug"]
 "fridge freezer".inside = ["ketchup", "minced beef", "milk"]
 pantry.inside = ["pasta", "bin bags", "dishwasher tablets", "dog food"]
-cupboard.inside = ["plate 1", "plate 2", "plate 3", "bowl", "glass", "sippy cup", "fork 1", "fork 2", "fork 3"]
+cupboard.inside = ["plate 1", "plate 2", "plate 3", "bowl", "glass", "sippy cup"]
+tray.on = ["fork 1", "fork 2", "fork 3"]
 "junk drawer".inside = ["batteries", "scotch tape", "tape measure", "hay fever tablets"]
 dryer.inside = ["clean towel"]
 sink = {}

@@ -216,7 +216,9 @@ class MoveResolver(DestinationResolver):
     def _ask_if_a_whole_pack(self, things: Group, destination: Group) -> None:
         """The bin bags are one thing, so "a bin bag" can't be put anywhere by itself."""
         finder, home = self.finder, self.home
-        if home.speaker is None or finder.suits(destination, "being", "dish", "lunch_box"):
+        if home.speaker is None or finder.suits(
+            destination, "being", "dish", "lunch_box", "table", "counter"
+        ):
             return
         for each in things:
             said, packs = each.description, [x for x in each.things if home.is_pack(x)]

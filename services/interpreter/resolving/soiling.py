@@ -53,9 +53,9 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
     if wanted.states or wanted.places:  # "the dirty laundry" is not its basket
         is_laundry = wanted.noun in home.words.groups["in_the_wash"]
         washed = (x for x in home.of_kinds(LAUNDRY) if "dirty" not in home.things[x].states)
-        found = tuple(x for x in washed if is_in_the_wash(x, home))
+        found = [x for x in washed if is_in_the_wash(x, home)]
         if is_laundry and found and wanted.states == ("clean",) and not wanted.places:
-            finder.settled[wanted] = found
+            finder.settled[wanted] = tuple(found)
             return wanted
         return replace(wanted, kinds=LAUNDRY) if is_laundry else wanted
     to = clause.place.thing.kinds if clause.place else ()
