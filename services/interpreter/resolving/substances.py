@@ -248,7 +248,7 @@ class SubstanceResolver(MealResolver):
         wanted = replace(wanted, states=tuple(x for x in wanted.states if x not in states))
         given, names = {}, {OBJECT: self._called(wanted, request.entry), TOOL: ""}
         if clause.tool and TOOL in roles and clause.tool.thing.points_back:
-            given[TOOL] = self._tool(clause.tool)  # in "fill it with milk", "it" is not the milk
+            given[TOOL] = self._tool(clause.tool, wanted)  # "fill it with milk": "it" is no milk
         if OBJECT in roles:
             given[OBJECT] = self._object(wanted, clause, request.entry)
             # In "round up the socks and wash them", they needn't all be held at once.
