@@ -34,6 +34,10 @@ def narrowed(wanted: Description, home: Home, use: Use = ANY_USE) -> Description
     def is_so(kind: str) -> bool:
         return not wanted.states or bool(home.fitting(Role((kind,), states=wanted.states)))
 
-    best = max(wanted.kinds, key=lambda kind: (is_here(kind), is_so(kind), is_at_home(kind)))
+    def agrees(kind: str) -> bool:
+        """Medicine comes by the pack, so "the tablets" may be pills, but "the tablet" is not."""
+        return home.are([kind], "medicine") == (wanted.plural or wanted.quantity == "a")
+
+    best = max(wanted.kinds, key=lambda k: (is_here(k), is_so(k), is_at_home(k), agrees(k)))
     kin = (kind for kind in wanted.kinds if family[kind] == family[best])
     return replace(wanted, kinds=tuple(k for k in kin if is_at_home(k) == is_at_home(best)))
