@@ -107,8 +107,10 @@ class Turn:
         except UnclearError as error:
             is_strange = exploration.has_strange_word(request.text, home)
             if not ((is_strange or isinstance(error, AbsentError)) and (looks := self._explore())):
-                if home.has_people and (self._is_guessing or not self._next.asked):
+                asked = None if self._is_guessing else self._next.asked
+                if home.has_people and not (asked and focus.is_needed_by(asked)):
                     self._next.focus = focus.after_a_failure(self._past.focus, request.text, home)
+                if home.has_people and not asked:
                     self._next.clauses = ()  # so "too" doesn't reach back past these words
                 raise
             outcome, self._next.asked = looks, None

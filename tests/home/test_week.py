@@ -273,3 +273,28 @@ def test_a_meal_does_not_wait_for_a_plate_in_the_running_dishwasher(tmp_path, mo
     result = ring.run(text="make me toast with butter")
     assert result.status == "done"
     assert not any("dishwasher" in step for step in result.words)
+
+
+def test_what_is_spilt_or_shed_is_taken_up_with_the_tool_that_was_named(load_home):
+    load_home(HOUSE + 'floor.on = ["mop", "vacuum cleaner"]\n')
+    home = Week()
+    assert (
+        "vacuum" in home.do("the lounge is covered in dog hair, give it a hoover").result.understood
+    )
+    home.do("Ben's knocked milk all over the kitchen floor")
+    assert "kitchen" in home.do("mop it up").result.understood
+
+
+def test_a_pronoun_does_not_reach_back_past_a_question_that_was_left_open(home):
+    home.do("put the doll on the sofa")
+    assert home.say("bring me the vegan mug").question
+    home.say("put it on the desk")
+    assert "doll" not in home.result.understood
+
+
+def test_a_spread_that_is_said_alone_amends_the_last_order(load_home):
+    load_home(
+        HOUSE.replace('"mug", "rag"]', '"plate", "bread", "jam", "honey", "knife"]\ntoaster = {}')
+    )
+    home = Week().do("make me toast with honey")
+    assert "toasted bread with jam" in home.do("okay, jam then").result.understood

@@ -19,8 +19,9 @@ people.Leo = { at = "lounge", is = "child" }
 "breakfast bar".on = ["paper towels", "rice", "parcel"]
 "kitchen table".on = ["dirty plate", { "fruit bowl".inside = ["apple 1", "apple 2"] }]
 "dish rack".on = ["clean mug"]
-"fridge freezer".inside = ["ketchup", "minced beef", "milk"]
-pantry.inside = ["pasta", "bin bags", "dishwasher tablets", "dog food"]
+"fridge freezer".inside = ["ketchup", "minced beef", "milk", "jam", "honey", "bread"]
+pantry.inside = ["pasta", "bin bags", "dishwasher tablets", "dog food", "tea bags"]
+counter.on = ["kettle", "toaster", "knife", "Mia's lunch box"]
 cupboard.inside = ["plate 1", "plate 2", "plate 3", "bowl", "glass", "sippy cup"]
 tray.on = ["fork 1", "fork 2", "fork 3"]
 "junk drawer".inside = ["batteries", "scotch tape", "tape measure", "hay fever tablets"]
@@ -98,6 +99,10 @@ def seen(tmp_path_factory):
         ("turn off the lights downstairs", "state(spotlights, off) state(light, off)", "lamp"),
         ("turn off the lights upstairs", "state(lamp, off)", "light,"),
         ("set the table", ", 3)", ", 2)"),
+        ("put the dirty plates and glasses in the sink", "inside(plate@", "glass"),
+        ("make me a tea, just a splash of milk", "milk", "glass"),
+        ("make Mia a jam sandwich for her lunch box", "lunch_box", "holds(Mia"),
+        ("Mia has a temperature, bring me the hay fever tablets", "holds(Anna, hay", "Mia"),
     ],
 )
 def test_the_thing_and_the_place_are_those_that_were_meant(seen, text, wanted, unwanted):
@@ -119,6 +124,8 @@ def test_each_place_gets_a_thing_of_its_own(seen):
         ("bring me my zorbish pens", "the pen"),
         ("get Leo a coat", "Will the coat"),
         ("put the parcel away", "Where does"),
+        ("get Mia an apple for her backpack", "Shall I"),
+        ("the dog has not had his breakfast, can you sort that", "Where"),
     ],
 )
 def test_a_weak_guess_is_asked_about(seen, text, asked):

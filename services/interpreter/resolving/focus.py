@@ -9,7 +9,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import UnclearError
+from hearth.services.interpreter.meaning import Question, UnclearError, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.spelling import singular, split
 from hearth.services.interpreter.resolving.referents import Group, Referent, being, things_of
@@ -47,6 +47,12 @@ def after_a_failure(earlier: list[Group], text: str, home: Home) -> list[Group]:
         if not things and {"it", "them"}.intersection(split(text)):  # "turn it down a bit"
             return earlier
     return []
+
+
+def is_needed_by(question: Question) -> bool:
+    """Whether the words that wait for a reply lean on earlier turns, which must then be kept."""
+    phrases = (each for clause in question.clauses for each in descriptions(clause))
+    return any(x.points_back or x.pronoun == "one" or x.his or x.other for x in phrases)
 
 
 def _unowned(thing: Referent) -> Referent:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from hearth.services.interpreter.home import PORTABLE, Home
-from hearth.services.interpreter.meaning import Question, UnclearError
+from hearth.services.interpreter.meaning import MisfitError, Question, UnclearError
 
 Placement = tuple[str, int]  # a relation and a place
 
@@ -81,6 +81,8 @@ class PlaceChooser:
     def _placement(self, x: int, may_stay: bool) -> Placement | None:
         """Where a thing goes. None for a thing that is not known to be out of place."""
         home, here = self._home, self._home.place_of(x)
+        if home.is_a(x, "being"):
+            raise MisfitError(f"{home.the(x)} is not something to be put away")
         if x in self._origins:
             return self._origins[x]
         if not home.is_a(x, *(each.kind for each in self._told)):

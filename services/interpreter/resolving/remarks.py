@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import (
     Clause,
+    MisfitError,
     UnclearError,
     descriptions,
 )
@@ -17,6 +18,9 @@ from hearth.services.interpreter.resolving.referents import Referent
 
 def overhear(remark: Clause, finder: Finder) -> None:
     """Lets a pronoun refer to a remark's subject, or else to what the remark named last."""
+    is_destination = remark.words.startswith("for ") and finder.home.speaker is not None
+    if is_destination and any(finder.home.are(x.kinds, "carrier", "flask") for x in remark.things):
+        raise MisfitError(f"can't follow {quoted(remark.words)}")  # "for her school bag"
     finder.notes.append(f"took {quoted(remark.words)} as a remark")
     if remark.things and remark.things[0].is_anything:  # "that thing you write with"
         return

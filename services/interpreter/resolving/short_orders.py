@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import ORDER, Clause, NoOrderError, Place
+from hearth.services.interpreter.meaning import ORDER, Clause, Description, NoOrderError, Place
 
 AGAIN, BARE, VERBLESS = "again", "bare", "verbless"  # among an order's verbs
 
@@ -22,9 +22,27 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
             clauses[-1] = replace(last, things=things, but=but)  # "Tea, please. Milk, no sugar."
         elif ORDER in last.verbs and (box := _packed_in(clause, home)):
             clauses[-1] = replace(last, tool=box)
+        elif not clauses and (order := _with_other_topping(clause, before, home)):
+            clauses.append(order)
         else:
             clauses.append(clause)
     return clauses
+
+
+def _with_other_topping(clause: Clause, before: Sequence[Clause], home: Home) -> Clause | None:
+    """After "peanut butter on toast", "jam then" asks for the toast with jam, and not the jar."""
+    is_bare = BARE in clause.verbs or clause.act in ("bare", "likewise")
+    match before, clause.things:
+        case [last], [new] if is_bare and ORDER in last.verbs and _is_spread(new, home):
+            kept = [x for x in last.things if not _is_spread(x, home)]
+            if len(kept) == 1 and (last.things[1:] or kept[0].places):
+                topped = replace(kept[0], ordinal=0, places=(Place("with", new),))
+                return replace(last, things=(topped,))
+    return None
+
+
+def _is_spread(food: Description, home: Home) -> bool:
+    return food.noun in home.words.groups["spreads"] and food.quantity != "the"
 
 
 def _packed_in(clause: Clause, home: Home) -> Place | None:

@@ -110,4 +110,4 @@ def _soiled(clause: Clause, finder: Finder) -> list[int]:
 
 def _stains(name: str, finder: Finder) -> bool:
     """Whether it takes water to get a substance off, unlike dust or crumbs."""
-    return name not in finder.home.words.groups["dry_dirt"]
+    return name.rpartition("_")[-1] not in finder.home.words.groups["dry_dirt"]
