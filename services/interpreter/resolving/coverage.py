@@ -106,7 +106,7 @@ class Coverage:
         if phrase in self._finder.settled:
             return {*self._finder.settled[phrase]}
         is_part = self._finder.is_lid(phrase.noun) or self._finder.with_inner_part(phrase.noun)
-        if phrase.pronoun or is_part or not phrase.kinds:
+        if phrase.pronoun or is_part or not phrase.kinds or phrase.noun in self._finder.vacant:
             return set()
         home, matcher, said = self._home, self._finder.matcher, (phrase, *phrase.alternatives)
         nouns = (Description(x.noun, x.kinds, named=x.named, quantity="all") for x in said)

@@ -44,6 +44,7 @@ class Finder(Mentions):
         self.settled: dict[Description, tuple[int, ...]] = {}  # by the replies to questions
         self.named: list[Description] = []  # anywhere in these words
         self.notes: list[str] = []
+        self.vacant: set[str] = set()  # the nouns of "all the dirty cups", where there are none
 
     def at_site(self, wanted: Description, only_if_there: bool = True) -> Description:
         """In "go to the desk and get the pen", the pen on the desk."""
@@ -177,6 +178,7 @@ class Finder(Mentions):
             found.keep(lambda x: x not in named)
         if not found.things and wanted.quantity == "all" and wanted.states and not use.is_place:
             self.notes.append(f"there are no {described(wanted, bare=True)}")
+            self.vacant.add(wanted.noun)
             return ()
         # A noun as a modifier makes another kind of thing: a dog bowl is not just any bowl.
         sorts = {word for each in descriptions(wanted) for word in each.qualities}

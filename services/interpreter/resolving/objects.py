@@ -64,8 +64,9 @@ class ObjectResolver:
         if clause.count and not wanted.quantity:  # "lay the table for two with plates"
             wanted = replace(wanted, quantity="a", count=clause.count)
         first, is_bare = clause.things[0], wanted.plural and wanted.quantity in ("", "all")
-        if is_bare and first.plural and not wanted.states and self.home.has_people:
-            wanted = replace(wanted, states=first.states)  # "the dirty plates and cups"
+        if is_bare and wanted != first and first.plural and first.states and self.home.has_people:
+            # "The dirty plates and cups"
+            wanted = replace(wanted, states=wanted.states or first.states, quantity="all")
         # In "everything but the pen off the desk", the desk is said of the exception.
         model = clause.but[-1] if clause.but and wanted.is_anything else clause.things[0]
         source = tuple(p for p in model.places if p.relation == "from")
