@@ -187,8 +187,8 @@ def test_a_warning_or_a_harmless_message_is_passed_on(say, text):
 
 
 def test_a_guess_that_may_do_damage_is_not_offered(say):
-    assert "Shall I put the butter on the plate" in say("rub the butter on the plate").question
-    assert "keyboard" not in say("rub the butter on the keyboard").question
+    assert "Shall I put the butter on the table" in say("rub butter on the table").question
+    assert not say("rub butter on the keyboard").question
 
 
 def test_a_packet_is_not_put_on_food_in_place_of_what_is_in_it(say):

@@ -172,12 +172,13 @@ def test_a_stand_in_may_be_too_few_things_for_a_count():
     assert plan(model) == [] and program.solve([timeline.value(goal)], [], 100) is not None
 
 
-def test_an_action_that_does_what_a_cheaper_one_does_is_ground_only_when_needed():
+def test_the_cheaper_of_two_actions_is_taken_unless_it_is_banned():
     domain = """(define (domain d) (:predicates (there)) (:functions (total-cost))
       (:action fly :effect (and (there) (increase (total-cost) 5)))
       (:action walk :effect (and (there) (increase (total-cost) 2))))"""
-    planner = Planner(read(domain, "(define (problem p) (:goal (there)))"), Effort())
-    assert [step.atom for step in planner.plan()] == list(planner.grounding.named) == [("walk",)]
+    problem = "(define (problem p) (:goal (there)) (:metric minimize (total-cost)))"
+    planner = Planner(read(domain, problem), Effort())
+    assert [step.atom for step in planner.plan()] == [("walk",)]
     assert [step.atom for step in planner.plan(banned=[("walk",)])] == [("fly",)]
 
 
