@@ -38,9 +38,12 @@ sofa.on = ["Dev's hoodie", "Anna's coat", "Mia's backpack", "Leo's backpack", "d
 bookshelf = {}
 "open blinds" = {}
 dog = {}
+"dog bed" = {}
+"toy box" = {}
 
 [rooms.study]
 shelf.on = ["pen"]
+desk.on = ["Dev's laptop"]
 
 [rooms."downstairs bathroom"]
 "on light" = {}
@@ -54,6 +57,8 @@ wardrobe = {}
 "on lamp" = {}
 
 [rooms."Mia's room"]
+desk = {}
+"on light" = {}
 bed = {}
 wardrobe = {}
 """
@@ -96,9 +101,10 @@ def seen(tmp_path_factory):
         ("put the breakfast plates in the dishwasher", "inside(plate@", "bar"),
         ("find the dog and put water in his bowl", "contains(water_bowl, water)", "dog_bowl"),
         ("fill the dog's bowl", "dog_food", "water"),
-        ("turn off the lights downstairs", "state(spotlights, off) state(light, off)", "lamp"),
-        ("turn off the lights upstairs", "state(lamp, off)", "light,"),
+        ("turn off the lights downstairs", "state(spotlights, off) state(light@downstairs", "lamp"),
+        ("turn off the lights upstairs", "state(lamp, off)", "downstairs"),
         ("set the table", ", 3)", ", 2)"),
+        ("put the novel on Dev's desk", "desk@study", "mia"),
         ("put the dirty plates and glasses in the sink", "inside(plate@", "glass"),
         ("make me a tea, just a splash of milk", "milk", "glass"),
         ("make Mia a jam sandwich for her lunch box", "lunch_box", "holds(Mia"),
@@ -124,6 +130,7 @@ def test_each_place_gets_a_thing_of_its_own(seen):
         ("bring me my zorbish pens", "the pen"),
         ("get Leo a coat", "Will the coat"),
         ("put the parcel away", "Where does"),
+        ("put Dev's glasses in his backpack", "backpack"),
         ("get Mia an apple for her backpack", "Shall I"),
         ("the dog has not had his breakfast, can you sort that", "Where"),
     ],
@@ -142,3 +149,12 @@ def test_a_weak_guess_is_asked_about(seen, text, asked):
 )
 def test_a_question_is_read_whole(seen, text, answer):
     assert answer in reply_to(text, seen).answer
+
+
+def test_a_thing_goes_in_the_cupboard_that_has_its_like(seen):
+    [literal] = interpret("put the rice in the cabinet", seen)[0].literals()
+    assert seen.things[literal.object[0]].type == "pantry"
+
+
+def test_a_bottle_of_water_is_not_a_glass_of_it(seen):
+    assert "no bottled water" in reply_to("get me a bottle of water", seen).reason

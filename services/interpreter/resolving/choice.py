@@ -147,6 +147,14 @@ class Choice:
         is_local = home.speaker and home.are(self.wanted.kinds, "local") and not is_elsewhere
         return bool(is_local) and home.room_of(x) == home.here and not self.use.done(x)
 
+    def _holds_its_like(self, store: int) -> bool:
+        """Of several cupboards, a plate goes in the one that has the crockery."""
+        home, served = self.matcher.home, self.use.serves
+        if home.speaker is None or not (served and home.is_a(store, "storage")):
+            return False
+        sorts = [kind for kind in home.words.groups["kept_together"] if home.is_a(served[0], kind)]
+        return any(store in home.holders(x) for x in home.of_kinds(sorts[:1]) if x not in served)
+
     def _is_named_for(self, x: int, kinds: Sequence[str]) -> bool:
         """As a bookshelf is for a novel, and the dog bowl for the dog."""
         home = self.matcher.home
@@ -216,6 +224,7 @@ class Choice:
             lambda x: room_of(x) == self.room,
             lambda x: use.state in home.states(x),
             lambda x: use.is_place and home.has_people and self._is_named_for(x, use.company),
+            self._holds_its_like,
             lambda x: self._is_named_for(x, [wanted.owner] if wanted.owner else []),
             lambda x: home.is_a(room_of(x), *homely),
             lambda x: not use.done(x),

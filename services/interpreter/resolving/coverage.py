@@ -78,6 +78,8 @@ class Coverage:
             for phrase in (*clause.things, *self._owned_in_name(clause)):
                 self._check_use(phrase)
                 self._check_owner(phrase, clause)
+            if place and place.thing.his and clause.things:  # "put Mia's book in her bag"
+                self._check_owner(place.thing, clause, clause.things[0].owner)
             for phrase in (*clause.things, *(each.thing for each in places)):
                 self._check_adjectives(phrase)
 
@@ -125,9 +127,9 @@ class Coverage:
         if fitting and not (fitting & around or is_substance):
             raise MisfitError(f"can't follow {quoted(described(phrase))}")
 
-    def _check_owner(self, phrase: Description, clause: Clause) -> None:
+    def _check_owner(self, phrase: Description, clause: Clause, implied: str = "") -> None:
         """A thing that is called someone's must not be known to be another's."""
-        home, owner = self._home, phrase.owner
+        home, owner = self._home, phrase.owner or implied
         is_to_wear = phrase.quantity == "a" and home.are(phrase.kinds, "clothing")
         if (phrase.his or is_to_wear) and not owner and clause.place and clause.place.thing.named:
             owner = clause.place.thing.noun

@@ -274,8 +274,7 @@ class Matcher:
             people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
             if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
                 found.prefer(lambda x: home.carrier(x) in people)
-            rooms_of_theirs = {*home.bedrooms_of(owner)}
-            theirs = [x for x in found.things if rooms_of_theirs & {x, home.room_of(x)}]
+            theirs = self._used_by(owner, found.things)
             if theirs and (wanted.owner != MINE or not home.is_a(theirs[0], PORTABLE)):
                 found.things = theirs
                 return
@@ -284,6 +283,18 @@ class Matcher:
                 return
             if wanted.owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
                 found.untested.append(f"{wanted.owner}'s")
+
+    def _used_by(self, owner: str, things: list[int]) -> list[int]:
+        """What is in someone's bedroom or study, or else the furniture that has their things."""
+        home, owners = self.home, self.home.owners()
+        rooms = {*home.bedrooms_of(owner)}
+        theirs = [x for x in things if rooms & {x, home.room_of(x)}]
+        if home.speaker is None or not rooms.isdisjoint(owners):
+            return theirs
+        used = {y for x in owners if owners[x] == owner for y in home.holders(x)}
+        studies = {home.room_of(y) for y in used} & {*home.of_kinds(["home_office"])}
+        theirs += (x for x in things if home.room_of(x) in studies)
+        return theirs or [x for x in things if x in used]
 
     def _prefer_theirs(self, found: Match) -> None:
         """What is named for whoever was last spoken of, or else is in their room."""

@@ -83,6 +83,8 @@ def _soiled(clause: Clause, finder: Finder) -> list[int]:
     """The things that the clause's object is, or is on."""
     home, [dirt] = finder.home, clause.things
     dirty = [x for x, thing in home.things.items() if thing.covered and "dirty" in thing.states]
+    if clause.verbs and {*clause.verbs} <= {*DRY_CLEANING, "mop"} and not dirt.points_back:
+        dirty = [x for x in dirty if home.is_a(x, "ground")] or dirty  # a table is not swept
     where = (*dirt.places, *clause.within, *filter(None, [clause.place, clause.tool]))
     for place in (each for each in where if each.relation != "with" and not each.thing.points_back):
         site = {*finder.matcher.anchors(place.thing)}

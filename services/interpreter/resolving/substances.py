@@ -91,6 +91,8 @@ class SubstanceResolver(MealResolver):
             if all(self.home.is_a(x, "baby") for x in fed):
                 diners = tuple(Place("to", each) for each in clause.things)
                 return Clause(verbs=(ORDER, "make"), things=(A_BITE,), within=diners)
+        if ORDER in clause.verbs and not clause.tool:
+            clause = replace(clause, things=tuple(map(_as_bottled, clause.things)))
         brewed = self.home.words.grammar["brew"]
         is_brewed = [x.noun in brewed and x.quantity != "the" for x in clause.things] == [True]
         cup = clause.place or clause.tool
@@ -322,6 +324,12 @@ class SubstanceResolver(MealResolver):
         group = (Referent(wanted, role=self.finder.unseen.add(role)),)
         self.finder.mention(group)
         return group
+
+
+def _as_bottled(drink: Description) -> Description:
+    """A bottle of water doesn't come from the tap."""
+    is_bottled = (drink.noun, singular(drink.portion)) == (WATER, "bottle")
+    return replace(drink, noun="bottled water", kinds=()) if is_bottled else drink
 
 
 def _worded(way: Goal, names: dict[str, str]) -> Goal:
