@@ -25,6 +25,7 @@ from hearth.services.interpreter.reading import lenient, reader
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import conversation
 from hearth.services.interpreter.resolving.conversation import Conversation
+from hearth.services.interpreter.resolving.headings import without_heading
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.unseen import LookFirstError
 from hearth.shared.home.activities import by_folder
@@ -78,7 +79,9 @@ class Understanding:
         meanings = reader.read(self._text, nouns_with_foods(self._text, self._home))
         if not self._home.fully_seen:
             meanings.sort(key=lambda each: any(ORDER in clause.verbs for clause in each.clauses))
-        return self._first_that_resolves(meanings)
+        return self._first_that_resolves(
+            [without_heading(each, self._text, self._home) for each in meanings]
+        )
 
     def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
         """Says what skill is lacking, or offers to do the part of the words that makes sense."""

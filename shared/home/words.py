@@ -14,7 +14,7 @@ PHRASES = ("things", "purposes", "states", "numbers", "grammar", "spellings", "d
 OF_PEOPLE = ("looks", "features", "asking_about", "superlatives")
 COMMON_SENSE = ("opposites", "groups", "put_away_in", "kept_in", "not_put_away_in", "allergens")
 PAIRINGS = ("takes", "goes", "beside", "mixes", "tools", "led_to", "left", "marks", "because")
-CHOICES = ("loads", "traits", "usual_for", "left_out", "beside_on")
+CHOICES = ("loads", "traits", "usual_for", "left_out", "beside_on", "headings")
 LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, *PAIRINGS, *CHOICES)
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions", "topics")
 OBJECT, TOOL = "It", "Tool"
@@ -97,6 +97,7 @@ class Words:
     usual_for: dict[str, list[str]] = field(default_factory=dict)
     left_out: dict[str, list[str]] = field(default_factory=dict)
     beside_on: dict[str, list[str]] = field(default_factory=dict)
+    headings: dict[str, list[str]] = field(default_factory=dict)
     opposites: dict[str, list[str]] = field(default_factory=dict)
     groups: dict[str, list[str]] = field(default_factory=dict)
     put_away_in: dict[str, list[str]] = field(default_factory=dict)

@@ -115,12 +115,14 @@ def test_a_message_is_neither_news_nor_a_request(seen, message):
 @pytest.mark.parametrize(
     ("text", "field"),
     [
-        ("put the book on the table", "object"),
-        ("put the book on the table", "subject"),
+        ("put the book on the sofa", "object"),
+        ("put the book on the sofa", "subject"),
         ("give Dev the book", "subject"),
     ],
 )
-def test_a_fault_in_the_resolver_is_caught(seen, monkeypatch, text, field):
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_a_fault_in_the_resolver_is_caught(seen, monkeypatch, text, field, is_whole):
+    seen = seen if is_whole else replace(seen, visible=[])
     assert interpret(text, seen)
     add = Agenda.add
 

@@ -56,11 +56,70 @@ def last_stage(text):
         ("start the dishwasher, but first put a mug in it", WASHED),
         ("put a mug in the dishwasher, close the door, start it", WASHED),
         ("put a bottle of win on the desk", "on(wine, desk)"),
+        ("put a wine class on the desk", "on(wineglass, desk)"),
+        ("put a pear an an apple in the fridge", CHILLED),
+        ("put both an apple and a pear in the fridge", CHILLED),
+        ("get an apple. Get a pear. Get a plum. Put all three in the fridge", CHILLED),
+        ("put an apple and a pear in the fridge so they don't go bad", CHILLED),
+        ("put an apple and a pear in the fridge if they are not already there", CHILLED),
+        ("for lunch, put a bowl on the desk", "on(bowl, desk)"),
+        ("to set the table, put a bowl on the desk", "on(bowl, desk)"),
+        ("take a pear out the fridge and put it on the desk", "on(pear in fridge, desk)"),
+        ("put a pear on the desk in front of the window", "on(pear, desk near window)"),
+        ("run the dishwasher with a mug and a bowl", WASHED),
+        ("put a mug in the dishwasher and switch it to on", WASHED),
+        ("put a mug in the dishwasher and turn it on when finished", WASHED),
+        ("put the following dishes in the dishwasher and start it: a mug and a bowl", WASHED),
     ],
 )
 def test_an_errand_ends_as_it_was_asked_to(text, wanted):
     found = last_stage(text)
     assert all(literal in found for literal in re.findall(r"\w+\(.*?\)", wanted)), found
+
+
+SNACK = "on(pear, coffeetable in livingroom) on(juice, coffeetable in livingroom)"
+LAID = "on(bowl, table in kitchen) on(fork, table in kitchen)"
+RUN = f"inside(mug, dishwasher) / {WASHED}"
+APART = "inside(pear, fridge) inside(fork, dishwasher) on(mug, desk)"
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Have a snack. Put a pear and a juice on the coffee table", SNACK),
+        ("I'd like a snack. Bring a pear and a juice to the coffee table", SNACK),
+        ("Set the table. I need a bowl and a fork", LAID),
+        ("set the table: put a bowl and a fork on it", LAID),
+        ("get a bowl and a fork and set the table", LAID),
+        ("lay the table with a bowl and a fork on it", LAID),
+        ("Do the dishes. Put 1 mug in the dishwasher and start it", RUN),
+        ("Put the food away. Put an apple and a pear in the fridge", CHILLED),
+        ("put glasses (water and wine) on the desk", "on(waterglass, desk) on(wineglass, desk)"),
+        ("put a pear in the fridge, a fork in the dishwasher and a mug on the desk", APART),
+        ("put a pear on the desk, and a plum in the fridge", "on(pear, desk) inside(plum, fridge)"),
+        ("open the fridge, put in apple, put in pear", CHILLED),
+        ("put a plate on the desk, get a fork and put it there", "on(plate, desk) on(fork, desk)"),
+        ("take a pear to the desk and a plum", "on(pear, desk) on(plum, desk)"),
+        ("put a mug on the desk. Put a pen by the mug on the desk", "on(mug, desk) on(pen, desk)"),
+        ("get a pear and a plum for the desk", "on(pear, desk) on(plum, desk)"),
+        ("I want the dishwasher loaded with a mug and turned on", RUN),
+        ("put a mug in the dishwasher and start washing", RUN),
+        ("put a mug in the dishwasher and set it to wash", RUN),
+        ("lay the desk with bowls for two people", "on(any bowl, desk, 2)"),
+    ],
+)
+def test_an_errand_asks_for_no_more_than_was_said(text, wanted):
+    assert spelt(interpret(text, UNSEEN)[0], UNSEEN) == wanted
+
+
+@pytest.mark.parametrize("joint", [" and", ". Then", ". Also"])
+def test_an_activity_that_a_request_adds_to_is_no_heading(joint):
+    goal = interpret(f"set the table{joint} put a bowl and a mug on the kitchen table", UNSEEN)[0]
+    assert "plate" in spelt(goal, UNSEEN)
+
+
+def test_what_was_picked_up_for_an_errand_is_not_left_in_hand():
+    assert "the pear" in reply_to("get a pear. Put a plum on the desk", UNSEEN).question
 
 
 @pytest.mark.parametrize(("thing", "goals"), [("apple", 2), ("book", 1)])

@@ -29,7 +29,7 @@ _MARKS = [
         r"\s-+\s|[\u2013\u2014()]|(?<!\d):|:(?!\d\d)|\.\.+|\u2026": ",",
         r"[!;\n]": ".",
         r"\bw/ ?": "with ",
-        r"[&+]": " and ",
+        r"[&+]|(?<=\w) an (?=(an?|the|one|\d) )": " and ",
         "/": " or ",
         r"(?<=s)'(?!\w)": "'s",
         # A stammer has a hesitation, or breaks off at a small word. "Bring her her coat" is none.

@@ -46,6 +46,8 @@ class Branches:
     def _holds(self, claim: Clause) -> bool:
         """Tests a claim, after a look for its things if they are out of sight."""
         finder = self.finder
+        if _points_back(claim) and finder.focus:
+            finder.topics.difference_update(finder.focus[0])
         for said in claim.things:
             wanted = finder.focus[0][0].description if said.pronoun and finder.focus else said
             wanted = replace(wanted, places=wanted.places + claim.within)

@@ -1,7 +1,7 @@
 """A request and the goal so far go in. An error comes out if the goal has lost a part of it.
 
-The check compares only the two ends, so it holds for every way of resolving a clause. It needs a
-home with people that is seen whole, where what a phrase may mean is known.
+The check compares only the two ends, so it holds for every way of resolving a clause. What is out
+of sight is compared by its kind.
 """
 
 from collections.abc import Sequence
@@ -39,12 +39,14 @@ class Coverage:
             self._bound = bind_roles(Goal([[*literals]], roles), {}, 0, inventory)[0]
         terms = [*(x.subject + x.object for x in literals), *(x.place for x in roles.values())]
         self.things = {x for term in terms for x in self.things_in(term)}
+        sought = (x for term in terms for x in term if isinstance(x, str))
+        self._kinds = {str(k) for x in sought for k in (roles[x].kinds if x in roles else [x])}
         # The compiler will say what the home lacks, which is more use than any error here.
-        self._is_lacking = any(
+        self._is_lacking = self._home.fully_seen and any(
             not xs and roles[x].quantity == "one" for x, xs in self._bound.items()
         )
         self._switched = [y for x in literals if x.words in (("on",), ("off",)) for y in x.subject]
-        self._places = self.things_in(literals[-1].object) if literals else set()
+        self._place = literals[-1].object if literals else ()
         self._words = {word for each in literals for word in each.words}
 
     def things_in(self, term: Term) -> set[int]:
@@ -60,7 +62,7 @@ class Coverage:
 
     def check(self, clause: Clause) -> None:
         """Raises `MisfitError` for a part that is lost, and asks about a thing that won't do."""
-        if self._is_lacking or not self.things:
+        if self._is_lacking or not (self.things or self._finder.unseen.roles):
             return
         self._check_switches()
         self._check_that_it_moves(clause)
@@ -93,8 +95,11 @@ class Coverage:
         """In "put the mug from the desk in it", "it" is not the desk."""
         sources = (place.thing for each in clause.things for place in each.places)
         is_pronoun = clause.place and clause.place.thing.points_back
-        if is_pronoun and any(self._places & self._fitting(each) for each in sources):
-            raise MisfitError("can't tell where that is to go")
+        roles, places = self._finder.unseen.roles, self.things_in(self._place)
+        kinds = [kind for x in self._place if x in roles for kind in roles[x].kinds]
+        for each in sources if is_pronoun else ():
+            if places & self._fitting(each) or self._home.are(kinds, *each.kinds):
+                raise MisfitError("can't tell where that is to go")
 
     def _owned_in_name(self, clause: Clause) -> list[Description]:
         """An activity is matched without its possessives, as in "hang up my coat"."""
@@ -107,8 +112,7 @@ class Coverage:
         """The things that a phrase's noun may mean, whatever else is said of them."""
         if phrase in self._finder.settled:
             return {*self._finder.settled[phrase]}
-        is_part = self._finder.is_lid(phrase.noun) or self._finder.with_inner_part(phrase.noun)
-        if phrase.pronoun or is_part or not phrase.kinds or phrase.noun in self._finder.vacant:
+        if not self._names_a_thing(phrase) or phrase.noun in self._finder.vacant:
             return set()
         home, matcher, said = self._home, self._finder.matcher, (phrase, *phrase.alternatives)
         nouns = (Description(x.noun, x.kinds, named=x.named, quantity="all") for x in said)
@@ -124,8 +128,20 @@ class Coverage:
         around = {y for x in self.things for y in (x, *home.surroundings(x))}
         fitting = self._fitting(phrase)
         is_substance = home.are(self._words, *phrase.kinds)
-        if fitting and not (fitting & around or is_substance):
+        is_due = fitting or (self._names_a_thing(phrase) and not home.fully_seen)
+        if is_due and not (fitting & around or is_substance or self._is_sought(phrase)):
             raise MisfitError(f"can't follow {quoted(described(phrase))}")
+
+    def _is_sought(self, phrase: Description) -> bool:
+        """Whether the goal has something of a phrase's kind that may yet come into sight."""
+        home, kinds = self._home, [k for x in (phrase, *phrase.alternatives) for k in x.kinds]
+        is_akin = home.are(self._kinds, *kinds) or home.are(kinds, *self._kinds)
+        return is_akin and not home.fully_seen
+
+    def _names_a_thing(self, phrase: Description) -> bool:
+        is_part = self._finder.is_lid(phrase.noun) or self._finder.with_inner_part(phrase.noun)
+        is_vessel = any(phrase.noun == each.portion for each in self._finder.named)
+        return bool(phrase.kinds) and not (phrase.pronoun or is_part or is_vessel)
 
     def _check_owner(self, phrase: Description, clause: Clause, implied: str = "") -> None:
         """A thing that is called someone's must not be known to be another's."""
@@ -134,7 +150,7 @@ class Coverage:
         if (phrase.his or is_to_wear) and not owner and clause.place and clause.place.thing.named:
             owner = clause.place.thing.noun
         used, owners = self._fitting(phrase) & self.things, home.owners()
-        if not (owner and used) or phrase in self._finder.settled:
+        if not (owner and used) or phrase in self._finder.settled or self._is_sought(phrase):
             return
         if all(x in owners and owners[x] not in home.owners_called(owner) for x in used):
             reason = f"{home.name(min(used))} is {owners[min(used)].title()}'s"
@@ -143,12 +159,13 @@ class Coverage:
     def _check_adjectives(self, phrase: Description) -> None:
         """What is said of a thing must be true of it, or be in the goal, or be reported."""
         home, notes = self._home, " ".join(self._finder.notes)
-        if phrase.pronoun or phrase in self._finder.settled:
-            return
+        if phrase.pronoun or phrase in self._finder.settled or self._is_sought(phrase):
+            return  # a role keeps its states, and any other adjective is settled by a look
         used = self._fitting(phrase) & self.things
         if not (used or home.are(self._words, *phrase.kinds)):
             return
-        for state in {*phrase.states}.intersection(home.words.groups["evident"]) - self._words:
+        evident = home.words.groups["evident"] if home.has_people else []  # others report none
+        for state in {*phrase.states}.intersection(evident) - self._words:
             if not any(state in home.things[x].states for x in used):
                 reason = f"I see no {described(replace(phrase, places=()), bare=True)}"
                 if used and all(home.is_a(x, PORTABLE) for x in used):

@@ -119,6 +119,8 @@ class DestinationResolver(ObjectResolver):
             if not suits(destination, "site"):
                 raise MisfitError(f"nothing can be put in {described(destination[0].description)}")
             said = "near"
+        if said == "in" and suits(destination, "groceries") and not self.home.has_people:
+            raise MisfitError(f"nothing can be put in {described(destination[0].description)}")
         if said == "near":
             relation, place = self._beside(place)
         counts = {(each.role,): each.description.count for each in things}

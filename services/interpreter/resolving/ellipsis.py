@@ -48,7 +48,8 @@ class EllipsisResolver:
                 clause = self._applied(replace(previous, act="do"), clause)
             elif previous.act in ("spare", "mention") and previous.things:
                 clause = replace(clause, things=_like(previous.things[-1], clause.things))
-            if clause.act == "mention" and clause.correcting and len(said) == 1:
+            is_added = clause is said[-1] and self._adds_to(previous, clause)
+            if clause.act == "mention" and (is_added or (clause.correcting and len(said) == 1)):
                 clause = replace(clause, act="likewise")
             at = max((n for n, each in enumerate(clauses) if each.act in COMPLETE), default=None)
             is_retracted = clause.act == "remark" and clause.correcting  # "no, I'll do it"
@@ -68,6 +69,12 @@ class EllipsisResolver:
         if any(each.act == "spare" for each in clauses):
             raise MisfitError("it says only what to leave alone", Question("What shall I do?"))
         return clauses
+
+    def _adds_to(self, errand: Clause, rest: Clause) -> bool:
+        """In "take a pear to the desk and a plum", the plum goes there too."""
+        are = self._home.are
+        are_loose = all(are(x.kinds, "alike") and not x.places for x in rest.things)
+        return self._moves(errand) and bool(errand.place) and are_loose and not rest.order
 
     def _joined(self, last: Clause, since: list[Clause], new: Clause) -> list[Clause]:
         """Works a new clause into the last complete one, `last`, and those that came `since`."""
@@ -89,6 +96,10 @@ class EllipsisResolver:
             return [*since, new]
         if new.act in FRAGMENTS and new.branch and last.act == "whether":  # "if so, one of those"
             new = replace(new, act="do", verbs=("bring",))
+        if new.act in FRAGMENTS and new.states and last.act == "do":
+            if new.states != ("on",):  # "a towel, dry"
+                return [_refined(last, Description(states=new.states)), *since]
+            new = Clause(verbs=("switch_on",), things=(IT,))  # "I want it loaded and turned on"
         if new.act in FRAGMENTS:
             if not (new.branch or new.condition) and (amended := self._amended(last, new, first)):
                 return [amended, *since]

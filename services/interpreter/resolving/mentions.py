@@ -123,6 +123,8 @@ class Mentions:
         if pronoun.pronoun == "there" and self.site and self.home.are(self.site.kinds, "shelved"):
             # At the open fridge, "there" is neither what was fetched nor where that came from.
             groups = [g for g in groups if terms_of(g) and not self.suits(g, PORTABLE)] or groups
+        if pronoun.pronoun == "there":  # the table that a plate was put on, and not the plate
+            groups.sort(key=lambda g: self.suits(g, PORTABLE) and self.suits(g, "surface"))
         if use.company and use.is_place:  # a thing is not its own place
             groups = [group for group in groups if self.kinds(group) != use.company]
         if use.needs == PORTABLE and self.home.has_people:

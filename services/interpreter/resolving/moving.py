@@ -1,5 +1,8 @@
 """Turns requests that move things or the agent into literals. Their verbs have a `frame`."""
 
+from collections.abc import Sequence
+from itertools import pairwise, product
+
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
@@ -24,7 +27,7 @@ from hearth.services.interpreter.resolving.putting_away import (
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import counted_list, described
 from hearth.shared.home.beliefs import HANDS
-from hearth.shared.home.goals import AGENT, Literal
+from hearth.shared.home.goals import AGENT, Literal, Term
 from hearth.shared.home.words import Sense
 
 MOST_REASONS = 2  # for where things are put away, that the user is shown
@@ -75,16 +78,29 @@ class MoveResolver(DestinationResolver):
                 self.agenda.hand_over(term, (self.home.speaker,))
         held, roles = self.in_hand(), self.finder.unseen.roles
         unbounded = any(each.role and roles[each.role].quantity != "one" for each in held)
-        if len(terms_of(held)) > len(HANDS) or unbounded or any(map(self._fetched.get, held)):
+        is_undue = any(map(self._fetched.get, held)) or any(map(self._is_passed_over, held))
+        if len(terms_of(held)) > len(HANDS) or unbounded or is_undue:
             names = counted_list(described(each.description) for each in held)
             question = Question(f"Where shall I put {names}?")
             # If a place is said of one of them, another reading may find a better use for it.
-            is_placed = any(x.description.places and x.description.quantity == "a" for x in held)
+            is_placed = any(
+                x.description.places and (x.description.quantity == "a" or self._fetched[x])
+                for x in held
+            )
             is_placed |= any(
                 x.subject in terms_of(held) for x in self.agenda.literals() if x.object
             )
             error = MisfitError if is_placed else UnclearError
             raise error(f"nothing says where {names} should go", question)
+
+    def _is_passed_over(self, thing: Referent) -> bool:
+        """Whether it was picked up just before other things were put somewhere, but it was not."""
+        pairs, terms = pairwise(self.agenda.literals()), terms_of([thing])
+        return self.home.speaker is None and any(
+            held.name == "holds" and held.object in terms and x.name in ("on", "inside")
+            for held, x in pairs
+            if x.subject != (AGENT,)
+        )
 
     def _is_left_behind(self, thing: Referent) -> bool:
         """Whether it was fetched before an activity, and nothing else was asked of it."""
@@ -108,6 +124,7 @@ class MoveResolver(DestinationResolver):
             replace(goal, places=goal.places + clause.within), Use(is_place=True)
         )
         is_onto = clause.place.relation == "on" and self.home.speaker is not None
+        is_onto &= "peer" not in clause.verbs
         if is_onto and not self.finder.suits(place, "ground", "room", "stairs"):
             raise CannotError("I don't stand or climb on things")
         if not is_to_speaker:
@@ -164,15 +181,17 @@ class MoveResolver(DestinationResolver):
         if vague := [x.noun for x in clause.things if self._is_unspecified(x)]:
             question = Question(f"What would you like for the {vague[0]}?")
             raise UnclearError(f"nothing says what the {vague[0]} is to be", question)
+        if place.relation == "near" and self._was_put_there(place.thing):
+            place = Place("near", replace(place.thing, places=(), quantity="the"))
         if place.relation == "near" and place.thing.places:  # a look will show what it is on
             finder.unseen.look_for(place.thing, every=True)
         targets = finder.matcher.match(place.thing).things if place.thing.kinds else []
         if sense.frame == "bring" and self._says_where_it_is(clause.things[-1], place):
             raise MisfitError(f"{described(clause.things[-1])} is there already")
-        if any(
-            t.quantity != "the" and p.relation == "near" for t in clause.things for p in t.places
-        ):
+        if any(p.relation == "near" for t in clause.things if self._is_open(t) for p in t.places):
             raise MisfitError("can't tell whether it is beside that now, or is to be put there")
+        if sense.frame == "put" and place.relation != "to" and self._may_part_ways(clause.things):
+            raise MisfitError("can't tell whether they all go to one place")
         if clause.words and not self._plainly_moves(clause, targets):
             raise MisfitError(f"{clause.words!r} is not a known word")
         # What goes in a dishwasher is likelier to be the dirty one.
@@ -225,6 +244,27 @@ class MoveResolver(DestinationResolver):
             if packs and said.quantity == "a" and not said.plural and said not in finder.settled:
                 question = finder.offer(said, packs, "Shall I take all of {}?")
                 raise UnclearError(f"I can't take just one of {home.the(packs[0])}", question)
+
+    def _was_put_there(self, wanted: Description) -> bool:
+        """Whether "the mug on the desk" is one that these words have put on the desk."""
+        placed = {(x.subject, x.object) for x in self.agenda.stages()[-1]}
+
+        def named(phrase: Description) -> list[Term]:
+            groups = (g for g in self.finder.said if self.finder.suits(g, *phrase.kinds))
+            return [term for group in groups for term in terms_of(group)] if phrase.kinds else []
+
+        places = [y for each in wanted.places for y in named(each.thing)]
+        return not placed.isdisjoint(product(named(wanted), places))
+
+    def _is_open(self, wanted: Description) -> bool:
+        """Whether nothing shows that a place which follows the phrase is where the thing is now."""
+        return wanted.quantity != "the" or not self.home.fully_seen
+
+    def _may_part_ways(self, things: Sequence[Description]) -> bool:
+        """In "put a pear in the bowl and a fork in the sink", the pear is to go in the bowl."""
+        unsure = filter(self._is_open, things[:-1])
+        is_placed = any(place.relation in ("in", "on") for x in unsure for place in x.places)
+        return is_placed and not self.finder.is_last_try
 
     def _is_unspecified(self, wanted: Description) -> bool:
         """Whether it is "a snack" or "a meal", where Hearth can't see what there is to choose."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.meaning import ORDER, Clause, Description, MisfitError, Place
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import Group, terms_of, things_of
+from hearth.services.interpreter.wording import described
 from hearth.shared.home.goals import Literal
 from hearth.shared.text import listed
 
@@ -22,7 +23,8 @@ def is_for_someone(clause: Clause, finder: Finder) -> bool:
 def for_each_owner(clause: Clause, finder: Finder) -> list[Clause]:
     """The request for each recipient, about their own things: "give the kids their coats"."""
     home, whom = finder.home, clause.place.thing if clause.place else Description()
-    if ORDER in clause.verbs or not (is_for_someone(clause, finder) and whom.kinds):
+    is_known = whom.kinds and home.fully_seen
+    if ORDER in clause.verbs or not (is_for_someone(clause, finder) and is_known):
         return [clause]
     people = [x for x in finder.matcher.match(whom).things if x != home.speaker]
     names, owners = [home.things[x].name.lower() for x in people], home.owners()
@@ -61,6 +63,9 @@ def deliveries(
     if clause.place and is_for_someone(clause, finder) and not (is_moved or clause.activity):
         whom = clause.place.thing
     if whom is None:
+        return []
+    if finder.home.speaker is None or not finder.home.fully_seen:
+        finder.notes.append(f"for {described(whom)}")
         return []
     people = [x for x in things_of(finder.find(whom)) if x not in in_the_goal]
     filled = [clause.place.thing] if clause.place and clause.beneficiary else []

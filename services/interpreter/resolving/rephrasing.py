@@ -49,7 +49,9 @@ def _with_its_source(clause: Clause, finder: Finder) -> Clause:
 def _with_kinds(clause: Clause, finder: Finder) -> Clause:
     """Names the kinds of "what is in the dryer", since a verb's sense is chosen by them."""
     match clause.things:
-        case [said] if said.is_anything and said.places and not clause.but:
+        case [said] if (
+            said.is_anything and said.places and not clause.but and finder.home.fully_seen
+        ):
             found = finder.matcher.match(said).things
             is_moved = any(sense.frame for sense in finder.home.senses(clause.verbs))
             if found and not is_moved and all(finder.home.is_a(x, PORTABLE) for x in found):

@@ -25,7 +25,6 @@ from hearth.services.interpreter.resolving.recipients import deliveries, is_for_
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.resolving.rephrasing import as_taken, rephrased
 from hearth.services.interpreter.resolving.substances import SubstanceResolver
-from hearth.services.interpreter.wording import described
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import AGENT, Literal, Term, is_role
 from hearth.shared.home.words import OBJECT, TOOL, Sense
@@ -42,10 +41,6 @@ class RequestResolver(SubstanceResolver):
 
     def do(self, said: Clause) -> None:
         """Adds a request's literals to the agenda, and checks that they leave none of it out."""
-        if self.home.speaker is None or not self.home.fully_seen:
-            self.finder.notes += [f"for {described(said.beneficiary)}"] if said.beneficiary else []
-            self._resolve(said)
-            return
         for clause in rephrased(said, self.finder):
             mentioned = [*self.finder.said]
             self._resolve(clause)

@@ -1,12 +1,14 @@
 """Clauses as they were said in, and out they come in the order of doing, with what they share."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, Place, descriptions
+from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading.spelling import singular
 
 
 def arranged(said: Sequence[Clause], home: Home) -> list[Clause]:
@@ -21,7 +23,9 @@ def _itemised(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
 
     clauses: list[Clause] = []
     for clause in said:
-        last, things = clauses[-1] if clauses else Clause(), clause.things
+        own = (n for n, each in enumerate(clauses) if each.things != (IT,))  # not "turn it on"
+        at, things = max(own, default=-1), clause.things
+        last = clauses[at] if clauses else Clause()
         is_list = clause.act in ("mention", "bare") and clause is said[-1]
         is_list |= "bring" in clause.verbs and not clause.place and _is_summary(last, home)
         if (
@@ -30,12 +34,27 @@ def _itemised(said: Sequence[Clause], home: Home) -> Sequence[Clause]:
             and len(last.things) == 1
             and _sums_up(last.things[0], things, home)
         ):
-            clauses[-1] = replace(last, things=things)
+            clauses[at] = replace(last, things=things)
         elif things and is_many(things[0]) and _sums_up(things[0], things[1:], home):
             clauses.append(replace(clause, things=things[1:]))
+        elif sorts := _sorts(things):
+            clauses.append(replace(clause, things=sorts))
         else:
             clauses.append(clause)
     return clauses
+
+
+def _sorts(things: Sequence[Description]) -> tuple[Description, ...]:
+    """In "the glasses (wine and water)", a wine glass and a water glass."""
+    for at, whole in enumerate(things):
+        bare = takewhile(lambda x: x.noun and x.quantity != "the", things[at + 1 :])
+        nouns = (f"{each.noun} {singular(whole.noun)}" for each in bare if whole.plural)
+        found = ((noun, reader.noun_phrases(f"the {noun}", {})) for noun in nouns)
+        sorts = [*takewhile(lambda x: [each.noun for each in x[1]] == [x[0]], found)]
+        if len(sorts) > 1:
+            named = (replace(x, states=whole.states, places=whole.places) for _, [x] in sorts)
+            return (*things[:at], *named, *things[at + 1 + len(sorts) :])
+    return ()
 
 
 def _is_summary(clause: Clause, home: Home) -> bool:
