@@ -82,6 +82,17 @@ def test_ctrl_c_leaves_nothing_of_a_batch(new_agent):
         assert journal.execute(unfinished).fetchone() == (0,)
 
 
+def test_cancelling_all_waits_for_the_safe_stop_of_an_earlier_task(new_agent):
+    agent = new_agent(simulator_pace=0.3).start()
+    with agent.client() as client:
+        client.submit(m.Task(task="tap", text="turn on the kitchen faucet, then turn on the TV"))
+        client.submit(m.Task(task="waiting", text="turn on the radio"))
+        next(x for x in client.events() if isinstance(x, m.Stepped) and "SWITCHON" in x.line)
+        client.cancel_all()
+    with closing(sqlite3.connect(agent.home / "journal.sqlite")) as journal:
+        assert journal.execute("SELECT count(*) FROM runs").fetchone() == (0,)
+
+
 def test_a_disturbance_waits_for_a_task_with_that_id(agent, tmp_path):
     (scene := tmp_path / "flat.json").write_bytes(write_scene(apartment()))
     said = agent.run("disturb", "move", "apple", "bed", "--task", "early", "--after", "1").stdout

@@ -217,7 +217,10 @@ class Client:
         return _result(list(self._ask(Cancel(task=key))))
 
     def cancel_all(self) -> None:
-        """Stop every task that this client waits for, in one message. `events` has the results."""
+        """Stop every task that this client waits for, and return once each has stopped safely.
+
+        `events` then has the results.
+        """
         ledger = self._ledger
         if not (keys := list(ledger.requests)):
             return
@@ -227,6 +230,9 @@ class Client:
                 if key not in ledger.accepted and isinstance(request, Task):
                     aside.submit(request)  # or the cancel might overtake it
             list(aside._ask(Cancel(task=keys[-1], others=keys[:-1])))
+            for key in keys[:-1]:
+                aside._ledger.add(Fetch(task=key))
+            list(aside.events())
 
     def disturb(self, change: Disturb) -> bool:
         """Change a world from outside, and say whether the change waits for its time.
