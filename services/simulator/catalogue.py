@@ -166,6 +166,8 @@ class Catalogue:
         """The words that only describe a thing, and its class: "dirty blue" and "coffee_cup"."""
         for at, word in enumerate(words):
             rest = class_name(" ".join(words[at:]))
+            if word.lower() in ("dog's", "cat's") and (own := self.known(rest.replace("_s_", "_"))):
+                return words[:at], own  # the dog's bowl is a dog bowl, and none of the family's
             if name := rest if rest in self.kinds else self.known(rest):
                 return words[:at], name
             is_state = word.upper() in CHANGEABLE - {"HOT", "COLD", "WET"}  # unlike "hot dog"

@@ -30,7 +30,7 @@ sink = {}
 dishwasher = {}
 bin = {}
 "on spotlights" = {}
-floor.on = ["dog bowl", "water bowl"]
+floor.on = ["dog's bowl", "water bowl"]
 
 [rooms.lounge]
 sofa.on = ["Dev's hoodie", "Anna's coat", "Mia's backpack", "Leo's backpack", "doll"]
@@ -42,7 +42,7 @@ dog = {}
 "toy box" = {}
 
 [rooms.study]
-shelf.on = ["pen"]
+shelf.on = ["pen", "iron", "jersey", "shirt"]
 desk.on = ["Dev's laptop"]
 
 [rooms."downstairs bathroom"]
@@ -104,6 +104,9 @@ def seen(tmp_path_factory):
         ("turn off the lights downstairs", "state(spotlights, off) state(light@downstairs", "lamp"),
         ("turn off the lights upstairs", "state(lamp, off)", "downstairs"),
         ("set the table", ", 3)", ", 2)"),
+        ("draw the curtains in the main bedroom", "state(curtains, closed)", "every"),
+        ("iron the shirt", "did(iron, shirt)", "jersey"),
+        ("feed the dog", "dog_bowl", "dish"),
         ("put the novel on Dev's desk", "desk@study", "mia"),
         ("put the dirty plates and glasses in the sink", "inside(plate@", "glass"),
         ("make me a tea, just a splash of milk", "milk", "glass"),

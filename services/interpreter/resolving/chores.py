@@ -7,6 +7,7 @@ from itertools import product
 from msgspec.structs import replace
 
 from hearth.services.interpreter.food_lookup import Larder
+from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import (
     CannotError,
     Clause,
@@ -234,6 +235,11 @@ class ChoreResolver(PeopleResolver):
         """Whether the clause can mean the activity: "open the door" may be of the fridge."""
         if clause.but or clause.within[1:] or self.finder.is_lid(clause.activity.split()[-1]):
             return False
+        if self._is_of_a_certain_one(clause):
+            return False
+        roles = activity.roles.values() if self.home.speaker is not None else ()
+        if any((role.quantity, role.relation) == ("every", "near") for role in roles):
+            return False  # a description needn't say what is near what, and then nothing would fit
         if self.in_hand() and any(role.quantity == "every" for role in activity.roles.values()):
             return False
         return (
@@ -241,6 +247,13 @@ class ChoreResolver(PeopleResolver):
             or bool(_served(activity))
             or any(each.count > 1 for each in activity.literals())
         )
+
+    def _is_of_a_certain_one(self, clause: Clause) -> bool:
+        """The activity "iron a shirt" takes any shirt, so it won't do for "iron the shirt"."""
+        home, (*_, noun) = self.home, clause.activity.split()
+        is_definite = clause.activity.endswith(f" a {noun}") and f"the {noun}" in clause.words
+        things = [x for x in home.of_kinds([noun]) if home.is_a(x, PORTABLE)]
+        return is_definite and home.speaker is not None and len(things) > 1
 
     def _held_at(self, where: Description, roles: dict[str, Role]) -> list[Literal]:
         """Ties an activity's roles to a named place. If none fits, the agent is to go there."""
