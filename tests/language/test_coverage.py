@@ -115,8 +115,8 @@ def test_a_message_is_neither_news_nor_a_request(seen, message):
 @pytest.mark.parametrize(
     ("text", "field"),
     [
-        ("put the book on the sofa", "object"),
-        ("put the book on the sofa", "subject"),
+        ("move the book to the sofa", "object"),
+        ("move the book to the sofa", "subject"),
         ("give Dev the book", "subject"),
     ],
 )
