@@ -62,6 +62,7 @@ def last_stage(text):
         ("get an apple. Get a pear. Get a plum. Put all three in the fridge", CHILLED),
         ("put an apple and a pear in the fridge so they don't go bad", CHILLED),
         ("put an apple and a pear in the fridge if they are not already there", CHILLED),
+        ("an apple, a pear and a plum are needed in the fridge", CHILLED),
         ("for lunch, put a bowl on the desk", "on(bowl, desk)"),
         ("to set the table, put a bowl on the desk", "on(bowl, desk)"),
         ("take a pear out the fridge and put it on the desk", "on(pear in fridge, desk)"),
