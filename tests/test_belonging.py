@@ -39,7 +39,8 @@ def home(**places):
 def test_a_home_that_sorts_by_kind(model):
     beliefs, ids = home(basket="apple plum", crate="hammer pliers", table="apricot chisel")
     household = StorageModel(beliefs)
-    place, relation, reason = household.belongs(ids["apricot"])
+    place, relation, reason, is_weak = household.belongs(ids["apricot"])
+    assert not is_weak
     assert (place, relation) == (ids["basket"], "inside")
     assert reason.startswith("fruit goes in the basket, like the ")
     assert household.belongs(ids["chisel"]).place == ids["crate"]
