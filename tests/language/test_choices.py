@@ -2,11 +2,7 @@
 
 import pytest
 
-from hearth.shared.home.beliefs import unpack
-from hearth.shared.runtime.bus.messages import Perceived
-from hearth.tools.commands.home import load
 from tests.language.homes import interpret, reply_to, spelt
-from tests.ring import Ring
 
 HOUSE = """
 speaker = "Anna"
@@ -62,18 +58,6 @@ desk = {}
 bed = {}
 wardrobe = {}
 """
-
-
-@pytest.fixture(scope="module")
-def seen(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("house")
-    (folder / "house.toml").write_text(HOUSE)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HEARTH_HOME", str(folder))
-        load(folder / "house.toml")
-        ring = Ring()
-        ring.run(text="where is the dog?")
-        yield unpack(next(x for x in ring.messages if isinstance(x, Perceived)).case.beliefs)
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from hearth.services.interpreter.resolving.agenda import Agenda
-from hearth.shared.home.beliefs import unpack
 from hearth.shared.home.goals import AGENT
-from hearth.shared.runtime.bus.messages import Perceived
-from hearth.tools.commands.home import load
 from tests.language.homes import interpret, reply_to, spelt
-from tests.ring import Ring
 
 HOUSE = """
 speaker = "Anna"
@@ -35,18 +31,6 @@ shelf.on = ["Leo's pajamas", "book", "fern"]
 cat = {}
 floor.on = ["wrapper"]
 """
-
-
-@pytest.fixture(scope="module")
-def seen(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("house")
-    (folder / "house.toml").write_text(HOUSE)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HEARTH_HOME", str(folder))
-        load(folder / "house.toml")
-        ring = Ring()
-        ring.run(text="where is the cat?")
-    return unpack(next(x for x in ring.messages if isinstance(x, Perceived)).case.beliefs)
 
 
 @pytest.mark.parametrize(
