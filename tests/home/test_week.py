@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from hearth.services.simulator.lasting_home import current
 from tests.home.test_family import Family
 from tests.ring import Ring
 
@@ -298,3 +299,23 @@ def test_a_spread_that_is_said_alone_amends_the_last_order(load_home):
     )
     home = Week().do("make me toast with honey")
     assert "toasted bread with jam" in home.do("okay, jam then").result.understood
+
+
+def test_a_litter_tray_is_left_clean_and_a_dirty_spoon_stirs_nothing(load_home):
+    load_home("""
+        speaker = "Anna"
+        people.Anna.at = "kitchen"
+        [rooms.kitchen]
+        counter.on = ["dirty spoon", "frying pan", "plate", "egg", "watering can", "detergent"]
+        "litter tray".covered = ["dirt"]
+        stove = {}
+        sink = {}
+        cat = {}
+    """)
+    ring = Ring()
+    assert ring.run(text="clean out the litter tray").status == "done"
+    assert not any(x.covered for x in current().things.values() if x.type == "litter_tray")
+    words = ring.run(text="scramble an egg for me").words
+    assert words.index("wash the spoon") < next(at for at, x in enumerate(words) if "stir" in x)
+    ring.run(text="where is the cat?")
+    assert not any("detergent" in x for x in ring.run(text="water").words)

@@ -30,6 +30,7 @@ floor.on = ["dog's bowl", "water bowl"]
 
 [rooms.lounge]
 sofa.on = ["Dev's hoodie", "Anna's coat", "Mia's backpack", "Leo's backpack", "doll"]
+bench.on = ["Leo's trainers", "Dev's boots"]
 "coffee table".on = ["Dev's glasses", "sunglasses", "novel", "tablet", "charger"]
 bookshelf = {}
 "open blinds" = {}
@@ -91,6 +92,7 @@ wardrobe = {}
         ("draw the curtains in the main bedroom", "state(curtains, closed)", "every"),
         ("iron the shirt", "did(iron, shirt)", "jersey"),
         ("feed the dog", "dog_bowl", "dish"),
+        ("bring me Leo's backpack and trainers", "trainers", "boots"),
         ("make the beds", "did(straighten, bed@", "dog_bed"),
         ("put the novel on Dev's desk", "desk@study", "mia"),
         ("Mia's left her light on", "state(light@mia_s_room, off)", "bathroom"),

@@ -133,6 +133,7 @@
   :parameters (?x - garbagecan)
   :precondition (and (lived-in) (handy ?x) (imply (on-an-errand) (asked ?x takeout)))
   :effect (and
-    (forall (?s) (not (contains ?x ?s)))
+    (forall (?s) (and (not (contains ?x ?s)) (when (is ?x litter_tray) (not (covered ?x ?s)))))
+    (when (is ?x litter_tray) (and (state ?x clean) (not (state ?x dirty))))
     (forall (?y) (when (within ?y ?x)
       (and (absent ?y) (forall (?z) (and (not (on ?y ?z)) (not (inside ?y ?z)))))))))

@@ -58,7 +58,7 @@ class ObjectResolver:
         return tuple(found)
 
     def _in_its_list(self, wanted: Description, clause: Clause) -> Description:
-        """Shares a list's place: in "the cup and the plate on the desk", a cup there is meant."""
+        """Shares a list's place, owner and states, as in "the cup and the plate on the desk"."""
         if wanted.points_back:
             return wanted
         if clause.count and not wanted.quantity:  # "lay the table for two with plates"
@@ -67,6 +67,9 @@ class ObjectResolver:
         if is_bare and wanted != first and first.plural and first.states and self.home.has_people:
             # "The dirty plates and cups"
             wanted = replace(wanted, states=wanted.states or first.states, quantity="all")
+        if first.owner and not (wanted.owner or wanted.quantity or wanted.pronoun):
+            owned = replace(wanted, owner=first.owner, quantity="the")
+            wanted = owned if self.finder.matcher.match(owned).things else wanted
         # In "everything but the pen off the desk", the desk is said of the exception.
         model = clause.but[-1] if clause.but and wanted.is_anything else clause.things[0]
         source = tuple(p for p in model.places if p.relation == "from")

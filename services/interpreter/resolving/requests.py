@@ -167,7 +167,8 @@ class RequestResolver(SubstanceResolver):
         """The object of a verb that was given none."""
         if sense.default:
             return replace(self.default(sense.default), quantity="a")
-        if clause.things or not self.finder.focus:
+        is_apt = self.finder.focus and (not sense.takes or self._are(IT, sense.takes))
+        if clause.things or not is_apt:
             verb = commas(sense.say)[0]
             raise MisfitError(f"{verb!r} needs a thing", Question(f"What shall I {verb}?"))
         return IT
