@@ -24,7 +24,7 @@ from hearth.shared.home.words import words
 
 
 def nouns_with_foods(text: str, home: Home) -> Names:
-    """Where nobody speaks there is nobody to serve, so no phrase is food."""
+    """The home's nouns, with the foods that a text names if there is a speaker to serve."""
     names: Names = home.nouns(text)
     if home.speaker is None:
         return names

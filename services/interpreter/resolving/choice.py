@@ -128,7 +128,7 @@ class Choice:
         return tuple(found.things)
 
     def _keep_one_sense(self, found: Match) -> None:
-        """The towels are not the paper towels too, and the dishes are not the fruit bowl."""
+        """Narrows the match to one sense of its noun, so "towels" are not paper towels too."""
         home, wanted = self.matcher.home, self.wanted
         kinds = lexicon().kinds(wanted.noun.split())
         left_out = [each for kind in kinds for each in home.words.left_out.get(kind, ())]
@@ -148,7 +148,7 @@ class Choice:
         return bool(is_local) and home.room_of(x) == home.here and not self.use.done(x)
 
     def _holds_its_like(self, store: int) -> bool:
-        """Of several cupboards, a plate goes in the one that has the crockery."""
+        """Whether a cupboard has things of the sort that is to go in it, such as crockery."""
         home, served = self.matcher.home, self.use.serves
         if home.speaker is None or not (served and home.is_a(store, "storage")):
             return False
@@ -156,7 +156,7 @@ class Choice:
         return any(store in home.holders(x) for x in home.of_kinds(sorts[:1]) if x not in served)
 
     def _is_named_for(self, x: int, kinds: Sequence[str]) -> bool:
-        """As a bookshelf is for a novel, and the dog bowl for the dog."""
+        """Whether a thing's name begins with one of these kinds, as "dog bowl" does with dog."""
         home = self.matcher.home
         names = (name for kind in kinds for name in home.graph.lineage(kind))
         return home.noun(x).startswith(tuple(names)) and not home.is_a(x, *kinds)

@@ -249,7 +249,7 @@ class ChoreResolver(PeopleResolver):
         )
 
     def _is_of_a_certain_one(self, clause: Clause) -> bool:
-        """The activity "iron a shirt" takes any shirt, so it won't do for "iron the shirt"."""
+        """Whether the words name one thing, where the activity would take any of its kind."""
         home, (*_, noun) = self.home, clause.activity.split()
         is_definite = clause.activity.endswith(f" a {noun}") and f"the {noun}" in clause.words
         things = [x for x in home.of_kinds([noun]) if home.is_a(x, PORTABLE)]

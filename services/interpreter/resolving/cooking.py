@@ -38,12 +38,12 @@ class Cook:
         take: Callable[[Part], int],
         best: Callable[[list[Goal]], Goal],
     ) -> None:
-        """`take` gives a thing for one helping, and `best` the way that suits the home."""
+        """`take` chooses a thing for one helping, and `best` the way that suits the home."""
         self._goal, self._kitchen, self._take, self._best = goal, kitchen, take, best
         self._outcome: Stage = []
 
     def fill(self, serving: Serving, spots: list[Spot]) -> str:
-        """The last stage that it adds has all that the dishes are to hold. Gives that in words."""
+        """Adds the stages that fill the dishes, and returns what they then hold, in words."""
         kitchen, first, words = self._kitchen, serving.parts[0], {}
         is_stacked = kitchen.is_a(first, "bread") and not (
             spots[0].base or kitchen.is_poured(first)
@@ -78,7 +78,7 @@ class Cook:
         return means.replace("{It}", part.noun.rpartition(" of ")[2]), foods
 
     def _role_for(self, part: Part) -> str:
-        """A carton has one role for all that is poured from it. Other things have one each."""
+        """The role of a helping. Helpings that are poured from one carton share one."""
         roles, x = self._goal.roles, self._take(part)
         name = f"{IT}{x}"
         while name in roles and not self._kitchen.is_poured(part):
@@ -100,7 +100,7 @@ class Cook:
 
 
 def _is_added_cold(part: Part) -> bool:
-    """What is heated in its dish goes in first, so that the rest stays cool."""
+    """Whether a part must be added after another has been heated in the dish."""
     literals = ways_of_method(part.method)[0].literals()
     return not any(x.subject in ((DISH,), (MUG,)) and x.name != "contains" for x in literals)
 

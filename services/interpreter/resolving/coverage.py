@@ -86,13 +86,13 @@ class Coverage:
                 self._check_adjectives(phrase)
 
     def _check_switches(self) -> None:
-        """A loose reading may ask for a shirt or a person to be turned on."""
+        """Refuses a goal that turns on or off what can have no switch, such as a shirt."""
         for x in self._switched:
             if isinstance(x, int) and self._home.is_a(x, "being", "never_has_switch"):
                 raise MisfitError(f"{self._home.name(x)} can't be turned on or off")
 
     def _check_that_it_moves(self, clause: Clause) -> None:
-        """In "put the mug from the desk in it", "it" is not the desk."""
+        """Refuses to take "it" for the desk in "put the mug from the desk in it"."""
         sources = (place.thing for each in clause.things for place in each.places)
         is_pronoun = clause.place and clause.place.thing.points_back
         roles, places = self._finder.unseen.roles, self.things_in(self._place)
@@ -102,7 +102,7 @@ class Coverage:
                 raise MisfitError("can't tell where that is to go")
 
     def _owned_in_name(self, clause: Clause) -> list[Description]:
-        """An activity is matched without its possessives, as in "hang up my coat"."""
+        """The owned things in an activity's words, which are matched without their "my"."""
         if not (clause.activity and {"my", "his", "her"}.intersection(clause.words.split())):
             return []
         phrases = reader.noun_phrases(clause.words.partition(" ")[2], self._home.nouns())

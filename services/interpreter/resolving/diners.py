@@ -10,7 +10,7 @@ from hearth.services.interpreter.resolving.referents import things_of
 
 
 def diners(order: Clause, finder: Finder) -> list[int]:
-    """Those whom it names; or else whoever owns the food; or else the speaker."""
+    """Whom an order is for: those it names, or else the food's owner, or else the speaker."""
     home, found = finder.home, []
     everyone = home.of_kinds(["person"])
     owners = [x for each in order.things if each.owner for x in _called(each.owner, home)]

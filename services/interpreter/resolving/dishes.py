@@ -11,7 +11,7 @@ from hearth.shared.home.menu import menu
 
 
 def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
-    """Those that a person may have a serving in, the best first."""
+    """The dishes that a person's serving may go in, the best first."""
     home, special = larder.home, {*commas(menu().words["special"])}
     kinds = serving.dish.split("|")
     is_a_drink = home.are(kinds[:1], "drinkware")
@@ -25,7 +25,7 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
         return {*home.noun(x).split(), *home.things[x].states}
 
     def is_unfit(x: int) -> bool:
-        """It is somebody else's, or is for something else, as an egg cup is."""
+        """Whether it is somebody else's, or is meant for something else, as an egg cup is."""
         states = home.things[x].states
         is_anothers = any(each.endswith("'s") and each != own for each in states)
         return is_anothers or bool(name(x) & special - asked)
@@ -46,7 +46,7 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
         )
 
     def is_free(x: int) -> bool:
-        """No food is tipped off a dish to free it, unless it is this person's to finish."""
+        """Whether nobody else has it, and no food would have to be tipped off it."""
         has_food = any(home.is_a(y, "groceries") for y in _load(x, larder))
         is_packing = home.is_a(x, "food_box")
         return home.carrier(x) in (None, person) and (is_packing or not has_food)

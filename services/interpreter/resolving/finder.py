@@ -37,7 +37,7 @@ class Finder(Mentions):
     def __init__(
         self, home: Home, earlier: Sequence[Group], looked: Sequence[str], is_last_try: bool
     ) -> None:
-        """On a last try, no other reading is left, so the words needn't fit the home so well."""
+        """`is_last_try` says that no other reading is left, so a looser fit is accepted."""
         super().__init__(home, earlier)
         self.is_last_try, self.unseen = is_last_try, Unseen(home, looked)
         self.matcher = Matcher(home, lambda pronoun: things_of(self.find(pronoun)))
@@ -47,7 +47,7 @@ class Finder(Mentions):
         self.vacant: set[str] = set()  # the nouns of "all the dirty cups", where there are none
 
     def at_site(self, wanted: Description, only_if_there: bool = True) -> Description:
-        """In "go to the desk and get the pen", the pen on the desk."""
+        """Adds where the agent was sent to a phrase: "go to the desk and get the pen"."""
         if wanted.places or wanted.points_back or wanted in self.settled:
             return wanted
         spoken_of = [each.description for group in self.said[:1] for each in group]
@@ -97,9 +97,7 @@ class Finder(Mentions):
         return wanted.part.rpartition(" ")[-1] in self.home.words.grammar["spot"]
 
     def generic(self, wanted: Description) -> Group:
-        """What a pronoun refers to. Any other phrase is left to mean whatever fits it, now or
-        later.
-        """
+        """What a pronoun refers to. Any other phrase stands for all that fits it, now or later."""
         if wanted.noun and not wanted.kinds:
             raise self.absence(wanted)
         return (
@@ -194,7 +192,7 @@ class Finder(Mentions):
         return self.choice(wanted, use).among(found)
 
     def _as_food(self, wanted: Description) -> Match:
-        """The larder knows more names for foods: "the mince" is the minced beef."""
+        """Looks a phrase up as a food, which finds the minced beef for "the mince"."""
         home = self.home
         is_food = wanted.noun and home.are(wanted.kinds, "groceries") and home.fully_seen
         foods = Larder(home).find(wanted.noun) if is_food else []
@@ -202,14 +200,14 @@ class Finder(Mentions):
         return self.matcher.match(replace(wanted, kinds=kinds)) if kinds else Match([])
 
     def _is_nobody(self, owner: str) -> bool:
-        """In "my felt pens", the unknown word may have been read as an owner."""
+        """Whether a supposed owner is no person or pet, as "felt" is in "my felt pens"."""
         home, name = self.home, singular(owner)
         is_named = any(home.is_named(x, owner) for x in home.of_kinds(["being"]))
         is_someone = is_named or lexicon().kinds([name]) or name in home.words.grammar["relative"]
         return home.speaker is not None and not is_someone
 
     def _elsewhere(self, wanted: Description, use: Use) -> Match:
-        """Where a thing is said to come from is only a hint, if the home has just one of them."""
+        """The home's only such thing, although it is not where it was said to be."""
         found = self.matcher.match(replace(wanted, places=()))
         is_hint = wanted.kinds and all(
             use.is_source(place, self.home)

@@ -18,7 +18,7 @@ _STOP = r"((?!\band\b)[^.,:;!?\n])*[.,:;!?\n](?!\W*(and|also|plus|then)\b)"
 
 
 def without_heading(meaning: Meaning, text: str, home: Home) -> Meaning:
-    """A heading becomes a remark, so that the user is told of it."""
+    """The meaning with any heading made a remark, which `understood` then reports."""
     asking = [each for each in meaning.clauses if each.act == "do"]
     if len(asking) < 2 or home.has_people:
         return meaning

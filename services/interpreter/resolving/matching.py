@@ -118,7 +118,7 @@ class Matcher:
         return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
 
     def _storey(self, wanted: Description) -> list[int]:
-        """A room is downstairs unless its name, or else its kind, puts it upstairs."""
+        """The rooms upstairs or downstairs, going by their names and else by their kinds."""
         home = self.home
 
         def storey(room: int) -> str:
@@ -130,13 +130,13 @@ class Matcher:
         ]
 
     def _is_that_very_sort(self, x: int, wanted: Description) -> bool:
-        """A plain sauce bottle will do for mustard, but one that is named ketchup will not."""
+        """Whether a thing may be the sort that was named: ketchup is a sauce, but no mustard."""
         thing, said = self.home.things[x], singular(wanted.noun)
         is_plain = thing.type in lexicon().kinds(wanted.noun.split())
         return is_plain or said in " ".join([*thing.states, self.home.noun(x), *thing.contains])
 
     def _of_a_pet(self, wanted: Description) -> list[int]:
-        """A pet's bowl is none of the family's bowls."""
+        """The things of this kind that are a pet's own, if the phrase's owner is a pet."""
         home, owners = self.home, lexicon().kinds([wanted.owner])
         with suppress(UnclearError):
             if wanted.his and home.has_people:
@@ -318,7 +318,7 @@ class Matcher:
         return [y for y in stores if y in holders] or usual
 
     def _is_of_narrower_kind(self, x: int, wanted: Description) -> bool:
-        """An "office" may be any living room, but is the study where there is one."""
+        """Whether a room is of a narrower kind that the noun names too, as a study is."""
         home = self.home
         kinds = [k for k in home.graph.lineage(home.things[x].type) if k not in wanted.kinds]
         is_listed = any(wanted.noun in home.words.things.get(kind, ()) for kind in kinds)

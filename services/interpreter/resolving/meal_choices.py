@@ -65,6 +65,6 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
 
 
 def _as_a_childs(said: Description) -> Description:
-    """The children's tea is their dinner. A tea, or a cup of it, is the drink."""
+    """Takes "the children's tea" for their dinner, and leaves "a tea" as the drink."""
     is_bare = said.quantity != "a" and not (said.portion or said.places or said.states)
     return replace(said, noun=menu().for_children.get(said.noun, said.noun)) if is_bare else said

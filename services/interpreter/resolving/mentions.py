@@ -89,7 +89,7 @@ class Mentions:
         return has_one and noun in self.home.words.grammar["lid"]
 
     def with_inner_part(self, noun: str) -> Group:
-        """In "open the fridge and put it on a shelf", the fridge."""
+        """What a part belongs to: the fridge, in "open the fridge and put it on a shelf"."""
         is_part = noun in self.home.words.grammar["inner_part"]
         return next((g for g in self.said if is_part and self.suits(g, "shelved")), ())
 
@@ -159,7 +159,7 @@ class Mentions:
         return groups[0] if self.said or not last_two else last_two
 
     def _him(self, groups: list[Group]) -> list[Group]:
-        """In a home whose people are known, "him" is never the speaker, or a bath."""
+        """The groups that "him" may mean. Where the people are known, those are people or pets."""
         home = self.home
         beings = [g for g in groups if self.suits(g, "being") and things_of(g) != [home.speaker]]
         if found := self._owners(groups[:1]) or [g for g in beings if not things_of(g)[1:]]:
@@ -171,13 +171,13 @@ class Mentions:
         return toys or (others if len(others) == 1 else [])
 
     def _owners(self, groups: Sequence[Group]) -> list[Group]:
-        """After "Raj's keys", "him" is Raj."""
+        """The people who own these things, since after "Raj's keys", "him" is Raj."""
         home, names = self.home, [each.description.owner for group in groups for each in group]
         people = (x for x in home.of_kinds(["person"]) for n in names if n and home.is_named(x, n))
         return [being(x, home) for x in people]
 
     def _as_load(self, group: Group) -> Group:
-        """After "is the washing done?", the "it" that is moved is what the machine holds."""
+        """What a machine holds, which is the "it" that is moved after "is the washing done?"."""
         machines = [x for x in things_of(group) if self.home.is_a(x, "washingmachine", "dryer")]
         load = tuple(y for x in machines for y in self.home.beliefs.sources("inside", x))
         return (Referent(Description("laundry", ("clothing",)), load),) if load else group

@@ -25,7 +25,7 @@ Trial = Callable[[Meaning], Sequence[Goal]]
 
 
 def is_suspect(message: str, listener: int, finder: Finder, trial: Trial) -> bool:
-    """A warning is always passed on. grammar/alarms.txt says what one is, and what is daring."""
+    """Whether to ask before passing a message on. A warning is always passed on."""
     home, parts = finder.home, re.split(r",| (?:and|but|then|so|because) ", message)
     text = " and ".join(each for each in parts if reader.after("a_warning", each) is None)
     is_order = bool(text) and reader.after("order_begun", message) is not None

@@ -18,7 +18,7 @@ def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
 
 
 def _for_each_place(clause: Clause, finder: Finder) -> list[Clause]:
-    """In "put an apple in each bag", every bag gets an apple of its own."""
+    """Splits "put an apple in each bag" into a request for each bag."""
     place = clause.place
     if not (place and place.thing.quantity == "all" and place.relation in ("in", "on")):
         return [clause]
@@ -38,7 +38,7 @@ def _for_each_place(clause: Clause, finder: Finder) -> list[Clause]:
 
 
 def _with_its_source(clause: Clause, finder: Finder) -> Clause:
-    """In "throw away the rubbish in the hall", the room is where the rubbish is now."""
+    """Takes the room in "throw away the rubbish in the hall" for where the rubbish is."""
     place, senses = clause.place, finder.home.senses(clause.verbs)
     has_own_place = senses and all(sense.frame and sense.default for sense in senses)
     if place and has_own_place and finder.matcher.is_room(place.thing):
