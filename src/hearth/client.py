@@ -58,6 +58,7 @@ TIMEOUT = 60.0
 FIRST_TIMEOUT = 5.0  # for a bus that has never answered
 ASK_AGAIN_SECONDS = 3.0
 ASKS_A_SECOND = 20  # when nothing is heard; only one while the agent is sending
+MAY_HAVE_BEGUN = 128  # twice as many tasks as the agent runs at once for one client
 _POLL_MS = 500
 
 
@@ -72,6 +73,7 @@ class _Ledger:
         self._timeout = timeout
         self.requests: dict[str, Message] = {}
         self.accepted: set[str] = set()
+        self.begun: set[str] = set()  # those that have reported a plan
         self.due: dict[str, float] = {}  # when to ask after each task again, soonest first
         self.outbox: list[Envelope] = []
         self.events: deque[Message] = deque()
@@ -151,12 +153,15 @@ class _Ledger:
         else:
             final = isinstance(event, Result)
             self.accepted.add(key)
+            if isinstance(event, Planned):
+                self.begun.add(key)
             if isinstance(request, Task):  # its scene needn't be kept
                 self.requests[key] = Task(task=key, id=request.id)
         self.events.append(event)
         if final:
             del self.requests[key], self.due[key]
             self.accepted.discard(key)
+            self.begun.discard(key)
 
     def _postpone(self, key: str) -> None:
         self.due.pop(key, None)
@@ -230,7 +235,8 @@ class Client:
                 if key not in ledger.accepted and isinstance(request, Task):
                     aside.submit(request)  # or the cancel might overtake it
             list(aside._ask(Cancel(task=keys[-1], others=keys[:-1])))
-            for key in keys[:-1]:
+            # Only a task that has begun has a safe stop. The oldest may have begun unheard.
+            for key in ledger.begun.union(keys[:MAY_HAVE_BEGUN]):
                 aside._ledger.add(Fetch(task=key))
             list(aside.events())
 
