@@ -21,7 +21,7 @@ from hearth.shared.planning.model.plans import Step
 from hearth.shared.planning.model.regression import names_read
 from hearth.shared.planning.pddl.domains import read_domain
 
-# Links that change as a thing moves, with no effect stated.
+# These links follow from where things are, so a step's effects don't list their changes.
 SURROUNDINGS = ("close", "facing", "inside")
 
 

@@ -55,14 +55,8 @@ IMPLIED = {
     **dict.fromkeys(("belongings", "footstool"), "GRABBABLE"),
 }
 TOO_BROAD = {"appliance", "container", "device", "fixture", "machine", "electrical", "enclosure"}
-NEVER_SMALL = {
-    "person",
-    "child",
-    "light",
-    "wall",
-    "floor",
-    "room",
-}  # so such a guess is a wrong one
+# A guess that a small thing is one of these is a wrong one.
+NEVER_SMALL = {"person", "child", "light", "wall", "floor", "room"}
 LONGEST_NAME = 100
 
 Classes = Mapping[str, Mapping[str, str]]  # category, then properties, then the classes
