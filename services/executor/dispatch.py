@@ -76,7 +76,7 @@ def _look_again(run: Run, look: Step, beliefs: Beliefs) -> Iterator[Message]:
         yield from ending.finish(run, "failed", f"{doubt}, and {error}")
         return
     run.whole, run.is_looking_again, run.setbacks = False, True, run.setbacks + 1
-    run.plan_length = len(run.plan)
+    run.plan_length, run.is_as_planned = len(run.plan), False  # the planner has not seen this step
     yield from proceed(run, beliefs)
 
 
