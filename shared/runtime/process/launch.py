@@ -10,6 +10,7 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from hearth.shared.runtime import folders
 from hearth.shared.runtime.process import stages
 
 
+@cache
 def preload(name: str) -> None:
     """Loads, once for all forks, what this process shares with others.
 
