@@ -51,7 +51,7 @@ class Larder:
             x
             for x in home.of_kinds(["groceries"])
             if home.is_a(x, PORTABLE)
-            and self.inventory.is_in_state(x, SPARE)
+            and (self.inventory.is_in_state(x, SPARE) or self._is_a_packet_in_hand(x))
             and not (self._is_in_a_meal(x) or home.is_a(x, "rubbish"))
         ]
         self._stock = [x for x in self._stock if not home.beliefs.sources("inside", x)]  # a tin
@@ -102,8 +102,10 @@ class Larder:
             is_substitute = not {*name_of(name)}.isdisjoint(commas(menu().words["substitutes"]))
             return x in self.inventory.avoided, is_substitute, len(name_of(name)), depth
 
+        left_out = self.home.words.left_out.get(phrase, ())  # a cracker is no bread to toast
+        stock = [x for x in self._stock if not self.home.is_a(x, *left_out)]
         for fits in self._tests(phrase):
-            if found := [x for x in self._stock if fits(self.home.things[x].type)]:
+            if found := [x for x in stock if fits(self.home.things[x].type)]:
                 return sorted(found, key=rank)
         first, _, rest = phrase.partition(" ")  # "diet coke" is a coke that is `diet`
         if rest and (found := [x for x in self.find(rest) if first in self.home.states(x)]):
@@ -141,6 +143,12 @@ class Larder:
         heads = () if kinds[2:] else commas(menu().words["left_unsaid"])
         yield lambda name: name_of(name)[:-1] == said and name_of(name)[-1] in heads
 
+    def _is_a_packet_in_hand(self, x: int) -> bool:
+        """The carton that somebody was handed still has milk for the others."""
+        home = self.home
+        is_packet = home.things[x].contains and not home.is_a(x, "alcohol")
+        return bool(is_packet) and home.carrier(x) is not None and not home.is_out(x)
+
     def _is_in_a_meal(self, x: int) -> bool:
         """It has been packed, or is under or on another food."""
         home = self.home
@@ -152,7 +160,8 @@ class Larder:
 
 @lru_cache(maxsize=4096)
 def _words(phrase: str) -> Name:
-    return tuple(_singular(word) for word in split(phrase) if not word.isdecimal())
+    said = (word for word in split(phrase) if not word.isdecimal() and word != "'s")
+    return tuple(map(_singular, said))
 
 
 def _singular(word: str) -> str:

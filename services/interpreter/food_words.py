@@ -38,7 +38,8 @@ def nouns_with_foods(text: str, home: Home) -> Names:
 def _phrases(said: list[str]) -> Iterator[str]:
     for start in range(len(said)):
         for end in range(start + 1, min(start + LONGEST_NOUN, len(said)) + 1):
-            if all(map(str.isalpha, said[start:end])):
+            inner = (x for x in said[start + 1 : end - 1] if x != "'s")  # "shepherd's pie"
+            if "".join([said[start], *inner, said[end - 1]]).isalpha():
                 yield " ".join(said[start:end])
 
 
@@ -55,6 +56,8 @@ def _classes(phrase: str, larder: Larder) -> Iterator[str]:
     """The classes of word that the grammar knows a phrase by."""
     *modifiers, head = phrase.split()
     if {phrase.split()[0], head} & {*words().grammar["article"], *words().grammar["plus"]}:
+        return
+    if phrase in words().grammar["idle"]:  # "up" is no 7up
         return
     is_packet = modifiers and head in words().grammar["portion"] and not is_misnamed(phrase)
     if "of" in modifiers or is_packet:

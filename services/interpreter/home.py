@@ -16,6 +16,7 @@ from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
 from hearth.shared.home.goals import Role
 from hearth.shared.home.kinds import Graph, graph
 from hearth.shared.home.news import OUTSIDE
+from hearth.shared.home.scene import CALLED
 from hearth.shared.home.time_constraints import Listed
 from hearth.shared.home.words import Sense, words
 from hearth.shared.home.worlds import world
@@ -23,7 +24,7 @@ from hearth.shared.home.worlds import world
 PORTABLE = "grabbable"
 MINE = "my"  # the owner of the speaker's own things
 PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
-_OF_A_PERSON = (("is", "human"), ("is", "being"))  # classes of noun, for the grammar
+_A_NAME: Fields = (("kinds", "person"), ("named", "true"), ("is", "human"), ("is", "being"))
 
 
 @lru_cache(maxsize=4)
@@ -49,6 +50,7 @@ class Home:
         self.speaker = next(speakers, None) if self.has_people else None
         # The room that "here" means.
         self.here = self.room_of(beliefs.agent if self.speaker is None else self.speaker)
+        self.can_divide = False  # the world can take one thing out of a pack
         self.told: list[Told] = []
         self.timers: list[Listed] = []
         self.classes: dict[str, list[int]] = defaultdict(list)
@@ -71,7 +73,9 @@ class Home:
         They include words of the text that the vocabulary knows as names for its things.
         """
         found: dict[str, Fields] = {}
-        for phrase, fields in (*self._own_nouns, *self._told_names(), *self._synonyms(split(text))):
+        said = split(text)
+        named = (*self._own_nouns, *self._told_names(), *self._relatives(said))
+        for phrase, fields in (*named, *self._synonyms(said)):
             for key in noun_keys(phrase):
                 found[key] = tuple(dict.fromkeys(found.get(key, ()) + fields))
         return found
@@ -88,13 +92,18 @@ class Home:
             name: {name, *known.kinds(split(name)), *vocabulary.senses(name)}
             for name in self._unknown_classes
         }
+        foods = {  # a coke is also a soda
+            name: {*vocabulary.lineage(self.graph.sense(name))}
+            for name in meanings
+            if self.are([name], "groceries")
+        }
         for phrase in (*([word] for word in said), *map(list, pairwise(said))) if meanings else ():
             text, kinds = " ".join(phrase), known.kinds(phrase)
             is_foreign = len(text) > 2 and (phrase[1:] or known.is_unknown(text))
             if self.of_kinds(kinds) or not (kinds or is_foreign):
                 continue
             meant = {*kinds, *vocabulary.senses(text)}
-            for name in (name for name in meanings if meant & meanings[name]):
+            for name in (x for x in meanings if meant & meanings[x] or meant & foods.get(x, set())):
                 is_room = self.beliefs.is_room(self.classes[name][0])
                 if not (is_room and text in kinds):  # a dining room is no kitchen
                     yield phrase, self._as_noun(name)
@@ -116,7 +125,8 @@ class Home:
         for name in self._unknown_classes:  # such a class goes by its name, or the end of it
             parts = [word for word in split(name) if not word.isdecimal()]
             fields = self._as_noun(name)
-            yield from ((parts[start:], fields) for start in range(len(parts)))
+            ends = (parts[start:] for start in range(len(parts)))
+            yield from ((x, fields) for x in ends if " ".join(x) not in self.words.grammar["idle"])
             yield split(name), fields
         # In a home with a plain pot, "the cooking pot" is that one.
         for kind, modifiers, head in _compounds(self.graph):
@@ -127,13 +137,29 @@ class Home:
                     yield phrase, (("kinds", head),)
 
     def _peoples_names(self) -> Iterator[tuple[list[str], Fields]]:
-        names = (thing.name for thing in self.things.values() if thing.name)
-        for phrase in filter(None, map(split, names)):
-            yield phrase, (("kinds", "person"), ("named", "true"), *_OF_A_PERSON)
+        names = (name for x in self.of_kinds(["person"]) for name in self._names(x))
+        return ((phrase, _A_NAME) for phrase in filter(None, map(split, names)))
+
+    def _names(self, x: int) -> list[str]:
+        """A person's name, and what else they are called, such as Mum."""
+        thing = self.things[x]
+        given = (each.removeprefix(CALLED) for each in thing.looks if each.startswith(CALLED))
+        told = (each.name for each in self.told if thing.name and x in each.things)
+        return [*filter(None, [thing.name, *given, *told])]
+
+    def _relatives(self, said: list[str]) -> Iterator[tuple[list[str], Fields]]:
+        """In a family's home, a bare "Mum" is a name, even before Hearth is told whose it is."""
+        is_family = self.speaker is not None and self.things[self.speaker].name
+        for before, word in pairwise(["", *said]) if is_family else ():
+            is_bare = before not in self.words.grammar["determiner"]
+            if is_bare and word in self.words.grammar["relative"]:
+                yield [word], _A_NAME
 
     def _told_names(self) -> Iterator[tuple[list[str], Fields]]:
         for told in self.told:
-            if told.name:
+            if told.name and any(self.is_a(x, "person") for x in told.things):
+                yield told.name.split(), _A_NAME
+            elif told.name:
                 kinds = (("kinds", kind) for kind in told.kinds)
                 yield told.name.split(), (*kinds, ("qualities", told.name))
 
@@ -184,26 +210,55 @@ class Home:
         return self.words.opposite(state) or next(implied, "")
 
     def is_named(self, x: int, name: str) -> bool:
-        return split(self.things[x].name) == name.split()
+        return name.split() in map(split, self._names(x))
 
     def owner(self, word: str) -> str:
         """An owner as it is stored. "My" is the speaker's name, where they have one."""
-        name = "" if self.speaker is None else self.things[self.speaker].name
-        return singular(name.lower() if word == MINE and name else word)
+        people = [self.speaker] if word == MINE else self.people_called(word)
+        names = [self.things[x].name.lower() for x in people if x is not None]
+        return singular(names[0] if len(names) == 1 and names[0] else word)
+
+    def people_called(self, name: str) -> list[int]:
+        return [x for x in self.of_kinds(["person"]) if name and self.is_named(x, name)]
+
+    def kinds_called(self, word: str) -> list[str]:
+        """With the class of a pet that goes by its name."""
+        own = [x for x in (word, singular(word), f"{word}s") if x in self.classes]
+        return lexicon().kinds([word]) or own[:1]
+
+    def group_called(self, word: str) -> list[int]:
+        """The people that a plural such as "kids" stands for.
+
+        "The boys" are those who are said to be boys, or who have no room but the boys' room, or
+        else the only two children. Failing that there are none, since Hearth can't tell.
+        """
+        people = [x for x in self.of_kinds(lexicon().kinds([word])) if self.is_a(x, "person")]
+        gender = next((x for x in self.words.features["gender"] if word in self.words.looks[x]), "")
+        if gender and any(self.things[x].looks for x in people):
+            return [x for x in people if gender in self.things[x].looks]
+        if word not in self.words.groups["some_children"]:
+            return people
+        sleepers = {name for x, name in self.owners().items() if self.beliefs.is_room(x)}
+        if singular(word) in sleepers:
+            return [x for x in people if singular(self.things[x].name.lower()) not in sleepers]
+        return people if len(people) <= 2 else []
 
     def owners_called(self, word: str) -> set[str]:
         """The owners that a word stands for, as they are stored: "the kids" are each child."""
-        names = (self.things[x].name.lower() for x in self.of_kinds(lexicon().kinds([word])))
+        names = (self.things[x].name.lower() for x in self.group_called(word))
         return {self.owner(each) for each in (word, *names) if each}
 
     def owners(self) -> dict[int, str]:
         """Whose each thing is, by what was told, by its states, or by its name: "Anna's room"."""
         found = {x: self.owner(each.owner) for each in self.told if each.owner for x in each.things}
+        shared = self.words.groups["share_a_room"]
         for x, thing in self.things.items():
             for possessive in (state for state in thing.states if state.endswith("'s")):
                 found[x] = singular(possessive.removesuffix("'s"))
             if "_s_" in thing.type and self.beliefs.is_room(x):
                 found[x] = singular(thing.type.partition("_s_")[0])
+            elif self.beliefs.is_room(x) and (first := thing.type.partition("_")[0]) in shared:
+                found[x] = singular(first)
         return found
 
     def bedrooms_of(self, owner: str) -> list[int]:
@@ -269,6 +324,9 @@ class Home:
         """Whether it is shut in a cupboard or a fridge, and not just in a machine."""
         return self.is_shut_away(x) and any(self.is_a(y, "store") for y in self.holders(x))
 
+    def is_in_the_wash(self, x: int) -> bool:
+        return any(self.is_a(y, "laundry_place") for y in self.holders(x))
+
     def is_pack(self, x: int) -> bool:
         """Whether one thing has a plural name, as "batteries" and "shoes" have."""
         return singular(self.things[x].type) != self.things[x].type
@@ -280,6 +338,7 @@ class Home:
         """A person's name, or a thing's noun with its article."""
         noun = self.noun(x)
         is_owned = "'s " in noun and self.beliefs.is_room(x)
+        is_owned |= self.things[x].type in self.graph.added and self.is_a(x, "pet")  # its name
         named = self.things[x].name or (noun.capitalize() if is_owned else f"the {noun}")
         return "you" if x == self.speaker else named
 

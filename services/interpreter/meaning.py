@@ -11,7 +11,8 @@ AboutItself = typing.Literal["history", "why", "help", "recall", "stop", "greet"
 OfTimers = typing.Literal["timers", "cancel"]
 # These are incomplete without another clause, or the previous turn.
 Elliptical = typing.Literal["spare", "mention", "likewise", "bare", "yes", "no", "undo", "again"]
-Act = typing.Literal["do", "forbid", "remark", Asking, Stating, AboutItself, OfTimers, Elliptical]
+Requesting = typing.Literal["do", "forbid", "shop"]
+Act = typing.Literal[Requesting, "remark", Asking, Stating, AboutItself, OfTimers, Elliptical]
 QUESTIONS, STATEMENTS = typing.get_args(Asking), typing.get_args(Stating)
 ORDER = "order"  # among the verbs of a clause that asks for food or drink to be served
 
@@ -158,6 +159,10 @@ class MisfitError(UnclearError):
 
 class NoOrderError(MisfitError):
     """The words are no order for a helping of food, so why they fail as one is of no interest."""
+
+
+class NothingAskedError(MisfitError):
+    """The words are only remarks."""
 
 
 class CannotError(UnclearError):

@@ -35,6 +35,9 @@ def focus_of(news: News, home: Home) -> list[Group]:
     added = [each.name for each in news.changes if each.verb == "add"]
     group = []
     for each in news.about:
+        if isinstance(each, str) and each not in added:  # what has run out may go on the list
+            group.append(Referent(Description(each)))
+            continue
         things = (
             [each] if isinstance(each, int) else sorted(home.classes[each])[-added.count(each) :]
         )
@@ -94,7 +97,7 @@ class NewsReader:
         for item in items:
             match verb:
                 case "move":
-                    made, words = self._moved(item, place, rest)
+                    made, words = self._moved(item, place, "" if "is_sure" in fields else rest)
                 case "add":
                     made, words = self._bought(item, place, "is_sure" in fields, rest)
                 case "spill":
@@ -109,8 +112,10 @@ class NewsReader:
             sentences.append(words)
         if home.beliefs.real_time and verb != "move":  # a real home is as the robot finds it
             return News([], f"{listed(sentences)}, though I will go by what I see", rest)
-        about = (x.name if x.verb == "add" else x.thing or x.place for x in changes)
-        return News(changes, listed(sentences), rest, [*dict.fromkeys(about)] * (verb != "out"))
+        about = [x.name if x.verb == "add" else x.thing or x.place for x in changes]
+        is_gone = verb in ("out", "finish") and not any(home.is_a(x.thing, "dish") for x in changes)
+        lacking = [self._counted(item)[1] for item in items] if is_gone else []
+        return News(changes, listed(sentences), rest, [*dict.fromkeys(lacking or about)])
 
     # --- Each kind of news gives its changes, and a sentence
 
@@ -141,7 +146,7 @@ class NewsReader:
         alike = things_called(name, home)
         alike = [x for x in alike if home.noun(x).split()[-1] in (name, singular(name))]
         kind = home.things[alike[0]].type if alike else class_name(singular(name))
-        is_known = home.graph.lineage(kind)[1:]
+        is_known = home.are([kind], "portioned")  # unlike "I've got a cold"
         if not (is_known or is_sure) or home.are([kind], "being", "room", "freestanding"):
             raise _NotNewsError
         if place:

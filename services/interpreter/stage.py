@@ -15,11 +15,19 @@ from hearth.services.interpreter.meaning import (
     QUESTIONS,
     AbsentError,
     CannotError,
+    NothingAskedError,
     UnclearError,
 )
 from hearth.services.interpreter.news import NewsReader, focus_of
 from hearth.services.interpreter.permissions import NotPermittedError
-from hearth.services.interpreter.resolving import conversation, exploration, focus, handover
+from hearth.services.interpreter.reading.spelling import singular
+from hearth.services.interpreter.resolving import (
+    conversation,
+    exploration,
+    focus,
+    handover,
+    shopping,
+)
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.statements import with_habits
@@ -90,9 +98,14 @@ class Turn:
         self._task, self._request, self._home = task, case.request, Home(beliefs)
         self._looked = case.goal.looks if case.readings else []  # what has been looked for
         self._past = conversation.resume(_earlier(case.request.earlier), self._home)
-        self._next = replace(self._past, asked=None)
+        self._next = replace(self._past, asked=None, focus_when_asked=[])
         self._home.hear([*(told.remembered() if case.request.in_home else ()), *self._past.told])
         self._home.timers = case.request.timers
+        is_simulated = case.request.in_home and self._home.fully_seen and not beliefs.real_time
+        self._home.can_divide = is_simulated and not case.request.news
+        if self._home.has_people:
+            text = case.request.text
+            self._past.focus = focus.with_who_comes_first(self._past.focus, text, self._home)
         self._is_guessing = False  # the words weren't understood, and a part of them is offered
 
     def outcome(self) -> list[Goal] | Reply:
@@ -108,7 +121,9 @@ class Turn:
             is_strange = exploration.has_strange_word(request.text, home)
             if not ((is_strange or isinstance(error, AbsentError)) and (looks := self._explore())):
                 asked = None if self._is_guessing else self._next.asked
-                if home.has_people and not (asked and focus.is_needed_by(asked)):
+                if home.has_people:
+                    was_reply = self._past.asked and self._past.focus_when_asked
+                    self._next.focus_when_asked = (asked and was_reply) or self._past.focus
                     self._next.focus = focus.after_a_failure(self._past.focus, request.text, home)
                 if home.has_people and not asked:
                     self._next.clauses = ()  # so "too" doesn't reach back past these words
@@ -161,12 +176,19 @@ class Turn:
             if reply := self._hear_news():
                 return reply
             request = self._request
-            resolver = self._understood()
+            noted = f"Noted: {request.news.words}." if request.news and request.news.words else ""
+            try:
+                resolver = self._understood()
+            except NothingAskedError:
+                if not noted:
+                    raise
+                return Reply(noted, [])  # "we're out of eggs, I used the last one"
             if request.may != "anything":
                 permissions.refuse_lifting(resolver)
             if shared := resolver.requests.shared_things():
                 return self._divided(shared)
-            noted = f"Noted: {request.news.words}." if request.news and request.news.words else ""
+            if (packs := resolver.finder.packs) and self._home.can_divide:
+                return self._divided(packs, singly=True)
             answer = f"{noted} {self._concluded(resolver)}".strip()
             if not resolver.goals:
                 return Reply(answer, resolver.cancels)
@@ -196,15 +218,23 @@ class Turn:
             return None
         for belief in heard.beliefs(news) if request.in_home else ():
             told.remember(belief)
+        bought = [home.graph.called(x.name) for x in news.changes if x.verb == "add"]
+        for entry in shopping.entries_for(bought, tuple(home.told)) if request.in_home else ():
+            told.forget(entry.number)
         return Reply(f"Noted: {news.words}.", [], news)
 
-    def _divided(self, shared: list[int]) -> Reply:
-        """A loaf that is to give two slices is divided first, and the words are then read again."""
+    def _divided(self, shared: list[int], singly: bool = False) -> Reply:
+        """A loaf that is to give two slices is divided first, and the words are then read again.
+
+        So is a pack of plasters, from which one is taken `singly`.
+        """
         request, home = self._request, self._home
-        if request.news or not (request.in_home and home.fully_seen) or home.beliefs.real_time:
+        if not home.can_divide:
             raise CannotError(f"I can serve only one helping of {home.the(shared[0])} now")
         self._next.asked = self._past.asked
-        return Reply("", [], News([Change("divide", x) for x in shared], "", request.text))
+        names = [singular(home.things[x].type) if singly else "" for x in shared]
+        changes = [Change("divide", x, name=name) for x, name in zip(shared, names, strict=True)]
+        return Reply("", [], News(changes, "", request.text))
 
     def _to_read_anew(self, goal: Goal, resolver: Resolver) -> Goal:
         """Marks a timed request to be read again when due, unless it refers to earlier turns."""
@@ -224,7 +254,7 @@ class Turn:
         """Stores what was told or forgotten, updates the conversation, and gives the answer."""
         state, statements, answers = self._next, resolver.statements, resolver.answers
         state.focus, state.asked = resolver.finder.focus[:FOCUS], resolver.doubt
-        if resolver.goals or any(each.act in QUESTIONS for each in resolver.clauses):
+        if resolver.goals or any(x.act in (*QUESTIONS, "shop") for x in resolver.clauses):
             state.clauses = tuple(each for each in resolver.clauses if each.act != "undo")
         ended = {each.words for each in (*statements.forgotten, *statements.told)}
         self._home.told = [x for x in self._home.told if x.words not in ended] + statements.told

@@ -1,5 +1,6 @@
 """What Hearth has been told in the lasting home: rules, facts and beliefs, in `told.sqlite`."""
 
+import time
 import typing
 from contextlib import closing
 from datetime import datetime
@@ -39,8 +40,14 @@ class Told(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     avoided: bool = False  # its kinds are not chosen where another thing would do
     hours: tuple[str, ...] = ()  # at which a rule begins and ends each day, such as "20:00"
+    until: float = 0  # the time at which a rule ends for good
+    to_buy: str = ""  # an item of the shopping list
     number: int = 0  # in the store
     numbering: str = ""  # of the home whose ids these are
+
+    @property
+    def has_ended(self) -> bool:
+        return 0 < self.until < time.time()
 
     def binds_now(self) -> bool:
         if not self.hours:
@@ -64,7 +71,8 @@ def remembered() -> list[Told]:
     """Oldest first."""
     with closing(_open()) as db:
         rows = db.execute("SELECT number, body FROM told ORDER BY number").fetchall()
-    return [replace(msgspec.json.decode(body, type=Told), number=number) for number, body in rows]
+    found = (replace(msgspec.json.decode(body, type=Told), number=number) for number, body in rows)
+    return [each for each in found if not each.has_ended]
 
 
 def remember(told: Told) -> None:

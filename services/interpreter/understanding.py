@@ -16,12 +16,14 @@ from hearth.services.interpreter.meaning import (
     Meaning,
     MisfitError,
     NoOrderError,
+    NothingAskedError,
     Question,
     RefusedError,
     UnclearError,
     UnreadError,
 )
-from hearth.services.interpreter.reading import lenient, reader
+from hearth.services.interpreter.plausibility import plausible
+from hearth.services.interpreter.reading import asides, lenient, reader
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving import conversation
 from hearth.services.interpreter.resolving.conversation import Conversation
@@ -33,6 +35,8 @@ from hearth.shared.home.kinds import graph
 from hearth.shared.home.words import words
 from hearth.shared.runtime import language_model
 from hearth.shared.runtime.settings import settings
+
+TELLING = (AbsentError, NothingAskedError)  # the errors that the stage acts on
 
 
 class Understanding:
@@ -60,7 +64,7 @@ class Understanding:
                 raise
             reason, question = str(error), error.question
             is_unread = isinstance(error, UnreadError | MisfitError)
-            failure = AbsentError if isinstance(error, AbsentError) else UnclearError
+            failure = type(error) if isinstance(error, TELLING) else UnclearError
         if language_model.enabled():
             try:
                 return self._first_that_resolves([model_reader.read(text, home)])
@@ -75,8 +79,30 @@ class Understanding:
         raise failure(reason, question)
 
     def _by_the_grammar(self) -> Resolver:
+        """Reads the words whole, or else with their asides set apart."""
+        names = nouns_with_foods(self._text, self._home)
+        try:
+            return self._best_of(reader.read(self._text, names))
+        except RefusedError:
+            raise
+        except UnclearError as error:
+            failure, asked = error, self.asked
+        for meanings in asides.readings(self._text, names):
+            self.asked = None
+            try:
+                return self._best_of(meanings)
+            except RefusedError:
+                raise
+            except UnclearError as error:
+                if _says_more(error, failure):
+                    failure, asked = error, self.asked
+        self.asked = asked
+        raise failure
+
+    def _best_of(self, meanings: list[Meaning]) -> Resolver:
         """Where foods may be out of sight, a plain verb is better than an order at finding them."""
-        meanings = reader.read(self._text, nouns_with_foods(self._text, self._home))
+        if self._home.speaker is not None:
+            meanings = plausible(meanings, self._text, self._home)
         if not self._home.fully_seen:
             meanings.sort(key=lambda each: any(ORDER in clause.verbs for clause in each.clauses))
         return self._first_that_resolves(
@@ -113,8 +139,10 @@ class Understanding:
         failures: list[tuple[UnclearError, Resolver]] = []
         if not self._may_act:
             meanings = permissions.only_rules(meanings)
-        elif self._past.asked:
+        elif self._past.asked and "yes" not in self._past.asked.options:
             meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
+        elif self._past.asked:
+            meanings = sorted(meanings, key=lambda x: all(c.act != "yes" for c in x.clauses))
         for meaning in meanings:
             refused = [_ordered(x.meaning) for e, x in failures if isinstance(e, NoOrderError)]
             if _ordered(meaning) and _ordered(meaning) in refused:
@@ -127,7 +155,7 @@ class Understanding:
                 if isinstance(error, MisfitError | AbsentError):
                     continue
                 break
-            if resolver.requests.is_idle:
+            if resolver.requests.is_idle or (resolver.finder.vacant and self._home.speaker):
                 idle.append(resolver)
             elif idle:
                 if resolver.goals and not resolver.requests.in_hand():  # this one moves it
@@ -150,6 +178,12 @@ class Understanding:
                 question, clauses=tuple(clauses), settled=tuple(settled), alarms=resolver.alarms
             )
         raise failure
+
+
+def _says_more(error: UnclearError, than: UnclearError) -> bool:
+    """An error about the home is of more use than one about the words."""
+    about_words = (UnreadError, MisfitError)
+    return isinstance(than, about_words) and not isinstance(error, about_words)
 
 
 def _ordered(meaning: Meaning) -> list[Clause]:

@@ -27,9 +27,10 @@ def described(wanted: Description, bare: bool = False) -> str:
         return "you" if wanted.pronoun == "me" else "this room"
     if wanted.named:
         return wanted.noun.title()
-    noun = wanted.noun or wanted.pronoun or "thing"
+    noun = wanted.noun or wanted.pronoun or "".join(wanted.kinds[:1]) or "thing"
+    qualities = dict.fromkeys(x for each in wanted.qualities for x in each.split() if x not in noun)
     words = [*(f"switched {s}" if s in ("on", "off") else s for s in wanted.states)]
-    words += [wanted.extreme, *wanted.qualities, f"other {noun}" if wanted.other else noun]
+    words += [wanted.extreme, *qualities, f"other {noun}" if wanted.other else noun]
     words = [*filter(None, [*words, str(wanted.id or ""), *wanted.looks])]
     for place in wanted.places:
         relation = {"at": "in", "to": "in", "bearing": "with"}.get(place.relation, place.relation)
@@ -113,6 +114,7 @@ class Wording:
         parts = [self._guiding(each) for each in literals if each.subject in led and each.object]
         placed = {each.subject for each in literals if each.name == "inside"}
         implied = [x for x in literals if x.negated and x.name == "holds" and x.object in placed]
+        implied += (x for x in literals if x.negated and x.object == ("storage",))
         others = (each for each in literals if each.subject not in led and each not in implied)
         return listed([*parts, *(self._alike(list(run)) for _, run in groupby(others, shape))])
 
@@ -131,6 +133,8 @@ class Wording:
         if first.subject == (AGENT,):
             return f"{denial}be {place or first.words[0]}"
         things = counted_list(self._term(each.subject, not place, each.count) for each in literals)
+        if first.negated and first.words == ("locked",):
+            return f"unlock {things}"
         if first.negated:
             return f"don't leave {things} {place or first.words[0].replace('_', ' ')}"
         if place:

@@ -70,9 +70,14 @@ def _with_the_rest(before: Scene, scene: Scene) -> Scene:
     return scene
 
 
-def divided(scene: Scene, x: int) -> Scene:
-    """The scene with a portion beside a thing. The portion is removed later unless it is served."""
-    portion = replace(scene.things[x], attributes=(*scene.things[x].attributes, PORTION))
+def divided(scene: Scene, x: int, name: str = "") -> Scene:
+    """The scene with a portion beside a thing. The portion is removed later unless it is served.
+
+    One that has its own `name`, as a plaster from the plasters has, is a thing like any other.
+    """
+    whole = scene.things[x]
+    portion = replace(whole, attributes=(*whole.attributes, PORTION))
+    portion = replace(whole, type=name) if name else portion
     return _with_another(scene, portion, (_bearers(scene, x) or scene.targets(x, "INSIDE"))[0])
 
 

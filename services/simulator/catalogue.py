@@ -160,8 +160,8 @@ class Catalogue:
         """The words that only describe a thing, and its class: "dirty blue" and "coffee_cup"."""
         for at, word in enumerate(words):
             rest = class_name(" ".join(words[at:]))
-            if word.lower() in ("dog's", "cat's") and (own := self.known(rest.replace("_s_", "_"))):
-                return words[:at], own  # the dog's bowl is a dog bowl, and none of the family's
+            if is_owner(word.lower()) and (own := self._named_for_its_owner(rest)):
+                return words[:at], own
             if name := rest if rest in self.kinds else self.known(rest):
                 return words[:at], name
             is_state = word.upper() in CHANGEABLE - {"HOT", "COLD", "WET"}  # unlike "hot dog"
@@ -169,6 +169,11 @@ class Catalogue:
             if is_whole or not (words[at + 1 :] and self._only_describes(word, words[at + 1 :])):
                 break
         return words[:at], rest
+
+    def _named_for_its_owner(self, name: str) -> str | None:
+        """The dog's bowl is a dog bowl, and a shepherd's pie belongs to no shepherd."""
+        is_a_pets = "pet" in self._graph.lineage(name.partition("_")[0])
+        return self.known(name.replace("_s_", "_" if is_a_pets else "s_"))
 
     def _only_describes(self, word: str, rest: list[str]) -> bool:
         """Whether a word leaves the class unchanged, as in "travel mug" but not "almond milk"."""

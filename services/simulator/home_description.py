@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -24,11 +24,22 @@ from hearth.shared.home import household, static_facts, vocabulary
 from hearth.shared.home.beliefs import Links, Thing
 from hearth.shared.home.files import commas
 from hearth.shared.home.kinds import class_name, graph
-from hearth.shared.home.scene import CHARACTER, ROOMS, SPEAKER, Scene, read_scene
+from hearth.shared.home.scene import CALLED, CHARACTER, ROOMS, SPEAKER, Scene, read_scene
 from hearth.shared.home.worlds import HOME
-from hearth.shared.text import decode
+from hearth.shared.text import decode, listed
 
 AGENT = 1
+# What a person may be said to be, with their class and their looks.
+PEOPLE = {
+    "adult": ("person",),
+    "man": ("person", "male"),
+    "woman": ("person", "female"),
+    "child": ("child",),
+    "boy": ("child", "male"),
+    "girl": ("child", "female"),
+    "toddler": ("toddler",),
+    "baby": ("baby",),
+}
 LARGEST = 2**20  # bytes
 # How TOML begins, and JSON can't: with a comment, a heading or a key.
 _TOML = re.compile(rb"""(\xef\xbb\xbf)?\s*(#|\[\s*["']?[a-z]+["']?\s*[.\]]|[\w."' -]+=)""")
@@ -47,7 +58,8 @@ class Piece(Struct, forbid_unknown_fields=True):
 
 class Person(Struct, forbid_unknown_fields=True):
     at: str
-    age: Literal["adult", "child", "toddler", "baby"] = msgspec.field(default="adult", name="is")
+    age: str = msgspec.field(default="adult", name="is")
+    called: list[str] | str = []
     allergic: list[str] = []
 
 
@@ -240,8 +252,14 @@ class _Builder:
         for food in person.allergic:
             with self._reading("allergic", food):
                 allergic.append(self.catalogue.allergen(food))
-        kind = "person" if person.age == "adult" else person.age
-        x = self._add(Thing(kind, "People", ("PERSON",), name=name, allergic=tuple(allergic)))
+        with self._reading("is"):
+            if person.age not in PEOPLE:
+                raise BadInputError(f"a person `is` {listed([*PEOPLE], 'or')}, not {person.age!r}")
+        kind, *looks = PEOPLE[person.age]
+        others = [person.called] if isinstance(person.called, str) else person.called
+        looks += (CALLED + each.lower() for each in others)
+        known = Thing(kind, "People", ("PERSON",), name=name, allergic=tuple(allergic))
+        x = self._add(replace(known, looks=tuple(looks)))
         self._link(x, "INSIDE", room)
         if piece:
             self._set_beside(x, piece)
@@ -312,8 +330,6 @@ class _Builder:
             if unknown := re.search(r"unknown field `(.*)`", fault):
                 self._trail.append(unknown[1])
                 fault += _hint(unknown[1], FIELDS, or_list=False)
-            elif choice := re.search(r"enum value '(.*)'", fault):
-                fault = f"a person `is` an 'adult', 'child', 'toddler' or 'baby', not {choice[1]!r}"
             elif self._trail:
                 fault = f"{self._trail[-1]}: {fault}"
             raise BadInputError(fault) from None

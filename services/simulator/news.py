@@ -32,7 +32,7 @@ def changed(scene: Scene, change: Change) -> Scene:
             thing = replace(thing, states=states, contains=household.packed_in(thing))
             return moved(replace(scene, things=things | {x: thing}), x, change.place)
         case "divide":
-            return between_tasks.divided(scene, change.thing)
+            return between_tasks.divided(scene, change.thing, change.name)
         case "spill":
             place = things[change.place]
             states = tuple(sorted({*place.states, "DIRTY"} - {"CLEAN"}))

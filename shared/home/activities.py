@@ -126,7 +126,9 @@ def _goal(name: str, entry: Entry, parts: Mapping[str, Goal]) -> Goal:
                 *earlier, last = filter(None, part.stages)
                 stages += (each + used for each in earlier)
                 stage += last
-                roles |= part.roles
+                # A part that only names a role leaves it as an earlier part has declared it.
+                named = (x for x in part.roles.keys() & roles if part.roles[x] == _undeclared(x))
+                roles = roles | part.roles | {x: roles[x] for x in named}
             else:
                 stage.append(_parsed(parse_literal, condition, name))
         stages.append(stage + used)
@@ -147,19 +149,21 @@ def _parsed(parse: Callable[[str], T], text: str, name: str) -> T:
         raise _EntryError(str(error), name, text) from None
 
 
+def _undeclared(name: str) -> Role:
+    """A role that is not declared, such as `RawFood`, is one thing of the kind `raw_food`."""
+    return Role((re.sub(r"\B([A-Z])", r"_\1", name).lower(),))
+
+
 def _roles_in_use(
     activity: str, stages: list[list[Literal]], declared: dict[str, Role]
 ) -> dict[str, Role]:
-    """The roles that the literals name, each after the role that is its place.
-
-    A role that is not declared, such as `RawFood`, is one thing of the kind `raw_food`.
-    """
+    """The roles that the literals name, each after the role that is its place."""
     roles: dict[str, Role] = {}
 
     def add(name: str, within: tuple[str, ...] = ()) -> None:
         if name in within:
             raise _EntryError(f"the role {name} is its own place", activity, name)
-        role = declared.get(name) or Role((re.sub(r"\B([A-Z])", r"_\1", name).lower(),))
+        role = declared.get(name) or _undeclared(name)
         for place in filter(is_role, role.place):
             add(place, (*within, name))
         roles[name] = role

@@ -12,7 +12,7 @@ class Change(Struct, frozen=True, omit_defaults=True):
     """`move` has a thing and a place, and `add` and `spill` a name and a place.
 
     `finish` takes a thing away, or if it is a dish, what was served in it.
-    `divide` sets a portion of a thing beside it, as a slice of a loaf.
+    `divide` sets a portion of a thing beside it, as a slice of a loaf. It may have its own name.
     """
 
     verb: typing.Literal["leave", "move", "add", "spill", "finish", "divide"]

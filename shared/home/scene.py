@@ -25,6 +25,7 @@ RELATIONS = ("ON", "INSIDE", "BETWEEN", "CLOSE", "FACING", "SITTING", *HANDS)
 
 Id = Annotated[int, Meta(ge=0, le=limits.LARGEST_ID)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
+CALLED = "called "  # begins a look that is another name for a person, as in "called mum"
 
 
 class Scene(Struct, frozen=True):

@@ -57,6 +57,8 @@ class Need(Struct, forbid_unknown_fields=True, frozen=True):
     remedies: tuple[str, ...]  # requests in words; the first that the home allows is made
     about: str = ""  # kinds; a thing of one of them that is mentioned is the remedy's object
     offer: bool = False  # Hearth asks before it does the remedy
+    means: str = ""  # the kind that "it" then stands for, as after "someone is at the door"
+    excludes: bool = False  # its words only sound like another need's, as "a cold" does
 
 
 class Topic(Struct, forbid_unknown_fields=True, frozen=True):

@@ -192,9 +192,9 @@ def test_boiling_water_is_hot_and_cools_in_time(home):
 
 
 def test_a_need_to_shop_is_no_order(home):
-    for text in "we need more milk", "do we need milk?", "put ham on the shopping list":
+    for text in "we need more milk", "put ham on the shopping list":
         result = home.say(text)
-        assert (result.status, result.steps) == ("impossible", []) and "shopping" in result.reason
+        assert (result.status, result.steps) == ("done", []) and "shopping list" in result.answer
 
 
 NURSERY = """

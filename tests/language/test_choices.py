@@ -91,7 +91,8 @@ wardrobe = {}
         ("set the table", ", 3)", ", 2)"),
         ("draw the curtains in the main bedroom", "state(curtains, closed)", "every"),
         ("iron the shirt", "did(iron, shirt)", "jersey"),
-        ("feed the dog", "dog_bowl", "dish"),
+        ("feed the dog", "dog_bowl", "plate"),
+        ("the dog has not had his breakfast, can you sort that", "dog_food", "holds(Anna"),
         ("bring me Leo's backpack and trainers", "trainers", "boots"),
         ("make the beds", "did(straighten, bed@", "dog_bed"),
         ("put the novel on Dev's desk", "desk@study", "mia"),
@@ -124,7 +125,6 @@ def test_each_place_gets_a_thing_of_its_own(seen):
         ("put the parcel away", "Where does"),
         ("put Dev's glasses in his backpack", "backpack"),
         ("get Mia an apple for her backpack", "Shall I"),
-        ("the dog has not had his breakfast, can you sort that", "Where"),
     ],
 )
 def test_a_weak_guess_is_asked_about(seen, text, asked):

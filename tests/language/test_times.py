@@ -108,7 +108,6 @@ def test_words_that_lean_on_the_conversation_are_not_read_anew():
     [
         "turn on the TV later",
         "turn on the TV at six at seven",
-        "don't turn on the TV until six",
         "if the iron is off, turn on the TV at six",
         "put the wine in the freezer for ten minutes",
         "turn on the TV, then open the fridge every morning",

@@ -96,6 +96,32 @@
   :precondition (and (lived-in) (exists (?y - rail) (on ?x ?y)))
   :effect (and (not (state ?x wet)) (not (covered ?x water)) (not (saturated ?x water))))
 
+; --- Food
+
+(:action peel
+  :words "peel ?x"
+  :duration 45
+  :cost 3
+  :parameters (?x - (either fruit vegetable))
+  :precondition (and (lived-in) (handy ?x))
+  :effect (state ?x peeled))
+
+(:action grate
+  :words "grate ?x"
+  :duration 45
+  :cost 3
+  :parameters (?x - (either cheese vegetable))
+  :precondition (and (lived-in) (handy ?x))
+  :effect (state ?x grated))
+
+(:action mash
+  :words "mash ?y with ?x"
+  :duration 60
+  :cost 3
+  :parameters (?x - fork ?y - (either fruit vegetable))
+  :precondition (and (lived-in) (applied ?x ?y))
+  :effect (and (did mash ?y) (state ?y mashed)))
+
 ; --- Water
 
 (:action water

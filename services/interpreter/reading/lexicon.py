@@ -87,6 +87,7 @@ class Lexicon:
             if word.isalpha() and not is_negation:
                 classes["stranger"] = here.keys().isdisjoint(("noun", "small", "number", "state"))
                 classes["verblike"] = spelling.may_be_verb(word)
+                classes["inflected"] = spelling.may_be_inflected(word)
             if at and noun_key(said[at - 1 : at + 1]) in names:  # "the toy robot" addresses nobody
                 here.pop("closing", None)
             if said[at + 1 :] and noun_key(said[at : at + 2]) in names:  # "the junk drawer"

@@ -78,14 +78,20 @@ def _unused_negation(clauses: Sequence[Clause]) -> str:
             return "not"
         if clause.act == "remark" and is_negated(clause.words) and may_act:
             # "Cook dinner, Tom can't stomach fish" would be cooked with no thought for the fish.
-            is_lost = any(x.kinds for x in clause.things) and any(x.activity for x in clauses)
+            is_lost = any(x.kinds for x in clause.things) and any(map(_chooses_food, clauses))
             if is_lost or _forbids(clause.words):
                 return clause.words
     return ""
 
 
+def _chooses_food(clause: Clause) -> bool:
+    is_open = any(each.noun in words().grammar["summary"] for each in clause.things)
+    return bool(clause.activity) or (is_open and clause.act == "do")
+
+
 def _forbids(remark: str) -> bool:
     """Whether a remark with a negation is about the request, and not about something of its own."""
+    remark = re.sub(r"want (it|them) (?=\w+ing\b)", "", remark)  # "...them lying about" is a reason
     grammar, said = words().grammar, remark.split()
     if _has_any(remark, grammar["forbidding"]):
         return True

@@ -54,7 +54,7 @@ def read(text: str, names: Names, rule: str = "sentence") -> list[Meaning]:
     near[1:] = (clauses for clauses in near[1:] if not remarks.hides_order(clauses, names))
     near[1:] = (clauses for clauses in near[1:] if not _acts_on_tool(clauses, best))
     near = negation.without_forbidden_acts(near)
-    doubts = [remarks.unfollowed(clauses, names) for clauses in near]
+    doubts = [remarks.unfollowed(x, names) or remarks.swallowed(x, said) for x in near]
     whole = [clauses for clauses, doubt in zip(near, doubts, strict=True) if not doubt]
     if doubts[0]:  # a worse reading stands in only if it finds a use for those words
         whole = [clauses for clauses in whole if _remarked(clauses) < _remarked(near[0])]
@@ -144,12 +144,12 @@ def _sentence(chart: Chart, names: Names, rule: str) -> list[Costed]:
         _give_looks_to_people(table, None)
     meanings = [(cost, msgspec.convert(table, Meaning, strict=False)) for cost, table in near]
     return [
-        (cost, tuple(_with_things_and_needs(c, names) for c in each.clauses))
+        (cost, tuple(with_things_and_needs(c, names) for c in each.clauses))
         for cost, each in meanings
     ]
 
 
-def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
+def with_things_and_needs(remark: Clause, names: Names) -> Clause:
     """Fills in the things that a remark mentions, and the needs that it expresses."""
     if remark.act != "remark":
         return remark
@@ -160,6 +160,8 @@ def _with_things_and_needs(remark: Clause, names: Names) -> Clause:
         cue for at, cue in cues if not negation.denies(said, at, [(a, c[1]) for a, c in cues])
     ]
     needs = tuple(str(need) for _, _, fields in voiced for _, need in fields)
+    if any(words().needs[each].excludes for each in needs):
+        needs = ()
     return replace(remark, things=tuple(_noun_phrases(chart)), needs=needs)
 
 

@@ -1,6 +1,7 @@
 """Tells a remark that only gives a reason for a request from one that may change the request."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from hearth.services.interpreter.meaning import Clause
 from hearth.services.interpreter.reading.chart import Chart
@@ -20,10 +21,28 @@ def unfollowed(clauses: Sequence[Clause], names: Names) -> str:
     return ""
 
 
+def swallowed(clauses: Sequence[Clause], said: list[str]) -> str:
+    """The words of a remark that may have the last thing of a request's list in it.
+
+    In "clean the sink and the toilet while we are out", nothing is being said about the toilet.
+    """
+    for before, each in pairwise(clauses):
+        is_joined = f" and {each.words}" in " ".join(said) and before.act == "do"
+        if each.act == "remark" and is_joined and not _chart(each, {}).parses("someone_says", 0):
+            return each.words
+    return ""
+
+
 def hides_order(clauses: Sequence[Clause], names: Names) -> bool:
     """Whether a reading takes all the words as remarks, though they hold an order."""
     is_idle = all(each.act == "remark" for each in clauses)
     return is_idle and any(_holds("imperative", _chart(each, names)) for each in clauses)
+
+
+def is_aside(said: Sequence[str], names: Names) -> bool:
+    """Whether some words that were said beside a request can neither change it nor add to it."""
+    chart = lexicon().chart([*said], names)
+    return not (_holds("steering", chart) or _holds("wishful", chart))
 
 
 def _chart(remark: Clause, names: Names) -> Chart:

@@ -87,6 +87,12 @@ def may_be_verb(word: str) -> bool:
     return any(map(is_common, with_ending(word, "ing")))
 
 
+def may_be_inflected(word: str) -> bool:
+    """Whether it may be a verb in -s or -ed."""
+    stems = (word.removesuffix(ending) for ending in ("s", "es", "d", "ed"))
+    return any(0 < len(stem) < len(word) and may_be_verb(stem) for stem in stems)
+
+
 def mended(typed: list[str], at: int, known: Collection[str], nouns: Container[str]) -> str:
     """The known word, or two, that an unknown word was most likely meant to be; or else itself.
 

@@ -57,7 +57,7 @@ class Agenda:
 
     def carried(self) -> list[Term]:
         """What has been fetched, and not yet put anywhere."""
-        held = (each for each in self.stages()[-1] if each.name == "holds")
+        held = (each for each in self.stages()[-1] if each.name == "holds" and not each.negated)
         return [each.object for each in held if each.subject == (AGENT,)]
 
     def hand_over(self, thing: Term, person: Term) -> None:
@@ -132,6 +132,7 @@ def _is_means(old: Literal, new: Literal) -> bool:
     if old.name == "holds":
         is_passed_on = new.name == "holds" and old.subject == (AGENT,) != new.subject
         is_placed = new.name in PLACINGS and old.object == new.subject
+        is_placed |= new.words == ("plugged_in",) and old.object == new.subject
         return is_placed or (is_passed_on and old.object == new.object)
     return old.words == ("open",) and new.name == "inside" and old.subject == new.object
 

@@ -17,7 +17,6 @@ from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.looks import look_of
 from hearth.services.interpreter.resolving.noun_senses import narrowed
 from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
-from hearth.services.interpreter.resolving.soiling import is_in_the_wash
 from hearth.services.interpreter.wording import (
     counted,
     counted_list,
@@ -222,7 +221,7 @@ class Answers:
             raise UnclearError(f"can't tell what is {listed(list(claim.states)) or 'empty'!r}")
         is_many = finder.matcher.is_many(wanted) or wanted.pronoun
         if wanted.quantity == "the" and is_many and claim.states:
-            in_the_wash = {x: v for x, v in known.items() if is_in_the_wash(x, self.home)}
+            in_the_wash = {x: v for x, v in known.items() if self.home.is_in_the_wash(x)}
             in_sight = {x: v for x, v in known.items() if not self.home.is_shut_away(x)}
             known = in_the_wash or in_sight or known  # "the sheets" aren't the spare ones
         if len({verdict.holds for verdict in known.values()}) > 1 and not is_many:
@@ -321,7 +320,8 @@ class Answers:
             return finder.settled.get(said)
         if not finder.focus:
             raise MisfitError(f"can't tell what is meant by {said.pronoun!r}")
-        group = finder.find(said) if things_of(finder.focus[0]) else finder.focus[0]
+        is_known = things_of(finder.focus[0]) or said.pronoun == "him"
+        group = finder.find(said) if is_known else finder.focus[0]
         return things_of(group) or finder.matcher.match(group[0].description).things
 
     def _check(self, wanted: Description) -> None:
@@ -331,7 +331,7 @@ class Answers:
             raise self.finder.absence(wanted)
         if wanted.named and not self.finder.matcher.match(wanted).things and self.home.fully_seen:
             raise self.finder.absence(wanted)
-        if wanted.noun and not wanted.kinds:
+        if wanted.noun and not (wanted.kinds or self.finder.matcher.match(wanted).things):
             absence = self.finder.absence(wanted)
             if absence.question.options or wanted.places or embeddings.embed([wanted.noun]) is None:
                 raise absence

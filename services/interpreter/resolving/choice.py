@@ -74,7 +74,8 @@ class Choice:
             return tuple(found.things[: wanted.count or (None if wanted.plural else 1)])
         if self.matcher.is_many(wanted) and not is_one_pair:
             return self.all_of(found)
-        is_pack = is_one_pair or (use.by_hand and home.are(wanted.kinds, "medicine"))
+        is_few = is_pair and home.speaker is not None and home.are(wanted.kinds, "groceries")
+        is_pack = is_one_pair or is_few or (use.by_hand and home.are(wanted.kinds, "medicine"))
         if is_pack and home.has_people and wanted.quantity == "a" and not found.things[1:]:
             return tuple(found.things)  # whoever wants two batteries takes them from the pack
         if max(wanted.count, wanted.ordinal) > len(found.things):
@@ -93,12 +94,19 @@ class Choice:
     def all_of(self, found: Match) -> tuple[int, ...]:
         """The things that a plural means."""
         home, wanted, use, fitting = self.matcher.home, self.wanted, self.use, found.things
-        if home.has_people and wanted.noun:
+        is_broad = any(wanted.noun in home.words.groups[x] for x in ("washing_up", "in_the_wash"))
+        if home.has_people and wanted.noun and not (is_broad and wanted.kinds[1:] + wanted.states):
             self._keep_one_sense(found)
+        if home.speaker is not None and wanted.noun in home.words.groups["in_the_wash"]:
+            found.prefer(home.is_in_the_wash)
+        if home.speaker is not None and wanted.states == ("clean",) and not wanted.places:
+            found.prefer(lambda x: any(home.is_a(y, "passing") for y in home.holders(x)))
         is_general = home.are(wanted.kinds, "local") or singular(wanted.noun) in home.graph.kinds
         if wanted.quantity == "the" and not is_general:
             found.prefer(lambda x: home.noun(x) == wanted.noun)  # "the roses" are not the lily too
         if use.needs != PORTABLE and not use.thorough and wanted.quantity != "all":
+            is_local = home.speaker is not None and home.are(wanted.kinds, "local")
+            found.prefer(lambda x: is_local and home.room_of(x) == (self.room or self.nearby))
             found.prefer(self._is_by_speaker, lambda x: home.noun(x) == wanted.noun)
             self.matcher.prefer_usual_sort(found, wanted)
         if use.needs == PORTABLE and not (wanted.places or wanted.owner):  # not what people have
@@ -119,7 +127,8 @@ class Choice:
                 self._keep_on_one(found, place.thing)
         if wanted.quantity == "all" and wanted.count and wanted.count != len(found.things):
             raise which(home, wanted, found.things, f"there are {len(found.things)} of them")
-        is_loose = not wanted.quantity and use.needs == PORTABLE
+        is_due = home.speaker and all(use.state in home.things[x].states for x in found.things)
+        is_loose = not wanted.quantity and use.needs == PORTABLE and not is_due
         is_rash = use.final and wanted.quantity != "all" and not wanted.places
         if len(found.things) > A_FEW and (is_loose or is_rash):
             raise _how_many(wanted, found.things)
@@ -171,6 +180,10 @@ class Choice:
         is_moved = use.needs == PORTABLE and wanted.kinds
         if use.needs:  # a person or a pet is kept, so that a rule can say why it can't be done
             found.keep(lambda x: home.is_a(x, use.needs, "being" if is_moved else ""))
+        if wanted.quantity == "a" and home.has_people and not wanted.places:
+            found.prefer(lambda x: not any(home.is_a(y, "lunch_box") for y in home.holders(x)))
+        if use.state == "unlocked":  # "both doors" are those that have locks
+            found.prefer(lambda x: {"locked", "unlocked"} & home.states(x))
         if use.needs == PORTABLE and wanted.is_anything:
             is_bounded = wanted.places or wanted.states
             found.keep(lambda x: is_bounded and not home.is_a(x, "fitted"))

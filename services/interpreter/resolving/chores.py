@@ -16,6 +16,8 @@ from hearth.services.interpreter.meaning import (
     Place,
     UnclearError,
 )
+from hearth.services.interpreter.reading.lexicon import lexicon
+from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.agenda import consumes
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.people import PeopleResolver
@@ -90,13 +92,18 @@ class ChoreResolver(PeopleResolver):
         if "here" in pronouns:
             return home.here
         if "there" in pronouns:
-            rooms = (group[0] for group in finder.focus if finder.suits(group, "room"))
-            found = [x for each in rooms for x in finder.matcher.match(each.description).things][:1]
+            meant = (
+                things_of(group) or finder.matcher.match(group[0].description).things
+                for group in finder.focus
+            )
+            found = [home.room_of(x) or x for x in next(meant, [])]
         elif whose and clause.activity in home.words.groups["in_a_bedroom"]:
             people = things_of(finder.find(whose))
             found = [
                 y for x in people for y in home.bedrooms_of(home.owner(home.things[x].name.lower()))
             ]
+        elif clause.activity.split()[0] in home.words.groups["of_floors"] and not clause.within:
+            return finder.room if home.speaker else None  # "there's mud in the hall. Mop, please"
         else:
             return None
         if len({*found}) != 1:
@@ -154,13 +161,19 @@ class ChoreResolver(PeopleResolver):
             kinds = tuple(self.home.things[x].type if isinstance(x, int) else x for x in role.kinds)
             bindings[name] = [(new,)]
             groups[name] = (Referent(Description(kinds[0], kinds), role=new),)
-            finder.said.append(groups[name])
+            if not self.home.are(kinds, "tap"):  # "it" is never the tap that a chore uses
+                finder.said.append(groups[name])
         handed = (x.object for x in way.stages[-1] if x.name == "holds" and x.subject != (AGENT,))
         self._dish = tuple(each for name, *_ in handed for each in groups.get(str(name), ()))
         if self._dish:  # "it" is the food if that was named, and else what was served
             finder.said.insert(len(given), self._dish)
-        rooms = (finder.find(p.thing) for p in clause.within if finder.matcher.is_room(p.thing))
-        title = ", in ".join([way.words, *map(finder.called, rooms)])
+        title = way.words
+        for site in (place.thing for place in clause.within):
+            name = finder.called(finder.find(site, Use(is_place=True)))
+            if finder.matcher.is_room(site):
+                title += f", in {name}"
+            elif any(role.quantity == "every" for role in way.roles.values()):
+                title += f", but only {name}"
         self.agenda.add_activity([bound(stage, bindings) for stage in stages], title)
         self.chores += (way,)
 
@@ -251,9 +264,18 @@ class ChoreResolver(PeopleResolver):
     def _is_of_a_certain_one(self, clause: Clause) -> bool:
         """Whether the words name one thing, where the activity would take any of its kind."""
         home, (*_, noun) = self.home, clause.activity.split()
+        if home.speaker and any(self._picks_some(x, clause) for x in clause.words.split()[1:]):
+            return True
         is_definite = clause.activity.endswith(f" a {noun}") and f"the {noun}" in clause.words
         things = [x for x in home.of_kinds([noun]) if home.is_a(x, PORTABLE)]
         return is_definite and home.speaker is not None and len(things) > 1
+
+    def _picks_some(self, word: str, clause: Clause) -> bool:
+        """Whether a word that stands in for one of an activity's own is narrower: "the fern"."""
+        home, names = self.home, activities()[clause.activity].names
+        is_own = any(singular(word) in map(singular, name.split()) for name in names)
+        things = home.of_kinds(lexicon().kinds([word]))
+        return not is_own and any(singular(word) in home.noun(x).split() for x in things)
 
     def _held_at(self, where: Description, roles: dict[str, Role]) -> list[Literal]:
         """Ties an activity's roles to a named place. If none fits, the agent is to go there."""

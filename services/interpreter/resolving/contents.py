@@ -1,7 +1,7 @@
 """Answers questions that only the world `home` can: of vessels, washing, pets and allergies."""
 
 from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Clause, UnclearError
+from hearth.services.interpreter.meaning import Clause, Description, UnclearError
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import Referent, things_of
 from hearth.shared.home.household import substance, usual_contents
@@ -11,7 +11,12 @@ from hearth.shared.text import listed
 
 def about_topic(question: Clause, finder: Finder) -> str:
     """The answer to a set question, such as "is the washing done?", or "" for any other."""
-    accounts = {"washed": _how_far_washed, "fed": _food_put_down, "allergies": _allergies}
+    accounts = {
+        "washed": _how_far_washed,
+        "fed": _food_put_down,
+        "watered": _water_put_down,
+        "allergies": _allergies,
+    }
     account = accounts.get(question.topic)
     if not account:
         return ""
@@ -20,6 +25,9 @@ def about_topic(question: Clause, finder: Finder) -> str:
     [wanted] = question.things
     named = finder.matcher.match(wanted).things if wanted.named else []  # they may be out
     finder.mention(found := (Referent(wanted, tuple(named)),) if named else finder.find(wanted))
+    if question.topic == "watered" and (bowls := finder.home.of_kinds(["water_dish"])):
+        bowl = Description("water bowl", ("water_dish",), quantity="the")
+        finder.mention((Referent(bowl, (bowls[0],)),))  # for "fill it up"
     return listed([account(x, finder.home) for x in things_of(found)])
 
 
@@ -36,11 +44,21 @@ def _how_far_washed(machine: int, home: Home) -> str:
 
 def _food_put_down(pet: int, home: Home) -> str:
     """No world says when a pet ate, so this is what its bowl shows."""
-    for x in home.of_kinds(["dish", "pet_bowl"]):
+    others = [x for x in home.words.traits["species"] if not home.is_a(pet, x)]
+    for x in home.of_kinds(["dish", "pet_bowl", "fish_tank"]):
         food = [name for name in home.things[x].contains if home.are([name], "pet_food")]
-        if food and home.is_beside(x, pet):
-            return f"there is {home.graph.called(food[0])} in {home.the(x)}, by {home.the(pet)}"
+        food = [name for name in food if name.partition("_")[0] not in others]
+        if food and (home.is_beside(x, pet) or home.is_a(x, "pet_bowl")):
+            return f"there is {home.graph.called(food[0])} in {home.the(x)}"
     return f"I see no food put down for {home.the(pet)}"
+
+
+def _water_put_down(pet: int, home: Home) -> str:
+    for x in home.of_kinds(["dish", "pet_bowl"]):
+        is_theirs = home.is_a(x, "pet_bowl") or home.is_beside(x, pet)
+        if is_theirs and "water" in home.things[x].contains:
+            return f"yes, there is water in {home.the(x)}"
+    return f"no, I see no water put down for {home.the(pet)}"
 
 
 def _allergies(person: int, home: Home) -> str:

@@ -17,7 +17,7 @@ from hearth.services.interpreter.meaning import Clause, Description, MisfitError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
 from hearth.services.interpreter.resolving.finder import Finder
-from hearth.services.interpreter.resolving.referents import Group, Referent
+from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.told import Told
 from hearth.shared.home.goals import AGENT, Goal, Literal
 from hearth.shared.home.upgrades import upgrade_rules
@@ -58,6 +58,7 @@ class Conversation(Struct, omit_defaults=True):
     clauses: tuple[Clause, ...] = ()  # of the last request or question
     focus: list[Group] = []  # what a pronoun may refer to, the latest first
     asked: Question | None = None  # Hearth's question, if it is waiting for a reply
+    focus_when_asked: list[Group] = []  # for the pronouns of the words that wait for that reply
     deed: LastRequest | None = None
     origins: dict[int, tuple[str, int]] = {}  # where things were before they were moved
     told: list[Told] = []  # what was told in a scene; the lasting home's is in its own store
@@ -104,7 +105,10 @@ def resume(earlier: Result | None, home: Home) -> Conversation:
             return Referent(role.description, tuple(players)) if role.role else role
 
         past.focus = [tuple(map(played, group)) for group in past.focus]
-    past.focus = [g for g in past.focus if all(home.things.keys() >= {*r.things} for r in g)]
+    past.focus, past.focus_when_asked = (
+        [group for group in groups if home.things.keys() >= {*things_of(group)}]
+        for groups in (past.focus, past.focus_when_asked)
+    )
     return past
 
 
@@ -144,7 +148,8 @@ def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -
     if not (asked and replies(said)):
         return said
     reply = replies(said)[-1]
-    if "yes" in asked.options and reply.act == "likewise" and not (reply.correcting or asked.about):
+    is_new = reply.act == "likewise" or any(each.noun for each in reply.things)
+    if "yes" in asked.options and is_new and not (reply.correcting or asked.about):
         return said  # "and a towel" doesn't take up an offer
     finder.settled |= dict(asked.settled)
     if reply.act == "no":

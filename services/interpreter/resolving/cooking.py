@@ -59,7 +59,7 @@ class Cook:
         title = f"{head} with {listed(rest)}" if rest else head
         if serving.then:
             self._outcome = [x for x in self._outcome if x.words != ("hot",)]
-            title += f", {self._prepare(Part('', [], serving.then), spots)[0]},"
+            title += f" ({self._prepare(Part('', [], serving.then), spots)[0]})"
         self._goal.stages.append([*dict.fromkeys(self._outcome)])
         return title
 

@@ -128,6 +128,8 @@ class Coverage:
         around = {y for x in self.things for y in (x, *home.surroundings(x))}
         fitting = self._fitting(phrase)
         is_substance = home.are(self._words, *phrase.kinds)
+        if home.are(phrase.kinds, "pet") and any(home.is_a(x, "pets_own") for x in self.things):
+            return  # it is fed from its bowl
         is_due = fitting or (self._names_a_thing(phrase) and not home.fully_seen)
         if is_due and not (fitting & around or is_substance or self._is_sought(phrase)):
             raise MisfitError(f"can't follow {quoted(described(phrase))}")

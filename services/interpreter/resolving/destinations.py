@@ -128,6 +128,9 @@ class DestinationResolver(ObjectResolver):
             Literal(relation, t, place, count=counts.get((str(t[0]),)) or 1)
             for t in terms_of(things)
         ]
+        dishes = [x for x in things_of(destination) if self.home.is_a(x, "dish")]
+        if self.home.speaker and suits(things, "food") and any(map(self.home.is_stored, dishes)):
+            placed.append(Literal("inside", place, ("storage",), negated=True))  # it is taken out
         if self.home.has_people and suits(destination, "room"):
             # What the agent holds is in its room too, but has not been put there.
             placed += (Literal("holds", (AGENT,), t, negated=True) for t in terms_of(things))

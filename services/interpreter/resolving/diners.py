@@ -2,26 +2,54 @@
 
 from collections.abc import Sequence
 
-from hearth.services.interpreter.home import Home
-from hearth.services.interpreter.meaning import Clause, Description, NoOrderError, UnclearError
+from msgspec.structs import replace
+
+from hearth.services.interpreter.home import MINE, Home
+from hearth.services.interpreter.meaning import (
+    ORDER,
+    Clause,
+    Description,
+    NoOrderError,
+    UnclearError,
+)
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import things_of
 
+# Among an order's verbs: it is for the evening meal, and it begins with "I".
+FAMILY, OWN = "family", "own"
+DINNER, US = "dinner", "us"  # among a meaning's alarms: words of the evening meal, and "make us"
+
+
+def as_dinner(clause: Clause, alarms: Sequence[str]) -> Clause:
+    """At other times "make us" may mean the speaker alone, but at dinner it means everybody."""
+    if DINNER not in alarms or ORDER not in clause.verbs:
+        return clause
+    within = () if US in alarms else clause.within
+    return replace(clause, verbs=(*clause.verbs, FAMILY), within=within)
+
 
 def diners(order: Clause, finder: Finder) -> list[int]:
-    """Whom an order is for: those it names, or else the food's owner, or else the speaker."""
+    """Whom an order is for: those it names, or else the food's owner, or else the speaker.
+
+    Dinner is for everybody who is at home.
+    """
     home, found = finder.home, []
     everyone = home.of_kinds(["person"])
-    owners = [x for each in order.things if each.owner for x in _called(each.owner, home)]
+    cups = [order.tool.thing] if order.tool and order.tool.thing.owner != MINE else []
+    owned = (each for each in (*order.things, *cups) if each.owner)
+    owners = [x for each in owned for x in _called(each.owner, home)]
     unnamed = Description(pronoun="him" if owners else "me")
+    is_meal = not any(home.are(lexicon().kinds(x.noun.split()), "drink") for x in order.things)
+    if FAMILY in order.verbs and OWN not in order.verbs and is_meal and not (owners or order.tool):
+        unnamed = Description("people", ("person",), quantity="all")
     for said in [each.thing for each in order.within] or [unnamed]:
         if said.count > 1 and said.kinds == ("person",):
             found += _party_of(said.count, home)
         elif said.pronoun == "him" and owners:  # "heat Ben's curry and take it to him"
             found += owners
         elif (said.plural and not said.named) or said.quantity == "all":
-            found += _group(said.kinds, home)
+            found += _group(said.noun or "people", home)
         else:
             found += things_of(named := finder.find(said))
             if not said.pronoun:
@@ -33,21 +61,22 @@ def diners(order: Clause, finder: Finder) -> list[int]:
     return [*dict.fromkeys(found)]
 
 
-def _group(kinds: Sequence[str], home: Home) -> list[int]:
-    """Those of some kinds who are at home. A baby doesn't eat what the others do."""
-    found = [x for x in home.of_kinds(kinds) if home.is_a(x, "person") and not home.is_out(x)]
+def _group(noun: str, home: Home) -> list[int]:
+    """Those of a group who are at home. A baby doesn't eat what the others do."""
+    if not home.group_called(noun) and home.are(lexicon().kinds([noun]), "child"):
+        raise UnclearError(f"can't tell who the {noun} are, so please name them")
+    found = [x for x in home.group_called(noun) if not home.is_out(x)]
     return [x for x in found if not home.is_a(x, "baby")] or found
 
 
 def _called(owner: str, home: Home) -> list[int]:
     """The people that "Ben's" or "the kids'" stands for."""
-    named = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
-    return named or _group(lexicon().kinds(owner.split()), home)
+    return home.people_called(owner) or _group(owner, home)
 
 
 def _party_of(count: int, home: Home) -> list[int]:
     """Who "both of us" or "for three" means."""
-    everyone = _group(["person"], home)
+    everyone = _group("people", home)
     here = [x for x in everyone if home.room_of(x) == home.here]
     adults = [x for x in everyone if not home.is_a(x, "child")]
     for party in (everyone, here, adults):

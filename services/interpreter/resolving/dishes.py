@@ -39,6 +39,7 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
             is_being_washed,
             cups.isdisjoint(name(x)),
             not larder.inventory.is_in_state(x, SPARE),
+            is_a_drink and not home.is_a(x, *kinds[:-1] or kinds),  # a glass is washed for wine
             not larder.inventory.is_in_state(x, UNUSED),
             not home.is_a(x, kinds[0]),
             own not in states,
@@ -63,7 +64,8 @@ def served_dishes(said: Description, finder: Finder, larder: Larder) -> list[int
     if said.pronoun:
         latest = finder.focus[0] if finder.focus else ()
         if not latest or things_of(latest) or latest[0].role:
-            return [x for x in things_of(latest) if x in full]
+            meant = [x for x in things_of(latest) if x in full]
+            return [x for x in meant if home.carrier(x) == home.speaker] or meant
         said = latest[0].description  # of a remark: "this tea is too strong"
     people = [x for x in home.of_kinds(["person"]) if home.is_named(x, said.owner)]
     is_drink = any(home.is_a(x, "drink") for x in larder.find(said.noun))

@@ -20,7 +20,7 @@ from hearth.services.interpreter.resolving.exceptions import with_exceptions
 from hearth.services.interpreter.resolving.matching import Matcher
 from hearth.services.interpreter.resolving.sequence import arranged
 
-COMPLETE = ("do", *QUESTIONS)  # the acts that a fragment may complete
+COMPLETE = ("do", "shop", *QUESTIONS)  # the acts that a fragment may complete
 FRAGMENTS = ("likewise", "bare")
 UNDO = Clause("undo")
 
@@ -62,6 +62,8 @@ class EllipsisResolver:
                 clauses.insert(0, clause)  # "I meant the other; put this one back"
             elif at is not None:
                 clauses[at:] = self._joined(clauses[at], clauses[at + 1 :], clause)
+            elif clause.act == "bare" and self._is_only_an_exclamation(clause, said):
+                raise MisfitError("that is only part of a request")
             else:
                 clauses += self._taken_up(clause, clauses) if clause.act in FRAGMENTS else [clause]
         if any(each.act in COMPLETE for each in clauses):
@@ -69,6 +71,11 @@ class EllipsisResolver:
         if any(each.act == "spare" for each in clauses):
             raise MisfitError("it says only what to leave alone", Question("What shall I do?"))
         return clauses
+
+    def _is_only_an_exclamation(self, part: Clause, said: Sequence[Clause]) -> bool:
+        """As is the first part of "This kitchen! Do the dishes", which repeats no earlier chore."""
+        is_a_room = any(map(self._matcher.is_room, part.things))
+        return is_a_room and any(each.things or each.activity for each in said if each is not part)
 
     def _adds_to(self, errand: Clause, rest: Clause) -> bool:
         """In "take a pear to the desk and a plum", the plum goes there too."""
@@ -146,6 +153,8 @@ class EllipsisResolver:
         model, *rest = before[max(own, default=len(before) - 1) :]
         if part.correcting and (recounted := _with_count(model, part)):
             return [recounted]
+        if len(part.things) == 1 and not part.things[0].plural:
+            rest = [replace(x, things=(IT,)) if x.things == (THEM,) else x for x in rest]
         again = [self._applied(model, part), *(replace(c, condition=(), branch="") for c in rest)]
         if model.act == "do" and model.things and again[0].things == model.things:
             return [replace(again[0], things=(THEM,), but=())]
@@ -177,6 +186,11 @@ class EllipsisResolver:
                 return replace(model, within=tuple(places), correcting=False)
             moved = (replace(each, places=(p,)) for p in places for each in model.things)
             return replace(model, things=tuple(moved), within=(), correcting=False)
+        if ORDER in model.verbs and part.things and not part.correcting:
+            # After "heat the soup", "and a coke" is not to be heated.
+            if any(x.kinds and not self._home.are(x.kinds, "groceries") for x in part.things):
+                return Clause(verbs=("bring",), things=part.things)
+            return Clause(verbs=(ORDER, "fetch"), things=part.things, within=model.within)
         if not model.things or not part.things:
             raise MisfitError("the same can't be done to other things")
         return replace(model, things=_like(model.things[-1], part.things), within=(), but=part.but)

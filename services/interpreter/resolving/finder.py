@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.food_lookup import Larder
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
     AbsentError,
@@ -44,6 +43,7 @@ class Finder(Mentions):
         self.settled: dict[Description, tuple[int, ...]] = {}  # by the replies to questions
         self.named: list[Description] = []  # anywhere in these words
         self.notes: list[str] = []
+        self.packs: list[int] = []  # from each of which one is wanted, as in "a plaster"
         self.vacant: set[str] = set()  # the nouns of "all the dirty cups", where there are none
 
     def at_site(self, wanted: Description, only_if_there: bool = True) -> Description:
@@ -140,6 +140,10 @@ class Finder(Mentions):
         reason = f"there is no {described(wanted, bare=True)} here"
         if wanted.named:
             reason = f"nobody here is called {wanted.noun.title()}"
+            if wanted.noun in home.words.grammar["relative"]:
+                adults = [x for x in near if x != home.speaker and not home.is_a(x, "child")]
+                asking = f"Who is {wanted.noun.title()}: {{}}?"
+                return AbsentError(reason, self.offer(wanted, adults, asking))
         elif wanted.noun and not wanted.kinds:
             reason = f"{wanted.noun!r} is not a thing that is known here"
             nouns = {home.noun(xs[0]): xs for xs in home.classes.values()}
@@ -157,8 +161,6 @@ class Finder(Mentions):
 
     def _chosen(self, wanted: Description, use: Use) -> tuple[int, ...]:
         found = self.matcher.match(wanted)
-        if not found.things and self.home.speaker is not None:
-            found = self._as_food(wanted)
         if f"{wanted.owner}'s" in found.untested and self._is_nobody(wanted.owner):
             reason = f"can't tell what is meant by {wanted.owner!r}"
             raise AbsentError(reason, self.offer(wanted, found.things))
@@ -189,21 +191,21 @@ class Finder(Mentions):
         self.notes += (f"can't tell what is {word!r}" for word in found.untested)
         if self.is_last_try and use.needs == PORTABLE and use.company and wanted.kinds:
             use = use._replace(needs="")  # the planner will say whether it can be moved
-        return self.choice(wanted, use).among(found)
+        chosen = self.choice(wanted, use).among(found)
+        if wanted.quantity == "a" and not wanted.plural and use.needs == PORTABLE:
+            self.packs += (x for x in chosen if self._is_a_pack_of(x, wanted))
+        return chosen
 
-    def _as_food(self, wanted: Description) -> Match:
-        """Looks a phrase up as a food, which finds the minced beef for "the mince"."""
+    def _is_a_pack_of(self, x: int, wanted: Description) -> bool:
         home = self.home
-        is_food = wanted.noun and home.are(wanted.kinds, "groceries") and home.fully_seen
-        foods = Larder(home).find(wanted.noun) if is_food else []
-        kinds = tuple(home.classes_of(foods).values())
-        return self.matcher.match(replace(wanted, kinds=kinds)) if kinds else Match([])
+        is_named = singular(home.noun(x)).endswith(wanted.noun) and wanted.noun
+        return bool(is_named) and home.is_pack(x) and not home.is_a(x, "groceries", "clothing")
 
     def _is_nobody(self, owner: str) -> bool:
         """Whether a supposed owner is no person or pet, as "felt" is in "my felt pens"."""
         home, name = self.home, singular(owner)
         is_named = any(home.is_named(x, owner) for x in home.of_kinds(["being"]))
-        is_someone = is_named or lexicon().kinds([name]) or name in home.words.grammar["relative"]
+        is_someone = is_named or home.kinds_called(name) or name in home.words.grammar["relative"]
         return home.speaker is not None and not is_someone
 
     def _elsewhere(self, wanted: Description, use: Use) -> Match:

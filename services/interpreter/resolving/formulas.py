@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Description, UnclearError
 from hearth.services.interpreter.resolving.finder import Finder
-from hearth.services.interpreter.resolving.referents import Group, things_of
+from hearth.services.interpreter.resolving.referents import Group, Referent, things_of
 from hearth.services.interpreter.wording import described, is_or_are
 from hearth.shared.planning.model.formulas import EQUAL, IS, Exists, Formula, Not, all_of, any_of
 from hearth.shared.text import listed
@@ -15,10 +15,15 @@ SUBJECT, SITE = "?c", "?d"  # the variables of a claim
 
 def pinned(wanted: Description, finder: Finder) -> Group:
     """A description that says more than a kind is pinned to the things that fit it now."""
-    if wanted.noun in wanted.kinds and finder.matcher.is_room(wanted):
-        wanted = replace(wanted, kinds=(wanted.noun,))  # a home's own study, not its living room
+    own = wanted.noun.replace(" ", "_")
+    if own in finder.home.classes and finder.matcher.is_room(wanted):
+        wanted = replace(wanted, kinds=(own,))  # a home's own study, not its living room
     group = finder.generic(wanted)
-    is_owned = wanted.owner and any(each.owner for each in finder.home.told)
+    is_owned = wanted.owner and finder.home.owners()
+    is_so_called = wanted == Description(wanted.noun, (own,), quantity="the")
+    if is_so_called and finder.matcher.is_room(wanted) and finder.home.of_kinds([own])[1:]:
+        # "The bedroom" is the room of that name, and not the children's rooms too.
+        return (Referent(wanted, tuple(finder.home.classes.get(own, ()))),)
     is_narrow = any([wanted.places, wanted.states, wanted.qualities, wanted.named, wanted.id])
     if things_of(group) or not (is_owned or is_narrow):
         return group

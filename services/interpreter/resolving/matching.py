@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.food_lookup import LEFTOVERS
+from hearth.services.interpreter.food_lookup import LEFTOVERS, Larder
 from hearth.services.interpreter.home import MINE, PORTABLE, Home
 from hearth.services.interpreter.meaning import Description, Place, UnclearError
 from hearth.services.interpreter.reading.lexicon import lexicon
@@ -34,6 +35,11 @@ class Match:
             self.things = list(filter(test, self.things)) or self.things
 
 
+def _owned_by(owner: str, place: Place) -> Place:
+    theirs = replace(place.thing, his=False, owner=owner)
+    return replace(place, thing=theirs) if place.thing.his else place
+
+
 @dataclass
 class Matcher:
     home: Home
@@ -42,12 +48,20 @@ class Matcher:
     def match(self, wanted: Description, among: Collection[int] | None = None) -> Match:
         home = self.home
         found = Match(self._of_its_noun(wanted, among))
+        if wanted.owner:  # "Sam's socks on his floor"
+            places = (_owned_by(wanted.owner, each) for each in wanted.places)
+            wanted = replace(wanted, places=tuple(places))
         is_known = wanted.named and len(found.things) == 1
         if is_known and all(self.anchors(place.thing) for place in wanted.places):
             wanted = replace(wanted, places=())  # where a person is said to be is only a hint
         rooms = [p for p in wanted.places if any(map(home.beliefs.is_room, self.anchors(p.thing)))]
         if rooms:  # nothing is in two rooms, so they are alternatives
             anchors = {y for place in rooms for y in self.anchors(place.thing)}
+            is_missed = anchors.isdisjoint(map(home.room_of, found.things))
+            if (is_missed or wanted.owner or wanted.his) and home.speaker is not None:
+                # "The bedroom" is first the one that is so called, and then any other.
+                alike = (replace(x.thing, quantity="all") for x in rooms if not x.thing.pronoun)
+                anchors.update(y for each in alike for y in self.anchors(each))
             found.keep(lambda x: anchors & {home.room_of(x), *home.beliefs.targets("between", x)})
             found.prefer(lambda x: home.room_of(x) in anchors)
         for place in wanted.places:
@@ -63,8 +77,10 @@ class Matcher:
         if wanted.his and home.has_people and found.things[1:]:
             self._prefer_theirs(found)
         implied = [k for k, nouns in home.words.looks.items() if wanted.noun in nouns]
-        if wanted.plural and wanted.quantity == "the" and len(found.things) == 2:
-            implied = [x for x in implied if not home.are(wanted.kinds[:1], "child")]  # "the girls"
+        is_of_children = wanted.plural and home.are(wanted.kinds[:1], "child")
+        if is_of_children and wanted.quantity == "the" and (own := home.group_called(wanted.noun)):
+            found.keep(own.__contains__)
+            implied = []
         for look in (*wanted.looks, *implied) if home.has_people else wanted.looks:
             self._keep_looking(found, look, is_every=self.is_many(wanted))
         if wanted.extreme:
@@ -107,6 +123,8 @@ class Matcher:
             found = sorted({*home.of_kinds([LEFTOVERS]), *out})
         if not found and any(wanted.noun in nouns for nouns in home.words.looks.values()):
             found = home.classes.get("person", [])  # "the girl", where ages aren't known
+        if home.speaker is not None and home.fully_seen:
+            found = self._as_said_at_home(wanted, found)
         if home.speaker is not None and wanted.noun in STOREYS:
             found = self._storey(wanted)
         if home.speaker is not None and wanted.noun in home.words.groups["particular"]:
@@ -116,6 +134,26 @@ class Matcher:
         elif home.are(wanted.kinds, "person"):
             found = [x for x in found if not home.is_out(x)] or found
         return [x for x in found if (among is None or x in among) and wanted.id in (0, x)]
+
+    def _as_said_at_home(self, wanted: Description, found: list[int]) -> list[int]:
+        """ "The washing" is not every garment, and "the mince" is the minced beef."""
+        home = self.home
+        if wanted.noun in home.words.groups["in_the_wash"] and "clothing" in wanted.kinds:
+            cloth = [x for x in home.of_kinds(["clothing", "linen"]) if not home.is_a(x, "shoes")]
+            soiled = {x for x in cloth if {"dirty", "wet"} & {*home.things[x].states}}
+            places = [x for x in found if home.is_a(x, "laundry_place")]  # "put it in the wash"
+            meant = (x for x in cloth if x in soiled or home.is_in_the_wash(x) or wanted.places)
+            return [*meant, *places]
+        left_out = home.words.left_out.get(singular(wanted.noun), ())
+        if not (wanted.qualities or wanted.places or wanted.owner):  # "a bowl" has no fruit in it
+            found = [x for x in found if not home.is_a(x, *left_out)] or found
+        if not found and (not wanted.kinds or home.are(wanted.kinds, "groceries")):
+            return self._larder.find(wanted.noun) if wanted.noun and not wanted.named else []
+        return found
+
+    @cached_property
+    def _larder(self) -> Larder:
+        return Larder(self.home)
 
     def _storey(self, wanted: Description) -> list[int]:
         """The rooms upstairs or downstairs, going by their names and else by their kinds."""
@@ -137,7 +175,7 @@ class Matcher:
 
     def _of_a_pet(self, wanted: Description) -> list[int]:
         """The things of this kind that are a pet's own, if the phrase's owner is a pet."""
-        home, owners = self.home, lexicon().kinds([wanted.owner])
+        home, owners = self.home, self.home.kinds_called(wanted.owner)
         with suppress(UnclearError):
             if wanted.his and home.has_people:
                 owners = [*home.classes_of(self.pointed(Description(pronoun="him"))).values()]
@@ -265,11 +303,17 @@ class Matcher:
         meant = home.owners_called(wanted.owner)
         if own := [x for x in found.things if whose[x] in meant or x in shared]:
             found.things = own
+        elif wanted.owner in home.words.grammar["relative"] and not home.people_called(owner):
+            found.prefer(lambda x: owners.get(x) != home.owner(MINE))
+            found.untested += [f"{wanted.owner}'s"] if found.things[1:] else []
         elif owner:
             found.keep(lambda x: x not in owners)
-            if home.are(lexicon().kinds([owner]), "pet"):
-                found.prefer(lambda x: owner in called[x] or "water" in called[x])
-                if all(home.is_a(x, "pets_own") or owner in called[x] for x in found.things):
+            if home.are(pet := home.kinds_called(wanted.owner), "pet"):
+                species = {*home.graph.lineage(pet[0])}
+                found.prefer(lambda x: species & {*called[x]} or "water" in called[x])
+                if all(home.is_a(x, "pets_own") or species & {*called[x]} for x in found.things):
+                    return
+                if len(found.things) == 1:
                     return
             people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
             if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
@@ -281,7 +325,9 @@ class Matcher:
             is_child = any(home.is_a(x, "child") for x in people)
             if is_child and all(home.is_a(x, "childs_own") for x in found.things):
                 return
-            if wanted.owner != MINE and any(home.is_a(x, PORTABLE) for x in found.things):
+            is_in_doubt = home.speaker is not None and len(found.things) > 1
+            is_in_doubt |= any(home.is_a(x, PORTABLE) for x in found.things)
+            if wanted.owner != MINE and is_in_doubt:
                 found.untested.append(f"{wanted.owner}'s")
 
     def _used_by(self, owner: str, things: list[int]) -> list[int]:

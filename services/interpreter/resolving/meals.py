@@ -43,14 +43,11 @@ class MealResolver(ChoreResolver):
     def order(self, order: Clause) -> None:
         if self.home.speaker is None:
             raise NoOrderError("there is nobody to serve")
-        if "shop" in order.verbs:
-            raise CannotError(
-                "I keep no shopping list, and can't tell how much of a food is left; "
-                "but I can say what is in the fridge, or remind you to buy something"
-            )
         if "suggest" in order.verbs:
             self._suggest(order.states[0])
             return
+        if order.tool and self.home.here in self.finder.matcher.anchors(order.tool.thing):
+            order = replace(order, tool=None)  # "a coffee in the office, please"
         if order.tool and "add" not in order.verbs and not self._packing(order.tool.thing):
             raise NoOrderError("nothing is served in that")
         order = replace(order, things=tuple(map(self._by_its_name, order.things)))
@@ -92,14 +89,15 @@ class MealResolver(ChoreResolver):
     def _packing(self, said: Description) -> bool:
         """Whether a phrase names something that food or drink may be served or packed in."""
         found = self.finder.matcher.match(said).things
-        return any(self.home.is_a(x, "food_box", "drinkware", "teapot") for x in found)
+        return any(self.home.is_a(x, "food_box", "dish", "teapot") for x in found)
 
     def _by_its_name(self, said: Description) -> Description:
         """Gives "some of that" the name of the food that was last spoken of."""
         if not said.pronoun:
             return said
         meant = things_of(self.finder.find(Description(pronoun="it")))
-        if len({self.home.noun(x) for x in meant}) != 1:
+        nouns = {self.home.noun(x) for x in meant}
+        if len(nouns) != 1 or self.agenda.asked or {*meant}.isdisjoint(self._larder.find(*nouns)):
             raise NoOrderError("can't tell which food is meant")
         return replace(said, noun=self.home.noun(meant[0]), pronoun="", quantity="a")
 
@@ -126,6 +124,8 @@ class MealResolver(ChoreResolver):
             found, is_brewed = larder.find(said.noun), said.noun in home.words.grammar["brew"]
             if said.portion or said.states or said.places or is_brewed or not found:
                 return False
+            if "fetch" not in order.verbs and home.is_a(found[0], "baked"):
+                return False  # "I'll have the pizza" is not for a frozen one
             if dish_named(said.noun) and not larder.has_ready(said.noun):
                 return False
             dish = "glass" if home.is_a(found[0], "drink") else "plate"
@@ -160,6 +160,8 @@ class MealResolver(ChoreResolver):
             names = listed([*map(self.home.the, dict.fromkeys(people))])
             way = replace(way, words=f"{way.words}, for {names}")
         self.carry_out([way], Clause())
+        if order.tool and self.home.are(order.tool.thing.kinds, "food_box"):
+            self.finder.mention(self.finder.find(order.tool.thing))  # "put an apple in too"
 
     def _needs_no_dish(self, serving: Serving, order: Clause) -> bool:
         """An apple, a can of beer or a pot of yogurt is handed over as it is."""

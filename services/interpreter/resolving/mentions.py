@@ -8,6 +8,7 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import (
     Description,
     MisfitError,
+    descriptions,
 )
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
@@ -97,6 +98,9 @@ class Mentions:
         """Replaces "one" by the noun that it stands for."""
         if wanted.pronoun != "one":
             return wanted
+        if wanted.owner and not like:  # "an apple in Sam's box, and a pear in Mia's"
+            owned = (x.description for g in self.focus[:RECENT] for x in g if x.description.owner)
+            like = next(owned, None)
         is_of_things = self.focus and self.suits(self.focus[0], PORTABLE)
         if wanted.extreme and not is_of_things:  # "the largest one on the desk"
             return replace(wanted, pronoun="")
@@ -119,7 +123,7 @@ class Mentions:
             things = [group for group in groups if not self.suits(group, "person")]
             groups = things or [group for group in groups if group in self.said]
         elif pronoun.pronoun not in ("it", "them"):
-            groups = [group for group in groups if self.suits(group, "holder", "room")]
+            groups = [g for g in groups if self.suits(g, "holder", "room") and not _leans_on(g)]
         if pronoun.pronoun == "there" and self.site and self.home.are(self.site.kinds, "shelved"):
             # At the open fridge, "there" is neither what was fetched nor where that came from.
             groups = [g for g in groups if terms_of(g) and not self.suits(g, PORTABLE)] or groups
@@ -129,6 +133,9 @@ class Mentions:
             groups = [group for group in groups if self.kinds(group) != use.company]
         if use.needs == PORTABLE and self.home.has_people:
             groups = [*map(self._as_load, groups)]
+        own = (x for g in (*self.said, *self.overheard)[:1] for x in g if not terms_of([x]))
+        if strange := [x for x in own if x.description.owner and not x.description.kinds]:
+            return tuple(strange)  # "my readers are upstairs, get them" is about nothing older
         if use.needs:
             groups = [group for group in groups if self.suits(group, use.needs, "being")]
         if self.home.has_people and use.needs != PORTABLE and not self.said:
@@ -149,12 +156,16 @@ class Mentions:
                 return groups[1]  # "put the crayons in the bag", "take it to the hall"
             apt = (each for each in groups[0] if use.needs and self.suits((each,), use.needs))
             return tuple(apt) or groups[0]
+        if use.needs == PORTABLE and self.home.speaker is not None:  # nobody from before is carried
+            groups = [g for g in groups if g in self.said or not self.suits(g, "person")]
+        if not groups:
+            raise MisfitError("can't tell what is meant by 'them'")
         is_portable = self.suits(groups[0], PORTABLE)
         peers = [g for g in groups if use.needs or self.suits(g, PORTABLE) == is_portable][:2]
-        for group in peers:
-            is_plural = group[1:] or len(terms_of(group)) > 1 or group[0].description.plural
-            if is_plural or self.suits(group, "person"):
-                return group
+        plural = (g for g in peers if g[1:] or terms_of(g)[1:] or g[0].description.plural)
+        for group in (*plural, *(g for g in peers if self.suits(g, "person"))):
+            is_poured = group in self.packed and self.suits(self.packed[group], "dish")
+            return self.packed[group] if is_poured and use.by_hand else group
         last_two = tuple(each for group in peers for each in group if each.things)
         return groups[0] if self.said or not last_two else last_two
 
@@ -162,8 +173,9 @@ class Mentions:
         """The groups that "him" may mean. Where the people are known, those are people or pets."""
         home = self.home
         beings = [g for g in groups if self.suits(g, "being") and things_of(g) != [home.speaker]]
+        toys = [group for group in groups[:1] if self.suits(group, "doll", "teddybear")]
         if found := self._owners(groups[:1]) or [g for g in beings if not things_of(g)[1:]]:
-            return found
+            return toys if toys and home.is_a(home.speaker, "child") else found
         if not (home.has_people and home.fully_seen):
             return groups
         others = [being(x, home) for x in home.of_kinds(["person"]) if x != home.speaker]
@@ -181,6 +193,12 @@ class Mentions:
         machines = [x for x in things_of(group) if self.home.is_a(x, "washingmachine", "dryer")]
         load = tuple(y for x in machines for y in self.home.beliefs.sources("inside", x))
         return (Referent(Description("laundry", ("clothing",)), load),) if load else group
+
+
+def _leans_on(group: Group) -> bool:
+    """Whether it is still unresolved and has "there" in it, as "the floor in there" has."""
+    phrases = (x for each in group for x in descriptions(each.description))
+    return not terms_of(group) and any(x.pronoun == "there" for x in phrases)
 
 
 def _is_done(group: Group, use: Use) -> bool:

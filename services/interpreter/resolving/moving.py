@@ -19,9 +19,11 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.destinations import DestinationResolver
 from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.mentions import RECENT
 from hearth.services.interpreter.resolving.putting_away import (
     PlaceChooser,
     Placement,
+    is_hung_up,
     is_lying_about,
 )
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
@@ -159,7 +161,12 @@ class MoveResolver(DestinationResolver):
         things = self.objects(clause, use)
         self._wanted += things if is_wanted else ()
         self._brought += things if is_wanted and (sense.frame == "bring" or clause.place) else ()
-        if sense.frame == "bring" and self.finder.suits(things, "person"):
+        is_one_of_several = len(things) > 1 and self.home.has_people
+        is_led = self.finder.suits(things, "being" if is_one_of_several else "person")
+        is_one_of_several |= self.home.has_people and any(
+            x.things and x.act == "remark" for x in self.following
+        )
+        if is_led and (sense.frame == "bring" or is_one_of_several):
             raise MisfitError("nobody is fetched")
         self._fetched |= dict.fromkeys(things, to_put)
         held = [Literal("holds", (AGENT,), term) for term in terms_of(things)]
@@ -170,7 +177,11 @@ class MoveResolver(DestinationResolver):
         last = [] if self.agenda.titles else self.agenda.stages()[-1]
         in_use = {x.object or x.subject for x in last if x.name != "holds"}
         containers = (group for group in self.finder.said if self.finder.suits(group, "holder"))
-        return next((group for group in containers if in_use.intersection(terms_of(group))), ())
+        found = [group for group in containers if in_use.intersection(terms_of(group))]
+        if self.home.speaker is not None and not self.agenda.asked:  # "throw in an apple too"
+            earlier = self.finder.earlier[:RECENT]
+            found += (x for x in earlier if self.finder.suits(x, "food_box", "bag", "loadable"))
+        return next(iter(found), ())
 
     def _put(self, clause: Clause, place: Place, sense: Sense) -> None:
         finder, home = self.finder, self.home
@@ -211,8 +222,12 @@ class MoveResolver(DestinationResolver):
         self._ask_if_a_whole_pack(things, destination)
         finder.said.insert(1, destination)
         packets = (self.home.noun(x) for x in things_of(things) if self.home.things[x].contains)
-        is_onto_food = place.relation in ("in", "on") and finder.suits(destination, "food")
-        if is_onto_food and (topping := next(packets, "")):
+        is_in_food = place.relation in ("in", "on") and finder.suits(destination, "food")
+        if home.speaker and place.relation == "on" and finder.suits(destination, "drink"):
+            raise MisfitError("nothing is put on a drink")
+        if home.speaker and is_in_food and finder.suits(things, "dish", "food_box", "bag"):
+            raise MisfitError(f"that doesn't go {place.relation} food")
+        if is_in_food and (topping := next(packets, "")):
             order = f'"make me {place.thing.noun} with {topping}"'
             raise UnclearError(f"I add {topping} only to what I serve, as in {order}")
         if place.relation in ("in", "on") and finder.suits(destination, "carrier"):
@@ -240,7 +255,8 @@ class MoveResolver(DestinationResolver):
         ):
             return
         for each in things:
-            said, packs = each.description, [x for x in each.things if home.is_pack(x)]
+            said = each.description
+            packs = [x for x in each.things if home.is_pack(x) and not home.can_divide]
             if packs and said.quantity == "a" and not said.plural and said not in finder.settled:
                 question = finder.offer(said, packs, "Shall I take all of {}?")
                 raise UnclearError(f"I can't take just one of {home.the(packs[0])}", question)
@@ -306,15 +322,17 @@ class MoveResolver(DestinationResolver):
             if not wanted.pronoun:
                 finder.unseen.look_for(wanted, every=finder.matcher.is_many(wanted))
         is_away = home.is_stored if home.has_people else home.is_shut_away
-        things = things_of(self.objects(clause, Use(PORTABLE, done=is_away)))
+        use = Use(PORTABLE, done=lambda x: is_away(x) or is_hung_up(x, home))
+        things = things_of(self.objects(clause, use))
         is_room = first.is_anything and any(finder.matcher.is_room(p.thing) for p in first.places)
-        placed = {each.subject for each in self.agenda.stages()[-1] if each.name != "state"}
+        placed = {each.subject for each in self.agenda.stages()[-1] if each.object}
         if clause.order != "then" and placed >= {(x,) for x in things} and things:
             return  # "it belongs in the fridge, so put it back"
         origins = {x: placement for x in things if (placement := self._origin(x))}
         if not back:  # what was taken out of a cupboard is put away there, unless it needs a wash
             fit = (x for x in origins if {"dirty", "wet"}.isdisjoint(home.things[x].states))
-            origins = {x: origins[x] for x in fit if home.is_a(origins[x][1], "storage")}
+            stores = (x for x in fit if home.is_a(origins[x][1], "storage"))
+            origins = {x: origins[x] for x in stores if origins[x][0] == "inside"}
         stored = [] if first.places else [x for x in things if home.is_stored(x)]
         if is_room and home.has_people:
             things, is_room = [x for x in things if is_lying_about(x, home)], False

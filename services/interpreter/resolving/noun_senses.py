@@ -16,6 +16,11 @@ def narrowed(wanted: Description, home: Home, use: Use = ANY_USE) -> Description
     around = Use(company=wanted.kinds, is_place=True)
     places = (replace(p, thing=narrowed(p.thing, home, around)) for p in wanted.places)
     wanted = replace(wanted, places=tuple(places))
+    if home.speaker is not None and not use.is_place:
+        if wanted.noun in home.words.groups["in_the_wash"] and "clothing" in wanted.kinds:
+            return replace(wanted, kinds=("clothing", "linen"))
+        if wanted.noun in home.words.groups["washing_up"] and "dirty" in wanted.states:
+            return replace(wanted, kinds=("kitchenware",))
     if len(wanted.kinds) < 2 or not home.graph.kinds.keys() >= set(wanted.kinds):
         return wanted
     families = home.words.traits["family"]

@@ -1,5 +1,7 @@
 """A request's clause in; out come the things that it acts on, without those that it rules out."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import (
@@ -22,6 +24,7 @@ class ObjectResolver:
 
     def __init__(self, finder: Finder) -> None:
         self.finder, self.home, self.agenda = finder, finder.home, Agenda()
+        self.following: Sequence[Clause] = ()  # the clauses after the one in hand
         self._fetched: dict[Referent, bool] = {}  # each with whether it was to be put somewhere
 
     def in_hand(self) -> list[Referent]:

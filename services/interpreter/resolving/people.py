@@ -89,10 +89,10 @@ class PeopleResolver(MoveResolver):
                 use = Use(is_place=True, company=finder.kinds(people))
                 place = finder.find(replace(clause.place.thing, plural=False), use)
                 finder.said.insert(1, place)
-                relation, [to] = (
-                    "inside" if finder.suits(place, "room") else "close",
-                    terms_of(place),
-                )
+                relation = "inside" if finder.suits(place, "room") else "close"
+                to, *others = terms_of(place)
+                if others:
+                    raise MisfitError("a person can be taken to only one place")
             else:
                 relation, to = self._starting_place(person)
             guiding = Literal("did", (person,), words=("guide",))

@@ -1,5 +1,6 @@
 """Turns a clause that forbids something, or tells of an allergy, into rules."""
 
+import time
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -45,6 +46,7 @@ from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.formulas import IS, Formula, Not, all_of, any_of
 from hearth.shared.text import listed
 
+WAKING, LATE = 7, 9  # hours of the morning and of the evening
 THING, PLACE = "?x", "?y"  # the variables of a rule
 
 
@@ -88,6 +90,8 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         sense, known = requests.senses(clause)[0], world(finder.home.beliefs.world).verbs
         words, conditions = f"{commas(sense.say)[0]} {what}", _deeds(sense, known)
     is_lasting = clause.act == "never"
+    if any(each.noun for each in things):  # "the pan doesn't go in there, wash it"
+        finder.overheard.insert(0, tuple(map(Referent, things)))
     tests = [any_of(stands_for(group, THING) for group in groups)] if things or not sites else []
     if not (things or sites or clause.states):  # "don't vacuum" is about floors too
         tests = []
@@ -99,11 +103,13 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
     if is_lasting and clause.condition:
         formula, claim = condition(clause, finder)
         tests, words = [*tests, formula], f"{words} while {claim}"
-    if hours := _hours(clause.times):
+    if until := _end(clause.times):
+        words += f" until {dates.moment_in_words(until, time.time()).removeprefix('at ')}"
+    if hours := () if until else _hours(clause.times):
         if not is_lasting:
             raise UnclearError("a ban with hours must be told by itself")
         words += f" between {hours[0]} and {hours[1]}"
-    name = f"never {words}" if is_lasting else f"don't {words}"
+    name = f"never {words}" if is_lasting and not until else f"don't {words}"
     if not conditions:
         raise UnclearError(f"can't tell which steps would break {name!r}")
     return Told(
@@ -114,18 +120,33 @@ def prohibition(clause: Clause, requests: RequestResolver) -> Told:
         rules=tuple(never(name, TOLD if is_lasting else REQUEST, *tests, x) for x in conditions),
         avoided=not (clause.states or sites or clause.but or clause.condition),
         hours=hours,
+        until=until,
     )
 
 
+def _end(times: Sequence[Time]) -> float:
+    """When a ban "for an hour" or "until three" ends, or 0 for any other."""
+    if [each.relation for each in times] == ["until"]:
+        with suppress(BadInputError):
+            return dates.moment(in_digits(times[0].value), time.time())
+    return 0
+
+
 def _hours(times: Sequence[Time]) -> tuple[str, ...]:
-    """When a ban begins and ends. "After 8" lasts from the evening until the morning."""
+    """When a ban begins and ends each day. "After 8" lasts from the evening until the morning."""
     said = {each.relation: in_digits(each.value) for each in times}
     if not said:
         return ()
     if said.keys() <= {"after", "until"}:
         with suppress(BadInputError):
-            start = dates.times_of_day(said.get("after", ""))[-1]
-            end = dates.times_of_day(said.get("until", "morning"))[0]
+            starts = dates.times_of_day(said.get("after", ""))
+            ends = dates.times_of_day(said.get("until", "morning"))
+            # Without "am" or "pm", "one to three" and "before six" end in the waking day.
+            spans = [(a, b) for a in starts for b in ends if a < b and b.hour >= WAKING]
+            spans = [(a, b) for a, b in spans if a.hour >= WAKING or not starts[1:]]
+            start, end = spans[0] if spans and "until" in said else (starts[-1], ends[0])
+            if starts[1:] and ends[1:] and starts[0] > ends[0] and starts[0].hour >= LATE:
+                start, end = starts[-1], ends[0]  # "ten to six" is the night
             return f"{start:%H:%M}", f"{end:%H:%M}"
     raise UnclearError('a ban can have hours, such as "after 8pm", but no other time')
 

@@ -19,6 +19,10 @@ def is_lying_about(x: int, home: Home) -> bool:
     return is_low and home.is_a(x, *home.words.groups["picked_up"])
 
 
+def is_hung_up(x: int, home: Home) -> bool:
+    return home.has_people and any(home.is_a(y, "towelrack", "coatrack") for y in home.holders(x))
+
+
 def fitting_places(x: int, home: Home) -> list[int]:
     """The places that a thing's state or kind calls for: a dirty plate goes to be washed."""
     words, states = home.words, {*home.things[x].states}
@@ -51,6 +55,7 @@ def waiting_for(machine: int, home: Home) -> list[int]:
         if home.is_a(machine, kind)
         for x in home.of_kinds([load])
         if state in home.things[x].states and home.is_a(x, PORTABLE)
+        if not home.is_a(x, "shoes")
     ]
 
 
@@ -126,6 +131,7 @@ class PlaceChooser:
 
 
 def _in_passing(home: Home) -> list[int]:
-    """The things in bins and sinks, which don't show where such things are usually kept."""
+    """Used dishes, and what is in bins and sinks. They don't show where such things are kept."""
     places = ("waste_place", "washing", "dryer") if home.has_people else ()
-    return [x for x in home.things if any(home.is_a(y, *places) for y in home.holders(x))]
+    used = [x for x in home.of_kinds(["dish"]) if places and "dirty" in home.things[x].states]
+    return used + [x for x in home.things if any(home.is_a(y, *places) for y in home.holders(x))]

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
-from hearth.services.interpreter.meaning import Clause, Description
+from hearth.services.interpreter.meaning import Clause, Description, Place
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.idioms import IDIOMS
 from hearth.services.interpreter.resolving.recipients import for_each_owner
 from hearth.services.interpreter.resolving.referents import things_of
 from hearth.shared.home.files import commas
@@ -13,7 +14,10 @@ from hearth.shared.home.words import Sense
 
 
 def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
-    clause = _with_kinds(_with_its_source(clause, finder), finder)
+    clause = _with_a_fit_tool(_with_kinds(_with_its_source(clause, finder), finder), finder)
+    if finder.home.speaker is not None and finder.home.fully_seen and clause.things:
+        for rephrase in IDIOMS:
+            clause = rephrase(clause, finder)
     return [x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder)]
 
 
@@ -60,6 +64,16 @@ def _with_kinds(clause: Clause, finder: Finder) -> Clause:
                 finder.settled[named] = tuple(found)
                 return replace(clause, things=(named,))
     return clause
+
+
+def _with_a_fit_tool(clause: Clause, finder: Finder) -> Clause:
+    """The wash that things are put through is the machine, and not the basket."""
+    home, tool = finder.home, clause.tool
+    fit = [kind for sense in home.senses(clause.verbs) for kind in commas(sense.using)]
+    if not (tool and (kinds := tuple(x for x in tool.thing.kinds if home.are([x], *fit)))):
+        return clause
+    narrowed = Place(tool.relation, replace(tool.thing, kinds=kinds))
+    return clause if tool.thing in finder.settled else replace(clause, tool=narrowed)
 
 
 def as_taken(wanted: Description, sense: Sense, finder: Finder) -> Description:

@@ -14,6 +14,7 @@ from hearth.services.interpreter.meaning import (
     Clause,
     Meaning,
     MisfitError,
+    NothingAskedError,
     Question,
     RefusedError,
     UnclearError,
@@ -21,12 +22,13 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.reading.spelling import quoted
-from hearth.services.interpreter.resolving import messages, remarks, timers
+from hearth.services.interpreter.resolving import messages, remarks, shopping, timers
 from hearth.services.interpreter.resolving.agenda import are_independent
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.branches import Branches
 from hearth.services.interpreter.resolving.cautions import refuse_if_rough, refuse_if_unsafe
 from hearth.services.interpreter.resolving.conversation import Conversation, with_reply
+from hearth.services.interpreter.resolving.diners import as_dinner
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.forgetting import Entry, forgotten
@@ -84,10 +86,14 @@ class Resolver:
         """Raises `UnclearError`, which may carry a question, if the meaning can't be acted on."""
         self.meaning = meaning
         self.finder.notes += meaning.notes
-        said = with_reply(meaning.clauses, self.past.asked, self.finder)
+        said = reply = with_reply(meaning.clauses, self.past.asked, self.finder)
         self.alarms = meaning.alarms
         if self.past.asked and said is not meaning.clauses:
             self.alarms += self.past.asked.alarms
+            self.finder.earlier = self.past.focus_when_asked or self.finder.earlier
+            self.statements.told += self._who_was_meant(self.past.asked)
+        if any(each.act in ("do", *QUESTIONS) or each.things for each in said):
+            said = [x for x in said if x.act != "again"] or said  # "I can't find it. Again."
         if any(each.act == "again" for each in said):
             if not (self.past.deed and self.past.deed.clauses):
                 raise UnclearError("nothing has been asked that could be done again")
@@ -96,10 +102,13 @@ class Resolver:
         self.clauses = spread(
             ellipsis.completed(with_whole_orders(said, self.past.clauses, self.home))
         )
+        self.clauses = shopping.with_what_is_needed(self.clauses)
         if all(each.act in ASK_NOTHING for each in self.clauses):
             self.clauses += self._remedy()
         if all(each.act == "forbid" and not (each.for_now or each.branch) for each in self.clauses):
             self.clauses = [replace(x, act="never") if x.condition else x for x in self.clauses]
+        remarks.refuse_lost_food(self.clauses, self.finder)
+        self.clauses = [as_dinner(each, self.alarms) for each in self.clauses]
         self.finder.named = [each for clause in self.clauses for each in descriptions(clause)]
         for at, clause in enumerate(self.clauses):
             is_kept = clause.act == "always" and [x.relation for x in clause.times] == ["keep"]
@@ -116,6 +125,7 @@ class Resolver:
             if clause.act in LASTING and clause.branch:
                 raise UnclearError("say each rule with its own condition, in a sentence by itself")
             if clause.act in LASTING or self._branches.applies(clause):
+                self.requests.following = self.clauses[at + 1 :]
                 self._take(clause)
             self.taken += 1
         self.requests.finish()
@@ -126,7 +136,7 @@ class Resolver:
             self.goals = self._goals()
             refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
             self.goals += self._other_ways()
-            is_confirmed = (asked := self.past.asked) and asked.is_doubt and said is asked.clauses
+            is_confirmed = (asked := self.past.asked) and asked.is_doubt and reply is asked.clauses
             if self.home.has_people and not is_confirmed:
                 self._doubt_if_unusual()
         elif not self.answers and self._branches.held:
@@ -135,7 +145,7 @@ class Resolver:
             example = '"never put knives in the sink" or "I am allergic to fish"'
             raise MisfitError(f"no rule was made of that; one is said like {example}")
         elif not self.answers:
-            raise MisfitError("nothing is asked for", Question("What shall I do?"))
+            raise NothingAskedError("nothing is asked for", Question("What shall I do?"))
         return self
 
     @property
@@ -146,6 +156,16 @@ class Resolver:
         except UnclearError:
             return False
         return alone.requests.agenda == self.requests.agenda
+
+    def _who_was_meant(self, asked: Question) -> list[Told]:
+        """The reply to "who is Mum?" is remembered."""
+        about = asked.about
+        people = self.finder.settled.get(about, ()) if about and about.named else ()
+        if not (about and len(people) == 1 and about.noun in self.home.words.grammar["relative"]):
+            return []
+        words = f"{self.home.things[people[0]].name} is called {about.noun.title()}"
+        known, numbering = self.home.classes_of(people), self.home.beliefs.numbering
+        return [Told("fact", words, things=known, name=about.noun, numbering=numbering)]
 
     def _doubt_if_unusual(self) -> None:
         """Adds a question to the goals. It is asked only if no rule forbids them outright."""
@@ -198,6 +218,11 @@ class Resolver:
                 self.answers.append(
                     deed.account(clause.act) if deed else "I have done nothing yet."
                 )
+            case "shop":
+                answer, added, removed = shopping.change(clause, self.finder)
+                self.statements.told += added
+                self.statements.forgotten += removed
+                self.answers += [answer] if answer not in self.answers else []
             case "timers":
                 self.answers.append(timers.listing(self.home.timers))
             case "cancel":
@@ -206,7 +231,8 @@ class Resolver:
                 self.answers.append(f"Cancelled: {'; '.join(each.words for each in ended)}.")
             case "recall":
                 kept = [each.words for each in self.home.timers if each.kind == "rule"]
-                said = (x.words for x in self.home.told if not x.words.endswith(FROM_THE_FILE))
+                heard = (x.words for x in self.home.told if not x.to_buy)
+                said = (x for x in heard if not x.endswith(FROM_THE_FILE))
                 told = "; ".join([*said, *kept])
                 self.answers.append(f"You told me: {told or 'nothing to remember'}.")
             case "help" | "stop" | "greet" if clause.act != "greet" or acts == {"greet"}:

@@ -14,7 +14,8 @@ from hearth.shared.home.menu import Method, menu, ways_of_method
 from hearth.shared.text import listed
 
 NOT_ASKED = "none"
-IMPLIED = {"buttered": "butter", "milky": "milk"}  # states that ask for one more food
+# States that ask for one more food.
+IMPLIED = {"buttered": "butter", "milky": "milk", "sweet": "sugar"}
 PLAIN, RAW, TO_TASTE = "plain", "raw", "to_taste"
 FILLING: Final = "bearing"  # the relation of the ham to a ham sandwich
 
@@ -62,7 +63,8 @@ class Kitchen:
         for said in self._with_their_base(self._order.things):
             if made and self._goes_with(made[-1], said):
                 before = len(made[-1].parts)
-                self._add(made[-1], said, self._order.states)
+                is_spread = said.noun in self._home.words.groups["spreads"]
+                self._add(made[-1], said, () if is_spread else self._order.states)
                 for part in made[-1].parts[before:]:
                     part.is_beside = not (self.is_poured(part) or self.is_a(part, "dairy"))
             else:

@@ -15,11 +15,21 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
     clauses: list[Clause] = []
     for clause in said:
         last = clauses[-1] if clauses else Clause("greet")
-        if ORDER in clause.verbs and AGAIN in clause.verbs:
+        if AGAIN in clause.verbs and ORDER in last.verbs and _is_for_the_same(clause, last):
+            continue  # "Emma wants a sandwich, can you make her one?"
+        if ORDER in clause.verbs and [x.noun for x in clause.things] == ["one"]:
+            clauses.append(_with_other_filling(clause, [*before, *clauses]))
+        elif ORDER in clause.verbs and AGAIN in clause.verbs:
             clauses.append(_again(clause, [*before, *clauses]))
+        elif ORDER in clause.verbs and _is_only_a_heading(last, home):
+            clauses[-1] = replace(clause, within=clause.within or last.within)
         elif BARE in clause.verbs and ORDER in last.verbs and not _stands_apart(clause):
             things, but = last.things + clause.things, last.but + clause.but
             clauses[-1] = replace(last, things=things, but=but)  # "Tea, please. Milk, no sugar."
+        elif ORDER in last.verbs and (dish := _dished_up_in(clause, home)):
+            helpings = tuple(replace(each, portion=dish.thing.noun) for each in last.things)
+            is_any = dish.thing.quantity == "a"
+            clauses[-1] = replace(last, things=helpings) if is_any else replace(last, tool=dish)
         elif ORDER in last.verbs and (box := _packed_in(clause, home)):
             clauses[-1] = replace(last, tool=box)
         elif not clauses and (order := _with_other_topping(clause, before, home)):
@@ -41,6 +51,24 @@ def _with_other_topping(clause: Clause, before: Sequence[Clause], home: Home) ->
     return None
 
 
+def _is_only_a_heading(order: Clause, home: Home) -> bool:
+    """As "a snack" is in "Can I have a snack? I want raspberries."."""
+    general = (each.noun in home.words.grammar["summary"] for each in order.things)
+    return ORDER in order.verbs and [*general] == [True] and not order.within
+
+
+def _is_for_the_same(again: Clause, order: Clause) -> bool:
+    return bool(order.within) and [x.thing.pronoun for x in again.within] == ["him"]
+
+
+def _with_other_filling(clause: Clause, earlier: list[Clause]) -> Clause:
+    """After "a ham sandwich", "a jam one" is a sandwich too."""
+    dishes = (x for each in reversed(earlier) if ORDER in each.verbs for x in each.things[:1])
+    if (dish := next(dishes, None)) is None or not dish.places:
+        raise NoOrderError("can't tell what that is to be")
+    return replace(clause, things=(replace(dish, places=clause.things[0].places),))
+
+
 def _is_spread(food: Description, home: Home) -> bool:
     return food.noun in home.words.groups["spreads"] and food.quantity != "the"
 
@@ -50,6 +78,13 @@ def _packed_in(clause: Clause, home: Home) -> Place | None:
     place, is_it = clause.place, all(each.points_back for each in clause.things)
     is_box = place and place.relation == "in" and home.are(place.thing.kinds, "food_box", "flask")
     return place if clause.act == "do" and clause.things and is_it and is_box else None
+
+
+def _dished_up_in(clause: Clause, home: Home) -> Place | None:
+    """After "slice an apple", "put it on a plate" only says what it is served on."""
+    place, is_it = clause.place, clause.things and all(x.points_back for x in clause.things)
+    is_dish = place and home.are(place.thing.kinds, "plate", "bowl")
+    return place if clause.act == "do" and is_it and is_dish else None
 
 
 def _stands_apart(clause: Clause) -> bool:

@@ -5,11 +5,11 @@
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import CannotError, Clause, Description
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.finder import Finder
-from hearth.services.interpreter.resolving.referents import things_of
+from hearth.services.interpreter.resolving.referents import terms_of, things_of
 from hearth.shared.home.household import DUST, substance
 
 CLEANING = ("wipe_down", "wash")
@@ -41,20 +41,19 @@ def with_what_is_soiled(clause: Clause, finder: Finder) -> Clause:
     )
 
 
-def is_in_the_wash(x: int, home: Home) -> bool:
-    return any(home.is_a(y, *WASHING, *DRYING) for y in home.holders(x))
-
-
 def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Description:
     """The laundry is what is wet if it is to be dried, and what is dirty if it is to be washed."""
     home = finder.home
+    if wanted.points_back and (named := _unresolved_laundry(finder)):
+        wanted = named  # "I forgot the washing. Put it in the dryer."
     if not home.are(["clothing"], *wanted.kinds):
         return wanted
     if wanted.states or wanted.places:  # "the dirty laundry" is not its basket
         is_laundry = wanted.noun in home.words.groups["in_the_wash"]
         washed = (x for x in home.of_kinds(LAUNDRY) if "dirty" not in home.things[x].states)
-        found = [x for x in washed if is_in_the_wash(x, home)]
-        if is_laundry and found and wanted.states == ("clean",) and not wanted.places:
+        found = [x for x in washed if home.is_in_the_wash(x)]
+        is_done = wanted.states in (("clean",), ("dry",)) and finder.matcher.is_many(wanted)
+        if found and is_done and not (wanted.places or wanted.owner):
             finder.settled[wanted] = tuple(found)
             return wanted
         return replace(wanted, kinds=LAUNDRY) if is_laundry else wanted
@@ -63,13 +62,15 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
         state = "wet"
     elif any(home.are([x], *to) for x in WASHING) or "launder" in clause.verbs:
         state = "dirty"
-    elif wanted.noun in home.words.groups["in_the_wash"]:
-        if found := [x for x in home.of_kinds(LAUNDRY) if is_in_the_wash(x, home)]:
+    elif wanted.noun in home.words.groups["in_the_wash"] or "fold" in clause.verbs:
+        found = [x for x in home.of_kinds(LAUNDRY) if home.is_in_the_wash(x)]
+        found = [x for x in found if "dirty" not in home.things[x].states] or found
+        if found and finder.matcher.is_many(wanted) and not wanted.owner:
             finder.settled[wanted] = tuple(found)
         return wanted
     else:
         return wanted
-    if not (wanted.plural or wanted.noun in home.words.grammar["collective"]):
+    if not (wanted.plural or finder.matcher.is_many(wanted)):
         return wanted
     laundry = replace(wanted, kinds=LAUNDRY, quantity="all", states=(state,))
     if any(state in home.states(x) for x in finder.matcher.match(laundry).things):
@@ -77,6 +78,12 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
     if state == "wet" and home.fully_seen and not wanted.plural:
         raise CannotError("there is no wet laundry")
     return wanted
+
+
+def _unresolved_laundry(finder: Finder) -> Description | None:
+    latest = (each for group in finder.focus[:1] for each in group if not terms_of([each]))
+    nouns = finder.home.words.groups["in_the_wash"]
+    return next((each.description for each in latest if each.description.noun in nouns), None)
 
 
 def _soiled(clause: Clause, finder: Finder) -> list[int]:

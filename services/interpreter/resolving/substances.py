@@ -5,11 +5,13 @@ things that it is about.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import (
+    IT,
     ORDER,
     CannotError,
     Clause,
@@ -18,8 +20,8 @@ from hearth.services.interpreter.meaning import (
     Place,
     Question,
     UnclearError,
+    descriptions,
 )
-from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.meals import MealResolver
@@ -61,7 +63,11 @@ class SubstanceResolver(MealResolver):
         if not self.has_substances:
             others = {*clause.verbs}.difference(self.home.words.groups["only_at_home"])
             return replace(clause, verbs=tuple(x for x in clause.verbs if x in others))
-        clause = self._as_feeding(self._with_what_is_topped_up(clause))
+        if clause.things[1:] and clause.place and self._is_of(clause.place.thing, "pet"):
+            rests = (self.rest_of(replace(clause, things=(each,))) for each in clause.things)
+            unfed = tuple(x for each in rests if each for x in each.things)
+            return replace(clause, things=unfed) if unfed else None
+        clause = self._as_baking(self._as_feeding(self._with_what_is_topped_up(clause)))
         clause, left = (
             with_what_is_soiled(self._with_what_it_is_filled_with(clause), self.finder),
             [],
@@ -93,12 +99,28 @@ class SubstanceResolver(MealResolver):
                 return Clause(verbs=(ORDER, "make"), things=(A_BITE,), within=diners)
         if ORDER in clause.verbs and not clause.tool:
             clause = replace(clause, things=tuple(map(_as_bottled, clause.things)))
+        if clause.place and self._is_dishing_up(clause, dish := clause.place.thing):
+            helpings = (replace(x, portion=dish.noun, count=0) for x in clause.things)
+            return Clause(verbs=(ORDER, "make"), things=tuple(helpings))
         brewed = self.home.words.grammar["brew"]
         is_brewed = [x.noun in brewed and x.quantity != "the" for x in clause.things] == [True]
         cup = clause.place or clause.tool
+        is_own_cup = cup and (cup.thing.owner or cup.thing.his) and not self.following
+        is_brewed |= bool(is_own_cup) and all(self._is_a_helping(x) for x in clause.things)
         if is_brewed and cup and ORDER not in clause.verbs and self._is_of(cup.thing, "drinkware"):
-            return Clause(verbs=(ORDER, "pack"), things=clause.things, tool=cup)
+            verb = "fetch" if is_own_cup else "pack"
+            return Clause(verbs=(ORDER, verb), things=clause.things, tool=cup)
         return clause
+
+    def _is_dishing_up(self, clause: Clause, dish: Description) -> bool:
+        """ "Put some biscuits on a plate" is not about a plate that stays in the cupboard."""
+        home, [food, *others] = self.home, clause.things or [IT]
+        is_any = dish.quantity == "a" and not dish.places and home.are(dish.kinds, "plate", "bowl")
+        is_some = food.plural and food.quantity == "a" and not (others or food.places)
+        return "put" in clause.verbs and is_any and is_some and bool(self._larder.find(food.noun))
+
+    def _is_a_helping(self, said: Description) -> bool:
+        return said.quantity != "the" and self.home.are(said.kinds, "drink")
 
     def _dish_to_make(self, clause: Clause) -> str:
         """The activity for "bring me some toast", or for a sandwich where the home has none."""
@@ -115,10 +137,27 @@ class SubstanceResolver(MealResolver):
         if len(clause.things) != 1 or not (clause.place and self._is_of(clause.place.thing, "pet")):
             return clause
         [food], groups = clause.things, self.home.words.groups
+        if food.pronoun == "one" and self._is_of(IT, "water_dish"):  # "give him some"
+            return replace(clause, verbs=("water",), things=(clause.place.thing,), place=None)
+        if food.noun == WATER and not food.portion and self.home.of_kinds(["water_dish"]):
+            return replace(clause, verbs=("water",), things=(clause.place.thing,), place=None)
         if food.noun in groups["feeds"]:
             return replace(clause, verbs=("feed",), things=(clause.place.thing,), place=None)
         if singular(food.noun) in groups["treats"]:
             return replace(clause, things=(replace(food, kinds=("pet_treat",)),))
+        return clause
+
+    def _as_baking(self, clause: Clause) -> Clause:
+        """A pizza that is put in the oven is to be cooked, unless later words say what then."""
+        place, home = clause.place, self.home
+        if not (place and place.relation == "in" and "put" in clause.verbs and home.speaker):
+            return clause
+        later = (x for each in self.following if each.act == "do" for x in descriptions(each))
+        if any(x.points_back or x.kinds == place.thing.kinds for x in later):
+            return clause
+        is_baked = all(self._is_of(x, "baked") for x in clause.things)
+        if clause.things and is_baked and self._is_of(place.thing, "oven, stove"):
+            return replace(clause, verbs=("leave_to_bake",), place=None, tool=place)
         return clause
 
     def _with_what_is_topped_up(self, clause: Clause) -> Clause:
@@ -126,7 +165,7 @@ class SubstanceResolver(MealResolver):
         if "top_up" not in clause.verbs or len(clause.things) != 1:
             return clause
         [vessel], home = clause.things, self.home
-        if not self._is_of(vessel, "drinkware"):
+        if not self._is_of(vessel, "drinkware") or self._is_of(vessel, "flask"):
             return replace(clause, verbs=("load",), things=(THEM,), place=Place("to", vessel))
         if clause.tool:
             return replace(clause, things=(clause.tool.thing,), tool=Place("in", vessel))
@@ -141,7 +180,7 @@ class SubstanceResolver(MealResolver):
         """A kettle is filled with water, and a pet's bowl with its food."""
         is_bare = all(each.pronoun == "them" for each in clause.things)
         place = clause.place.thing if clause.place and "load" in clause.verbs else None
-        is_for_water = place and (WATER in place.noun or self._is_of(place, "water_bottle"))
+        is_for_water = place and (WATER in place.noun or self._is_of(place, "holds_water"))
         if is_bare and place and not is_for_water and (pet := self._whose_bowl(place)):
             return Clause(verbs=("feed",), things=(pet,))
         if is_bare and place and self._is_of(place, "dish") and not is_for_water:
@@ -157,7 +196,7 @@ class SubstanceResolver(MealResolver):
     def _whose_bowl(self, bowl: Description) -> Description | None:
         """The pet of "the cat's dish" or "the dog bowl"."""
         noun = bowl.owner or bowl.noun.partition(" ")[0]
-        kinds = tuple(lexicon().kinds([noun]))
+        kinds = tuple(self.home.kinds_called(noun))
         return Description(noun, kinds, quantity="the") if self.home.are(kinds, "pet") else None
 
     def _is_a_load_for(self, place: Description) -> bool:
@@ -229,8 +268,14 @@ class SubstanceResolver(MealResolver):
 
     def _named(self, wanted: Description) -> Group:
         """What a phrase is about, without choosing among the things that fit it."""
+        if wanted.pronoun == "him":
+            with suppress(UnclearError):
+                return self.finder.find(wanted)
         if wanted.points_back:
-            return next(iter(self.finder.focus), ())
+            things = (
+                group for group in self.finder.focus if not self.finder.suits(group, "person")
+            )
+            return next(iter(self.finder.said[:1] or things), ())
         if wanted.named:
             return self.finder.find(wanted)
         return (Referent(wanted, tuple(self.finder.matcher.servings(wanted))),)
@@ -249,6 +294,8 @@ class SubstanceResolver(MealResolver):
                 raise MisfitError(f"I can't serve {described(wanted)}")
         wanted = replace(wanted, states=tuple(x for x in wanted.states if x not in states))
         given, names = {}, {OBJECT: self._called(wanted, request.entry), TOOL: ""}
+        if wanted.pronoun == "him" or self._is_of(wanted, "pet"):
+            names[OBJECT] = self.finder.called(self.finder.find(wanted))
         if clause.tool and TOOL in roles and clause.tool.thing.points_back:
             given[TOOL] = self._tool(clause.tool, wanted)  # "fill it with milk": "it" is no milk
         if OBJECT in roles:
@@ -264,6 +311,10 @@ class SubstanceResolver(MealResolver):
             self.finder.mention(given[TOOL])
         elif clause.tool and TOOL in roles:
             given[TOOL] = self._tool(clause.tool, wanted)
+        if {OBJECT, TOOL} <= given.keys() and self._is_of(wanted, POURED):
+            self.finder.packed[given[OBJECT]] = given[TOOL]
+        if OBJECT in given and not terms_of(given[OBJECT]):
+            return  # there are no such things, as a note says
         ways = [_worded(way, names) for way in self._using(clause.tool, request.ways)]
         if clause.tool and not request.entry.using:
             ways = [next(way for way in ways if self._role_of(clause.tool, way))]
@@ -304,7 +355,11 @@ class SubstanceResolver(MealResolver):
         is_plain = not (wanted.places or wanted.qualities or wanted.owner or wanted.states)
         is_one = entry.portion or not (wanted.count > 1 or self.finder.matcher.is_many(wanted))
         if is_plain and is_one and wanted.kinds and self._is_of(wanted, "groceries"):
-            return self._role(wanted, Role(wanted.kinds, states=(SPARE,)))
+            found = self._larder.find(wanted.noun) if self.home.fully_seen else []
+            kinds = tuple(dict.fromkeys(self.home.classes_of(found).values()))
+            if " " in wanted.noun and self.home.fully_seen and self.home.speaker and not found:
+                raise CannotError(f"there is no {wanted.noun} here")
+            return self._role(wanted, Role(kinds or wanted.kinds, states=(SPARE,)))
         sense = self.home.words.verbs[clause.verbs[-1]]
         use = Use(state=sense.likelier or ("wet" if "wipe+" in entry.verbs else ""))
         return self.objects(replace(clause, things=(wanted,)), use)

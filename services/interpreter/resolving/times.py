@@ -5,9 +5,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import Clause, UnclearError, descriptions
+from hearth.services.interpreter.meaning import (
+    ORDER,
+    Clause,
+    Description,
+    UnclearError,
+    descriptions,
+)
 from hearth.services.interpreter.resolving.choice import Use
-from hearth.services.interpreter.resolving.referents import terms_of
+from hearth.services.interpreter.resolving.referents import terms_of, things_of
 from hearth.services.interpreter.resolving.requests import RequestResolver
 from hearth.shared.home.goals import REQUEST, TOLD, Literal, never
 from hearth.shared.home.time_constraints import Pause, Timing
@@ -25,6 +31,7 @@ def spread(clauses: list[Clause]) -> list[Clause]:
 
     It stays where it is if the last request follows from the earlier ones.
     """
+    clauses = [*map(_without_mealtime, clauses)]
     deeds = [at for at, each in enumerate(clauses) if each.act == "do"]
     if len(deeds) < 2 or any(clauses[at].times for at in deeds[:-1]):
         return clauses
@@ -35,6 +42,13 @@ def spread(clauses: list[Clause]) -> list[Clause]:
         return clauses
     moved = {deeds[0]: replace(first, times=last.times), deeds[-1]: replace(last, times=())}
     return [moved.get(at, each) for at, each in enumerate(clauses)]
+
+
+def _without_mealtime(clause: Clause) -> Clause:
+    """In "let's have pasta tonight", the time says which meal it is, and not when to cook it."""
+    if ORDER not in clause.verbs or [each.relation for each in clause.times] != ["part"]:
+        return clause
+    return replace(clause, times=())
 
 
 class TimeResolver:
@@ -53,9 +67,8 @@ class TimeResolver:
             raise UnclearError("a routine must be asked for by itself")
         self._timing = replace(self._timing, **{k: said[k] for k in ("by", "every") if k in said})
         machines = [each.machine for each in clause.times if each.machine]
-        if said.get("at") or machines:
-            found = (self._finder.find(each, Use("has_switch", state="on")) for each in machines)
-            running = tuple(term[0] for group in found for term in terms_of(group))
+        running = tuple(x for each in machines for x in self._awaited(each))
+        if said.get("at") or running:
             self._agenda.pause(Pause(len(self._agenda.asked), said.get("at", ""), running))
         self._requests.do(clause)
         asked = [each for each in self._agenda.literals() if each not in earlier]
@@ -64,6 +77,16 @@ class TimeResolver:
             self._timing = replace(self._timing, until=said.get("until", ""))
         elif "until" in said:
             self._end(asked, said["until"])
+
+    def _awaited(self, machine: Description) -> list[str | int]:
+        """With "when it's done" there may be nothing to wait for, as the last chore has ended."""
+        finder, home = self._finder, self._finder.home
+        if not (machine.pronoun and home.speaker is not None):
+            return [x for x, *_ in terms_of(finder.find(machine, Use("has_switch", state="on")))]
+        meant = (x for group in finder.focus[:2] for x in things_of(group))
+        started = {x.subject[0] for x in self._agenda.stages()[-1] if x.words == ("on",)}
+        around = dict.fromkeys(y for x in meant for y in (x, *home.holders(x)))
+        return [x for x in around if x in started or "on" in home.things[x].states]
 
     def timing(self, clauses: Sequence[Clause]) -> Timing | None:
         """The goal's timing. A "keep" among other requests binds only those, if it has no end."""

@@ -21,6 +21,7 @@ from hearth.shared.home.goals import (
     is_role,
 )
 from hearth.shared.home.states import states
+from hearth.shared.home.words import words
 
 IN_THE_OPEN = "never_stored"
 FREEZER = "freezer"
@@ -77,8 +78,16 @@ def bind_roles(
             chosen[name] = [ranked[rank % len(ranked)]] if ranked else []
             taken.update(chosen[name])
         elif _all_in_view(role, places, home):
-            chosen[name] = candidates[name] = suited or fitting
+            kept = [x for x in suited or fitting if not _is_left_out(x, role, home)]
+            chosen[name] = candidates[name] = kept
     return chosen, candidates
+
+
+def _is_left_out(x: int, role: Role, home: Inventory) -> bool:
+    """The fruit bowl is not among the dishes on a table, nor are boots among the dirty clothes."""
+    kinds = (each for kind in role.kinds for each in words().left_out.get(str(kind), ()))
+    is_plain = home.world.has_supports and role.relation != "in"
+    return is_plain and any(x in home.of_kind(kind) for kind in kinds)
 
 
 def _in_order(roles: Mapping[str, Role]) -> list[str]:

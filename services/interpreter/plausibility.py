@@ -1,0 +1,42 @@
+"""The readings of a text go in, and out come those that a person in this home may have meant.
+
+A reading that fails gives way to the next. These checks keep the next from being one that only
+succeeds because it has taken the words apart.
+"""
+
+from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.meaning import Meaning, descriptions
+from hearth.services.interpreter.reading.spelling import split
+from hearth.services.interpreter.wording import described
+
+
+def plausible(meanings: list[Meaning], text: str, home: Home) -> list[Meaning]:
+    return _keeping_lists_whole(_keeping_names_whole(meanings, text, home), home)
+
+
+def _keeping_names_whole(meanings: list[Meaning], text: str, home: Home) -> list[Meaning]:
+    """In a home that has fish fingers, "fish fingers for me" is no order to fish."""
+    words = f" {' '.join(split(text))} "
+    names = map(home.graph.called, home.classes)
+    said = [name for name in names if " " in name and f" {name} " in words]
+    return [x for x in meanings if all(_has_whole(x, name) for name in said)] or meanings
+
+
+def _has_whole(meaning: Meaning, name: str) -> bool:
+    """Whether a reading has a name's words in one phrase, or leaves them as they were said."""
+    quoted = (x.words for clause in meaning.clauses for x in (clause, *clause.message))
+    phrases = (x for clause in meaning.clauses for x in descriptions(clause))
+    whole = [*quoted, *(f"{described(x)} {x.portion}" for x in phrases)]
+    return any({*name.split()} - {"of"} <= {*each.split()} for each in whole)
+
+
+def _keeping_lists_whole(meanings: list[Meaning], home: Home) -> list[Meaning]:
+    """ "Water the fern and the herbs in the garden" never comes to putting the herbs there."""
+
+    def requests(meaning: Meaning) -> int:
+        return sum(each.act == "do" for each in meaning.clauses)
+
+    lists = (x for x in meanings[0].clauses if x.act == "do" and x.things[1:])
+    if any(each.goal for x in lists for each in home.senses(x.verbs[:1])):
+        return [each for each in meanings if requests(each) <= requests(meanings[0])]
+    return meanings

@@ -1,0 +1,219 @@
+"""What a family says around its requests, and what it leaves unsaid. The home is a lasting one."""
+
+import pytest
+
+from hearth.services.interpreter import told
+from hearth.shared.errors import BadInputError
+from tests.home.test_week import Week
+
+HOUSE = """
+speaker = "Anna"
+people.Anna = { at = "kitchen", is = "woman", called = "Mum" }
+people.Ben.at = "lounge"
+people.Mia = { at = "lounge", is = "girl" }
+people.Leo = { at = "lounge", is = "boy" }
+people.Max = { at = "lounge", is = "boy" }
+kinds.Rex = "dog"
+
+[rooms.kitchen]
+fridge.inside = ["milk", "apple juice", "orange juice", "cucumber", "leftover shepherd's pie"]
+freezer.inside = ["pizza", "fish fingers"]
+pantry.inside = ["bread", "ham", "jam", "tea bags", "dog food", "dog treats", "digestives"]
+cupboard.inside = ["plate 1", "plate 2", "glass", "saucepan", "baking tray", "Mia's pink cup"]
+drawer.inside = ["knife", "plasters", "Anna's water bottle"]
+counter.on = ["kettle", "microwave", "chopping board", "cloth", "apple", "Leo's lunch box"]
+table.on = ["dirty plate", "dirty fork", { "fruit bowl".inside = ["pear"] }]
+sink.inside = ["dirty saucepan"]
+floor.on = ["dog bowl", "water bowl", "mop"]
+oven = {}
+dishwasher = {}
+"washing machine" = {}
+bin.inside = ["wrapper"]
+"recycling box".inside = ["newspaper"]
+"back door" = {}
+
+[rooms.lounge]
+sofa.on = ["Rex", "Anna's phone", "hot water bottle"]
+"laundry basket".inside = ["dirty jeans"]
+floor.on = ["Leo's dirty boots"]
+telly = {}
+"open window" = {}
+"wheelie bin" = {}
+"""
+
+
+@pytest.fixture
+def home(load_home):
+    load_home(HOUSE)
+    return Week()
+
+
+def understood(home, text):
+    result = home.ring.run(text=text, dry_run=True, deadline=120)
+    assert result.status == "done", result.reason
+    return result.understood.partition(" (took")[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Friday night! Put the telly on.",
+        "Leo has football at ten and we're early, so put the telly on",
+        "Put the telly on for the news",
+        "Bins go out tonight. Put the telly on while we're waiting.",
+        "Back from the school run. Telly on, please. Night.",
+    ],
+)
+def test_an_aside_is_passed_over(home, text):
+    assert "ON" in home.do(text).the("telly").states
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Put the telly on, it must be quiet",
+        "Put the telly on, that is if the zorbs have come",
+        "I'm going to open the fridge and put the telly on",
+        "Don't vacuum while Mia's asleep",
+        "Water the pear and the apple in the lounge",
+        "My zorbs are upstairs, can you get them?",
+    ],
+)
+def test_what_may_change_a_request_is_no_aside(home, text):
+    home.do("bring me my phone")
+    assert home.say(text).status == "unclear"
+    assert not any(each.rules for each in told.remembered())
+
+
+def test_nothing_of_a_list_is_taken_for_a_remark(home):
+    goal = understood(home, "wipe the counter and the table while we're at football")
+    assert "counter" in goal and "table" in goal
+
+
+def test_a_pronoun_does_not_reach_back_past_words_that_failed(home):
+    home.do("bring me my phone")
+    assert home.say("the zorbish boots need to be frobbed, can you frob them?").status == "unclear"
+    assert "phone" not in home.say("then put it on the table").understood
+
+
+def test_an_offer_is_not_taken_up_by_a_new_request(home):
+    assert home.say("turn on the telly to channel five").question
+    assert "OFF" in home.do("an apple, please").the("telly").states
+
+
+def test_a_remark_says_which_thing_is_meant(home):
+    home.do("That saucepan's been in the sink since last night. Wash it, would you?")
+    assert all("DIRTY" not in home.scene.things[x].states for x in home.ids("saucepan"))
+
+
+def test_the_shopping_list_is_kept(home):
+    home.do("add eggs, cat litter and soap to the shopping list").do("and nappies")
+    home.do("we're out of milk, I used the last of it").do("put it on the list")
+    home.do("take the soap off the list").do("I bought some eggs")
+    answer = home.do("what's on the shopping list?").result.answer
+    assert answer == "The shopping list has cat litter, nappies and milk."
+    assert "nothing" in home.do("what have I told you?").result.answer
+    assert "empty" in home.do("clear the list").do("what's on the list?").result.answer
+
+
+def test_people_go_by_what_the_family_calls_them(home):
+    assert home.ring.run(text="where is Mum?", speaker="Leo").answer.startswith("Anna is")
+    assert understood(home, "tell the boys that tea is ready") == "tell Leo and Max"
+    assert home.say("tell Dad that tea is ready").question.startswith("Who is Dad")
+    assert home.do("Ben").result.answer.startswith("To Ben")
+    assert home.do("where is Dad?").result.answer.startswith("Ben is")
+
+
+def test_what_a_person_is_must_be_known(load_home):
+    with pytest.raises(BadInputError, match=r"line 4.*'robot'"):
+        load_home(
+            HOUSE.replace('people.Ben.at = "lounge"', 'people.Ben = {at="lounge", is="robot"}')
+        )
+
+
+def test_a_pet_has_its_own_bowls_on_the_floor(home):
+    assert home.do("has Rex got water?").result.answer.startswith("No")
+    home.do("fill it up, then").do("give him a treat")
+    assert home.the("water_bowl").contains == ("water",) and home.the("dog_bowl").contains
+    assert home.places("dog_bowl") == home.places("water_bowl") == home.places("mop")
+
+
+def test_what_is_put_in_the_oven_is_cooked(home):
+    assert "COOKED" in home.do("stick the pizza in the oven").the("pizza").states
+    assert "OFF" in home.the("oven").states
+
+
+def test_food_is_served_on_a_plate_and_drink_in_the_cup_that_was_named(home):
+    assert "plate" in home.do("microwave the pie").places("shepherds_pie")
+    home.do("give Mia some apple juice in her pink cup")
+    assert [each.contains for each in home.has("Mia")] == [("apple_juice",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("fish fingers for the boys' tea", "for Leo and Max"),
+        ("I'll have the pizza for dinner", "from the oven on a clean plate"),
+        ("put a wash on with whatever's in the laundry basket", "wash the jeans in"),
+        ("empty the kitchen bin into the wheelie bin", "empty the bin"),
+        ("take the recycling out", "recycling box"),
+        ("do me a hot water bottle", "from the kettle"),
+        ("give the kitchen a mop", "mop the floor in the kitchen"),
+        ("put all the dirty dishes in the dishwasher", "fork"),
+        ("put some digestives on a plate", "serve digestives"),
+        ("can you find my phone?", "give you the phone"),
+    ],
+)
+def test_an_idiom_means_what_it_does_at_home(home, text, expected):
+    assert expected in understood(home, text)
+
+
+def test_dinner_is_for_everybody(load_home):
+    load_home(HOUSE.replace('"plate 2"', '"plate 2", "plate 3", "plate 4", "plate 5"'))
+    assert "for you, Ben, Mia, Leo and Max" in understood(Week(), "heat the pie for dinner")
+
+
+def test_an_order_may_lean_on_the_last(home):
+    home.do("make me a ham sandwich")
+    assert understood(home, "can I have a jam one?").startswith("serve bread with jam")
+    home.do("warm me some milk")
+    assert "warm" not in understood(home, "and an orange juice")
+
+
+def test_one_thing_is_taken_from_a_pack(home):
+    assert [each.type for each in home.do("get me a plaster").has("Anna")] == ["plaster"]
+    assert "drawer" in home.places("plasters")
+
+
+def test_what_is_not_meant_stays_where_it_is(home):
+    home.do("clear the table").do("do the laundry")
+    assert "table" in home.places("fruit_bowl") and "washingmachine" not in home.places("boots")
+
+
+def test_food_is_cut_on_a_board_and_the_knife_is_washed(home):
+    assert "SLICED" in home.do("cut the cucumber").the("cucumber").states
+    assert "DIRTY" not in home.the("knife").states
+
+
+@pytest.mark.parametrize(
+    ("hours", "expected"),
+    [
+        ("between nine and twelve", ("09:00", "12:00")),
+        ("between one and three", ("13:00", "15:00")),
+        ("between ten and six", ("22:00", "06:00")),
+        ("before six", ("00:00", "18:00")),
+        ("before eight", ("00:00", "08:00")),
+        ("after eight", ("20:00", "07:00")),
+    ],
+)
+def test_hours_are_those_that_people_mean(home, hours, expected):
+    home.do(f"don't vacuum {hours}")
+    assert [each.hours for each in told.remembered() if each.rules] == [expected]
+
+
+def test_a_ban_for_a_time_ends(home, monkeypatch):
+    home.do("don't turn on the telly for an hour")
+    assert home.say("turn on the telly").status == "impossible"
+    [ban] = [each for each in told.remembered() if each.rules]
+    monkeypatch.setattr(told.time, "time", lambda: ban.until + 1)
+    assert not any(each.rules for each in told.remembered())
