@@ -288,7 +288,7 @@ class NewsReader:
 
     def _usual_place(self, kind: str, alike: list[int]) -> int:
         home = self._home
-        kept = (y for x in alike for y in home.holders(x) if home.is_a(y, "store"))
+        kept = (y for x in alike for y in home.holders(x) if home.is_a(y, "store", "fruit_bowl"))
         usual = [*home.graph.inherited(kind, "usually"), "counter", "table", "room"]
         cold = ["fridge"] if home.are([kind], "perishable") else []
         places = (y for each in (*cold, *usual) for y in home.of_kinds([each]))

@@ -4,6 +4,8 @@ A reading that fails gives way to the next. These checks keep the next from bein
 succeeds because it has taken the words apart.
 """
 
+from itertools import pairwise
+
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Meaning, descriptions
 from hearth.services.interpreter.reading.spelling import split
@@ -11,12 +13,22 @@ from hearth.services.interpreter.wording import described
 
 
 def plausible(meanings: list[Meaning], text: str, home: Home) -> list[Meaning]:
-    return _keeping_lists_whole(_keeping_names_whole(meanings, text, home), home)
-
-
-def _keeping_names_whole(meanings: list[Meaning], text: str, home: Home) -> list[Meaning]:
-    """In a home that has fish fingers, "fish fingers for me" is no order to fish."""
     words = f" {' '.join(split(text))} "
+    meanings = [x for x in meanings if not _orders_what_is_stated(x, words)] or meanings
+    return _keeping_lists_whole(_keeping_names_whole(meanings, words, home), home)
+
+
+def _orders_what_is_stated(meaning: Meaning, words: str) -> bool:
+    """ "There's a mug on the desk and a bowl on the table" doesn't ask for a bowl to go there."""
+    return any(
+        before.act != "do" and each.verbs == ("put",) and f" and a {x.noun} " in words
+        for before, each in pairwise(meaning.clauses)
+        for x in each.things[:1]
+    )
+
+
+def _keeping_names_whole(meanings: list[Meaning], words: str, home: Home) -> list[Meaning]:
+    """In a home that has fish fingers, "fish fingers for me" is no order to fish."""
     names = map(home.graph.called, home.classes)
     said = [name for name in names if " " in name and f" {name} " in words]
     return [x for x in meanings if all(_has_whole(x, name) for name in said)] or meanings

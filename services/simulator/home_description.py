@@ -217,7 +217,8 @@ class _Builder:
         return Thing(kind, "People", ("PERSON",), name=name)
 
     def _with_substances(self, thing: Thing, details: Piece) -> Thing:
-        contains = thing.contains or household.packed_in(thing)
+        kind = self.catalogue.kinds.get(thing.type, "")
+        contains = thing.contains or household.packed_in(thing, kind)
         if EMPTY in thing.states or details.contains is not None:
             is_packet, contains = bool(contains), self._substances("contains", details.contains)
             if contains and not is_packet and "fillable" not in household.abilities(thing):

@@ -82,8 +82,14 @@ def kinds_of(thing: Thing) -> tuple[str, ...]:
     return graph().lineage(thing.type.lower())
 
 
-def packed_in(thing: Thing) -> tuple[str, ...]:
-    return usual_contents(thing.type.lower(), graph()) if "GRABBABLE" in thing.attributes else ()
+def packed_in(thing: Thing, kind: str = "") -> tuple[str, ...]:
+    """`kind` is what its home's description says that it is, which no file of kinds knows yet."""
+    if "GRABBABLE" not in thing.attributes:
+        return ()
+    own = usual_contents(thing.type.lower(), graph())
+    if own or not (packed := usual_contents(kind, graph()) if kind else ()):
+        return own
+    return packed if packed[0] in household().packets.values() else (thing.type.lower(),)
 
 
 def abilities(thing: Thing) -> vocabulary.Abilities:

@@ -13,15 +13,16 @@ people.Ben.at = "lounge"
 people.Mia = { at = "lounge", is = "girl" }
 people.Leo = { at = "lounge", is = "boy" }
 people.Max = { at = "lounge", is = "boy" }
-kinds.Rex = "dog"
+kinds = { Rex = "dog", Zingo = "juice" }
 
 [rooms.kitchen]
-fridge.inside = ["milk", "apple juice", "orange juice", "cucumber", "leftover shepherd's pie"]
+fridge.inside = ["milk", "apple juice", "orange juice", "Zingo", "cucumber", "shepherd's pie"]
 freezer.inside = ["pizza", "fish fingers"]
 pantry.inside = ["bread", "ham", "jam", "tea bags", "dog food", "dog treats", "digestives"]
 cupboard.inside = ["plate 1", "plate 2", "glass", "saucepan", "baking tray", "Mia's pink cup"]
 drawer.inside = ["knife", "plasters", "Anna's water bottle"]
 counter.on = ["kettle", "microwave", "chopping board", "cloth", "apple", "Leo's lunch box"]
+shelf.on = ["Max's lunch box"]
 table.on = ["dirty plate", "dirty fork", { "fruit bowl".inside = ["pear"] }]
 sink.inside = ["dirty saucepan"]
 floor.on = ["dog bowl", "water bowl", "mop"]
@@ -35,7 +36,7 @@ bin.inside = ["wrapper"]
 [rooms.lounge]
 sofa.on = ["Rex", "Anna's phone", "hot water bottle"]
 "laundry basket".inside = ["dirty jeans"]
-floor.on = ["Leo's dirty boots"]
+floor.on = ["Leo's dirty boots", "Leo's bag", "Max's bag"]
 telly = {}
 "open window" = {}
 "wheelie bin" = {}
@@ -161,11 +162,33 @@ def test_food_is_served_on_a_plate_and_drink_in_the_cup_that_was_named(home):
         ("give the kitchen a mop", "mop the floor in the kitchen"),
         ("put all the dirty dishes in the dishwasher", "fork"),
         ("put some digestives on a plate", "serve digestives"),
+        ("take Ben a hot water bottle", "from the kettle, for Ben"),
+        ("put a hot water bottle on the sofa", "put the hot water bottle on"),
+        ("feed Rex and check he's got water", "fill the water bowl"),
+        ("get a load of washing on", "do laundry"),
+        ("wet the cloth", "wet the cloth at the tap"),
         ("can you find my phone?", "give you the phone"),
     ],
 )
 def test_an_idiom_means_what_it_does_at_home(home, text, expected):
     assert expected in understood(home, text)
+
+
+def test_a_thing_whose_kind_was_given_has_its_substance(home):
+    assert [each.contains for each in home.do("pour me some Zingo").has("Anna")] == [("zingo",)]
+
+
+def test_each_lunch_box_is_packed_and_goes_in_its_owners_bag(home):
+    home.do("make a ham sandwich for Leo's lunch box").do("chuck in an apple too")
+    assert "lunch_box" in home.places("apple")
+    home.do("put the lunch boxes in their bags")
+    bags = [home.scene.targets(x, "INSIDE") for x in home.ids("lunch_box")]
+    assert all(len({*each} & {*home.ids("bag")}) == 1 for each in bags) and bags[0] != bags[1]
+
+
+def test_a_wet_towel_that_was_never_washed_is_not_the_washing(load_home):
+    load_home(HOUSE.replace("telly = {}", 'dryer = {}\nrug.on = ["wet towel"]'))
+    assert Week().say("move the washing over to the dryer").status == "impossible"
 
 
 def test_dinner_is_for_everybody(load_home):
@@ -211,8 +234,9 @@ def test_hours_are_those_that_people_mean(home, hours, expected):
     assert [each.hours for each in told.remembered() if each.rules] == [expected]
 
 
-def test_a_ban_for_a_time_ends(home, monkeypatch):
-    home.do("don't turn on the telly for an hour")
+@pytest.mark.parametrize("text", ["don't turn on the telly for an hour", "no more telly today"])
+def test_a_ban_for_a_time_ends(home, monkeypatch, text):
+    home.do(text)
     assert home.say("turn on the telly").status == "impossible"
     [ban] = [each for each in told.remembered() if each.rules]
     monkeypatch.setattr(told.time, "time", lambda: ban.until + 1)

@@ -191,7 +191,7 @@ class EllipsisResolver:
             if any(x.kinds and not self._home.are(x.kinds, "groceries") for x in part.things):
                 return Clause(verbs=("bring",), things=part.things)
             return Clause(verbs=(ORDER, "fetch"), things=part.things, within=model.within)
-        if not model.things or not part.things:
+        if not model.things or not part.things or (model.message and part.things[0].pronoun):
             raise MisfitError("the same can't be done to other things")
         return replace(model, things=_like(model.things[-1], part.things), within=(), but=part.but)
 

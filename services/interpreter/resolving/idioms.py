@@ -77,6 +77,15 @@ def _filling_it(clause: Clause, finder: Finder) -> Clause:
     return clause
 
 
+def _warming_a_bed(clause: Clause, finder: Finder) -> Clause:
+    """A hot water bottle that is put in a bed is filled first."""
+    are, place = finder.home.are, clause.place
+    is_for_a_bed = "put" in clause.verbs and place and are(place.thing.kinds, "bed")
+    if is_for_a_bed and all(are(x.kinds, "hot_water_bottle") for x in clause.things):
+        return replace(clause, verbs=("take",))
+    return clause
+
+
 def _clearing_dishes(clause: Clause, finder: Finder) -> Clause:
     """To clear the dishes is to move them, and not what is in them."""
     home = finder.home
@@ -141,6 +150,7 @@ IDIOMS = (
     _wiping_the_place,
     _emptying_a_bin,
     _filling_it,
+    _warming_a_bed,
     _clearing_dishes,
     _finding_ones_own,
     _watering_a_crop,

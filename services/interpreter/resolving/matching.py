@@ -89,6 +89,7 @@ class Matcher:
             found.prefer(
                 lambda x: home.is_a(x, "child") and home.is_a(x, wanted.noun),  # "the baby"
                 lambda x: " " in wanted.noun and home.noun(x) == wanted.noun,
+                lambda x: home.is_a(x, "loadable") and home.noun(x) == wanted.noun,  # "the washer"
                 lambda x: home.is_a(x, "garbagecan") and home.noun(x).startswith(f"{wanted.noun} "),
                 lambda x: self._is_of_narrower_kind(x, wanted),
                 lambda x: self._is_called(x, wanted),

@@ -173,8 +173,8 @@ class MealResolver(ChoreResolver):
             return False
         if portion in commas(menu().words["packets"]):
             return portion != "pot" or not self._kitchen.is_a(part, "drink")
-        if part.is_cooked:
-            return False
+        if part.is_cooked:  # a bottle of sauce is not heated unless that is asked for
+            return self._kitchen.is_a(part, "condiment") and not (order.states or said.states)
         if self._kitchen.is_for_one(part) and singular(name) == name:  # not a pack of yogurts
             return True
         if self._kitchen.is_poured(part):
@@ -202,6 +202,8 @@ class MealResolver(ChoreResolver):
         food = Cook(goal, self._kitchen, self._take, self._best).fill(serving, spots)
         where = "on" if home.is_a(dishes[0], "plate") else "in"
         if home.is_a(dishes[0], "food_box"):
+            out = (Literal("inside", (x.dish,), ("storage",), negated=True) for x in spots)
+            goal.stages[-1] += out
             return replace(goal, words=f"pack {food} in {listed([*map(home.the, dishes)])}")
         given = (self._has(x, spot.dish) for x, spot in zip(people, spots, strict=True))
         goal.stages.append([*goal.stages[-1], *given])

@@ -162,12 +162,17 @@ class Mentions:
             raise MisfitError("can't tell what is meant by 'them'")
         is_portable = self.suits(groups[0], PORTABLE)
         peers = [g for g in groups if use.needs or self.suits(g, PORTABLE) == is_portable][:2]
-        plural = (g for g in peers if g[1:] or terms_of(g)[1:] or g[0].description.plural)
+        plural = filter(self._is_plural, peers)
         for group in (*plural, *(g for g in peers if self.suits(g, "person"))):
             is_poured = group in self.packed and self.suits(self.packed[group], "dish")
             return self.packed[group] if is_poured and use.by_hand else group
         last_two = tuple(each for group in peers for each in group if each.things)
         return groups[0] if self.said or not last_two else last_two
+
+    def _is_plural(self, group: Group) -> bool:
+        """The sheets are "them", though they are one thing and were found as "anything"."""
+        is_pack = self.home.has_people and any(map(self.home.is_pack, things_of(group)))
+        return bool(group[1:] or terms_of(group)[1:] or group[0].description.plural or is_pack)
 
     def _him(self, groups: list[Group]) -> list[Group]:
         """The groups that "him" may mean. Where the people are known, those are people or pets."""

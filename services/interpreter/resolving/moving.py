@@ -180,7 +180,7 @@ class MoveResolver(DestinationResolver):
         found = [group for group in containers if in_use.intersection(terms_of(group))]
         if self.home.speaker is not None and not self.agenda.asked:  # "throw in an apple too"
             earlier = self.finder.earlier[:RECENT]
-            found += (x for x in earlier if self.finder.suits(x, "food_box", "bag", "loadable"))
+            found += (x for x in earlier if self.finder.suits(x, "food_box", "bag"))
         return next(iter(found), ())
 
     def _put(self, clause: Clause, place: Place, sense: Sense) -> None:

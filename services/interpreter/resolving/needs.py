@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from hearth.services.interpreter.home import PORTABLE
 from hearth.services.interpreter.meaning import Clause, Description, Place, descriptions
 from hearth.services.interpreter.reading import reader
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.negation import is_negated
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import Referent
 from hearth.shared.home import embeddings
 from hearth.shared.home.files import commas
+from hearth.shared.home.vocabulary import is_common
 from hearth.shared.home.words import Need
 
 HERE = Description(pronoun="here")
@@ -70,4 +72,6 @@ def _voiced(
     if centres is not None and said is not None and (cosines := centres @ said[0]).max() > LIKELY:
         nearest = general[cosines.argmax()]
         is_sentence = any(len(each.words.split()) > 2 for each in remarks)  # unlike "louder"
+        rare = (x for each in remarks for x in each.words.split() if not is_common(x))
+        is_sentence &= not any(map(lexicon().is_unknown, rare))  # "a coldie" is no chill
         yield nearest, is_sentence and cosines.max() > SURE and not nearest.offer

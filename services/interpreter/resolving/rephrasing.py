@@ -18,7 +18,28 @@ def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
     if finder.home.speaker is not None and finder.home.fully_seen and clause.things:
         for rephrase in IDIOMS:
             clause = rephrase(clause, finder)
-    return [x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder)]
+    requests = (x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder))
+    return [x for each in requests for x in _in_their_own(each, finder)]
+
+
+def _in_their_own(clause: Clause, finder: Finder) -> list[Clause]:
+    """Splits "put the lunch boxes in their bags" into a request for each owner."""
+    home, place, match = finder.home, clause.place, finder.matcher.match
+    if not (place and place.thing.plural and [x.plural for x in clause.things] == [True]):
+        return [clause]
+    [said], owners = clause.things, home.owners()
+    whose = [owners.get(x, "") for x in match(said).things]
+    have_one = {owners.get(y) for y in match(place.thing).things}
+    if not (whose[1:] and all(whose) and have_one.issuperset(whose)):
+        return [clause]
+    return [
+        replace(
+            clause,
+            things=(replace(said, owner=name, quantity="the"),),
+            place=Place(place.relation, replace(place.thing, owner=name)),
+        )
+        for name in dict.fromkeys(whose)
+    ]
 
 
 def _for_each_place(clause: Clause, finder: Finder) -> list[Clause]:

@@ -5,7 +5,7 @@
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PORTABLE
+from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import CannotError, Clause, Description
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.finder import Finder
@@ -73,11 +73,18 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
     if not (wanted.plural or finder.matcher.is_many(wanted)):
         return wanted
     laundry = replace(wanted, kinds=LAUNDRY, quantity="all", states=(state,))
+    is_washed = state == "wet" and wanted.noun in home.words.groups["in_the_wash"]
+    if is_washed and home.fully_seen and not any(map(home.is_in_the_wash, _wet(home))):
+        raise CannotError("there is no wet laundry")  # a towel on the floor has not been washed
     if any(state in home.states(x) for x in finder.matcher.match(laundry).things):
         return laundry
     if state == "wet" and home.fully_seen and not wanted.plural:
         raise CannotError("there is no wet laundry")
     return wanted
+
+
+def _wet(home: Home) -> list[int]:
+    return [x for x in home.of_kinds(LAUNDRY) if "wet" in home.things[x].states]
 
 
 def _unresolved_laundry(finder: Finder) -> Description | None:

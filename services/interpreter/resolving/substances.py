@@ -43,6 +43,7 @@ from hearth.shared.home.words import OBJECT, TOOL
 
 POURED, VESSEL, WATER = "poured", "vessel", "water"
 NO_PORTION = "none"
+LIKED = {"black": "plain", "white": "milky"}
 THEM = Description(pronoun="them")
 A_BITE = Description("bite", quantity="a")
 SOME_WATER = Description(WATER, (WATER,), quantity="a")
@@ -109,7 +110,7 @@ class SubstanceResolver(MealResolver):
         is_brewed |= bool(is_own_cup) and all(self._is_a_helping(x) for x in clause.things)
         if is_brewed and cup and ORDER not in clause.verbs and self._is_of(cup.thing, "drinkware"):
             verb = "fetch" if is_own_cup else "pack"
-            return Clause(verbs=(ORDER, verb), things=clause.things, tool=cup)
+            return Clause(verbs=(ORDER, verb), things=(*map(_as_liked, clause.things),), tool=cup)
         return clause
 
     def _is_dishing_up(self, clause: Clause, dish: Description) -> bool:
@@ -379,6 +380,13 @@ class SubstanceResolver(MealResolver):
         group = (Referent(wanted, role=self.finder.unseen.add(role)),)
         self.finder.mention(group)
         return group
+
+
+def _as_liked(drink: Description) -> Description:
+    """Black and white are no colours of a coffee, but say whether it has milk."""
+    states = (LIKED[each] for each in drink.qualities if each in LIKED)
+    qualities = (each for each in drink.qualities if each not in LIKED)
+    return replace(drink, states=(*drink.states, *states), qualities=tuple(qualities))
 
 
 def _as_bottled(drink: Description) -> Description:

@@ -16,6 +16,7 @@ PLACING = ("on", "inside")
 RECEPTACLE = "receptacle"
 BULKY = "bulky_item"
 WASTE, UNFIT_FOR_FOOD = "waste_place", "unfit_for_food"
+EMPTY = "empty"
 
 
 class Inventory:
@@ -61,8 +62,9 @@ class Inventory:
         if state == SPARE:
             return self._is_spare(x)
         if state == UNUSED:
-            is_loaded = any(self.beliefs.sources(relation, x) for relation in PLACING)
-            return not (is_loaded or thing.contains or "dirty" in thing.states)
+            return self.is_in_state(x, EMPTY) and "dirty" not in thing.states
+        if state == EMPTY:
+            return not (thing.contains or any(self.beliefs.sources(each, x) for each in PLACING))
         if state in self.world.unless:
             return self.world.unless[state] not in thing.states
         return state in thing.states or ("state", x, state) in self.notes
