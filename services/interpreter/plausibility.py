@@ -6,6 +6,8 @@ succeeds because it has taken the words apart.
 
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Meaning, descriptions
 from hearth.services.interpreter.reading.spelling import split
@@ -38,7 +40,7 @@ def _has_whole(meaning: Meaning, name: str) -> bool:
     """Whether a reading has a name's words in one phrase, or leaves them as they were said."""
     quoted = (x.words for clause in meaning.clauses for x in (clause, *clause.message))
     phrases = (x for clause in meaning.clauses for x in descriptions(clause))
-    whole = [*quoted, *(f"{described(x)} {x.portion}" for x in phrases)]
+    whole = [*quoted, *(f"{described(replace(x, states=()))} {x.portion}" for x in phrases)]
     return any({*name.split()} - {"of"} <= {*each.split()} for each in whole)
 
 

@@ -166,6 +166,8 @@ def test_food_is_served_on_a_plate_and_drink_in_the_cup_that_was_named(home):
         ("put a hot water bottle on the sofa", "put the hot water bottle on"),
         ("feed Rex and check he's got water", "fill the water bowl"),
         ("get a load of washing on", "do laundry"),
+        ("call the boys down for their dinner", "tell Leo and Max"),
+        ("run a cloth over the counter", "wipe the counter"),
         ("wet the cloth", "wet the cloth at the tap"),
         ("can you find my phone?", "give you the phone"),
     ],
@@ -189,6 +191,18 @@ def test_each_lunch_box_is_packed_and_goes_in_its_owners_bag(home):
 def test_a_wet_towel_that_was_never_washed_is_not_the_washing(load_home):
     load_home(HOUSE.replace("telly = {}", 'dryer = {}\nrug.on = ["wet towel"]'))
     assert Week().say("move the washing over to the dryer").status == "impossible"
+
+
+def test_where_a_person_is_said_to_be_is_tested_in_a_question(home):
+    assert home.do("is Leo in the kitchen?").result.answer.startswith("No")
+
+
+def test_each_pet_has_its_own_water(load_home):
+    bowls = '"dog\'s water bowl", "cat\'s water bowl", "cat"'
+    load_home(HOUSE.replace('"water bowl"', bowls))
+    home = Week().do("top up the cat's water")
+    full = [each.states for each in home.scene.things.values() if each.contains == ("water",)]
+    assert len(full) == 1 and "CAT'S" in full[0]
 
 
 def test_dinner_is_for_everybody(load_home):

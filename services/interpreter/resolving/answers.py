@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
 
 def _is_some(wanted: Description, claim: Clause) -> bool:
     """Whether a claim asks if any such thing exists, as "is a mug in it?" does."""
-    is_bare = wanted.is_anything or (wanted.noun and claim.place)
+    is_bare = wanted.is_anything or (wanted.noun and claim.place and not wanted.named)
     return wanted.quantity == "a" or bool(is_bare and not wanted.quantity)
 
 

@@ -31,7 +31,8 @@ def _wiping_the_place(clause: Clause, finder: Finder) -> Clause:
     if "wipe" not in clause.verbs or [x.pronoun for x in clause.things] != ["it"]:
         return clause
     for moved in (x.description for group in finder.focus[:1] for x in group[:1]):
-        if (moved.plural or moved.is_anything) and moved.places:
+        is_no_surface = moved.plural or moved.is_anything or finder.home.are(moved.kinds, "food")
+        if is_no_surface and moved.places:
             return replace(clause, things=(moved.places[0].thing,))
     return clause
 
@@ -114,6 +115,20 @@ def _watering_a_crop(clause: Clause, finder: Finder) -> Clause:
     return replace(clause, things=tuple(things))
 
 
+def _watering_a_pet(clause: Clause, finder: Finder) -> Clause:
+    """Where pets have a water bowl each, one's water goes in its own."""
+    home = finder.home
+    pets = _meant(clause.things[0], finder, "pet") if clause.verbs == ("water",) else []
+    if len(pets) != 1 or clause.things[1:]:
+        return clause
+    names, owners = home.graph.lineage(home.things[pets[0]].type), home.owners()
+    bowls = home.of_kinds(["water_dish"])
+    own = [x for x in bowls if owners.get(x, home.noun(x).split()[0]) in names]
+    if not (own and bowls[1:]):
+        return clause
+    return Clause(verbs=("load",), things=(THEM,), place=Place("to", _settled(own[:1], finder)))
+
+
 def _under_the_stairs(clause: Clause, finder: Finder) -> Clause:
     """What goes under the stairs goes in the cupboard that is named for being there."""
     home, place = finder.home, clause.place
@@ -154,6 +169,7 @@ IDIOMS = (
     _clearing_dishes,
     _finding_ones_own,
     _watering_a_crop,
+    _watering_a_pet,
     _under_the_stairs,
     _emptying_it,
 )

@@ -7,7 +7,13 @@ from typing import Final
 from msgspec.structs import replace
 
 from hearth.services.interpreter.food_lookup import WATER, Larder, dish_named, name_of
-from hearth.services.interpreter.meaning import CannotError, Clause, Description, Place
+from hearth.services.interpreter.meaning import (
+    CannotError,
+    Clause,
+    Description,
+    NoOrderError,
+    Place,
+)
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.shared.home.files import commas
 from hearth.shared.home.menu import Method, menu, ways_of_method
@@ -131,6 +137,8 @@ class Kitchen:
         self, serving: Serving, said: Description, states: Sequence[str], is_strict: bool = False
     ) -> None:
         """`states` are the verb's. Unless it `is_strict`, they are dropped where they don't fit."""
+        if not said.noun:
+            raise NoOrderError("can't tell which food is meant")
         states = [*states, *said.states]
         added = [each.thing for each in said.places]
         added += (Description(food) for state, food in IMPLIED.items() if state in states)

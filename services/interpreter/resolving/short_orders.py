@@ -26,6 +26,8 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
         elif BARE in clause.verbs and ORDER in last.verbs and not _stands_apart(clause):
             things, but = last.things + clause.things, last.but + clause.but
             clauses[-1] = replace(last, things=things, but=but)  # "Tea, please. Milk, no sugar."
+        elif ORDER in last.verbs and _is_put_to_cook(clause, home):
+            continue  # "let's have the pie, put it in the oven" doesn't put the plates there
         elif ORDER in last.verbs and (dish := _dished_up_in(clause, home)):
             helpings = tuple(replace(each, portion=dish.thing.noun) for each in last.things)
             is_any = dish.thing.quantity == "a"
@@ -85,6 +87,11 @@ def _dished_up_in(clause: Clause, home: Home) -> Place | None:
     place, is_it = clause.place, clause.things and all(x.points_back for x in clause.things)
     is_dish = place and home.are(place.thing.kinds, "plate", "bowl")
     return place if clause.act == "do" and is_it and is_dish else None
+
+
+def _is_put_to_cook(clause: Clause, home: Home) -> bool:
+    is_it = clause.act == "do" and clause.things and all(x.points_back for x in clause.things)
+    return bool(is_it and clause.place and home.are(clause.place.thing.kinds, "heater"))
 
 
 def _stands_apart(clause: Clause) -> bool:

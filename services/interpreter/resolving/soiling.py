@@ -89,8 +89,8 @@ def _wet(home: Home) -> list[int]:
 
 def _unresolved_laundry(finder: Finder) -> Description | None:
     latest = (each for group in finder.focus[:1] for each in group if not terms_of([each]))
-    nouns = finder.home.words.groups["in_the_wash"]
-    return next((each.description for each in latest if each.description.noun in nouns), None)
+    phrases = (each.description for each in latest)
+    return next((x for x in phrases if finder.home.are(["clothing"], *x.kinds)), None)
 
 
 def _soiled(clause: Clause, finder: Finder) -> list[int]:
