@@ -80,6 +80,11 @@ class Larder:
         things = (x for x in foods if kind in self.kinds(self.home.things[x].type))
         return [self.home.noun(x).rpartition(" of ")[2] for x in things]
 
+    def flavoured(self, phrase: str) -> list[int]:
+        """The drinks that "a glass of blackcurrant" or "of white" may mean."""
+        drinks = (x for x in self._stock if self.home.is_a(x, "drink"))
+        return [x for x in drinks if name_of(self.home.things[x].type)[:-1] == name_of(phrase)]
+
     def has_ready(self, phrase: str) -> bool:
         """Whether a dish is there already, under that very name."""
         names = (name_of(self.home.things[x].type) for x in self.find(phrase))

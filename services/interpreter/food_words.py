@@ -74,5 +74,9 @@ def _classes(phrase: str, larder: Larder) -> Iterator[str]:
         yield "fare"
     elif phrase == LEFTOVERS or has_a_filling or has_a_verb:
         return
-    elif larder.is_food(phrase) or (modifiers and all(map(larder.is_food, phrase.split()))):
+    elif (
+        larder.is_food(phrase)
+        or larder.flavoured(phrase)
+        or (modifiers and all(map(larder.is_food, phrase.split())))
+    ):
         yield "lacking_fare"

@@ -50,6 +50,7 @@ class Home:
         self.speaker = next(speakers, None) if self.has_people else None
         # The room that "here" means.
         self.here = self.room_of(beliefs.agent if self.speaker is None else self.speaker)
+        self.room_in_news: int | None = None  # where the words have just said that a mess is
         self.can_divide = False  # the world can take one thing out of a pack
         self.told: list[Told] = []
         self.timers: list[Listed] = []

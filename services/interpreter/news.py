@@ -98,6 +98,8 @@ class NewsReader:
             match verb:
                 case "move":
                     made, words = self._moved(item, place, "" if "is_sure" in fields else rest)
+                case "add" if "if_listed" in fields and not self._is_listed(item):
+                    raise _NotNewsError  # "I've got the milk" may only mean that it is in hand
                 case "add":
                     made, words = self._bought(item, place, "is_sure" in fields, rest)
                 case "spill":
@@ -222,6 +224,10 @@ class NewsReader:
         return [Change("move", found[0], y)], self._is_at(found[0], y)
 
     # --- Things and places
+
+    def _is_listed(self, item: str) -> bool:
+        listed_items = (singular(each.to_buy) for each in self._home.told)
+        return singular(self._counted(item)[1]) in listed_items
 
     def _is_stuff(self, kind: str) -> bool:
         return household.is_substance(kind, self._home.graph)

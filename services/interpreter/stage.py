@@ -208,6 +208,8 @@ class Turn:
         request, home = self._request, self._home
         if news := request.news:
             self._past.focus = self._next.focus = [*focus_of(news, home), *self._past.focus]
+            spills = (home.room_of(x.place) for x in news.changes if x.verb == "spill")
+            home.room_in_news = next(spills, None)
             self._request = replace(request, text=news.rest)
             return None if news.rest else Reply(f"Noted: {news.words}.", [])
         is_kept = not (request.in_home and request.frozen)

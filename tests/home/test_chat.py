@@ -110,7 +110,7 @@ def test_a_remark_says_which_thing_is_meant(home):
 def test_the_shopping_list_is_kept(home):
     home.do("add eggs, cat litter and soap to the shopping list").do("and nappies")
     home.do("we're out of milk, I used the last of it").do("put it on the list")
-    home.do("take the soap off the list").do("I bought some eggs")
+    home.do("take the soap off the list").do("I got the eggs")
     answer = home.do("what's on the shopping list?").result.answer
     assert answer == "The shopping list has cat litter, nappies and milk."
     assert "nothing" in home.do("what have I told you?").result.answer
@@ -168,6 +168,8 @@ def test_food_is_served_on_a_plate_and_drink_in_the_cup_that_was_named(home):
         ("get a load of washing on", "do laundry"),
         ("call the boys down for their dinner", "tell Leo and Max"),
         ("run a cloth over the counter", "wipe the counter"),
+        ("make me up a hot water bottle", "from the kettle"),
+        ("can I have a glass of orange?", "serve orange juice"),
         ("wet the cloth", "wet the cloth at the tap"),
         ("can you find my phone?", "give you the phone"),
     ],
@@ -203,6 +205,21 @@ def test_each_pet_has_its_own_water(load_home):
     home = Week().do("top up the cat's water")
     full = [each.states for each in home.scene.things.values() if each.contains == ("water",)]
     assert len(full) == 1 and "CAT'S" in full[0]
+
+
+def test_the_floor_is_that_of_the_mess_that_was_just_reported(home):
+    home.do("Rex has tracked mud all through the lounge, clean the floor please")
+    assert not any(each.covered for each in home.scene.things.values() if each.type == "floor")
+
+
+def test_a_need_that_the_next_words_meet_is_only_a_reason(home):
+    home.do("the jeans need a wash, throw them in the washing machine")
+    assert "washingmachine" in home.places("jeans") and "WET" not in home.the("jeans").states
+
+
+def test_mine_is_what_the_speaker_was_served(home):
+    home.do("make me a ham sandwich").do("where is Ben?").do("I want jam on mine")
+    assert home.served("Anna")["bread"].covered == ("jam",)
 
 
 def test_dinner_is_for_everybody(load_home):

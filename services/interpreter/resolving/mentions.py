@@ -33,7 +33,7 @@ class Mentions:
         self.earlier = list(earlier)  # mentioned in earlier turns
         self.topics: set[Referent] = set()  # only named so far, and waiting for a pronoun
         self.packed: dict[Group, Group] = {}  # what these words have put in something portable
-        self.room: int | None = None  # the room that the words have named
+        self.room = home.room_in_news  # the room that the words have named
         self.site: Description | None = None  # where they have sent the agent
 
     @property

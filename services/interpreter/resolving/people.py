@@ -123,7 +123,7 @@ class PeopleResolver(MoveResolver):
             site, finder.site = finder.site, finder.site if is_for_speaker else None
             words, finder.site = Answers(finder).answer(message), site
         elif is_reminder:
-            words = f"You asked me to remind you {message.words}."
+            words = f"You asked me to remind you {quoted(message.words)[1:-1]}."
         else:
             self.passed_on += ((message.words, x) for x in things_of(listeners))
             verb = "ask" if message.topic == "question" else "tell"

@@ -257,7 +257,8 @@ def _called(wanted: Description, finder: Finder) -> str:
 
 def _alternatives(things: Sequence[Description]) -> list[Description]:
     """To forbid "a knife or a fork" is to forbid each."""
-    return [replace(x, alternatives=()) for each in things for x in (each, *each.alternatives)]
+    said = (x for each in things for x in (each, *each.alternatives))
+    return [replace(x, alternatives=(), other=x.other and not x.plural) for x in said]
 
 
 def _listed(things: Sequence[Description], finder: Finder) -> str:

@@ -10,9 +10,25 @@ from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, P
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.spelling import singular
 
+NEEDED = "needed"  # among the verbs of "it needs a wash", which may be a request or only a reason
+
 
 def arranged(said: Sequence[Clause], home: Home) -> list[Clause]:
-    return _in_order(_sharing(_by_machine(_itemised(said, home), home), home))
+    said = _itemised(_with_needs_as_reasons(said, home), home)
+    return _in_order(_sharing(_by_machine(said, home), home))
+
+
+def _with_needs_as_reasons(said: Sequence[Clause], home: Home) -> list[Clause]:
+    """In "the shirt needs a wash, put it in the basket", only the second part is asked for."""
+    clauses = []
+    for clause, after in pairwise([*said, Clause("greet")]):
+        is_of_it = after.act == "do" and after.things and after.things[0].points_back
+        is_sent = is_of_it and after.place and home.are(after.place.thing.kinds, "washing")
+        if NEEDED in clause.verbs and is_sent:
+            clauses.append(Clause("mention", things=clause.things))
+        else:
+            clauses.append(replace(clause, verbs=tuple(x for x in clause.verbs if x != NEEDED)))
+    return clauses
 
 
 def _itemised(said: Sequence[Clause], home: Home) -> Sequence[Clause]:

@@ -212,7 +212,8 @@ class Kitchen:
             owners = [singular(each[:-2]) for each in home.things[x].states if each.endswith("'s")]
             return owner not in owners if said.owner or owners else False
 
-        return sorted(self.larder.find(said.noun), key=is_anothers)
+        drinks = self.larder.flavoured(said.noun) if home.are([said.portion], "glass") else []
+        return sorted(drinks or self.larder.find(said.noun), key=is_anothers)
 
     def _methods(self, part: Part, asked: str) -> Iterator[str]:
         home, is_poured = self._home, self.is_poured(part)
