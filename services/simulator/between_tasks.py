@@ -171,9 +171,32 @@ def _finished(scene: Scene, person: int, held: list[int]) -> Scene:
     """The scene after a person has eaten from their dishes, and put what they held down nearby."""
     for x in [x for x in held if "dish" in household.kinds_of(scene.things[x])]:
         scene = eaten_from(scene, x)
+    if any("child" in household.kinds_of(each) for each in scene.things.values()):
+        dangers = [x for x in held if _is_dangerous(scene.things[x])]
+        held = [x for x in held if x not in dangers]
+        for x in dangers:
+            scene = _shut_away(scene, x)
     place = _nearest_surface(scene, person)
     placed = [("on", x, place) for x in held if place is not None]
     return into_home(with_effects(scene, placed, [("holds", person, x) for x in held]))
+
+
+def _is_dangerous(thing: Thing) -> bool:
+    return "kept_from_children" in household.kinds_of(thing)
+
+
+def _shut_away(scene: Scene, x: int) -> Scene:
+    """Puts a dangerous thing in the cupboard that has one most like it. With none, it is kept."""
+    kinds = set(household.kinds_of(scene.things[x]))
+    cupboards = [
+        (len(kinds.intersection(household.kinds_of(other))), place)
+        for y, other in scene.things.items()
+        if _is_dangerous(other)
+        for place in _bearers(scene, y)[:1]
+        if "CLOSED" in scene.things[place].states
+        and "storage" in household.kinds_of(scene.things[place])
+    ]
+    return moved(scene, x, max(cupboards)[1]) if cupboards else scene
 
 
 def _nearest_surface(scene: Scene, person: int) -> int | None:

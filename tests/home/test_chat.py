@@ -3,6 +3,7 @@
 import pytest
 
 from hearth.services.interpreter import told
+from hearth.services.simulator.between_tasks import later
 from hearth.shared.errors import BadInputError
 from tests.home.test_week import Week
 
@@ -272,3 +273,14 @@ def test_a_ban_for_a_time_ends(home, monkeypatch, text):
     [ban] = [each for each in told.remembered() if each.rules]
     monkeypatch.setattr(told.time, "time", lambda: ban.until + 1)
     assert not any(each.rules for each in told.remembered())
+
+
+@pytest.mark.parametrize(("other", "is_shut_away"), [("aspirin", True), ("comb", False)])
+def test_nobody_leaves_medicine_out_where_a_child_lives(load_home, other, is_shut_away):
+    load_home(HOUSE + f'"medicine cabinet".inside = ["paracetamol", "{other}"]\n')
+    home = Week().do("bring me the paracetamol and my phone")
+    [pills], [phone], [table] = home.ids("paracetamol"), home.ids("phone"), home.ids("table")
+    scene = later(home.scene, 3600, 1)
+    assert table in scene.targets(phone, "ON")
+    assert not scene.targets(pills, "ON")
+    assert (home.ids("medicine_cabinet")[0] in scene.targets(pills, "INSIDE")) == is_shut_away
