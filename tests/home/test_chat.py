@@ -284,3 +284,38 @@ def test_nobody_leaves_medicine_out_where_a_child_lives(load_home, other, is_shu
     assert table in scene.targets(phone, "ON")
     assert not scene.targets(pills, "ON")
     assert (home.ids("medicine_cabinet")[0] in scene.targets(pills, "INSIDE")) == is_shut_away
+
+
+def test_medicine_that_is_taken_from_someone_is_not_left_on_a_childs_table(load_home):
+    house = HOUSE.replace('Mia = { at = "lounge"', 'Mia = { at = "kitchen"')
+    load_home(house + '"medicine cabinet".inside = ["paracetamol", "beer"]\n')
+    home = Week().do("bring me the paracetamol").do("bring me the beer")
+    [pills], [table] = home.ids("paracetamol"), home.ids("table")
+    assert [x.type for x in home.has("Anna")] == ["beer"]
+    assert table not in home.scene.targets(pills, "ON")
+    assert home.say("put the paracetamol on the table").status == "impossible"
+
+
+@pytest.mark.parametrize("food", ["chips", "ham"])
+def test_what_comes_from_the_freezer_is_cooked(load_home, food):
+    house = HOUSE.replace('"ham", ', "").replace('"fish fingers"', f'"{food}"')
+    load_home(house.replace("oven = {}", "oven = {}\nstove = {}"))
+    served = Week().do(f"make me some {food}").served("Anna")
+    assert "COOKED" in served[food].states and "FROZEN" not in served[food].states
+
+
+def test_a_food_that_is_also_a_verb_is_not_dropped(home):
+    assert "jam" in understood(home, "ok, jam on toast then")
+
+
+def test_a_spill_is_found_by_its_name_though_the_fridge_has_more(home):
+    home.do("I spilled juice on the lounge floor").do("clean up the juice in the lounge")
+    assert not any(home.scene.things[x].covered for x in home.ids("floor"))
+
+
+def test_only_a_known_spill_is_mopped_up(home):
+    assert home.do("feed the dog").say("mop that up").status == "unclear"
+    home.do("Rex has left muddy paw prints all over the lounge floor")
+    assert [home.scene.things[x].covered for x in home.ids("floor")].count(("mud",)) == 1
+    home.do("mop that up")
+    assert not any(home.scene.things[x].covered for x in home.ids("floor"))

@@ -76,12 +76,16 @@
   (and (not (= ?x ?y)) (not (is ?y person)) (holds agent ?x) (at-hand ?y)
        (or (not (can ?y grabbable)) (not (bears ?x ?y)))))
 
+; Where a thing is put down when nothing says where.
+(:derived (resting-place ?x ?y)
+  (and (is ?y shelving) (not (and (lived-in) (is ?x kept_from_children) (is ?y table)))))
+
 (:action putback
   :words "put ?x on ?y"
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can-put ?x ?y))
   :usually (or (and (asked ?x on) (asked-at ?x ?y)) (borrowed ?x ?y on)
-               (and (is ?y shelving) (here ?y)) (is ?y shelving) (and))
+               (and (resting-place ?x ?y) (here ?y)) (resting-place ?x ?y) (and))
   :effect (and (on ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 

@@ -95,6 +95,9 @@
 (:never "what could hurt a child is never left within its reach"
   (?c - child ?x - kept_from_children ?y - low_place ?r - room)
   (and (led-to ?c ?r) (stands ?c ?r) (on ?x ?y) (stands ?y ?r)))
+; A table is laid with knives and wine, but a child could also climb to what has no place on it.
+(:never "what could hurt a child is never left within its reach"
+  (?x - (either medicine household_chemical) ?y - table) (and (found-with ?y child) (on ?x ?y)))
 ; What is put under or next to furniture stands in the room itself.
 (:never "what could hurt a child is never left within its reach"
   (?x - kept_from_children ?r - room) (and (found-with ?r child) (stands ?x ?r)))

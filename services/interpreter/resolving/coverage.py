@@ -26,6 +26,7 @@ from hearth.shared.home.case import Case
 from hearth.shared.home.compilation.binding import bind_roles
 from hearth.shared.home.compilation.inventory import Inventory
 from hearth.shared.home.goals import Goal, Literal, Term, is_role
+from hearth.shared.home.household import substance
 
 
 class Coverage:
@@ -128,6 +129,7 @@ class Coverage:
         around = {y for x in self.things for y in (x, *home.surroundings(x))}
         fitting = self._fitting(phrase)
         is_substance = home.are(self._words, *phrase.kinds)
+        is_substance |= any(substance(phrase.noun) in home.things[x].covered for x in self.things)
         if home.are(phrase.kinds, "pet") and any(home.is_a(x, "pets_own") for x in self.things):
             return  # it is fed from its bowl
         is_due = fitting or (self._names_a_thing(phrase) and not home.fully_seen)

@@ -5,7 +5,7 @@ Each function gives the clause back unchanged unless it has that idiom.
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, Place
+from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, Place, UnclearError
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.mentions import RECENT
 from hearth.services.interpreter.resolving.referents import things_of
@@ -23,6 +23,13 @@ def _floor_of_a_room(clause: Clause, finder: Finder) -> Clause:
     floors = [x for x in home.of_kinds(["floor"]) if home.room_of(x) in places]
     if not (found := floors or (places if said.points_back else [])):
         return clause
+    is_from_earlier = said.points_back and not (finder.said or finder.overheard)
+    if (
+        is_from_earlier
+        and "wipe" in clause.verbs
+        and not any(home.things[x].covered for x in found)
+    ):
+        raise UnclearError("can't tell where the spill is")  # "mop that up"
     return replace(clause, things=(_settled(found, finder),))
 
 
