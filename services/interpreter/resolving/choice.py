@@ -112,7 +112,7 @@ class Choice:
         if home.speaker is not None and use.needs == PORTABLE and not wanted.places:
             # "All the cups" are those that are out, and "the cold things" those just spoken of.
             is_of_dishes = home.are(wanted.kinds, "dish") and not (wanted.states or wanted.count)
-            found.prefer(lambda x: is_of_dishes and not home.is_shut_away(x))
+            found.prefer(lambda x: is_of_dishes and not (home.is_shut_away(x) or home.carrier(x)))
             found.prefer(lambda x: wanted.is_anything and any(x in xs for xs in self.recent[:1]))
         if use.needs == PORTABLE and not (wanted.places or wanted.owner):  # not what people have
             had = borne_by(home.of_kinds(["person"]), home.beliefs)
