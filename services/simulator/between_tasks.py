@@ -20,6 +20,7 @@ from hearth.shared.home.worlds import HOME, world
 from hearth.shared.planning.model.plans import Action
 
 PORTION, BEGUN = "PORTION", "BEGUN"  # attributes: of a helping, and of a dish being eaten from
+DANGEROUS = "kept_from_children"
 
 
 def after_a_task(before: Scene, scene: Scene) -> Scene:
@@ -182,16 +183,17 @@ def _finished(scene: Scene, person: int, held: list[int]) -> Scene:
 
 
 def _is_dangerous(thing: Thing) -> bool:
-    return "kept_from_children" in household.kinds_of(thing)
+    return DANGEROUS in household.kinds_of(thing)
 
 
 def _shut_away(scene: Scene, x: int) -> Scene:
-    """Puts a dangerous thing in the cupboard that has one most like it. With none, it is kept."""
+    """Puts a dangerous thing in a cupboard with others of its sort. With none, it is kept."""
     kinds = set(household.kinds_of(scene.things[x]))
+    sorts = {kind for kind in kinds - {DANGEROUS} if DANGEROUS in graph().lineage(kind)}
     cupboards = [
         (len(kinds.intersection(household.kinds_of(other))), place)
         for y, other in scene.things.items()
-        if _is_dangerous(other)
+        if sorts.intersection(household.kinds_of(other))
         for place in _bearers(scene, y)[:1]
         if "CLOSED" in scene.things[place].states
         and "storage" in household.kinds_of(scene.things[place])

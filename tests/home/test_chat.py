@@ -275,7 +275,7 @@ def test_a_ban_for_a_time_ends(home, monkeypatch, text):
     assert not any(each.rules for each in told.remembered())
 
 
-@pytest.mark.parametrize(("other", "is_shut_away"), [("aspirin", True), ("comb", False)])
+@pytest.mark.parametrize(("other", "is_shut_away"), [("aspirin", True), ("bleach", False)])
 def test_nobody_leaves_medicine_out_where_a_child_lives(load_home, other, is_shut_away):
     load_home(HOUSE + f'"medicine cabinet".inside = ["paracetamol", "{other}"]\n')
     home = Week().do("bring me the paracetamol and my phone")
