@@ -63,9 +63,10 @@ def diners(order: Clause, finder: Finder) -> list[int]:
 
 def _group(noun: str, home: Home) -> list[int]:
     """Those of a group who are at home. A baby doesn't eat what the others do."""
-    if not home.group_called(noun) and home.are(lexicon().kinds([noun]), "child"):
+    group = home.group_called(noun)
+    if not group and home.are(lexicon().kinds([noun]), "child"):
         raise UnclearError(f"can't tell who the {noun} are, so please name them")
-    found = [x for x in home.group_called(noun) if not home.is_out(x)]
+    found = [x for x in group if not home.is_out(x)]
     return [x for x in found if not home.is_a(x, "baby")] or found
 
 

@@ -67,7 +67,7 @@ def served_dishes(said: Description, finder: Finder, larder: Larder) -> list[int
             meant = [x for x in things_of(latest) if x in full]
             return [x for x in meant if home.carrier(x) == home.speaker] or meant
         said = latest[0].description  # of a remark: "this tea is too strong"
-    people = [x for x in home.of_kinds(["person"]) if home.is_named(x, said.owner)]
+    people = home.people_called(said.owner)
     is_drink = bool(said.noun) and any(home.is_a(x, "drink") for x in larder.find(said.noun))
     theirs = [x for x in full if home.carrier(x) in (people or [*filter(None, [home.speaker])])]
     fit = [x for x in theirs if home.is_a(x, "drinkware") == is_drink]

@@ -5,6 +5,7 @@ Each function gives the clause back unchanged unless it has that idiom.
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.home import MINE, PORTABLE
 from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, Place, UnclearError
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.mentions import RECENT
@@ -107,7 +108,7 @@ def _finding_ones_own(clause: Clause, finder: Finder) -> Clause:
     """Whoever asks for their own phone to be found wants to have it."""
     if clause.verbs != ("find",) or clause.place or finder.are_people(clause.things):
         return clause
-    if all(x.owner == "my" and _meant(x, finder, "grabbable") for x in clause.things):
+    if all(x.owner == MINE and _meant(x, finder, PORTABLE) for x in clause.things):
         return replace(clause, verbs=("fetch",))
     return clause
 
@@ -117,8 +118,8 @@ def _watering_a_crop(clause: Clause, finder: Finder) -> Clause:
     if clause.verbs != ("water",):
         return clause
     plants = ((x, _meant(x, finder, "plant")) for x in clause.things)
-    is_food = finder.home.are
-    things = (_settled(xs, finder) if xs and is_food(x.kinds, "food") else x for x, xs in plants)
+    are = finder.home.are
+    things = (_settled(xs, finder) if xs and are(x.kinds, "food") else x for x, xs in plants)
     return replace(clause, things=tuple(things))
 
 

@@ -316,7 +316,7 @@ class Matcher:
                     return
                 if len(found.things) == 1:
                     return
-            people = [x for x in home.of_kinds(["person"]) if home.is_named(x, owner)]
+            people = home.people_called(owner)
             if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
                 found.prefer(lambda x: home.carrier(x) in people)
             theirs = self._used_by(owner, found.things)

@@ -138,9 +138,9 @@ class SubstanceResolver(MealResolver):
         if len(clause.things) != 1 or not (clause.place and self._is_of(clause.place.thing, "pet")):
             return clause
         [food], groups = clause.things, self.home.words.groups
-        if food.pronoun == "one" and self._is_of(IT, "water_dish"):  # "give him some"
-            return replace(clause, verbs=("water",), things=(clause.place.thing,), place=None)
-        if food.noun == WATER and not food.portion and self.home.of_kinds(["water_dish"]):
+        is_some = food.pronoun == "one" and self._is_of(IT, "water_dish")  # "give him some"
+        is_water = food.noun == WATER and not food.portion and self.home.of_kinds(["water_dish"])
+        if is_some or is_water:
             return replace(clause, verbs=("water",), things=(clause.place.thing,), place=None)
         if food.noun in groups["feeds"]:
             return replace(clause, verbs=("feed",), things=(clause.place.thing,), place=None)
