@@ -5,6 +5,7 @@ text. Words that are not clearly news about one thing are left for the other rea
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -294,11 +295,18 @@ class NewsReader:
 
     def _usual_place(self, kind: str, alike: list[int]) -> int:
         home = self._home
-        kept = (y for x in alike for y in home.holders(x) if home.is_a(y, "store", "fruit_bowl"))
+        cold = home.of_kinds(["fridge"]) if home.are([kind], "perishable") else []
+        kin = (x for each in home.graph.lineage(kind) for x in self._stores(home.of_kinds([each])))
         usual = [*home.graph.inherited(kind, "usually"), "counter", "table", "room"]
-        cold = ["fridge"] if home.are([kind], "perishable") else []
-        places = (y for each in (*cold, *usual) for y in home.of_kinds([each]))
-        return next(iter([*kept, *places]))
+        places = (y for each in usual for y in home.of_kinds([each]))
+        unfrozen = (y for y in (*cold, *kin) if not home.is_a(y, "freezer"))
+        return next(iter([*self._stores(alike), *unfrozen, *places]))
+
+    def _stores(self, things: list[int]) -> list[int]:
+        """Where these things are kept, the fullest place first."""
+        holders = (y for x in things for y in self._home.holders(x))
+        counts = Counter(y for y in holders if self._home.is_a(y, "store", "fruit_bowl"))
+        return [y for y, _ in counts.most_common()]
 
     def _is_at(self, x: int, place: int) -> str:
         home = self._home

@@ -133,8 +133,8 @@ class Wording:
         if first.subject == (AGENT,):
             return f"{denial}be {place or first.words[0]}"
         things = counted_list(self._term(each.subject, not place, each.count) for each in literals)
-        if first.negated and first.words == ("locked",):
-            return f"unlock {things}"
+        if first.negated and (undoing := self._home.words.deeds.get(f"not {''.join(first.words)}")):
+            return f"{undoing[0]} {things}"
         if first.negated:
             return f"don't leave {things} {place or first.words[0].replace('_', ' ')}"
         if place:

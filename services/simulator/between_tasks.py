@@ -36,12 +36,16 @@ def after_a_task(before: Scene, scene: Scene) -> Scene:
     is_idle = scene.links == before.links
     for person, held in _holdings(scene).items():
         earlier = [x for x in held if x in before.targets(person, *HANDS)]
-        if len(held) > len(HANDS):
+        if len(held) - len(_of_kind("cutlery", held, scene)) > len(HANDS):
             scene = _finished(scene, person, earlier)
         elif not is_idle:
             meals = [x for x in earlier if _is_as_served(x, before, scene)]
             scene = _eaten_on(scene, person, meals)
     return scene
+
+
+def _of_kind(kind: str, things: list[int], scene: Scene) -> list[int]:
+    return [x for x in things if kind in household.kinds_of(scene.things[x])]
 
 
 def _is_as_served(x: int, before: Scene, scene: Scene) -> bool:
@@ -58,7 +62,10 @@ def _eaten_on(scene: Scene, person: int, dishes: list[int]) -> Scene:
     for x in dishes:
         things[x] = replace(things[x], attributes=tuple(sorted({*things[x].attributes} ^ {BEGUN})))
     scene = replace(scene, things=things)
-    return _finished(scene, person, begun) if begun else scene
+    held = [*scene.targets(person, *HANDS)]
+    meals = {*_of_kind("dish", held, scene)}.difference(_of_kind("drinkware", held, scene))
+    cutlery = _of_kind("cutlery", held, scene) if meals and meals <= {*begun} else []
+    return _finished(scene, person, [*begun, *cutlery]) if begun else scene
 
 
 def _with_the_rest(before: Scene, scene: Scene) -> Scene:
@@ -159,19 +166,24 @@ def eaten_from(scene: Scene, dish: int) -> Scene:
     load = (y for y in things if dish in _bearers(scene, y))
     meal = {y for y in load if "groceries" in household.kinds_of(things[y])}
     if meal or things[dish].contains:
-        states = {*things[dish].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
         attributes = tuple(x for x in things[dish].attributes if x != BEGUN)
-        things[dish] = replace(
-            things[dish], contains=(), states=tuple(sorted(states)), attributes=attributes
-        )
+        things[dish] = replace(_soiled(things[dish]), contains=(), attributes=attributes)
     rest = visibility.narrowed(replace(scene, things=things), things.keys() - meal)
     return replace(rest, world=scene.world)
 
 
+def _soiled(thing: Thing) -> Thing:
+    states = {*thing.states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
+    return replace(thing, states=tuple(sorted(states)))
+
+
 def _finished(scene: Scene, person: int, held: list[int]) -> Scene:
     """The scene after a person has eaten from their dishes, and put what they held down nearby."""
-    for x in [x for x in held if "dish" in household.kinds_of(scene.things[x])]:
+    dishes = _of_kind("dish", held, scene)
+    for x in dishes:
         scene = eaten_from(scene, x)
+    for x in _of_kind("cutlery", held, scene) if dishes else ():
+        scene = replace(scene, things=scene.things | {x: _soiled(scene.things[x])})
     if any("child" in household.kinds_of(each) for each in scene.things.values()):
         dangers = [x for x in held if _is_dangerous(scene.things[x])]
         held = [x for x in held if x not in dangers]
@@ -205,7 +217,7 @@ def _nearest_surface(scene: Scene, person: int) -> int | None:
     """A table in their room, or else any fixed surface there. The one beside them comes first."""
     rooms = scene.rooms().intersection(scene.targets(person, "INSIDE"))
     surfaces = [
-        ("shelving" not in kinds, x not in scene.targets(person, "CLOSE"), x)
+        ("table" not in kinds, "shelving" not in kinds, x not in scene.targets(person, "CLOSE"), x)
         for x, thing in scene.things.items()
         if "SURFACES" in thing.attributes
         and "GRABBABLE" not in thing.attributes

@@ -144,6 +144,16 @@ class Catalogue:
             category = UNIDENTIFIED.title()  # so that it is dangerous even where no file says so
         return Thing(name, category, properties, at_rest(properties, adjectives))
 
+    def in_context(self, name: str, holder: Thing) -> str:
+        """The "trash" that is in a bin is no second bin."""
+        lineage = self._graph.lineage
+        for phrase, meant in vocabulary.links().in_context.items():
+            kind, place = phrase.split(" in ")
+            is_one_word = name.isalpha() and class_name(name) not in self.kinds
+            if is_one_word and kind in lineage(class_name(name)) and place in lineage(holder.type):
+                return meant
+        return name
+
     def identify(self, name: str, small: bool) -> tuple[str, ...]:
         """A class and its ancestors. A small thing of an unknown class is taken to be dangerous."""
         lineage = self._graph.lineage(self.kinds.get(name, name))

@@ -181,7 +181,8 @@ class _Builder:
             for entry in entries:
                 for name, load in ({entry: Piece()} if isinstance(entry, str) else entry).items():
                     with self._reading(name):
-                        x = self._place(name, room, load, small=True)
+                        meant = self.catalogue.in_context(name, self._things[holder])
+                        x = self._place(meant, room, load, small=True)
                         self._link(x, relation, holder)
                         if relation == "INSIDE" and self._world == HOME:
                             self._chill(x, self._things[holder])

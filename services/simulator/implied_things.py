@@ -53,7 +53,7 @@ def with_fixtures(scene: Scene, highest: int = 0) -> Scene:
 
 def with_tools_on_the_floor(scene: Scene) -> Scene:
     """A mop that is only said to be in a room is on its floor, and so has a place to go back to."""
-    tools, on = {*household.household().cleaners}, dict(scene.links.get("ON", {}))
+    tools, on = {"tool", *household.household().cleaners}, dict(scene.links.get("ON", {}))
     kinds = {x: household.kinds_of(thing) for x, thing in scene.things.items()}
     floors = {scene.targets(x, "INSIDE")[0]: x for x in kinds if "floor" in kinds[x]}
     for x, thing in scene.things.items():

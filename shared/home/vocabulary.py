@@ -60,6 +60,7 @@ class Links(Struct, frozen=True, forbid_unknown_fields=True):
     rarely_mistaken: str
     prefixes: dict[str, str]
     marks: dict[str, str]
+    in_context: dict[str, str]
     names: dict[str, str]
     doubtful: dict[str, str]
     senses: dict[str, str]

@@ -296,11 +296,11 @@ def test_medicine_that_is_taken_from_someone_is_not_left_on_a_childs_table(load_
     assert home.say("put the paracetamol on the table").status == "impossible"
 
 
-@pytest.mark.parametrize("food", ["chips", "ham"])
+@pytest.mark.parametrize("food", ["oven_chips", "ham"])
 def test_what_comes_from_the_freezer_is_cooked(load_home, food):
     house = HOUSE.replace('"ham", ', "").replace('"fish fingers"', f'"{food}"')
     load_home(house.replace("oven = {}", "oven = {}\nstove = {}"))
-    served = Week().do(f"make me some {food}").served("Anna")
+    served = Week().do(f"make me some {food.split('_')[-1]}").served("Anna")
     assert "COOKED" in served[food].states and "FROZEN" not in served[food].states
 
 

@@ -122,6 +122,15 @@
   :precondition (and (lived-in) (applied ?x ?y))
   :effect (and (did mash ?y) (state ?y mashed)))
 
+(:action cool
+  :words "leave ?x to cool"
+  :duration 300
+  :cost 3
+  :parameters (?x - dish)
+  :precondition (and (lived-in) (at-hand ?x) (not (heated ?x))
+                     (imply (on-an-errand) (asked ?x cool)))
+  :effect (and (not (state ?x hot)) (forall (?y) (when (bears ?x ?y) (not (state ?y hot))))))
+
 ; --- Water
 
 (:action water

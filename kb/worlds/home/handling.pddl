@@ -41,6 +41,7 @@
       (when (and (lived-in) (on ?x ?y)) (taken-from ?x ?y on))
       (when (and (lived-in) (inside ?x ?y)) (taken-from ?x ?y inside))
       (when (and (is ?y person) (holds ?y ?x) (used-here ?x)) (borrowed ?x ?y holds))
+      (when (and (is ?x medicine) (is ?y person) (holds ?y ?x) (not (concerned ?x))) (taken-away ?x))
       (when (and (to-be-moved ?x) (not (used-here ?x)))
         (and (not (borrowed ?x ?y on)) (not (borrowed ?x ?y inside))))
       (when (and (lived-in) (on ?x ?y) (not (fetched ?x))
@@ -70,6 +71,9 @@
 (:habit "what is borrowed is put back" (?x - thing ?p - person)
   (and (not (holds ?p ?x)) (borrowed ?x ?p holds) (not (to-be-moved ?x))))
 
+(:habit "medicine that is taken from a person is shut away" (?x - medicine)
+  (and (taken-away ?x) (not (shut ?x))))
+
 ; --- Putting down
 
 (:derived (can-put ?x ?y)
@@ -96,7 +100,8 @@
                      (can-put ?x ?y) (not (state ?y closed))
                      (imply (and (on-an-errand) (is ?x groceries) (is ?y garbagecan))
                             (or (asked ?x inside) (borrowed ?x ?y inside))))
-  :usually (or (and (asked ?x inside) (asked-at ?x ?y)) (borrowed ?x ?y inside))
+  :usually (or (and (asked ?x inside) (asked-at ?x ?y)) (borrowed ?x ?y inside)
+               (and (is ?x medicine) (is ?y bathroomcabinet)) (and (is ?x medicine) (is ?y cabinet)))
   :effect (and (inside ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))
 

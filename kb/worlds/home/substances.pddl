@@ -55,7 +55,10 @@
   :parameters (?x ?y - thing)
   :precondition (and (can ?x grabbable) (applied ?x ?y) (giving ?x) (not (state ?y closed))
                      (imply (lived-in) (or (and (can ?y drain) (not (is ?y tap)))
-                                           (is ?y garbagecan) (is ?y toilet))))
+                                           (is ?y garbagecan) (is ?y toilet)))
+                     ; Unless that is asked for, no packet is tipped out, as to get round a rule.
+                     (imply (and (on-an-errand) (is ?x packaged))
+                            (or (asked ?x empty) (asked-not ?x contains))))
   :usually (can ?y drain)
   :effect (forall (?s) (and
     (not (contains ?x ?s))

@@ -16,7 +16,7 @@
   (going ?person ?place)  ; the world knows this, and the agent doesn't
 
   ; What the agent notes of its own doing.
-  (opened ?x) (lit ?x) (paused ?x) (fetched ?x)
+  (opened ?x) (lit ?x) (paused ?x) (fetched ?x) (taken-away ?x)
   (taken-from ?x ?place ?relation) (borrowed ?x ?place ?relation)
 
   ; What it has just done: (did grab ?x). An action with no thing is done to the agent.

@@ -73,15 +73,20 @@ class ChoreResolver(PeopleResolver):
             self.carry_out(known.ways, clause)
 
     def _places_to_lay(self, way: Goal) -> int:
-        """One for everybody who is at home, as far as the clean things go, and at least two."""
+        """One for everybody who is at home, as far as the spare things go, and at least two."""
         home = self.home
         people = [
             x for x in home.of_kinds(["person"]) if not (home.is_out(x) or home.is_a(x, "baby"))
         ]
         laid = (way.roles[str(x.subject[0])] for x in way.literals() if x.count > 1)
-        is_ready = self._larder.inventory.is_in_state
-        stocks = ([x for x in home.of_kinds(role.kinds) if is_ready(x, UNUSED)] for role in laid)
-        return max(min(len(people), *map(len, stocks)), 2)
+        is_in_state = self._larder.inventory.is_in_state
+        stocks = (
+            [x for x in home.of_kinds(role.kinds) if all(is_in_state(x, y) for y in role.states)]
+            for role in laid
+        )
+        if (places := max(min(len(people), *map(len, stocks)), 2)) < len(people):
+            self.words.append(f"There are plates and forks for only {places}.")
+        return places
 
     def _room_meant(self, clause: Clause) -> int | None:
         """The room of "in here" or "in there", or the bedroom of whoever the chore is for."""
@@ -266,7 +271,8 @@ class ChoreResolver(PeopleResolver):
         home, (*_, noun) = self.home, clause.activity.split()
         if home.speaker and any(self._picks_some(x, clause) for x in clause.words.split()[1:]):
             return True
-        is_definite = clause.activity.endswith(f" a {noun}") and f"the {noun}" in clause.words
+        is_named = noun in clause.words.split() and f"a {noun}" not in clause.words
+        is_definite = clause.activity.endswith(f" a {noun}") and is_named
         things = [x for x in home.of_kinds([noun]) if home.is_a(x, PORTABLE)]
         return is_definite and home.speaker is not None and len(things) > 1
 

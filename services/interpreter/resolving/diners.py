@@ -15,6 +15,8 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import things_of
+from hearth.shared.home.files import commas
+from hearth.shared.home.menu import menu
 
 # Among an order's verbs: it is for the evening meal, and it begins with "I".
 FAMILY, OWN = "family", "own"
@@ -49,7 +51,7 @@ def diners(order: Clause, finder: Finder) -> list[int]:
         elif said.pronoun == "him" and owners:  # "heat Ben's curry and take it to him"
             found += owners
         elif (said.plural and not said.named) or said.quantity == "all":
-            found += _group(said.noun or "people", home)
+            found += _who_can_have(order, _group(said.noun or "people", home), home)
         else:
             found += things_of(named := finder.find(said))
             if not said.pronoun:
@@ -68,6 +70,13 @@ def _group(noun: str, home: Home) -> list[int]:
         raise UnclearError(f"can't tell who the {noun} are, so please name them")
     found = [x for x in group if not home.is_out(x)]
     return [x for x in found if not home.is_a(x, "baby")] or found
+
+
+def _who_can_have(order: Clause, group: list[int], home: Home) -> list[int]:
+    """Coffee for everyone is not for the children, unless the group has nobody else."""
+    kinds = (lexicon().kinds(each.noun.split()) for each in order.things)
+    is_for_adults = all(home.are(each, *commas(menu().words["for_adults"])) for each in kinds)
+    return [x for x in group if not (is_for_adults and home.is_a(x, "child"))] or group
 
 
 def _called(owner: str, home: Home) -> list[int]:

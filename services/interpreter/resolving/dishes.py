@@ -1,13 +1,17 @@
-"""Finds the dishes for an order: clean ones to serve in, or the one that somebody was served."""
+"""Finds the dishes for an order: clean ones and their cutlery, or one that somebody was served."""
 
 from hearth.services.interpreter.food_lookup import Larder
+from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Description
+from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import things_of
-from hearth.services.interpreter.resolving.servings import Serving
+from hearth.services.interpreter.resolving.servings import Kitchen, Serving
 from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED
 from hearth.shared.home.menu import menu
+
+FORK, SPOON = "fork", "spoon"
 
 
 def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
@@ -32,15 +36,14 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
 
     def drawbacks(x: int) -> tuple[bool, ...]:
         states = home.things[x].states
-        is_being_washed = any(
-            home.is_a(y, "washing") and "on" in home.things[y].states for y in home.holders(x)
-        )
         return (
-            is_being_washed,
+            _is_being_washed(x, home),
             cups.isdisjoint(name(x)),
             not larder.inventory.is_in_state(x, SPARE),
             is_a_drink and not home.is_a(x, *kinds[:-1] or kinds),  # a glass is washed for wine
+            not home.is_a(x, singular(serving.said.portion)),  # and so is the dish that was named
             not larder.inventory.is_in_state(x, UNUSED),
+            any(home.is_a(y, "sink") for y in home.holders(x)),
             not home.is_a(x, kinds[0]),
             own not in states,
             "clean" not in states,
@@ -54,6 +57,26 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
 
     found = [*filter(is_free, dict.fromkeys(x for kind in kinds for x in home.of_kinds([kind])))]
     return sorted([x for x in found if not is_unfit(x)] or found, key=drawbacks)
+
+
+def cutlery_for(serving: Serving, person: int, kitchen: Kitchen) -> list[int]:
+    """What the person could eat it with, the best first. There is none if they have that."""
+    home, inventory = kitchen.larder.home, kitchen.larder.inventory
+    special = commas(menu().words["special"])
+    fitting = (
+        x for x, foods in menu().cutlery.items() if kitchen.is_a(serving.parts[0], *commas(foods))
+    )
+    kind = next(fitting, FORK if any(each.is_cooked for each in serving.parts) else "")
+    kind = SPOON if kind == FORK and home.is_a(person, "infant") else kind
+    found = [x for x in home.of_kinds([kind]) if home.noun(x).split()[0] not in special]
+    if any(home.carrier(x) == person for x in found):
+        return []
+    free = [x for x in found if inventory.is_in_state(x, SPARE) and not _is_being_washed(x, home)]
+    return sorted(free, key=lambda x: ("dirty" in home.things[x].states, not home.is_stored(x)))
+
+
+def _is_being_washed(x: int, home: Home) -> bool:
+    return any(home.is_a(y, "washing") and "on" in home.things[y].states for y in home.holders(x))
 
 
 def served_dishes(said: Description, finder: Finder, larder: Larder) -> list[int]:

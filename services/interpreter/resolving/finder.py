@@ -136,7 +136,8 @@ class Finder(Mentions):
         for place in wanted.places:
             if not place.thing.pronoun and not self.matcher.match(place.thing).things:
                 return AbsentError(str(self.absence(place.thing)))
-        near = home.of_kinds(wanted.kinds)
+        # Clean clothes are no stand-in for the dirty ones.
+        near = [] if wanted.states and self.matcher.is_many(wanted) else home.of_kinds(wanted.kinds)
         reason = f"there is no {described(wanted, bare=True)} here"
         if wanted.named:
             reason = f"nobody here is called {wanted.noun.title()}"

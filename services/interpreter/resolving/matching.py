@@ -89,6 +89,7 @@ class Matcher:
             found.prefer(
                 lambda x: home.is_a(x, "child") and home.is_a(x, wanted.noun),  # "the baby"
                 lambda x: " " in wanted.noun and home.noun(x) == wanted.noun,
+                lambda x: self._is_the_very_sort_named(x, wanted),
                 lambda x: home.is_a(x, "loadable") and home.noun(x) == wanted.noun,  # "the washer"
                 lambda x: home.is_a(x, "garbagecan") and home.noun(x).startswith(f"{wanted.noun} "),
                 lambda x: self._is_of_narrower_kind(x, wanted),
@@ -318,7 +319,7 @@ class Matcher:
                     return
             people = home.people_called(owner)
             if all(home.is_a(x, "dish") for x in found.things):  # "my glass" is the one in hand
-                found.prefer(lambda x: home.carrier(x) in people)
+                found.prefer(lambda x: home.carrier(x) in people, lambda x: self._had(x, people))
             theirs = self._used_by(owner, found.things)
             if theirs and (wanted.owner != MINE or not home.is_a(theirs[0], PORTABLE)):
                 found.things = theirs
@@ -330,6 +331,12 @@ class Matcher:
             is_in_doubt |= any(home.is_a(x, PORTABLE) for x in found.things)
             if wanted.owner != MINE and is_in_doubt:
                 found.untested.append(f"{wanted.owner}'s")
+
+    def _had(self, dish: int, people: list[int]) -> bool:
+        """Whether one of them may just have finished with it."""
+        home = self.home
+        is_by_them = home.room_of(dish) in map(home.room_of, people) and not home.is_shut_away(dish)
+        return is_by_them and "dirty" in home.things[dish].states
 
     def _used_by(self, owner: str, things: list[int]) -> list[int]:
         """What is in someone's bedroom or study, or else the furniture that has their things."""
@@ -363,6 +370,12 @@ class Matcher:
         rooms = [room for kind in kinds for room in home.graph.inherited(kind, "usually")]
         usual = [y for y in stores if home.is_a(home.room_of(y), *rooms)]
         return [y for y in stores if y in holders] or usual
+
+    def _is_the_very_sort_named(self, x: int, wanted: Description) -> bool:
+        """Any counter may be called the island, but only in a home that has no island."""
+        home, sort = self.home, self.home.things[x].type
+        is_narrower = any(home.is_a(x, kind) for kind in wanted.kinds if kind != sort)
+        return home.speaker is not None and home.noun(x) == wanted.noun and is_narrower
 
     def _is_of_narrower_kind(self, x: int, wanted: Description) -> bool:
         """Whether a room is of a narrower kind that the noun names too, as a study is."""

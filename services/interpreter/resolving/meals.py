@@ -15,7 +15,7 @@ from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.chores import ChoreResolver
 from hearth.services.interpreter.resolving.cooking import IT, Cook, Spot
 from hearth.services.interpreter.resolving.diners import diners
-from hearth.services.interpreter.resolving.dishes import dishes_for, served_dishes
+from hearth.services.interpreter.resolving.dishes import cutlery_for, dishes_for, served_dishes
 from hearth.services.interpreter.resolving.meal_choices import choices, with_foods_chosen
 from hearth.services.interpreter.resolving.referents import things_of
 from hearth.services.interpreter.resolving.servings import TO_TASTE, Kitchen, Part, Serving
@@ -205,10 +205,34 @@ class MealResolver(ChoreResolver):
             out = (Literal("inside", (x.dish,), ("storage",), negated=True) for x in spots)
             goal.stages[-1] += out
             return replace(goal, words=f"pack {food} in {listed([*map(home.the, dishes)])}")
-        given = (self._has(x, spot.dish) for x, spot in zip(people, spots, strict=True))
-        goal.stages.append([*goal.stages[-1], *given])
-        dish = f"{'the' if order.tool else 'a clean'} {home.noun(dishes[0])}"
+        served = [*zip(people, (spot.dish for spot in spots), strict=True)]
+        self._let_cool(goal, [dish for x, dish in served if home.is_a(x, "infant")])
+        goal.stages.append([*goal.stages[-1], *(self._has(x, dish) for x, dish in served)])
+        if not home.is_a(dishes[0], "drinkware"):
+            self._add_cutlery(goal, serving, people)
+        nouns = listed([*dict.fromkeys(home.noun(x).split()[-1] for x in dishes)], "or")
+        nouns = nouns if dishes[1:] else home.noun(dishes[0])
+        dish = f"{'the' if order.tool else 'a clean'} {nouns}"
         return replace(goal, words=f"serve {food} {where} {dish}")
+
+    def _let_cool(self, goal: Goal, dishes: list[str]) -> None:
+        """What is for a baby or a toddler is handed over only once it is no longer hot."""
+        heat = [x for x in goal.literals() if x.words in (("hot",), ("cooked",))]
+        if dishes and heat and not heat[-1].negated:
+            ready = [x for x in goal.stages[-1] if x.words != ("hot",)]
+            goal.stages.append([*ready, *(Literal("did", (x,), words=("cool",)) for x in dishes)])
+            cool = (Literal("state", (x,), words=("hot",), negated=True) for x in dishes)
+            goal.stages.append([*ready, *cool])
+
+    def _add_cutlery(self, goal: Goal, serving: Serving, people: list[int]) -> None:
+        for person in dict.fromkeys(people):
+            fit = cutlery_for(serving, person, self._kitchen)
+            for x in [x for x in fit if x not in self._in_use][:1]:
+                self._in_use += (x,)
+                goal.roles[name := f"Cutlery{x}"] = Role((x,))
+                goal.stages[-1].append(self._has(person, name))
+                if "dirty" in self.home.things[x].states:
+                    goal.stages.insert(0, [Literal("did", (name,), words=("wash",))])
 
     def _taken_out(self, dish: str, goal: Goal, dishes: int) -> Literal:
         """One dish is kept in hand until it is filled. Several are set out on the counter."""

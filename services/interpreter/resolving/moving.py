@@ -23,9 +23,11 @@ from hearth.services.interpreter.resolving.mentions import RECENT
 from hearth.services.interpreter.resolving.putting_away import (
     PlaceChooser,
     Placement,
+    as_literals,
     is_hung_up,
     is_lying_about,
 )
+from hearth.services.interpreter.resolving.readiness import riddance
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import counted_list, described
 from hearth.shared.home.beliefs import HANDS
@@ -242,10 +244,21 @@ class MoveResolver(DestinationResolver):
         is_next = clause.order != "then" and self.agenda.literals()[-1:] == self._carried_to[-1:]
         passed = self._carried_to if is_next else []
         self.agenda.drop(lambda x: x.subject in moved and (x.object in rooms or x in passed))
-        self.agenda.add(literals, then=clause.order == "then")
+        self._add_placings(literals, then=clause.order == "then")
         self._carried_to = literals if place.relation == "to" else []
         if finder.suits(destination, "room"):
             finder.arrive(destination)
+
+    def _add_placings(self, placings: list[Literal], then: bool) -> None:
+        """With what goes without saying: wet clothes are dried, in a dryer or for a wardrobe."""
+        home, asked = self.home, self.agenda.literals()
+        before = riddance(home.words.rid_of_first, placings, asked, home)
+        after = riddance(home.words.rid_of_there, placings, asked, home)
+        if before:
+            self.agenda.add(before, then)
+        self.agenda.add(placings, then or bool(before))
+        if after and self.is_last:
+            self.agenda.add(after, then=True)
 
     def _ask_if_a_whole_pack(self, things: Group, destination: Group) -> None:
         """The bin bags are one thing, so "a bin bag" can't be put anywhere by itself."""
@@ -326,7 +339,8 @@ class MoveResolver(DestinationResolver):
         things = things_of(self.objects(clause, use))
         is_room = first.is_anything and any(finder.matcher.is_room(p.thing) for p in first.places)
         placed = {each.subject for each in self.agenda.stages()[-1] if each.object}
-        if clause.order != "then" and placed >= {(x,) for x in things} and things:
+        is_placed = things and placed >= {(x,) for x in things} and not self.agenda.titles
+        if clause.order != "then" and is_placed:
             return  # "it belongs in the fridge, so put it back"
         origins = {x: placement for x in things if (placement := self._origin(x))}
         if not back:  # what was taken out of a cupboard is put away there, unless it needs a wash
@@ -337,7 +351,8 @@ class MoveResolver(DestinationResolver):
         if is_room and home.has_people:
             things, is_room = [x for x in things if is_lying_about(x, home)], False
             finder.notes += [] if things else ["nothing is lying about"]
-        chooser = PlaceChooser(home, [x for x in things if not (is_room or x in stored)], origins)
+        lying_out = [x for x in things if not (is_room or x in stored)]
+        chooser = PlaceChooser(home, lying_out, origins, self.agenda.literals())
         placements = chooser.placements(things, stored)
         strays = {x: "yes" for x, (_, place) in placements.items() if place not in home.holders(x)}
         if is_room and first not in finder.settled:
@@ -349,7 +364,7 @@ class MoveResolver(DestinationResolver):
             question = Question(f"Where shall I put {counted_list(stuck)}?")
             raise UnclearError("they belong where they are", question)
         finder.notes += chooser.notes[:MOST_REASONS]
-        self.agenda.add(_placed(placements), then=clause.order == "then")
+        self._add_placings(as_literals(placements), then=clause.order == "then")
 
     def _origin(self, x: int) -> Placement | None:
         """Where a thing was before these words, or an earlier turn, moved it."""
@@ -357,7 +372,3 @@ class MoveResolver(DestinationResolver):
         if self.agenda.asked:
             return here
         return None if self._origins.get(x) == here else self._origins.get(x)
-
-
-def _placed(placements: dict[int, Placement]) -> list[Literal]:
-    return [Literal(relation, (x,), (place,)) for x, (relation, place) in placements.items()]

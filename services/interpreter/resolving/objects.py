@@ -27,6 +27,11 @@ class ObjectResolver:
         self.following: Sequence[Clause] = ()  # the clauses after the one in hand
         self._fetched: dict[Referent, bool] = {}  # each with whether it was to be put somewhere
 
+    @property
+    def is_last(self) -> bool:
+        """Whether no later request could say what is then to become of the things."""
+        return all(each.act != "do" for each in self.following)
+
     def in_hand(self) -> list[Referent]:
         carried = set(self.agenda.carried())
         return [each for each in self._fetched if carried.issuperset(terms_of([each]))]

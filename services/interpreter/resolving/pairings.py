@@ -115,6 +115,8 @@ class Pairings:
                 states -= SOILED if state in CLEANED else {home.opposite(state)}
                 if state in CLEANED:
                     self._marks[each.subject] -= SOILED
+            for each in (x for x in stage if x.negated and x.name == "state"):
+                self._states[self._kind(each.subject)] -= {*each.words}
             for each in literals:
                 for thing, relation, other in self._of_literal(each, literals + earlier):
                     yield thing, relation, other

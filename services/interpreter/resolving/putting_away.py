@@ -4,8 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import MisfitError, Question, UnclearError
+from hearth.services.interpreter.resolving.readiness import foreseen_states
+from hearth.shared.home.goals import Literal
 
 Placement = tuple[str, int]  # a relation and a place
+
+
+def as_literals(placements: Mapping[int, Placement]) -> list[Literal]:
+    return [Literal(relation, (x,), (place,)) for x, (relation, place) in placements.items()]
 
 
 def is_lying_about(x: int, home: Home) -> bool:
@@ -23,11 +29,15 @@ def is_hung_up(x: int, home: Home) -> bool:
     return home.has_people and any(home.is_a(y, "towelrack", "coatrack") for y in home.holders(x))
 
 
-def fitting_places(x: int, home: Home) -> list[int]:
+def fitting_places(x: int, home: Home, asked: Sequence[Literal] = ()) -> list[int]:
     """The places that a thing's state or kind calls for: a dirty plate goes to be washed."""
-    words, states = home.words, {*home.things[x].states}
-    if home.is_a(x, "dish") and home.carrier(x) and (home.things[x].contains or _bears(x, home)):
+    words, states = home.words, foreseen_states(x, asked, home)
+    is_about = any(each.subject == (x,) for each in asked)
+    is_used = home.carrier(x) and (home.things[x].contains or _bears(x, home))
+    if home.is_a(x, "dish") and is_used and not is_about:
         states.add("dirty")
+    if "dirty" not in states and (home.is_in_the_wash(x) or is_about):
+        states.discard("wet")  # clean laundry is dried on its way
     found: list[str] = []
     for condition, kinds in words.put_away_in.items():
         if condition in states or home.is_a(x, condition):
@@ -64,12 +74,21 @@ def _bears(dish: int, home: Home) -> bool:
 
 
 class PlaceChooser:
-    """`strays` are things that are said to be out of place. `notes` gets each choice's reason."""
+    """`strays` are things that are said to be out of place. `notes` gets each choice's reason.
 
-    def __init__(self, home: Home, strays: Sequence[int], origins: Mapping[int, Placement]) -> None:
+    What is `asked` is done first, so a mug that is to be washed doesn't go in the dishwasher.
+    """
+
+    def __init__(
+        self,
+        home: Home,
+        strays: Sequence[int],
+        origins: Mapping[int, Placement],
+        asked: Sequence[Literal] = (),
+    ) -> None:
         from hearth.shared.home.belonging import StorageModel, ToldPlace  # it loads numpy
 
-        self._home, self._strays, self._origins = home, strays, origins
+        self._home, self._strays, self._origins, self._asked = home, strays, origins, asked
         self._told = [
             ToldPlace(kind, *place)
             for rule in home.told
@@ -91,7 +110,7 @@ class PlaceChooser:
         if x in self._origins:
             return self._origins[x]
         if not home.is_a(x, *(each.kind for each in self._told)):
-            for place in fitting_places(x, home)[:1]:
+            for place in fitting_places(x, home, self._asked)[:1]:
                 return "inside" if home.is_a(place, "container", "containers") else "on", place
             if may_stay:
                 return here

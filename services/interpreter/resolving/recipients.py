@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.meaning import ORDER, Clause, Description, MisfitError, Place
+from hearth.services.interpreter.home import MINE
+from hearth.services.interpreter.meaning import ME, ORDER, Clause, Description, MisfitError, Place
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.referents import Group, terms_of, things_of
 from hearth.services.interpreter.wording import described
@@ -48,6 +49,13 @@ def for_each_owner(clause: Clause, finder: Finder) -> list[Clause]:
         for name in names
     ]
     return [clause] if any(each.things == clause.things for each in requests) else requests
+
+
+def for_the_speaker(clause: Clause, finder: Finder) -> Clause:
+    """Whoever has their own glass or bottle filled wants to have it."""
+    filled = clause.place.thing if clause.place and "load" in clause.verbs else Description()
+    is_theirs = filled.owner == MINE and finder.home.are(filled.kinds, "drinkware")
+    return replace(clause, beneficiary=clause.beneficiary or ME) if is_theirs else clause
 
 
 def deliveries(

@@ -86,9 +86,7 @@ def refuse_lost_food(clauses: Sequence[Clause], finder: Finder) -> None:
     statements = (x for x in clauses if x.act == "remark" and not x.words.startswith("for "))
     for remark in statements if orders else ():
         for food in (x for each in remark.things for x in descriptions(each)):
-            is_food = finder.home.are(food.kinds, "groceries") and not remark.words.startswith(
-                "for"
-            )
+            is_food = finder.home.are(food.kinds, "groceries")
             is_there = finder.matcher.match(Description(food.noun, food.kinds)).things
             is_lost = is_there and singular(food.noun) not in ordered
             if is_food and is_lost and food.noun not in finder.home.words.grammar["summary"]:

@@ -16,7 +16,7 @@ from hearth.shared.home.words import Sense
 def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
     clause = _with_a_fit_tool(_with_kinds(_with_its_source(clause, finder), finder), finder)
     if finder.home.speaker is not None and finder.home.fully_seen and clause.things:
-        for rephrase in IDIOMS:
+        for rephrase in (_with_its_whereabouts, *IDIOMS):
             clause = rephrase(clause, finder)
     requests = (x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder))
     return [x for each in requests for x in _in_their_own(each, finder)]
@@ -71,18 +71,31 @@ def _with_its_source(clause: Clause, finder: Finder) -> Clause:
     return clause
 
 
+def _with_its_whereabouts(clause: Clause, finder: Finder) -> Clause:
+    """In "fold the clothes in the dryer", the dryer is where they are, and is no tool."""
+    home, tool = finder.home, clause.tool
+    usable = [kind for sense in home.senses(clause.verbs) for kind in commas(sense.using)]
+    if not (tool and tool.relation in ("in", "on")) or home.are(tool.thing.kinds, *usable):
+        return clause
+    placed = tuple(replace(each, places=(*each.places, tool)) for each in clause.things)
+    is_there = all(each.kinds and finder.matcher.match(each).things for each in placed)
+    return replace(clause, things=placed, tool=None) if is_there else clause
+
+
 def _with_kinds(clause: Clause, finder: Finder) -> Clause:
     """Names the kinds of "what is in the dryer", since a verb's sense is chosen by them."""
+    home, senses = finder.home, finder.home.senses(clause.verbs)
+    if clause.but or not (senses and home.fully_seen) or any(sense.frame for sense in senses):
+        return clause
     match clause.things:
-        case [said] if (
-            said.is_anything and said.places and not clause.but and finder.home.fully_seen
-        ):
-            found = finder.matcher.match(said).things
-            is_moved = any(sense.frame for sense in finder.home.senses(clause.verbs))
-            if found and not is_moved and all(finder.home.is_a(x, PORTABLE) for x in found):
-                kinds = tuple(dict.fromkeys(finder.home.classes_of(found).values()))
+        case [said] if said.is_anything and (said.places or (said.states and senses[0].takes)):
+            found = finder.matcher.match(said)
+            if not said.places:  # what is dirty and is to be washed up is no sock
+                found.keep(lambda x: home.is_a(x, *commas(senses[0].takes)))
+            if found.things and all(home.is_a(x, PORTABLE) for x in found.things):
+                kinds = tuple(dict.fromkeys(home.classes_of(found.things).values()))
                 named = replace(said, noun="things", kinds=kinds, quantity="all", plural=True)
-                finder.settled[named] = tuple(found)
+                finder.settled[named] = tuple(found.things)
                 return replace(clause, things=(named,))
     return clause
 

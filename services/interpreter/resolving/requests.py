@@ -1,6 +1,7 @@
 """Turns a request's clause into literals, by a sense of its verb or by the activity it names."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -12,16 +13,22 @@ from hearth.services.interpreter.meaning import (
     Description,
     MisfitError,
     Question,
+    UnclearError,
 )
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import Bindings, bound
 from hearth.services.interpreter.resolving.coverage import Coverage
 from hearth.services.interpreter.resolving.putting_away import (
     PlaceChooser,
+    as_literals,
     is_lying_about,
     waiting_for,
 )
-from hearth.services.interpreter.resolving.recipients import deliveries, is_for_someone
+from hearth.services.interpreter.resolving.recipients import (
+    deliveries,
+    for_the_speaker,
+    is_for_someone,
+)
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.resolving.rephrasing import as_taken, rephrased
 from hearth.services.interpreter.resolving.substances import SubstanceResolver
@@ -41,6 +48,8 @@ class RequestResolver(SubstanceResolver):
 
     def do(self, said: Clause) -> None:
         """Adds a request's literals to the agenda, and checks that they leave none of it out."""
+        if self.is_last and self.home.speaker is not None:
+            said = for_the_speaker(said, self.finder)
         for clause in rephrased(said, self.finder):
             mentioned = [*self.finder.said]
             self._resolve(clause)
@@ -54,6 +63,7 @@ class RequestResolver(SubstanceResolver):
         """Also has the agent end with empty hands, where a person would expect that."""
         if self.home.speaker is not None and "hold" not in self._verbs:
             self._put_away_what_was_cleared()
+            self._put_away_what_was_washed()
             for tool in {*self.agenda.carried()}.intersection(self._tools):
                 self.agenda.add([Literal("holds", (AGENT,), tool, negated=True)], then=True)
         super().finish()
@@ -66,10 +76,20 @@ class RequestResolver(SubstanceResolver):
             if each in self._wanted and not any(home.are(kinds, "ground") for kinds in sources):
                 continue  # "get the ball" is for the speaker, unlike "get the toys off the floor"
             if things and all(home.carrier(x) or is_lying_about(x, home) for x in things):
-                places = PlaceChooser(home, things, {}).placements(things)
-                self.agenda.add([Literal(how, (x,), (y,)) for x, (how, y) in places.items()])
+                self.agenda.add(as_literals(PlaceChooser(home, things, {}).placements(things)))
             elif any(home.is_a(y, "ground") for x in things for y in home.holders(x)[:1]):
                 self._wanted.append(each)
+
+    def _put_away_what_was_washed(self) -> None:
+        """A dish that was left lying about is not put back there, once it has been washed."""
+        home, asked = self.home, self.agenda.literals()
+        washed = {x for each in asked if each.words == ("wash",) for x in each.subject}
+        placed = {x for each in asked if each.object for x in each.subject + each.object}
+        dishes = [x for x in home.of_kinds(["kitchenware"]) if x in washed - placed]
+        strays = [x for x in dishes if "dirty" in home.things[x].states and not home.carrier(x)]
+        with suppress(UnclearError):  # it has no known place, which is not worth a question
+            if strays and (places := PlaceChooser(home, strays, {}, asked).placements(strays)):
+                self.agenda.add(as_literals(places), then=True)
 
     def _resolve(self, said: Clause) -> None:
         self._verbs += said.verbs

@@ -162,6 +162,7 @@ def _drawbacks(x: int, role: Role, literals: list[Literal], home: Inventory) -> 
         is_filled and "dirty" not in home.things[x].states and not home.is_in_state(x, UNUSED),
         next(at for at, kind in enumerate(role.kinds) if x in home.of_kind(kind)),
         home.is_a(x, FREEZER) and FREEZER not in role.kinds,  # though it is a kind of fridge
+        is_filled and home.things[x].type not in role.kinds,  # a plain glass before a wine glass
         is_filled and "clean" not in home.things[x].states,
     )
 
