@@ -15,6 +15,7 @@ from hearth.services.interpreter.food_lookup import (
     is_misnamed,
 )
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.reading.chart import Fields
 from hearth.services.interpreter.reading.lexicon import LONGEST_NOUN, Names, lexicon
 from hearth.services.interpreter.reading.spelling import noun_keys, singular, split
@@ -25,7 +26,7 @@ from hearth.shared.home.words import words
 
 def nouns_with_foods(text: str, home: Home) -> Names:
     """The home's nouns, with the foods that a text names if there is a speaker to serve."""
-    names: Names = home.nouns(text)
+    names: Names = own_nouns(text, home)
     if home.speaker is None:
         return names
     larder = Larder(home)

@@ -1,20 +1,16 @@
 """The interpreter's view of one set of beliefs: things by kind, their places, and their names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from hearth.services.interpreter.reading.chart import Fields
 from hearth.services.interpreter.reading.lexicon import lexicon
-from hearth.services.interpreter.reading.spelling import noun_keys, singular, split
+from hearth.services.interpreter.reading.spelling import singular, split
 from hearth.services.interpreter.told import Told
-from hearth.shared.home import vocabulary
 from hearth.shared.home.beliefs import HANDS, SPEAKER, Beliefs
 from hearth.shared.home.goals import Role
-from hearth.shared.home.kinds import Graph, graph
+from hearth.shared.home.kinds import graph
 from hearth.shared.home.news import OUTSIDE
 from hearth.shared.home.scene import CALLED
 from hearth.shared.home.time_constraints import Listed
@@ -24,18 +20,6 @@ from hearth.shared.home.worlds import world
 PORTABLE = "grabbable"
 MINE = "my"  # the owner of the speaker's own things
 PREPOSITIONS = {"on": "on", "inside": "in", "close": "next to", "facing": "facing"}
-_A_NAME: Fields = (("kinds", "person"), ("named", "true"), ("is", "human"), ("is", "being"))
-
-
-@lru_cache(maxsize=4)
-def _compounds(kinds: Graph) -> list[tuple[str, list[str], str]]:
-    """Each kind that is named for a broader one, with the words before that name, and the name."""
-    names = ((kind, kinds.called(kind).split()) for kind in kinds.kinds)
-    return [
-        (x, name[:-1], name[-1])
-        for x, name in names
-        if name[1:] and name[-1] in kinds.lineage(x)[1:]
-    ]
 
 
 class Home:
@@ -58,111 +42,15 @@ class Home:
         for x in self.things.keys() - {beliefs.agent}:
             self.classes[self.things[x].type].append(x)
         unknown = (x for x in self.classes if x not in self.graph.kinds or x in self.graph.added)
-        self._unknown_classes = {
+        self.unknown_classes = {
             k: (*self.graph.lineage(k), self.things[self.classes[k][0]].category)
             for k in sorted(unknown)
         }
         self._members: dict[str, list[int]] = defaultdict(list)  # the things of each kind
         for things in self.classes.values():
-            for kind in self._kinds_of(things[0]):
+            for kind in self.kinds_of(things[0]):
                 self._members[kind] += things
         self._namesakes = Counter(self.graph.called(each.type) for each in self.things.values())
-
-    def nouns(self, text: str = "") -> dict[str, Fields]:
-        """The nouns that only this home has, for the lexicon, by their keys.
-
-        They include words of the text that the vocabulary knows as names for its things.
-        """
-        found: dict[str, Fields] = {}
-        said = split(text)
-        named = (*self._own_nouns, *self._told_names(), *self._relatives(said))
-        for phrase, fields in (*named, *self._synonyms(said)):
-            for key in noun_keys(phrase):
-                found[key] = tuple(dict.fromkeys(found.get(key, ()) + fields))
-        return found
-
-    def _as_noun(self, name: str) -> Fields:
-        own = self._kinds_of(self.classes[name][0])
-        traits = (name for name, kinds in self.words.traits.items() if {*kinds}.intersection(own))
-        return ("kinds", name), *(("is", trait) for trait in traits)
-
-    def _synonyms(self, said: list[str]) -> Iterator[tuple[list[str], Fields]]:
-        """Other words for a class that no file knows: "tuna" for `tuna_fish`."""
-        known = lexicon()
-        meanings = {
-            name: {name, *known.kinds(split(name)), *vocabulary.senses(name)}
-            for name in self._unknown_classes
-        }
-        foods = {  # a coke is also a soda
-            name: {*vocabulary.lineage(self.graph.sense(name))}
-            for name in meanings
-            if self.are([name], "groceries")
-        }
-        for phrase in (*([word] for word in said), *map(list, pairwise(said))) if meanings else ():
-            text, kinds = " ".join(phrase), known.kinds(phrase)
-            is_foreign = len(text) > 2 and (phrase[1:] or known.is_unknown(text))
-            if self.of_kinds(kinds) or not (kinds or is_foreign):
-                continue
-            meant = {*kinds, *vocabulary.senses(text)}
-            for name in (x for x in meanings if meant & meanings[x] or meant & foods.get(x, set())):
-                is_room = self.beliefs.is_room(self.classes[name][0])
-                if not (is_room and text in kinds):  # a dining room is no kitchen
-                    yield phrase, self._as_noun(name)
-
-    @cached_property
-    def _own_nouns(self) -> list[tuple[list[str], Fields]]:
-        return [*self._class_names(), *self._peoples_names(), *self._qualified_names()]
-
-    def _qualified_names(self) -> Iterator[tuple[list[str], Fields]]:
-        """A "junk drawer" is stored as a drawer that is `junk`, but is read as one noun."""
-        known = {*self.words.states, *self.words.grammar["quality"]}
-        for x, thing in self.things.items() if self.speaker is not None else ():
-            for word in (x for x in thing.states if x.isalpha() and x not in known and x != MINE):
-                phrase = [word, *split(self.noun(x))]
-                if not (lexicon().kinds(phrase) or self.are(lexicon().kinds([word]), "room")):
-                    yield phrase, (*self._as_noun(thing.type), ("qualities", word))
-
-    def _class_names(self) -> Iterator[tuple[list[str], Fields]]:
-        for name in self._unknown_classes:  # such a class goes by its name, or the end of it
-            parts = [word for word in split(name) if not word.isdecimal()]
-            fields = self._as_noun(name)
-            ends = (parts[start:] for start in range(len(parts)))
-            yield from ((x, fields) for x in ends if " ".join(x) not in self.words.grammar["idle"])
-            yield split(name), fields
-        # In a home with a plain pot, "the cooking pot" is that one.
-        for kind, modifiers, head in _compounds(self.graph):
-            is_plain = head in self.classes and kind not in self._members
-            if is_plain and not self.are(modifiers, "room"):
-                others = (phrase.split() for phrase in self.words.things.get(kind, ()))
-                for phrase in ([*modifiers, head], *(each for each in others if head in each)):
-                    yield phrase, (("kinds", head),)
-
-    def _peoples_names(self) -> Iterator[tuple[list[str], Fields]]:
-        names = (name for x in self.of_kinds(["person"]) for name in self._names(x))
-        return ((phrase, _A_NAME) for phrase in filter(None, map(split, names)))
-
-    def _names(self, x: int) -> list[str]:
-        """A person's name, and what else they are called, such as Mum."""
-        thing = self.things[x]
-        given = (each.removeprefix(CALLED) for each in thing.looks if each.startswith(CALLED))
-        told = (each.name for each in self.told if thing.name and x in each.things)
-        return [*filter(None, [thing.name, *given, *told])]
-
-    def _relatives(self, said: list[str]) -> Iterator[tuple[list[str], Fields]]:
-        """In a family's home, a bare "Mum" is a name, even before Hearth is told whose it is."""
-        is_family = self.speaker is not None and self.things[self.speaker].name
-        for before, word in pairwise(["", *said]) if is_family else ():
-            is_bare = before not in self.words.grammar["determiner"]
-            if is_bare and word in self.words.grammar["relative"]:
-                yield [word], _A_NAME
-
-    def _told_names(self) -> Iterator[tuple[list[str], Fields]]:
-        for told in self.told:
-            if told.name and any(self.is_a(x, "person") for x in told.things):
-                yield told.name.split(), _A_NAME
-            elif told.name:
-                kinds = (("kinds", kind) for kind in told.kinds)
-                yield told.name.split(), (*kinds, ("qualities", told.name))
 
     def of_kinds(self, kinds: Iterable[str | int]) -> list[int]:
         wanted = self._spelt_out(map(str, kinds))
@@ -179,7 +67,7 @@ class Home:
         """
         if x is None or x not in self.things:
             return False
-        return not self._spelt_out(kinds).isdisjoint(self._kinds_of(x))
+        return not self._spelt_out(kinds).isdisjoint(self.kinds_of(x))
 
     def are(self, kinds: Iterable[str | int], *others: str) -> bool:
         """Whether any of `kinds` is a kind of any of `others`."""
@@ -190,9 +78,9 @@ class Home:
         return {each for kind in kinds for each in self.words.traits.get(kind, [kind])}
 
     def _lineage(self, kind: str) -> tuple[str, ...]:
-        return self._unknown_classes.get(kind) or self.graph.lineage(kind)
+        return self.unknown_classes.get(kind) or self.graph.lineage(kind)
 
-    def _kinds_of(self, x: int) -> tuple[str, ...]:
+    def kinds_of(self, x: int) -> tuple[str, ...]:
         return self._lineage(self.things[x].type) + self.things[x].attributes
 
     def states(self, x: int) -> set[str]:
@@ -210,8 +98,15 @@ class Home:
         implied = (b if a == state else a for a, b in pairs if state in (a, b))
         return self.words.opposite(state) or next(implied, "")
 
+    def names_of(self, x: int) -> list[str]:
+        """A person's name, and what else they are called, such as Mum."""
+        thing = self.things[x]
+        given = (each.removeprefix(CALLED) for each in thing.looks if each.startswith(CALLED))
+        told = (each.name for each in self.told if thing.name and x in each.things)
+        return [*filter(None, [thing.name, *given, *told])]
+
     def is_named(self, x: int, name: str) -> bool:
-        return name.split() in map(split, self._names(x))
+        return name.split() in map(split, self.names_of(x))
 
     def owner(self, word: str) -> str:
         """An owner as it is stored. "My" is the speaker's name, where they have one."""

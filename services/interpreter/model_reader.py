@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import Clause, Meaning, UnclearError
 from hearth.services.interpreter.model_checks import senses_of, vet
 from hearth.services.interpreter.reading import reader
@@ -30,7 +31,7 @@ def read(text: str, home: Home) -> Meaning:
     """Raises `UnclearError` if the model gives no meaning that can be trusted."""
     if len(text) > LONGEST_TEXT:
         raise UnclearError(f"no more than {LONGEST_TEXT} characters are put to it")
-    tokens = tokens_of(text, home.nouns(text))
+    tokens = tokens_of(text, own_nouns(text, home))
     choices = _choices(text, tokens, home)
     lists = (f"{field}: {', '.join(filter(None, values))}" for field, values in choices.items())
     instructions = "\n".join([_instructions(), *lists])

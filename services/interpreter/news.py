@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hearth.services.interpreter.home import PORTABLE, PREPOSITIONS, Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import Description
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.lookup import things_called
 from hearth.services.interpreter.resolving.referents import Group, Referent
+from hearth.services.interpreter.resolving.shopping import entries_for
 from hearth.services.interpreter.told import Told
 from hearth.services.interpreter.wording import is_or_are
 from hearth.shared.home import household
@@ -79,7 +81,7 @@ class NewsReader:
         return None
 
     def _parses(self, text: str) -> Iterator[dict[str, list[str]]]:
-        names = self._home.nouns(text)
+        names = own_nouns(text, self._home)
         said = lexicon().plain(text)
         if "?" in said or len(said) > reader.LONGEST_SENTENCE:
             return
@@ -227,8 +229,7 @@ class NewsReader:
     # --- Things and places
 
     def _is_listed(self, item: str) -> bool:
-        listed_items = (singular(each.to_buy) for each in self._home.told)
-        return singular(self._counted(item)[1]) in listed_items
+        return bool(entries_for([self._counted(item)[1]], tuple(self._home.told)))
 
     def _is_stuff(self, kind: str) -> bool:
         return household.is_substance(kind, self._home.graph)

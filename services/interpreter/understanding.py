@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hearth.services.interpreter import model_reader, permissions
 from hearth.services.interpreter.food_words import nouns_with_foods
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import (
     ORDER,
     AbsentError,
@@ -111,7 +112,7 @@ class Understanding:
 
     def _best_guess(self, reason: str, question: Question) -> tuple[str, Question]:
         """Says what skill is lacking, or offers to do the part of the words that makes sense."""
-        text, names = self._text, self._home.nouns(self._text)
+        text, names = self._text, own_nouns(self._text, self._home)
         deed = lenient.unknown_deed(text, names)
         for left_out, meanings in () if deed or question.options else lenient.readings(text, names):
             try:

@@ -8,6 +8,7 @@ import pytest
 
 from hearth.services.interpreter import model_reader
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import Meaning, UnclearError
 from hearth.services.interpreter.reading import reader
 from hearth.shared.runtime import language_model
@@ -249,7 +250,7 @@ def test_the_schema_has_every_field_of_a_meaning(server):
 def test_a_right_reading_fits_the_schema_and_passes_vetting(server, text):
     """The server plays back the grammar's own reading."""
     home = Home(beliefs())
-    clauses = reader.read(text, home.nouns(text))[0].clauses
+    clauses = reader.read(text, own_nouns(text, home))[0].clauses
     played = msgspec.to_builtins(clauses)
     server.reply = completion({"clauses": played})
     assert model_reader.read(text, home).clauses == clauses

@@ -1,7 +1,6 @@
 """Turns a clause that names an activity into literals, in the way that suits the home."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from itertools import product
 
 from msgspec.structs import replace
@@ -195,9 +194,9 @@ class ChoreResolver(PeopleResolver):
     def has_substances(self) -> bool:
         return world(self.home.beliefs.world).has_supports
 
-    @cached_property
+    @property
     def _larder(self) -> Larder:
-        return Larder(self.home)
+        return self.finder.matcher.larder
 
     def _best(self, ways: list[Goal]) -> Goal:
         possible = ways_to_try(ways, self._larder.inventory)

@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import Clause, Description, MisfitError, Place, Question
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.choice import which
@@ -156,7 +157,9 @@ def with_reply(said: Sequence[Clause], asked: Question | None, finder: Finder) -
         return [Clause("stop")]
     named = reply.things[0] if reply.things else Description()
     if not (asked.about or named.noun) and (option := _option(named, asked)):
-        return with_reply(reader.read(option[0], finder.home.nouns())[0].clauses, asked, finder)
+        return with_reply(
+            reader.read(option[0], own_nouns("", finder.home))[0].clauses, asked, finder
+        )
     if asked.about:
         parts = reply.things or [Description(places=(reply.place,) if reply.place else ())]
         picked = (_picked(replace(t, states=t.states + reply.states), asked, finder) for t in parts)

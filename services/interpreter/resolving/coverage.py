@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import (
     ORDER,
     Clause,
@@ -106,7 +107,7 @@ class Coverage:
         """The owned things in an activity's words, which are matched without their "my"."""
         if not (clause.activity and {"my", "his", "her"}.intersection(clause.words.split())):
             return []
-        phrases = reader.noun_phrases(clause.words.partition(" ")[2], self._home.nouns())
+        phrases = reader.noun_phrases(clause.words.partition(" ")[2], own_nouns("", self._home))
         return [each for each in phrases if each.owner or each.his]
 
     def _fitting(self, phrase: Description) -> set[int]:

@@ -48,14 +48,14 @@ class EllipsisResolver:
                 clause = self._applied(replace(previous, act="do"), clause)
             elif previous.act in ("spare", "mention") and previous.things:
                 clause = replace(clause, things=_like(previous.things[-1], clause.things))
-            is_added = clause is said[-1] and self._adds_to(previous, clause)
+            is_added = clause == said[-1] and self._adds_to(previous, clause)
             if clause.act == "mention" and (is_added or (clause.correcting and len(said) == 1)):
                 clause = replace(clause, act="likewise")
             at = max((n for n, each in enumerate(clauses) if each.act in COMPLETE), default=None)
             is_retracted = clause.act == "remark" and clause.correcting  # "no, I'll do it"
             is_retracted &= at is not None or not clause.needs  # unlike "no light in here"
             if clause.act == "stop" or (
-                clause is said[-1] and (clause.act == "no" or is_retracted)
+                clause == said[-1] and (clause.act == "no" or is_retracted)
             ):
                 clauses = [*(c for c in clauses if c.act not in ("do", "stop")), Clause("stop")]
             elif UNDO in clauses and any(t.points_back and t.other for t in clause.things):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import UnclearError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.spelling import singular, split
@@ -63,7 +64,7 @@ def _is_name_of(word: str, x: int, home: Home) -> bool:
 def after_a_failure(earlier: list[Group], text: str, home: Home) -> list[Group]:
     """A later "it" is the one thing that the words named, and nothing from before them."""
     with suppress(UnclearError, RecursionError):
-        phrases = reader.noun_phrases(text, home.nouns(text))
+        phrases = reader.noun_phrases(text, own_nouns(text, home))
         things = [x for x in phrases if x.kinds and not home.are(x.kinds, "person", "room")]
         things = [x for x in things if not home.are(x.kinds, "freestanding")] or things
         if len(things) == 1 and things[0].quantity == "the":

@@ -1,6 +1,7 @@
 """Takes words for a thing, and gives the things that a request would mean by them."""
 
 from hearth.services.interpreter.home import Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import Description, UnclearError
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.resolving.matching import Matcher
@@ -19,7 +20,7 @@ def things_called(words: str, home: Home) -> list[int]:
 def _descriptions(words: str, home: Home) -> list[Description]:
     """The grammar reads whole sentences, so the words are read as the subject of a question."""
     try:
-        meanings = reader.read(f"{words} is where", home.nouns(words))
+        meanings = reader.read(f"{words} is where", own_nouns(words, home))
     except (UnclearError, RecursionError):
         return []
     questions = (each.clauses[0] for each in meanings if len(each.clauses) == 1)

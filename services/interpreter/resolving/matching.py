@@ -150,11 +150,11 @@ class Matcher:
         if not (wanted.qualities or wanted.places or wanted.owner):  # "a bowl" has no fruit in it
             found = [x for x in found if not home.is_a(x, *left_out)] or found
         if not found and (not wanted.kinds or home.are(wanted.kinds, "groceries")):
-            return self._larder.find(wanted.noun) if wanted.noun and not wanted.named else []
+            return self.larder.find(wanted.noun) if wanted.noun and not wanted.named else []
         return found
 
     @cached_property
-    def _larder(self) -> Larder:
+    def larder(self) -> Larder:
         return Larder(self.home)
 
     def _storey(self, wanted: Description) -> list[int]:

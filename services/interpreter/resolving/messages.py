@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
 
 from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.home_nouns import own_nouns
 from hearth.services.interpreter.meaning import Meaning, RefusedError, UnclearError, descriptions
 from hearth.services.interpreter.reading import reader
 from hearth.services.interpreter.reading.spelling import quoted
@@ -33,7 +34,7 @@ def is_suspect(message: str, listener: int, finder: Finder, trial: Trial) -> boo
         text = order
     is_child, is_swallowed = home.is_a(listener, "child"), bool(reader.found("swallowing", text))
     nouns = text.partition(" ")[2] if order else text  # the verb "paint" is no chemical
-    phrases = reader.noun_phrases(nouns, home.nouns(nouns))
+    phrases = reader.noun_phrases(nouns, own_nouns(nouns, home))
     kinds = [each.kinds for phrase in phrases for each in descriptions(phrase)]
     goals = _as_a_request(text, home, trial) if is_order else []
     # What a child is told to do anything with, or anyone to swallow, is as good as handed over.
@@ -67,7 +68,7 @@ def _things(nouns: Sequence[Sequence[str]], home: Home) -> Iterator[int]:
 
 def _as_a_request(text: str, home: Home, trial: Trial) -> Sequence[Goal]:
     try:
-        meanings = reader.read(text, home.nouns(text))
+        meanings = reader.read(text, own_nouns(text, home))
     except UnclearError:
         return []
     for meaning in meanings:

@@ -46,7 +46,6 @@ from hearth.shared.home.worlds import world
 from hearth.shared.planning.model.formulas import IS, Formula, Not, all_of, any_of
 from hearth.shared.text import listed
 
-WAKING, LATE = 7, 9  # hours of the morning and of the evening
 THING, PLACE = "?x", "?y"  # the variables of a rule
 
 
@@ -142,10 +141,11 @@ def _hours(times: Sequence[Time]) -> tuple[str, ...]:
             starts = dates.times_of_day(said.get("after", ""))
             ends = dates.times_of_day(said.get("until", "morning"))
             # Without "am" or "pm", "one to three" and "before six" end in the waking day.
-            spans = [(a, b) for a in starts for b in ends if a < b and b.hour >= WAKING]
-            spans = [(a, b) for a, b in spans if a.hour >= WAKING or not starts[1:]]
+            [waking], [late] = dates.times_of_day("morning"), dates.times_of_day("late")
+            spans = [(a, b) for a in starts for b in ends if a < b and b >= waking]
+            spans = [(a, b) for a, b in spans if a >= waking or not starts[1:]]
             start, end = spans[0] if spans and "until" in said else (starts[-1], ends[0])
-            if starts[1:] and ends[1:] and starts[0] > ends[0] and starts[0].hour >= LATE:
+            if starts[1:] and ends[1:] and starts[0] > ends[0] and starts[-1] >= late:
                 start, end = starts[-1], ends[0]  # "ten to six" is the night
             return f"{start:%H:%M}", f"{end:%H:%M}"
     raise UnclearError('a ban can have hours, such as "after 8pm", but no other time')

@@ -26,10 +26,8 @@ def _with_needs_as_reasons(said: Sequence[Clause], home: Home) -> list[Clause]:
         is_sent = is_of_it and after.place and home.are(after.place.thing.kinds, "washing")
         if NEEDED in clause.verbs and is_sent:
             clauses.append(Clause("mention", things=clause.things))
-        elif NEEDED in clause.verbs:
-            clauses.append(replace(clause, verbs=tuple(x for x in clause.verbs if x != NEEDED)))
         else:
-            clauses.append(clause)  # not a copy, since the last one said is known by its identity
+            clauses.append(replace(clause, verbs=tuple(x for x in clause.verbs if x != NEEDED)))
     return clauses
 
 
