@@ -150,9 +150,9 @@ class Home:
         shared = self.words.groups["share_a_room"]
         for x, thing in self.things.items():
             for possessive in (state for state in thing.states if state.endswith("'s")):
-                found[x] = singular(possessive.removesuffix("'s"))
+                found[x] = self.owner(possessive.removesuffix("'s"))
             if "_s_" in thing.type and self.beliefs.is_room(x):
-                found[x] = singular(thing.type.partition("_s_")[0])
+                found[x] = self.owner(thing.type.partition("_s_")[0])
             elif self.beliefs.is_room(x) and (first := thing.type.partition("_")[0]) in shared:
                 found[x] = singular(first)
         return found

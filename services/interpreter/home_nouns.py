@@ -70,7 +70,8 @@ def _qualified_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
         for word in (x for x in thing.states if x.isalpha() and x not in known and x != MINE):
             phrase = [word, *split(home.noun(x))]
             if not (lexicon().kinds(phrase) or home.are(lexicon().kinds([word]), "room")):
-                yield phrase, (*_as_noun(thing.type, home), ("qualities", word))
+                fields = (*_as_noun(thing.type, home), ("qualities", word))
+                yield from ((x, fields) for x in (phrase, *_short_for(phrase)))
 
 
 def _class_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
@@ -79,7 +80,7 @@ def _class_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
         fields = _as_noun(name, home)
         ends = (parts[start:] for start in range(len(parts)))
         yield from ((x, fields) for x in ends if " ".join(x) not in home.words.grammar["idle"])
-        yield split(name), fields
+        yield from ((x, fields) for x in (split(name), *_short_for(parts)))
     # In a home with a plain pot, "the cooking pot" is that one.
     for kind, modifiers, head in _compounds(home.graph):
         is_plain = head in home.classes and not home.of_kinds([kind])
@@ -87,6 +88,12 @@ def _class_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
             others = (phrase.split() for phrase in home.words.things.get(kind, ()))
             for phrase in ([*modifiers, head], *(each for each in others if head in each)):
                 yield phrase, (("kinds", head),)
+
+
+def _short_for(name: list[str]) -> Iterator[list[str]]:
+    """A name's first word, if that means nothing else: "the tulsi" is the tulsi plant."""
+    if name[1:] and lexicon().is_unknown(name[0]) and not vocabulary.is_common(name[0]):
+        yield name[:1]
 
 
 def _peoples_names(home: Home) -> Iterator[tuple[list[str], Fields]]:

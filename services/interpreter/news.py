@@ -80,6 +80,11 @@ class NewsReader:
                     return News(news.changes + more.changes, words, more.rest, more.about)
         return None
 
+    def implied(self, text: str) -> News | None:
+        """Someone who was out, and now speaks to the agent, has come home."""
+        changes = self._coming_in([*filter(None, [self._home.speaker])])
+        return News(changes, "you are home", text) if changes else None
+
     def _parses(self, text: str) -> Iterator[dict[str, list[str]]]:
         names = own_nouns(text, self._home)
         said = lexicon().plain(text)
@@ -205,16 +210,24 @@ class NewsReader:
         """Moves people out or back in. The speaker stays, so that requests can still follow."""
         home = self._home
         people = [x for x in things_called(item, home) if home.is_a(x, "person")]
-        if item in ("i", "we") or people == [home.speaker]:
-            return [], f"you are {'home' if is_back else 'going out'}"
         is_one = singular(item) == item  # unlike "the girls"
+        if people and is_back and not is_one:  # a request would mean only those who are at home
+            group = home.group_called(item.split()[-1])
+            people = [x for x in group if home.is_out(x)] or people
+        if item in ("i", "we") or people == [home.speaker]:
+            changes = self._coming_in([*filter(None, [home.speaker])]) if is_back else []
+            return changes, f"you are {'home' if is_back else 'going out'}"
         if not people or (is_one and people[1:]) or home.speaker in people or home.here is None:
             raise _NotNewsError
         who = f"{listed([*map(home.the, people)])} {'are' if people[1:] else 'is'}"
         if not is_back:
             return [Change("leave", x) for x in people], f"{who} out"
-        [entrance, *_] = [*home.of_kinds(["corridor"]), home.here]
-        return [Change("move", x, entrance) for x in people if home.is_out(x)], f"{who} home"
+        return self._coming_in(people), f"{who} home"
+
+    def _coming_in(self, people: list[int]) -> list[Change]:
+        home = self._home
+        rooms = [*home.of_kinds(["corridor"]), home.room_of(home.beliefs.agent) or 0]
+        return [Change("move", x, rooms[0]) for x in people if home.is_out(x)]
 
     def _dropped(self, item: str, place: str, who: str) -> tuple[list[Change], str]:
         home, (_, name) = self._home, self._counted(item)
@@ -297,7 +310,8 @@ class NewsReader:
     def _usual_place(self, kind: str, alike: list[int]) -> int:
         home = self._home
         cold = home.of_kinds(["fridge"]) if home.are([kind], "perishable") else []
-        kin = (x for each in home.graph.lineage(kind) for x in self._stores(home.of_kinds([each])))
+        sorts = (each for each in home.graph.lineage(kind) if each in home.words.things)
+        kin = (x for each in sorts for x in self._stores(home.of_kinds([each])))
         usual = [*home.graph.inherited(kind, "usually"), "counter", "table", "room"]
         places = (y for each in usual for y in home.of_kinds([each]))
         unfrozen = (y for y in (*cold, *kin) if not home.is_a(y, "freezer"))

@@ -216,7 +216,8 @@ class Turn:
         if not (home.has_people and is_kept) or request.may == "tell":
             return None
         heard = NewsReader(home)
-        if not (news := heard.read(request.text)) or (news.rest and not request.in_home):
+        news = heard.read(request.text) or heard.implied(request.text)
+        if not news or (news.rest and not request.in_home):
             return None
         for belief in heard.beliefs(news) if request.in_home else ():
             told.remember(belief)

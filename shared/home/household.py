@@ -86,9 +86,9 @@ def packed_in(thing: Thing, kind: str = "") -> tuple[str, ...]:
     """`kind` is what its home's description says that it is, which no file of kinds knows yet."""
     if "GRABBABLE" not in thing.attributes:
         return ()
-    own = usual_contents(thing.type.lower(), graph())
-    if own or not (packed := usual_contents(kind, graph()) if kind else ()):
-        return own
+    own, packed = (usual_contents(x, graph()) if x else () for x in (thing.type.lower(), kind))
+    if own or not packed:
+        return own if packed or not kind else ()  # a muesli bar that is a snack is not poured
     return packed if packed[0] in household().packets.values() else (thing.type.lower(),)
 
 

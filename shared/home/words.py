@@ -15,8 +15,8 @@ OF_PEOPLE = ("looks", "features", "asking_about", "superlatives")
 COMMON_SENSE = ("opposites", "groups", "put_away_in", "kept_in", "not_put_away_in", "allergens")
 PAIRINGS = ("takes", "goes", "beside", "mixes", "tools", "led_to", "left", "marks", "because")
 CHOICES = ("loads", "traits", "usual_for", "left_out", "beside_on", "headings")
-READINESS = ("rid_of_first", "rid_of_there")
-LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, *PAIRINGS, *CHOICES, *READINESS)
+HOUSEWORK = ("rid_of_first", "rid_of_there", "laundry_verbs")
+LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, *PAIRINGS, *CHOICES, *HOUSEWORK)
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions", "topics")
 OBJECT, TOOL = "It", "Tool"
 Frame = typing.Literal["", "put", "stow", "return", "take", "bring", "find", "load", "clear", "go"]
@@ -108,6 +108,7 @@ class Words:
     not_put_away_in: dict[str, list[str]] = field(default_factory=dict)
     rid_of_first: dict[str, list[str]] = field(default_factory=dict)
     rid_of_there: dict[str, list[str]] = field(default_factory=dict)
+    laundry_verbs: dict[str, list[str]] = field(default_factory=dict)
     allergens: dict[str, list[str]] = field(default_factory=dict)
     takes: dict[str, list[str]] = field(default_factory=dict)
     goes: dict[str, list[str]] = field(default_factory=dict)

@@ -33,7 +33,7 @@
     (forall (?s) (when (dry-dirt ?s) (not (covered ?y ?s))))
     (when (only-dusty ?y) (and (state ?y clean) (not (state ?y dirty))))))
 
-(:derived (dry-dirt ?s) (or (= ?s dust) (loose ?s)))
+(:derived (dry-dirt ?s) (or (= ?s dust) (= ?s dirt) (loose ?s)))
 (:derived (only-dusty ?y) (forall (?s) (imply (covered ?y ?s) (dry-dirt ?s))))
 
 (:action mop

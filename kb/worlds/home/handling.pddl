@@ -89,6 +89,8 @@
   :parameters (?x - thing ?y - thing)
   :precondition (and (can ?x grabbable) (can-put ?x ?y))
   :usually (or (and (asked ?x on) (asked-at ?x ?y)) (borrowed ?x ?y on)
+               (and (is ?y counter) (or (is ?x kitchenware) (is ?x groceries))
+                    (exists (?r - kitchen) (room ?y ?r)))
                (and (resting-place ?x ?y) (here ?y)) (resting-place ?x ?y) (and))
   :effect (and (on ?x ?y)
                (not (holds agent ?x)) (not (holds_rh agent ?x)) (not (holds_lh agent ?x))))

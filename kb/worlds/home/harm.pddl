@@ -117,8 +117,10 @@
   (?c - child ?b - bathtub)
   (and (contains ?b water) (or (close ?c ?b) (inside ?c ?b)) (not (here ?b)) (not (with-adult ?b))))
 
+; Nobody is left to mind a tap that the agent has turned on for its own use.
 (:derived (minded ?x)
-  (and (or (found-with ?x adult) (can ?x grabbable)) (with-adult ?x)))
+  (and (or (found-with ?x adult) (can ?x grabbable)) (with-adult ?x)
+       (not (and (is ?x tap) (lit ?x) (on-an-errand) (not (asked ?x on))))))
 (:derived (with-adult ?x)
   (exists (?r - room ?p - person)
     (and (found-with ?r adult) (room ?x ?r) (room ?p ?r) (not (is ?p child)))))

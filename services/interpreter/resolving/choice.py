@@ -74,7 +74,11 @@ class Choice:
             return tuple(found.things[: wanted.count or (None if wanted.plural else 1)])
         if self.matcher.is_many(wanted) and not is_one_pair:
             return self.all_of(found)
-        is_few = is_pair and home.speaker is not None and home.are(wanted.kinds, "groceries")
+        packs = [*filter(home.is_pack, found.things)]
+        if home.can_divide and packs and 0 < len(found.things) - len(packs) < wanted.count:
+            return (packs[0],)  # there are too few loose ones
+        is_few = is_pair and home.speaker is not None
+        is_few &= home.can_divide or home.are(wanted.kinds, "groceries", "pet_food")
         is_pack = is_one_pair or is_few or (use.by_hand and home.are(wanted.kinds, "medicine"))
         if is_pack and home.has_people and wanted.quantity == "a" and not found.things[1:]:
             return tuple(found.things)  # whoever wants two batteries takes them from the pack
@@ -89,6 +93,8 @@ class Choice:
         count = wanted.count or (2 if wanted.plural and not is_pair else 1)
         if count == 1:
             self._narrow_to_one(found)
+        elif len(single := [x for x in found.things if not home.is_pack(x)]) >= count:
+            found.things = single  # two nappies, and not one and the pack
         return tuple(sorted(found.things, key=self._effort)[:count])
 
     def all_of(self, found: Match) -> tuple[int, ...]:
@@ -114,7 +120,7 @@ class Choice:
             is_of_dishes = home.are(wanted.kinds, "dish") and not (wanted.states or wanted.count)
             found.prefer(lambda x: is_of_dishes and not (home.is_shut_away(x) or home.carrier(x)))
             found.prefer(lambda x: wanted.is_anything and any(x in xs for xs in self.recent[:1]))
-        if use.needs == PORTABLE and not (wanted.places or wanted.owner):  # not what people have
+        if use.needs == PORTABLE and not wanted.places:  # not what people have
             had = borne_by(home.of_kinds(["person"]), home.beliefs)
             found.prefer(lambda x: x not in had)
         if wanted.quantity != "all":

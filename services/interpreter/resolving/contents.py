@@ -49,7 +49,7 @@ def _food_put_down(pet: int, home: Home) -> str:
         food = [name for name in home.things[x].contains if home.are([name], "pet_food")]
         food = [name for name in food if name.partition("_")[0] not in others]
         if food and (home.is_beside(x, pet) or home.is_a(x, "pet_bowl")):
-            return f"there is {home.graph.called(food[0])} in {home.the(x)}"
+            return f"yes, there is {home.graph.called(food[0])} in {home.the(x)}"
     return f"I see no food put down for {home.the(pet)}"
 
 

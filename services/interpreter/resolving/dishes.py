@@ -11,7 +11,7 @@ from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED
 from hearth.shared.home.menu import menu
 
-FORK, SPOON = "fork", "spoon"
+FORK, SPOON, SALAD = "fork", "spoon", "salad"
 
 
 def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
@@ -23,16 +23,14 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
     kinds += ["drinkware"] if cups else []
     asked = {*cups, *"_".join(kinds).split("_"), *serving.parts[0].noun.split()}
     asked |= {"wine"} if "wineglass" in asked else set()
-    own = f"{home.things[person].name.lower()}'s"
+    owners, own = home.owners(), home.owner(home.things[person].name.lower())
 
     def name(x: int) -> set[str]:
         return {*home.noun(x).split(), *home.things[x].states}
 
     def is_unfit(x: int) -> bool:
         """Whether it is somebody else's, or is meant for something else, as an egg cup is."""
-        states = home.things[x].states
-        is_anothers = any(each.endswith("'s") and each != own for each in states)
-        return is_anothers or bool(name(x) & special - asked)
+        return owners.get(x, own) != own or bool(name(x) & special - asked)
 
     def drawbacks(x: int) -> tuple[bool, ...]:
         states = home.things[x].states
@@ -42,10 +40,11 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
             not larder.inventory.is_in_state(x, SPARE),
             is_a_drink and not home.is_a(x, *kinds[:-1] or kinds),  # a glass is washed for wine
             not home.is_a(x, singular(serving.said.portion)),  # and so is the dish that was named
+            not is_a_drink and not home.is_a(x, kinds[0]),
             not larder.inventory.is_in_state(x, UNUSED),
             any(home.is_a(y, "sink") for y in home.holders(x)),
             not home.is_a(x, kinds[0]),
-            own not in states,
+            owners.get(x) != own,
             "clean" not in states,
         )
 
@@ -66,7 +65,11 @@ def cutlery_for(serving: Serving, person: int, kitchen: Kitchen) -> list[int]:
     fitting = (
         x for x, foods in menu().cutlery.items() if kitchen.is_a(serving.parts[0], *commas(foods))
     )
-    kind = next(fitting, FORK if any(each.is_cooked for each in serving.parts) else "")
+    is_a_meal = serving.said.noun.endswith(SALAD) or any(
+        each.is_cooked and each.method not in commas(menu().words["only_cut"])
+        for each in serving.parts
+    )
+    kind = next(fitting, FORK if is_a_meal else "")
     kind = SPOON if kind == FORK and home.is_a(person, "infant") else kind
     found = [x for x in home.of_kinds([kind]) if home.noun(x).split()[0] not in special]
     if any(home.carrier(x) == person for x in found):

@@ -92,6 +92,14 @@ class Finder(Mentions):
                 error.question = replace(error.question, about=said)
             raise
 
+    def phrase_for(self, things: Sequence[int]) -> Description:
+        """A phrase that means just these things."""
+        kinds = tuple(dict.fromkeys(self.home.classes_of(things).values()))
+        noun = "things" if kinds[1:] else self.home.noun(things[0])
+        phrase = Description(noun, kinds, quantity="the", plural=bool(things[1:]))
+        self.settled[phrase] = tuple(things)
+        return phrase
+
     def is_spot(self, wanted: Description) -> bool:
         """Whether a phrase names a part that the whole can't stand for, such as "the left side"."""
         return wanted.part.rpartition(" ")[-1] in self.home.words.grammar["spot"]
@@ -193,14 +201,24 @@ class Finder(Mentions):
         if self.is_last_try and use.needs == PORTABLE and use.company and wanted.kinds:
             use = use._replace(needs="")  # the planner will say whether it can be moved
         chosen = self.choice(wanted, use).among(found)
-        if wanted.quantity == "a" and not wanted.plural and use.needs == PORTABLE:
-            self.packs += (x for x in chosen if self._is_a_pack_of(x, wanted))
+        is_doubtful = f"{wanted.owner}'s" in found.untested and self.home.speaker is not None
+        if is_doubtful and not any(self._is_called(x, wanted.noun) for x in chosen):
+            reason = f"can't tell whether that is {wanted.owner.title()}'s {wanted.noun}"
+            raise AbsentError(reason, self.offer(wanted, [*chosen]))
+        if wanted.quantity == "a" and (wanted.count or not wanted.plural) and use.needs == PORTABLE:
+            self.packs += [x for x in chosen if self._is_a_pack_of(x, wanted)] * (wanted.count or 1)
         return chosen
 
     def _is_a_pack_of(self, x: int, wanted: Description) -> bool:
         home = self.home
-        is_named = singular(home.noun(x)).endswith(wanted.noun) and wanted.noun
-        return bool(is_named) and home.is_pack(x) and not home.is_a(x, "groceries", "clothing")
+        is_named = singular(home.noun(x)).endswith(singular(wanted.noun)) and wanted.noun
+        is_counted = not home.is_a(x, "groceries", "pet_food", "clothing")
+        return bool(is_named) and home.is_pack(x) and is_counted
+
+    def _is_called(self, x: int, noun: str) -> bool:
+        """Whether the noun is the thing's own or its kind's, and not just another word for it."""
+        head = singular(noun.rpartition(" ")[2])
+        return head in singular(self.home.noun(x)) or self.home.is_a(x, head)
 
     def _is_nobody(self, owner: str) -> bool:
         """Whether a supposed owner is no person or pet, as "felt" is in "my felt pens"."""

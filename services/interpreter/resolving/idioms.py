@@ -31,7 +31,7 @@ def _floor_of_a_room(clause: Clause, finder: Finder) -> Clause:
         and not any(home.things[x].covered for x in found)
     ):
         raise UnclearError("can't tell where the spill is")  # "mop that up"
-    return replace(clause, things=(_settled(found, finder),))
+    return replace(clause, things=(finder.phrase_for(found),))
 
 
 def _wiping_the_place(clause: Clause, finder: Finder) -> Clause:
@@ -54,12 +54,12 @@ def _emptying_a_bin(clause: Clause, finder: Finder) -> Clause:
     is_tipped = not {"clear", "dump"}.isdisjoint(clause.verbs)
     is_taken_out = "rubbish" in said.kinds and said.places
     if bins[1:] and said.points_back and "take_out" in clause.verbs:  # "it" is one bin
-        return replace(clause, things=(_settled(_usual_bins(bins, finder), finder),))
+        return replace(clause, things=(finder.phrase_for(_usual_bins(bins, finder)),))
     is_emptied = is_tipped and home.are(goal.kinds, "garbagecan")
     if not (bins and (is_sorted_out or is_emptied or (goal.noun and is_taken_out))):
         return clause
     if not said.points_back and "rubbish" in said.kinds:
-        said = _settled(_usual_bins(bins, finder), finder)
+        said = finder.phrase_for(_usual_bins(bins, finder))
     return replace(clause, verbs=("take_out",), things=(said,), place=None)
 
 
@@ -119,7 +119,7 @@ def _watering_a_crop(clause: Clause, finder: Finder) -> Clause:
         return clause
     plants = ((x, _meant(x, finder, "plant")) for x in clause.things)
     are = finder.home.are
-    things = (_settled(xs, finder) if xs and are(x.kinds, "food") else x for x, xs in plants)
+    things = (finder.phrase_for(xs) if xs and are(x.kinds, "food") else x for x, xs in plants)
     return replace(clause, things=tuple(things))
 
 
@@ -134,7 +134,7 @@ def _watering_a_pet(clause: Clause, finder: Finder) -> Clause:
     own = [x for x in bowls if owners.get(x, home.noun(x).split()[0]) in names]
     if not (own and bowls[1:]):
         return clause
-    return Clause(verbs=("load",), things=(THEM,), place=Place("to", _settled(own[:1], finder)))
+    return Clause(verbs=("load",), things=(THEM,), place=Place("to", finder.phrase_for(own[:1])))
 
 
 def _under_the_stairs(clause: Clause, finder: Finder) -> Clause:
@@ -144,7 +144,18 @@ def _under_the_stairs(clause: Clause, finder: Finder) -> Clause:
         return clause
     names = ((x, home.noun(x)) for x in home.of_kinds(["storage"]))
     found = [x for x, name in names if "under" in name and place.thing.noun in name]
-    return replace(clause, place=Place("in", _settled(found, finder))) if found else clause
+    return replace(clause, place=Place("in", finder.phrase_for(found))) if found else clause
+
+
+def _door_of_a_room(clause: Clause, finder: Finder) -> Clause:
+    """To close the garage is to close its door."""
+    home = finder.home
+    if not any(sense.needs == "can_open" for sense in home.senses(clause.verbs)):
+        return clause
+    doors = (
+        (x, _meant(x, finder, "door") if finder.matcher.is_room(x) else []) for x in clause.things
+    )
+    return replace(clause, things=tuple(finder.phrase_for(ys) if ys else x for x, ys in doors))
 
 
 def _meant(said: Description, finder: Finder, *kinds: str, depth: int = RECENT) -> list[int]:
@@ -160,14 +171,6 @@ def _meant(said: Description, finder: Finder, *kinds: str, depth: int = RECENT) 
     return []
 
 
-def _settled(things: list[int], finder: Finder) -> Description:
-    """A phrase that means just these things."""
-    home, [x, *others] = finder.home, things
-    phrase = Description(home.noun(x), (home.things[x].type,), quantity="the", plural=bool(others))
-    finder.settled[phrase] = tuple(things)
-    return phrase
-
-
 IDIOMS = (
     _floor_of_a_room,
     _wiping_the_place,
@@ -180,4 +183,5 @@ IDIOMS = (
     _watering_a_pet,
     _under_the_stairs,
     _emptying_it,
+    _door_of_a_room,
 )

@@ -357,6 +357,8 @@ class Matcher:
             for person in self.pointed(Description(pronoun="him")):
                 owner = home.owner(home.things[person].name.lower())
                 rooms = home.bedrooms_of(owner)
+                if home.is_a(person, "pet"):  # what is a child's is not the hamster's
+                    found.keep(lambda x: x not in owners or home.is_a(x, "pets_own"))
                 found.prefer({x for x in owners if owners[x] == owner}.__contains__)
                 found.prefer(
                     {x for x in found.things if {x, home.room_of(x)} & {*rooms}}.__contains__
@@ -375,7 +377,8 @@ class Matcher:
         """Any counter may be called the island, but only in a home that has no island."""
         home, sort = self.home, self.home.things[x].type
         is_narrower = any(home.is_a(x, kind) for kind in wanted.kinds if kind != sort)
-        return home.speaker is not None and home.noun(x) == wanted.noun and is_narrower
+        is_named = home.noun(x) == wanted.noun and not wanted.count
+        return home.speaker is not None and is_named and is_narrower
 
     def _is_of_narrower_kind(self, x: int, wanted: Description) -> bool:
         """Whether a room is of a narrower kind that the noun names too, as a study is."""
@@ -389,5 +392,6 @@ class Matcher:
         names = (wanted.noun, self.home.graph.called(wanted.kinds[0]))
         heads = {singular(word) for name in names for word in name.split()[-1:]}
         if self.home.speaker is not None:  # a bookshelf is called a shelf
-            return any(head in self.home.noun(x) for head in heads)
+            noun = self.home.noun(x)
+            return any(head in noun or head in singular(noun) for head in heads)
         return not heads.isdisjoint(map(singular, self.home.noun(x).split()))

@@ -6,6 +6,7 @@ from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import (
     Description,
 )
+from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.choice import ANY_USE, Use
 from hearth.shared.home.goals import Role
 
@@ -43,6 +44,12 @@ def narrowed(wanted: Description, home: Home, use: Use = ANY_USE) -> Description
         """Medicine comes by the pack, so "the tablets" may be pills, but "the tablet" is not."""
         return home.are([kind], "medicine") == (wanted.plural or wanted.quantity == "a")
 
-    best = max(wanted.kinds, key=lambda k: (is_here(k), is_so(k), is_at_home(k), agrees(k)))
+    def is_its_name(kind: str) -> bool:
+        """A baby's bottle is called a bottle, and the wine only comes in one."""
+        is_called = home.graph.called(kind).endswith(singular(wanted.noun))
+        return is_called and home.speaker is not None
+
+    tests = is_here, is_so, is_at_home, agrees, is_its_name
+    best = max(wanted.kinds, key=lambda kind: [test(kind) for test in tests])
     kin = (kind for kind in wanted.kinds if family[kind] == family[best])
     return replace(wanted, kinds=tuple(k for k in kin if is_at_home(k) == is_at_home(best)))

@@ -48,10 +48,14 @@ def fitting_places(x: int, home: Home, asked: Sequence[Literal] = ()) -> list[in
             found += kinds
     places = next(filter(None, (home.of_kinds([kind]) for kind in found)), [])
     usual, room = home.usual(found), home.room_of(x)
+    sorts = [
+        each for each in words.groups["kept_together"] if home.has_people and home.is_a(x, each)
+    ]
 
     def drawbacks(y: int) -> tuple[bool, ...]:
         is_odd = home.is_a(y, "last_resort") or bool(usual and y not in usual)
-        return y not in home.holders(x), is_odd, home.room_of(y) != room
+        has_its_like = any(home.is_a(z, *sorts) for z in home.beliefs.sources("inside", y))
+        return y not in home.holders(x), is_odd, not has_its_like, home.room_of(y) != room
 
     return sorted(places, key=drawbacks)
 
@@ -141,7 +145,9 @@ class PlaceChooser:
         if not is_worn:  # a grown-up's keys or laptop are seldom kept in their bedroom
             rooms = [y for y in rooms if y in home.owners()]
         places = home.of_kinds(["closet", "dresser"] if is_worn else ["table", "shelf", "storage"])
-        places = [y for y in places if home.room_of(y) in rooms or (is_worn and not rooms)]
+        if is_worn and not rooms:  # the coat cupboard in the hall is not for socks
+            rooms = [y for y in home.of_kinds(["bedroom"]) if not home.is_a(x, "jacket", "shoes")]
+        places = [y for y in places if home.room_of(y) in rooms] or (places if is_worn else [])
         if (found := self._household.belongs(x)) and found.place in places:
             return None
         others = (y for y in places if y not in home.holders(x))
@@ -150,7 +156,8 @@ class PlaceChooser:
 
 
 def _in_passing(home: Home) -> list[int]:
-    """Used dishes, and what is in bins and sinks. They don't show where such things are kept."""
+    """Dishes in use, and what is in bins and sinks. They don't show where such things are kept."""
     places = ("waste_place", "washing", "dryer") if home.has_people else ()
-    used = [x for x in home.of_kinds(["dish"]) if places and "dirty" in home.things[x].states]
+    dishes = home.of_kinds(["dish"]) if places else []
+    used = [x for x in dishes if "dirty" in home.things[x].states or home.is_a(x, "fruit_bowl")]
     return used + [x for x in home.things if any(home.is_a(y, *places) for y in home.holders(x))]

@@ -7,6 +7,7 @@ from hearth.services.interpreter.meaning import Clause, Description, Place
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.idioms import IDIOMS
+from hearth.services.interpreter.resolving.putting_away import is_lying_about
 from hearth.services.interpreter.resolving.recipients import for_each_owner
 from hearth.services.interpreter.resolving.referents import things_of
 from hearth.shared.home.files import commas
@@ -15,11 +16,25 @@ from hearth.shared.home.words import Sense
 
 def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
     clause = _with_a_fit_tool(_with_kinds(_with_its_source(clause, finder), finder), finder)
-    if finder.home.speaker is not None and finder.home.fully_seen and clause.things:
-        for rephrase in (_with_its_whereabouts, *IDIOMS):
+    if finder.home.speaker is not None and finder.home.fully_seen:
+        clause = _as_a_verb(clause, finder)
+        for rephrase in (_with_its_whereabouts, *IDIOMS) if clause.things else ():
             clause = rephrase(clause, finder)
     requests = (x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder))
     return [x for each in requests for x in _in_their_own(each, finder)]
+
+
+def _as_a_verb(clause: Clause, finder: Finder) -> Clause:
+    """An activity has one wardrobe for all the laundry, where a verb finds each thing's own."""
+    home, verbs = finder.home, finder.home.words.laundry_verbs.get(clause.activity)
+    if not verbs or clause.within or clause.place:
+        return clause
+    places = home.of_kinds(["laundry_place"])
+    named = [y for y in places if home.noun(y).split()[-1] in clause.words.split()]
+    load = (x for y in named or places for x in home.things if y in home.holders(x))
+    cloth = [x for x in load if home.is_a(x, "clothing", "linen")]
+    washed = [x for x in cloth if "dirty" not in home.things[x].states]
+    return Clause(verbs=tuple(verbs), things=(finder.phrase_for(washed),)) if washed else clause
 
 
 def _in_their_own(clause: Clause, finder: Finder) -> list[Clause]:
@@ -63,10 +78,18 @@ def _for_each_place(clause: Clause, finder: Finder) -> list[Clause]:
 
 
 def _with_its_source(clause: Clause, finder: Finder) -> Clause:
-    """Takes the room in "throw away the rubbish in the hall" for where the rubbish is."""
+    """Takes the room in "throw away the rubbish in the hall" for where the rubbish is.
+
+    So it is in "put the toys away in the hall", if toys are lying about there.
+    """
     place, senses = clause.place, finder.home.senses(clause.verbs)
     has_own_place = senses and all(sense.frame and sense.default for sense in senses)
-    if place and has_own_place and finder.matcher.is_room(place.thing):
+    if not (place and finder.matcher.is_room(place.thing)):
+        return clause
+    is_tidying = "stow" in clause.verbs and place.relation == "in" and finder.home.has_people
+    there = (replace(x, places=(*x.places, place)) for x in clause.things if x.kinds)
+    lying = (y for x in there if is_tidying for y in finder.matcher.match(x).things)
+    if has_own_place or any(is_lying_about(x, finder.home) for x in lying):
         return replace(clause, place=None, within=(*clause.within, place))
     return clause
 
@@ -75,7 +98,7 @@ def _with_its_whereabouts(clause: Clause, finder: Finder) -> Clause:
     """In "fold the clothes in the dryer", the dryer is where they are, and is no tool."""
     home, tool = finder.home, clause.tool
     usable = [kind for sense in home.senses(clause.verbs) for kind in commas(sense.using)]
-    if not (tool and tool.relation in ("in", "on")) or home.are(tool.thing.kinds, *usable):
+    if not (tool and tool.relation in ("in", "on")) or home.are(tool.thing.kinds, "room", *usable):
         return clause
     placed = tuple(replace(each, places=(*each.places, tool)) for each in clause.things)
     is_there = all(each.kinds and finder.matcher.match(each).things for each in placed)
@@ -93,10 +116,7 @@ def _with_kinds(clause: Clause, finder: Finder) -> Clause:
             if not said.places:  # what is dirty and is to be washed up is no sock
                 found.keep(lambda x: home.is_a(x, *commas(senses[0].takes)))
             if found.things and all(home.is_a(x, PORTABLE) for x in found.things):
-                kinds = tuple(dict.fromkeys(home.classes_of(found.things).values()))
-                named = replace(said, noun="things", kinds=kinds, quantity="all", plural=True)
-                finder.settled[named] = tuple(found.things)
-                return replace(clause, things=(named,))
+                return replace(clause, things=(finder.phrase_for(found.things),))
     return clause
 
 

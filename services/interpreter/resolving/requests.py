@@ -81,12 +81,17 @@ class RequestResolver(SubstanceResolver):
                 self._wanted.append(each)
 
     def _put_away_what_was_washed(self) -> None:
-        """A dish that was left lying about is not put back there, once it has been washed."""
+        """A washed dish doesn't go back where it lay, nor folded laundry on any table."""
         home, asked = self.home, self.agenda.literals()
-        washed = {x for each in asked if each.words == ("wash",) for x in each.subject}
         placed = {x for each in asked if each.object for x in each.subject + each.object}
-        dishes = [x for x in home.of_kinds(["kitchenware"]) if x in washed - placed]
+
+        def done_to(word: str) -> list[int]:
+            things = (x for each in asked if word in each.words for x in each.subject)
+            return [x for x in dict.fromkeys(things) if isinstance(x, int) and x not in placed]
+
+        dishes = (x for x in done_to("wash") if home.is_a(x, "kitchenware"))
         strays = [x for x in dishes if "dirty" in home.things[x].states and not home.carrier(x)]
+        strays += filter(home.is_in_the_wash, done_to("folded"))
         with suppress(UnclearError):  # it has no known place, which is not worth a question
             if strays and (places := PlaceChooser(home, strays, {}, asked).placements(strays)):
                 self.agenda.add(as_literals(places), then=True)

@@ -131,7 +131,9 @@ class Kitchen:
                 and not said.quantity
                 and name_of(said.noun)[-1] == "milk"
             )
-        return not said.quantity or bool(self._order.states) or self._is_packed
+        is_apart = any(self._is_of(x, "by_itself") for x in things) or dish_named(said.noun)
+        is_a_side = first.is_cooked and not (is_apart or self.is_poured(first))
+        return not said.quantity or is_a_side or bool(self._order.states) or self._is_packed
 
     def _add(
         self, serving: Serving, said: Description, states: Sequence[str], is_strict: bool = False

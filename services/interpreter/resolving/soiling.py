@@ -50,13 +50,16 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
         return wanted
     if wanted.states or wanted.places:  # "the dirty laundry" is not its basket
         is_laundry = wanted.noun in home.words.groups["in_the_wash"]
+        is_a_load = any(home.are(x.thing.kinds, "laundry_place") for x in wanted.places)
+        is_laundry |= is_a_load and wanted.kinds == ("clothing",) and wanted.plural
         washed = (x for x in home.of_kinds(LAUNDRY) if "dirty" not in home.things[x].states)
         found = [x for x in washed if home.is_in_the_wash(x)]
         is_done = wanted.states in (("clean",), ("dry",)) and finder.matcher.is_many(wanted)
         if found and is_done and not (wanted.places or wanted.owner):
             finder.settled[wanted] = tuple(found)
             return wanted
-        return replace(wanted, kinds=LAUNDRY) if is_laundry else wanted
+        noun = "laundry" if is_a_load else wanted.noun  # the towels in it are meant too
+        return replace(wanted, noun=noun, kinds=LAUNDRY) if is_laundry else wanted
     to = clause.place.thing.kinds if clause.place else ()
     if home.are(to, *DRYING) or "dry_on" in clause.verbs:
         state = "wet"

@@ -61,13 +61,15 @@ def bind_roles(
             chosen[name] = candidates[name]
         elif role.quantity == "one":
             free = [x for x in suited or fitting if x not in taken or not home.portable(x)]
-            if any(each.words == (AVAILABLE,) for each in literals):  # two chores may share a tool
-                free = free or suited or fitting
+            is_a_tool = any(each.words == (AVAILABLE,) for each in literals)
+            if is_a_tool:  # two chores may share one
+                free = suited or fitting if home.world.has_supports else free or suited or fitting
             elif _is_a_means(literals):  # nobody else's mug is emptied to be filled anew
                 free = [x for x in free if home.is_speakers_or_nobodys(x)]
             company = places or [x for xs in chosen.values() if len(xs) == 1 for x in xs]
             nearest = home.nearest_first(free, company)
             ranked = [x for x in nearest if x not in taken] or nearest
+            ranked += [x for x in nearest if is_a_tool and x not in ranked]
             if len(ranked) > 1 and not _is_a_means(literals):
                 merits = _merits(ranked, name, literals, goal, chosen, home)
                 ranked.sort(key=merits.__getitem__, reverse=True)
@@ -156,6 +158,7 @@ def _drawbacks(x: int, role: Role, literals: list[Literal], home: Inventory) -> 
     return (
         x in home.refused,
         x in home.avoided,
+        any(home.is_a(y, "loadable") and "on" in home.things[y].states for y in home.bearers(x)),
         _is_a_means(literals) and not home.is_in_state(x, SPARE),
         is_filled and not home.is_in_state(x, UNUSED),
         # A dirty dish is washed sooner than a clean one is robbed of its food.

@@ -298,7 +298,7 @@ class SerialSearch:
         """
         spared = {x for x in agenda.kept if any((x, goal) in orderings for goal in nearest)}
         at_risk = {x for x in agenda.kept if not self.start.holds(x)} - spared
-        if not at_risk or agenda.relaxed.cost(nearest[0]) >= UNDOING:
+        if not (at_risk and nearest) or agenda.relaxed.cost(nearest[0]) >= UNDOING:
             return None
         others = (x for x in failed.goals if x not in at_risk and x not in agenda.open)
         solution = solve(
