@@ -172,7 +172,8 @@ class Home:
             is_for_children = not words.isdisjoint(groups["childrens_room"])
             return is_for_children == is_child and words.isdisjoint(groups["nobodys_room"])
 
-        return [x for x in bedrooms if people and x not in owners and is_fit(x)]
+        shared = {None, *map(singular, groups["share_a_room"])}
+        return [x for x in bedrooms if people and owners.get(x) in shared and is_fit(x)]
 
     def owners_rooms(self, x: int) -> list[int]:
         """The bedrooms of whoever a thing belongs to."""

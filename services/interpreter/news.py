@@ -226,7 +226,8 @@ class NewsReader:
 
     def _coming_in(self, people: list[int]) -> list[Change]:
         home = self._home
-        rooms = [*home.of_kinds(["corridor"]), home.room_of(home.beliefs.agent) or 0]
+        near = [] if home.speaker is None or home.is_out(home.speaker) else [home.here or 0]
+        rooms = [*near, *home.of_kinds(["kitchen"]), home.room_of(home.beliefs.agent) or 0]
         return [Change("move", x, rooms[0]) for x in people if home.is_out(x)]
 
     def _dropped(self, item: str, place: str, who: str) -> tuple[list[Change], str]:
@@ -309,10 +310,11 @@ class NewsReader:
 
     def _usual_place(self, kind: str, alike: list[int]) -> int:
         home = self._home
-        cold = home.of_kinds(["fridge"]) if home.are([kind], "perishable") else []
+        usual = [*home.graph.inherited(kind, "usually"), "counter", "table", "room"]
+        is_cold = home.are([kind], "perishable") or usual[0] == "fridge"
+        cold = home.of_kinds(["fridge"]) if is_cold else []
         sorts = (each for each in home.graph.lineage(kind) if each in home.words.things)
         kin = (x for each in sorts for x in self._stores(home.of_kinds([each])))
-        usual = [*home.graph.inherited(kind, "usually"), "counter", "table", "room"]
         places = (y for each in usual for y in home.of_kinds([each]))
         unfrozen = (y for y in (*cold, *kin) if not home.is_a(y, "freezer"))
         return next(iter([*self._stores(alike), *unfrozen, *places]))

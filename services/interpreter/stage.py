@@ -28,6 +28,7 @@ from hearth.services.interpreter.resolving import (
     handover,
     shopping,
 )
+from hearth.services.interpreter.resolving.clearing import meals_ended
 from hearth.services.interpreter.resolving.conversation import LastRequest
 from hearth.services.interpreter.resolving.resolver import Resolver
 from hearth.services.interpreter.resolving.statements import with_habits
@@ -185,6 +186,12 @@ class Turn:
                 return Reply(noted, [])  # "we're out of eggs, I used the last one"
             if request.may != "anything":
                 permissions.refuse_lifting(resolver)
+            asked = resolver.requests.agenda.literals()
+            if self._home.can_divide and (
+                ended := meals_ended(resolver.clauses, asked, self._home)
+            ):
+                self._next.asked = self._past.asked
+                return Reply("", [], News(ended, "", request.text))
             if shared := resolver.requests.shared_things():
                 return self._divided(shared)
             if (packs := resolver.finder.packs) and self._home.can_divide:

@@ -140,10 +140,8 @@ class Understanding:
         failures: list[tuple[UnclearError, Resolver]] = []
         if not self._may_act:
             meanings = permissions.only_rules(meanings)
-        elif self._past.asked and "yes" not in self._past.asked.options:
-            meanings = sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
         elif self._past.asked:
-            meanings = sorted(meanings, key=lambda x: all(c.act != "yes" for c in x.clauses))
+            meanings = _replies_first(meanings, self._past.asked)
         for meaning in meanings:
             refused = [_ordered(x.meaning) for e, x in failures if isinstance(e, NoOrderError)]
             if _ordered(meaning) and _ordered(meaning) in refused:
@@ -179,6 +177,14 @@ class Understanding:
                 question, clauses=tuple(clauses), settled=tuple(settled), alarms=resolver.alarms
             )
         raise failure
+
+
+def _replies_first(meanings: Sequence[Meaning], asked: Question) -> Sequence[Meaning]:
+    if "yes" in asked.options:
+        return sorted(meanings, key=lambda x: all(each.act != "yes" for each in x.clauses))
+    if any(each.activity for x in meanings[:1] for each in x.clauses):
+        return meanings  # "do the dishes" is no reply to "which plate?"
+    return sorted(meanings, key=lambda each: not conversation.replies(each.clauses))
 
 
 def _says_more(error: UnclearError, than: UnclearError) -> bool:

@@ -72,7 +72,7 @@ def is_or_are(name: str) -> str:
 
 def _headed(name: str) -> tuple[str, str]:
     """Splits a name into its noun and the place that follows it."""
-    noun, *where = re.split("(?= in | on | from )", name.removeprefix("the "), maxsplit=1)
+    noun, *where = re.split("(?= in | on | from | with )", name.removeprefix("the "), maxsplit=1)
     return noun, "".join(where)
 
 
@@ -112,7 +112,7 @@ class Wording:
 
         led = {each.subject for each in literals if each.words == ("guide",)}
         parts = [self._guiding(each) for each in literals if each.subject in led and each.object]
-        placed = {each.subject for each in literals if each.name == "inside"}
+        placed = {each.subject for each in literals if each.name in ("on", "inside")}
         implied = [x for x in literals if x.negated and x.name == "holds" and x.object in placed]
         implied += (x for x in literals if x.negated and x.object == ("storage",))
         others = (each for each in literals if each.subject not in led and each not in implied)

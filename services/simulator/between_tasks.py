@@ -4,6 +4,7 @@ Appliances do their work, things cool and dry, and people finish with what they 
 loaf or a cheese is served, the rest of it stays where it was.
 """
 
+from inflection import singularize
 from msgspec.structs import replace
 
 from hearth.services.simulator import visibility
@@ -51,9 +52,18 @@ def _of_kind(kind: str, things: list[int], scene: Scene) -> list[int]:
 def _is_as_served(x: int, before: Scene, scene: Scene) -> bool:
     """Whether it is a dish with food or drink in it, to which this task did nothing."""
     dish = scene.things[x]
-    if "dish" not in household.kinds_of(dish) or dish != before.things[x]:
-        return False
-    return bool(dish.contains) or any(x in scene.targets(y, "ON", "INSIDE") for y in scene.things)
+    is_served = "dish" in household.kinds_of(dish) or _is_a_can(dish)
+    return is_served and dish == before.things[x] and _is_full(x, scene)
+
+
+def _is_a_can(thing: Thing) -> bool:
+    is_one = singularize(thing.type) == thing.type
+    return is_one and not {*household.kinds_of(thing)}.isdisjoint(household.household().drunk_whole)
+
+
+def _is_full(dish: int, scene: Scene) -> bool:
+    load = (y for y in scene.things if dish in scene.targets(y, "ON", "INSIDE"))
+    return bool(scene.things[dish].contains) or any(load)
 
 
 def _eaten_on(scene: Scene, person: int, dishes: list[int]) -> Scene:
@@ -161,29 +171,25 @@ def _holdings(scene: Scene) -> dict[int, list[int]]:
 
 
 def eaten_from(scene: Scene, dish: int) -> Scene:
-    """The scene with a dish's food gone, and the dish dirty."""
+    """The scene with a dish's food gone, and the dish dirty. A fork is only dirty."""
     things = dict(scene.things)
     load = (y for y in things if dish in _bearers(scene, y))
     meal = {y for y in load if "groceries" in household.kinds_of(things[y])}
-    if meal or things[dish].contains:
-        attributes = tuple(x for x in things[dish].attributes if x != BEGUN)
-        things[dish] = replace(_soiled(things[dish]), contains=(), attributes=attributes)
+    states = tuple(sorted({*things[dish].states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}))
+    attributes = tuple(x for x in things[dish].attributes if x != BEGUN)
+    things[dish] = replace(things[dish], contains=(), states=states, attributes=attributes)
     rest = visibility.narrowed(replace(scene, things=things), things.keys() - meal)
     return replace(rest, world=scene.world)
 
 
-def _soiled(thing: Thing) -> Thing:
-    states = {*thing.states, "DIRTY"} - {"CLEAN", "WASHED", "HOT", "COLD"}
-    return replace(thing, states=tuple(sorted(states)))
-
-
 def _finished(scene: Scene, person: int, held: list[int]) -> Scene:
     """The scene after a person has eaten from their dishes, and put what they held down nearby."""
-    dishes = _of_kind("dish", held, scene)
-    for x in dishes:
+    dishes = [x for x in _of_kind("dish", held, scene) if _is_full(x, scene)]
+    for x in (*dishes, *_of_kind("cutlery", held, scene)) if dishes else ():
         scene = eaten_from(scene, x)
-    for x in _of_kind("cutlery", held, scene) if dishes else ():
-        scene = replace(scene, things=scene.things | {x: _soiled(scene.things[x])})
+    if drunk := {x for x in held if _is_a_can(scene.things[x])}:
+        held = [x for x in held if x not in drunk]
+        scene = replace(visibility.narrowed(scene, scene.things.keys() - drunk), world=scene.world)
     if any("child" in household.kinds_of(each) for each in scene.things.values()):
         dangers = [x for x in held if _is_dangerous(scene.things[x])]
         held = [x for x in held if x not in dangers]

@@ -38,6 +38,6 @@ def changed(scene: Scene, change: Change) -> Scene:
             states = tuple(sorted({*place.states, "DIRTY"} - {"CLEAN"}))
             place = replace(place, states=states, covered=(*place.covered, change.name))
             return replace(scene, things=things | {change.place: place})
-    if "dish" in household.kinds_of(things[change.thing]):
+    if "tableware" in household.kinds_of(things[change.thing]):
         return between_tasks.eaten_from(scene, change.thing)
     return replace(visibility.narrowed(scene, things.keys() - {change.thing}), world=scene.world)

@@ -32,6 +32,7 @@ class Household(Struct, frozen=True, forbid_unknown_fields=True):
     cleaners: list[str]
     served_in_portions: list[str]
     named_for_portions: list[str]
+    drunk_whole: list[str]
     poured: list[str]
     abilities: dict[str, str]
     packets: dict[str, str]

@@ -11,7 +11,7 @@ OUTSIDE = "out_of_the_house"
 class Change(Struct, frozen=True, omit_defaults=True):
     """`move` has a thing and a place, and `add` and `spill` a name and a place.
 
-    `finish` takes a thing away, or if it is a dish, what was served in it.
+    `finish` takes a thing away, or if it is a dish, what was served in it. Cutlery is left dirty.
     `divide` sets a portion of a thing beside it, as a slice of a loaf. It may have its own name.
     """
 

@@ -10,7 +10,7 @@
 
 ; A drink or a meal that somebody has, or food that is packed. Only a request moves it.
 (:derived (spoken-for ?x)
-  (or (and (or (is ?x dish) (is ?x alcohol)) (exists (?p - person) (holds ?p ?x)))
+  (or (and (or (is ?x dish) (is ?x teapot) (is ?x alcohol)) (exists (?p - person) (holds ?p ?x)))
       (and (is ?x groceries)
            (or (exists (?box - lunch_box) (bears ?box ?x))
                (exists (?d - dish ?p - person) (and (holds ?p ?d) (bears ?d ?x)))))))

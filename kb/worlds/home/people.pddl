@@ -21,7 +21,7 @@
 (:action setdown
   :words "ask for ?x to be put down on ?y"
   :cost 3
-  :parameters (?x - (either alcohol drinkware) ?y - shelving)
+  :parameters (?x - (either alcohol drinkware) ?y - (either shelving shelf tvstand))
   :precondition (and (lived-in) (not (concerned ?x))
                      (exists (?p - person ?r)
                        (and (holds ?p ?x) (near ?p) (room ?p ?r) (room ?y ?r))))

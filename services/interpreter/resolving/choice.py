@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from hearth.services.interpreter.home import PORTABLE, Home
@@ -153,7 +154,7 @@ class Choice:
         kinds = lexicon().kinds(wanted.noun.split())
         left_out = [each for kind in kinds for each in home.words.left_out.get(kind, ())]
         found.prefer(lambda x: not home.is_a(x, *left_out), lambda x: home.is_a(x, *kinds))
-        if any(home.is_a(x, *kinds) for x in found.things):
+        if wanted.owner or any(home.is_a(x, *kinds) for x in found.things):
             return
         found.prefer(lambda x: home.noun(x).endswith(wanted.noun))
         if len({home.graph.lineage(home.things[x].type)[1:2] for x in found.things}) > 1:
@@ -193,6 +194,10 @@ class Choice:
             found.keep(lambda x: home.is_a(x, use.needs, "being" if is_moved else ""))
         if wanted.quantity == "a" and home.has_people and not wanted.places:
             found.prefer(lambda x: not any(home.is_a(y, "lunch_box") for y in home.holders(x)))
+        if home.speaker is not None and not use.is_place:
+            # A baking sheet is "the sheet" only if it was just spoken of, or there is no other.
+            kinds, recent = lexicon().kinds(wanted.noun.split()), {*chain(*self.recent)}
+            found.prefer(lambda x: x in recent or home.is_a(x, *kinds))
         if use.state == "unlocked":  # "both doors" are those that have locks
             found.prefer(lambda x: {"locked", "unlocked"} & home.states(x))
         if use.needs == PORTABLE and wanted.is_anything:
@@ -234,6 +239,8 @@ class Choice:
         # Where there are only tables, the dining table is the one in the kitchen.
         stand_ins = [] if home.of_kinds(wanted.kinds[:1]) else home.usual(wanted.kinds)
         theirs = [room for x in use.serves[:1] for room in home.owners_rooms(x)]
+        owners = home.owners()
+        whose = [owners[x] for x in use.serves[:1] if x in owners and home.speaker is not None]
         avoided = [kind for each in home.told if each.avoided for kind in each.kinds]
         found.prefer(
             lambda x: is_definite or not home.is_a(x, *avoided),
@@ -243,6 +250,7 @@ class Choice:
             lambda x: is_local and room_of(x) == self.room,
             self._is_by_speaker,
             lambda x: is_definite and self._is_speakers_dish(x),
+            lambda x: is_definite and owners.get(x) in whose,  # "put Mia's book in the bag"
             lambda x: room_of(x) in theirs and home.is_a(x, "bed", "closet", "dresser"),
             *(things.__contains__ for things in self.recent if is_definite),
             lambda x: room_of(x) == self.room,
@@ -270,6 +278,9 @@ class Choice:
     def _matters(self, things: list[int]) -> bool:
         """Whether a person would mind which of these was taken."""
         home = self.matcher.home
+        owners = home.owners()
+        if len({owners[x] for x in things if x in owners}) > 1:
+            return True
         if len({(home.the(x), home.place_of(x)) for x in things}) == 1:
             return False
         if all(home.is_a(x, "garbagecan") for x in things) and self.use.is_place and home.speaker:

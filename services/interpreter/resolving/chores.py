@@ -20,6 +20,7 @@ from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.agenda import consumes
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.people import PeopleResolver
+from hearth.services.interpreter.resolving.pets import with_its_own_bowls
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import described
 from hearth.shared.home.activities import activities
@@ -145,6 +146,9 @@ class ChoreResolver(PeopleResolver):
         if clause.things:
             raise MisfitError(f"I can't add {described(clause.things[0])} to that")
         ways = [self._about(way, given) for way in ways]
+        if clause.place and self.home.are(clause.place.thing.kinds, "pet"):
+            for pet in things_of(self.finder.find(clause.place.thing))[:1]:
+                ways = [with_its_own_bowls(way, pet, self.home) for way in ways]
         ways = [self._for_someone(_ready_before_served(way), clause) for way in ways]
         finder, way = self.finder, self._best(ways)
         roles = {name: role for name, role in way.roles.items() if name not in given}
@@ -270,6 +274,8 @@ class ChoreResolver(PeopleResolver):
         home, (*_, noun) = self.home, clause.activity.split()
         if home.speaker and any(self._picks_some(x, clause) for x in clause.words.split()[1:]):
             return True
+        if f"{noun}s" in clause.words.split() and home.are([noun], "pet"):
+            return len(home.of_kinds([noun])) > 1  # "feed the cats" is for each of them
         is_named = noun in clause.words.split() and f"a {noun}" not in clause.words
         is_definite = clause.activity.endswith(f" a {noun}") and is_named
         things = [x for x in home.of_kinds([noun]) if home.is_a(x, PORTABLE)]

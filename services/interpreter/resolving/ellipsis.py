@@ -127,7 +127,7 @@ class EllipsisResolver:
         """The clause as a fragment changes it. None if the fragment asks for one more like it."""
         if part.tool:
             return replace(last, tool=part.tool)
-        if first.pronoun == "one" and not first.other and len(last.things) == 1:
+        if first.pronoun == "one" and not first.other and len(last.things) == len(part.things) == 1:
             return _refined(replace(last, but=last.but + part.but), first)
         if part.correcting or (self._moves(last) and not last.place and self._place(part)):
             return self._applied(last, replace(part, correcting=True))

@@ -185,7 +185,9 @@ class Finder(Mentions):
         if wanted.other:
             named = next((xs for xs in map(things_of, self.focus) if {*xs} & {*found.things}), [])
             found.keep(lambda x: x not in named)
-        if not found.things and wanted.quantity == "all" and wanted.states and not use.is_place:
+        is_a_chore = wanted.states == ("dirty",) and wanted.plural and self.home.speaker is not None
+        is_every = wanted.quantity == "all" or is_a_chore
+        if not found.things and is_every and wanted.states and not use.is_place:
             self.notes.append(f"there are no {described(wanted, bare=True)}")
             self.vacant.add(wanted.noun)
             return ()
@@ -212,8 +214,8 @@ class Finder(Mentions):
     def _is_a_pack_of(self, x: int, wanted: Description) -> bool:
         home = self.home
         is_named = singular(home.noun(x)).endswith(singular(wanted.noun)) and wanted.noun
-        is_counted = not home.is_a(x, "groceries", "pet_food", "clothing")
-        return bool(is_named) and home.is_pack(x) and is_counted
+        is_a_pair = home.is_a(x, "clothing") and not home.is_a(x, "nappy")
+        return bool(is_named) and home.is_pack(x) and not (is_a_pair or home.things[x].contains)
 
     def _is_called(self, x: int, noun: str) -> bool:
         """Whether the noun is the thing's own or its kind's, and not just another word for it."""

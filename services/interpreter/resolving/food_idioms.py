@@ -50,6 +50,9 @@ def as_order(clause: Clause, following: Sequence[Clause], finder: Finder) -> Cla
         helpings = (replace(x, portion=dish.noun, count=0) for x in clause.things)
         return Clause(verbs=(ORDER, "make"), things=tuple(helpings))
     brewed = finder.home.words.grammar["brew"]
+    if "top_up" in clause.verbs and [x.noun in brewed for x in clause.things] == [True]:
+        fresh = replace(clause.things[0], quantity="a", owner="")  # nothing hot is kept in a pot
+        return Clause(verbs=(ORDER, "fetch"), things=(fresh,))
     is_brewed = [x.noun in brewed and x.quantity != "the" for x in clause.things] == [True]
     cup = clause.place or clause.tool
     is_own_cup = cup and (cup.thing.owner or cup.thing.his) and not following

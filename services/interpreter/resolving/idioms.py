@@ -52,13 +52,18 @@ def _emptying_a_bin(clause: Clause, finder: Finder) -> Clause:
     is_sorted_out = "stow" in clause.verbs and not (clause.place or "rubbish" in said.kinds)
     goal = clause.place.thing if clause.place else Description()
     is_tipped = not {"clear", "dump"}.isdisjoint(clause.verbs)
-    is_taken_out = "rubbish" in said.kinds and said.places
+    is_taken_out = "rubbish" in said.kinds and (said.places or finder.matcher.is_room(goal))
     if bins[1:] and said.points_back and "take_out" in clause.verbs:  # "it" is one bin
         return replace(clause, things=(finder.phrase_for(_usual_bins(bins, finder)),))
-    is_emptied = is_tipped and home.are(goal.kinds, "garbagecan")
+    is_carried = home.are(said.kinds, "garbagecan") and "rubbish" not in said.kinds
+    is_emptied = (is_tipped or is_carried or said.points_back) and home.are(
+        goal.kinds, "garbagecan"
+    )
     if not (bins and (is_sorted_out or is_emptied or (goal.noun and is_taken_out))):
         return clause
     if not said.points_back and "rubbish" in said.kinds:
+        bins = [x for x in bins if said.noun in home.noun(x)] or bins  # "the recycling"
+        bins = [x for x in bins if home.room_of(x) not in _meant(goal, finder, "room")] or bins
         said = finder.phrase_for(_usual_bins(bins, finder))
     return replace(clause, verbs=("take_out",), things=(said,), place=None)
 
@@ -123,20 +128,6 @@ def _watering_a_crop(clause: Clause, finder: Finder) -> Clause:
     return replace(clause, things=tuple(things))
 
 
-def _watering_a_pet(clause: Clause, finder: Finder) -> Clause:
-    """Where pets have a water bowl each, one's water goes in its own."""
-    home = finder.home
-    pets = _meant(clause.things[0], finder, "pet") if clause.verbs == ("water",) else []
-    if len(pets) != 1 or clause.things[1:]:
-        return clause
-    names, owners = home.graph.lineage(home.things[pets[0]].type), home.owners()
-    bowls = home.of_kinds(["water_dish"])
-    own = [x for x in bowls if owners.get(x, home.noun(x).split()[0]) in names]
-    if not (own and bowls[1:]):
-        return clause
-    return Clause(verbs=("load",), things=(THEM,), place=Place("to", finder.phrase_for(own[:1])))
-
-
 def _under_the_stairs(clause: Clause, finder: Finder) -> Clause:
     """What goes under the stairs goes in the cupboard that is named for being there."""
     home, place = finder.home, clause.place
@@ -180,7 +171,6 @@ IDIOMS = (
     _clearing_dishes,
     _finding_ones_own,
     _watering_a_crop,
-    _watering_a_pet,
     _under_the_stairs,
     _emptying_it,
     _door_of_a_room,

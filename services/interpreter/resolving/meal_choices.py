@@ -26,15 +26,18 @@ def choices(word: str, larder: Larder) -> dict[str, list[Part]]:
 
 def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Clause:
     """The order with a food for each general word: one that all can have, and is enough."""
-    home, things = larder.home, order.things
+    home = larder.home
     if all(home.is_a(x, "child") for x in people):
-        things = tuple(map(_as_a_childs, things))
+        is_fed = not all(home.is_a(x, "baby") for x in people)
+        order = replace(order, things=(*map(_as_a_childs, order.things),)) if is_fed else order
+    order = _without_its_heading(order, people, larder)
+    things = order.things
     for food, others in menu().for_babies.items():
         meant = [x for x in things if singular(x.noun) in commas(others)]
         if all(home.is_a(x, "baby") for x in people) and larder.find(food):
             things = tuple(Description(food) if x in meant else x for x in things)
         elif not all(
-            singular(x.noun) in menu().choices or home.are(x.kinds, "groceries") for x in meant
+            singular(x.noun) in menu().choices or home.are([x.noun], "drink") for x in meant
         ):
             raise NoOrderError("only a baby's bottle is a meal")
     general = [x for x in things if singular(x.noun) in menu().choices]
@@ -62,6 +65,28 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
         raise CannotError(f"I see no {said.noun} that there is enough of")
 
     return replace(order, things=tuple(chosen(x) if x in general else x for x in things))
+
+
+def _without_its_heading(order: Clause, people: list[int], larder: Larder) -> Clause:
+    """In "make Mia's packed lunch, a ham sandwich and a pear", the list says what the lunch is.
+
+    The "lunches" of those who have lunch boxes are packed ones.
+    """
+    home, [first, *rest] = larder.home, order.things
+    boxes = {home.owners().get(x) for x in home.of_kinds(["lunch_box"])}
+    have_boxes = all(home.owner(home.things[x].name.lower()) in boxes for x in people)
+    is_to_go = first.plural or "pack" in order.verbs
+    if have_boxes and is_to_go and (packed := menu().packed.get(singular(first.noun))):
+        first = replace(first, noun=packed, kinds=())
+    dish = dish_named(first.noun)
+    is_packed = dish is not None and home.are(dish.dish.split("|"), "food_box")
+    foods = (y for x in rest for y in larder.find(x.noun)[:1])
+    is_spelt_out = any(dish_named(x.noun) for x in rest) or any(
+        home.is_a(x, "food") and not home.is_a(x, "drink") for x in foods
+    )
+    if is_spelt_out and (is_packed or home.are([singular(first.noun)], "meal")):
+        return replace(order, things=(*rest,), verbs=(*order.verbs, *["pack"] * is_packed))
+    return replace(order, things=(first, *rest))
 
 
 def _as_a_childs(said: Description) -> Description:

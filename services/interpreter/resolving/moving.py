@@ -26,6 +26,8 @@ from hearth.services.interpreter.resolving.putting_away import (
     as_literals,
     is_hung_up,
     is_lying_about,
+    needs_a_wash,
+    place_in,
 )
 from hearth.services.interpreter.resolving.readiness import riddance
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
@@ -145,7 +147,8 @@ class MoveResolver(DestinationResolver):
         if to_put and self.finder.site and self.in_hand():
             self._put(clause, Place("to", self.finder.site), sense)  # "go there and put it down"
             return
-        if to_put and (filled := self._being_filled()):  # "open the box and add a coin"
+        is_added = to_put and "dump" not in clause.verbs  # a box that is emptied is not packed
+        if is_added and (filled := self._being_filled()):  # "open the box and add a coin"
             self.finder.said.insert(0, filled)
             self._put(clause, Place("in", Description(pronoun="there")), sense)
             return
@@ -155,6 +158,9 @@ class MoveResolver(DestinationResolver):
         is_wanted = not to_put and bool(
             sense.frame == "bring" or sense.delivers or clause.place or clause.comparison == "out"
         )
+        if self.home.speaker is not None and not (is_wanted or to_put):
+            # "Pick up Ben's clothes" is about those that are lying about.
+            use = use._replace(done=lambda x: not is_lying_about(x, self.home))
         if is_wanted and self.home.speaker is not None and clause.comparison != "out":
             use = use._replace(done=lambda x: self.home.carrier(x) == self.home.speaker)
         for wanted in clause.things if is_wanted and self.home.speaker is not None else ():
@@ -235,6 +241,8 @@ class MoveResolver(DestinationResolver):
         if place.relation in ("in", "on") and finder.suits(destination, "carrier"):
             finder.packed[things] = destination
         literals = self._placings(things, place.relation, destination)
+        if home.speaker is not None and place.relation == "in" and self.is_last:
+            literals = [self._where_it_is_kept(each) for each in literals]
         if things_of(things) and not (clause.keeping or self.agenda.asked):
             self.is_idle = all(
                 {*things_of(destination)} & home.surroundings(x) for x in things_of(things)
@@ -248,6 +256,13 @@ class MoveResolver(DestinationResolver):
         self._carried_to = literals if place.relation == "to" else []
         if finder.suits(destination, "room"):
             finder.arrive(destination)
+
+    def _where_it_is_kept(self, placing: Literal) -> Literal:
+        """A towel that is put in the bathroom goes on its rail."""
+        match placing.subject, placing.object:
+            case [int(x)], [int(room)] if kept := place_in(room, x, self.home):
+                return Literal(kept[0], (x,), (kept[1],))
+        return placing
 
     def _add_placings(self, placings: list[Literal], then: bool) -> None:
         """With what goes without saying: wet clothes are dried, in a dryer or for a wardrobe."""
@@ -337,6 +352,8 @@ class MoveResolver(DestinationResolver):
         is_away = home.is_stored if home.has_people else home.is_shut_away
         use = Use(PORTABLE, done=lambda x: is_away(x) or is_hung_up(x, home))
         things = things_of(self.objects(clause, use))
+        if any("wash" in x.verbs and x.things == (THEM,) for x in self.following[:1]):
+            return  # "clear the plates away and wash them": they are put away afterwards
         is_room = first.is_anything and any(finder.matcher.is_room(p.thing) for p in first.places)
         placed = {each.subject for each in self.agenda.stages()[-1] if each.object}
         is_placed = things and placed >= {(x,) for x in things} and not self.agenda.titles
@@ -344,7 +361,7 @@ class MoveResolver(DestinationResolver):
             return  # "it belongs in the fridge, so put it back"
         origins = {x: placement for x in things if (placement := self._origin(x))}
         if not back:  # what was taken out of a cupboard is put away there, unless it needs a wash
-            fit = (x for x in origins if {"dirty", "wet"}.isdisjoint(home.things[x].states))
+            fit = (x for x in origins if not needs_a_wash(x, home))
             stores = (x for x in fit if home.is_a(origins[x][1], "storage"))
             origins = {x: origins[x] for x in stores if origins[x][0] == "inside"}
         stored = [] if first.places else [x for x in things if home.is_stored(x)]

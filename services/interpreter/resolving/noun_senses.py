@@ -46,7 +46,7 @@ def narrowed(wanted: Description, home: Home, use: Use = ANY_USE) -> Description
 
     def is_its_name(kind: str) -> bool:
         """A baby's bottle is called a bottle, and the wine only comes in one."""
-        is_called = home.graph.called(kind).endswith(singular(wanted.noun))
+        is_called = singular(home.graph.called(kind)).endswith(singular(wanted.noun))
         return is_called and home.speaker is not None
 
     tests = is_here, is_so, is_at_home, agrees, is_its_name

@@ -33,8 +33,7 @@ def fitting_places(x: int, home: Home, asked: Sequence[Literal] = ()) -> list[in
     """The places that a thing's state or kind calls for: a dirty plate goes to be washed."""
     words, states = home.words, foreseen_states(x, asked, home)
     is_about = any(each.subject == (x,) for each in asked)
-    is_used = home.carrier(x) and (home.things[x].contains or _bears(x, home))
-    if home.is_a(x, "dish") and is_used and not is_about:
+    if is_in_use(x, home) and not is_about:
         states.add("dirty")
     if "dirty" not in states and (home.is_in_the_wash(x) or is_about):
         states.discard("wet")  # clean laundry is dried on its way
@@ -73,8 +72,25 @@ def waiting_for(machine: int, home: Home) -> list[int]:
     ]
 
 
-def _bears(dish: int, home: Home) -> bool:
-    return any(home.beliefs.sources(relation, dish) for relation in ("on", "inside"))
+def needs_a_wash(x: int, home: Home) -> bool:
+    return is_in_use(x, home) or not {"dirty", "wet"}.isdisjoint(home.things[x].states)
+
+
+def is_in_use(x: int, home: Home) -> bool:
+    """Whether it is a dish that somebody has, with something in it."""
+    load = (y for relation in ("on", "inside") for y in home.beliefs.sources(relation, x))
+    is_full = bool(home.things[x].contains) or any(load)
+    return home.is_a(x, "dish") and home.carrier(x) is not None and is_full
+
+
+def place_in(room: int, x: int, home: Home) -> Placement | None:
+    """Where such a thing is kept in a room, as a towel is on the bathroom's rail."""
+    places = (y for y in fitting_places(x, home) if home.room_of(y) == room)
+    return next((_at(y, home) for y in places), None)
+
+
+def _at(place: int, home: Home) -> Placement:
+    return "inside" if home.is_a(place, "container", "containers") else "on", place
 
 
 class PlaceChooser:
@@ -115,7 +131,7 @@ class PlaceChooser:
             return self._origins[x]
         if not home.is_a(x, *(each.kind for each in self._told)):
             for place in fitting_places(x, home, self._asked)[:1]:
-                return "inside" if home.is_a(place, "container", "containers") else "on", place
+                return _at(place, home)
             if may_stay:
                 return here
             if own := self._in_its_owners_room(x):
@@ -139,12 +155,18 @@ class PlaceChooser:
     def _in_its_owners_room(self, x: int) -> Placement | None:
         """A person's own thing goes to their room, and clothes to a wardrobe or drawers."""
         home, rooms = self._home, self._home.owners_rooms(x)
-        if not (home.has_people and x in self._strays):
+        if not (home.has_people and x in self._strays) or home.is_a(x, "kitchenware"):
             return None
         is_worn = home.is_a(x, "clothing")
         if not is_worn:  # a grown-up's keys or laptop are seldom kept in their bedroom
             rooms = [y for y in rooms if y in home.owners()]
         places = home.of_kinds(["closet", "dresser"] if is_worn else ["table", "shelf", "storage"])
+        owners = home.owners()
+        if is_worn and x in owners:  # a shared bedroom is named for only one of those in it
+            own = (y for y in owners if owners[y] == owners[x] and home.is_a(y, "clothing"))
+            kept = [z for y in own if y not in self._strays for z in home.holders(y) if z in places]
+            if kept and not home.is_a(x, "jacket", "shoes"):
+                return "inside", max(kept, key=lambda z: (home.room_of(z) in rooms, kept.count(z)))
         if is_worn and not rooms:  # the coat cupboard in the hall is not for socks
             rooms = [y for y in home.of_kinds(["bedroom"]) if not home.is_a(x, "jacket", "shoes")]
         places = [y for y in places if home.room_of(y) in rooms] or (places if is_worn else [])

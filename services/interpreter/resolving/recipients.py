@@ -48,7 +48,7 @@ def for_each_owner(clause: Clause, finder: Finder) -> list[Clause]:
         )
         for name in names
     ]
-    return [clause] if any(each.things == clause.things for each in requests) else requests
+    return [each for each in requests if each.things != clause.things] or [clause]
 
 
 def for_the_speaker(clause: Clause, finder: Finder) -> Clause:

@@ -1,9 +1,11 @@
 """A request in, and out comes the same with what its verb and the home imply spelt out."""
 
+from itertools import product
+
 from msgspec.structs import replace
 
-from hearth.services.interpreter.home import PORTABLE
-from hearth.services.interpreter.meaning import Clause, Description, Place
+from hearth.services.interpreter.home import PORTABLE, Home
+from hearth.services.interpreter.meaning import THEM, Clause, Description, Place
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.idioms import IDIOMS
@@ -21,28 +23,66 @@ def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
         for rephrase in (_with_its_whereabouts, *IDIOMS) if clause.things else ():
             clause = rephrase(clause, finder)
     requests = (x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder))
+    requests = (x for each in requests for x in _for_each_pet(each, finder))
     return [x for each in requests for x in _in_their_own(each, finder)]
 
 
+def _for_each_pet(clause: Clause, finder: Finder) -> list[Clause]:
+    """Splits "feed the cats" into a request for each cat, which may have its own bowl.
+
+    To fill the dog's bowls is to feed it and to give it water.
+    """
+    home, bowls = finder.home, clause.place.thing if clause.place else Description()
+    if "load" in clause.verbs and clause.things == (THEM,) and bowls.noun == "bowls":
+        pets = home.of_kinds(home.kinds_called(bowls.owner))
+        each_bowl = product(("feed", "water"), (x for x in pets if home.is_a(x, "pet")))
+        return [
+            Clause(verbs=(verb,), things=(finder.phrase_for([x]),)) for verb, x in each_bowl
+        ] or [clause]
+    if home.speaker is None or {"feed", "water"}.isdisjoint(clause.verbs) or clause.things[1:]:
+        return [clause]
+    meant = (finder.matcher.match(x).things for x in clause.things if x.plural and x.kinds)
+    pets = [x for things in meant for x in things if home.is_a(x, "pet")]
+    return [replace(clause, things=(finder.phrase_for([x]),)) for x in pets] or [clause]
+
+
 def _as_a_verb(clause: Clause, finder: Finder) -> Clause:
-    """An activity has one wardrobe for all the laundry, where a verb finds each thing's own."""
-    home, verbs = finder.home, finder.home.words.laundry_verbs.get(clause.activity)
-    if not verbs or clause.within or clause.place:
+    """An activity has one wardrobe for all the laundry, where a verb finds each thing's own.
+
+    And "clear the dishes" is not only about those on the dining table.
+    """
+    home, words = finder.home, clause.words.split()
+    if clause.within or clause.place:
         return clause
+    things, verbs = [], home.words.laundry_verbs.get(clause.activity, ["stow"])
+    if clause.activity in home.words.laundry_verbs:
+        things = _washed_laundry(words, home)
+    elif clause.activity in home.words.groups["clearing"] and "table" not in words:
+        things = [x for x in home.of_kinds(["tableware"]) if is_lying_about(x, home)]
+    if not things:
+        return clause
+    return replace(
+        clause, activity="", words="", verbs=(*verbs,), things=(finder.phrase_for(things),)
+    )
+
+
+def _washed_laundry(words: list[str], home: Home) -> list[int]:
+    """What is clean in the machine or on the airer that the words name, or else in any."""
     places = home.of_kinds(["laundry_place"])
-    named = [y for y in places if home.noun(y).split()[-1] in clause.words.split()]
-    load = (x for y in named or places for x in home.things if y in home.holders(x))
-    cloth = [x for x in load if home.is_a(x, "clothing", "linen")]
-    washed = [x for x in cloth if "dirty" not in home.things[x].states]
-    return Clause(verbs=tuple(verbs), things=(finder.phrase_for(washed),)) if washed else clause
+    named = {y for y in places if home.noun(y).split()[-1] in words} or {*places}
+    cloth = (x for x in home.of_kinds(["clothing", "linen"]) if named & {*home.holders(x)})
+    return [x for x in cloth if "dirty" not in home.things[x].states]
 
 
 def _in_their_own(clause: Clause, finder: Finder) -> list[Clause]:
     """Splits "put the lunch boxes in their bags" into a request for each owner."""
     home, place, match = finder.home, clause.place, finder.matcher.match
-    if not (place and place.thing.plural and [x.plural for x in clause.things] == [True]):
+    things = [*clause.things]
+    if clause.things == (THEM,) and finder.focus:
+        things = [each.description for each in finder.focus[0]]
+    if not (place and place.thing.plural and [x.plural for x in things] == [True]):
         return [clause]
-    [said], owners = clause.things, home.owners()
+    [said], owners = things, home.owners()
     whose = [owners.get(x, "") for x in match(said).things]
     have_one = {owners.get(y) for y in match(place.thing).things}
     if not (whose[1:] and all(whose) and have_one.issuperset(whose)):

@@ -64,12 +64,16 @@ class RequestResolver(SubstanceResolver):
         if self.home.speaker is not None and "hold" not in self._verbs:
             self._put_away_what_was_cleared()
             self._put_away_what_was_washed()
+            self._warn_of_a_bath()
             for tool in {*self.agenda.carried()}.intersection(self._tools):
                 self.agenda.add([Literal("holds", (AGENT,), tool, negated=True)], then=True)
         super().finish()
 
     def _put_away_what_was_cleared(self) -> None:
-        """What is taken from a person or tidied up is put away. What fell is handed back."""
+        """What is taken from a person or tidied up is put away.
+
+        What fell, or has come out of the freezer, is for the speaker.
+        """
         home = self.home
         for each in (x for x in self.in_hand() if not (x in self._brought or self._fetched[x])):
             things, sources = [*each.things], (x.thing.kinds for x in each.description.places)
@@ -77,7 +81,9 @@ class RequestResolver(SubstanceResolver):
                 continue  # "get the ball" is for the speaker, unlike "get the toys off the floor"
             if things and all(home.carrier(x) or is_lying_about(x, home) for x in things):
                 self.agenda.add(as_literals(PlaceChooser(home, things, {}).placements(things)))
-            elif any(home.is_a(y, "ground") for x in things for y in home.holders(x)[:1]):
+            elif any(
+                home.is_a(y, "ground", "freezer") for x in things for y in home.holders(x)[:1]
+            ):
                 self._wanted.append(each)
 
     def _put_away_what_was_washed(self) -> None:
@@ -95,6 +101,13 @@ class RequestResolver(SubstanceResolver):
         with suppress(UnclearError):  # it has no known place, which is not worth a question
             if strays and (places := PlaceChooser(home, strays, {}, asked).placements(strays)):
                 self.agenda.add(as_literals(places), then=True)
+
+    def _warn_of_a_bath(self) -> None:
+        """No rule can keep a child from wandering to a bath once the agent has left it."""
+        home = self.home
+        is_run = any("runbath" in each.words for each in self.agenda.literals())
+        if is_run and any(not home.is_out(x) for x in home.of_kinds(["child"])):
+            self.words.append(", ".join(home.words.grammar["reply_bath"]))
 
     def _resolve(self, said: Clause) -> None:
         self._verbs += said.verbs

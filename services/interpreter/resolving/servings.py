@@ -16,6 +16,7 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.shared.home.files import commas
+from hearth.shared.home.kinds import graph
 from hearth.shared.home.menu import Method, menu, ways_of_method
 from hearth.shared.text import listed
 
@@ -143,6 +144,8 @@ class Kitchen:
             raise NoOrderError("can't tell which food is meant")
         states = [*states, *said.states]
         added = [each.thing for each in said.places]
+        if any(_is_a_meal(each.noun) for each in added):
+            raise NoOrderError("a meal is no filling")
         added += (Description(food) for state, food in IMPLIED.items() if state in states)
         self._declined += ["milk"] * (PLAIN in states)
         asked = [x for x in states if x not in (*IMPLIED, PLAIN, TO_TASTE)][-1:]
@@ -151,7 +154,9 @@ class Kitchen:
         if dish and (is_filled or not self.larder.has_ready(said.noun)):
             serving.dish, serving.then = serving.dish or dish.dish, dish.then or serving.then
             parts = [self._listed(each, serving) for each in dish.parts]
-            if dish.usual and not is_filled:
+            foods = (x for each in added for x in self.larder.find(each.noun)[:1])
+            has_filling = is_filled or any(self._is_of(x, "fillings") for x in foods)
+            if dish.usual and not has_filling:
                 added.insert(0, self._listed(dish.usual, serving))
             if (is_strict or said.states) and not parts[0].states:
                 parts[0] = replace(parts[0], states=tuple(asked))
@@ -174,7 +179,7 @@ class Kitchen:
         first, _, rest = part.partition(" ")
         is_state = any(first in commas(each.asked) for each in menu().methods.values())
         foods = (rest if is_state else part).split("|")
-        used = {x for each in serving.parts for x in each.things[:1]}
+        used = {x for each in serving.parts for x in each.things}
         there = (x for x in foods if {*self.larder.find(x)} - used and x not in self._declined)
         return Description(next(there, foods[0]), states=(first,) * is_state)
 
@@ -185,7 +190,7 @@ class Kitchen:
         if not (things or said.noun == WATER):
             self.lacking.append(said.noun)
             return
-        used = [x for each in serving.parts for x in each.things[:1]]
+        used = [x for each in serving.parts for x in each.things]
         is_cooked = asked and asked[0] not in ("sliced", "cold")
         is_cooked = is_cooked or any(each.method != "as_it_is" for each in serving.parts)
         things.sort(key=lambda x: (x in used, bool(is_cooked) and self._home.is_a(x, "snack")))
@@ -195,6 +200,8 @@ class Kitchen:
             part.is_whole = self.is_for_one(part) and not self.is_a(part, "drink", "condiment")
         if self.is_poured(part) and not {*things}.isdisjoint(used):
             return  # it has been named twice
+        if self._home.are([singular(said.portion)], "glass") and not self.is_poured(part):
+            raise CannotError(f"I can't pour a glass of {part.noun}")
         part.count = 1 if self.is_poured(part) or said.portion == "spoonful" else said.count or 1
         tried = [*asked, *[NOT_ASKED] * (not (asked and is_strict))]
         part.method = next((name for each in tried for name in self._methods(part, each)), "")
@@ -296,3 +303,8 @@ class Kitchen:
                 side = Description(part.noun, quantity="a")
                 apart.append(Serving(side, [part], part.entry.dish, count=serving.count))
         return apart
+
+
+def _is_a_meal(noun: str) -> bool:
+    dish = dish_named(noun)
+    return "meal" in graph().lineage(singular(noun)) or bool(dish and dish.sides)

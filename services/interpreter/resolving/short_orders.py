@@ -17,7 +17,9 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
         last = clauses[-1] if clauses else Clause("greet")
         if AGAIN in clause.verbs and ORDER in last.verbs and _is_for_the_same(clause, last):
             continue  # "Emma wants a sandwich, can you make her one?"
-        if ORDER in clause.verbs and [x.noun for x in clause.things] == ["one"]:
+        if AGAIN in clause.verbs and _is_shared_out(last, said):
+            clauses[-1] = _again(clause, clauses)
+        elif ORDER in clause.verbs and [x.noun for x in clause.things] == ["one"]:
             clauses.append(_with_other_filling(clause, [*before, *clauses]))
         elif ORDER in clause.verbs and AGAIN in clause.verbs:
             clauses.append(_again(clause, [*before, *clauses]))
@@ -32,6 +34,11 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
             helpings = tuple(replace(each, portion=dish.thing.noun) for each in last.things)
             is_any = dish.thing.quantity == "a"
             clauses[-1] = replace(last, things=helpings) if is_any else replace(last, tool=dish)
+        elif ORDER in last.verbs and _is_a_topping(clause, home):
+            *others, base = last.things
+            toppings = (Place("with", each) for each in clause.things)
+            topped = replace(base, places=(*base.places, *toppings))
+            clauses[-1] = replace(last, things=(*others, topped))
         elif ORDER in last.verbs and (box := _packed_in(clause, home)):
             clauses[-1] = replace(last, tool=box)
         elif not clauses and (order := _with_other_topping(clause, before, home)):
@@ -39,6 +46,12 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
         else:
             clauses.append(clause)
     return clauses
+
+
+def _is_shared_out(order: Clause, said: Sequence[Clause]) -> bool:
+    """ "Two glasses of wine, one for me and one for Anna" are still only two."""
+    shares = sum(AGAIN in each.verbs and bool(each.within) for each in said)
+    return ORDER in order.verbs and shares > 1 and [x.count for x in order.things] == [shares]
 
 
 def _with_other_topping(clause: Clause, before: Sequence[Clause], home: Home) -> Clause | None:
@@ -89,6 +102,13 @@ def _dished_up_in(clause: Clause, home: Home) -> Place | None:
     return place if clause.act == "do" and is_it and is_dish else None
 
 
+def _is_a_topping(clause: Clause, home: Home) -> bool:
+    """After "make some toast", "put jam on it" is part of the order."""
+    place, are_foods = clause.place, all(home.are(x.kinds, "groceries") for x in clause.things)
+    is_on_it = place and place.relation in ("on", "in") and place.thing.points_back
+    return bool("put" in clause.verbs and clause.things and are_foods and is_on_it)
+
+
 def _is_put_to_cook(clause: Clause, home: Home) -> bool:
     is_it = clause.act == "do" and clause.things and all(x.points_back for x in clause.things)
     return bool(is_it and clause.place and home.are(clause.place.thing.kinds, "heater"))
@@ -108,7 +128,7 @@ def _again(clause: Clause, earlier: list[Clause]) -> Clause:
         verbs=tuple(each for each in last.verbs if each not in (BARE, VERBLESS)),
         things=tuple(replace(each, count=0, quantity="a") for each in last.things),
         within=clause.within or last.within,
-        states=last.states,
-        but=last.but,
-        place=last.place,
+        states=clause.states or (() if clause.place else last.states),
+        but=clause.but or last.but,
+        place=clause.place or last.place,
     )

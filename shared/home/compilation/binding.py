@@ -64,6 +64,8 @@ def bind_roles(
             is_a_tool = any(each.words == (AVAILABLE,) for each in literals)
             if is_a_tool:  # two chores may share one
                 free = suited or fitting if home.world.has_supports else free or suited or fitting
+            elif isinstance(role.kinds[0], int) and not role.kinds[1:]:  # no other will do
+                free = fitting
             elif _is_a_means(literals):  # nobody else's mug is emptied to be filled anew
                 free = [x for x in free if home.is_speakers_or_nobodys(x)]
             company = places or [x for xs in chosen.values() if len(xs) == 1 for x in xs]
@@ -158,6 +160,7 @@ def _drawbacks(x: int, role: Role, literals: list[Literal], home: Inventory) -> 
     return (
         x in home.refused,
         x in home.avoided,
+        _is_left_out(x, role, home),
         any(home.is_a(y, "loadable") and "on" in home.things[y].states for y in home.bearers(x)),
         _is_a_means(literals) and not home.is_in_state(x, SPARE),
         is_filled and not home.is_in_state(x, UNUSED),
