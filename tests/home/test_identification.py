@@ -152,7 +152,7 @@ def test_new_things_work_and_can_be_named_in_any_letters(loaded):
         ("the кастрюля", "кастрюля"),
         ("the cake", "pão_de_ló"),
         ("some fruit", "plums"),
-        ("a biscuit", "ginger_biscuits"),
+        ("a biscuit", "ginger_biscuit"),
         ("the chocolate bar", "chocolate_bar"),
     ]:
         result, scene = ring.run(text=f"put {words} on the desk"), current()

@@ -82,7 +82,7 @@ def test_a_caged_pet_is_fed_and_watered_in_its_cage(home):
 
 
 def test_food_is_served_as_the_thing_that_it_is(home):
-    assert "lunch_box" in home.do("put an oat bar in Ben's lunch box").places("oat_bars")
+    assert "lunch_box" in home.do("put an oat bar in Ben's lunch box").places("oat_bar")
     assert "water" in home.do("give Mia some cordial").has("Mia")[0].contains
     assert "pantry" in home.do("a Vegemite sandwich for Ben").places("vegemite")
 
@@ -97,3 +97,29 @@ def test_no_harmless_food_is_dangerous_by_another_sense_of_its_name():
     contents = {each for x in foods for each in household.usual_contents(x, known)}
     assert len(contents) > 50
     assert [x for x in contents if is_of_kind(x, danger, known)] == []
+
+
+def test_a_meal_is_over_when_it_is_to_be_cleared(home):
+    home.do("fry me an egg").do("do the dishes")
+    assert not home.has("Anna") and "cupboard" in home.places("plate")
+
+
+def test_a_heading_gives_way_to_its_list(home):
+    home.do("make Ben's packed lunch, a Vegemite sandwich and an oat bar")
+    packed = [y.type for x, y in home.scene.things.items() if "lunch_box" in home.around(x)]
+    assert sorted(packed) == ["bread", "oat_bars", "vegemite"] and not home.has("Ben")
+
+
+def test_each_pet_has_its_own_bowl(load_home):
+    cats = 'kinds = { Tom = "cat", Kit = "cat" }\n[rooms.kitchen]\nsink = {}\nTom = {}\nKit = {}\n'
+    things = """floor.on = ["Tom's food bowl", "Kit's food bowl", "cat food", "cat treats"]"""
+    load_home(cats + things)
+    home = Week()
+
+    def in_the_bowls():
+        return [home.scene.things[x].contains for x in sorted(home.ids("food_bowl"))]
+
+    home.do("give Kit a treat")
+    assert in_the_bowls() == [(), ("cat_treats",)]
+    home.do("feed the cats")
+    assert in_the_bowls() == [("cat_food",), ("cat_food",)]

@@ -38,7 +38,7 @@ floor.on = ["wrapper"]
     [
         ("wash some grapes for Mia", ["did(wash,", "holds(Mia, spare grape"]),
         ("fill the mug with water for Mia", ["contains(mug, water)", "holds(Mia, mug)"]),
-        ("feed the cat the cat food", ["contains(food_dish, cat_food)"]),
+        ("feed the cat the cat food", ["contains(cat_bowl, cat_food)"]),
         ("find Mia and bring her her pajamas", ["holds(Mia, pajamas@sofa)"]),
         ("give Leo his pajamas", ["holds(Leo, pajamas@shelf)"]),
         ("give the kids their pajamas", ["holds(Mia, pajamas@sofa)", "holds(Leo, pajamas@shelf)"]),

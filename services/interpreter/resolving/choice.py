@@ -196,8 +196,10 @@ class Choice:
             found.prefer(lambda x: not any(home.is_a(y, "lunch_box") for y in home.holders(x)))
         if home.speaker is not None and not use.is_place:
             # A baking sheet is "the sheet" only if it was just spoken of, or there is no other.
-            kinds, recent = lexicon().kinds(wanted.noun.split()), {*chain(*self.recent)}
-            found.prefer(lambda x: x in recent or home.is_a(x, *kinds))
+            usual = {wanted.noun, *lexicon().kinds(wanted.noun.split())}
+            recent = {*chain(*self.recent)}
+            kinds = [x for x in wanted.kinds if x in usual or x not in home.unknown_classes]
+            found.prefer(lambda x: kinds and (x in recent or home.is_a(x, *kinds)))
         if use.state == "unlocked":  # "both doors" are those that have locks
             found.prefer(lambda x: {"locked", "unlocked"} & home.states(x))
         if use.needs == PORTABLE and wanted.is_anything:

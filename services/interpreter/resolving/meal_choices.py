@@ -50,7 +50,9 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
         things = (x for each in (part, *added) for x in each.things)
         is_wanted = larder.inventory.avoided.isdisjoint(things) and declined.isdisjoint(part.things)
         is_alcohol = any(home.is_a(x, "alcohol") for x in part.things)
-        is_enough = len(part.things) >= len(people) or larder.can_be_shared(part.things)
+        is_poured = not part.things or home.things[part.things[0]].contains
+        can_be_shared = is_poured or (home.can_divide and larder.can_be_shared(part.things))
+        is_enough = bool(can_be_shared) or len(part.things) >= len(people)
         return is_wanted and is_enough and not is_alcohol
 
     def chosen(said: Description) -> Description:
@@ -60,7 +62,7 @@ def with_foods_chosen(order: Clause, people: list[int], larder: Larder) -> Claus
         for name, parts in choices(word, larder).items():
             if suits(*parts):
                 return replace(said, noun=name, kinds=(), owner="", quantity="a")
-        if home.are([said.noun], "meal") and not people[1:]:
+        if home.are([said.noun], "meal") and not (people[1:] and order.within):
             raise NoOrderError("an activity may find something to cook")
         raise CannotError(f"I see no {said.noun} that there is enough of")
 
