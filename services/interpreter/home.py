@@ -141,7 +141,9 @@ class Home:
 
     def owners_called(self, word: str) -> set[str]:
         """The owners that a word stands for, as they are stored: "the kids" are each child."""
-        names = (self.things[x].name.lower() for x in self.group_called(word))
+        names = [self.things[x].name.lower() for x in self.group_called(word)]
+        pets = (x for x in self.of_kinds(self.kinds_called(word)) if self.is_a(x, "pet"))
+        names += (self.things[x].type for x in pets)
         return {self.owner(each) for each in (word, *names) if each}
 
     def owners(self) -> dict[int, str]:

@@ -61,7 +61,8 @@ class Answers:
         is_claim = question.act == "whether"
         for person in (each for each in question.things if each.named and is_claim):
             if out := [x for x in self.finder.matcher.match(person).things if self.home.is_out(x)]:
-                return sentence(f"no, {self.whereabouts(out)}")
+                verdict = "yes" if question.comparison == "out" else "no"
+                return sentence(f"{verdict}, {self.whereabouts(out)}")
         question = self._with_its_place(question)
         if question.act != "where" and not question.within:
             located = (self.finder.at_site(each, is_claim) for each in question.things)
@@ -256,7 +257,8 @@ class Answers:
             verdict = Verdict(not contents, f"holding {contents}" if contents else "empty")
             return verdict if home.is_a(x, "holder") or contents else None
         if claim.comparison == "out":
-            return Verdict(not home.is_shut_away(x), "")
+            is_out = home.is_out(x) if home.is_a(x, "person") else not home.is_shut_away(x)
+            return Verdict(is_out, "")
         if claim.place:
             there = Description(kinds=(home.things[x].type,), quantity="all", places=(claim.place,))
             is_in_room = home.room_of(x) in self.finder.matcher.anchors(claim.place.thing)
@@ -296,6 +298,8 @@ class Answers:
         finder, wanted = self.finder, self._restricted(said, clause)
         self._check(wanted)
         found = finder.matcher.match(wanted, self._pointed_at(said))
+        if self.home.has_people and finder.names_another_sort(wanted, found):
+            return []
         if found.untested and len(found.things) > (1 if wanted.quantity == "the" else 0):
             raise UnclearError(f"can't tell what is {found.untested[0].replace('_', ' ')!r}")
         if wanted.extreme:

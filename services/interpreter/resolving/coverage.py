@@ -131,7 +131,8 @@ class Coverage:
         fitting = self._fitting(phrase)
         is_substance = home.are(self._words, *phrase.kinds)
         is_substance |= any(substance(phrase.noun) in home.things[x].covered for x in self.things)
-        if home.are(phrase.kinds, "pet") and any(home.is_a(x, "pets_own") for x in around):
+        is_of_a_pet = home.are(phrase.kinds, "pet") or phrase.noun in home.words.groups["feeds"]
+        if is_of_a_pet and any(home.is_a(x, "pets_own") for x in around):
             return  # it is fed from its bowl
         is_due = fitting or (self._names_a_thing(phrase) and not home.fully_seen)
         if is_due and not (fitting & around or is_substance or self._is_sought(phrase)):

@@ -191,12 +191,9 @@ class Finder(Mentions):
             self.notes.append(f"there are no {described(wanted, bare=True)}")
             self.vacant.add(wanted.noun)
             return ()
-        # A noun as a modifier makes another kind of thing: a dog bowl is not just any bowl.
-        sorts = {word for each in descriptions(wanted) for word in each.qualities}
-        sorts = sorts.intersection(found.untested).difference(self.home.words.grammar["quality"])
-        if not found.things or any(map(lexicon().is_noun, sorts)):
-            raise self.absence(wanted)
-        if sorts:  # "a vegan snack" is not just any snack either
+        if not found.things or any(map(lexicon().is_noun, self._sorts(wanted, found))):
+            raise self.absence(wanted)  # a dog bowl is not just any bowl
+        if sorts := self._sorts(wanted, found):  # "a vegan snack" is not just any snack either
             reason = f"can't tell what is {min(sorts)!r}"
             raise AbsentError(reason, self.offer(wanted, found.things))
         self.notes += (f"can't tell what is {word!r}" for word in found.untested)
@@ -211,11 +208,25 @@ class Finder(Mentions):
             self.packs += [x for x in chosen if self._is_a_pack_of(x, wanted)] * (wanted.count or 1)
         return chosen
 
+    def names_another_sort(self, wanted: Description, found: Match) -> bool:
+        """Whether the things are of another sort than was said, as wellies are no school shoes."""
+        is_named = any(singular(wanted.noun) in self.home.noun(x) for x in found.things)
+        return bool(self._sorts(wanted, found)) and not is_named
+
+    def _sorts(self, wanted: Description, found: Match) -> set[str]:
+        """The modifiers that couldn't be tested, other than plain ones such as colours."""
+        words = {word for each in descriptions(wanted) for word in each.qualities}
+        return words.intersection(found.untested).difference(self.home.words.grammar["quality"])
+
     def _is_a_pack_of(self, x: int, wanted: Description) -> bool:
         home = self.home
         is_named = singular(home.noun(x)).endswith(singular(wanted.noun)) and wanted.noun
         is_a_pair = home.is_a(x, "clothing") and not home.is_a(x, "nappy")
-        return bool(is_named) and home.is_pack(x) and not (is_a_pair or home.things[x].contains)
+        return (
+            bool(is_named)
+            and home.is_pack(x)
+            and not (is_a_pair or home.is_a(x, "pet_food", "tea_bag"))
+        )
 
     def _is_called(self, x: int, noun: str) -> bool:
         """Whether the noun is the thing's own or its kind's, and not just another word for it."""

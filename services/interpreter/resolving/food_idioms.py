@@ -101,7 +101,9 @@ def _as_baking(clause: Clause, following: Sequence[Clause], finder: Finder) -> C
     later = (x for each in following if each.act == "do" for x in descriptions(each))
     if any(x.points_back or x.kinds == place.thing.kinds for x in later):
         return clause
+    foods = (y for x in clause.things for y in finder.matcher.larder.find(x.noun)[:1])
     is_baked = all(is_of(x, "baked", finder) for x in clause.things)
+    is_baked |= any("frozen" in home.things[x].states for x in foods)
     if clause.things and is_baked and is_of(place.thing, "oven, stove", finder):
         return replace(clause, verbs=("leave_to_bake",), place=None, tool=place)
     return clause

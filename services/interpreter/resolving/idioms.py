@@ -5,6 +5,7 @@ Each function gives the clause back unchanged unless it has that idiom.
 
 from msgspec.structs import replace
 
+from hearth.services.interpreter.food_lookup import WATER
 from hearth.services.interpreter.home import MINE, PORTABLE
 from hearth.services.interpreter.meaning import IT, THEM, Clause, Description, Place, UnclearError
 from hearth.services.interpreter.resolving.finder import Finder
@@ -32,6 +33,21 @@ def _floor_of_a_room(clause: Clause, finder: Finder) -> Clause:
     ):
         raise UnclearError("can't tell where the spill is")  # "mop that up"
     return replace(clause, things=(finder.phrase_for(found),))
+
+
+def _floor_under_a_spill(clause: Clause, finder: Finder) -> Clause:
+    """ "Mop up the water by the sink" is about no tap, though nothing is known to be spilt."""
+    home, [said, *others] = finder.home, clause.things
+    is_known = any(said.noun in thing.covered for thing in home.things.values())
+    if others or is_known or said.noun != WATER or {"mop", "wipe"}.isdisjoint(clause.verbs):
+        return clause
+    sites = (y for place in said.places for y in finder.matcher.anchors(place.thing))
+    rooms = [home.room_of(y) or y for y in sites]
+    room = home.here if home.here in rooms or not rooms else rooms[0]
+    floors = [x for x in home.of_kinds(["floor"]) if home.room_of(x) == room]
+    return (
+        replace(clause, verbs=("mop",), things=(finder.phrase_for(floors),)) if floors else clause
+    )
 
 
 def _wiping_the_place(clause: Clause, finder: Finder) -> Clause:
@@ -164,6 +180,7 @@ def _meant(said: Description, finder: Finder, *kinds: str, depth: int = RECENT) 
 
 IDIOMS = (
     _floor_of_a_room,
+    _floor_under_a_spill,
     _wiping_the_place,
     _emptying_a_bin,
     _filling_it,

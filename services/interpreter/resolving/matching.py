@@ -303,6 +303,7 @@ class Matcher:
         whose = {x: owners.get(x, owners.get(rooms.get(x, x))) for x in found.things}
         shared = [x for x in rooms if owner and not whose[x] and home.is_a(x, "childs_own")]
         meant = home.owners_called(wanted.owner)
+        shared += (x for x in rooms if singular(wanted.owner) in called[x])  # the cat water bowl
         if own := [x for x in found.things if whose[x] in meant or x in shared]:
             found.things = own
         elif wanted.owner in home.words.grammar["relative"] and not home.people_called(owner):

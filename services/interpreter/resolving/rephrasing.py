@@ -1,6 +1,5 @@
 """A request in, and out comes the same with what its verb and the home imply spelt out."""
 
-from itertools import product
 
 from msgspec.structs import replace
 
@@ -9,6 +8,7 @@ from hearth.services.interpreter.meaning import THEM, Clause, Description, Place
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.services.interpreter.resolving.idioms import IDIOMS
+from hearth.services.interpreter.resolving.pets import for_each_pet
 from hearth.services.interpreter.resolving.putting_away import is_lying_about
 from hearth.services.interpreter.resolving.recipients import for_each_owner
 from hearth.services.interpreter.resolving.referents import things_of
@@ -23,27 +23,8 @@ def rephrased(clause: Clause, finder: Finder) -> list[Clause]:
         for rephrase in (_with_its_whereabouts, *IDIOMS) if clause.things else ():
             clause = rephrase(clause, finder)
     requests = (x for each in for_each_owner(clause, finder) for x in _for_each_place(each, finder))
-    requests = (x for each in requests for x in _for_each_pet(each, finder))
+    requests = (x for each in requests for x in for_each_pet(each, finder))
     return [x for each in requests for x in _in_their_own(each, finder)]
-
-
-def _for_each_pet(clause: Clause, finder: Finder) -> list[Clause]:
-    """Splits "feed the cats" into a request for each cat, which may have its own bowl.
-
-    To fill the dog's bowls is to feed it and to give it water.
-    """
-    home, bowls = finder.home, clause.place.thing if clause.place else Description()
-    if "load" in clause.verbs and clause.things == (THEM,) and bowls.noun == "bowls":
-        pets = home.of_kinds(home.kinds_called(bowls.owner))
-        each_bowl = product(("feed", "water"), (x for x in pets if home.is_a(x, "pet")))
-        return [
-            Clause(verbs=(verb,), things=(finder.phrase_for([x]),)) for verb, x in each_bowl
-        ] or [clause]
-    if home.speaker is None or {"feed", "water"}.isdisjoint(clause.verbs) or clause.things[1:]:
-        return [clause]
-    meant = (finder.matcher.match(x).things for x in clause.things if x.plural and x.kinds)
-    pets = [x for things in meant for x in things if home.is_a(x, "pet")]
-    return [replace(clause, things=(finder.phrase_for([x]),)) for x in pets] or [clause]
 
 
 def _as_a_verb(clause: Clause, finder: Finder) -> Clause:
