@@ -162,7 +162,8 @@ class _Builder:
         for name, details in furniture.items():
             with self._reading(name):
                 piece = self._converted(details, Piece)
-                pieces[name] = self._place(name, room, piece), piece
+                meant = self.catalogue.in_context(name, self._things[room]) if piece.on else name
+                pieces[name] = self._place(meant, room, piece), piece
                 self._named.append((name, room, pieces[name][0]))
         for name, (x, piece) in pieces.items():
             with self._reading(name):

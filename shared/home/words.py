@@ -15,7 +15,7 @@ OF_PEOPLE = ("looks", "features", "asking_about", "superlatives")
 COMMON_SENSE = ("opposites", "groups", "put_away_in", "kept_in", "not_put_away_in", "allergens")
 PAIRINGS = ("takes", "goes", "beside", "mixes", "tools", "led_to", "left", "marks", "because")
 CHOICES = ("loads", "traits", "usual_for", "left_out", "beside_on", "headings")
-HOUSEWORK = ("rid_of_first", "rid_of_there", "laundry_verbs")
+HOUSEWORK = ("rid_of_first", "rid_of_there", "laundry_verbs", "stored_with")
 LISTS = (*PHRASES, *OF_PEOPLE, *COMMON_SENSE, *PAIRINGS, *CHOICES, *HOUSEWORK)
 SECTIONS = (*LISTS, "usual", "verbs", "needs", "cautions", "topics")
 OBJECT, TOOL = "It", "Tool"
@@ -76,6 +76,7 @@ class Caution(Struct, forbid_unknown_fields=True, frozen=True):
     about: str = ""  # the kinds that it protects; if empty, every request is refused
     left: str = ""  # the state that they may not be put in, or `held`, or `out`
     verbs: str = ""  # the senses that set it off
+    doubt: str = ""  # with `{}`: what an adult who is to be handed the thing is asked instead
     at: str = ""  # the only kinds of destination that it covers; `nowhere` is that none is named
     unless: str = ""  # and those that it doesn't cover
 
@@ -109,6 +110,7 @@ class Words:
     rid_of_first: dict[str, list[str]] = field(default_factory=dict)
     rid_of_there: dict[str, list[str]] = field(default_factory=dict)
     laundry_verbs: dict[str, list[str]] = field(default_factory=dict)
+    stored_with: dict[str, list[str]] = field(default_factory=dict)
     allergens: dict[str, list[str]] = field(default_factory=dict)
     takes: dict[str, list[str]] = field(default_factory=dict)
     goes: dict[str, list[str]] = field(default_factory=dict)

@@ -24,7 +24,8 @@
   :precondition (and (can ?x grabbable) (can ?y fillable) (applied ?x ?y) (giving ?x)
                      (not (state ?y closed))
                      (imply (and (lived-in) (is ?x unfit_for_food) (is ?y kitchenware))
-                            (is ?y unfit_for_food)))
+                            (is ?y unfit_for_food))
+                     (imply (and (on-an-errand) (is ?x flask)) (concerned ?x)))
   :usually (or (asked ?x holds) (and))
   :effect (and
     (when (lived-in) (did pour ?y))

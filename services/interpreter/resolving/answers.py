@@ -306,7 +306,8 @@ class Answers:
             return found.things
         if wanted.is_anything and found.things:
             found.keep(lambda x: not (self.home.has_people and self.home.is_a(x, "person")))
-            found.things = list(finder.choice(wanted).all_of(found))
+            every = replace(wanted, quantity="all") if wanted.states else wanted  # "anything on"
+            found.things = list(finder.choice(every).all_of(found))
             if not any(finder.matcher.is_room(place.thing) for place in wanted.places):
                 found.prefer(lambda x: not self.home.is_a(x, "freestanding"))
         elif wanted.quantity == "the" and not wanted.plural:

@@ -6,7 +6,7 @@ from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause, Description, RefusedError, UnclearError
 from hearth.services.interpreter.resolving.finder import Finder
 from hearth.shared.home.files import commas
-from hearth.shared.home.goals import Goal, Term
+from hearth.shared.home.goals import Goal, Literal, Term
 from hearth.shared.home.words import Caution
 
 NOWHERE = "nowhere"
@@ -55,20 +55,26 @@ def _covers(caution: Caution, places: Sequence[str], home: Home) -> bool:
     return is_at and not home.are(places, *commas(caution.unless))
 
 
-def refuse_if_unsafe(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> None:
-    """Raises `RefusedError` if a caution in kb/words applies to the goal.
+def doubts_of(alarms: Sequence[str], said: Sequence[Clause], goal: Goal, home: Home) -> list[str]:
+    """Raises `RefusedError` if a caution in kb/words applies to the goal, or gives what to ask.
 
     A remark that expresses no need and mentions no thing sets off the caution `unexplained`.
     """
     for remark in (each for each in said if each.act == "remark" and not each.needs):
         if all(home.are(each.kinds, "being", "body") or not each.kinds for each in remark.things):
             alarms = [*alarms, "unexplained"]
+    doubts, is_adult = [], home.speaker is not None and not home.is_a(home.speaker, "child")
     for caution in filter(None, map(home.words.cautions.get, alarms)):
         if not caution.about:
             raise RefusedError(caution.refusal)
         for term in _left(goal, caution, home):
             if home.are(kinds := kinds_of(term, goal, home), *commas(caution.about)):
-                raise RefusedError(caution.refusal.format(f"the {home.graph.called(kinds[0])}"))
+                thing = f"the {home.graph.called(kinds[0])}"
+                is_theirs = Literal("holds", (home.speaker or 0,), term) in goal.stages[-1]
+                if not (caution.doubt and is_adult and is_theirs):
+                    raise RefusedError(caution.refusal.format(thing))
+                doubts.append(caution.doubt.format(thing))
+    return doubts
 
 
 def _left(goal: Goal, caution: Caution, home: Home) -> Iterator[Term]:

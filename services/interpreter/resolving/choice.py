@@ -253,7 +253,9 @@ class Choice:
             self._is_by_speaker,
             lambda x: is_definite and self._is_speakers_dish(x),
             lambda x: is_definite and owners.get(x) in whose,  # "put Mia's book in the bag"
-            lambda x: room_of(x) in theirs and home.is_a(x, "bed", "closet", "dresser"),
+            lambda x: (
+                room_of(x) in theirs and home.is_a(x, "bed", "closet", "dresser", "laundrybasket")
+            ),
             *(things.__contains__ for things in self.recent if is_definite),
             lambda x: room_of(x) == self.room,
             lambda x: use.state in home.states(x),

@@ -52,6 +52,8 @@ class DestinationResolver(ObjectResolver):
             wanted = Description("surface", ("any_surface",), quantity="a")
         if not wanted.count and wanted.quantity != "all":
             wanted = replace(wanted, plural=False)  # "on the shelves"
+        if wanted.noun in home.words.groups["in_the_wash"] and home.speaker is not None:
+            wanted = replace(wanted, quantity="a")  # any laundry basket is "the wash"
         clause = replace(clause, but=tuple(each for each in clause.but if each.kinds))
         use = Use(
             done=lambda y: bool(moved) and all(y in (home.place_of(x) or ()) for x in moved),

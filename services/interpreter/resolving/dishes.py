@@ -19,7 +19,8 @@ def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
     home, special = larder.home, {*commas(menu().words["special"])}
     kinds = serving.dish.split("|")
     is_a_drink = home.are(kinds[:1], "drinkware")
-    cups = {word for age, word in menu().cups.items() if is_a_drink and home.is_a(person, age)}
+    for_their_age = (words for age, words in menu().cups.items() if home.is_a(person, age))
+    cups = {word for words in for_their_age for word in commas(words) if is_a_drink}
     kinds += ["drinkware"] if cups else []
     asked = {*cups, *"_".join(kinds).split("_"), *serving.parts[0].noun.split()}
     asked |= {"wine"} if "wineglass" in asked else set()

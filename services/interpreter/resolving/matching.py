@@ -375,11 +375,12 @@ class Matcher:
         return [y for y in stores if y in holders] or usual
 
     def _is_the_very_sort_named(self, x: int, wanted: Description) -> bool:
-        """Any counter may be called the island, but only in a home that has no island."""
+        """A counter is "the island", and an airer "the line", only where there is no real one."""
         home, sort = self.home, self.home.things[x].type
         is_narrower = any(home.is_a(x, kind) for kind in wanted.kinds if kind != sort)
-        is_named = home.noun(x) == wanted.noun and not wanted.count
-        return home.speaker is not None and is_named and is_narrower
+        is_short = home.noun(x).endswith(f" {wanted.noun}") and wanted.noun not in home.graph.kinds
+        is_named = home.noun(x) == wanted.noun or (is_short and not home.is_a(x, "last_resort"))
+        return home.speaker is not None and is_named and is_narrower and not wanted.count
 
     def _is_of_narrower_kind(self, x: int, wanted: Description) -> bool:
         """Whether a room is of a narrower kind that the noun names too, as a study is."""

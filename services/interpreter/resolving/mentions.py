@@ -115,7 +115,7 @@ class Mentions:
     def _likeliest(self, pronoun: Description, use: Use) -> Group:
         """The likeliest antecedent of a pronoun."""
         nearest = self.said[:2] or self.overheard or self.earlier[:2]
-        apter = (g for kind in use.prefers for g in nearest if self.suits(g, kind))
+        apter = (g for kind in use.prefers for g in nearest if self._are_all(g, kind))
         groups = list(dict.fromkeys([*apter, *self.focus]))
         if pronoun.pronoun == "him":
             groups = self._him(groups)
@@ -168,6 +168,11 @@ class Mentions:
             return self.packed[group] if is_poured and use.by_hand else group
         last_two = tuple(each for group in peers for each in group if each.things)
         return groups[0] if self.said or not last_two else last_two
+
+    def _are_all(self, group: Group, kind: str) -> bool:
+        """The dirty pots are no machine, though the home has a pot with a switch."""
+        is_a_role = any(each.role for each in group)
+        return self.home.are(self.kinds(group), kind) if is_a_role else self.suits(group, kind)
 
     def _is_plural(self, group: Group) -> bool:
         """The sheets are "them", though they are one thing and were found as "anything"."""

@@ -20,7 +20,7 @@ def narrowed(wanted: Description, home: Home, use: Use = ANY_USE) -> Description
     if home.speaker is not None and not use.is_place:
         if wanted.noun in home.words.groups["in_the_wash"] and "clothing" in wanted.kinds:
             return replace(wanted, kinds=("clothing", "linen"))
-        if wanted.noun in home.words.groups["washing_up"] and "dirty" in wanted.states:
+        if wanted.noun in home.words.groups["washing_up"] and {"dirty", "clean"} & {*wanted.states}:
             return replace(wanted, kinds=("kitchenware",))
     if len(wanted.kinds) < 2 or not home.graph.kinds.keys() >= set(wanted.kinds):
         return wanted

@@ -1,5 +1,6 @@
 """Chooses where things go when they are put away, or put back."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from hearth.services.interpreter.home import PORTABLE, Home
@@ -22,7 +23,8 @@ def is_lying_about(x: int, home: Home) -> bool:
         places = fitting_places(x, home)
         return bool(places) and not any(home.is_a(y, "container") for y in home.holders(x))
     is_low = any(home.is_a(y, "ground", "seating") for y in home.holders(x))
-    return is_low and home.is_a(x, *home.words.groups["picked_up"])
+    is_dropped = home.is_a(x, "clothing") and any(home.is_a(y, "table") for y in home.holders(x))
+    return is_dropped or (is_low and home.is_a(x, *home.words.groups["picked_up"]))
 
 
 def is_hung_up(x: int, home: Home) -> bool:
@@ -45,7 +47,8 @@ def fitting_places(x: int, home: Home, asked: Sequence[Literal] = ()) -> list[in
         *needed, kind = role.split()
         if home.is_a(x, kind) and states.issuperset(needed):
             found += kinds
-    places = next(filter(None, (home.of_kinds([kind]) for kind in found)), [])
+    free = ([y for y in home.of_kinds([kind]) if not _has_a_clean_load(y, home)] for kind in found)
+    places = next(filter(None, free), [])
     usual, room = home.usual(found), home.room_of(x)
     sorts = [
         each for each in words.groups["kept_together"] if home.has_people and home.is_a(x, each)
@@ -57,6 +60,15 @@ def fitting_places(x: int, home: Home, asked: Sequence[Literal] = ()) -> list[in
         return y not in home.holders(x), is_odd, not has_its_like, home.room_of(y) != room
 
     return sorted(places, key=drawbacks)
+
+
+def _has_a_clean_load(machine: int, home: Home) -> bool:
+    load = home.beliefs.sources("inside", machine) if home.is_a(machine, "dishwasher") else ()
+    return (
+        home.speaker is not None
+        and any("washed" in home.things[x].states for x in load)
+        and not any("dirty" in home.things[x].states for x in load)
+    )
 
 
 def waiting_for(machine: int, home: Home) -> list[int]:
@@ -134,7 +146,7 @@ class PlaceChooser:
                 return _at(place, home)
             if may_stay:
                 return here
-            if own := self._in_its_owners_room(x):
+            if own := self._with_its_like(x) or self._in_its_owners_room(x):
                 return own
         unfit = [kind for kind, xs in home.words.not_put_away_in.items() if home.is_a(x, *xs)]
         found = self._household.belongs(x, leaving=x in self._strays, but=home.of_kinds(unfit))
@@ -152,6 +164,22 @@ class PlaceChooser:
         question = Question(f"Where does {home.name(x)} go?", options)
         raise UnclearError(f"can't tell where {home.name(x)} belongs", question)
 
+    def _with_its_like(self, x: int) -> Placement | None:
+        """A clean bowl goes where most of the crockery is, or else where crockery usually is."""
+        home = self._home
+        sort = next((each for each in home.words.stored_with if home.is_a(x, each)), "")
+        if home.speaker is None or not sort or x not in self._strays:
+            return None
+        kept = (y for y in home.of_kinds([sort]) if y not in self._strays)
+        counts = Counter(z for y in kept for z in home.holders(y) if home.is_a(z, "storage"))
+        usual = (y for kind in home.words.stored_with[sort] for y in home.of_kinds([kind]))
+        in_the_kitchen = [y for y in usual if home.is_a(home.room_of(y), "kitchen")]
+        food = {z for y in home.of_kinds(["groceries"]) for z in home.holders(y)}
+        places = [y for y, _ in counts.most_common()] + sorted(
+            in_the_kitchen, key=food.__contains__
+        )
+        return next((_at(y, home) for y in places), None)
+
     def _in_its_owners_room(self, x: int) -> Placement | None:
         """A person's own thing goes to their room, and clothes to a wardrobe or drawers."""
         home, rooms = self._home, self._home.owners_rooms(x)
@@ -160,7 +188,9 @@ class PlaceChooser:
         is_worn = home.is_a(x, "clothing")
         if not is_worn:  # a grown-up's keys or laptop are seldom kept in their bedroom
             rooms = [y for y in rooms if y in home.owners()]
-        places = home.of_kinds(["closet", "dresser"] if is_worn else ["table", "shelf", "storage"])
+        places = home.of_kinds(
+            ["closet", "dresser", "drawer"] if is_worn else ["table", "shelf", "storage"]
+        )
         owners = home.owners()
         if is_worn and x in owners:  # a shared bedroom is named for only one of those in it
             own = (y for y in owners if owners[y] == owners[x] and home.is_a(y, "clothing"))
@@ -169,7 +199,12 @@ class PlaceChooser:
                 return "inside", max(kept, key=lambda z: (home.room_of(z) in rooms, kept.count(z)))
         if is_worn and not rooms:  # the coat cupboard in the hall is not for socks
             rooms = [y for y in home.of_kinds(["bedroom"]) if not home.is_a(x, "jacket", "shoes")]
-        places = [y for y in places if home.room_of(y) in rooms] or (places if is_worn else [])
+        others_rooms = {y for y in owners if owners[y] != owners.get(x, owners[y])}
+        places = [y for y in places if home.room_of(y) in rooms] or [
+            y
+            for y in places
+            if is_worn and not (home.is_a(y, "drawer") or home.room_of(y) in others_rooms)
+        ]
         if (found := self._household.belongs(x)) and found.place in places:
             return None
         others = (y for y in places if y not in home.holders(x))

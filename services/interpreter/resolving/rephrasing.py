@@ -1,6 +1,5 @@
 """A request in, and out comes the same with what its verb and the home imply spelt out."""
 
-
 from msgspec.structs import replace
 
 from hearth.services.interpreter.home import PORTABLE, Home

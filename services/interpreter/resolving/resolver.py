@@ -26,7 +26,7 @@ from hearth.services.interpreter.resolving import messages, remarks, shopping, t
 from hearth.services.interpreter.resolving.agenda import are_independent
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.branches import Branches
-from hearth.services.interpreter.resolving.cautions import refuse_if_rough, refuse_if_unsafe
+from hearth.services.interpreter.resolving.cautions import doubts_of, refuse_if_rough
 from hearth.services.interpreter.resolving.conversation import Conversation, with_reply
 from hearth.services.interpreter.resolving.diners import as_dinner
 from hearth.services.interpreter.resolving.ellipsis import EllipsisResolver
@@ -134,11 +134,11 @@ class Resolver:
             if self.cancels:
                 raise UnclearError("a timer must be cancelled by itself")
             self.goals = self._goals()
-            refuse_if_unsafe(self.alarms, self.clauses, self.goals[0], self.home)
+            doubts = doubts_of(self.alarms, self.clauses, self.goals[0], self.home)
             self.goals += self._other_ways()
             is_confirmed = (asked := self.past.asked) and asked.is_doubt and reply is asked.clauses
             if self.home.has_people and not is_confirmed:
-                self._doubt_if_unusual()
+                self._doubt_if_unusual(doubts)
         elif not self.answers and self._branches.held:
             self.answers = [f"There is nothing to do: {self.finder.notes[-1]}."]
         elif not self.answers and any(is_negated(each.words) for each in self.clauses):
@@ -167,9 +167,9 @@ class Resolver:
         known, numbering = self.home.classes_of(people), self.home.beliefs.numbering
         return [Told("fact", words, things=known, name=about.noun, numbering=numbering)]
 
-    def _doubt_if_unusual(self) -> None:
+    def _doubt_if_unusual(self, doubts: list[str]) -> None:
         """Adds a question to the goals. It is asked only if no rule forbids them outright."""
-        doubts = [*Pairings(self.goals[0], self.alarms, self.finder).unusual(self.clauses)]
+        doubts += Pairings(self.goals[0], self.alarms, self.finder).unusual(self.clauses)
         for words, listener in self.requests.passed_on:
             if messages.is_suspect(words, listener, self.finder, self._goals_of):
                 doubts.append(f"{self.home.the(listener)} to be told {quoted(words)}")

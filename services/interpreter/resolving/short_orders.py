@@ -28,6 +28,8 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
         elif BARE in clause.verbs and ORDER in last.verbs and not _stands_apart(clause):
             things, but = last.things + clause.things, last.but + clause.but
             clauses[-1] = replace(last, things=things, but=but)  # "Tea, please. Milk, no sugar."
+        elif meal := _as_one_meal(last, clause):
+            clauses[-1] = meal
         elif ORDER in last.verbs and _is_put_to_cook(clause, home):
             continue  # "let's have the pie, put it in the oven" doesn't put the plates there
         elif ORDER in last.verbs and (dish := _dished_up_in(clause, home)):
@@ -46,6 +48,23 @@ def with_whole_orders(said: Sequence[Clause], before: Sequence[Clause], home: Ho
         else:
             clauses.append(clause)
     return clauses
+
+
+def _as_one_meal(first: Clause, then: Clause) -> Clause | None:
+    """ "Bake the fish and steam some peas for us" is one meal, and all of it is for us."""
+
+    def is_plain(order: Clause) -> bool:
+        bare = Clause(
+            verbs=order.verbs, things=order.things, states=order.states, within=order.within
+        )
+        return order == bare and {ORDER, "make"} <= {*order.verbs}
+
+    if not (is_plain(first) and is_plain(then)) or first.within not in ((), then.within):
+        return None
+    foods = (
+        replace(x, states=(*each.states, *x.states)) for each in (first, then) for x in each.things
+    )
+    return replace(then, things=(*foods,), states=())
 
 
 def _is_shared_out(order: Clause, said: Sequence[Clause]) -> bool:

@@ -18,6 +18,10 @@ def is_of(wanted: Description, kinds: str, finder: Finder, *pronouns: str) -> bo
         return True
     group = _named(wanted, finder)
     own = finder.kinds(group)[: None if things_of(group) else 1]
+    if not (things_of(group) or home.of_kinds(own)):  # the only "jug" may be an electric jug
+        own = [
+            x for x in wanted.kinds if x in home.classes and x.endswith(f"_{wanted.noun}")
+        ] or own
     if POURED in named and any(usual_contents(kind, home.graph) for kind in own):
         return True
     return bool(own) and all(home.are([x], *named) for x in own)
