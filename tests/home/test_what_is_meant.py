@@ -123,3 +123,29 @@ def test_each_pet_has_its_own_bowl(load_home):
     assert in_the_bowls() == [(), ("cat_treats",)]
     home.do("feed the cats")
     assert in_the_bowls() == [("cat_food",), ("cat_food",)]
+
+
+def test_the_place_that_is_named_is_the_one_that_is_used(load_home):
+    yard = '[rooms.yard]\nairer = {}\n"washing line" = {}\ndrawers = {}\nfloor.on = ["wet socks"]\n'
+    load_home(HOUSE + yard)
+    assert "washing_line" in Week().do("hang the wet socks on the line").places("socks")
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("is Ben still out?", "No, "),
+        ("how much cordial is left?", "There is some cordial"),
+        ("we're out of half and half", "Noted: there are no half and half left"),
+    ],
+)
+def test_an_answer_is_about_what_was_asked(load_home, text, answer):
+    load_home(HOUSE.replace('"eggs"', '"half and half"'))
+    assert Week().do(text).result.answer.startswith(answer)
+
+
+def test_an_adult_is_asked_about_a_remark_that_is_not_understood(load_home):
+    load_home(HOUSE.replace('"cloth"', '"aspirin"'))
+    home = Week()
+    assert "aspirin" in home.say("I'm in a funny mood, bring me the aspirin").question
+    assert [x.type for x in home.do("yes").has("Anna")] == ["aspirin"]
