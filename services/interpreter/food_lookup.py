@@ -107,6 +107,8 @@ class Larder:
             is_substitute = not {*name_of(name)}.isdisjoint(commas(menu().words["substitutes"]))
             return x in self.inventory.avoided, is_substitute, len(name_of(name)), depth
 
+        if not name_of(phrase):  # a pronoun has no noun
+            return []
         left_out = self.home.words.left_out.get(phrase, ())  # a cracker is no bread to toast
         stock = [x for x in self._stock if not self.home.is_a(x, *left_out)]
         for fits in self._tests(phrase):
