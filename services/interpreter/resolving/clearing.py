@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hearth.services.interpreter.home import Home
 from hearth.services.interpreter.meaning import Clause
-from hearth.services.interpreter.resolving.putting_away import is_in_use
+from hearth.services.interpreter.resolving.fitting_places import is_in_use
 from hearth.shared.home.goals import Literal
 from hearth.shared.home.news import Change
 
@@ -14,6 +14,9 @@ def meals_ended(clauses: Sequence[Clause], asked: Sequence[Literal], home: Home)
 
     Where all the dishes are to be cleared, everybody has eaten and left theirs on the table.
     """
+    if any(each.times for each in clauses):  # the meal may last until then
+        return []
+    clauses = [each for each in clauses if each.act == "do"]
     had = [x for x in home.of_kinds(["tableware"]) if home.carrier(x) and not home.is_out(x)]
     meals = [x for x in had if is_in_use(x, home) and not home.is_a(x, "drinkware")]
     tables = [*home.of_kinds(["kitchentable"]), *home.usual(["table"]), *home.usual(["counter"])]
@@ -42,8 +45,7 @@ def _clears_up(clause: Clause, home: Home) -> bool:
     is_cleared = is_to_wash or not {*clause.verbs}.isdisjoint(groups["cleaning"])
     dishes = (x for x in clause.things if x.plural and not (x.owner or x.places))
     is_of_dishes = any(home.are(["plate"], *x.kinds) for x in dishes)
-    is_asked = clause.activity in groups["after_a_meal"] or (is_cleared and is_of_dishes)
-    return clause.act == "do" and is_asked and not clause.times
+    return clause.activity in groups["after_a_meal"] or (is_cleared and is_of_dishes)
 
 
 def _washes(literal: Literal, home: Home) -> bool:

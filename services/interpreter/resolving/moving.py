@@ -19,16 +19,15 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.destinations import DestinationResolver
 from hearth.services.interpreter.resolving.finder import Finder
-from hearth.services.interpreter.resolving.mentions import RECENT
-from hearth.services.interpreter.resolving.putting_away import (
-    PlaceChooser,
+from hearth.services.interpreter.resolving.fitting_places import (
     Placement,
-    as_literals,
     is_hung_up,
     is_lying_about,
     needs_a_wash,
     place_in,
 )
+from hearth.services.interpreter.resolving.mentions import RECENT
+from hearth.services.interpreter.resolving.putting_away import PlaceChooser, as_literals
 from hearth.services.interpreter.resolving.readiness import riddance
 from hearth.services.interpreter.resolving.referents import Group, Referent, terms_of, things_of
 from hearth.services.interpreter.wording import counted_list, described

@@ -15,8 +15,8 @@ from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.fitting_places import Placement
 from hearth.services.interpreter.resolving.moving import MoveResolver
-from hearth.services.interpreter.resolving.putting_away import Placement
 from hearth.services.interpreter.resolving.referents import Group, terms_of, things_of
 from hearth.services.interpreter.wording import described, sentence
 from hearth.shared.home.goals import AGENT, Literal, Term

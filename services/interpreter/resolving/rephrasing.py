@@ -6,9 +6,9 @@ from hearth.services.interpreter.home import PORTABLE, Home
 from hearth.services.interpreter.meaning import THEM, Clause, Description, Place
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.fitting_places import is_lying_about
 from hearth.services.interpreter.resolving.idioms import IDIOMS
 from hearth.services.interpreter.resolving.pets import for_each_pet
-from hearth.services.interpreter.resolving.putting_away import is_lying_about
 from hearth.services.interpreter.resolving.recipients import for_each_owner
 from hearth.services.interpreter.resolving.referents import things_of
 from hearth.shared.home.files import commas

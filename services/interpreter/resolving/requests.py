@@ -18,12 +18,8 @@ from hearth.services.interpreter.meaning import (
 from hearth.services.interpreter.resolving.choice import Use
 from hearth.services.interpreter.resolving.chores import Bindings, bound
 from hearth.services.interpreter.resolving.coverage import Coverage
-from hearth.services.interpreter.resolving.putting_away import (
-    PlaceChooser,
-    as_literals,
-    is_lying_about,
-    waiting_for,
-)
+from hearth.services.interpreter.resolving.fitting_places import is_lying_about, waiting_for
+from hearth.services.interpreter.resolving.putting_away import PlaceChooser, as_literals
 from hearth.services.interpreter.resolving.recipients import (
     deliveries,
     for_the_speaker,
