@@ -101,10 +101,13 @@ class Larder:
     def _find(self, phrase: str) -> list[int]:
         """The things that fit best, those with the plainest names first."""
 
+        usual = {*commas(menu().usually_named.get(phrase, ""))}
+
         def rank(x: int) -> tuple[bool, bool, int, int]:
             name = self.home.things[x].type  # a loaf is plainer bread than a crumpet is
             depth = len(self.home.graph.lineage(name))
-            is_substitute = not {*name_of(name)}.isdisjoint(commas(menu().words["substitutes"]))
+            is_substitute = not {*_words(name)}.isdisjoint(commas(menu().words["substitutes"]))
+            is_substitute |= bool(usual) and usual.isdisjoint(_words(name))
             return x in self.inventory.avoided, is_substitute, len(name_of(name)), depth
 
         if not name_of(phrase):  # a pronoun has no noun
@@ -145,6 +148,7 @@ class Larder:
             yield lambda name: is_a_sort(name) and "_".join(phrase.split()) in self.kinds(name)
             yield lambda name: is_a_sort(name) and is_of_kind(name, tuple(kinds), home.graph)
             yield lambda name: phrase in home.words.things.get(name, ())
+            yield lambda name: _words(name)[-1:] == _words(phrase)  # a roll is also a packet
         if said[1:] or not (kinds[2:] or self.is_food(phrase) or not lexicon().is_unknown(phrase)):
             yield lambda name: name_of(name)[: len(said)] == said  # "swiss" for swiss cheese
         heads = () if kinds[2:] else commas(menu().words["left_unsaid"])

@@ -71,7 +71,7 @@ def _qualified_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
             phrase = [word, *split(home.noun(x))]
             if not (lexicon().kinds(phrase) or home.are(lexicon().kinds([word]), "room")):
                 fields = (*_as_noun(thing.type, home), ("qualities", word))
-                yield from ((x, fields) for x in (phrase, *_short_for(phrase)))
+                yield from ((x, fields) for x in (phrase, *_short_for(phrase, home)))
 
 
 def _class_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
@@ -80,7 +80,7 @@ def _class_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
         fields = _as_noun(name, home)
         ends = (parts[start:] for start in range(len(parts)))
         yield from ((x, fields) for x in ends if " ".join(x) not in home.words.grammar["idle"])
-        yield from ((x, fields) for x in (split(name), *_short_for(parts)))
+        yield from ((x, fields) for x in (split(name), *_short_for(parts, home)))
     # In a home with a plain pot, "the cooking pot" is that one.
     for kind, modifiers, head in _compounds(home.graph):
         is_plain = head in home.classes and not home.of_kinds([kind])
@@ -90,9 +90,11 @@ def _class_names(home: Home) -> Iterator[tuple[list[str], Fields]]:
                 yield phrase, (("kinds", head),)
 
 
-def _short_for(name: list[str]) -> Iterator[list[str]]:
+def _short_for(name: list[str], home: Home) -> Iterator[list[str]]:
     """A name's first word, if that means nothing else: "the tulsi" is the tulsi plant."""
-    if name[1:] and lexicon().is_unknown(name[0]) and not vocabulary.is_common(name[0]):
+    if home.speaker is None or not name[1:] or name[0].endswith("s"):  # as in "Elmer's glue"
+        return
+    if lexicon().is_unknown(name[0]) and not vocabulary.is_common(name[0]):
         yield name[:1]
 
 

@@ -226,8 +226,8 @@ class NewsReader:
 
     def _coming_in(self, people: list[int]) -> list[Change]:
         home = self._home
-        near = [] if home.speaker is None or home.is_out(home.speaker) else [home.here or 0]
-        rooms = [*near, *home.of_kinds(["kitchen"]), home.room_of(home.beliefs.agent) or 0]
+        lounges = (x for x in home.of_kinds(["livingroom"]) if not home.is_a(x, "home_office"))
+        rooms = [*lounges, *home.of_kinds(["kitchen"]), home.room_of(home.beliefs.agent) or 0]
         return [Change("move", x, rooms[0]) for x in people if home.is_out(x)]
 
     def _dropped(self, item: str, place: str, who: str) -> tuple[list[Change], str]:

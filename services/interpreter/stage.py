@@ -126,8 +126,7 @@ class Turn:
                     was_reply = self._past.asked and self._past.focus_when_asked
                     self._next.focus_when_asked = (asked and was_reply) or self._past.focus
                     self._next.focus = focus.after_a_failure(self._past.focus, request.text, home)
-                if home.has_people and not asked:
-                    self._next.clauses = ()  # so "too" doesn't reach back past these words
+                    self._next.clauses = ()  # so "too" or "no, ..." doesn't reach past these words
                 raise
             outcome, self._next.asked = looks, None
         finally:

@@ -42,6 +42,7 @@ class Menu(Struct, frozen=True, forbid_unknown_fields=True):
     for_babies: dict[str, str]
     as_liked: dict[str, str]
     packed: dict[str, str]
+    usually_named: dict[str, str]
     cups: dict[str, str]
     cutlery: dict[str, str]
     stand_ins: dict[str, str]

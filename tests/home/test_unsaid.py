@@ -116,4 +116,4 @@ def test_things_end_where_their_owner_would_look_for_them(home):
 def test_a_child_may_have_a_plaster_and_toothpaste(home):
     home.do("Mia scraped her knee, give her a Band-Aid").do("give Mia the toothpaste")
     assert len(home.has("Mia")) == 2
-    assert "teeth" in home.do("tell Mia to brush her teeth").result.answer
+    assert "your teeth" in home.do("tell Mia to brush her teeth").result.answer

@@ -144,6 +144,15 @@ def test_an_answer_is_about_what_was_asked(load_home, text, answer):
     assert Week().do(text).result.answer.startswith(answer)
 
 
+def test_a_general_word_means_the_usual_food(load_home):
+    foods = '"morning rolls", "oatcakes", "plain loaf", "brown sauce", "pasta", "pasta sauce"'
+    house = HOUSE.replace('"bread"', foods).replace('"frying pan"', '"saucepan", "bowl"')
+    load_home(house.replace('"cloth"', '"microwave"'))
+    home = Week().do("a Vegemite sandwich for Ben")
+    assert "plain_loaf" in home.served("Ben")
+    assert "spaghetti_sauce" in home.do("pasta and sauce, please").has("Anna")[0].contains
+
+
 def test_an_adult_is_asked_about_a_remark_that_is_not_understood(load_home):
     load_home(HOUSE.replace('"cloth"', '"aspirin"'))
     home = Week()

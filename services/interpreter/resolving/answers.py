@@ -357,10 +357,7 @@ class Answers:
         said = " and ".join(each.noun or "things" for each in clause.things)
         if self.home.has_people and len(things) == 1 and is_plural(self.home.the(things[0])):
             return f"there are some {said}, but I can't tell how many"
-        is_poured = (
-            self.home.things[x].contains and self.home.is_a(x, "groceries") for x in things
-        )
-        if things and all(is_poured) and not any(each.plural for each in clause.things):
+        if clause.topic == "amount" and any(self.home.things[x].contains for x in things):
             return f"there is some {said}, but I can't tell how much"
         is_of_people = self.home.has_people and self.finder.are_people(clause.things)
         amount = counted(len(things), *nouns) if len(nouns) == 1 else f"{len(things)} {said}"

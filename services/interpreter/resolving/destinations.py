@@ -54,6 +54,8 @@ class DestinationResolver(ObjectResolver):
             wanted = replace(wanted, plural=False)  # "on the shelves"
         if wanted.noun in home.words.groups["in_the_wash"] and home.speaker is not None:
             wanted = replace(wanted, quantity="a")  # any laundry basket is "the wash"
+            if any(home.is_a(y, "laundrybasket") for x in moved for y in home.holders(x)):
+                wanted = replace(wanted, kinds=("washingmachine",))  # unless they are in one
         clause = replace(clause, but=tuple(each for each in clause.but if each.kinds))
         use = Use(
             done=lambda y: bool(moved) and all(y in (home.place_of(x) or ()) for x in moved),

@@ -1,5 +1,7 @@
 """Turns requests to find, follow, guide or tell someone into literals."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from hearth.services.interpreter.meaning import (
@@ -11,6 +13,7 @@ from hearth.services.interpreter.meaning import (
     Question,
     UnclearError,
 )
+from hearth.services.interpreter.reading.lexicon import lexicon
 from hearth.services.interpreter.reading.spelling import quoted
 from hearth.services.interpreter.resolving.answers import Answers
 from hearth.services.interpreter.resolving.choice import Use
@@ -21,6 +24,8 @@ from hearth.services.interpreter.resolving.referents import Group, terms_of, thi
 from hearth.services.interpreter.wording import described, sentence
 from hearth.shared.home.goals import AGENT, Literal, Term
 from hearth.shared.home.words import Sense
+
+THEIRS = ("his", "her", "their")
 
 
 class PeopleResolver(MoveResolver):
@@ -127,13 +132,24 @@ class PeopleResolver(MoveResolver):
         else:
             self.passed_on += ((message.words, x) for x in things_of(listeners))
             verb = "ask" if message.topic == "question" else "tell"
-            words = f"I was asked to {verb} you: {quoted(message.words)}."
+            words = f"I was asked to {verb} you: {quoted(self._as_told_to_them(message.words))}."
         if listeners or is_reminder:
             self._pass_on(words, terms_of(listeners or finder.find(ME)))
         if listeners:
             finder.mention(listeners)
         if listeners or not is_reminder or message.act == "remark":
             self.words.append(f"To {finder.called(listeners)}: {words}" if listeners else words)
+
+    def _as_told_to_them(self, message: str) -> str:
+        """ "To brush his teeth" is about the listener's, unless it names somebody else."""
+        words, home = message.split(), self.home
+        is_of_others = any(
+            home.are(home.kinds_called(x), "being") or home.people_called(x) for x in words
+        )
+        if is_of_others or "to" not in words:
+            return message
+        pairs = pairwise([*words, ""])
+        return " ".join("your" if x in THEIRS and lexicon().is_noun(y) else x for x, y in pairs)
 
     def _pass_on(self, message: str, listeners: list[Term]) -> None:
         told = [Literal("did", each, words=("tell",), message=message) for each in listeners]

@@ -73,7 +73,8 @@ class Kitchen:
                 is_spread = said.noun in self._home.words.groups["spreads"]
                 self._add(made[-1], said, () if is_spread else self._order.states)
                 for part in made[-1].parts[before:]:
-                    part.is_beside = not (self.is_poured(part) or self.is_a(part, "dairy"))
+                    is_a_topping = self.is_a(part, "dairy") and said.quantity != "a"
+                    part.is_beside = not (self.is_poured(part) or is_a_topping)
             else:
                 made.append(Serving(said))
                 self._add(made[-1], said, self._order.states, is_strict=len(made) == 1)
@@ -193,6 +194,8 @@ class Kitchen:
         used = [x for each in serving.parts for x in each.things]
         is_cooked = asked and asked[0] not in ("sliced", "cold")
         is_cooked = is_cooked or any(each.method != "as_it_is" for each in serving.parts)
+        main = {*serving.parts[0].noun.split()} if serving.parts else set()
+        things.sort(key=lambda x: main.isdisjoint(self._home.noun(x).split()))  # the pasta sauce
         things.sort(key=lambda x: (x in used, bool(is_cooked) and self._home.is_a(x, "snack")))
         things = [x for x in things if self._home.noun(x) == self._home.noun(things[0])]
         part = Part(self._home.noun(things[0]) if things else WATER, things, "")

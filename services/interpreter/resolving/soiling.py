@@ -54,6 +54,7 @@ def _as_laundry(wanted: Description, clause: Clause, finder: Finder) -> Descript
         is_laundry |= is_a_load and wanted.kinds == ("clothing",) and wanted.plural
         washed = (x for x in home.of_kinds(LAUNDRY) if "dirty" not in home.things[x].states)
         found = [x for x in washed if home.is_in_the_wash(x)]
+        found = [x for x in found if {*wanted.states} <= home.states(x)]
         is_done = wanted.states in (("clean",), ("dry",)) and finder.matcher.is_many(wanted)
         if found and is_done and not (wanted.places or wanted.owner):
             finder.settled[wanted] = tuple(found)
