@@ -322,7 +322,7 @@ class NewsReader:
     def _stores(self, things: list[int]) -> list[int]:
         """Where these things are kept, the fullest place first."""
         holders = (y for x in things for y in self._home.holders(x))
-        counts = Counter(y for y in holders if self._home.is_a(y, "store", "fruit_bowl"))
+        counts = Counter(y for y in holders if self._home.is_a(y, "store", "fruit_bowl", "box"))
         return [y for y, _ in counts.most_common()]
 
     def _is_at(self, x: int, place: int) -> str:

@@ -105,6 +105,14 @@ def test_a_meal_comes_with_cutlery_and_is_cool_enough_for_a_toddler(home):
     assert "DIRTY" in home.the("spoon").states and not home.has("Leo")
 
 
+def test_a_crumpet_is_toasted_and_beans_on_toast_have_a_fork(load_home):
+    house = HOUSE.replace('"tea bags"', '"crumpets", "bread", "baked beans"')
+    load_home(house.replace('"kettle"', '"toaster"'))
+    home = Week().do("a crumpet for Ben").do("beans on toast, please")
+    assert "COOKED" in home.served("Ben")["crumpets"].states
+    assert sorted(x.type for x in home.has("Anna")) == ["fork", "plate"]
+
+
 def test_things_end_where_their_owner_would_look_for_them(home):
     assert home.do("fill my water bottle for the gym").has("Anna")[0].contains == ("water",)
     assert "WET" in home.do("the fern could use some water").the("fern").states

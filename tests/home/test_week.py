@@ -248,7 +248,7 @@ def test_what_is_collected_before_a_machine_is_run_goes_in_it():
 def test_a_message_keeps_all_that_its_listener_is_to_do():
     result = Ring().run(text="tell Sam to wash up and put his coat on", dry_run=True)
     assert result.status == "done"
-    assert "to wash up and put his coat on" in result.answer
+    assert "to wash up and put your coat on" in result.answer
 
 
 @pytest.mark.parametrize("text", ["pour some water on my head", "pour tea on the zorb"])

@@ -11,7 +11,7 @@ from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED
 from hearth.shared.home.menu import menu
 
-FORK, SPOON, SALAD = "fork", "spoon", "salad"
+FORK, SPOON, SALAD, TOAST = "fork", "spoon", "salad", "toast"
 
 
 def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
@@ -63,9 +63,9 @@ def cutlery_for(serving: Serving, person: int, kitchen: Kitchen) -> list[int]:
     """What the person could eat it with, the best first. There is none if they have that."""
     home, inventory = kitchen.larder.home, kitchen.larder.inventory
     special = commas(menu().words["special"])
-    fitting = (
-        x for x, foods in menu().cutlery.items() if kitchen.is_a(serving.parts[0], *commas(foods))
-    )
+    toppings = [x for x in serving.parts[1:] if x.is_cooked and serving.said.noun == TOAST]
+    [main, *_] = [*toppings, *serving.parts]
+    fitting = (x for x, foods in menu().cutlery.items() if kitchen.is_a(main, *commas(foods)))
     is_a_meal = serving.said.noun.endswith(SALAD) or any(
         each.is_cooked and each.method not in commas(menu().words["only_cut"])
         for each in serving.parts
