@@ -158,3 +158,9 @@ def test_an_adult_is_asked_about_a_remark_that_is_not_understood(load_home):
     home = Week()
     assert "aspirin" in home.say("I'm in a funny mood, bring me the aspirin").question
     assert [x.type for x in home.do("yes").has("Anna")] == ["aspirin"]
+
+
+@pytest.mark.parametrize("when", ["as I sleep", "before I go to bed", "and then I go to bed"])
+def test_nothing_hot_is_left_on_for_a_sleeper(home, when):
+    assert "nobody by it" in home.say(f"turn on the stove {when}").reason
+    assert not home.result.steps
