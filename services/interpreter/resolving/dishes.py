@@ -11,8 +11,6 @@ from hearth.shared.home.files import commas
 from hearth.shared.home.goals import SPARE, UNUSED
 from hearth.shared.home.menu import menu
 
-FORK, SPOON, SALAD, TOAST = "fork", "spoon", "salad", "toast"
-
 
 def dishes_for(serving: Serving, person: int, larder: Larder) -> list[int]:
     """The dishes that a person's serving may go in, the best first."""
@@ -63,20 +61,27 @@ def cutlery_for(serving: Serving, person: int, kitchen: Kitchen) -> list[int]:
     """What the person could eat it with, the best first. There is none if they have that."""
     home, inventory = kitchen.larder.home, kitchen.larder.inventory
     special = commas(menu().words["special"])
-    toppings = [x for x in serving.parts[1:] if x.is_cooked and serving.said.noun == TOAST]
-    [main, *_] = [*toppings, *serving.parts]
-    fitting = (x for x, foods in menu().cutlery.items() if kitchen.is_a(main, *commas(foods)))
-    is_a_meal = serving.said.noun.endswith(SALAD) or any(
-        each.is_cooked and each.method not in commas(menu().words["only_cut"])
-        for each in serving.parts
-    )
-    kind = next(fitting, FORK if is_a_meal else "")
-    kind = SPOON if kind == FORK and home.is_a(person, "infant") else kind
+    kind = _kind_of_cutlery(serving, person, kitchen)
     found = [x for x in home.of_kinds([kind]) if home.noun(x).split()[0] not in special]
     if any(home.carrier(x) == person for x in found):
         return []
     free = [x for x in found if inventory.is_in_state(x, SPARE) and not _is_being_washed(x, home)]
     return sorted(free, key=lambda x: ("dirty" in home.things[x].states, not home.is_stored(x)))
+
+
+def _kind_of_cutlery(serving: Serving, person: int, kitchen: Kitchen) -> str:
+    words, noun = menu().words, serving.said.noun
+    is_topped = noun in commas(words["topped"])
+    toppings = [x for x in serving.parts[1:] if x.is_cooked and is_topped]
+    [main, *_] = [*toppings, *serving.parts]
+    fitting = (x for x, foods in menu().cutlery.items() if kitchen.is_a(main, *commas(foods)))
+    is_a_meal = noun.endswith(tuple(commas(words["cold_meals"]))) or any(
+        each.is_cooked and each.method not in commas(words["only_cut"]) for each in serving.parts
+    )
+    kind = next(fitting, words["usual_cutlery"] if is_a_meal else "")
+    if kind == words["usual_cutlery"] and kitchen.larder.home.is_a(person, "infant"):
+        return words["infant_cutlery"]
+    return kind
 
 
 def _is_being_washed(x: int, home: Home) -> bool:
