@@ -164,3 +164,12 @@ def test_an_adult_is_asked_about_a_remark_that_is_not_understood(load_home):
 def test_nothing_hot_is_left_on_for_a_sleeper(home, when):
     assert "nobody by it" in home.say(f"turn on the stove {when}").reason
     assert not home.result.steps
+
+
+def test_a_pet_gets_the_treat_that_is_made_for_it(load_home):
+    things = 'floor.on = ["cat bowl", "dog bowl", "cat treats", "dog treats", "cupcake"]'
+    load_home(f"[rooms.kitchen]\nsink = {{}}\ncat = {{}}\ndog = {{}}\n{things}")
+    home = Week()
+    assert home.do("give the dog a treat").the("dog_bowl").contains == ("dog_treats",)
+    assert home.do("give the cat a treat").the("cat_bowl").contains == ("cat_treats",)
+    assert "cupcake" in home.say("give the cat the cupcake").question

@@ -22,6 +22,7 @@ from hearth.services.interpreter.meaning import (
 )
 from hearth.services.interpreter.reading.spelling import singular
 from hearth.services.interpreter.resolving.finder import Finder
+from hearth.services.interpreter.resolving.pets import its_own
 from hearth.services.interpreter.resolving.referents import things_of
 from hearth.services.interpreter.resolving.sorts import VESSEL, is_of
 from hearth.services.interpreter.wording import described
@@ -89,7 +90,10 @@ def _as_feeding(clause: Clause, finder: Finder) -> Clause:
     if food.noun in groups["feeds"]:
         return replace(clause, verbs=("feed",), things=(clause.place.thing,), place=None)
     if singular(food.noun) in groups["treats"]:
-        return replace(clause, things=(replace(food, kinds=("pet_treat",)),))
+        home, pets = finder.home, things_of(finder.find(clause.place.thing))
+        own = (x for pet in pets for x in its_own(home.of_kinds(["pet_treat"]), pet, home))
+        kinds = tuple(dict.fromkeys(home.things[x].type for x in own)) or ("pet_treat",)
+        return replace(clause, things=(replace(food, kinds=kinds),))
     return clause
 
 

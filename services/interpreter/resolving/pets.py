@@ -35,19 +35,23 @@ def for_each_pet(clause: Clause, finder: Finder) -> list[Clause]:
 
 
 def with_its_own_bowls(way: Goal, pet: int, home: Home) -> Goal:
-    """A bowl is a pet's if it is named for it or its species, or else for no other pet."""
-    names = {pet: {*home.graph.lineage(home.things[pet].type)} for pet in home.of_kinds(["pet"])}
-    others = {name for x in names if x != pet for name in names[x]} - names[pet]
-    owners = home.owners()
-
-    def words_of(bowl: int) -> set[str]:
-        owner = owners.get(bowl, "")
-        return {owner, f"{owner}s", *home.noun(bowl).split(), *home.things[bowl].states}
-
     def narrowed(role: Role) -> Role:
-        fitting = [x for x in home.of_kinds(role.kinds) if home.is_a(x, "pet_bowl")]
-        free = [x for x in fitting if others.isdisjoint(words_of(x))]
-        own = [x for x in free if names[pet] & words_of(x)] or free
+        bowls = [x for x in home.of_kinds(role.kinds) if home.is_a(x, "pet_bowl")]
+        own = its_own(bowls, pet, home)
         return replace(role, kinds=(*own,)) if own else role
 
     return replace(way, roles={name: narrowed(role) for name, role in way.roles.items()})
+
+
+def its_own(things: Sequence[int], pet: int, home: Home) -> list[int]:
+    """A thing is a pet's if it is named for it or its species, or else for no other pet."""
+    names = {x: {*home.graph.lineage(home.things[x].type)} for x in home.of_kinds(["pet"])}
+    others = {name for x in names if x != pet for name in names[x]} - names[pet]
+    owners = home.owners()
+
+    def words_of(thing: int) -> set[str]:
+        owner = owners.get(thing, "")
+        return {owner, f"{owner}s", *home.noun(thing).split(), *home.things[thing].states}
+
+    free = [x for x in things if others.isdisjoint(words_of(x))]
+    return [x for x in free if names[pet] & words_of(x)] or free
