@@ -98,6 +98,11 @@ class Home:
         implied = (b if a == state else a for a, b in pairs if state in (a, b))
         return self.words.opposite(state) or next(implied, "")
 
+    def fullest_holders(self, things: Iterable[int], *kinds: str) -> list[int]:
+        """The places of these kinds that hold the things, the one with most of them first."""
+        counts = Counter(y for x in things for y in self.holders(x) if self.is_a(y, *kinds))
+        return [y for y, _ in counts.most_common()]
+
     def names_of(self, x: int) -> list[str]:
         """A person's name, and what else they are called, such as Mum."""
         thing = self.things[x]

@@ -5,7 +5,6 @@ text. Words that are not clearly news about one thing are left for the other rea
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -321,9 +320,7 @@ class NewsReader:
 
     def _stores(self, things: list[int]) -> list[int]:
         """Where these things are kept, the fullest place first."""
-        holders = (y for x in things for y in self._home.holders(x))
-        counts = Counter(y for y in holders if self._home.is_a(y, "store", "fruit_bowl", "box"))
-        return [y for y, _ in counts.most_common()]
+        return self._home.fullest_holders(things, "store", "fruit_bowl", "box")
 
     def _is_at(self, x: int, place: int) -> str:
         home = self._home

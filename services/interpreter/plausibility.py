@@ -33,9 +33,8 @@ def _keeping_names_whole(meanings: list[Meaning], words: str, home: Home) -> lis
     """In a home that has fish fingers, "fish fingers for me" is no order to fish."""
     names = map(home.graph.called, home.classes)
     said = [name for name in names if " " in name and f" {name} " in words]
-    said = [
-        name for name in said if f" give the {name} and " not in words
-    ]  # "the dog food and water"
+    # "Give the dog food and water" names no dog food.
+    said = [name for name in said if f" give the {name} and " not in words]
     return [x for x in meanings if all(_has_whole(x, name) for name in said)] or meanings
 
 

@@ -72,9 +72,8 @@ def _emptying_a_bin(clause: Clause, finder: Finder) -> Clause:
     if bins[1:] and said.points_back and "take_out" in clause.verbs:  # "it" is one bin
         return replace(clause, things=(finder.phrase_for(_usual_bins(bins, finder)),))
     is_carried = home.are(said.kinds, "garbagecan") and "rubbish" not in said.kinds
-    is_emptied = (is_tipped or is_carried or said.points_back) and home.are(
-        goal.kinds, "garbagecan"
-    )
+    is_into_a_bin = home.are(goal.kinds, "garbagecan")
+    is_emptied = is_into_a_bin and (is_tipped or is_carried or said.points_back)
     if not (bins and (is_sorted_out or is_emptied or (goal.noun and is_taken_out))):
         return clause
     if not said.points_back and "rubbish" in said.kinds:

@@ -1,6 +1,5 @@
 """Finds the places that a family keeps for a thing: the crockery cupboard, or its owner's room."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 
 from hearth.services.interpreter.home import Home
@@ -50,5 +49,4 @@ def _wardrobes(x: int, strays: Collection[int], home: Home) -> list[int]:
 
 def _holding(things: Iterable[int], home: Home) -> list[int]:
     """The cupboards and drawers that these things are in, the fullest first."""
-    counts = Counter(y for x in things for y in home.holders(x) if home.is_a(y, "storage"))
-    return [y for y, _ in counts.most_common()]
+    return home.fullest_holders(things, "storage")
